@@ -1,0 +1,41 @@
+/** A 53-bit hash of code, so it fits a JSON number. Equal fingerprints mean "did not change". */
+export type Fingerprint = number;
+
+/** Accumulates a fingerprint. It is fed once per token, where a call into `node:crypto` would cost more than parsing. */
+export class Hasher {
+  private low = 0x2545f491;
+  private high = 0x1b873593;
+
+  /** Adds a 32-bit integer. */
+  integer(value: number): this {
+    const low = Math.imul(this.low ^ value, 0x9e3779b1);
+    const high = Math.imul(this.high ^ value, 0x5f356495);
+    this.low = low ^ (low >>> 15);
+    this.high = (high ^ (high >>> 13)) + this.low;
+    return this;
+  }
+
+  text(value: string): this {
+    this.integer(value.length);
+    for (let index = 0; index < value.length; index++) this.integer(value.charCodeAt(index));
+    return this;
+  }
+
+  fingerprint(value: Fingerprint): this {
+    return this.integer(value >>> 0).integer(Math.floor(value / 2 ** 32));
+  }
+
+  finish(): Fingerprint {
+    return (this.high >>> 11) * 2 ** 32 + (this.low >>> 0);
+  }
+}
+
+/** One fingerprint for several parts, in order. */
+export function fingerprintOf(...parts: (string | Fingerprint)[]): Fingerprint {
+  const hasher = new Hasher();
+  for (const part of parts) {
+    if (typeof part === "string") hasher.text(part);
+    else hasher.fingerprint(part);
+  }
+  return hasher.finish();
+}
