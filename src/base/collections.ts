@@ -1,0 +1,29 @@
+/** Appends to the list that a map holds for a key. */
+export function addTo<Key, Item>(map: Map<Key, Item[]>, key: Key, item: Item): void {
+  const items = map.get(key);
+  if (items) items.push(item);
+  else map.set(key, [item]);
+}
+
+export function groupBy<Key, Item>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) addTo(groups, keyOf(item), item);
+  return groups;
+}
+
+export function unique<Item>(items: Iterable<Item>): Item[] {
+  return [...new Set(items)];
+}
+
+/** Remembers a function of an object for as long as the object lives, such as an index over a query's plain result. */
+export function derived<Source extends object, Result>(derive: (source: Source) => Result): (source: Source) => Result {
+  const results = new WeakMap<Source, Result>();
+  return (source) => {
+    let result = results.get(source);
+    if (result === undefined) {
+      result = derive(source);
+      results.set(source, result);
+    }
+    return result;
+  };
+}

@@ -1,0 +1,51 @@
+import * as v from "valibot";
+
+const text = v.pipe(v.string("a string"), v.nonEmpty("a string that is not empty"));
+const texts = v.array(text, "a list of strings");
+const oneOrMore = v.pipe(
+  v.union([text, texts], "a string or a list of strings"),
+  v.transform((value): string[] => (typeof value === "string" ? [value] : value)),
+);
+const WHOLE = "a whole number, 0 or more";
+const limit = v.pipe(v.number(WHOLE), v.integer(WHOLE), v.minValue(0, WHOLE));
+const ARGUMENTS = 'a list of arguments, such as ["uv", "run", "pytest"]';
+const command = v.pipe(v.array(v.string("a string"), ARGUMENTS), v.nonEmpty(ARGUMENTS));
+
+export const ruleSchema = v.strictObject(
+  { changed: oneOrMore, tests: v.optional(oneOrMore, []), suites: v.optional(oneOrMore, []) },
+  "a table",
+);
+
+export const suiteSchema = v.strictObject(
+  {
+    id: v.optional(text),
+    runner: text,
+    root: v.optional(v.string("a string"), ""),
+    include: v.optional(oneOrMore),
+    exclude: v.optional(oneOrMore),
+    ignore: v.optional(oneOrMore),
+    command: v.optional(command),
+    "full-command": v.optional(command),
+    env: v.optional(v.record(v.string(), v.string("a string"), "a table of strings")),
+  },
+  "a table",
+);
+
+export const configSchema = v.strictObject(
+  {
+    base: v.optional(text),
+    ignore: v.optional(oneOrMore, []),
+    always: v.optional(oneOrMore, []),
+    "ignore-decorators": v.optional(oneOrMore, []),
+    "max-depth": v.optional(limit),
+    "max-symbols": v.optional(limit),
+    "budget-ms": v.optional(limit),
+    rules: v.optional(v.array(ruleSchema, "a list of tables, written [[rules]]"), []),
+    suites: v.optional(v.array(suiteSchema, "a list of tables, written [[suites]]"), []),
+  },
+  "a table",
+);
+
+export type Config = v.InferOutput<typeof configSchema>;
+export type Rule = v.InferOutput<typeof ruleSchema>;
+export type SuiteConfig = v.InferOutput<typeof suiteSchema>;

@@ -1,0 +1,95 @@
+import { readFileSync } from "node:fs";
+import { UserError } from "../base/user-error";
+import { git, tryGit } from "./command";
+import { type Repository, resolveCommit } from "./repository";
+
+/** What the change is measured from: a merge base, or the reason why there is none and how to get one. */
+export type Base = { name: string; mergeBase: string } | { name: string | null; mergeBase: null; problem: string };
+
+const USUAL_BASES = ["origin/HEAD", "origin/main", "origin/master", "main", "master"];
+const FETCH_HISTORY = "Fetch more history (`git fetch --unshallow`; in GitHub Actions, `fetch-depth: 0`)";
+
+export async function resolveBase(
+  repository: Repository,
+  head: string | undefined,
+  given: { flag: string | undefined; config: string | undefined },
+  env: NodeJS.ProcessEnv,
+): Promise<Base> {
+  const chosen = given.flag ?? given.config;
+  if (!head) return noBase(chosen, "The repository has no commit yet. Commit once to get a base.");
+  if (chosen !== undefined) return chosenBase(repository, head, chosen, given.flag === undefined);
+
+  const announced = basesFromCi(env);
+  const name = await firstExisting(repository, announced.length > 0 ? announced : USUAL_BASES);
+  if (name === undefined) {
+    return announced.length > 0
+      ? noBase(announced[0], `The pull request's base, ${announced[0]}, is not in this clone. ${FETCH_HISTORY}.`)
+      : noBase(undefined, `None of ${USUAL_BASES.join(", ")} exists. Pass --base REF, or set \`base\` in the config.`);
+  }
+  const mergeBase = await mergeBaseOf(repository, name, head);
+  if (!mergeBase) return unrelated(repository, name);
+  if (mergeBase === head && announced.length === 0 && isCi(env)) {
+    return noBase(name, `${name} already holds this commit, so CI has nothing to compare. Pass --base REF.`);
+  }
+  return { name, mergeBase };
+}
+
+async function chosenBase(repository: Repository, head: string, name: string, fromConfig: boolean): Promise<Base> {
+  const mergeBase = await mergeBaseOf(repository, name, head);
+  if (mergeBase) return { name, mergeBase };
+  if (await resolveCommit(repository, name)) return unrelated(repository, name);
+  if (fromConfig && repository.shallow) return noBase(name, `${name} is not in this shallow clone. ${FETCH_HISTORY}.`);
+  const remedy = repository.shallow ? FETCH_HISTORY : "Check the spelling, or fetch it";
+  throw new UserError(`${fromConfig ? "the config's base" : "--base"} "${name}" names no commit. ${remedy}.`);
+}
+
+async function mergeBaseOf(repository: Repository, name: string, head: string): Promise<string | undefined> {
+  const result = await tryGit(repository.root, ["merge-base", "--end-of-options", name, head]);
+  return result.status === 0 ? result.stdout.trim() : undefined;
+}
+
+async function firstExisting(repository: Repository, names: string[]): Promise<string | undefined> {
+  const input = names.map((name) => `${name}^{commit}\n`).join("");
+  const types = (await git(repository.root, ["cat-file", "--batch-check=%(objecttype)"], input)).split("\n");
+  return names[types.indexOf("commit")];
+}
+
+function unrelated(repository: Repository, name: string): Base {
+  return repository.shallow
+    ? noBase(name, `This shallow clone does not reach back to the merge base with ${name}. ${FETCH_HISTORY}.`)
+    : noBase(name, `${name} shares no history with this commit. Pass another --base.`);
+}
+
+function noBase(name: string | undefined, problem: string): Base {
+  return { name: name ?? null, mergeBase: null, problem };
+}
+
+function isCi(env: NodeJS.ProcessEnv): boolean {
+  return [env.CI, env.GITHUB_ACTIONS, env.GITLAB_CI].some((value) => value && !/^(0|false)$/i.test(value));
+}
+
+/** The base of the pull request or merge queue that a CI job is for, best first. */
+function basesFromCi(env: NodeJS.ProcessEnv): string[] {
+  const event = githubEvent(env.GITHUB_EVENT_PATH);
+  const branch = env.GITHUB_BASE_REF || env.CI_MERGE_REQUEST_TARGET_BRANCH_NAME;
+  return [
+    event.merge_group?.base_sha,
+    env.CI_MERGE_REQUEST_DIFF_BASE_SHA,
+    branch && `origin/${branch}`,
+    event.pull_request?.base?.sha,
+    branch,
+  ].filter((name): name is string => typeof name === "string" && /^\S+$/.test(name));
+}
+
+interface GithubEvent {
+  merge_group?: { base_sha?: unknown };
+  pull_request?: { base?: { sha?: unknown } };
+}
+
+function githubEvent(file: string | undefined): GithubEvent {
+  try {
+    return (file && JSON.parse(readFileSync(file, "utf8"))) || {};
+  } catch {
+    return {};
+  }
+}

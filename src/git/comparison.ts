@@ -1,0 +1,57 @@
+import { UserError } from "../base/user-error";
+import { type Base, resolveBase } from "./base";
+import { Blobs } from "./blobs";
+import { splitFields, tryGit } from "./command";
+import { type Edits, editsBetween } from "./listing";
+import { type Repository, resolveCommit } from "./repository";
+import { type StatusRow, stagedEdits, workingTreeEdits } from "./status";
+
+export interface ComparisonOptions {
+  base?: string | undefined;
+  /** A commit to compare in place of the working tree. */
+  head?: string | undefined;
+  /** Compare the index in place of the working tree. */
+  staged?: boolean | undefined;
+}
+
+/** The two sides of a change: a commit, and the edits that lead from it to the other side. */
+export interface Comparison {
+  base: Base;
+  /** The merge base; without one, the newest commit there is, so that the suites can still be found. */
+  commit: string | undefined;
+  /** The commit that `--head` names. */
+  head: string | undefined;
+  staged: boolean;
+  edits: Edits;
+  blobs: Blobs;
+}
+
+export async function compare(
+  repository: Repository,
+  options: ComparisonOptions & { configuredBase: string | undefined },
+  status: Promise<StatusRow[]>,
+): Promise<Comparison> {
+  const head = options.head === undefined ? undefined : await resolveCommit(repository, options.head);
+  if (options.head !== undefined && !head) {
+    throw new UserError(`--head "${options.head}" names no commit. Check the spelling, or fetch it.`);
+  }
+  const tip = head ?? repository.head;
+  const base = await resolveBase(repository, tip, { flag: options.base, config: options.configuredBase }, process.env);
+  const commit = base.mergeBase ?? tip;
+  const blobs = new Blobs(repository.root, tip?.length === 64 ? "sha256" : "sha1");
+  const edits: Edits = commit && tip ? await editsBetween(repository.root, commit, tip) : new Map();
+  if (!head) {
+    const read = options.staged ? stagedEdits : workingTreeEdits;
+    for (const [path, entry] of read(repository.root, await status, blobs)) edits.set(path, entry);
+  }
+  return { base, commit, head, staged: options.staged ?? false, edits, blobs };
+}
+
+/** The text files on the new side that contain any of the strings. */
+export async function filesContaining(root: string, comparison: Comparison, strings: string[]): Promise<string[]> {
+  const side = comparison.head ?? (comparison.staged ? "--cached" : "--untracked");
+  const options = ["-l", "-z", "-I", "-F", "--no-color", "--no-recurse-submodules", "-f", "-"];
+  const result = await tryGit(root, ["grep", ...options, side, "--"], `${strings.join("\n")}\n`);
+  if (result.status > 1) throw new Error(`git grep failed: ${result.stderr.trim()}`);
+  return splitFields(result.stdout).map((path) => (comparison.head ? path.slice(comparison.head.length + 1) : path));
+}

@@ -1,0 +1,97 @@
+import { idOf } from "../git/listing";
+import { Snapshot } from "../git/snapshot";
+import type { Index } from "./cache/index-file";
+import type { Extractor } from "./extractor";
+import { mayBeScript } from "./facts";
+import { Graph, type Relinked } from "./graph";
+import { linkUnit, pluginUnits } from "./link";
+import type { Manifest } from "./model";
+import type { Plugins } from "./plugins";
+import { type LinkSettings, Project } from "./project";
+import { GraphStore } from "./store";
+
+export interface BuildContext {
+  plugins: Plugins;
+  settings: LinkSettings;
+  extractor: Extractor;
+  /** Called as files are read and linked. */
+  onProgress?: ((done: number, total: number) => void) | undefined;
+}
+
+const UNIT = "@unit ";
+
+/** Indexes a commit, keeping from an index of another commit every unit whose reads are unchanged. */
+export function buildIndex(
+  context: BuildContext,
+  commit: string | undefined,
+  snapshot: Snapshot,
+  earlier: Index | undefined,
+): Index {
+  const before = earlier && new Snapshot(earlier.listing, snapshot.blobs, undefined, earlier.linkTexts);
+  const project = openProject(context, snapshot, earlier, before);
+  const { memo } = project;
+  const store = new GraphStore();
+  const copy = earlier && store.copier(earlier.graph);
+  const earlierUnits = new Map(Array.from(earlier?.units ?? [], (id, unit) => [memo.keyOf(id), unit]));
+  const names = [...snapshot.paths(), ...pluginUnits(project)];
+  const roots = names.map((name, done) => {
+    context.onProgress?.(done, names.length);
+    const unit = earlierUnits.get(UNIT + name);
+    if (unit === undefined || !memo.holds(earlier!.units[unit]!)) return link(project, name, store).id;
+    copy!(unit);
+    return earlier!.units[unit]!;
+  });
+  const packed = memo.pack(roots);
+  const { listing, linkTexts } = snapshot;
+  const settings = JSON.stringify(context.settings);
+  return { commit, settings, listing, linkTexts, graph: store.pack(), memo: packed.memo, units: packed.roots };
+}
+
+/** Adds to the base's graph the new edges of every unit that the edits affect. The old edges stay, since both count. */
+export function extendIndex(
+  context: BuildContext,
+  index: Index,
+  before: Snapshot,
+  after: Snapshot,
+): { graph: Graph; project: Project } {
+  context.extractor.startEdits();
+  const project = openProject(context, after, index, before);
+  const { memo } = project;
+  const store = new GraphStore(index.graph);
+  const nameOf = (unit: number): string => memo.keyOf(index.units[unit]!).slice(UNIT.length);
+  const affected: { name: string; replaces: number }[] = [];
+  index.units.forEach((id, unit) => {
+    if (!memo.holds(id)) affected.push({ name: nameOf(unit), replaces: unit });
+  });
+  for (const name of after.differences(before)) if (!before.entry(name)) affected.push({ name, replaces: -1 });
+  const relinked = affected.map((unit, done): Relinked => {
+    context.onProgress?.(done, affected.length);
+    return { ...unit, manifest: link(project, unit.name, store).manifest };
+  });
+  const stored = (unit: number): Manifest | undefined => {
+    const json = index.memo.values.text(index.units[unit]!);
+    return json === "" ? undefined : JSON.parse(json);
+  };
+  return { graph: new Graph(store, { count: index.units.length, nameOf, manifestOf: stored }, relinked), project };
+}
+
+function link(project: Project, name: string, store: GraphStore): { id: number; manifest: Manifest | undefined } {
+  let manifest: Manifest | undefined;
+  const id = project.memo.perform(UNIT + name, () => {
+    linkUnit(project, name, store);
+    manifest = store.endUnit();
+    return manifest;
+  });
+  return { id, manifest };
+}
+
+function openProject(context: BuildContext, snapshot: Snapshot, index?: Index, before?: Snapshot): Project {
+  const { plugins, settings, extractor } = context;
+  const differences = before ? snapshot.differences(before) : snapshot.paths();
+  const needsParsing = (path: string): boolean =>
+    (mayBeScript(path) || plugins.languages.some((language) => language.owns(path))) &&
+    !extractor.has(path, idOf(snapshot.entry(path) ?? ""));
+  snapshot.prefetch(differences.filter(needsParsing));
+  const earlier = index && before && { memo: index.memo, snapshot: before, differences, settings: index.settings };
+  return new Project(snapshot, settings, plugins, extractor, earlier);
+}

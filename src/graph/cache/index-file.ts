@@ -1,0 +1,68 @@
+import { join } from "node:path";
+import type { Listing } from "../../git/listing";
+import type { StoredMemo } from "../memo";
+import { COLUMNS, type PackedGraph } from "../store";
+import { integers, readContainer, writeContainer } from "./container";
+import type { PackedStrings } from "./string-table";
+import { Values } from "./values";
+
+/** Everything that is known about one commit. */
+export interface Index {
+  commit: string | undefined;
+  /** The link settings that it was made with, as JSON. */
+  settings: string;
+  listing: Listing;
+  linkTexts: Map<string, string>;
+  graph: PackedGraph;
+  memo: StoredMemo;
+  /** For each unit of the graph, the id of its manifest in the memo. */
+  units: Int32Array;
+}
+
+interface Header {
+  commit: string | undefined;
+  settings: string;
+  linkTexts: [string, string][];
+}
+
+const FILE = "index.bin";
+
+export function readIndex(folder: string): { index: Index; close(): void } | undefined {
+  const container = readContainer<Header>(join(folder, FILE));
+  if (!container) return undefined;
+  const { header, sections } = container;
+  const bytes = (): Buffer => sections.shift()!;
+  const numbers = (): Int32Array => integers(bytes());
+  const lines = (): string[] => bytes().toString().split("\0").slice(0, -1);
+  const strings = (): PackedStrings => ({ bytes: bytes(), offsets: numbers(), slots: numbers() });
+  const listing = { paths: lines(), entries: lines() };
+  const graph = { keys: strings(), ...Object.fromEntries(COLUMNS.map((name) => [name, numbers()])) } as PackedGraph;
+  const memo = {
+    keys: strings(),
+    readStart: numbers(),
+    reads: numbers(),
+    values: new Values(numbers(), numbers(), container.readTail),
+  };
+  const index = { ...header, linkTexts: new Map(header.linkTexts), listing, graph, memo, units: numbers() };
+  return { index, close: container.close };
+}
+
+export function writeIndex(folder: string, index: Index): void {
+  const { commit, settings, listing, graph, memo } = index;
+  const lines = (items: string[]): Buffer => Buffer.from([...items, ""].join("\0"));
+  const strings = (table: PackedStrings): ArrayBufferView[] => [table.bytes, table.offsets, table.slots];
+  const sections = [
+    lines(listing.paths),
+    lines(listing.entries),
+    ...strings(graph.keys),
+    ...COLUMNS.map((name) => graph[name]),
+    ...strings(memo.keys),
+    memo.readStart,
+    memo.reads,
+    memo.values.offsets,
+    memo.values.checksums,
+    index.units,
+  ];
+  const header: Header = { commit, settings, linkTexts: [...index.linkTexts] };
+  writeContainer(join(folder, FILE), header, sections, memo.values.read(0, memo.values.offsets.at(-1)!));
+}

@@ -1,0 +1,22 @@
+/** A growable list of 32-bit integers. */
+export class IntList {
+  length: number;
+
+  constructor(private items: Int32Array = new Int32Array(0)) {
+    this.length = items.length;
+  }
+
+  push(value: number): void {
+    if (this.length === this.items.length) {
+      const grown = new Int32Array(Math.ceil(this.length * 1.25) + 4096);
+      grown.set(this.items);
+      this.items = grown;
+    }
+    this.items[this.length++] = value;
+  }
+
+  /** The items so far, without a copy. */
+  view(): Int32Array {
+    return this.items.subarray(0, this.length);
+  }
+}

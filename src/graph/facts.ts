@@ -1,0 +1,88 @@
+import { addTo, derived } from "../base/collections";
+import { extensionOf, nameOf } from "../base/paths";
+import { idOf } from "../git/listing";
+import { SEPARATOR } from "./memo";
+import type { ParseProblem } from "./model";
+import type { Extraction, Language } from "./plugins";
+import { defineQuery, type Project } from "./project";
+
+/** Larger source files are not parsed. The largest hand-written files, such as TypeScript's checker, have about 3 MB. */
+export const LARGEST_SOURCE = 16 * 2 ** 20;
+
+/** The language of a file that exists, if it is source. */
+export function languageOf(project: Project, path: string): Language | undefined {
+  const { languages } = project.plugins;
+  const owner = languages.find((language) => language.owns(path));
+  if (owner || !mayBeScript(path)) return owner;
+  const id = scriptLanguage(project, path);
+  return languages.find((language) => language.id === id);
+}
+
+export function mayBeScript(path: string): boolean {
+  return extensionOf(path) === "" && !nameOf(path).startsWith(".");
+}
+
+const scriptLanguage = defineQuery("script language", (project, path: string) => {
+  const start = project.bytes(path)?.toString("utf8", 0, 512);
+  if (start === undefined) return undefined;
+  return project.plugins.languages.find((language) => language.ownsScript?.(path, start))?.id;
+});
+
+const extractionOf = defineQuery("facts", (project, path: string): Extraction<unknown> | undefined => {
+  const entry = project.entry(path);
+  const language = entry === undefined ? undefined : languageOf(project, path);
+  if (!language || !entry) return undefined;
+  // A symlink that leads out of the repository has no bytes either.
+  const read = (): Buffer => project.bytes(path) ?? Buffer.alloc(0);
+  if (!project.extractor.has(path, idOf(entry)) && (project.bytes(path)?.length ?? Infinity) > LARGEST_SOURCE) {
+    const problem = { message: `the file cannot be read, or is over ${LARGEST_SOURCE / 2 ** 20} MB`, line: 1 };
+    return { ...language.extract(path, Buffer.alloc(0)), problem, tags: [UNREAD] };
+  }
+  return project.extractor.extract(language, path, idOf(entry), read);
+});
+
+/** The tag of a source file that was not even scanned, so that it may depend on anything. */
+export const UNREAD = "unread";
+
+/**
+ * The facts of a file in the given language. Whoever asks runs again on every edit to that file, so for other files than
+ * the one being linked, go through a query that keeps just the part that is needed.
+ */
+export function factsOf<Facts>(
+  project: Project,
+  language: Pick<Language<Facts>, "id">,
+  path: string,
+): Facts | undefined {
+  const extraction = extractionOf(project, path);
+  return extraction && languageOf(project, path)?.id === language.id ? (extraction.facts as Facts) : undefined;
+}
+
+export function releaseFacts(project: Project, path: string): void {
+  project.memo.release(`facts${SEPARATOR}${path}`);
+}
+
+export interface SourceTraits {
+  tags?: string[] | undefined;
+  script?: boolean | undefined;
+  problem?: ParseProblem | undefined;
+}
+
+/** What the core knows about a source file; absent for any other file. */
+export const traitsOf = defineQuery("traits", (project, path: string): SourceTraits | undefined => {
+  const extraction = extractionOf(project, path);
+  return extraction && { tags: extraction.tags, script: extraction.script, problem: extraction.problem };
+});
+
+const tagIndex = defineQuery("tags", (project) => {
+  const index = new Map<string, string[]>();
+  for (const path of project.under("")) {
+    if (!languageOf(project, path)) continue;
+    for (const tag of traitsOf(project, path)?.tags ?? []) addTo(index, tag, path);
+  }
+  return [...index];
+});
+
+const byTag = derived((index: [string, string[]][]) => new Map(index));
+
+/** The source files whose extraction has a tag, sorted. */
+export const filesTagged = defineQuery("tagged", (project, tag: string) => byTag(tagIndex(project)).get(tag) ?? []);

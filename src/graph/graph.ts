@@ -1,0 +1,195 @@
+import { isFileUnit } from "./link";
+import { type BlindSpot, type Declaration, type Manifest, NODE_KINDS, type NodeKind } from "./model";
+import { type GraphStore, IGNORED, KIND_SHIFT } from "./store";
+
+/** The units of the base. */
+export interface StoredUnits {
+  count: number;
+  nameOf(unit: number): string;
+  manifestOf(unit: number): Manifest | undefined;
+}
+
+/** A unit that was linked again for the new side. It `replaces` one of the base, or -1. */
+export interface Relinked {
+  name: string;
+  replaces: number;
+  manifest: Manifest | undefined;
+}
+
+/** A declared node. */
+export interface GraphSymbol extends Declaration {
+  node: number;
+  file: string;
+}
+
+/** Which side of the change a unit belongs to, as bits. */
+export const OLD = 1;
+export const NEW = 2;
+
+/** The graph of both sides of a change, with nodes as numbers. */
+export class Graph {
+  readonly columns: ReturnType<GraphStore["views"]>;
+  readonly size: number;
+  /** By unit. */
+  readonly sides: Uint8Array;
+  /** By node: the index of its kind in `NODE_KINDS`, plus `IGNORED`. */
+  readonly kinds: Uint8Array;
+  /** By node: the unit that declares it, the new side's if there are two, and its place in that unit's manifest. */
+  private readonly owners: Int32Array;
+  private readonly places: Int32Array;
+  private readonly units = new Map<number, { name: string; manifest: Manifest | undefined }>();
+
+  constructor(
+    private readonly store: GraphStore,
+    private readonly stored: StoredUnits,
+    readonly relinked: Relinked[],
+  ) {
+    this.columns = store.views();
+    this.size = store.keys.size;
+    this.sides = new Uint8Array(stored.count + relinked.length).fill(OLD | NEW).fill(NEW, stored.count);
+    relinked.forEach((unit, offset) => {
+      this.units.set(stored.count + offset, unit);
+      if (unit.replaces >= 0) this.sides[unit.replaces] = OLD;
+    });
+    this.kinds = new Uint8Array(this.size);
+    this.owners = new Int32Array(this.size).fill(-1);
+    this.places = new Int32Array(this.size);
+    const { declared, declaredKind, declaredEnd } = this.columns;
+    for (let unit = 0, index = 0; unit < this.sides.length; unit++) {
+      for (const start = index; index < declaredEnd[unit]!; index++) {
+        const node = declared[index]!;
+        if (this.sides[unit] === OLD && this.owners[node]! >= 0) continue;
+        this.kinds[node] = declaredKind[index]!;
+        this.owners[node] = unit;
+        this.places[node] = index - start;
+      }
+    }
+  }
+
+  /** The node with a key, or -1. */
+  find(key: string): number {
+    return this.store.keys.find(key);
+  }
+
+  keyOf(node: number): string {
+    return this.store.keys.text(node);
+  }
+
+  withPrefix(prefix: string): number[] {
+    return this.store.keys.withPrefix(prefix);
+  }
+
+  kindOf(node: number): NodeKind {
+    return NODE_KINDS[this.kinds[node]! & ~IGNORED]!;
+  }
+
+  /** Whether the new side declares the node. */
+  isCurrent(node: number): boolean {
+    return ((this.sides[this.owners[node]!] ?? 0) & NEW) !== 0;
+  }
+
+  /** The nodes of a kind on the new side, file by file. */
+  nodesOfKind(kind: NodeKind): number[] {
+    const code = NODE_KINDS.indexOf(kind);
+    const { declared, declaredKind, declaredEnd } = this.columns;
+    const nodes: number[] = [];
+    for (let unit = 0, index = 0; unit < this.sides.length; unit++) {
+      for (; index < declaredEnd[unit]!; index++) {
+        const node = declared[index]!;
+        if ((declaredKind[index]! & ~IGNORED) === code && this.owners[node] === unit && this.isCurrent(node))
+          nodes.push(node);
+      }
+    }
+    return nodes;
+  }
+
+  /** Absent for a hub. */
+  symbol(node: number): GraphSymbol | undefined {
+    const owner = this.owners[node] ?? -1;
+    if (owner < 0) return undefined;
+    const { name, manifest } = this.unit(owner);
+    return { node, file: name, ...manifest!.declarations[this.places[node]!]! };
+  }
+
+  /** The unit that declares a node, or -1. Cheaper than `symbol`, which reads the unit's manifest. */
+  unitOf(node: number): number {
+    return this.owners[node]!;
+  }
+
+  nameOfUnit(unit: number): string {
+    return this.units.get(unit)?.name ?? this.stored.nameOf(unit);
+  }
+
+  /** The number of the unit that stands at an offset in `relinked`. */
+  relinkedUnit(offset: number): number {
+    return this.stored.count + offset;
+  }
+
+  symbolsOfUnit(unit: number): GraphSymbol[] {
+    if (unit < 0) return [];
+    const { name, manifest } = this.unit(unit);
+    const start = this.columns.declaredEnd[unit - 1] ?? 0;
+    return (manifest?.declarations ?? []).map((declaration, place) => ({
+      node: this.columns.declared[start + place]!,
+      file: name,
+      ...declaration,
+    }));
+  }
+
+  /** What a file declares on the new side. */
+  symbolsIn(path: string): GraphSymbol[] {
+    const offset = this.relinked.findIndex((unit) => unit.name === path);
+    if (offset >= 0) return this.symbolsOfUnit(this.relinkedUnit(offset));
+    let low = 0;
+    for (let high = this.stored.count; low < high; ) {
+      const middle = (low + high) >>> 1;
+      const name = this.stored.nameOf(middle);
+      if (isFileUnit(name) && name < path) low = middle + 1;
+      else high = middle;
+    }
+    return this.stored.nameOf(low) === path ? this.symbolsOfUnit(low) : [];
+  }
+
+  /** Every declaration on the new side. This reads the whole index. */
+  allSymbols(): GraphSymbol[] {
+    return this.currentUnits().flatMap((unit) => this.symbolsOfUnit(unit));
+  }
+
+  /** Every blind spot on the new side. This reads the whole index. */
+  allBlindSpots(): (BlindSpot & { file: string })[] {
+    return this.currentUnits().flatMap((unit) => {
+      const { name, manifest } = this.unit(unit);
+      return (manifest?.blindSpots ?? []).map((spot) => ({ ...spot, file: name }));
+    });
+  }
+
+  /** The kind of an edge, and the place in the code that it stands for. */
+  describeEdge(edge: number): { kind: string; file: string | undefined; line: number } {
+    const { edgeEnd, traits, line } = this.columns;
+    let unit = 0;
+    for (let high = edgeEnd.length; unit < high; ) {
+      const middle = (unit + high) >>> 1;
+      if (edgeEnd[middle]! <= edge) unit = middle + 1;
+      else high = middle;
+    }
+    const name = this.nameOfUnit(unit);
+    return {
+      kind: this.keyOf(traits[edge]! >>> KIND_SHIFT),
+      file: isFileUnit(name) ? name : undefined,
+      line: line[edge]!,
+    };
+  }
+
+  private currentUnits(): number[] {
+    return [...this.sides.keys()].filter((unit) => this.sides[unit]! & NEW);
+  }
+
+  private unit(unit: number): { name: string; manifest: Manifest | undefined } {
+    let known = this.units.get(unit);
+    if (!known) {
+      known = { name: this.stored.nameOf(unit), manifest: this.stored.manifestOf(unit) };
+      this.units.set(unit, known);
+    }
+    return known;
+  }
+}

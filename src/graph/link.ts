@@ -1,0 +1,76 @@
+import { matchesAny } from "../base/globs";
+import { factsOf, languageOf, releaseFacts, traitsOf, UNREAD } from "./facts";
+import { fingerprintOf } from "./fingerprint";
+import { ANY_CHANGE, ANY_SCRIPT, fileKey, loadKey, runKey, suiteKey } from "./keys";
+import type { Language, Suite } from "./plugins";
+import type { Project } from "./project";
+import type { GraphStore } from "./store";
+import { runnerNamed, suitesOf, suitesOwning } from "./suites";
+
+/** No path starts with this, so it marks the units that belong to a plugin rather than a file. */
+const PLUGIN = "/";
+
+export function pluginUnits(project: Project): string[] {
+  const { languages, frameworks } = project.plugins;
+  const linkers = [...languages, ...frameworks].filter((plugin) => plugin.linkProject);
+  return [PLUGIN, ...linkers.map((plugin) => PLUGIN + plugin.id)];
+}
+
+export function isFileUnit(name: string): boolean {
+  return !name.startsWith(PLUGIN);
+}
+
+export function linkUnit(project: Project, name: string, out: GraphStore): void {
+  if (isFileUnit(name)) linkFile(project, name, out);
+  else if (name === PLUGIN) {
+    for (const suite of suitesOf(project)) runnerNamed(project, suite.runner).linkSuite?.(project, suite, out);
+  } else {
+    const { languages, frameworks } = project.plugins;
+    [...languages, ...frameworks].find((plugin) => PLUGIN + plugin.id === name)?.linkProject?.(project, out);
+  }
+}
+
+function linkFile(project: Project, path: string, out: GraphStore): void {
+  if (!project.exists(path)) return;
+  const language = languageOf(project, path);
+  const suites = suitesOwning(project, path);
+  if (language) linkSource(project, language, path, out);
+  else for (const suite of suites) runnerNamed(project, suite.runner).linkFile?.(project, suite, path, out);
+  if (suites.length > 0) joinSuites(project, suites, path, out);
+}
+
+function linkSource(project: Project, language: Language, path: string, out: GraphStore): void {
+  const traits = traitsOf(project, path)!;
+  const file = language.open(project, path, factsOf(project, language, path), out);
+  for (const framework of project.plugins.frameworks) if (framework.language === language.id) framework.link(file);
+  language.link(file);
+  releaseFacts(project, path);
+
+  out.edge(runKey(path), loadKey(path), "runs", 1, { timing: "escapes" });
+  if (traits.tags?.includes(UNREAD)) out.guess(loadKey(path), ANY_CHANGE, "unread_file", 1);
+  const isScript = traits.script || project.isExecutable(path);
+  if (isScript && !project.settings.rules.some((rule) => matchesAny(path, rule.changed))) {
+    out.edge(ANY_SCRIPT, runKey(path), "runs", 1);
+  }
+}
+
+function joinSuites(project: Project, suites: Suite[], path: string, out: GraphStore): void {
+  const hasTests = [...out.declared.values()].some((declaration) => declaration.kind === "test");
+  if (!hasTests) declareWholeFile(project, path, out);
+  for (const [key, { kind, line }] of out.declared) {
+    if (kind === "test") for (const suite of suites) out.edge(key, suiteKey(suite.id), "runs in", line);
+  }
+}
+
+/** A test file in which no test was seen is one test, which uses everything in the file. */
+function declareWholeFile(project: Project, path: string, out: GraphStore): void {
+  const key = `${path}#tests`;
+  const symbols = [...out.declared];
+  for (const [symbol, { line }] of symbols) out.edge(key, symbol, "holds", line);
+  if (symbols.length === 0) {
+    out.edge(key, fileKey(path), "is", 1);
+    out.guess(key, ANY_CHANGE, "unread_test", 1);
+  }
+  const print = symbols.length === 0 ? fingerprintOf(project.entry(path) ?? "") : 0;
+  out.declare(key, { kind: "test", id: path, line: 1, print, name: [] });
+}

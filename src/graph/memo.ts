@@ -1,0 +1,173 @@
+import { IntList } from "./cache/int-list";
+import { type PackedStrings, StringTable } from "./cache/string-table";
+import { type Values, ValuesWriter } from "./cache/values";
+
+/** Separates a query's name and arguments in its key. */
+export const SEPARATOR = "\0";
+
+/** Answers from an earlier snapshot, each with what it read. Keys that start with `@` are inputs, and have no answer. */
+export interface StoredMemo {
+  keys: PackedStrings;
+  /** The reads of key `id` are `reads[readStart[id]]` up to `reads[readStart[id + 1]]`, in the order they were made. */
+  readStart: Int32Array;
+  reads: Int32Array;
+  values: Values;
+}
+
+interface Answer {
+  value: unknown;
+  /** The value as JSON, once it was needed. */
+  json: string | undefined;
+  /** Absent when the stored answer, and so the stored reads, still hold. */
+  reads: number[] | undefined;
+}
+
+const UNCHECKED = 0;
+const SAME = 1;
+const DIFFERENT = 2;
+const PENDING: Answer = { value: undefined, json: undefined, reads: undefined };
+const RELEASED = Symbol();
+
+/** Remembers answers and what they read, and reuses stored ones whose reads are unchanged. */
+export class Memo {
+  private readonly keys: StringTable;
+  private readonly answers = new Map<number, Answer>();
+  private readonly state: Uint8Array;
+  private reading: Set<number> | undefined;
+
+  constructor(
+    private readonly stored: StoredMemo | undefined,
+    staleInputs: string[],
+    private readonly compute: (key: string) => unknown,
+  ) {
+    this.keys = new StringTable(stored?.keys);
+    this.state = new Uint8Array(this.keys.size);
+    for (const input of staleInputs) {
+      const id = this.keys.find(input);
+      if (id >= 0) this.state[id] = DIFFERENT;
+    }
+  }
+
+  /** Notes that the running computation reads an input. */
+  note(input: string): void {
+    this.reading?.add(this.keys.intern(input));
+  }
+
+  ask(key: string): unknown {
+    const id = this.keys.intern(key);
+    this.reading?.add(id);
+    const answer = this.answers.get(id) ?? (this.holds(id) ? this.recall(id) : this.work(id, () => this.compute(key)));
+    if (answer === PENDING) throw new Error(`the query ${key.replaceAll(SEPARATOR, " ")} depends on itself`);
+    if (answer.value === RELEASED) answer.value = parse(answer.json!);
+    return answer.value;
+  }
+
+  /** Runs a computation that has effects, which no query may therefore ask for. Returns its id. */
+  perform(key: string, compute: () => unknown): number {
+    const id = this.keys.intern(key);
+    this.work(id, compute);
+    return id;
+  }
+
+  /** Keeps a large answer as text only, so that the collector does not have to trace it any more. */
+  release(key: string): void {
+    const answer = this.answers.get(this.keys.find(key));
+    if (!answer || answer.value === RELEASED) return;
+    answer.json ??= stringify(answer.value);
+    answer.value = RELEASED;
+  }
+
+  keyOf(id: number): string {
+    return this.keys.text(id);
+  }
+
+  /** Whether everything that a stored answer read is unchanged. Checked in order: a later read may rest on an earlier one. */
+  holds(id: number): boolean {
+    if (id >= this.state.length) return false;
+    const { readStart, reads } = this.stored!;
+    for (let index = readStart[id]!; index < readStart[id + 1]!; index++) {
+      const read = reads[index]!;
+      if ((this.state[read] === UNCHECKED ? this.check(read) : this.state[read]) === DIFFERENT) return false;
+    }
+    return true;
+  }
+
+  /** Packs the given answers and all that they read. Returns their new ids too. */
+  pack(roots: number[]): { memo: StoredMemo; roots: Int32Array } {
+    const order: number[] = [];
+    const renumbered = new Int32Array(this.keys.size).fill(-1);
+    const visit = (id: number): number => {
+      if (renumbered[id]! < 0) renumbered[id] = order.push(id) - 1;
+      return renumbered[id]!;
+    };
+    const newRoots = Int32Array.from(roots, visit);
+    const readStart = new IntList();
+    const reads = new IntList();
+    const values = new ValuesWriter();
+    for (const id of order) {
+      const answer = this.answers.get(id);
+      readStart.push(reads.length);
+      for (const read of answer?.reads ?? this.storedReads(id)) reads.push(visit(read));
+      if (answer?.reads) values.add(answer.json ?? stringify(answer.value));
+      else values.add(id < this.state.length ? this.stored!.values.bytes(id) : "");
+    }
+    readStart.push(reads.length);
+    const keys = StringTable.pack(order.map((id) => this.keys.text(id)));
+    return {
+      memo: { keys, readStart: readStart.view(), reads: reads.view(), values: values.finish() },
+      roots: newRoots,
+    };
+  }
+
+  private storedReads(id: number): Iterable<number> {
+    if (id >= this.state.length) return [];
+    const { readStart, reads } = this.stored!;
+    return reads.subarray(readStart[id], readStart[id + 1]);
+  }
+
+  private check(id: number): number {
+    let answer = this.answers.get(id);
+    // An answer that is being worked out was asked for by something that used not to, so the stored reads are outdated.
+    if (answer === PENDING) return DIFFERENT;
+    if (!answer && !this.holds(id)) answer = this.answers.get(id) ?? this.work(id, () => this.compute(this.keyOf(id)));
+    let same = true;
+    if (answer?.reads) {
+      answer.json ??= stringify(answer.value);
+      same = answer.json === this.stored!.values.text(id);
+    }
+    this.state[id] = same ? SAME : DIFFERENT;
+    return this.state[id]!;
+  }
+
+  private recall(id: number): Answer {
+    const answer = { value: RELEASED, json: this.stored!.values.text(id), reads: undefined };
+    this.answers.set(id, answer);
+    return answer;
+  }
+
+  private work(id: number, compute: () => unknown): Answer {
+    const outer = this.reading;
+    const reading = new Set<number>();
+    this.reading = reading;
+    this.answers.set(id, PENDING);
+    try {
+      const answer = { value: compute(), json: undefined, reads: [...reading] };
+      this.answers.set(id, answer);
+      return answer;
+    } catch (error) {
+      this.answers.delete(id);
+      for (const read of reading) outer?.add(read);
+      throw error;
+    } finally {
+      this.reading = outer;
+    }
+  }
+}
+
+function stringify(value: unknown): string {
+  return JSON.stringify(value) ?? "";
+}
+
+function parse(json: string): unknown {
+  return json === "" ? undefined : JSON.parse(json);
+}

@@ -1,0 +1,119 @@
+import type { Fragment, ParseProblem } from "./model";
+import type { Project } from "./project";
+
+/** What a language reads out of one file. It depends on the path and the bytes alone, and is plain JSON data. */
+export interface Extraction<Facts> {
+  facts: Facts;
+  /** Labels under which `filesTagged` finds this file, such as `python:fastapi`. Keep them few. */
+  tags?: string[];
+  /** Whether the file is meant to be run as a program, so that nothing needs to import it. */
+  script?: boolean;
+  /** Set when the file does not parse. Its facts then describe one opaque node. */
+  problem?: ParseProblem;
+}
+
+/** `File` is the language's view of one file that is being linked, which frameworks get too. */
+export interface Language<Facts = unknown, File = unknown> {
+  id: string;
+  owns(path: string): boolean;
+  /** Whether a file without an extension is a script in this language. */
+  ownsScript?(path: string, text: string): boolean;
+  extract(path: string, bytes: Buffer): Extraction<Facts>;
+  open(project: Project, path: string, facts: Facts, out: Fragment): File;
+  /** Runs after the frameworks, so it can leave out what they have claimed. Declares `loadKey(path)` at least. */
+  link(file: File): void;
+  /** Links what belongs to no source file, such as the commands that manifests install. */
+  linkProject?(project: Project, out: Fragment): void;
+}
+
+/** A library's conventions, as edges, tests and entry points. A test runner's conventions are a framework too. */
+export interface Framework<File = unknown> {
+  id: string;
+  /** The id of the language whose files `link` gets. */
+  language: string;
+  link(file: File): void;
+  linkProject?(project: Project, out: Fragment): void;
+}
+
+/** One runner in one project. Plain JSON data. */
+export interface Suite<Settings = unknown> {
+  id: string;
+  runner: string;
+  /** The folder that the runner starts in; the empty string at the repository's root. */
+  root: string;
+  /** The runner's config files and what they import. A change to one runs the suite whole. */
+  configs: string[];
+  /** Whatever the runner has read from them. */
+  settings: Settings;
+  /** A config that cannot be read well enough to find the tests. The suite then runs whole. */
+  problem?: ParseProblem & { file: string };
+  /** From `[[suites]]`. The globs are relative to `root`, and the core applies them. */
+  include?: string[];
+  exclude?: string[];
+  ignore?: string[];
+  command?: string[];
+  fullCommand?: string[];
+  env?: Record<string, string>;
+}
+
+export type FoundSuite<Settings> = Pick<Suite<Settings>, "root" | "configs" | "settings" | "problem">;
+
+/** The work in one test file. */
+export interface FileRun {
+  /** A repository path. */
+  file: string;
+  /** The tests or groups to run, or `null` for the whole file. */
+  selected: string[][] | null;
+  /** The tests that were seen and ruled out. Any other test of the file, a generated one too, must run. */
+  skipped: string[][];
+}
+
+export interface RunRequest<Settings = unknown> {
+  suite: Suite<Settings>;
+  /** The absolute path of the repository. */
+  root: string;
+  /** Never empty; `null` runs the whole suite. */
+  files: FileRun[] | null;
+  /** What the user put after `--`. */
+  extra: string[];
+  /** A folder for argument files and the like, removed after the run. */
+  scratch: string;
+}
+
+/** A process to start in the suite's root, without a shell. */
+export interface Launch {
+  argv: string[];
+  env?: Record<string, string>;
+}
+
+export interface Runner<Settings = unknown> {
+  id: string;
+  /** Whether the runner takes whole files only, so that any selected test selects its file. */
+  wholeFiles?: boolean;
+  /** The suites that need no configuration. */
+  detect(project: Project): FoundSuite<Settings>[];
+  /** The suite that `[[suites]]` asks for in a folder. */
+  configure(project: Project, root: string): FoundSuite<Settings>;
+  /** Whether a file is one of the suite's test files. If no framework declares a test in it, it counts as one test. */
+  owns(project: Project, suite: Suite<Settings>, path: string): boolean;
+  /** Whether a file, wherever it is, decides what is installed for this runner's suites: a manifest or a lock file. */
+  isManifest?(path: string): boolean;
+  /** The part of a config, manifest or lock file that can affect tests. Without it, or if it throws, all of it can. */
+  essence?(path: string, text: string): string;
+  /** The test files that own a stored snapshot. */
+  snapshotOwners?(project: Project, suite: Suite<Settings>, path: string): string[];
+  /** Links what the suite's settings imply, such as setup files, usually from `suiteKey(suite.id)`. */
+  linkSuite?(project: Project, suite: Suite<Settings>, out: Fragment): void;
+  /** Links a test file that no language owns. */
+  linkFile?(project: Project, suite: Suite<Settings>, path: string, out: Fragment): void;
+  /** The arguments for `--format plain`, relative to the suite's root. Whole files unless given. */
+  plain?(suite: Suite<Settings>, files: FileRun[]): string[];
+  /** The processes that run the request, in order: several where one command line would be too long. */
+  launch(request: RunRequest<Settings>): Launch[];
+}
+
+export interface Plugins {
+  languages: Language[];
+  frameworks: Framework[];
+  runners: Runner[];
+}

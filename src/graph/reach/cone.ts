@@ -1,0 +1,52 @@
+import { NO_GATE, TIMING_MASK } from "../store";
+import { END, type Network } from "./network";
+import { ALL_PHASES, PHASES, PHASES_BEFORE, USING } from "./phases";
+
+const USING_BIT = 1 << USING;
+
+/** For each node, the phases in which it could lead to a target if every gate were open. */
+export function coneOf(network: Network, targets: Iterable<number>): Uint8Array {
+  return searchBack(network, targets, false);
+}
+
+/** The cone, and all that could open a gate in it. No other state can affect which roots reach the targets. */
+export function coneWithGates(network: Network, targets: Iterable<number>): Uint8Array {
+  return searchBack(network, targets, true);
+}
+
+export function isInCone(cone: Uint8Array, root: number): boolean {
+  return (cone[root]! & USING_BIT) !== 0;
+}
+
+function searchBack(network: Network, targets: Iterable<number>, withGates: boolean): Uint8Array {
+  const { from, gate, traits, firstIn, nextIn } = network;
+  const cone = new Uint8Array(firstIn.length);
+  const pending = [...targets];
+  for (const target of pending) cone[target] = ALL_PHASES;
+  for (let node = pending.pop(); node !== undefined; node = pending.pop()) {
+    const phases = cone[node]!;
+    for (let edge = firstIn[node]!; edge !== END; edge = nextIn[edge]!) {
+      const source = from[edge]!;
+      const before = PHASES_BEFORE[((traits[edge]! & TIMING_MASK) << PHASES) | phases]!;
+      if (before & ~cone[source]!) {
+        cone[source]! |= before;
+        pending.push(source);
+      }
+      if (withGates && before && gate[edge] !== NO_GATE && cone[gate[edge]!] !== ALL_PHASES) {
+        cone[gate[edge]!] = ALL_PHASES;
+        pending.push(gate[edge]!);
+      }
+    }
+  }
+  return cone;
+}
+
+/** The nearest node that could lead to a target and passes a test, ignoring gates and timing; or -1. */
+export function findUser(network: Network, targets: number[], accepts: (node: number) => boolean): number {
+  const seen = new Set(targets);
+  for (const node of seen) {
+    if (accepts(node)) return node;
+    for (let edge = network.firstIn[node]!; edge !== END; edge = network.nextIn[edge]!) seen.add(network.from[edge]!);
+  }
+  return -1;
+}

@@ -1,0 +1,104 @@
+import { derived } from "../../base/collections";
+import { type Graph, NEW, OLD } from "../graph";
+import { CONFIDENCES, TIMINGS } from "../model";
+import { CONDITIONAL, IGNORED, LEVEL_SHIFT, NO_GATE, TIMING_MASK } from "../store";
+
+export const END = -1;
+const NEVER = TIMINGS.indexOf("never");
+const SHARED_NAME = CONFIDENCES.indexOf(0.5);
+
+/** The edges that can be followed, as linked lists by target, by source and by gate. */
+export class Network {
+  readonly from: Int32Array;
+  readonly to: Int32Array;
+  readonly traits: Int32Array;
+  /** Real gates only: an `unless` has been decided already. */
+  readonly gate: Int32Array;
+  readonly firstIn: Int32Array;
+  readonly nextIn: Int32Array;
+  readonly firstOut: Int32Array;
+  readonly nextOut: Int32Array;
+  readonly firstGated: Int32Array;
+  readonly nextGated: Int32Array;
+  private readonly sharedNames = new Map<number, boolean>();
+
+  constructor(readonly graph: Graph) {
+    const { from, to, traits, gate } = graph.columns;
+    const heads = (): Int32Array => new Int32Array(graph.size).fill(END);
+    const tails = (): Int32Array => new Int32Array(from.length);
+    this.from = from;
+    this.to = to;
+    this.traits = traits;
+    this.gate = gate.slice();
+    this.firstIn = heads();
+    this.firstOut = heads();
+    this.firstGated = heads();
+    this.nextIn = tails();
+    this.nextOut = tails();
+    this.nextGated = tails();
+    this.thread(mentions(graph));
+  }
+
+  /** An edge's confidence, as an index into `CONFIDENCES`. */
+  levelOf(edge: number): number {
+    const level = (this.traits[edge]! >> LEVEL_SHIFT) & 3;
+    return level === SHARED_NAME && !this.isSharedName(this.from[edge]!) ? level - 1 : level;
+  }
+
+  /** The nodes with an edge to this one. */
+  sourcesOf(node: number): number[] {
+    const sources: number[] = [];
+    for (let edge = this.firstIn[node] ?? END; edge !== END; edge = this.nextIn[edge]!) sources.push(this.from[edge]!);
+    return sources;
+  }
+
+  /** Later edges come first in each list, so where both sides have an edge, chains show the new side's line. */
+  private thread(mentioned: Uint8Array): void {
+    const { from, to, traits, gate, firstIn, nextIn, firstOut, nextOut, firstGated, nextGated } = this;
+    const { kinds } = this.graph;
+    for (let edge = 0; edge < from.length; edge++) {
+      const target = to[edge]!;
+      if ((traits[edge]! & TIMING_MASK) === NEVER || kinds[target]! & IGNORED) continue;
+      if (traits[edge]! & CONDITIONAL) {
+        if (mentioned[gate[edge]!] === (OLD | NEW)) continue;
+        gate[edge] = NO_GATE;
+      } else if (gate[edge] !== NO_GATE) {
+        nextGated[edge] = firstGated[gate[edge]!]!;
+        firstGated[gate[edge]!] = edge;
+      }
+      nextIn[edge] = firstIn[target]!;
+      firstIn[target] = edge;
+      nextOut[edge] = firstOut[from[edge]!]!;
+      firstOut[from[edge]!] = edge;
+    }
+  }
+
+  private isSharedName(node: number): boolean {
+    let shared = this.sharedNames.get(node);
+    if (shared === undefined) {
+      const targets = new Set<number>();
+      for (let edge = this.firstOut[node]!; edge !== END && targets.size < 2; edge = this.nextOut[edge]!) {
+        if (((this.traits[edge]! >> LEVEL_SHIFT) & 3) === SHARED_NAME) targets.add(this.to[edge]!);
+      }
+      shared = targets.size > 1 || this.graph.kinds[node] !== 0;
+      this.sharedNames.set(node, shared);
+    }
+    return shared;
+  }
+}
+
+/** For each node, the sides on which a symbol mentions it. */
+function mentions(graph: Graph): Uint8Array {
+  const { from, to, traits, edgeEnd } = graph.columns;
+  const { kinds, sides } = graph;
+  const mentioned = new Uint8Array(graph.size);
+  for (let unit = 0, edge = 0; unit < sides.length; unit++) {
+    for (const end = edgeEnd[unit]!, side = sides[unit]!; edge < end; edge++) {
+      const counts = kinds[from[edge]!] !== 0 || (traits[edge]! & TIMING_MASK) === NEVER;
+      if (counts && !(traits[edge]! & CONDITIONAL)) mentioned[to[edge]!]! |= side;
+    }
+  }
+  return mentioned;
+}
+
+export const networkOf = derived((graph: Graph) => new Network(graph));

@@ -1,0 +1,95 @@
+import { NODE_KINDS } from "../model";
+import { NO_GATE, TIMING_MASK } from "../store";
+import { END, type Network } from "./network";
+import { NEXT_PHASE, PHASES, USING } from "./phases";
+
+const LOAD = NODE_KINDS.indexOf("load");
+
+/** Pushes one bit for each of up to 32 roots forward through the graph, until no gate opens any more. */
+export class Spread {
+  /** By state: the roots that reach it. */
+  readonly bits: Int32Array;
+  /** By node, for loading and for using: the roots for which it is open as a gate. */
+  readonly open: Int32Array;
+  private readonly queued: Uint8Array;
+  private queue: number[] = [];
+
+  /** `relevant` holds, by node, the phases that are worth entering. */
+  constructor(
+    private readonly network: Network,
+    private readonly relevant: Uint8Array,
+  ) {
+    this.bits = new Int32Array(relevant.length * PHASES);
+    this.open = new Int32Array(relevant.length * 2);
+    this.queued = new Uint8Array(relevant.length * PHASES);
+  }
+
+  /** Forgets the last run. Each root gets the bits that `bitsOf` gives for its index. */
+  run(roots: number[], bitsOf: (index: number) => number): void {
+    const { bits, open, queued } = this;
+    const { gate, firstOut, nextOut } = this.network;
+    for (const state of this.queue) {
+      bits[state] = 0;
+      open[gateSlot(state >> 2, state & 3)] = 0;
+      open[gateSlot(state >> 2, state & 3) ^ 1] = 0;
+    }
+    const queue: number[] = [];
+    this.queue = queue;
+    for (const [index, root] of roots.entries()) this.enter(root * PHASES + USING, bitsOf(index));
+    for (let head = 0; head < queue.length; head++) {
+      const state = queue[head]!;
+      const node = state >> 2;
+      const phase = state & 3;
+      const carried = bits[state]!;
+      queued[state] = 0;
+      for (let edge = firstOut[node]!; edge !== END; edge = nextOut[edge]!) {
+        const passing = gate[edge] === NO_GATE ? carried : carried & open[gateSlot(gate[edge]!, phase)]!;
+        if (passing !== 0) this.cross(edge, phase, passing);
+      }
+      if (this.network.firstGated[node] === END) continue;
+      // That a module is loaded holds in every phase.
+      const isLoad = this.network.graph.kinds[node] === LOAD;
+      if (isLoad || phase === USING) this.openGate(node, USING, PHASES, carried);
+      if (isLoad || phase !== USING) this.openGate(node, 0, USING, carried);
+    }
+  }
+
+  /** The roots that reach a node, in any phase. */
+  reaching(node: number): number {
+    const { bits } = this;
+    return bits[node * PHASES]! | bits[node * PHASES + 1]! | bits[node * PHASES + 2]! | bits[node * PHASES + 3]!;
+  }
+
+  private openGate(node: number, firstPhase: number, endPhase: number, carried: number): void {
+    const { from, firstGated, nextGated } = this.network;
+    const slot = gateSlot(node, firstPhase);
+    const opened = carried & ~this.open[slot]!;
+    if (opened === 0) return;
+    this.open[slot]! |= opened;
+    for (let edge = firstGated[node]!; edge !== END; edge = nextGated[edge]!) {
+      for (let phase = firstPhase; phase < endPhase; phase++) {
+        const passing = this.bits[from[edge]! * PHASES + phase]! & opened;
+        if (passing !== 0) this.cross(edge, phase, passing);
+      }
+    }
+  }
+
+  private cross(edge: number, phase: number, passing: number): void {
+    const next = NEXT_PHASE[(this.network.traits[edge]! & TIMING_MASK) * PHASES + phase]!;
+    const target = this.network.to[edge]!;
+    if (next >= 0 && this.relevant[target]! & (1 << next)) this.enter(target * PHASES + next, passing);
+  }
+
+  private enter(state: number, passing: number): void {
+    if ((passing & ~this.bits[state]!) === 0) return;
+    this.bits[state]! |= passing;
+    if (this.queued[state]) return;
+    this.queued[state] = 1;
+    this.queue.push(state);
+  }
+}
+
+/** An object that exists while a module loads need not be in a test's hands, nor the other way round. */
+export function gateSlot(gate: number, phase: number): number {
+  return gate * 2 + (phase === USING ? 1 : 0);
+}

@@ -1,0 +1,144 @@
+import { IntList } from "./cache/int-list";
+import { type PackedStrings, StringTable } from "./cache/string-table";
+import {
+  type BlindSpot,
+  CONFIDENCES,
+  type Declaration,
+  type EdgeOptions,
+  type Fragment,
+  type Manifest,
+  NODE_KINDS,
+  TIMINGS,
+} from "./model";
+
+/**
+ * The graph as columns of integers. It is a sequence of units, one for each file and each plugin, and a unit is a run of
+ * edges and a run of declarations. `edgeEnd` and `declaredEnd` say where each unit's runs end.
+ */
+export const COLUMNS = [
+  "from",
+  "to",
+  "gate",
+  "line",
+  "traits",
+  "declared",
+  "declaredKind",
+  "edgeEnd",
+  "declaredEnd",
+] as const;
+type Column = (typeof COLUMNS)[number];
+export type PackedGraph = { keys: PackedStrings } & Record<Column, Int32Array>;
+
+/** An edge's traits are its timing, its confidence level, whether its gate is an `unless`, and the id of its kind. */
+export const TIMING_MASK = 7;
+export const LEVEL_SHIFT = 3;
+export const CONDITIONAL = 32;
+export const KIND_SHIFT = 6;
+/** Added to a declaration's kind when the walk stops there. */
+export const IGNORED = 128;
+export const NO_GATE = -1;
+
+const TIMING_CODES = Object.fromEntries(TIMINGS.map((timing, code) => [timing, code]));
+
+/** Collects units, after those of a packed graph. It is the fragment of the unit that is being linked. */
+export class GraphStore implements Fragment {
+  readonly keys: StringTable;
+  readonly columns: Record<Column, IntList>;
+  private declarations = new Map<string, Declaration>();
+  private blindSpots: BlindSpot[] = [];
+  /** Edges come in runs from one symbol. */
+  private lastFrom = { key: "", id: -1 };
+
+  constructor(packed?: PackedGraph) {
+    this.keys = new StringTable(packed?.keys);
+    const lists = COLUMNS.map((name) => [name, new IntList(packed?.[name])]);
+    this.columns = Object.fromEntries(lists) as Record<Column, IntList>;
+  }
+
+  /** What the current unit has declared so far. */
+  get declared(): ReadonlyMap<string, Declaration> {
+    return this.declarations;
+  }
+
+  declare(key: string, declaration: Declaration): void {
+    this.declarations.set(key, declaration);
+  }
+
+  edge(from: string, to: string, kind: string, line: number, options?: EdgeOptions): void {
+    if (from === to) return;
+    const { keys, columns } = this;
+    if (from !== this.lastFrom.key) this.lastFrom = { key: from, id: keys.intern(from) };
+    columns.from.push(this.lastFrom.id);
+    columns.to.push(keys.intern(to));
+    const gate = options?.gate ?? options?.unless;
+    columns.gate.push(gate === undefined ? NO_GATE : keys.intern(gate));
+    columns.line.push(line);
+    let traits = keys.intern(kind) << KIND_SHIFT;
+    if (options?.timing) traits |= TIMING_CODES[options.timing]!;
+    if (options?.confidence) traits |= CONFIDENCES.indexOf(options.confidence) << LEVEL_SHIFT;
+    if (options?.unless !== undefined && options.gate === undefined) traits |= CONDITIONAL;
+    columns.traits.push(traits);
+  }
+
+  guess(from: string, to: string, kind: string, line: number, options?: EdgeOptions): void {
+    this.edge(from, to, kind, line, { ...options, confidence: 0.3 });
+    const last = this.blindSpots.at(-1);
+    if (last?.from !== from || last.line !== line || last.kind !== kind) this.blindSpots.push({ kind, line, from });
+  }
+
+  /** Closes the current unit. A unit that declares nothing has no manifest. */
+  endUnit(): Manifest | undefined {
+    const { declarations, blindSpots, columns } = this;
+    for (const [key, { kind, ignoredBy }] of declarations) {
+      columns.declared.push(this.keys.intern(key));
+      columns.declaredKind.push(NODE_KINDS.indexOf(kind) + (ignoredBy === undefined ? 0 : IGNORED));
+    }
+    this.closeRuns();
+    if (declarations.size === 0 && blindSpots.length === 0) return undefined;
+    this.declarations = new Map();
+    this.blindSpots = [];
+    return { declarations: [...declarations.values()], ...(blindSpots.length > 0 && { blindSpots }) };
+  }
+
+  /**
+   * Returns a function that appends a unit of another graph. It meets the keys in the order that linking would, so the
+   * result is the same, id for id, however it was put together.
+   */
+  copier(source: PackedGraph): (unit: number) => void {
+    const sourceKeys = new StringTable(source.keys);
+    const ids = new Int32Array(sourceKeys.size).fill(-1);
+    const adopt = (id: number): number => {
+      if (ids[id]! < 0) ids[id] = this.keys.intern(sourceKeys.text(id));
+      return ids[id]!;
+    };
+    const { columns } = this;
+    return (unit) => {
+      for (let edge = source.edgeEnd[unit - 1] ?? 0; edge < source.edgeEnd[unit]!; edge++) {
+        const traits = source.traits[edge]!;
+        columns.from.push(adopt(source.from[edge]!));
+        columns.to.push(adopt(source.to[edge]!));
+        columns.gate.push(source.gate[edge] === NO_GATE ? NO_GATE : adopt(source.gate[edge]!));
+        columns.line.push(source.line[edge]!);
+        columns.traits.push((adopt(traits >>> KIND_SHIFT) << KIND_SHIFT) | (traits & ((1 << KIND_SHIFT) - 1)));
+      }
+      for (let index = source.declaredEnd[unit - 1] ?? 0; index < source.declaredEnd[unit]!; index++) {
+        columns.declared.push(adopt(source.declared[index]!));
+        columns.declaredKind.push(source.declaredKind[index]!);
+      }
+      this.closeRuns();
+    };
+  }
+
+  views(): Record<Column, Int32Array> {
+    return Object.fromEntries(COLUMNS.map((name) => [name, this.columns[name].view()])) as Record<Column, Int32Array>;
+  }
+
+  pack(): PackedGraph {
+    return { keys: StringTable.pack(this.keys.all()), ...this.views() };
+  }
+
+  private closeRuns(): void {
+    this.columns.edgeEnd.push(this.columns.from.length);
+    this.columns.declaredEnd.push(this.columns.declared.length);
+  }
+}

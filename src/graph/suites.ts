@@ -1,0 +1,78 @@
+import { matchesAny } from "../base/globs";
+import { isWithin, relativeTo } from "../base/paths";
+import { compareText, nearest } from "../base/text";
+import { UserError } from "../base/user-error";
+import type { SuiteConfig } from "../config/schema";
+import type { Runner, Suite } from "./plugins";
+import { defineQuery, type Project } from "./project";
+
+const detected = defineQuery("detected suites", (project, id: string) => runnerNamed(project, id).detect(project));
+
+/** Every suite, by id: the configured ones, and the detected ones that they do not replace. */
+export const suitesOf = defineQuery("suites", (project): Suite[] => {
+  const configured = project.settings.suites.map((given) => configuredSuite(project, given));
+  const found = project.plugins.runners.flatMap(({ id: runner }) =>
+    detected(project, runner)
+      .filter(({ root }) => !configured.some((suite) => suite.runner === runner && suite.root === root))
+      .map((suite): Suite => ({ id: defaultId(runner, suite.root), runner, ...suite })),
+  );
+  // A detected suite all of whose files a configured one has taken is the same suite under another name.
+  const left = found.filter(
+    (suite) =>
+      configured.length === 0 ||
+      project.under(suite.root).some((path) => owns(project, suite, path) && !isTaken(project, configured, path)),
+  );
+  const ids = new Set<string>();
+  for (const suite of configured) {
+    if (ids.has(suite.id)) throw new UserError(`two suites have the id "${suite.id}". Give each its own "id".`);
+    ids.add(suite.id);
+  }
+  for (const suite of left) {
+    const wanted = suite.id;
+    for (let number = 2; ids.has(suite.id); number++) suite.id = `${wanted}:${number}`;
+    ids.add(suite.id);
+  }
+  return [...configured, ...left].sort((one, other) => compareText(one.id, other.id));
+});
+
+/** The suites of which a file is a test file. A configured suite takes its files away from detected ones. */
+export function suitesOwning(project: Project, path: string): Suite[] {
+  const owners = suitesOf(project).filter((suite) => owns(project, suite, path));
+  if (owners.length < 2) return owners;
+  const configured = owners.filter((suite) =>
+    project.settings.suites.some((given) => (given.id ?? defaultId(given.runner, given.root)) === suite.id),
+  );
+  return configured.length > 0 ? configured : owners;
+}
+
+export function runnerNamed(project: Project, id: string): Runner {
+  const { runners } = project.plugins;
+  const runner = runners.find((each) => each.id === id);
+  if (runner) return runner;
+  const ids = runners.map((each) => each.id);
+  const meant = nearest(id, ids);
+  const remedy = meant ? `Did you mean "${meant}"?` : `The runners are ${ids.join(", ")}.`;
+  throw new UserError(`the config names an unknown runner, "${id}". ${remedy}`);
+}
+
+function isTaken(project: Project, configured: Suite[], path: string): boolean {
+  return configured.some((suite) => owns(project, suite, path));
+}
+
+function owns(project: Project, suite: Suite, path: string): boolean {
+  if (!suite.include && !suite.exclude) return runnerNamed(project, suite.runner).owns(project, suite, path);
+  const relative = relativeTo(suite.root, path);
+  if (matchesAny(relative, suite.exclude)) return false;
+  if (suite.include) return isWithin(path, suite.root) && matchesAny(relative, suite.include);
+  return runnerNamed(project, suite.runner).owns(project, suite, path);
+}
+
+function configuredSuite(project: Project, given: SuiteConfig): Suite {
+  const { id, runner, root, "full-command": fullCommand, ...rest } = given;
+  const found = runnerNamed(project, runner).configure(project, root);
+  return { ...found, id: id ?? defaultId(runner, root), runner, root, fullCommand, ...rest };
+}
+
+function defaultId(runner: string, root: string): string {
+  return root === "" ? runner : `${runner}:${root}`;
+}

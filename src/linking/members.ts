@@ -1,0 +1,86 @@
+import { wordKey } from "../graph/keys";
+import type { Fragment } from "../graph/model";
+
+/**
+ * Members are matched by name, and gated on their class. Each language passes its id as `space`, to keep its names apart.
+ *
+ *     x.total()   ──>  .total  ──[ an instance of Basket ]──>  Basket.total
+ */
+
+/** Any member with this name. */
+export function memberKey(space: string, name: string): string {
+  return `${space}.${name}`;
+}
+
+/** Every member of every class that the test reaches, for code that may read any: a template, a serialiser. */
+export function anyMemberKey(space: string): string {
+  return `${space}.*`;
+}
+
+/** Some access by a computed name. Once a test reaches this, the words that it reaches count as member names. */
+export function computedAccessKey(space: string): string {
+  return `${space}.?`;
+}
+
+/** The class as a value, from which an instance may be made. References lead here, not to the declared class symbol. */
+export function classValueKey(classKey: string): string {
+  return `${classKey}#value`;
+}
+
+/** The gate of the class's members. */
+export function instanceKey(classKey: string): string {
+  return `${classKey}#instance`;
+}
+
+/** Every member of the class, inherited ones included. */
+export function allMembersKey(classKey: string): string {
+  return `${classKey}#members`;
+}
+
+export interface Member {
+  name: string;
+  key: string;
+  /**
+   * `always`: something outside the source calls it (a constructor, a protocol, a base class from a library).
+   * `unmentioned`: it comes with the class if no source mentions its name. `never`: it is accounted for otherwise.
+   */
+  implicit: "always" | "unmentioned" | "never";
+}
+
+export interface ClassLink {
+  space: string;
+  /** The key of the declared class symbol, which stands for its shape: bases, decorators and fields. */
+  key: string;
+  line: number;
+  /** What an instance of exactly this class has: its own members, and the inherited ones that it does not override. */
+  members: Member[];
+  /** The keys of its ancestors in the repository. */
+  ancestors: string[];
+  /** The load node of its module, which stands in as the gate if no source refers to the class. Absent for test classes. */
+  load?: string | undefined;
+}
+
+export function linkClass(out: Fragment, { space, key, line, members, ancestors, load }: ClassLink): void {
+  const value = classValueKey(key);
+  const instance = instanceKey(key);
+  const all = allMembersKey(key);
+  out.edge(value, key, "is", line);
+  out.edge(value, instance, "is", line);
+  if (load !== undefined) out.edge(load, instance, "defines", line, { unless: value, timing: "escapes" });
+  out.edge(anyMemberKey(space), all, "may read", line, { gate: instance });
+  for (const ancestor of ancestors) {
+    out.edge(key, ancestor, "inherits", line);
+    out.edge(value, classValueKey(ancestor), "inherits", line, { timing: "never" });
+    out.edge(allMembersKey(ancestor), all, "may read", line, { gate: instance });
+  }
+  for (const { name, key: member, implicit } of members) {
+    const hub = memberKey(space, name);
+    out.edge(hub, member, "reaches", line, { gate: instance, confidence: 0.5 });
+    out.edge(all, member, "has", line);
+    if (implicit === "always") out.edge(value, member, "comes with", line, { confidence: 0.9 });
+    else {
+      if (implicit === "unmentioned") out.edge(value, member, "comes with", line, { unless: hub, confidence: 0.9 });
+      out.edge(wordKey(name), hub, "names", line, { gate: computedAccessKey(space), confidence: 0.3 });
+    }
+  }
+}

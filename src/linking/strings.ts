@@ -1,0 +1,64 @@
+import { isWithin, nameOf } from "../base/paths";
+import { languageOf } from "../graph/facts";
+import { HOLE, pathKey, ROOT, runKey, wordKey } from "../graph/keys";
+import type { Fragment } from "../graph/model";
+import { defineQuery, type Project } from "../graph/project";
+
+/** Where a string stands. */
+export interface Site {
+  project: Project;
+  out: Fragment;
+  /** The key of the symbol that holds it. */
+  from: string;
+  line: number;
+}
+
+const WORD = /^[\p{L}_][\p{L}\p{N}_-]{0,99}$/u;
+const LONGEST_PATH = 260;
+
+export function isWord(text: string): boolean {
+  return WORD.test(text);
+}
+
+/**
+ * Strings are references. A word may name a member, a command or a registry entry; anything shaped like a path may name
+ * files, and a source file that it names may be run.
+ *
+ *     open("data/zones.json")
+ *     subprocess.run([sys.executable, "scripts/prune.py"])
+ */
+export function linkString(site: Site, text: string): void {
+  if (isWord(text)) site.out.edge(site.from, wordKey(text), "holds", site.line);
+  else if (isPathLike(text)) {
+    site.out.edge(site.from, pathKey(text), "names", site.line, { confidence: 0.9 });
+    for (const path of sourcesNamed(site.project, text)) {
+      site.out.edge(site.from, runKey(path), "may run", site.line, { timing: "stored", confidence: 0.9 });
+    }
+  }
+}
+
+/** Has a slash or an extension, and nothing that rules out a path: prose, markup, a URL with a host. */
+export function isPathLike(text: string): boolean {
+  if (text.length > LONGEST_PATH || /[\n\t<>|"=;]|:\/\/|\s[\s/]|^\s|\s$|[,:.] /.test(text)) return false;
+  if (text.startsWith(ROOT)) return true;
+  if (/^\.[\w-]{4,}$/.test(text)) return true;
+  return /\p{L}/u.test(text) && (/[/\\]/.test(text) || /.\.[A-Za-z][\w-]*$/.test(text) || text.endsWith(`.${HOLE}`));
+}
+
+/** The source files that a fully known path names: itself if it starts at the root, else those that end with it. */
+export function sourcesNamed(project: Project, text: string): string[] {
+  const name = nameOf(text.replaceAll("\\", "/"));
+  if (name.includes(HOLE)) return [];
+  if (name.includes(".") && !project.plugins.languages.some((language) => language.owns(name))) return [];
+  return sourcesEndingWith(project, text);
+}
+
+const sourcesEndingWith = defineQuery("sources named", (project, text: string): string[] => {
+  const known = text.replaceAll("\\", "/").split(HOLE).at(-1)!;
+  const tail = known.replace(/^(\.{0,2}\/)+/, "");
+  const named = project.named(nameOf(tail));
+  const matches = known.startsWith(ROOT)
+    ? named.filter((path) => isWithin(path, known.slice(2)))
+    : named.filter((path) => `/${path}`.endsWith(`/${tail}`));
+  return matches.filter((path) => languageOf(project, path));
+});

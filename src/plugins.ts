@@ -1,0 +1,17 @@
+import type { Framework, Language, Plugins, Runner } from "./graph/plugins";
+import { custom } from "./runners/custom";
+
+// biome-ignore format: one plugin a line
+const languages: Language[] = [
+];
+
+// biome-ignore format: one plugin a line
+const frameworks: Framework[] = [
+];
+
+// biome-ignore format: one plugin a line
+const runners: Runner[] = [
+  custom,
+];
+
+export const PLUGINS: Plugins = { languages, frameworks, runners };
