@@ -123,7 +123,9 @@ function parseComprehension(
     expect(Token.In);
     const { yields, strayAwait } = scope;
     scope.strayAwait = 0;
+    const walruses = scope.walrusNames.length;
     const source = parseOperation(Precedence.Or);
+    if (scope.walrusNames.length > walruses) fail("':=' in the iterable of a comprehension", source.line);
     if (loops.length === 0) {
       outerYields += scope.yields - yields;
       outerAwait ||= scope.strayAwait;

@@ -13,12 +13,13 @@ import {
   source,
   takeName,
 } from "./cursor";
+import { checkDeclarations } from "./declarations";
 import { parseExpression, parseNamed } from "./expressions";
 import { nameNode } from "./nodes";
 import { parseParameters, parseTypeParameters } from "./parameters";
 import { enterScope, leaveScope, type Scope } from "./scope";
 import { Token } from "./tokens";
-import type { ClassDef, Expression, FunctionDef, Module, Statement, Text } from "./tree";
+import type { ClassDef, Expression, FunctionDef, Module, Parameter, Statement, Text } from "./tree";
 
 /** A `def` or `class`, from its first decorator on. */
 export function parseDefinition(): FunctionDef | ClassDef {
@@ -40,7 +41,7 @@ function parseFunction(decorators: Expression[]): FunctionDef {
   expect(Token.LeftParen);
   const parameters = parseParameters(Token.RightParen);
   const returns = accept(Token.Arrow) ? parseExpression() : null;
-  const { docstring, body } = parseBody(async ? "async function" : "function");
+  const { docstring, body } = parseBody(async ? "async function" : "function", parameters);
   const endLine = lastStatementLine();
   return {
     kind: "function",
@@ -74,7 +75,7 @@ function parseClass(decorators: Expression[]): ClassDef {
   ) {
     fail("a generator expression among base classes needs its own parentheses", line);
   }
-  const { docstring, body } = parseBody("class");
+  const { docstring, body } = parseBody("class", []);
   const endLine = lastStatementLine();
   return { kind: "class", line, name, column, endLine, decorators, typeParameters, docstring, body, bases, keywords };
 }
@@ -83,10 +84,11 @@ function currentColumn(): number {
   return currentStart() - source.lastIndexOf("\n", currentStart());
 }
 
-function parseBody(kind: Scope["kind"]): Module {
+function parseBody(kind: Scope["kind"], parameters: Parameter[]): Module {
   const start = position;
   enterScope(kind);
   const body = parseBlock();
+  checkDeclarations(body, parameters);
   leaveScope();
   return { docstring: takeDocstring(body, start), body };
 }

@@ -59,7 +59,7 @@ export function resetDepth(): void {
 }
 
 function checkDepth(depth: number): void {
-  if (depth > MAX_DEPTH) fail(`an expression is nested more than ${MAX_DEPTH} deep`);
+  if (depth > MAX_DEPTH) fail("the expression is nested too deeply");
 }
 
 export function atExpression(): boolean {
@@ -76,6 +76,7 @@ export function parseNamed(): Expression {
   if (current() !== Token.Name || peek(1) !== Token.ColonEqual) return parseOperation(Precedence.Conditional);
   const line = currentLine();
   const name = takeName();
+  scope.walrusNames.push(name);
   advance();
   return { kind: "walrus", line, name, value: parseExpression() };
 }

@@ -1,5 +1,6 @@
 import { accept, current, currentLine, expect, fail, takeName } from "./cursor";
 import { parseExpression, parseStarOrExpression } from "./expressions";
+import { constantNode } from "./nodes";
 import { checkBindable } from "./targets";
 import { Token } from "./tokens";
 import type { Expression, Parameter, TypeParameter } from "./tree";
@@ -57,12 +58,14 @@ export function parseTypeParameters(): TypeParameter[] {
   const names = new Set<string>();
   let needsDefault = false;
   do {
+    const line = currentLine();
     const stars = accept(Token.Star) ? "*" : accept(Token.DoubleStar) ? "**" : "";
     const name = takeName();
     if (names.has(name)) fail(`the type parameter '${name}' is repeated`);
     names.add(name);
     const values = stars === "" && accept(Token.Colon) ? [parseExpression()] : [];
     if (accept(Token.Equal)) {
+      if (values.length === 0) values.push(constantNode(line, "None"));
       values.push(stars === "*" ? parseStarOrExpression() : parseExpression());
       needsDefault = true;
     } else if (needsDefault) fail(`'${name}' has no default but follows a type parameter with one`);

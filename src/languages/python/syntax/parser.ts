@@ -1,5 +1,6 @@
 import { parseStatementsUntil } from "./blocks";
 import { startReading } from "./cursor";
+import { checkDeclarations } from "./declarations";
 import { cleanSource } from "./decode";
 import { takeDocstring } from "./definitions";
 import { resetDepth } from "./expressions";
@@ -14,6 +15,7 @@ export function parsePython(source: string): Module {
   resetDepth();
   enterModule();
   const body = parseStatementsUntil(Token.End);
+  checkDeclarations(body, []);
   leaveScope();
   const docstring = takeDocstring(body, 0);
   checkFutureImports(body);

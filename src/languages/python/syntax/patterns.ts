@@ -20,7 +20,7 @@ export function matchesAnything(pattern: Expression): boolean {
 }
 
 /** The names that a pattern binds. Each must be bound once, and by every alternative. */
-function capturesOf(pattern: Expression): string[] {
+export function capturesOf(pattern: Expression): string[] {
   let names: string[] = [];
   if (pattern.kind === "list" || pattern.kind === "tuple") {
     if (pattern.items.filter(isStar).length > 1) fail("only one name in a pattern may be starred", pattern.line);

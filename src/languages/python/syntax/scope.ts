@@ -12,6 +12,11 @@ export interface Scope {
   valueReturn: number;
   /** The line of an `await` that only a generator expression around it can make legal, or 0. */
   strayAwait: number;
+  /** Whether it has a `global` or `nonlocal` statement. */
+  declares: boolean;
+  walrusNames: string[];
+  /** The `nonlocal` names of the scopes inside it that no scope has bound yet. */
+  unboundNonlocals: { name: string; line: number }[];
 }
 
 export let scope: Scope = newScope("module", null);
@@ -19,7 +24,17 @@ export let scope: Scope = newScope("module", null);
 export let futureImports: ImportFrom[] = [];
 
 function newScope(kind: Scope["kind"], parent: Scope | null): Scope {
-  return { kind, parent, inLoop: false, yields: 0, valueReturn: 0, strayAwait: 0 };
+  return {
+    kind,
+    parent,
+    inLoop: false,
+    yields: 0,
+    valueReturn: 0,
+    strayAwait: 0,
+    declares: false,
+    walrusNames: [],
+    unboundNonlocals: [],
+  };
 }
 
 export function enterModule(): void {

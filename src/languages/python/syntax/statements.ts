@@ -91,7 +91,7 @@ function parseDel(line: number): Simple {
 }
 
 function parseDeclaration(kind: Declare["kind"], line: number): Declare {
-  if (kind === "nonlocal" && scope.kind === "module") fail("'nonlocal' at module level");
+  scope.declares = true;
   advance();
   const names = [takeName()];
   while (accept(Token.Comma)) names.push(takeName());

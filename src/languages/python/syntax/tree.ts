@@ -139,7 +139,7 @@ export type Statement = FunctionDef | ClassDef | Assign | Import | ImportFrom | 
 export interface TypeParameter {
   /** With its `*` or `**`, if any. */
   name: string;
-  /** The bound and the default, where given. */
+  /** The bound and the default, where given. Before a default, an absent bound is the constant `None`. */
   values: Expression[];
 }
 
