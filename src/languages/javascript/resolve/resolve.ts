@@ -1,0 +1,146 @@
+import { unique } from "../../../base/collections";
+import { folderOf, isWithin, joinPath, nameOf, relativeTo } from "../../../base/paths";
+import { defineQuery, type Project } from "../../../graph/project";
+import { filesFrom, isInBuildFolder, isRunnable, moduleFiles, sourcesOfPackage } from "./files";
+import { localPackages, packageAt, packagesAround, splitSpecifier } from "./packages";
+import { substitute, targetsOf } from "./subpaths";
+import { tsconfigsAround } from "./tsconfig";
+
+/** The repository files that an import may mean; none if it is external or missing. */
+export function resolveImport(project: Project, fromPath: string, specifier: string): string[] {
+  return resolveIn(project, folderOf(fromPath), withoutQuery(specifier));
+}
+
+/** Whether an import means a built-in module or an installed package, rather than a file that is there or missing. */
+export function isExternal(project: Project, fromPath: string, specifier: string): boolean {
+  const bare = withoutQuery(specifier);
+  return !isPath(bare) && isExternalIn(project, folderOf(fromPath), bare);
+}
+
+/** Drops `?raw`, and webpack's loaders as in `raw-loader!./a.txt`. */
+function withoutQuery(specifier: string): string {
+  return specifier.replace(/^.*!(?=\.\.?\/)/, "").replace(/(?<=.)\?.*$/, "");
+}
+
+function isPath(specifier: string): boolean {
+  return /^(\.\.?(\/|$)|\/)/.test(specifier);
+}
+
+const PACKAGE_NAME = /^(@[\w.-]+\/)?[\w][\w.-]*$/;
+const SCHEME = /^[a-z][\w-]*:/;
+
+const isExternalIn = defineQuery("javascript external", (project, folder: string, specifier: string): boolean => {
+  if (resolveIn(project, folder, specifier).length > 0) return false;
+  const [name] = splitSpecifier(specifier);
+  if (SCHEME.test(specifier)) return true;
+  if (specifier.startsWith("#")) return importsTargets(project, folder, specifier).some(([, each]) => !isPath(each));
+  if (!PACKAGE_NAME.test(name) || localPackages(project, folder, name).length > 0) return false;
+  const patterns = tsconfigsAround(project, folder).flatMap((configs) => configs.flatMap(({ paths }) => paths));
+  const ownPatterns = patterns.filter(([pattern]) => pattern !== "*");
+  return isDeclared(project, folder, name) || substitute(ownPatterns, specifier).length === 0;
+});
+
+const resolveIn = defineQuery("javascript import", (project, folder: string, specifier: string): string[] => {
+  const files = isPath(specifier) ? pathFiles(project, folder, specifier) : bareFiles(project, folder, specifier);
+  return unique([...files.filter(isRunnable), ...files]);
+});
+
+function pathFiles(project: Project, folder: string, specifier: string): string[] {
+  const packages = packagesAround(project, folder);
+  const root = packages[0]?.folder ?? "";
+  // Vite takes `/src/main.ts` from the project's root.
+  if (specifier.startsWith("/")) return ["", "public"].flatMap((base) => filesFrom(project, root, base + specifier));
+  const files = filesFrom(project, folder, specifier);
+  const replaced = (packages[0]?.browser ?? [])
+    .filter(([from]) => filesFrom(project, root, from).some((file) => files.includes(file)))
+    .flatMap(([, to]) => filesFrom(project, root, to));
+  if (files.length > 0) return [...files, ...replaced];
+  const path = joinPath(folder, specifier);
+  const owner = packagesAround(project, folderOf(path))[0]?.folder ?? "";
+  return isInBuildFolder(path, owner) ? sourcesOfPackage(project, owner, ".") : inRootDirs(project, folder, path);
+}
+
+/** With `rootDirs`, several folders act as one. */
+function inRootDirs(project: Project, folder: string, path: string): string[] {
+  return (tsconfigsAround(project, folder)[0] ?? []).flatMap(({ rootDirs }) => {
+    const own = rootDirs.find((root) => isWithin(path, root));
+    if (own === undefined) return [];
+    return rootDirs.flatMap((root) => moduleFiles(project, joinPath(root, relativeTo(own, path))));
+  });
+}
+
+/** Every mechanism that applies counts, since the runner and its plugins decide which of them wins. */
+function bareFiles(project: Project, folder: string, specifier: string): string[] {
+  const files = [...mappedFiles(project, folder, specifier), ...packageFiles(project, folder, specifier)];
+  return files.length > 0 ? files : guessedFiles(project, folder, specifier);
+}
+
+/** Through `paths` and `baseUrl` of the nearest tsconfig that knows the name. */
+function mappedFiles(project: Project, folder: string, specifier: string): string[] {
+  for (const configs of tsconfigsAround(project, folder)) {
+    const files = configs
+      .flatMap(({ paths, baseUrl }) => [
+        ...substitute(paths, specifier),
+        ...(baseUrl === undefined ? [] : [joinPath(baseUrl, specifier)]),
+      ])
+      .flatMap((path) => moduleFiles(project, joinPath(path)));
+    if (files.length > 0) return files;
+  }
+  return [];
+}
+
+function packageFiles(project: Project, folder: string, specifier: string): string[] {
+  if (specifier.startsWith("#")) {
+    return importsTargets(project, folder, specifier).flatMap(([root, target]) =>
+      isPath(target) ? filesFrom(project, root, target) : packageFiles(project, root, target.replace(/^#/, "")),
+    );
+  }
+  const [name, subpath] = splitSpecifier(specifier);
+  return localPackages(project, folder, name).flatMap((root) => {
+    const { exports, mains } = packageAt(project, root)!;
+    const exported = targetsOf(exports, subpath);
+    const targets = exported.length > 0 ? exported : [subpath];
+    const files = targets.flatMap((target) => filesFrom(project, root, target));
+    const isBuilt = subpath === "." ? mains.length > 0 || exported.length > 0 : exported.length > 0 || !exports;
+    return files.some(isRunnable) || !isBuilt ? files : [...sourcesOfPackage(project, root, subpath), ...files];
+  });
+}
+
+function importsTargets(project: Project, folder: string, specifier: string): [root: string, target: string][] {
+  const owner = packagesAround(project, folder).find(({ imports }) => imports !== undefined);
+  return owner ? targetsOf(owner.imports, specifier).map((target) => [owner.folder, target]) : [];
+}
+
+function isDeclared(project: Project, folder: string, name: string): boolean {
+  return packagesAround(project, folder).some(({ dependencies }) => dependencies.includes(name));
+}
+
+/**
+ * A name that is no dependency is an alias from a config that was not read (webpack, Babel, SvelteKit, Nuxt, `NODE_PATH`).
+ * It stands for the package's files whose paths end like it.
+ *
+ *     import { total } from "$lib/cart"   may mean   src/lib/cart.ts
+ */
+function guessedFiles(project: Project, folder: string, specifier: string): string[] {
+  const [name] = splitSpecifier(specifier);
+  if (SCHEME.test(specifier) || isDeclared(project, folder, name)) return [];
+  const root = packagesAround(project, folder)[0]?.folder ?? "";
+  const whole = specifier.replace(/^[@~$#]+\/?/, "");
+  const below = (tail: string): string[] =>
+    ["", "src", "app", "lib", "source"].flatMap((base) => moduleFiles(project, joinPath(root, base, tail)));
+  if (!specifier.includes("/") && PACKAGE_NAME.test(name)) return [];
+  const direct = below(whole);
+  if (direct.length > 0 || !whole.includes("/")) return direct;
+  // An undeclared package is more likely than an alias whose name says nothing about its folder.
+  const tail = PACKAGE_NAME.test(name) ? whole : whole.slice(whole.indexOf("/") + 1);
+  return endingWith(project, root, tail);
+}
+
+const endingWith = defineQuery("javascript files ending", (project, root: string, tail: string): string[] => {
+  const stem = tail.replace(/\.[cm]?js$/, "");
+  const matches = (path: string): boolean => {
+    const bare = `/${path}`.replace(/\.[^./]+$/, "");
+    return `/${path}`.endsWith(`/${tail}`) || bare.endsWith(`/${stem}`) || bare.endsWith(`/${stem}/index`);
+  };
+  return project.under(root).filter((path) => path.includes(nameOf(stem)) && matches(path));
+});
