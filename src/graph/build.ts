@@ -4,7 +4,7 @@ import type { Index } from "./cache/index-file";
 import type { Extractor } from "./extractor";
 import { mayBeScript } from "./facts";
 import { Graph, type Relinked } from "./graph";
-import { linkUnit, pluginUnits } from "./link";
+import { JOINS, linkUnit, pluginUnits } from "./link";
 import type { Manifest } from "./model";
 import type { Plugins } from "./plugins";
 import { type LinkSettings, Project } from "./project";
@@ -68,6 +68,9 @@ export function extendIndex(
     context.onProgress?.(done, affected.length);
     return { ...unit, manifest: link(project, unit.name, store).manifest };
   });
+  const keysWith = (prefix: string): string[] => store.keys.withPrefix(prefix).map((id) => store.keys.text(id));
+  for (const join of context.plugins.joins ?? []) join(keysWith, store);
+  relinked.push({ name: JOINS, replaces: -1, manifest: store.endUnit() });
   const stored = (unit: number): Manifest | undefined => {
     const json = index.memo.values.text(index.units[unit]!);
     return json === "" ? undefined : JSON.parse(json);

@@ -10,6 +10,9 @@ import { runnerNamed, suitesOf, suitesOwning } from "./suites";
 /** No path starts with this, so it marks the units that belong to a plugin rather than a file. */
 const PLUGIN = "/";
 
+/** The unit that holds the edges of every `Join`. */
+export const JOINS = `${PLUGIN}joins`;
+
 export function pluginUnits(project: Project): string[] {
   const { languages, frameworks } = project.plugins;
   const linkers = [...languages, ...frameworks].filter((plugin) => plugin.linkProject);

@@ -112,8 +112,15 @@ export interface Runner<Settings = unknown> {
   launch(request: RunRequest<Settings>): Launch[];
 }
 
+/**
+ * Adds edges between hubs whose keys match without being equal, such as a URL and a route's pattern. It runs on every
+ * selection, after linking, and sees the keys of both sides of the change.
+ */
+export type Join = (keysWith: (prefix: string) => string[], out: Fragment) => void;
+
 export interface Plugins {
   languages: Language[];
   frameworks: Framework[];
   runners: Runner[];
+  joins?: Join[];
 }
