@@ -1,4 +1,5 @@
 import type { Framework, Language, Plugins, Runner } from "./graph/plugins";
+import { joinRoutes } from "./linking/routes/join";
 import { custom } from "./runners/custom";
 
 // biome-ignore format: one plugin a line
@@ -14,4 +15,4 @@ const runners: Runner[] = [
   custom,
 ];
 
-export const PLUGINS: Plugins = { languages, frameworks, runners };
+export const PLUGINS: Plugins = { languages, frameworks, runners, joins: [joinRoutes] };

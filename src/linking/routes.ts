@@ -1,0 +1,145 @@
+/**
+ * Routes and requests, for every language. A framework declares routes and middleware, any code links requests, and
+ * neither needs to know of the other: each leaves a hub that spells its URL, and `routes/join.ts` matches the hubs of
+ * both sides of the change. So all of this can be called from `link` or `linkProject`, and reads nothing of the project.
+ *
+ *     declareRoute(out, { app, methods: ["GET"], pattern: "/cart/:id", id, uses: [handler], file, line });
+ *     declareMiddleware(out, { app, uses: [logger, loadKey(appFile)], line });
+ *     linkRequest(site, { method: "GET", url, transport: "process" });
+ *
+ * For a handler to be told apart from the others, the framework must also keep the language from linking the app, or
+ * the load node, to it.
+ */
+import { fingerprintOf } from "../graph/fingerprint";
+import { HOLE } from "../graph/keys";
+import type { Fragment } from "../graph/model";
+import { ANY_METHOD, hubKey } from "./routes/hubs";
+import { displayOf, NAME_MARK, readUrl, shapeOf } from "./routes/patterns";
+import type { Site } from "./strings";
+import { combineTexts, textsOf, type Value } from "./value";
+
+export { patternOfRegex } from "./routes/patterns";
+
+/** Code that drives a browser has an edge to this. It is the gate of links, forms and whatever else needs a click. */
+export const BROWSER = "a browser";
+
+export interface Route {
+  /**
+   * The key that a test reaches when it runs the app in its own process: the app's variable or factory, or any hub.
+   * It is the gate for such requests, and tells whose middleware applies. Declare a route once for each of its apps.
+   */
+  app: string;
+  /** Set when no key can stand for the app as a gate. Every request can then reach the route. */
+  ungated?: boolean | undefined;
+  /** Any method if absent. `GET` answers `HEAD` too. */
+  methods?: string[] | undefined;
+  /**
+   * The whole path, prefixes included, in the framework's own syntax: `{id}`, `{id?}`, `{rest:path}`, `<int:id>`,
+   * `:id`, `:id?`, `*`, `[id]`, `[...rest]`. `HOLE` is a part that is not known, or a parameter that may hold slashes.
+   * Case, and slashes at the ends or doubled, do not count. See `patternOfRegex` too.
+   */
+  pattern: string;
+  /** What `namedUrl` finds it by. It may hold `HOLE`. */
+  name?: string | undefined;
+  /** `route` unless given. A `page` is shown without its method. */
+  kind?: "route" | "page";
+  /** The symbol id of the handler, as users see it. */
+  id: string;
+  /** The keys of the handler and of the route's own middleware. A key from `loadKey` is loaded, any other is used. */
+  uses: string[];
+  file: string;
+  line: number;
+  /** Whatever else makes the route behave differently: its options, or its place among routes that overlap. */
+  print?: number | undefined;
+}
+
+/** Declares one entry point for each method, and returns their keys, from which further edges may lead. */
+export function declareRoute(out: Fragment, route: Route): string[] {
+  const { app, pattern, name, kind = "route", id, file, line } = route;
+  const shape = shapeOf(pattern);
+  const path = displayOf(pattern);
+  const address = name === undefined ? undefined : `${file}#address ${name} ${path}`;
+  if (address !== undefined) {
+    out.declare(address, { kind: "variable", id: `${file}:${path}`, file, line, print: fingerprintOf(pattern) });
+    out.edge(hubKey("address", name!), address, "is", line);
+  }
+  return (route.methods ?? [ANY_METHOD]).map((given) => {
+    const method = given.toUpperCase();
+    const key = `${file}#route ${method} ${pattern} ${id} ${app}`;
+    const entry = { kind, name: kind === "page" ? path : `${method} ${path}` };
+    out.declare(key, { kind: "entry", id, file, line, entry, print: fingerprintOf(name ?? "", route.print ?? 0) });
+    out.edge(hubKey("route", method, shape, name ?? "", route.ungated ? "" : app, key), key, "is", line);
+    out.edge(key, hubKey("served", app, shape), "passes through", line);
+    if (address !== undefined) out.edge(key, address, "is at", line);
+    linkUses(out, key, route.uses, line);
+    return key;
+  });
+}
+
+export interface Middleware extends Pick<Route, "app" | "ungated" | "uses" | "line"> {
+  /** It applies to this path and everything below. The whole app if absent. */
+  prefix?: string | undefined;
+}
+
+/**
+ * Middleware, error handlers and start-up code: reached by the app's routes under the prefix, and by requests there
+ * that match no route. Include the load node of the app's module, which a test over the network does not import.
+ */
+export function declareMiddleware(out: Fragment, { app, ungated, prefix = "", uses, line }: Middleware): void {
+  linkUses(out, hubKey("middleware", app, shapeOf(`${prefix}/${HOLE}`), ungated ? "" : app), uses, line);
+}
+
+export interface Request {
+  /** Any method if absent or not known. */
+  method?: Value | undefined;
+  /**
+   * As evaluated: with holes, a host or a query string, or from `namedUrl`. Where the client has a base URL, put it in
+   * front, as a hole if it is not known. A URL without one known word reaches every route, as a blind spot.
+   */
+  url: Value;
+  /**
+   * `process`: a test client that calls the app, so only the routes of apps that the test reaches count.
+   * `network`: `fetch`, `page.goto`, an HTTP library, a redirect.
+   * `link`: a link or form in a page, followed only by tests that reach `BROWSER`.
+   */
+  transport: "process" | "network" | "link";
+}
+
+export function linkRequest({ out, from, line }: Omit<Site, "project">, request: Request): void {
+  const { transport } = request;
+  const options = transport === "link" ? { gate: BROWSER } : {};
+  const methods = textsOf(request.method ?? null).map((text) =>
+    /^[a-z]+$/i.test(text) ? text.toUpperCase() : ANY_METHOD,
+  );
+  for (const text of textsOf(request.url)) {
+    const url = readUrl(text);
+    if (!url) continue;
+    const scope = transport === "process" ? "process" : url.isRemote ? "remote" : "network";
+    if (scope === "remote" && !url.isReadable) continue;
+    for (const method of methods) {
+      const hub = hubKey("request", scope, method, url.name ?? "", url.isReadable ? url.path : HOLE);
+      if (url.isReadable) out.edge(from, hub, transport === "link" ? "links to" : "requests", line, options);
+      else out.guess(from, hub, "unreadable_url", line, options);
+    }
+  }
+}
+
+/**
+ * The URL of the route with a name, for a dialect to return from `reverse("cart")` or `route("cart")`. It is a string,
+ * so it survives constants and concatenation on its way to `linkRequest`.
+ */
+export function namedUrl(name: Value): Value {
+  return combineTexts([name], ([text]) => NAME_MARK + text + NAME_MARK);
+}
+
+/** Code that only builds a route's URL depends on the route's name and pattern, and not on its handler. */
+export function linkRouteName({ out, from, line }: Omit<Site, "project">, name: Value): void {
+  for (const text of textsOf(name)) out.edge(from, hubKey("mention", text), "names", line, { confidence: 0.9 });
+}
+
+function linkUses(out: Fragment, from: string, keys: string[], line: number): void {
+  for (const key of keys) {
+    if (key.endsWith(":")) out.edge(from, key, "loads", line, { timing: "loads" });
+    else out.edge(from, key, "runs", line, { timing: "escapes" });
+  }
+}

@@ -1,0 +1,29 @@
+/** The hubs that `join.ts` matches. A key spells all that matching needs. An empty `name` or `gate` is none. */
+export interface Hubs {
+  request: [scope: "process" | "network" | "remote", method: string, name: string, path: string];
+  route: [method: string, shape: string, name: string, gate: string, entry: string];
+  /** Leads from a route to the middleware above it. */
+  served: [app: string, shape: string];
+  middleware: [app: string, shape: string, gate: string];
+  mention: [name: string];
+  address: [name: string];
+}
+
+export type HubsByKind = { [Kind in keyof Hubs]: { key: string; fields: Hubs[Kind] }[] };
+
+export const ANY_METHOD = "ANY";
+const SEPARATOR = "\u001f";
+export const HUB_PREFIX = `url${SEPARATOR}`;
+
+export function hubKey<Kind extends keyof Hubs>(kind: Kind, ...fields: Hubs[Kind]): string {
+  return HUB_PREFIX + [kind, ...fields].map((field) => field.replaceAll(SEPARATOR, " ")).join(SEPARATOR);
+}
+
+export function readHubs(keys: string[]): HubsByKind {
+  const hubs: HubsByKind = { request: [], route: [], served: [], middleware: [], mention: [], address: [] };
+  for (const key of keys) {
+    const [, kind, ...fields] = key.split(SEPARATOR);
+    hubs[kind as keyof Hubs].push({ key, fields: fields as never });
+  }
+  return hubs;
+}

@@ -1,0 +1,107 @@
+import { HOLE, PATH_PREFIX, wordKey } from "../../graph/keys";
+import type { Fragment } from "../../graph/model";
+import type { Join } from "../../graph/plugins";
+import { ANY_METHOD, HUB_PREFIX, type HubsByKind, hubKey, readHubs } from "./hubs";
+import { MANY, mayEqual, ONE, OPTIONAL, segmentsOf } from "./patterns";
+import { type Match, pathOf, RouteTable, type Target, widened } from "./table";
+import { Trie } from "./trie";
+
+/** Links requests to routes, both to middleware, and mentions of a route's name to its address. */
+export const joinRoutes: Join = (keysWith, out) => {
+  const hubs = readHubs(keysWith(HUB_PREFIX));
+  if (hubs.route.length + hubs.middleware.length === 0) return;
+  const table = new RouteTable(
+    hubs.route.map(({ key, fields: [method, shape, name, gate] }) => ({
+      key,
+      method,
+      shape: split(shape),
+      name,
+      gate,
+    })),
+  );
+  const needed = new Set<string>();
+  for (const { key, fields } of hubs.request) {
+    const [scope, method, name, path] = fields;
+    for (const { target, isLoose, needs } of matchesOf(table, name, path, scope !== "remote")) {
+      if (!answers(target, method)) continue;
+      const confidence = isLoose ? 0.5 : 0.9;
+      const gate = scope === "process" ? target.gate : "";
+      // An edge has one gate, so two conditions take a hub between them.
+      const from = needs === undefined ? key : `${segmentKey(needs)} in ${key}`;
+      if (needs !== undefined) {
+        needed.add(needs);
+        out.edge(key, from, "matches", 0, { gate: segmentKey(needs), confidence });
+      }
+      out.edge(from, target.key, "matches", 0, gate === "" ? { confidence } : { gate, confidence });
+    }
+  }
+  if (needed.size > 0) linkSegments(needed, keysWith, out);
+  linkMiddleware(hubs, out);
+  linkMentions(hubs, out);
+};
+
+function matchesOf(table: RouteTable, name: string, path: string, mayBeRewritten: boolean): Match[] {
+  if (name === "") {
+    if (path === HOLE) return table.targets.map((target) => ({ target, isLoose: false }));
+    return table.matching(path, mayBeRewritten);
+  }
+  return table.named(name).flatMap((target) => {
+    const below = path.replaceAll("/", "") === "" ? [] : table.matching(`${pathOf(target.shape)}/${path}`, false);
+    return [{ target, isLoose: false }, ...below];
+  });
+}
+
+function answers({ method }: Target, asked: string): boolean {
+  if (method === asked || method === ANY_METHOD || asked === ANY_METHOD || asked === "OPTIONS") return true;
+  return asked === "HEAD" && method === "GET";
+}
+
+/** Some string that has this segment. */
+function segmentKey(segment: string): string {
+  return `segment ${segment}`;
+}
+
+function linkSegments(needed: Set<string>, keysWith: (prefix: string) => string[], out: Fragment): void {
+  for (const prefix of [PATH_PREFIX, wordKey("")]) {
+    for (const key of keysWith(prefix)) {
+      for (const segment of segmentsOf(key.slice(prefix.length).replaceAll(HOLE, "/").replace(/[?#]/, "/"))) {
+        if (needed.has(segment)) out.edge(key, segmentKey(segment), "holds", 0);
+      }
+    }
+  }
+}
+
+function linkMiddleware({ middleware, request, served }: HubsByKind, out: Fragment): void {
+  const trie = new Trie<HubsByKind["middleware"][number]>();
+  for (const hub of middleware) trie.add(split(hub.fields[1]), hub);
+  for (const { key, fields } of served) {
+    const path = split(fields[1]).map((part) => (part === ONE ? HOLE : part === OPTIONAL ? MANY : part));
+    for (const hub of trie.matching(path)) {
+      if (hub.fields[0] === fields[0]) out.edge(key, hub.key, "passes through", 0, { confidence: 0.9 });
+    }
+  }
+  for (const { key, fields } of request) {
+    const [scope, , name, path] = fields;
+    if (scope === "remote") continue;
+    // A named route brings its own middleware. This adds the app's, in case a library declares that name.
+    for (const hub of trie.matching(name === "" ? widened(path) : [])) {
+      const gate = scope === "process" ? hub.fields[2] : "";
+      out.edge(key, hub.key, "passes through", 0, gate === "" ? { confidence: 0.9 } : { gate, confidence: 0.9 });
+    }
+  }
+}
+
+function linkMentions({ mention, address }: HubsByKind, out: Fragment): void {
+  const vague = address.filter(({ fields }) => fields[0].includes(HOLE));
+  for (const { key, fields } of mention) {
+    const [name] = fields;
+    if (!name.includes(HOLE)) out.edge(key, hubKey("address", name), "names", 0);
+    for (const hub of name.includes(HOLE) ? address : vague) {
+      if (mayEqual(name, hub.fields[0])) out.edge(key, hub.key, "names", 0, { confidence: 0.5 });
+    }
+  }
+}
+
+function split(shape: string): string[] {
+  return shape === "" ? [] : shape.split("/");
+}

@@ -1,0 +1,100 @@
+import { addTo } from "../../base/collections";
+import { HOLE } from "../../graph/keys";
+import { MANY, mayEqual, ONE, OPTIONAL, segmentsOf } from "./patterns";
+import { Trie } from "./trie";
+
+export interface Target {
+  key: string;
+  method: string;
+  shape: string[];
+  name: string;
+  gate: string;
+}
+
+export interface Match {
+  target: Target;
+  /** Whether it takes a hole for more than one segment, or supposes a prefix. */
+  isLoose: boolean;
+  /** A segment that only a hole can supply, where the URL has a likelier reading. The test must hold it in a string. */
+  needs?: string | undefined;
+}
+
+/** Decides which routes a URL can mean. */
+export class RouteTable {
+  private readonly trie = new Trie<Target>();
+  private readonly byName = new Map<string, Target[]>();
+  private readonly vaguelyNamed: Target[] = [];
+
+  constructor(readonly targets: Target[]) {
+    for (const target of targets) {
+      this.trie.add(target.shape, target);
+      if (target.name.includes(HOLE)) this.vaguelyNamed.push(target);
+      else if (target.name !== "") addTo(this.byName, target.name, target);
+    }
+  }
+
+  named(name: string): Target[] {
+    const candidates = name.includes(HOLE) ? this.targets : [...(this.byName.get(name) ?? []), ...this.vaguelyNamed];
+    return candidates.filter((target) => target.name !== "" && mayEqual(name, target.name));
+  }
+
+  /** `/books/${id}` is first of all `/books/{id}`, and `/books/{id}/reviews` for a test that holds `reviews` too. */
+  matching(path: string, mayBeRewritten: boolean): Match[] {
+    const segments = segmentsOf(path);
+    const wide = widened(path);
+    const all = [...this.trie.matching(wide)];
+    let exact: Set<Target> | undefined;
+    if (path.startsWith(HOLE)) exact = new Set(this.endingWith(segments[0] === HOLE ? segments.slice(1) : segments));
+    else if (path.includes(HOLE)) exact = this.trie.matching(segments);
+    const isSettled = [...(exact ?? all)].some((target) => !isCatchAll(target));
+    const matches = all.map((target): Match => {
+      if (!exact || exact.has(target)) return { target, isLoose: false };
+      const needs = target.shape.findLast((part) => isLiteral(part) && !segments.includes(part));
+      return { target, isLoose: true, needs: isSettled ? needs : undefined };
+    });
+    const isFound = all.some(({ shape }) => shape.at(-1) !== MANY && shape.some((part) => segments.includes(part)));
+    if (isFound || !mayBeRewritten) return matches;
+    // A base URL may add a prefix, and a proxy may strip one.
+    const stripped = [1, 2, 3].flatMap((count) =>
+      [...this.trie.matching(segments.slice(count))].filter((target) => sharesWord(target, segments)),
+    );
+    const others = new Set([...this.endingWith(segments), ...stripped]);
+    return [...matches, ...[...others].map((target) => ({ target, isLoose: true }))];
+  }
+
+  private endingWith(segments: string[]): Target[] {
+    return [...this.trie.matching([MANY, ...segments])].filter((target) => sharesWord(target, segments));
+  }
+}
+
+/** Whether a literal of the route is in the URL, at the same distance from the end where that is fixed. */
+function sharesWord({ shape }: Target, segments: string[]): boolean {
+  if (shape.includes(MANY) || shape.includes(OPTIONAL)) return shape.some((part) => segments.includes(part));
+  return shape.some((part, place) => {
+    const segment = segments.at(place - shape.length) ?? HOLE;
+    return segment !== HOLE && isLiteral(part) && mayEqual(segment, part);
+  });
+}
+
+/** The segments of a URL in which every hole may hold slashes. */
+export function widened(path: string): string[] {
+  return segmentsOf(path).flatMap((segment, place) => {
+    const parts = segment.split(HOLE);
+    if (parts.length === 1) return [segment];
+    if (place === 0 && path.startsWith(HOLE)) return parts.at(-1) === "" ? [MANY] : [MANY, HOLE + parts.at(-1)];
+    return [parts[0] + HOLE, MANY];
+  });
+}
+
+/** A shape as a URL that it matches. */
+export function pathOf(shape: string[]): string {
+  return `/${shape.map((part) => (isLiteral(part) ? part : HOLE)).join("/")}`;
+}
+
+function isLiteral(part: string): boolean {
+  return part !== ONE && part !== OPTIONAL && part !== MANY;
+}
+
+function isCatchAll(target: Target): boolean {
+  return target.shape.at(-1) === MANY;
+}
