@@ -1,0 +1,114 @@
+import { unique } from "../../base/collections";
+import { matchesGlob } from "../../base/globs";
+import { folderOf, foldersAbove, isWithin, joinPath, relativeTo } from "../../base/paths";
+import { compareText } from "../../base/text";
+import type { FoundSuite } from "../../graph/plugins";
+import type { Project } from "../../graph/project";
+import { readArguments } from "./addopts";
+import { CONFIG_NAMES, type ConfigFile, configFile, configIn, problemOf } from "./config-file";
+import { type PytestSettings, settingsFrom } from "./settings";
+import { isTestFile } from "./test-files";
+
+type Found = FoundSuite<PytestSettings>;
+
+const PROJECT_NAMES = ["pyproject.toml", "setup.py", "setup.cfg", "Pipfile"];
+/** These mark a project only where no other is around them. */
+const WEAK_PROJECT_NAMES = ["requirements.txt", "manage.py"];
+
+const NOT_A_PROJECT =
+  /(^|\/)(\.[^/]+|_*fixtures?_*|test[-_]?data|node_modules|site-packages|venv|_?vendor(ed)?|third[-_]party|[^/]*\{\{[^/]*)(\/|$)/;
+const TEST_FOLDER = /(^|\/)(tests?|testing)(\/|$)/;
+const SAMPLE_IN_TESTS = /(^|\/)(tests?|testing)\/(.*\/)?[^/]*(data|resources|samples?|examples?|cases|projects?)(\/|$)/;
+
+/** One suite for each project that has test files. A file belongs to the innermost one that collects it. */
+export function detectSuites(project: Project): Found[] {
+  const markers = [...CONFIG_NAMES, ...PROJECT_NAMES, ...WEAK_PROJECT_NAMES].flatMap((name) => project.named(name));
+  const folders = unique(markers.map(folderOf))
+    .filter((folder) => folder !== "" && !NOT_A_PROJECT.test(folder) && !SAMPLE_IN_TESTS.test(folder))
+    .sort(compareText);
+  const suites = [suiteAt(project, "")];
+  for (const folder of folders) {
+    const outer = suites.filter(({ root }) => isWithin(folder, root));
+    const suite = suiteAt(project, folder);
+    if (!standsAlone(project, suite, outer.at(-1)!)) continue;
+    for (const { settings } of outer) settings.nested.push(folder);
+    suites.push(suite);
+  }
+  return suites.filter((suite) => filesAround(project, suite).some((path) => isTestFile(project, suite, path)));
+}
+
+function standsAlone(project: Project, suite: Found, outer: Found): boolean {
+  const has = (folder: string, names: string[]): boolean =>
+    names.some((name) => project.exists(joinPath(folder, name)));
+  const ofOuter = (path: string): boolean => isTestFile(project, outer, path);
+  const ofSuite = (path: string): boolean => isTestFile(project, suite, path);
+  const files = project.under(suite.root);
+  // Were the outer suite to give up a file that the inner one does not collect, nobody would run it.
+  const orphans = (): boolean => files.some((path) => ofOuter(path) && !ofSuite(path));
+  if (configIn(project, suite.root)) return files.some(ofSuite) && !(outer.settings.configured && orphans());
+  if (TEST_FOLDER.test(relativeTo(outer.root, suite.root))) return false;
+  if (!has(suite.root, PROJECT_NAMES)) {
+    const outerMarks = [...PROJECT_NAMES, ...WEAK_PROJECT_NAMES, "conftest.py"];
+    if (outer.settings.configured || has(outer.root, outerMarks) || !has(suite.root, WEAK_PROJECT_NAMES)) return false;
+  }
+  // The members of a workspace with one pytest config are tested together.
+  const isShared = outer.settings.configured || has(outer.root, ["conftest.py"]);
+  return files.some(ofSuite) && !(isShared && files.some(ofOuter));
+}
+
+function filesAround(project: Project, { root, settings }: Found): readonly string[] {
+  return project.under(settings.testpaths.every((path) => isWithin(path, root)) ? root : "");
+}
+
+/** The suite that `[[suites]]` asks for. Its `command` may name another config, or override options. */
+export function configureSuite(project: Project, root: string): Found {
+  const given = project.settings.suites.filter((suite) => suite.runner === "pytest" && suite.root === root);
+  const command = (given.length === 1 && given[0]!.command) || [];
+  const start = command.findLastIndex((word) => /(^|[\\/])py\.?test(\.exe)?$/.test(word));
+  const suite = suiteAt(project, root, start < 0 ? [] : command.slice(start + 1));
+  const inside = (other: string): boolean => other !== root && isWithin(other, root);
+  const configured = project.settings.suites.filter(({ runner }) => runner === "pytest");
+  suite.settings.nested = configured.map((other) => other.root).filter(inside);
+  return suite;
+}
+
+function suiteAt(project: Project, root: string, args: string[] = []): Found {
+  const config = configFor(project, root, args);
+  const candidates = unique([root, config ? folderOf(config.file) : root]).flatMap((folder) =>
+    CONFIG_NAMES.map((name) => joinPath(folder, name)),
+  );
+  const configs = unique([...candidates.filter((path) => project.exists(path)), ...(config ? [config.file] : [])]);
+  let problem = config?.problem;
+  let settings: PytestSettings;
+  try {
+    settings = settingsFrom(root, config, args);
+  } catch (error) {
+    problem = problemOf(error);
+    settings = settingsFrom(root, undefined);
+  }
+  settings.testpaths = existingStarts(project, settings.testpaths);
+  return { root, configs, settings, ...(problem && { problem: { ...problem, file: config?.file ?? root } }) };
+}
+
+function configFor(project: Project, root: string, args: string[]): ConfigFile | undefined {
+  const named = readArguments(args).flags.findLast(([name]) => name === "--config-file")?.[1];
+  if (named !== undefined) {
+    const file = joinPath(root, named);
+    return configFile(project, file) ?? { file, options: [] };
+  }
+  for (const folder of [root, ...foldersAbove(root)]) {
+    const config = configIn(project, folder);
+    if (config) return config;
+  }
+  return undefined;
+}
+
+/** When no start exists, pytest walks the whole root. The same is right for the module names of `--pyargs`. */
+function existingStarts(project: Project, starts: string[]): string[] {
+  const exists = (start: string): boolean => {
+    if (project.exists(start) || project.under(start).length > 0) return true;
+    if (!/[*?[]/.test(start)) return false;
+    return project.under("").some((path) => matchesGlob(path, start) || matchesGlob(path, `${start}/**`));
+  };
+  return starts.some(exists) ? starts : [];
+}

@@ -1,0 +1,76 @@
+import { mkdtempSync, writeFileSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { relativeTo } from "../../base/paths";
+import type { FileRun, Launch, RunRequest, Suite } from "../../graph/plugins";
+import { batches, pathArgument } from "../command-line";
+import { isCollected } from "./collection";
+import { findProgram, type Program } from "./interpreter";
+import type { PytestSettings } from "./settings";
+import pytestPlugin from "./whichtests_pytest.py";
+import unittestLoader from "./whichtests_unittest.py";
+
+/** pytest reads `[` and `::` in an argument as the start of a test's name, and has no escape for them. */
+const UNNAMEABLE = /\[|::/;
+
+/** Node ids. A file that pytest cannot be given by name is rounded up to the nearest folder that it can. */
+export function nodeIds(suite: Suite<PytestSettings>, files: FileRun[]): string[] {
+  const ids = files.flatMap(({ file, selected }) => {
+    const path = pathArgument(relativeTo(suite.root, file));
+    const flaw = path.search(UNNAMEABLE);
+    if (flaw >= 0) return path.slice(0, Math.max(0, path.lastIndexOf("/", flaw))) || ".";
+    return selected?.map((name) => [path, ...name].join("::")) ?? path;
+  });
+  return [...new Set(ids)];
+}
+
+export function launchPytest(request: RunRequest<PytestSettings>): Launch[] {
+  const { suite, files, extra } = request;
+  const command = (files === null && suite.fullCommand) || suite.command;
+  const program: Program = command ? { argv: command, kind: "pytest" } : findProgram(suite, request.root);
+  if (program.kind === "unittest") return [launchUnittest(request, program)];
+  if (files === null) {
+    const ignored = suite.settings.nested.filter((root) => isEntered(suite, root));
+    const flags = command ? [] : ignored.map((root) => `--ignore=${relativeTo(suite.root, root)}`);
+    return [{ argv: [...program.argv, ...flags, ...extra] }];
+  }
+  const paths = files.map(({ file }) => pathArgument(relativeTo(suite.root, file)));
+  // The plugin does the narrowing. The paths are for a command that hides it from pytest, as a container does.
+  const mayTakeValue = /^--[^=]+$/.test(program.argv.at(-1)!);
+  const fits = batches(paths).length === 1 && !paths.some((path) => UNNAMEABLE.test(path));
+  const named = fits && !mayTakeValue ? paths : [];
+  const starts = suite.include
+    ? nodeIds(
+        suite,
+        files.map((run) => ({ ...run, selected: null })),
+      )
+    : [];
+  const env = install(request, "whichtests_pytest", pytestPlugin, { named, starts });
+  const plugins = [suite.env?.PYTEST_PLUGINS ?? process.env.PYTEST_PLUGINS, "whichtests_pytest"];
+  return [
+    { argv: [...program.argv, ...named, ...extra], env: { ...env, PYTEST_PLUGINS: plugins.filter(Boolean).join() } },
+  ];
+}
+
+function isEntered({ root, settings }: Suite<PytestSettings>, folder: string): boolean {
+  return isCollected({ root, settings: { ...settings, nested: [] } }, `${folder}/conftest.py`);
+}
+
+function launchUnittest(request: RunRequest<PytestSettings>, program: Program): Launch {
+  const { pythonFiles, norecursedirs, nested } = request.suite.settings;
+  const env = install(request, "whichtests_unittest", unittestLoader, { pythonFiles, norecursedirs, nested });
+  return { argv: [...program.argv, ...request.extra, "whichtests_unittest"], env };
+}
+
+/** Writes a bundled module and its plan to the scratch folder, and returns the variables that let Python find both. */
+function install(
+  { suite, root, files, scratch }: RunRequest<PytestSettings>,
+  module: string,
+  source: string,
+  details: object,
+): Record<string, string> {
+  const folder = mkdtempSync(join(scratch, "python-"));
+  writeFileSync(join(folder, `${module}.py`), source);
+  writeFileSync(join(folder, "plan.json"), JSON.stringify({ root, files, ...details }));
+  const inherited = suite.env?.PYTHONPATH ?? process.env.PYTHONPATH;
+  return { PYTHONPATH: inherited ? inherited + delimiter + folder : folder };
+}

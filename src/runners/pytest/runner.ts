@@ -1,0 +1,18 @@
+import type { Runner } from "../../graph/plugins";
+import { configureSuite, detectSuites } from "./detect";
+import { launchPytest, nodeIds } from "./launch";
+import { essence, isManifest } from "./manifests";
+import type { PytestSettings } from "./settings";
+import { isTestFile } from "./test-files";
+
+/** pytest, and unittest where a project has no pytest: https://docs.pytest.org/en/stable/reference/customize.html */
+export const pytest: Runner<PytestSettings> = {
+  id: "pytest",
+  detect: detectSuites,
+  configure: configureSuite,
+  owns: isTestFile,
+  isManifest,
+  essence,
+  plain: nodeIds,
+  launch: launchPytest,
+};

@@ -1,0 +1,88 @@
+import { folderOf, joinPath } from "../../base/paths";
+import type { Suite } from "../../graph/plugins";
+import { readArguments } from "./addopts";
+import { isCollected, isStart, matchesPattern } from "./collection";
+import type { ConfigFile } from "./config-file";
+import { splitWords } from "./ini";
+
+export interface PytestSettings {
+  /** Where collection starts, as repository paths or globs. Empty for the suite's root. */
+  testpaths: string[];
+  /** Repository paths. */
+  pythonpath: string[];
+  pythonFiles: string[];
+  pythonClasses: string[];
+  pythonFunctions: string[];
+  doctestModules: boolean;
+  doctestGlobs: string[];
+  /** The modules that `-p` loads. */
+  plugins: string[];
+  usefixtures: string[];
+  importMode: string;
+  /** Every other ini option, such as `DJANGO_SETTINGS_MODULE`. A list has one item a line. */
+  options: [name: string, value: string][];
+  norecursedirs: string[];
+  /** From `--ignore` and `--ignore-glob`, as repository paths. */
+  ignored: string[];
+  ignoredGlobs: string[];
+  /** The roots of the suites inside this one, whose files are theirs. */
+  nested: string[];
+  /** Whether pytest has a config here. Without one, the project may well use unittest alone. */
+  configured: boolean;
+}
+
+const NORECURSEDIRS = ["*.egg", ".*", "_darcs", "build", "CVS", "dist", "node_modules", "venv", "{arch}"];
+
+/** The settings of a pytest that starts in `root` with these arguments. Throws if a value cannot be split. */
+export function settingsFrom(root: string, config: ConfigFile | undefined, given: string[] = []): PytestSettings {
+  const options = new Map(config?.options);
+  const take = (name: string, fallback: string[] = []): string[] => {
+    const value = options.get(name) ?? fallback;
+    options.delete(name);
+    return typeof value === "string" ? splitWords(value) : value;
+  };
+  const { flags, paths } = readArguments([...take("addopts"), ...given]);
+  const values = (flag: string): string[] => flags.filter(([name]) => name === flag).map(([, value]) => value);
+  for (const override of values("--override-ini")) {
+    const [name, ...value] = override.split("=");
+    options.set(name!, value.join("="));
+  }
+  for (const module of values("--ds")) options.set("DJANGO_SETTINGS_MODULE", module);
+
+  const rootdir = config ? folderOf(config.file) : root;
+  const listed = take("testpaths");
+  // pytest reads `testpaths` only when it starts beside its config and is given no path.
+  const starts = paths.length > 0 || rootdir !== root ? paths : listed;
+  const doctestGlobs = values("--doctest-glob");
+  return {
+    testpaths: starts.map((path) => joinPath(root, path.split("::")[0]!)),
+    pythonpath: take("pythonpath").map((path) => joinPath(rootdir, path)),
+    pythonFiles: take("python_files", ["test_*.py", "*_test.py"]),
+    pythonClasses: take("python_classes", ["Test"]),
+    pythonFunctions: take("python_functions", ["test"]),
+    doctestModules: values("--doctest-modules").length + values("--doctest-plus").length > 0,
+    doctestGlobs: doctestGlobs.length > 0 ? doctestGlobs : ["test*.txt"],
+    plugins: values("-p").filter((name) => !name.startsWith("no:")),
+    usefixtures: take("usefixtures"),
+    importMode: values("--import-mode").at(-1) ?? "prepend",
+    norecursedirs: take("norecursedirs", NORECURSEDIRS),
+    ignored: values("--ignore").map((path) => joinPath(root, path)),
+    ignoredGlobs: values("--ignore-glob").map((glob) => joinPath(root, glob)),
+    options: [...options].map(([name, value]) => [name, typeof value === "string" ? value : value.join("\n")]),
+    nested: [],
+    configured: config !== undefined,
+  };
+}
+
+/** Whether pytest looks for test functions and classes in a file of the suite, and not just for doctests. */
+export function isTestModule(
+  suite: Pick<Suite<PytestSettings>, "root" | "settings" | "include">,
+  path: string,
+): boolean {
+  if (!path.endsWith(".py")) return false;
+  const { pythonFiles } = suite.settings;
+  if (suite.include) return true;
+  // A file that `testpaths` names is collected whatever it is called.
+  const isNamed = isStart(suite, path);
+  return (isNamed || pythonFiles.some((pattern) => matchesPattern(path, pattern))) && isCollected(suite, path);
+}
