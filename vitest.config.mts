@@ -1,6 +1,12 @@
 import { defineConfig } from "vitest/config";
 
 export default defineConfig({
+  plugins: [
+    {
+      name: "python-as-text",
+      transform: (text, id) => (id.endsWith(".py") ? `export default ${JSON.stringify(text)}` : undefined),
+    },
+  ],
   test: {
     include: ["test/**/*.test.ts"],
     // Tests start real git and real runners, which take long on a busy machine.
