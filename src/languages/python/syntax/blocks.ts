@@ -1,7 +1,14 @@
 /** Blocks, and the statements that control them. */
 import { accept, advance, atWord, current, currentLine, expect, fail, failExpecting, peek, takeName } from "./cursor";
 import { parseDefinition } from "./definitions";
-import { parseExpression, parseExpressions, parseNamed, parseStarOrNamed, parseTupleOf } from "./expressions";
+import {
+  parseExpression,
+  parseExpressions,
+  parseNamed,
+  parseStarOrNamed,
+  parseTupleAfter,
+  parseTupleOf,
+} from "./expressions";
 import { nameNode } from "./nodes";
 import { matchesAnything, parseCasePattern } from "./patterns";
 import { noteAwait, scope } from "./scope";
@@ -157,15 +164,22 @@ function parseHandler(): Clause {
   advance();
   if (current() === Token.Colon) return clauseNode("except", line, [], [], parseBlock());
   const keyword = accept(Token.Star) ? "except*" : "except";
-  let count = 0;
-  const types = parseTupleOf(() => {
-    count++;
-    return parseExpression();
-  });
-  const bareTuple = count > 1 || peek(-1) === Token.Comma;
-  if (bareTuple && current() === Token.As) fail("several exception types need parentheses before 'as'");
+  const typesLine = currentLine();
+  const first = parseExpression();
+  // `except A, B:` needs no parentheses unless it has an `as`.
   const targets = accept(Token.As) ? [nameNode(currentLine(), takeName())] : [];
-  return clauseNode(keyword, line, [types], targets, parseBlock());
+  const types = targets.length > 0 ? first : parseTupleAfter(typesLine, first, parseExpression);
+  return clauseNode(keyword, line, [types], targets, keyword === "except" ? parseBlock() : parseGroupHandlerBlock());
+}
+
+function parseGroupHandlerBlock(): Statement[] {
+  const { inLoop, inGroupHandler } = scope;
+  scope.inLoop = false;
+  scope.inGroupHandler = true;
+  const body = parseBlock();
+  scope.inLoop = inLoop;
+  scope.inGroupHandler = inGroupHandler;
+  return body;
 }
 
 /** `match` is also an ordinary name, but no other line that starts with a name can end with a colon. */

@@ -12,12 +12,15 @@ export function checkDeclarations(body: Statement[], parameters: Parameter[]): v
   // An import may come before its name's declaration, and `:=` is recorded without its place.
   const otherwiseBound = new Set(scope.walrusNames);
   const declared = new Map<string, Declare>();
-  for (const statement of flatten(body)) {
+  const statements = flatten(body);
+  for (const [index, statement] of statements.entries()) {
     if (statement.kind === "import" || statement.kind === "from") {
       for (const alias of statement.names) otherwiseBound.add(alias.as ?? alias.name.split(".")[0]!);
     } else if (statement.kind === "global" || statement.kind === "nonlocal") {
       for (const name of statement.names) {
-        if (assigned.has(name)) fail(`'${name}' is bound before its '${statement.kind}' statement`, statement.line);
+        if (assigned.has(name) || mentions(statements.slice(0, index), name)) {
+          fail(`'${name}' is used before its '${statement.kind}' statement`, statement.line);
+        }
         if ((declared.get(name) ?? statement).kind !== statement.kind) {
           fail(`'${name}' is both global and nonlocal`, statement.line);
         }
@@ -42,6 +45,19 @@ function flatten(body: Statement[]): Statement[] {
     if (statement.kind !== "compound") return [statement];
     return statement.clauses.flatMap((clause) => [{ ...statement, clauses: [clause] }, ...flatten(clause.body)]);
   });
+}
+
+/** The parts of a node that `flatten` lists separately, or that Python may evaluate in a scope of their own. */
+const SEPARATE_PARTS = new Set(["body", "annotation", "returns", "typeParameters"]);
+
+/** Walks by reflection, which is slow, but a declaration is nearly always the first statement of its scope. */
+function mentions(part: unknown, name: string): boolean {
+  if (typeof part !== "object" || part === null) return false;
+  const node = part as Expression | Statement;
+  if (node.kind === "name") return node.id === name;
+  if (node.kind === "comprehension") return mentions(node.loops[0]!.source, name);
+  if (node.kind === "assign" && node.operator === "type") return false;
+  return Object.entries(part).some(([key, value]) => !SEPARATE_PARTS.has(key) && mentions(value, name));
 }
 
 function namesAssignedBy(statement: Statement): string[] {

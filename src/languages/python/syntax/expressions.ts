@@ -97,8 +97,10 @@ export function parseStarOrNamed(): Expression {
 
 /** One item or, given a comma, a tuple without parentheses. */
 export function parseTupleOf(parseItem: () => Expression): Expression {
-  const line = currentLine();
-  const first = parseItem();
+  return parseTupleAfter(currentLine(), parseItem(), parseItem);
+}
+
+export function parseTupleAfter(line: number, first: Expression, parseItem: () => Expression): Expression {
   if (current() !== Token.Comma) return rejectStar(first);
   const items = [first];
   while (accept(Token.Comma) && atExpression()) items.push(parseItem());

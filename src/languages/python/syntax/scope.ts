@@ -6,6 +6,8 @@ export interface Scope {
   kind: "module" | "class" | "function" | "async function";
   parent: Scope | null;
   inLoop: boolean;
+  /** Inside an `except*` block, which neither `return` nor an outer loop's `break` or `continue` may leave. */
+  inGroupHandler: boolean;
   /** The number of `yield`s so far. */
   yields: number;
   /** The line of a `return` with a value, or 0. */
@@ -28,6 +30,7 @@ function newScope(kind: Scope["kind"], parent: Scope | null): Scope {
     kind,
     parent,
     inLoop: false,
+    inGroupHandler: false,
     yields: 0,
     valueReturn: 0,
     strayAwait: 0,

@@ -70,6 +70,7 @@ function parseOneOrTwo(separator: Token): Expression[] {
 
 function parseReturn(line: number): Simple {
   requireFunction("return");
+  if (scope.inGroupHandler) fail("'return' inside 'except*'");
   advance();
   if (!atExpression()) return simpleNode("return", line, []);
   scope.valueReturn = line;
@@ -77,7 +78,7 @@ function parseReturn(line: number): Simple {
 }
 
 function parseJump(kind: "break" | "continue", line: number): Simple {
-  if (!scope.inLoop) fail(`'${kind}' outside a loop`);
+  if (!scope.inLoop) fail(`'${kind}' ${scope.inGroupHandler ? "inside 'except*'" : "outside a loop"}`);
   advance();
   return simpleNode(kind, line, []);
 }
