@@ -9,6 +9,7 @@ export default defineConfig({
   ],
   test: {
     include: ["test/**/*.test.ts"],
+    globalSetup: "test/support/build.ts",
     // Tests start real git and real runners, which take long on a busy machine.
     testTimeout: 120_000,
     hookTimeout: 120_000,

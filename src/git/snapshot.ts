@@ -44,6 +44,11 @@ export class Snapshot {
     return this.aliases.get(path) ?? path;
   }
 
+  /** The paths at which a file also appears, through symlinks. */
+  aliasesOf(path: string): string[] {
+    return [...this.aliases].filter(([, real]) => real === path).map(([alias]) => alias);
+  }
+
   read(path: string): Buffer | undefined {
     const entry = this.entry(path);
     return entry && hasContent(entry) ? this.blobs.read(idOf(entry)) : undefined;

@@ -165,19 +165,27 @@ export class Graph {
 
   /** The kind of an edge, and the place in the code that it stands for. */
   describeEdge(edge: number): { kind: string; file: string | undefined; line: number } {
-    const { edgeEnd, traits, line } = this.columns;
+    const name = this.nameOfUnit(this.unitOfEdge(edge));
+    const kind = this.keyOf(this.columns.traits[edge]! >>> KIND_SHIFT);
+    return { kind, file: isFileUnit(name) ? name : undefined, line: this.columns.line[edge]! };
+  }
+
+  /** Whether an edge stands for a blind spot. */
+  isGuess(edge: number): boolean {
+    const { kind, line } = this.describeEdge(edge);
+    const spots = this.unit(this.unitOfEdge(edge)).manifest?.blindSpots ?? [];
+    return spots.some((spot) => spot.kind === kind && spot.line === line);
+  }
+
+  private unitOfEdge(edge: number): number {
+    const { edgeEnd } = this.columns;
     let unit = 0;
     for (let high = edgeEnd.length; unit < high; ) {
       const middle = (unit + high) >>> 1;
       if (edgeEnd[middle]! <= edge) unit = middle + 1;
       else high = middle;
     }
-    const name = this.nameOfUnit(unit);
-    return {
-      kind: this.keyOf(traits[edge]! >>> KIND_SHIFT),
-      file: isFileUnit(name) ? name : undefined,
-      line: line[edge]!,
-    };
+    return unit;
   }
 
   private currentUnits(): number[] {

@@ -5,7 +5,7 @@ import { ANY_CHANGE, ANY_SCRIPT, fileKey, loadKey, runKey, suiteKey } from "./ke
 import type { Language, Suite } from "./plugins";
 import type { Project } from "./project";
 import type { GraphStore } from "./store";
-import { runnerNamed, suitesOf, suitesOwning } from "./suites";
+import { runnerNamed, suitesOf, suitesOwning, unownedTestFiles } from "./suites";
 
 /** No path starts with this, so it marks the units that belong to a plugin rather than a file. */
 const PLUGIN = "/";
@@ -26,6 +26,8 @@ export function isFileUnit(name: string): boolean {
 export function linkUnit(project: Project, name: string, out: GraphStore): void {
   if (isFileUnit(name)) linkFile(project, name, out);
   else if (name === PLUGIN) {
+    // Asked here so that the answer is in the cache when a report needs it.
+    unownedTestFiles(project);
     for (const suite of suitesOf(project)) runnerNamed(project, suite.runner).linkSuite?.(project, suite, out);
   } else {
     const { languages, frameworks } = project.plugins;

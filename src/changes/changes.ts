@@ -1,0 +1,62 @@
+import type { Analysis } from "../analysis/analyse";
+import { matchesAny } from "../base/globs";
+import { compareText } from "../base/text";
+import { languageOf } from "../graph/facts";
+import { classifyFile, type FileChange } from "./files";
+import { mentionedBy } from "./mentions";
+import { Names } from "./names";
+import { changedSymbols, type SymbolChange } from "./symbols";
+
+export interface Changes {
+  files: FileChange[];
+  symbols: SymbolChange[];
+}
+
+/** A change that is stated rather than found by comparing: `--files`, or a saved report. */
+export interface GivenChanges {
+  /** Taken as wholly changed. */
+  files: string[];
+  /** A symbol that its file no longer declares makes the whole file count. */
+  symbols?: { file: string; id: string }[];
+  /** Files of which only the listed symbols changed. */
+  sources?: string[];
+}
+
+export async function findChanges(analysis: Analysis, given?: GivenChanges): Promise<Changes> {
+  const { before, after, graph, project, config } = analysis;
+  const stated = given && statedChanges(analysis, given);
+  const symbols = stated?.symbols ?? changedSymbols(graph);
+  symbols.sort(
+    ({ symbol: one }, { symbol: other }) => compareText(one.file, other.file) || compareText(one.id, other.id),
+  );
+  const paths = stated?.paths ?? after.differences(before);
+  const data = paths.filter((path) => !languageOf(project, path) && !matchesAny(path, config.ignore));
+  const holders = await mentionedBy(analysis, data);
+  const names = new Names(graph);
+  const withSymbols = new Set(symbols.map(({ symbol }) => symbol.file));
+  const files = paths.map((path) =>
+    classifyFile({
+      analysis,
+      names,
+      path,
+      whole: given !== undefined,
+      hasSymbolChanges: withSymbols.has(path),
+      holders: holders.get(path) ?? [],
+    }),
+  );
+  return { files, symbols };
+}
+
+function statedChanges({ graph }: Analysis, given: GivenChanges): { paths: string[]; symbols: SymbolChange[] } {
+  const deleted = changedSymbols(graph).filter(({ change }) => change === "deleted");
+  const declared = (path: string): SymbolChange[] => [
+    ...graph.symbolsIn(path).map((symbol): SymbolChange => ({ symbol, change: "modified" })),
+    ...deleted.filter(({ symbol }) => symbol.file === path),
+  ];
+  const found = (given.symbols ?? []).flatMap(({ file, id }) => {
+    const matches = declared(file).filter(({ symbol }) => symbol.id === id);
+    return matches.length > 0 ? matches : declared(file);
+  });
+  const byNode = new Map([...given.files.flatMap(declared), ...found].map((change) => [change.symbol.node, change]));
+  return { paths: [...new Set([...given.files, ...(given.sources ?? [])])].sort(), symbols: [...byNode.values()] };
+}

@@ -1,0 +1,48 @@
+import type { Analysis } from "../analysis/analyse";
+import { folderOf, isWithin } from "../base/paths";
+import { decodeText } from "../base/text";
+import { readConfig } from "../config/load";
+import type { Snapshot } from "../git/snapshot";
+import type { Suite } from "../graph/plugins";
+import { runnerNamed } from "../graph/suites";
+
+/** The suites whose root holds a file; all of them, if none does. */
+export function suitesAround(suites: Suite[], path: string): Suite[] {
+  const around = suites.filter((suite) => isWithin(path, suite.root));
+  return around.length > 0 ? around : suites;
+}
+
+/** The suites for which a file is a manifest or lock file: those of its ecosystem above or below it, else all of those. */
+export function suitesInstalledBy({ project, suites }: Analysis, path: string): Suite[] {
+  const served = suites.filter((suite) => runnerNamed(project, suite.runner).isManifest?.(path));
+  const near = served.filter((suite) => isWithin(path, suite.root) || isWithin(suite.root, folderOf(path)));
+  return near.length > 0 ? near : served;
+}
+
+/** Whether the part of a config or manifest that can affect a suite's tests differs. */
+export function essenceDiffers({ project, before, after }: Analysis, suite: Suite, path: string): boolean {
+  const { essence } = runnerNamed(project, suite.runner);
+  const [old, current] = [textIn(before, path), textIn(after, path)];
+  if (old === undefined || current === undefined) return true;
+  try {
+    return essence ? essence(path, old) !== essence(path, current) : old !== current;
+  } catch {
+    return true;
+  }
+}
+
+/** Whether our own settings for the suites differ: a new command or environment can break any test. */
+export function suiteSettingsDiffer({ before, after }: Analysis, path: string): boolean {
+  const suitesIn = (snapshot: Snapshot): string =>
+    JSON.stringify(readConfig((file) => (file === path ? textIn(snapshot, file) : undefined)).config.suites);
+  try {
+    return suitesIn(before) !== suitesIn(after);
+  } catch {
+    return true;
+  }
+}
+
+function textIn(snapshot: Snapshot, path: string): string | undefined {
+  const bytes = snapshot.read(path);
+  return bytes && decodeText(bytes);
+}

@@ -1,0 +1,136 @@
+import type { Analysis } from "../analysis/analyse";
+import { matchesAny } from "../base/globs";
+import { folderOf, isWithin, relativeTo } from "../base/paths";
+import { idOf, MODES, modeOf } from "../git/listing";
+import { traitsOf } from "../graph/facts";
+import type { Suite } from "../graph/plugins";
+import { runnerNamed } from "../graph/suites";
+import { essenceDiffers, suiteSettingsDiffer, suitesAround, suitesInstalledBy } from "./configs";
+import { isFurniture } from "./furniture";
+import type { Names } from "./names";
+import type { Reason } from "./reason";
+import type { ChangeKind } from "./symbols";
+import { Usage } from "./usage";
+
+/** The row of the table that a changed file takes. */
+export type Effect = "ignored" | "rule" | "config" | "source" | "unparsable" | "snapshot" | "named" | "unmapped";
+
+export interface FileChange {
+  path: string;
+  change: ChangeKind;
+  effect: Effect;
+  /** The nodes that stand for the file itself, such as the strings that name it. Its symbols are listed apart. */
+  nodes: number[];
+  /** The test files that own it, if it is a stored snapshot. */
+  owners: string[];
+  reasons: Reason[];
+}
+
+export interface FileInput {
+  analysis: Analysis;
+  names: Names;
+  path: string;
+  /** Whether to take the file as wholly changed, whatever the diff says. */
+  whole: boolean;
+  /** Whether any of its symbols changed. */
+  hasSymbolChanges: boolean;
+  /** The data files that mention it. */
+  holders: string[];
+}
+
+type Row = Pick<FileChange, "effect"> & Partial<Pick<FileChange, "owners" | "reasons">>;
+
+/** Decides what a changed file means. Whatever row it takes, real edges to it count as well. */
+export function classifyFile(input: FileInput): FileChange {
+  const { analysis, path, whole } = input;
+  const [old, current] = [analysis.before.entry(path), analysis.after.entry(path)];
+  const change = !current ? "deleted" : old ? "modified" : "added";
+  const modeOnly = !whole && old !== undefined && current !== undefined && idOf(old) === idOf(current);
+  const isIgnored = matchesAny(path, analysis.config.ignore);
+  const usage = new Usage(analysis, path);
+  const namings = modeOnly ? [] : usage.namings(input.names, input.holders, isIgnored);
+  const nodes = namings.map((naming) => naming.node);
+  if (old && current && modeOf(old) !== modeOf(current)) nodes.push(...usage.executors());
+  else if (!usage.isSource && !isIgnored && analysis.project.isExecutable(path)) nodes.push(...usage.executors());
+  const isClaimed = usage.isReachedByTest(namings.filter(({ fit }) => fit !== "loose").map(({ node }) => node));
+
+  const isUsed = isClaimed || (input.hasSymbolChanges && usage.isReachedByTest(usage.loadNodes()));
+  const row: Row =
+    (isIgnored && !isUsed && { effect: "ignored" }) ||
+    (modeOnly && modeOf(current) !== MODES.submodule && { effect: usage.isSource ? "source" : "named" }) ||
+    chooseRow(input, usage, isClaimed, isIgnored);
+  return { path, change, nodes, owners: [], reasons: [], ...row };
+}
+
+function chooseRow(input: FileInput, usage: Usage, isClaimed: boolean, isIgnored: boolean): Row {
+  const { analysis, path } = input;
+  const { config, project, suites, before, after } = analysis;
+  const isRuled = config.rules.some((rule) => matchesAny(path, rule.changed));
+  const problem = usage.isSource && after.entry(path) ? traitsOf(project, path)?.problem : undefined;
+  const loaders = problem ? usage.suitesThatLoad() : [];
+  const unparsable = (affected: Suite[]): Row => ({
+    effect: "unparsable",
+    reasons: reasonsFor(
+      affected,
+      path,
+      "parse_error",
+      `${path}:${problem!.line} does not parse: ${problem!.message}`,
+      problem!.line,
+    ),
+  });
+  if (loaders.length > 0) return unparsable(loaders);
+  if (isIgnored) return { effect: usage.isSource ? "source" : "named" };
+  if (isRuled) return { effect: "rule" };
+
+  const configuration = configRow(input, isClaimed);
+  if (configuration) return configuration;
+  if (problem && !isClaimed && !isFurniture(path)) return unparsable(suitesAround(suites, path));
+  if (usage.isSource && usage.isDiscovered()) return { effect: "source" };
+
+  const owners = suites.flatMap(
+    (suite) => runnerNamed(project, suite.runner).snapshotOwners?.(project, suite, path) ?? [],
+  );
+  if (owners.length > 0) return { effect: "snapshot", owners };
+  const isSubmodule = [before, after].some((side) => side.entry(path)?.startsWith(MODES.submodule));
+  if (isClaimed && !isSubmodule) return { effect: "named" };
+  if (isFurniture(path) && !isSubmodule) return { effect: "ignored" };
+  if (usage.isSource && !input.hasSymbolChanges) return { effect: "source" };
+
+  const message = isSubmodule
+    ? `the submodule ${path} changed`
+    : `nothing that a test reaches imports or names ${path}; a rule or \`ignore\` in the config would settle it`;
+  const affected = suitesAround(suites, path).filter((suite) => !ignores(suite, path));
+  return affected.length > 0
+    ? { effect: "unmapped", reasons: reasonsFor(affected, path, "unmapped_file", message) }
+    : { effect: "ignored" };
+}
+
+function configRow({ analysis, path, whole }: FileInput, isClaimed: boolean): Row | undefined {
+  const { suites } = analysis;
+  const row = (affected: Suite[]): Row => ({
+    effect: "config",
+    reasons: reasonsFor(affected, path, "config_changed", `${path} changed, which can affect any test`),
+  });
+  if (!path.includes("/") && suiteSettingsDiffer(analysis, path)) return row(suites);
+  const configured = suites.filter((suite) => suite.configs.includes(path));
+  // A manifest that tests name as input, away from any suite's root, is a fixture.
+  const isFixture =
+    isClaimed && configured.length === 0 && !suites.some((suite) => isWithin(suite.root, folderOf(path)));
+  const served = new Set([...configured, ...(isFixture ? [] : suitesInstalledBy(analysis, path))]);
+  if (served.size === 0) return undefined;
+  const affected = [...served].filter(
+    (suite) => !ignores(suite, path) && (whole || essenceDiffers(analysis, suite, path)),
+  );
+  return affected.length > 0 ? row(affected) : { effect: isClaimed ? "named" : "ignored" };
+}
+
+function ignores(suite: Suite, path: string): boolean {
+  return matchesAny(relativeTo(suite.root, path), suite.ignore);
+}
+
+function reasonsFor(suites: Suite[], file: string, code: Reason["code"], message: string, line?: number): Reason[] {
+  const place = { file, ...(line !== undefined && { line }) };
+  // In a repository without suites, journeys still need to know.
+  if (suites.length === 0) return [{ code, message, ...place }];
+  return suites.map((suite) => ({ code, message, suite: suite.id, ...place }));
+}

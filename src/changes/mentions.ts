@@ -1,0 +1,36 @@
+import type { Analysis } from "../analysis/analyse";
+import { extensionOf, nameOf, stemOf } from "../base/paths";
+import { decodeText, escapeRegExp } from "../base/text";
+import { filesContaining } from "../git/comparison";
+import { languageOf } from "../graph/facts";
+
+/**
+ * For each file, the data files that mention it, directly or through one another: a template that includes it, a
+ * manifest that lists it. Data is not indexed, so git searches it when a data file has changed.
+ */
+export async function mentionedBy(analysis: Analysis, paths: string[]): Promise<Map<string, string[]>> {
+  const { repository, comparison, project, after } = analysis;
+  const direct = new Map<string, string[]>();
+  for (let round = paths; round.length > 0; ) {
+    const stems = round.map(stemOf).filter((stem) => stem !== "" && !stem.includes("\n"));
+    const found = stems.length > 0 ? await filesContaining(repository.root, comparison, stems) : [];
+    const holders = found.filter((path) => !languageOf(project, path));
+    after.prefetch(holders);
+    const texts = holders.map((path) => decodeText(after.read(path) ?? Buffer.alloc(0)));
+    for (const path of round) {
+      const byStem = new RegExp(`["'/]${escapeRegExp(stemOf(path))}["']`);
+      const mentions = (holder: string, index: number): boolean =>
+        texts[index]!.includes(nameOf(path)) ||
+        (extensionOf(holder) === extensionOf(path) && byStem.test(texts[index]!));
+      direct.set(path, holders.filter(mentions));
+    }
+    round = [...new Set(round.flatMap((path) => direct.get(path)!))].filter((path) => !direct.has(path));
+  }
+  return new Map(
+    paths.map((path) => {
+      const closure = new Set([path]);
+      for (const member of closure) for (const holder of direct.get(member)!) closure.add(holder);
+      return [path, [...closure].slice(1)];
+    }),
+  );
+}

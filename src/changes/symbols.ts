@@ -1,0 +1,53 @@
+import type { Graph, GraphSymbol } from "../graph/graph";
+import { CONDITIONAL, TIMING_MASK } from "../graph/store";
+
+export type ChangeKind = "added" | "modified" | "deleted";
+
+export interface SymbolChange {
+  /** As the new side declares it, or the old side if it is deleted. */
+  symbol: GraphSymbol;
+  change: ChangeKind;
+  /** Whether nothing but the statements of a function's body differ. */
+  bodyOnly?: boolean;
+}
+
+/** Compares the old and the new declarations of every unit that was linked again. */
+export function changedSymbols(graph: Graph): SymbolChange[] {
+  return graph.relinked.flatMap(({ replaces }, offset) => compareUnits(graph, replaces, graph.relinkedUnit(offset)));
+}
+
+function compareUnits(graph: Graph, oldUnit: number, newUnit: number): SymbolChange[] {
+  const gone = new Map(graph.symbolsOfUnit(oldUnit).map((symbol) => [symbol.node, symbol]));
+  const oldLinks = linksByNode(graph, oldUnit);
+  const newLinks = linksByNode(graph, newUnit);
+  const changes: SymbolChange[] = [];
+  for (const symbol of graph.symbolsOfUnit(newUnit)) {
+    const old = gone.get(symbol.node);
+    gone.delete(symbol.node);
+    if (!old) changes.push({ symbol, change: "added" });
+    else if (old.print !== symbol.print || old.kind !== symbol.kind) {
+      changes.push({ symbol, change: "modified", bodyOnly: old.header !== undefined && old.header === symbol.header });
+    } else if (!areEqual(oldLinks.get(symbol.node), newLinks.get(symbol.node)))
+      changes.push({ symbol, change: "modified" });
+  }
+  for (const symbol of gone.values()) changes.push({ symbol, change: "deleted" });
+  return changes;
+}
+
+/** Where each symbol's names lead. Conditional edges are left out: they say what may exist, not what a name means. */
+function linksByNode(graph: Graph, unit: number): Map<number, Set<number>> {
+  const { from, to, traits, edgeEnd } = graph.columns;
+  const links = new Map<number, Set<number>>();
+  if (unit < 0) return links;
+  for (let edge = edgeEnd[unit - 1] ?? 0; edge < edgeEnd[unit]!; edge++) {
+    const source = from[edge]!;
+    if (graph.kinds[source] === 0 || traits[edge]! & CONDITIONAL) continue;
+    const targets = links.get(source) ?? new Set();
+    links.set(source, targets.add(to[edge]! * (TIMING_MASK + 1) + (traits[edge]! & TIMING_MASK)));
+  }
+  return links;
+}
+
+function areEqual(left = new Set<number>(), right = new Set<number>()): boolean {
+  return left.size === right.size && [...left].every((item) => right.has(item));
+}

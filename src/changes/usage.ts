@@ -1,0 +1,86 @@
+import type { Analysis } from "../analysis/analyse";
+import { matchesAny } from "../base/globs";
+import { nameOf } from "../base/paths";
+import { languageOf } from "../graph/facts";
+import { ANY_SCRIPT, commandKey, fileKey, loadKey, pathKey, ROOT, runKey, suiteKey } from "../graph/keys";
+import type { Suite } from "../graph/plugins";
+import { findUser } from "../graph/reach/cone";
+import { networkOf } from "../graph/reach/network";
+import { suitesOwning } from "../graph/suites";
+import { isFurniture } from "./furniture";
+import type { Names, Naming } from "./names";
+
+/** How the rest of the repository gets at one file. */
+export class Usage {
+  readonly isSource: boolean;
+
+  constructor(
+    private readonly analysis: Analysis,
+    private readonly path: string,
+  ) {
+    this.isSource = languageOf(analysis.project, path) !== undefined || this.find(loadKey(path)).length > 0;
+  }
+
+  loadNodes(): number[] {
+    return this.find(loadKey(this.path));
+  }
+
+  /** The nodes through which the file may be run as a program. */
+  executors(): number[] {
+    const { path } = this;
+    const keys = [runKey(path), commandKey(nameOf(path)), fileKey(path), pathKey(path), pathKey(`${ROOT}/${path}`)];
+    return this.find(...keys, ...(this.isSource ? [] : [ANY_SCRIPT]));
+  }
+
+  /** The strings that name the file, or the data that mentions it, and are close enough to count. */
+  namings(names: Names, holders: string[], exactOnly: boolean): Naming[] {
+    // A folder of modules is named for many reasons other than reading them as text.
+    const isImported = this.isSource && this.isDiscovered();
+    const counts = (path: string, { node, fit, typed }: Naming): boolean => {
+      if (exactOnly) return fit === "exact";
+      if (isImported) return typed && (fit !== "loose" || this.analysis.graph.keyOf(node).includes(ROOT));
+      return fit !== "loose" || !isFurniture(path) || (typed && this.analysis.graph.keyOf(node).includes(ROOT));
+    };
+    const own = names.of(this.path).filter((naming) => counts(this.path, naming));
+    const indirect = holders.flatMap((holder) => names.of(holder).filter((naming) => counts(holder, naming)));
+    return [...own, ...indirect];
+  }
+
+  isReachedByTest(nodes: number[]): boolean {
+    const { graph } = this.analysis;
+    return nodes.length > 0 && findUser(networkOf(graph), nodes, (node) => graph.kindOf(node) === "test") >= 0;
+  }
+
+  /** Whether something known loads this source file: a test, an entry point, a script, or a file that the config settles. */
+  isDiscovered(): boolean {
+    const { graph, project, config, after } = this.analysis;
+    if (suitesOwning(project, this.path).length > 0) return true;
+    const own = this.loadNodes();
+    const aliases = after.aliasesOf(this.path).map(loadKey);
+    const [anyScript] = this.find(ANY_SCRIPT);
+    const isKnown = (node: number): boolean => {
+      const kind = graph.kindOf(node);
+      if (kind !== "load" || node === own[0]) return kind === "test" || kind === "entry" || node === anyScript;
+      const file = graph.nameOfUnit(graph.unitOf(node));
+      return isFurniture(file) || matchesAny(file, [...config.ignore, ...config.rules.flatMap((rule) => rule.changed)]);
+    };
+    return findUser(networkOf(graph), [...own, ...this.find(...aliases)], isKnown) >= 0;
+  }
+
+  /** The suites with a test that may load the file. */
+  suitesThatLoad(): Suite[] {
+    const { graph, suites } = this.analysis;
+    const network = networkOf(graph);
+    // A string that names the file may only be after its text, so the way through running it does not count.
+    const [run] = this.find(runKey(this.path));
+    const importers = this.loadNodes().flatMap((load) => network.sourcesOf(load).filter((node) => node !== run));
+    return suites.filter((suite) => {
+      const tests = new Set(network.sourcesOf(graph.find(suiteKey(suite.id))));
+      return findUser(network, importers, (node) => tests.has(node)) >= 0;
+    });
+  }
+
+  private find(...keys: string[]): number[] {
+    return keys.map((key) => this.analysis.graph.find(key)).filter((node) => node >= 0);
+  }
+}

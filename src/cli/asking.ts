@@ -1,0 +1,85 @@
+import { readFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { type Analysis, type AnalysisOptions, analyse } from "../analysis/analyse";
+import { ask, type Request } from "../analysis/request";
+import { decodeText } from "../base/text";
+import { messageOf, UserError } from "../base/user-error";
+import { PLUGINS } from "../plugins";
+import { parseChangeReport } from "../report/change-report";
+import type { Selection } from "../selection/model";
+import type { Arguments, Flags } from "./command";
+import { progressBar } from "./output";
+
+export const CACHE_FLAG: Flags = { "no-cache": { help: "Neither read nor write the cache" } };
+
+export const COMPARISON_FLAGS: Flags = {
+  base: {
+    value: "REF",
+    help: "Compare with the merge base of REF and HEAD (default: the pull request's base, else the main branch)",
+  },
+  head: { value: "REF", help: "Take this commit in place of the working tree" },
+  staged: { help: "Take the index in place of the working tree" },
+  ...CACHE_FLAG,
+};
+
+export const SELECTION_FLAGS: Flags = {
+  ...COMPARISON_FLAGS,
+  files: { value: "PATH", many: true, help: "Take these files as wholly changed, with no diff" },
+  changed: { value: "FILE", help: "Replay a report saved by `changes --format json`" },
+  suite: { value: "ID", help: "Answer for one suite" },
+  "max-depth": { value: "N", help: "Run everything if a chain has more hops than this" },
+  "max-symbols": { value: "N", help: "Run everything if the change reaches more symbols" },
+  "budget-ms": { value: "N", help: "Run everything if the walk takes longer (default 30000; 0 is off)" },
+};
+
+export function comparisonOptions(args: Arguments): AnalysisOptions {
+  args.exclusive("head", "staged");
+  return {
+    cwd: args.cwd,
+    base: args.text("base"),
+    head: args.text("head"),
+    staged: args.has("staged"),
+    cache: !args.has("no-cache"),
+  };
+}
+
+/** Analyses as the comparison flags say, with a progress bar. */
+export function withAnalysis<Answer>(
+  options: AnalysisOptions,
+  question: (analysis: Analysis) => Answer | Promise<Answer>,
+): Promise<Answer> {
+  const progress = progressBar("Indexing");
+  return analyse(PLUGINS, { ...options, onProgress: progress.update }, question).finally(progress.clear);
+}
+
+/** Selects as the selection flags say, with a progress bar. */
+export function withSelection<Answer>(
+  args: Arguments,
+  question: (selection: Selection) => Answer | Promise<Answer>,
+  overrides: Request = {},
+): Promise<Answer> {
+  args.exclusive("files", "changed", "base");
+  const saved = args.text("changed");
+  const progress = progressBar("Indexing");
+  const request: Request = {
+    ...comparisonOptions(args),
+    files: args.has("files") ? args.list("files") : undefined,
+    replay: saved === undefined ? undefined : parseChangeReport(readInput(args, saved), saved),
+    suite: args.text("suite"),
+    maxDepth: args.number("max-depth"),
+    maxSymbols: args.number("max-symbols"),
+    budgetMs: args.number("budget-ms"),
+    onProgress: progress.update,
+    ...overrides,
+  };
+  return ask(PLUGINS, request, question).finally(progress.clear);
+}
+
+/** A file that the user named; `-` is the standard input. */
+export function readInput(args: Arguments, name: string): string {
+  try {
+    return decodeText(readFileSync(name === "-" ? 0 : resolve(args.cwd, name)));
+  } catch (error) {
+    throw new UserError(`cannot read ${name} (${messageOf(error)}). Check the path.`);
+  }
+}

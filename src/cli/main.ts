@@ -1,0 +1,61 @@
+import { version } from "../../package.json";
+import { nearest } from "../base/text";
+import { messageOf, UserError } from "../base/user-error";
+import { printable } from "../report/style";
+import { Arguments, type Command } from "./command";
+import { helpFor, overview } from "./help";
+import { note, print } from "./output";
+
+/** Each command's code is set up only when it is used. */
+const COMMANDS: Record<string, () => Promise<Command>> = {
+  select: async () => (await import("./select")).select,
+  run: async () => (await import("./run")).run,
+  changes: async () => (await import("./changes")).changes,
+  why: async () => (await import("./why")).why,
+  impact: async () => (await import("./impact")).impact,
+};
+
+const NO_ANSWER = 2;
+
+async function dispatch(argv: string[]): Promise<number> {
+  let at = 0;
+  while (argv[at] === "-C" || argv[at] === "--directory") at += 2;
+  const word = argv[at];
+  if (word === "--version" || word === "-V") {
+    print(`${version}\n`);
+    return 0;
+  }
+  if (word === "help" && argv[at + 1]) return dispatch([argv[at + 1]!, "--help"]);
+  if (word === "help" || word === "--help" || word === "-h") {
+    print(overview(await Promise.all(Object.values(COMMANDS).map((load) => load()))));
+    return 0;
+  }
+  const isNamed = word !== undefined && !word.startsWith("-");
+  const name = isNamed ? word : "select";
+  if (!Object.hasOwn(COMMANDS, name)) {
+    const meant = nearest(name, Object.keys(COMMANDS));
+    throw new UserError(
+      `unknown command "${name}". ${meant ? `Did you mean "${meant}"?` : "See `whichtests --help`."}`,
+    );
+  }
+  const command = await COMMANDS[name]!();
+  const args = new Arguments(command, isNamed ? argv.toSpliced(at, 1) : argv);
+  if (!args.has("help")) return command.run(args);
+  print(helpFor(command));
+  return 0;
+}
+
+dispatch(process.argv.slice(2)).then(
+  (code) => {
+    process.exitCode = code;
+  },
+  (error) => {
+    if (process.env.WHICHTESTS_DEBUG && !(error instanceof UserError)) throw error;
+    const remedy =
+      error instanceof UserError
+        ? ""
+        : " Run all tests for now; WHICHTESTS_DEBUG=1 shows the details for a bug report.";
+    note(`whichtests: ${printable(messageOf(error))}${remedy && "."}${remedy}`);
+    process.exitCode = NO_ANSWER;
+  },
+);

@@ -1,0 +1,87 @@
+import { toReport } from "../report/report";
+import { printable, styleFor } from "../report/style";
+import { renderText, summaryLine } from "../report/text";
+import type { Report } from "../report/types";
+import { runSuite, withLaunches } from "../run/execute";
+import { planRuns, type SuiteRun } from "../run/plan";
+import { SELECTION_FLAGS, withSelection } from "./asking";
+import type { Arguments, Command } from "./command";
+import { note, print, printJson, warn } from "./output";
+
+export const run: Command = {
+  name: "run",
+  summary: "Run the selected tests, and exit with the runner's code",
+  usage: "[FLAGS] [-- RUNNER ARGUMENTS]",
+  passesThrough: true,
+  flags: {
+    all: { help: "Run every test" },
+    "dry-run": { help: "Print the commands and start nothing" },
+    ...SELECTION_FLAGS,
+    format: { value: "FORMAT", help: "For --dry-run: text, json" },
+    verbose: { short: "v", help: "List every selected test before the run" },
+  },
+  examples: [
+    ["whichtests run", "Run what my branch can break"],
+    ["whichtests run --staged -- -x -n 4", "Run what is staged, with arguments for the runner"],
+  ],
+  async run(args) {
+    const format = args.choice("format", ["text", "json"]);
+    const { root, report, runs } = await withSelection(
+      args,
+      (selection) => ({
+        root: selection.analysis.repository.root,
+        report: toReport(selection),
+        runs: planRuns(selection),
+      }),
+      { all: args.has("all") },
+    );
+    report.warnings.forEach(warn);
+    note(renderText(report, { style: styleFor(process.stderr), verbose: args.has("verbose") }));
+    if (args.has("dry-run")) return dryRun(args, root, runs, format);
+    if (runs.length === 0) note("Nothing to run.");
+    return runAll(args, root, runs, report);
+  },
+};
+
+async function runAll(args: Arguments, root: string, runs: SuiteRun[], report: Report): Promise<number> {
+  const style = styleFor(process.stderr);
+  const results: string[] = [];
+  let code = 0;
+  for (const each of runs) {
+    const id = printable(each.suite.id);
+    if (runs.length > 1) note(style.bold(`Running ${id}`));
+    const exit = await runSuite(root, each, args.rest);
+    code ||= exit.code;
+    if (exit.interrupted) return code;
+    const outcome = exit.code === 0 ? style.green("passed") : style.red(`failed (exit ${exit.code})`);
+    results.push(
+      `${id} ${outcome}: ${summaryLine(
+        report,
+        report.suites.filter((suite) => suite.id === each.suite.id),
+      ).toLowerCase()}`,
+    );
+  }
+  if (results.length > 0) note(`\n${results.join("\n")}`);
+  return code;
+}
+
+async function dryRun(args: Arguments, root: string, runs: SuiteRun[], format: "text" | "json"): Promise<number> {
+  const commands = [];
+  for (const each of runs) {
+    const launches = await withLaunches(root, each, args.rest, (found) => found);
+    commands.push(...launches.map(({ argv }) => ({ suite: each.suite.id, cwd: each.suite.root || ".", argv })));
+  }
+  if (format === "json") printJson({ schema: 1, commands });
+  else
+    print(
+      commands
+        .map(({ cwd, argv }) => `${cwd === "." ? "" : `cd ${quote(cwd)} && `}${argv.map(quote).join(" ")}\n`)
+        .join(""),
+    );
+  return 0;
+}
+
+/** For reading and pasting; whichtests itself starts no shell. */
+function quote(arg: string): string {
+  return /^[\w@%+=:,./-]+$/.test(arg) ? arg : `'${arg.replaceAll("'", "'\\''")}'`;
+}

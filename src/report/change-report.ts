@@ -1,0 +1,103 @@
+import * as v from "valibot";
+import type { Analysis } from "../analysis/analyse";
+import { messageOf, UserError } from "../base/user-error";
+import type { Changes, GivenChanges } from "../changes/changes";
+import { listSection, type TextOptions } from "./text";
+
+const SCHEMA = 1;
+
+/** Further keys are allowed, so that a release can add some without a new version. */
+const savedSchema = v.looseObject({
+  schema: v.literal(SCHEMA),
+  base: v.nullable(v.string()),
+  merge_base: v.nullable(v.string()),
+  files: v.array(v.looseObject({ file: v.string(), change: v.string(), effect: v.string() })),
+  symbols: v.array(
+    v.looseObject({ symbol: v.string(), file: v.string(), kind: v.string(), line: v.number(), change: v.string() }),
+  ),
+});
+
+/** What `changes --format json` prints and `select --changed` reads. */
+export type ChangeReport = v.InferOutput<typeof savedSchema>;
+
+export function toChangeReport({ comparison }: Analysis, { files, symbols }: Changes): ChangeReport {
+  const rows = symbols.map(({ symbol: { id, file, kind, line, ignoredBy }, change }) => ({
+    symbol: id,
+    file,
+    kind,
+    line,
+    change,
+    ...(ignoredBy !== undefined && { ignored_by: ignoredBy }),
+  }));
+  return {
+    schema: SCHEMA,
+    base: comparison.base.name,
+    merge_base: comparison.base.mergeBase,
+    files: files.map(({ path, change, effect }) => ({ file: path, change, effect })),
+    symbols: rows,
+  };
+}
+
+export function parseChangeReport(text: string, name: string): ChangeReport {
+  const remedy = "Save one with `whichtests changes --format json`.";
+  let data: unknown;
+  try {
+    data = JSON.parse(text);
+  } catch (error) {
+    throw new UserError(`${name} is not JSON (${messageOf(error).split("\n")[0]}). ${remedy}`);
+  }
+  const schema = (data as { schema?: unknown } | null)?.schema;
+  if (typeof schema === "number" && schema > SCHEMA) {
+    throw new UserError(
+      `${name} has format version ${schema}, and this whichtests reads ${SCHEMA}. Upgrade whichtests.`,
+    );
+  }
+  const result = v.safeParse(savedSchema, data);
+  if (result.success) return result.output;
+  const [issue] = result.issues;
+  throw new UserError(
+    `${name} is not a change report: "${v.getDotPath(issue) ?? ""}" is missing or has the wrong type. ${remedy}`,
+  );
+}
+
+export function givenBy({ files, symbols }: ChangeReport): GivenChanges {
+  const withEffect = (accepts: (effect: string) => boolean): string[] =>
+    files.filter(({ effect }) => accepts(effect)).map(({ file }) => file);
+  return {
+    files: withEffect((effect) => effect !== "source" && effect !== "ignored"),
+    sources: withEffect((effect) => effect === "source"),
+    symbols: symbols.map(({ file, symbol }) => ({ file, id: symbol })),
+  };
+}
+
+const EFFECTS: Record<string, string> = {
+  ignored: "ignored",
+  rule: "selects the tests of its rule",
+  config: "runs its suites whole",
+  source: "no symbol changed",
+  unparsable: "does not parse",
+  snapshot: "selects the tests that own it",
+  named: "selects the tests that reach its name",
+  unmapped: "unmapped, so its suites run whole",
+};
+
+export function renderChanges({ files, symbols }: ChangeReport, options: TextOptions): string {
+  const withSymbols = new Set(symbols.map(({ file }) => file));
+  const others = files.filter(({ file, effect }) => effect !== "source" || !withSymbols.has(file));
+  const all = { ...options, verbose: true };
+  const sections = [
+    listSection(
+      "Symbols",
+      symbols.map(
+        ({ change, kind, symbol, file, line }) => `${change.padEnd(8)} ${kind.padEnd(8)} ${symbol}  ${file}:${line}`,
+      ),
+      all,
+    ),
+    listSection(
+      "Files",
+      others.map(({ change, file, effect }) => `${change.padEnd(8)} ${file}: ${EFFECTS[effect]}`),
+      all,
+    ),
+  ].filter((lines) => lines.length > 0);
+  return `${sections.map((lines) => lines.join("\n")).join("\n\n") || "Nothing changed."}\n`;
+}

@@ -1,0 +1,85 @@
+import { unique } from "../base/collections";
+import { compareText } from "../base/text";
+import { type Hop, hopsOf } from "../graph/reach/chains";
+import type { Cause, Selection, SuiteSelection } from "../selection/model";
+import { outermostNames, selectedFiles } from "../selection/work";
+import { summarise } from "./chains";
+import type { BlindSpotReport, EntryPointReport, Report, TestReport } from "./types";
+import { unownedTestWarnings } from "./unowned";
+
+export function toReport(selection: Selection): Report {
+  const { analysis, changes, suites } = selection;
+  const { base } = analysis.comparison;
+  return {
+    schema: 1,
+    verdict: selection.verdict,
+    reasons: selection.reasons,
+    base: base.name,
+    merge_base: base.mergeBase,
+    suites: suites.map(({ suite, verdict, tests, selected }) => ({
+      id: suite.id,
+      runner: suite.runner,
+      root: suite.root || ".",
+      verdict,
+      selected: verdict === "run_all" ? tests.length : selected.size,
+      total: tests.length,
+    })),
+    tests: suites.flatMap((suite) => testsOf(selection, suite)),
+    modules: [],
+    entry_points: entryPointsOf(selection),
+    untested: unique(selection.untested.map(({ id }) => id)).sort(),
+    blind_spots: blindSpotsOf(selection),
+    ignored: changes.files.filter(({ effect }) => effect === "ignored").map(({ path }) => path),
+    warnings: unownedTestWarnings(analysis),
+    stats: {
+      files: analysis.after.paths().length,
+      parsed: analysis.project.extractor.parsed,
+      changes:
+        changes.symbols.length +
+        changes.files.filter(({ effect }) => effect !== "source" && effect !== "ignored").length,
+      visited: selection.visited,
+      duration_ms: Math.round(performance.now() - analysis.startedAt),
+    },
+  };
+}
+
+function testsOf(selection: Selection, suite: SuiteSelection): TestReport[] {
+  const levelOf = (cause: Cause): number => ("chain" in cause ? cause.chain.level : 0);
+  return selectedFiles(selection.analysis.graph, suite).flatMap(({ file, whole, selected }): TestReport[] => {
+    const row = (name: string[] | null, cause: Cause): TestReport => ({
+      suite: suite.suite.id,
+      file,
+      name,
+      ...summarise(selection, cause),
+    });
+    if (!whole) return outermostNames(selected).map(({ test, cause }) => row(test.name ?? null, cause));
+    const surest = selected.reduce((best, each) => (levelOf(each.cause) < levelOf(best.cause) ? each : best));
+    return [row(null, surest.cause)];
+  });
+}
+
+function entryPointsOf({ entryPoints }: Selection): EntryPointReport[] {
+  return entryPoints
+    .map(({ entry, tested }) => ({ ...entry.entry!, symbol: entry.id, tested }))
+    .sort((one, other) =>
+      compareText(`${one.kind} ${one.name} ${one.symbol}`, `${other.kind} ${other.name} ${other.symbol}`),
+    );
+}
+
+/** Chains avoid guesses where they can, so a guess on a chain is one that widened the selection. */
+function blindSpotsOf({ analysis: { graph }, suites }: Selection): BlindSpotReport[] {
+  const guessing = new Map<number, Hop>();
+  for (const cause of suites.flatMap(({ selected }) => [...selected.values()])) {
+    if (!("chain" in cause) || cause.chain.level < 3) continue;
+    for (const hop of hopsOf(cause.chain)) if (hop.next && hop.level === 3) guessing.set(hop.edge, hop);
+  }
+  const spots = new Map<string, BlindSpotReport>();
+  for (const [edge, hop] of guessing) {
+    const { kind, file, line } = graph.describeEdge(edge);
+    const symbol = graph.symbol(hop.node);
+    if (!graph.isGuess(edge) || !(file ?? symbol)) continue;
+    const spot = { kind, file: file ?? symbol!.file, line, symbol: symbol?.id ?? file! };
+    spots.set(JSON.stringify(spot), spot);
+  }
+  return [...spots.values()].sort((one, other) => compareText(one.file, other.file) || one.line - other.line);
+}

@@ -1,0 +1,60 @@
+import type { Reason } from "../changes/reason";
+
+/** The answer of `select`, as `--format json` prints it. Paths are relative to the repository root. */
+export interface Report {
+  schema: 1;
+  /** `run_all` if any suite's verdict is. */
+  verdict: "selected" | "run_all";
+  reasons: Reason[];
+  base: string | null;
+  merge_base: string | null;
+  suites: SuiteReport[];
+  /** For a suite that runs whole, only a floor. */
+  tests: TestReport[];
+  /** Unreal test modules, sorted. */
+  modules: string[];
+  entry_points: EntryPointReport[];
+  /** Changed symbols that no test reaches. */
+  untested: string[];
+  blind_spots: BlindSpotReport[];
+  ignored: string[];
+  warnings: string[];
+  stats: { files: number; parsed: number; changes: number; visited: number; duration_ms: number };
+}
+
+export interface SuiteReport {
+  id: string;
+  runner: string;
+  root: string;
+  verdict: "selected" | "run_all";
+  /** How many tests will run, of `total`. A parametrised test counts once. */
+  selected: number;
+  total: number;
+}
+
+export interface TestReport {
+  suite: string;
+  file: string;
+  /** The path to a test or a group of tests, or `null` for the whole file. */
+  name: string[] | null;
+  /** The changed symbol or file that the test reaches. */
+  origin: string;
+  /** The symbols strictly between the test and the origin, test side first. */
+  via: string[];
+  /** The weakest edge of the best chain. At 0.6 and below, the link is a guess. */
+  confidence: number;
+}
+
+export interface EntryPointReport {
+  kind: string;
+  name: string;
+  symbol: string;
+  tested: boolean;
+}
+
+export interface BlindSpotReport {
+  kind: string;
+  file: string;
+  line: number;
+  symbol: string;
+}

@@ -1,0 +1,15 @@
+import type { Analysis } from "../analysis/analyse";
+import { matchesAny } from "../base/globs";
+import { count } from "../base/text";
+import { unownedTestFiles } from "../graph/suites";
+
+const NAMED = 3;
+
+export function unownedTestWarnings({ project, config }: Analysis): string[] {
+  const files = unownedTestFiles(project).filter((path) => !matchesAny(path, config.ignore));
+  if (files.length === 0) return [];
+  const examples = files.slice(0, NAMED).join(", ") + (files.length > NAMED ? ", …" : "");
+  return [
+    `no suite owns ${count(files.length, "test file")} (${examples}). Add a [[suites]] entry to select them, or list them in \`ignore\`.`,
+  ];
+}

@@ -1,0 +1,114 @@
+import { compareText, count, nearest } from "../base/text";
+import { UserError } from "../base/user-error";
+import type { GraphSymbol } from "../graph/graph";
+import { CONFIDENCES } from "../graph/model";
+import { coneOf, isInCone } from "../graph/reach/cone";
+import { networkOf } from "../graph/reach/network";
+import type { Selection, SuiteSelection } from "../selection/model";
+import { type Step, stepsOf } from "./chains";
+import { printable } from "./style";
+import type { TextOptions } from "./text";
+
+export interface Explanation {
+  suite: string;
+  file: string;
+  name: string[] | null;
+  selected: boolean;
+  /** A sentence. */
+  because: string;
+  confidence?: number;
+  /** From the test to the change. */
+  chain: Step[];
+}
+
+const DECLARED = {
+  rule: (origin: string) => `a rule in the config selects it when ${origin} changes`,
+  always: () => "the config lists it in `always`",
+  snapshot: (origin: string) => `its stored snapshot, ${origin}, changed`,
+};
+
+/** Explains every test that a query names: `file`, `file::Group::test`, a test's own name, or its symbol id. */
+export function explain(selection: Selection, query: string, pathOf: (given: string) => string): Explanation[] {
+  const { graph } = selection.analysis;
+  const all = selection.suites.flatMap((suite) => suite.tests.map((test) => ({ suite, test: graph.symbol(test)! })));
+  const [place = "", ...name] = query.split("::");
+  const files = [pathOf(place), place];
+  const bare = (parts: string[]): string[] =>
+    parts.map((part, index) => (index === parts.length - 1 ? part.replace(/\[.*\]$/, "") : part));
+  const startsWith = (own: string[], parts: string[]): boolean =>
+    parts.every((part, index) => index >= own.length || own[index] === part);
+  const byFile = all.filter(
+    ({ test }) => files.includes(test.file) && [name, bare(name)].some((parts) => startsWith(test.name ?? [], parts)),
+  );
+  const matches =
+    byFile.length > 0
+      ? byFile
+      : all.filter(({ test }) => test.id === query || `::${test.name?.join("::")}::`.includes(`::${query}::`));
+  if (matches.length === 0) {
+    const meant = nearest(
+      query,
+      all
+        .filter(({ test }) => name.length === 0 || files.includes(test.file))
+        .map(({ test }) => (name.length > 0 ? labelOf(test) : (test.name?.at(-1) ?? ""))),
+    );
+    throw new UserError(
+      `no test is called "${query}". ${meant ? `Did you mean "${meant}"?` : "Give a test file, FILE::NAME, or a test's name."}`,
+    );
+  }
+  const cone = coneOf(networkOf(graph), selection.origins.keys());
+  return matches
+    .map(({ suite, test }) => explainTest(selection, suite, test, cone))
+    .sort((one, other) => compareText(one.file, other.file));
+}
+
+function explainTest(
+  selection: Selection,
+  { suite, verdict, selected }: SuiteSelection,
+  test: GraphSymbol,
+  cone: Uint8Array,
+): Explanation {
+  const { analysis, origins, reasons, changes } = selection;
+  const about = { suite: suite.id, file: test.file, name: test.name?.length ? test.name : null };
+  const cause = selected.get(test.node);
+  if (cause && "chain" in cause) {
+    const chain = stepsOf(analysis.graph, cause.chain, origins);
+    const because =
+      cause.chain.node !== test.node
+        ? "it runs together with a test that is selected"
+        : chain.length === 1
+          ? "it changed"
+          : `it reaches ${chain.at(-1)!.symbol}`;
+    return { ...about, selected: true, because, confidence: CONFIDENCES[cause.chain.level]!, chain };
+  }
+  if (cause) return { ...about, selected: true, because: DECLARED[cause.because](cause.origin), chain: [] };
+  if (verdict === "run_all") {
+    const reason = reasons.find((each) => each.suite === undefined || each.suite === suite.id)!;
+    return { ...about, selected: true, because: `its suite runs whole: ${reason.message}`, chain: [] };
+  }
+  const changed = changes.symbols.length + changes.files.filter(({ effect }) => effect === "named").length;
+  const because = isInCone(cone, test.node)
+    ? "every way from it to a change needs a class, an app or a name that this test never reaches"
+    : changed === 0
+      ? "nothing that a test can depend on changed"
+      : `it reaches none of what changed (${count(changed, "change")})`;
+  return { ...about, selected: false, because, chain: [] };
+}
+
+function labelOf({ file, name }: { file: string; name?: string[] | null }): string {
+  return [file, ...(name ?? [])].join("::");
+}
+
+export function renderExplanations(explanations: Explanation[], { style }: TextOptions): string {
+  const blocks = explanations.map((each) => {
+    const verdict = each.selected ? style.green("Selected") : style.yellow("Skipped");
+    const doubt = each.confidence !== undefined && each.confidence < 1 ? ` (confidence ${each.confidence})` : "";
+    const steps = each.chain.map(
+      ({ symbol, file, line, edge }) =>
+        `    ${printable(symbol)} ${style.dim(`${edge?.replaceAll("_", " ") ?? "changed"} at ${printable(file)}:${line}`)}`,
+    );
+    return [style.bold(printable(labelOf(each))), `  ${verdict}: ${printable(each.because)}${doubt}.`, ...steps].join(
+      "\n",
+    );
+  });
+  return `${blocks.join("\n\n")}\n`;
+}

@@ -1,0 +1,21 @@
+import type { FileRun, Runner, Suite } from "../graph/plugins";
+import { runnerNamed } from "../graph/suites";
+import type { Selection } from "../selection/model";
+import { fileRuns } from "../selection/work";
+
+/** The work of one suite. It no longer needs the analysis, so it outlives it. */
+export interface SuiteRun {
+  suite: Suite;
+  runner: Runner;
+  /** `null` runs the whole suite. */
+  files: FileRun[] | null;
+}
+
+/** A suite with nothing selected is left out, since a runner without arguments would run everything. */
+export function planRuns({ analysis, suites }: Selection): SuiteRun[] {
+  return suites.flatMap((selection) => {
+    const { suite, verdict } = selection;
+    const files = verdict === "run_all" ? null : fileRuns(analysis.graph, selection);
+    return files?.length === 0 ? [] : [{ suite, runner: runnerNamed(analysis.project, suite.runner), files }];
+  });
+}

@@ -1,0 +1,51 @@
+import { type StdioOptions, spawn } from "node:child_process";
+import { constants } from "node:os";
+import { join } from "node:path";
+import { UserError } from "../base/user-error";
+import { withoutRepositoryVariables } from "../git/repository";
+import type { Launch, Suite } from "../graph/plugins";
+
+export interface Exit {
+  code: number;
+  /** Whether we were told to stop, so that nothing more should start. */
+  interrupted: boolean;
+}
+
+const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+
+/** Starts a runner in its suite's root and waits for it. A signal that stops us stops the runner first. */
+export function startRunner(
+  root: string,
+  suite: Suite,
+  launch: Launch,
+  stdio: StdioOptions = "inherit",
+): Promise<Exit> {
+  const [program = "", ...args] = launch.argv;
+  const env = { ...withoutRepositoryVariables(process.env), ...suite.env, ...launch.env };
+  return new Promise((resolve, reject) => {
+    let stoppedBy: NodeJS.Signals | undefined;
+    const child = spawn(program, args, { cwd: join(root, suite.root), env, stdio });
+    const forward = (signal: NodeJS.Signals): void => {
+      stoppedBy = signal;
+      // A terminal sends Ctrl-C to the runner too, and a second one would cut its clean-up short.
+      if (signal !== "SIGINT" || !process.stdin.isTTY) child.kill(signal);
+    };
+    for (const signal of STOP_SIGNALS) process.on(signal, forward);
+    const finish = (): void => {
+      for (const signal of STOP_SIGNALS) process.off(signal, forward);
+    };
+    child.on("error", (error) => {
+      finish();
+      reject(
+        new UserError(
+          `cannot start ${program} (${error.message}). Install it, or set "command" for the suite "${suite.id}".`,
+        ),
+      );
+    });
+    child.on("close", (code, signal) => {
+      finish();
+      const cause = signal ?? stoppedBy;
+      resolve({ code: code || (cause ? 128 + constants.signals[cause] : 0), interrupted: stoppedBy !== undefined });
+    });
+  });
+}

@@ -1,0 +1,41 @@
+import type { Analysis } from "../analysis/analyse";
+import type { Changes } from "../changes/changes";
+import type { Reason } from "../changes/reason";
+import type { GraphSymbol } from "../graph/graph";
+import type { Suite } from "../graph/plugins";
+import type { Hop } from "../graph/reach/chains";
+
+export type Verdict = "selected" | "run_all";
+
+/** Why a test is selected: a chain to a change, or the config's or a snapshot's word. */
+export type Cause = { chain: Hop } | { origin: string; because: "rule" | "always" | "snapshot" };
+
+export interface SuiteSelection {
+  suite: Suite;
+  verdict: Verdict;
+  /** Every test of the suite, file by file. */
+  tests: number[];
+  /** Under `run_all`, only a floor. */
+  selected: Map<number, Cause>;
+}
+
+/** The answer, in terms of the graph's nodes. `report/` turns it into what users see. */
+export interface Selection {
+  analysis: Analysis;
+  changes: Changes;
+  verdict: Verdict;
+  reasons: Reason[];
+  suites: SuiteSelection[];
+  /** The changed nodes, each with the id that chains end in. */
+  origins: Map<number, string>;
+  /** The entry points that reach a change, with their chains. */
+  entryPoints: { entry: GraphSymbol; chain: Hop; tested: boolean }[];
+  untested: GraphSymbol[];
+  visited: number;
+}
+
+export interface Limits {
+  maxDepth?: number | undefined;
+  maxSymbols?: number | undefined;
+  budgetMs?: number | undefined;
+}

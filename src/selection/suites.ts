@@ -1,0 +1,81 @@
+import type { Analysis } from "../analysis/analyse";
+import { groupBy } from "../base/collections";
+import { nearest } from "../base/text";
+import { UserError } from "../base/user-error";
+import type { Reason } from "../changes/reason";
+import type { Graph } from "../graph/graph";
+import { suiteKey } from "../graph/keys";
+import type { Suite } from "../graph/plugins";
+import { runnerNamed } from "../graph/suites";
+import type { Cause, SuiteSelection } from "./model";
+
+/** A selection of tests needs a suite; a selection of journeys does not. */
+export function requireSuites({ suites }: Analysis): void {
+  if (suites.length > 0) return;
+  throw new UserError("found no test suite in this repository. Describe yours with [[suites]] in whichtests.toml.");
+}
+
+/** The tests of each suite, file by file. */
+export function testsOfSuites({ graph, suites }: Analysis): Map<string, number[]> {
+  const tests = graph.nodesOfKind("test");
+  const { from, to, edgeEnd } = graph.columns;
+  const hubs = new Map(suites.map((suite) => [graph.find(suiteKey(suite.id)), new Set<number>()]));
+  // A unit's last edges join its tests to their suites.
+  for (const unit of new Set(tests.map((test) => graph.unitOf(test)))) {
+    for (let edge = edgeEnd[unit]! - 1; edge >= (edgeEnd[unit - 1] ?? 0) && hubs.has(to[edge]!); edge--) {
+      hubs.get(to[edge]!)!.add(from[edge]!);
+    }
+  }
+  return new Map(
+    suites.map((suite) => {
+      const members = hubs.get(graph.find(suiteKey(suite.id)))!;
+      return [suite.id, tests.filter((test) => members.has(test))];
+    }),
+  );
+}
+
+export function chooseSuites(suites: Suite[], id: string | undefined): Suite[] {
+  const chosen = suites.filter((suite) => id === undefined || suite.id === id);
+  if (id === undefined || chosen.length > 0) return chosen;
+  const ids = suites.map((suite) => suite.id);
+  const meant = nearest(id, ids);
+  throw new UserError(
+    `there is no suite "${id}". ${meant ? `Did you mean "${meant}"?` : `The suites are ${ids.join(", ")}.`}`,
+  );
+}
+
+export function selectInSuite(
+  { graph, project }: Analysis,
+  suite: Suite,
+  tests: number[],
+  causeOf: (test: number) => Cause | undefined,
+  reasons: Reason[],
+): SuiteSelection {
+  const { wholeFiles } = runnerNamed(project, suite.runner);
+  const selected = new Map<number, Cause>();
+  for (const inFile of groupBy(tests, (test) => graph.unitOf(test)).values()) {
+    const hit = inFile.filter(causeOf);
+    if (hit.length === 0) continue;
+    // A test that stands for a group takes the group's other tests along.
+    const names = new Map(inFile.map((test) => [test, wholeFiles ? "" : nameKey(graph, test)]));
+    const hitByName = new Map(hit.toReversed().map((test) => [names.get(test)!, test]));
+    for (const [test, name] of names) {
+      const holder = causeOf(test)
+        ? test
+        : enclosingNames(name)
+            .map((each) => hitByName.get(each))
+            .find((each) => each !== undefined);
+      if (holder !== undefined) selected.set(test, causeOf(holder)!);
+    }
+  }
+  const isWhole = reasons.some((reason) => reason.suite === undefined || reason.suite === suite.id);
+  return { suite, verdict: isWhole ? "run_all" : "selected", tests, selected };
+}
+
+function nameKey(graph: Graph, test: number): string {
+  return (graph.symbol(test)!.name ?? []).map((part) => `${part}\0`).join("");
+}
+
+function enclosingNames(name: string): string[] {
+  return ["", ...[...name.matchAll(/\0/g)].map((match) => name.slice(0, match.index + 1))];
+}

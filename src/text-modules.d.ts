@@ -1,0 +1,5 @@
+/** The build loads these files as text, for the plugins that whichtests hands to a runner. */
+declare module "*.py" {
+  const text: string;
+  export default text;
+}
