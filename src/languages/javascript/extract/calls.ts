@@ -1,0 +1,176 @@
+import type { CallExpression, NewExpression, Node } from "oxc-parser";
+import { ANY_MEMBER, EVERY_BINDING, SOME_MEMBER } from "../facts";
+import { readGroupBody } from "./definitions";
+import { noteWrite, readChain, readExpression, readStored } from "./expressions";
+import { isRequire, readLoad } from "./loads";
+import { bare, isCallable, isNamed, lastName, namesOf, splitChain, textOf } from "./nodes";
+import { readType } from "./types";
+import type { Fate, NotedCall, Walker } from "./walker";
+
+type CallNode = CallExpression | NewExpression;
+
+/** Methods through which routes and middleware are registered, inside functions too. */
+const ROUTING = /^(get|post|put|patch|delete|del|options|head|all|on|use|route|register|mount|addHook|openapi)$/;
+/** Methods that take a URL or an application. */
+const REQUESTING = /^(request|inject|goto|visit|fetch|basePath|listen|redirect|agent)$/;
+/** Callees whose callback may define tests, so that its statements are read like those of a module. */
+const GROUPING = /describe|suite|context|^(forEach|map)$/i;
+const MOCKING = /^(mock|doMock|unstable_mockModule|setMock|unmock|doUnmock|dontMock|module)$/;
+const PATH_BUILDING = /^(join|resolve|URL)$/;
+const ASSERTING = /^(expect|expectTypeOf|assert|console)$/;
+const REFLECTING = /^(getOwnPropertyNames|getOwnPropertyDescriptors|ownKeys)$/;
+const NAMING_A_MEMBER = /^(spyOn|stub|spy|method|toHaveProperty|replaceProperty|getOwnPropertyDescriptor)$/;
+export const STORING = /^(set|add|push|unshift)$/;
+
+export function readCall(walker: Walker, node: CallNode, fate: Fate, whole = false): void {
+  const { callee, arguments: args } = node;
+  const name = lastName(callee) ?? "";
+  if (args.length === 1 && node.type === "CallExpression" && isRequire(callee)) {
+    readLoad(walker, args[0]!, fate);
+    return;
+  }
+  const inner = bare(callee);
+  const receiver = inner.type === "MemberExpression" ? bare(inner.object) : undefined;
+  walker.token(node.type === "NewExpression" ? "new(" : node.optional ? "?.(" : "(");
+  readType(walker, node.typeArguments);
+  walker.runs();
+  if (name === "bind" && receiver && fate === "kept") {
+    walker.token("bind");
+    for (const part of [receiver, ...args]) readExpression(walker, part, "kept");
+    walker.token(")");
+    return;
+  }
+  readChain(walker, callee, fate === "run" ? "run" : "called");
+  noteEffects(walker, node, name, receiver);
+
+  const isRouting = receiver !== undefined && ROUTING.test(name);
+  const splits = isRouting
+    ? args.length > 1 || receiver.type === "CallExpression" || /^(use|route|register)$/.test(name) || whole
+    : walker.atLoad && (fate === "kept" || walker.unit.kind === "statement");
+  const call: NotedCall = {
+    unit: walker.unit.index,
+    callee,
+    args,
+    scope: walker.scope,
+    offset: node.start,
+    result: fate,
+    deferred: walker.deferred || undefined,
+    whole: whole || undefined,
+    pure: walker.pureCalls.has(node.start) || undefined,
+  };
+  const mocked = mockedBy(node, name, receiver);
+  const isTelling = splits || isRouting || mocked !== undefined || REQUESTING.test(name) || isOnImport(walker, callee);
+  if (whole || (args.length > 0 && (isTelling || textOf(args[0])?.startsWith("/")))) walker.calls.push(call);
+
+  if (mocked !== undefined) readMock(walker, node, mocked);
+  else if (buildsPath(node, name, receiver)) readPathParts(walker, node);
+  else if (splits) call.parts = args.map((argument) => readArgument(walker, node, argument));
+  else {
+    const registry = receiver?.type === "Identifier" && STORING.test(name) ? receiver.name : undefined;
+    for (const argument of args) readStored(walker, argument, registry);
+  }
+  walker.token(")");
+}
+
+/** Whether the callee may come from a library, so that linking may know what it does with its arguments. */
+function isOnImport(walker: Walker, callee: Node): boolean {
+  const { base, names } = splitChain(callee);
+  if (base.type === "CallExpression") return names.length < 2 && isRequire(base.callee);
+  if (base.type !== "Identifier") return base.type === "MetaProperty";
+  if (ASSERTING.test(base.name)) return false;
+  if (/^(eval|Function|(Shared)?Worker|Bun|Deno|require)$|^(exec|spawn|fork|glob)/.test(names[0] ?? base.name))
+    return true;
+  const variable = walker.scope.find(base.name);
+  if (!variable) return /^(Bun|Deno|require)$/.test(base.name);
+  if (variable.alias) return !variable.alias.module?.startsWith(".") || names.length === 0;
+  const source = variable.source && bare(variable.source.node);
+  return names.length === 0 && source?.type === "CallExpression";
+}
+
+function noteEffects(walker: Walker, node: CallNode, name: string, receiver: Node | undefined): void {
+  const args = node.arguments;
+  if (!receiver) {
+    if (name === "eval") walker.refer([null, EVERY_BINDING], "run", node.start);
+  } else if (name === "push" || name === "unshift") noteWrite(walker, receiver, args, "append");
+  else if (name === "splice") noteWrite(walker, receiver, [], "change");
+  else if (name === "assign" && args[0]) noteWrite(walker, args[0], args.slice(1), "merge");
+  else if (REFLECTING.test(name)) walker.note(walker.members, ANY_MEMBER, "run", node.start);
+  else if (NAMING_A_MEMBER.test(name) || isNamed(receiver, "Reflect")) {
+    walker.note(walker.members, textOf(args[1]) ?? textOf(args[0]) ?? SOME_MEMBER, "run", node.start);
+  }
+}
+
+/** An argument with a unit of its own is read as if it were only kept. Linking decides whether it is. */
+function readArgument(walker: Walker, call: CallNode, argument: Node): number {
+  const inner = bare(argument);
+  if (inner.type === "Literal" || textOf(inner) !== undefined) {
+    readExpression(walker, argument, "run");
+    return -1;
+  }
+  walker.token(",");
+  const label = labelOf(call);
+  return walker.inUnit("argument", label, argument, () => {
+    if (walker.atLoad && isCallable(inner) && isGrouping(walker, call.callee)) readGroupBody(walker, inner, label);
+    else readExpression(walker, argument, "kept");
+  }).index;
+}
+
+/** Names a call for people: `app.get("/cart")`. */
+export function labelOf({ callee, arguments: args }: CallNode): string {
+  const text = textOf(args[0]);
+  const name = namesOf(callee)?.join(".") ?? lastName(callee) ?? "";
+  return `${name}(${text === undefined ? "" : JSON.stringify(text)})`;
+}
+
+function isGrouping(walker: Walker, callee: Node): boolean {
+  const { base, names } = splitChain(callee);
+  if (names.some((name) => GROUPING.test(name))) return true;
+  if (base.type === "CallExpression") return isGrouping(walker, base.callee);
+  if (base.type === "TaggedTemplateExpression") return isGrouping(walker, base.tag);
+  if (base.type !== "Identifier") return false;
+  return GROUPING.test(base.name) || GROUPING.test(walker.scope.find(base.name)?.alias?.names.at(-1) ?? "");
+}
+
+function buildsPath(node: CallNode, name: string, receiver: Node | undefined): boolean {
+  if (!PATH_BUILDING.test(name)) return false;
+  const isOnPaths = receiver === undefined || /^(path|require)$/i.test(lastName(receiver) ?? "path");
+  return node.arguments.length > 1 || (name === "resolve" && isOnPaths && textOf(node.arguments[0]) !== undefined);
+}
+
+/** The parts of `path.join(folder, "a.json")` name one path together, and nothing singly. */
+function readPathParts(walker: Walker, node: CallNode): void {
+  walker.note(walker.strings, walker.scoped(node), "run", node.start);
+  for (const argument of node.arguments) {
+    const text = textOf(argument);
+    if (text === undefined) readExpression(walker, argument, "run");
+    else walker.token(`"${text}`);
+  }
+}
+
+/**
+ *     jest.mock("./rates")
+ *     vi.mock(import("./rates"), factory)
+ */
+function mockedBy(node: CallNode, name: string, receiver: Node | undefined): string | undefined {
+  if (!receiver || !MOCKING.test(name) || !/^(jest|vi|vitest|mock)$/.test(lastName(receiver) ?? "")) return undefined;
+  const first = node.arguments[0];
+  return textOf(first?.type === "ImportExpression" ? first.source : first) || undefined;
+}
+
+/** Naming a module to mock uses none of its exports. Those that the factory passes on are reached by their own users. */
+function readMock(walker: Walker, node: CallNode, specifier: string): void {
+  const factory = node.arguments[1] && bare(node.arguments[1]);
+  const parameter = factory && isCallable(factory) ? factory.params[0] : undefined;
+  const { mock } = walker;
+  walker.token(`mock ${specifier}`);
+  walker.note(walker.loads, specifier, "run", node.start);
+  walker.mock = { specifier, original: parameter?.type === "Identifier" ? parameter.name : undefined };
+  const first = walker.chains.length;
+  for (const argument of node.arguments.slice(1)) readExpression(walker, argument, "run");
+  const { original } = walker.mock;
+  // Any other use of the function that loads the real module may hand that on whole.
+  if (walker.chains.slice(first).some(({ what }) => what[0] === null && what[1] === original)) {
+    walker.refer([specifier], "run", node.start);
+  }
+  walker.mock = mock;
+}

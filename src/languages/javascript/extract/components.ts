@@ -1,0 +1,75 @@
+import { extensionOf } from "../../../base/paths";
+import { isPathLike } from "../../../linking/strings";
+import { ANY_MEMBER, EVERY_BINDING } from "../facts";
+import { specifiersIn } from "./opaque";
+import type { Syntax } from "./parse";
+import type { Walker } from "./walker";
+
+export const COMPONENT_EXTENSIONS = [".vue", ".svelte", ".astro"];
+
+const SCRIPT = /<!--[\s\S]*?-->|(<script(?=[\s>])(?:"[^"]*"|'[^']*'|[^'">])*>)(?<!\/>)([\s\S]*?)<\/script\s*>/g;
+const FRONT_MATTER = /^(\s*---[ \t]*\n)([\s\S]*?)^---/my;
+
+export interface Component {
+  /** The file with everything but its scripts blanked out, so that offsets and lines stay. */
+  script: string;
+  syntax: Syntax;
+  markup: string;
+}
+
+/** Cuts the scripts out of a Vue, Svelte or Astro file. Astro's `<script>` tags are for the browser, and stay markup. */
+export function splitComponent(path: string, text: string): Component {
+  const isAstro = extensionOf(path) === ".astro";
+  const component: Component = { script: "", syntax: isAstro ? "ts" : "jsx", markup: "" };
+  let done = 0;
+  for (const { 1: opening, 2: code, index } of text.matchAll(isAstro ? new RegExp(FRONT_MATTER, "gmy") : SCRIPT)) {
+    if (opening === undefined || /\stype=["'](?!module|text\/(java|type)script)/.test(opening)) continue;
+    const lang = /\slang=["']?(tsx?)/.exec(opening)?.[1];
+    if (lang) component.syntax = lang as Syntax;
+    const before = text.slice(done, index + opening.length);
+    component.markup += before;
+    component.script += before.replace(/[^\n]/g, " ").replace(" ", ";") + code;
+    done = index + opening.length + code!.length;
+  }
+  component.markup += text.slice(done);
+  return component;
+}
+
+/**
+ * The component is the file's default export. Its markup may use any binding of its scripts, any member of what those
+ * hold, and whatever a plugin imports for it by name.
+ */
+export function readMarkup(walker: Walker, markup: string, length: number): void {
+  const variable = walker.declare("#component");
+  variable.definition = { name: variable.name, symbol: "default", shape: "other" };
+  walker.exports.push(["default", [null, variable.name]]);
+  walker.isModule = true;
+  // Markup that does not compile fails the import.
+  walker.token(markup);
+  walker.inUnit("variable", "default", { start: 0, end: length }, () => {
+    // The compiler makes props out of types.
+    walker.token(String(walker.annotations.finish()));
+    walker.refer([null, EVERY_BINDING], "kept", 0);
+    walker.note(walker.members, ANY_MEMBER, "kept", 0);
+    const code = markup.match(/\{[^{}]*\}?|\}[^{}<]*\}|\s(?:[:@#]|v-)[^\s=>]*=(?:"[^"]*"|'[^']*')/g)?.join(" ") ?? "";
+    for (const name of new Set(code.match(/(?<![.\w$-])[A-Za-z_$][\w$]*/g))) walker.refer([null, name], "kept", 0);
+    for (const tag of new Set(markup.match(/(?<=<)(?:[A-Z]\w*|\w+-[\w-]+)/g))) {
+      walker.refer([null, pascalCase(tag).replace(/^Lazy(?=[A-Z])/, "")], "kept", 0);
+    }
+    for (const [, text] of markup.matchAll(/["'(]([^"'()\s]+)["')]/g)) {
+      if (isPathLike(text!)) walker.note(walker.strings, text!, "kept", 0);
+    }
+    const sources = Array.from(
+      markup.matchAll(/<(?:script|template|style)\b[^>]*\ssrc=["']([^"']+)/g),
+      (match) => match[1]!,
+    );
+    for (const specifier of [...specifiersIn(markup).map(([name]) => name), ...sources]) {
+      walker.note(walker.loads, specifier, "run", 0);
+      walker.refer([specifier], "kept", 0);
+    }
+  });
+}
+
+export function pascalCase(name: string): string {
+  return name.replace(/(?:^|[-_.])(\w)/g, (_, letter: string) => letter.toUpperCase());
+}

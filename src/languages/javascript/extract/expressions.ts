@@ -1,0 +1,312 @@
+import type { AssignmentExpression, BinaryExpression, Node, ObjectExpression, TemplateLiteral } from "oxc-parser";
+import { isPathLike, isWord } from "../../../linking/strings";
+import { ANY_MEMBER, ANY_OWN_MEMBER, OWN_EXPORTS, SOME_MEMBER, SUPER, type Use } from "../facts";
+import { readCall } from "./calls";
+import { readInlineClass } from "./classes";
+import { readClosure } from "./functions";
+import { readJsx } from "./jsx";
+import { moduleOf, readLoad } from "./loads";
+import { bare, isCallable, isWrapper, keyOf, type NodeOf, splitChain, textOf } from "./nodes";
+import { readPattern } from "./patterns";
+import type { Write } from "./scopes";
+import { readModifiers, readType } from "./types";
+import type { Fate, Walker } from "./walker";
+
+/** Feeds an expression to the fingerprint and notes what it mentions. */
+export function readExpression(walker: Walker, node: Node, fate: Fate): void {
+  switch (node.type) {
+    case "Identifier":
+      walker.token(node.name);
+      if (node.name !== "undefined") walker.refer([null, node.name], fate === "kept" ? "kept" : "run", node.start);
+      return;
+    case "Literal":
+      if (typeof node.value === "string") readString(walker, node.value, fate, node.start);
+      else walker.token(typeof node.value === "number" ? `#${node.value}` : `#${node.raw}`);
+      return;
+    case "ThisExpression":
+    case "MemberExpression":
+      readChain(walker, node, fate === "kept" ? "read" : "run");
+      return;
+    case "CallExpression":
+    case "NewExpression":
+    case "ImportExpression":
+    case "AwaitExpression":
+      if (moduleOf(walker, node) !== undefined) readChain(walker, node, fate === "kept" ? "kept" : "run", fate);
+      else if (node.type === "ImportExpression") readLoad(walker, node.source, fate);
+      else if (node.type !== "AwaitExpression") readCall(walker, node, fate);
+      else {
+        walker.token("await");
+        walker.runs();
+        readExpression(walker, node.argument, fate);
+      }
+      return;
+    case "ArrowFunctionExpression":
+    case "FunctionExpression":
+      readClosure(walker, node, fate);
+      return;
+    case "ClassExpression":
+      readInlineClass(walker, node);
+      return;
+    case "JSXElement":
+    case "JSXFragment":
+      readJsx(walker, node, fate);
+      return;
+    default:
+      if (isWrapper(node)) readExpression(walker, unwrap(walker, node), fate);
+      else readCompound(walker, node, fate === "kept" ? "kept" : "run");
+  }
+}
+
+function readCompound(walker: Walker, node: Node, fate: Fate): void {
+  if (node.type === "TemplateLiteral" && node.expressions.length === 0) {
+    readString(walker, node.quasis[0]!.value.cooked ?? "", fate, node.start);
+    return;
+  }
+  walker.token("operator" in node ? `(${node.operator}` : node.type);
+  switch (node.type) {
+    case "ObjectExpression":
+      readObject(walker, node, fate);
+      break;
+    case "ArrayExpression":
+      for (const item of node.elements) {
+        if (item) readExpression(walker, item, fate);
+        else walker.token(",");
+      }
+      break;
+    case "SpreadElement":
+      // Spreading a list throws if it is none, as reading its length would.
+      if (fate === "kept" && splitChain(node.argument).base.type === "Identifier") {
+        readChain(walker, node.argument, "read", fate, "length");
+      } else readExpression(walker, node.argument, "run");
+      break;
+    case "TemplateLiteral":
+      readTemplate(walker, node, fate);
+      break;
+    case "TaggedTemplateExpression":
+      walker.runs();
+      readType(walker, node.typeArguments);
+      readExpression(walker, node.tag, "run");
+      readTemplate(walker, node.quasi, "run");
+      walker.calls.push({
+        unit: walker.unit.index,
+        callee: node.tag,
+        args: [node.quasi],
+        scope: walker.scope,
+        offset: node.start,
+        result: "run",
+        deferred: walker.deferred || undefined,
+      });
+      break;
+    case "BinaryExpression":
+      readBinary(walker, node as BinaryExpression, fate);
+      break;
+    case "LogicalExpression":
+      readExpression(walker, node.left, isPlain(node.right) ? fate : "run");
+      readExpression(walker, node.right, fate);
+      break;
+    case "ConditionalExpression":
+      readExpression(walker, node.test, isPlain(node.consequent) && isPlain(node.alternate) ? fate : "run");
+      readExpression(walker, node.consequent, fate);
+      readExpression(walker, node.alternate, fate);
+      break;
+    case "AssignmentExpression":
+      readAssignment(walker, node);
+      break;
+    case "UpdateExpression":
+      walker.token(String(node.prefix));
+      readTarget(walker, node.argument, [], "change");
+      break;
+    case "UnaryExpression":
+      if (node.operator === "delete") readTarget(walker, node.argument, [], "change");
+      else readExpression(walker, node.argument, fate);
+      break;
+    case "SequenceExpression":
+      for (const item of node.expressions) readExpression(walker, item, "run");
+      break;
+    case "YieldExpression":
+      walker.token(String(node.delegate));
+      if (node.argument) readExpression(walker, node.argument, "run");
+      break;
+    case "MetaProperty":
+      walker.token(node.meta.name);
+      break;
+    case "PrivateIdentifier":
+      walker.token(node.name);
+      walker.note(walker.members, `#${node.name}`, fate, node.start);
+      break;
+  }
+  walker.token(")");
+}
+
+/** Whether evaluating it can do nothing but give a value. */
+function isPlain(node: Node): boolean {
+  const inner = bare(node);
+  return inner.type === "Literal" || inner.type === "Identifier" || isCallable(inner);
+}
+
+export function unwrap(walker: Walker, node: Node): Node {
+  let inner = node;
+  for (; isWrapper(inner); inner = inner.expression) {
+    if (inner.type !== "ChainExpression") readModifiers(walker, inner.type);
+    if ("typeAnnotation" in inner) readType(walker, inner.typeAnnotation);
+    if (inner.type === "TSInstantiationExpression") readType(walker, inner.typeArguments);
+  }
+  return inner;
+}
+
+export function readString(walker: Walker, text: string, fate: Fate, offset: number): void {
+  walker.token(`"${text}`);
+  if (isWord(text) || isPathLike(text)) walker.note(walker.strings, text, fate, offset);
+}
+
+/** `a.b.c`, whatever `a` is. With a `fate` of `dropped`, a module is loaded and not used. */
+export function readChain(walker: Walker, node: Node, use: Use, fate?: Fate, implied?: string): void {
+  const names: string[] = [];
+  let base = unwrap(walker, node);
+  while (base.type === "MemberExpression") {
+    const name = keyOf(base.property, base.computed);
+    if (name === undefined) break;
+    walker.token(base.optional ? "?." : ".");
+    walker.token(name);
+    names.push(name);
+    base = unwrap(walker, base.object);
+  }
+  names.reverse();
+  if (implied !== undefined) names.push(implied);
+  const memberFate = use === "read" || use === "kept" ? "kept" : "run";
+  const specifier = moduleOf(walker, base);
+  if (base.type === "Identifier") {
+    walker.token(base.name);
+    walker.refer([null, base.name, ...names], use, node.start);
+    return;
+  }
+  if (specifier !== undefined) {
+    walker.token(`${base.type} ${specifier}`);
+    walker.note(walker.loads, specifier, "run", node.start);
+    if (fate !== "dropped") walker.refer([specifier, ...names], use, node.start);
+    return;
+  }
+  if (base.type === "ThisExpression") {
+    walker.token("this");
+    if (walker.thisIsExports) walker.refer([OWN_EXPORTS, ...names], use, node.start);
+  } else if (base.type === "Super") {
+    walker.token("super");
+    walker.note(walker.members, SUPER + (names[0] ?? "constructor"), memberFate, node.start);
+  } else if (base.type === "MemberExpression") readComputedMember(walker, base);
+  else readExpression(walker, base, "run");
+  for (const name of names) walker.note(walker.members, name, memberFate, node.start);
+}
+
+function readComputedMember(walker: Walker, node: NodeOf<"MemberExpression">): void {
+  walker.token(node.optional ? "?.[" : "[");
+  walker.runs();
+  readExpression(walker, node.object, "run");
+  readExpression(walker, node.property, "run");
+  const key = bare(node.property);
+  const { type } = bare(node.object);
+  const isBuilt =
+    key.type === "TemplateLiteral" ||
+    (key.type === "BinaryExpression" && (textOf(key.left) ?? textOf(key.right)) !== undefined);
+  const member = type === "ThisExpression" || type === "Super" ? ANY_OWN_MEMBER : isBuilt ? ANY_MEMBER : SOME_MEMBER;
+  walker.note(walker.members, member, "run", node.start);
+}
+
+function readObject(walker: Walker, node: ObjectExpression, fate: Fate): void {
+  for (const property of node.properties) {
+    if (property.type === "SpreadElement") {
+      walker.token("...");
+      const first = walker.chains.length;
+      readExpression(walker, property.argument, fate);
+      if (walker.mock && walker.chains.length === first + 1) walker.chains[first]!.mocking = walker.mock.specifier;
+      continue;
+    }
+    walker.token(property.kind);
+    const key = keyOf(property.key, property.computed);
+    if (key === undefined) readExpression(walker, property.key, fate);
+    else walker.token(`:${key}`);
+    // Keys can be listed, and then used as the names of members.
+    if (key !== undefined && !isCallable(property.value) && isWord(key)) {
+      walker.note(walker.strings, key, fate, property.start);
+    }
+    readExpression(walker, property.value, fate);
+  }
+}
+
+function readTemplate(walker: Walker, node: TemplateLiteral, fate: Fate): void {
+  for (const { value } of node.quasis) walker.token(value.raw);
+  for (const part of node.expressions) readExpression(walker, part, fate);
+  if (isPathLike(node.quasis.map(({ value }) => value.raw).join("x"))) {
+    walker.note(walker.strings, walker.scoped(node), fate, node.start);
+  }
+}
+
+/** Sums nest to the left, and generated code has thousands of terms, so this is a loop. */
+function readBinary(walker: Walker, node: BinaryExpression, fate: Fate): void {
+  const terms: Node[] = [node.right];
+  let left: Node = node.left;
+  for (; node.operator === "+" && left.type === "BinaryExpression" && left.operator === "+"; left = left.left) {
+    terms.push(left.right);
+  }
+  terms.push(left);
+  terms.reverse();
+  const canThrow = node.operator === "in" || node.operator === "instanceof";
+  for (const term of terms) readExpression(walker, term, canThrow ? "run" : fate);
+  const member = node.operator === "in" ? textOf(node.left) : undefined;
+  if (member !== undefined) walker.note(walker.members, member, fate, node.start);
+  if (node.operator === "+" && isPathLike(terms.map((term) => textOf(term) ?? "x").join(""))) {
+    walker.note(walker.strings, walker.scoped(node), fate, node.start);
+  }
+}
+
+function readAssignment(walker: Walker, node: AssignmentExpression): void {
+  const how = /^(\|\||\?\?|&&)?=$/.test(node.operator) ? "assign" : "change";
+  const registry = readTarget(walker, node.left, [node.right], how);
+  readStored(walker, node.right, registry);
+}
+
+/** Reads a value that is put into the named variable, which a parameter can undergo without being called. */
+export function readStored(walker: Walker, node: Node, registry: string | undefined): void {
+  const first = walker.chains.length;
+  readExpression(walker, node, "run");
+  if (registry === undefined || !isStorable(node)) return;
+  for (const noted of walker.chains.slice(first)) noted.storedIn = registry;
+}
+
+function isStorable(node: Node): boolean {
+  const inner = bare(node);
+  if (inner.type !== "ObjectExpression")
+    return inner.type === "Literal" || splitChain(inner).base.type === "Identifier";
+  return inner.properties.every((property) => property.type === "Property" && isStorable(property.value));
+}
+
+/** Reads what is assigned to. For `x[key]` and `x.key` it returns `x`. */
+export function readTarget(walker: Walker, target: Node, values: Node[], how: Write["how"]): string | undefined {
+  walker.runs();
+  const node = unwrap(walker, target);
+  if (node.type === "ObjectPattern" || node.type === "ArrayPattern") {
+    readPattern(walker, node, (leaf) => readTarget(walker, leaf, [], "change"));
+    return undefined;
+  }
+  noteWrite(walker, node, values, how);
+  if (node.type !== "MemberExpression") {
+    readExpression(walker, node, "run");
+    return undefined;
+  }
+  const object = bare(node.object);
+  const registry = object.type === "Identifier" ? object.name : undefined;
+  const key = keyOf(node.property, node.computed);
+  walker.token(`.=${key}`);
+  readChain(walker, node.object, "written");
+  if (key === undefined) readStored(walker, node.property, registry);
+  else walker.note(walker.members, key, "run", node.start);
+  return registry;
+}
+
+export function noteWrite(walker: Walker, target: Node, values: Node[], how: Write["how"]): void {
+  const keys: Write["keys"] = [];
+  let base = bare(target);
+  for (; base.type === "MemberExpression"; base = bare(base.object)) {
+    keys.unshift(keyOf(base.property, base.computed) ?? null);
+  }
+  if (base.type === "Identifier") walker.writes.push({ name: base.name, scope: walker.scope, keys, values, how });
+}

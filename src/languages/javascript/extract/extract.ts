@@ -1,0 +1,100 @@
+import type { Comment } from "oxc-parser";
+import { extensionOf, nameOf } from "../../../base/paths";
+import { decodeText } from "../../../base/text";
+import type { Extraction } from "../../../graph/plugins";
+import { type Facts, JSX, READS_TYPES } from "../facts";
+import { COMPONENT_EXTENSIONS, readMarkup, splitComponent } from "./components";
+import { finish } from "./finish";
+import { readProgram } from "./modules";
+import { opaqueFacts } from "./opaque";
+import { lineFinder, parse, syntaxOf } from "./parse";
+import { Walker } from "./walker";
+
+const FLOW = /@(no)?flow\b|^\s*(import|export) type(of)? [\w{]/m;
+/** Comments that a compiler or a test runner obeys. A docblock's options may run over several lines. */
+const DIRECTIVE = /@(jsx\w*|(vitest|jest)-environment|module-tag)\b/;
+const TYPE_DIRECTIVE = /@ts-(ignore|expect-error|nocheck)|^\/\s*<reference\b.*/;
+/** The names under which the classic JSX transform finds its factory. */
+const JSX_FACTORIES = ["React", "h", "jsx", "createElement", "Fragment", "preact", "m"];
+
+export function extract(path: string, bytes: Buffer): Extraction<Facts> {
+  const text = decodeText(bytes);
+  const lineOf = lineFinder(text);
+  const script = text.startsWith("#!");
+  const component = COMPONENT_EXTENSIONS.includes(extensionOf(path)) ? splitComponent(path, text) : undefined;
+  const syntax =
+    component?.syntax ??
+    (/^#!.*\b(tsx|ts-node|deno|bun)\b/.test(text) && extensionOf(path) === "" ? "ts" : syntaxOf(path));
+  const code = component?.script ?? text;
+  const parsed = parse(code, syntax, lineOf);
+  if ("problem" in parsed) {
+    const isFlow = syntax === "jsx" && FLOW.test(text);
+    return { facts: opaqueFacts(text, lineOf), script, ...(!isFlow && { problem: parsed.problem }) };
+  }
+  try {
+    const walker = new Walker(text.length, pureCalls(code, parsed.comments));
+    readProgram(walker, parsed.program, lineOf);
+    readComments(walker, parsed.comments, code);
+    if (component) readMarkup(walker, component.markup, text.length);
+    const facts = finish(walker, {
+      lineOf,
+      isTypeScript: syntax !== "jsx",
+      isConfig: /config|workspace|preset|^\..*rc\b|^(vite|vitest|jest|playwright)\b/.test(nameOf(path)),
+      usesAllImports: component !== undefined,
+    });
+    const readsTypes =
+      /\b(expectTypeOf|assertType|define(Props|Emits|Model))\b/.test(code) && facts.types !== undefined;
+    return {
+      facts,
+      script: script || facts.units.some(({ main }) => main),
+      ...(readsTypes && { tags: [READS_TYPES] }),
+    };
+  } catch (error) {
+    // Generated code can nest deeper than the stack allows.
+    if (error instanceof RangeError) return { facts: opaqueFacts(text, lineOf), script };
+    throw error;
+  }
+}
+
+function pureCalls(code: string, comments: Comment[]): Set<number> {
+  const offsets = new Set<number>();
+  for (const { value, end } of comments) {
+    if (/^\s*[@#]__PURE__\s*$/.test(value)) offsets.add(end + code.slice(end, end + 200).search(/\S/));
+  }
+  return offsets;
+}
+
+function readComments(walker: Walker, comments: Comment[], code: string): void {
+  const factories = [...JSX_FACTORIES];
+  for (const { value, end } of comments) {
+    const directive = TYPE_DIRECTIVE.exec(value)?.[0];
+    // What follows says which line it is for, without counting lines.
+    if (directive)
+      walker.annotations.text(
+        directive +
+          code
+            .slice(end, end + 200)
+            .trimStart()
+            .split("\n")[0],
+      );
+    if (!DIRECTIVE.test(value)) continue;
+    walker.token(
+      value
+        .slice(value.search(DIRECTIVE))
+        .replace(/[\s*]+/g, " ")
+        .trim(),
+    );
+    for (const [, name] of value.matchAll(/@jsx(?:Frag)?\s+([\w$]+)/g)) factories.push(name!);
+    const environment = /-environment\s+(\.\S+)/.exec(value)?.[1];
+    const runtime = /@jsxImportSource\s+([^\s*]+)/.exec(value)?.[1];
+    for (const specifier of [environment, runtime && `${runtime}/jsx-runtime`]) {
+      if (specifier === undefined) continue;
+      walker.note(walker.loads, specifier, "run", end);
+      walker.refer([specifier], "run", end);
+    }
+  }
+  const declared = factories.filter((name) => walker.top.own(name));
+  for (const noted of walker.chains.filter(({ what }) => what[1] === JSX)) {
+    for (const name of declared) walker.chains.push({ ...noted, what: [null, name], scope: walker.top, atLoad: false });
+  }
+}

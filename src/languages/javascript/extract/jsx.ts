@@ -1,0 +1,52 @@
+import type { JSXElement, JSXFragment, Node } from "oxc-parser";
+import { JSX } from "../facts";
+import { readExpression, readString } from "./expressions";
+import { readType } from "./types";
+import type { Fate, Walker } from "./walker";
+
+/** An element calls the JSX runtime, and only keeps its component and its props. */
+export function readJsx(walker: Walker, node: JSXElement | JSXFragment, outer: Fate): void {
+  const fate = outer === "kept" ? "kept" : "run";
+  walker.token("<");
+  walker.refer([null, JSX], fate === "kept" ? "called" : "run", node.start);
+  if (node.type === "JSXElement") {
+    const { name, attributes, typeArguments } = node.openingElement;
+    const names = tagNames(name);
+    walker.token(names.join("."));
+    readType(walker, typeArguments);
+    if (names.length > 1 || !/^[a-z]|[-:]/.test(names[0]!)) walker.refer([null, ...names], fate, name.start);
+    for (const attribute of attributes) {
+      walker.token(attribute.type === "JSXAttribute" ? `${tagNames(attribute.name)}=` : "...");
+      const value = attribute.type === "JSXAttribute" ? attribute.value : attribute.argument;
+      if (value) readChild(walker, value, fate);
+    }
+  }
+  walker.token(">");
+  for (const child of node.children) readChild(walker, child, fate);
+  walker.token("/>");
+}
+
+function readChild(walker: Walker, node: Node, fate: Fate): void {
+  if (node.type === "JSXText") {
+    const text = visibleText(node.value);
+    if (text.includes("&")) walker.token(`&${text}`);
+    else if (text !== "") readString(walker, text, fate, node.start);
+  } else if (node.type === "JSXExpressionContainer" || node.type === "JSXSpreadChild") {
+    if (node.type === "JSXSpreadChild") walker.token("...");
+    if (node.expression.type !== "JSXEmptyExpression") readExpression(walker, node.expression, fate);
+  } else readExpression(walker, node, fate);
+}
+
+/** JSX drops the white space around line breaks, and joins the lines that are left with one space. */
+function visibleText(text: string): string {
+  return text
+    .split(/[ \t]*\n[ \t\n]*/)
+    .filter((line) => line !== "")
+    .join(" ");
+}
+
+function tagNames(node: Node): string[] {
+  if (node.type === "JSXMemberExpression") return [...tagNames(node.object), node.property.name];
+  if (node.type === "JSXNamespacedName") return [`${node.namespace.name}:${node.name.name}`];
+  return [node.type === "JSXIdentifier" ? node.name : ""];
+}

@@ -1,0 +1,140 @@
+import type { Fingerprint } from "../../graph/fingerprint";
+import type { Expr } from "../../linking/expression";
+
+export const JAVASCRIPT = { id: "javascript" };
+
+/**
+ * What a piece of code does with a value.
+ * - `kept`: stores or returns it, or mentions it in a function that is itself only kept.
+ * - `read`: takes a property and keeps that.
+ * - `probed`: takes a property under another name, which can throw and does nothing else.
+ * - `written`: assigns one of its properties.
+ * - `called`: calls it, and keeps or drops the result.
+ * - `run`: anything else, so the value and all that it holds may be called.
+ */
+export type Use = "kept" | "read" | "probed" | "written" | "called" | "run";
+
+/** `ns.a.b` or `require("m").a.b`. Without a module, the first name is one of the file's bindings, or a global. */
+export type Chain = [module: string | null, ...names: string[]];
+
+/** As the module of a chain: the file's own exports. */
+export const OWN_EXPORTS = "";
+/** As the name of an export: `module.exports` itself. */
+export const WHOLE = "=";
+
+/** Globals that stand for syntax, and that no program can spell. */
+export const JSX = "#jsx";
+export const EVERY_BINDING = "#bindings";
+export const IMPORT_META = "#meta";
+export const SPREAD = "#spread";
+export const WRITE = "#write";
+export const RESOLVE = "#resolve";
+/** Followed by a specifier. */
+export const MODULE = "#module ";
+
+/** Members that stand for an access by a computed name: on anything, by a name that is built, and on `this`. */
+export const SOME_MEMBER = "?";
+export const ANY_MEMBER = "*";
+export const ANY_OWN_MEMBER = "this.*";
+/** Followed by a member's name. */
+export const SUPER = "super.";
+
+export type Mention<What> = [use: Use, line: number, what: What];
+
+/**
+ * A stretch of code with its own fingerprint and references. Definitions become symbols. A `statement` or an `argument`
+ * counts as part of what surrounds it, unless linking finds it to be a test, a route or a registration.
+ */
+export interface Unit {
+  kind: "load" | "function" | "class" | "method" | "fields" | "variable" | "statement" | "argument";
+  /** A definition's qualified name, or a label for the others. */
+  name: string;
+  /** The index of the unit around it, which always comes earlier. */
+  parent: number;
+  line: number;
+  endLine: number;
+  /** Covers its place in its parent, and leaves out the units inside it. */
+  print: Fingerprint;
+  /** If reaching the unit runs code: its fingerprint without the functions that it keeps. */
+  eager?: Fingerprint | undefined;
+  header?: Fingerprint | undefined;
+  /** It lies in a function that its parent only keeps. */
+  deferred?: true | undefined;
+  /** It may call what it keeps. */
+  escapes?: true | undefined;
+  /** It runs only when the file is the program. */
+  main?: true | undefined;
+  /** For a statement that may be a registration: what it writes to, and whether through a method such as `push`. */
+  into?: [target: Chain, byMethod: boolean] | undefined;
+  decorators?: Chain[] | undefined;
+  references?: Mention<Chain>[] | undefined;
+  members?: Mention<string>[] | undefined;
+  strings?: Mention<Expr>[] | undefined;
+  /** Specifiers, computed ones too. */
+  loads?: Mention<Expr>[] | undefined;
+  /** The outer units whose local variables it uses. */
+  captures?: number[] | undefined;
+}
+
+/** A call or a `new`. A local variable in an expression has a name such as `app#3`, with an entry in `values`. */
+export interface Call {
+  unit: number;
+  line: number;
+  callee: Expr;
+  args: Expr[];
+  /** What becomes of the result. */
+  result: "kept" | "dropped" | "run";
+  /** For each argument, the index of its unit, or -1. */
+  parts?: number[] | undefined;
+  /** It lies in a function that its unit only keeps. */
+  deferred?: true | undefined;
+  /** It is the whole of its unit, a statement. */
+  whole?: true | undefined;
+  /** It is marked `@__PURE__`. */
+  pure?: true | undefined;
+}
+
+/** `collection` is a new array, map or set, `object` a literal without accessors, and `result` what a call gave. */
+export type Shape = "function" | "class" | "collection" | "object" | "result" | "other";
+
+export interface Definition {
+  /** The qualified name of its unit; empty for the load. */
+  symbol: string;
+  shape: Shape;
+  /** For each parameter that a function only returns or stores, the registries that it stores it in. */
+  keeps?: (string[] | null)[] | undefined;
+  /** A class's base, or `null` for one that is computed. */
+  base?: Chain | null | undefined;
+  members?: [name: string, implicit: boolean][] | undefined;
+}
+
+export type Binding = Definition | { alias: Chain };
+
+export interface Import {
+  specifier: string;
+  line: number;
+  /** The names that must exist there. */
+  names: string[];
+  /** `effect` binds nothing. A compiler may drop an `unused` import, and always drops a `type` one. */
+  kind: "value" | "effect" | "unused" | "type";
+}
+
+export interface Facts {
+  /** The first is the load. */
+  units: Unit[];
+  calls: Call[];
+  imports: Import[];
+  bindings: [name: string, binding: Binding][];
+  values: [name: string, value: Expr][];
+  exports: [name: string, target: Chain][];
+  /** The specifiers of `export *`. */
+  stars: string[];
+  typeExports: string[];
+  /** `commonjs` may have further exports, and is its own default export. An `opaque` file is its load and no more. */
+  format: "module" | "commonjs" | "opaque";
+  /** For TypeScript: the fingerprint of the type syntax alone, and that of all tokens. */
+  types?: [annotations: Fingerprint, everything: Fingerprint] | undefined;
+}
+
+/** The tag of a file that depends on types although no compiler checks them: `expectTypeOf`, Vue's `defineProps`. */
+export const READS_TYPES = "javascript:types";
