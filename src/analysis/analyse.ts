@@ -39,6 +39,8 @@ export interface Analysis {
   graph: Graph;
   /** Why the source could not be indexed. The graph then holds test files only. */
   failure: string | undefined;
+  /** Nodes that account for a changed file as tests do, by reaching it: the entries of journeys. */
+  users?: ReadonlySet<number>;
   /** When the analysis began, by `performance.now()`. */
   startedAt: number;
 }

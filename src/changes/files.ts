@@ -100,7 +100,7 @@ function chooseRow(input: FileInput, usage: Usage, isClaimed: boolean, isIgnored
     ? `the submodule ${path} changed`
     : `nothing that a test reaches imports or names ${path}; a rule or \`ignore\` in the config would settle it`;
   const affected = suitesAround(suites, path).filter((suite) => !ignores(suite, path));
-  return affected.length > 0
+  return affected.length > 0 || suites.length === 0
     ? { effect: "unmapped", reasons: reasonsFor(affected, path, "unmapped_file", message) }
     : { effect: "ignored" };
 }

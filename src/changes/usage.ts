@@ -47,8 +47,9 @@ export class Usage {
   }
 
   isReachedByTest(nodes: number[]): boolean {
-    const { graph } = this.analysis;
-    return nodes.length > 0 && findUser(networkOf(graph), nodes, (node) => graph.kindOf(node) === "test") >= 0;
+    const { graph, users } = this.analysis;
+    const isUser = (node: number): boolean => graph.kindOf(node) === "test" || users?.has(node) === true;
+    return nodes.length > 0 && findUser(networkOf(graph), nodes, isUser) >= 0;
   }
 
   /** Whether something known loads this source file: a test, an entry point, a script, or a file that the config settles. */
@@ -59,6 +60,7 @@ export class Usage {
     const aliases = after.aliasesOf(this.path).map(loadKey);
     const [anyScript] = this.find(ANY_SCRIPT);
     const isKnown = (node: number): boolean => {
+      if (this.analysis.users?.has(node)) return true;
       const kind = graph.kindOf(node);
       if (kind !== "load" || node === own[0]) return kind === "test" || kind === "entry" || node === anyScript;
       const file = graph.nameOfUnit(graph.unitOf(node));

@@ -10,6 +10,8 @@ export interface ComparisonOptions {
   base?: string | undefined;
   /** A commit to compare in place of the working tree. */
   head?: string | undefined;
+  /** Compare with `base` itself, a commit id, and not with its merge base: a forced push also undoes commits. */
+  exactBase?: boolean | undefined;
   /** Compare the index in place of the working tree. */
   staged?: boolean | undefined;
 }
@@ -36,7 +38,10 @@ export async function compare(
     throw new UserError(`--head "${options.head}" names no commit. Check the spelling, or fetch it.`);
   }
   const tip = head ?? repository.head;
-  const base = await resolveBase(repository, tip, { flag: options.base, config: options.configuredBase }, process.env);
+  const base: Base =
+    options.exactBase && options.base
+      ? { name: options.base, mergeBase: options.base }
+      : await resolveBase(repository, tip, { flag: options.base, config: options.configuredBase }, process.env);
   const commit = base.mergeBase ?? tip;
   const blobs = new Blobs(repository.root, tip?.length === 64 ? "sha256" : "sha1");
   const edits: Edits = commit && tip ? await editsBetween(repository.root, commit, tip) : new Map();

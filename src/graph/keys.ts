@@ -13,6 +13,11 @@ export function loadKey(path: string): string {
   return `${path}:`;
 }
 
+/** Importing a module, for a walk that starts there: it enters the load node while loading, as an import does. */
+export function importKey(path: string): string {
+  return `${path}#import`;
+}
+
 /** Leads to everything that a module offers, for when the module escapes as a value. */
 export function exportsKey(path: string): string {
   return `${path}#exports`;

@@ -1,7 +1,7 @@
 import { matchesAny } from "../base/globs";
 import { factsOf, languageOf, releaseFacts, traitsOf, UNREAD } from "./facts";
 import { fingerprintOf } from "./fingerprint";
-import { ANY_CHANGE, ANY_SCRIPT, fileKey, loadKey, runKey, suiteKey } from "./keys";
+import { ANY_CHANGE, ANY_SCRIPT, fileKey, importKey, loadKey, runKey, suiteKey } from "./keys";
 import type { Language, Suite } from "./plugins";
 import type { Project } from "./project";
 import type { GraphStore } from "./store";
@@ -51,6 +51,7 @@ function linkSource(project: Project, language: Language, path: string, out: Gra
   language.link(file);
   releaseFacts(project, path);
 
+  out.edge(importKey(path), loadKey(path), "loads", 1, { timing: "loads" });
   out.edge(runKey(path), loadKey(path), "runs", 1, { timing: "escapes" });
   if (traits.tags?.includes(UNREAD)) out.guess(loadKey(path), ANY_CHANGE, "unread_file", 1);
   const isScript = traits.script || project.isExecutable(path);

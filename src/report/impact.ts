@@ -65,7 +65,7 @@ function symbolsNamed(graph: Graph, text: string): GraphSymbol[] {
 }
 
 /** The nearest symbols with an edge to the nodes; `throughHubs` also finds those that get there by name. */
-function directUsers(graph: Graph, nodes: number[], throughHubs: boolean): Dependent[] {
+export function directUsers(graph: Graph, nodes: number[], throughHubs: boolean): Dependent[] {
   const network = networkOf(graph);
   const seen = new Set(nodes);
   const users = new Map<number, Dependent>();
