@@ -13,6 +13,8 @@ const COMMANDS: Record<string, () => Promise<Command>> = {
   changes: async () => (await import("./changes")).changes,
   why: async () => (await import("./why")).why,
   impact: async () => (await import("./impact")).impact,
+  journeys: async () => (await import("./journeys")).journeys,
+  hooks: async () => (await import("./hooks")).hooks,
 };
 
 const NO_ANSWER = 2;
