@@ -25,7 +25,7 @@ export function essenceDiffers({ project, before, after }: Analysis, suite: Suit
   const [old, current] = [textIn(before, path), textIn(after, path)];
   if (old === undefined || current === undefined) return true;
   try {
-    return essence ? essence(path, old) !== essence(path, current) : old !== current;
+    return essence ? essence(path, old, project, suite) !== essence(path, current, project, suite) : old !== current;
   } catch {
     return true;
   }

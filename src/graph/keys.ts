@@ -33,6 +33,11 @@ export function fileKey(path: string): string {
   return `${path}#file`;
 }
 
+/** Leads to every test of a test file. */
+export function testsKey(path: string): string {
+  return `${path}#tests`;
+}
+
 /** Every test of a suite reaches this, so whatever it leads to is reached by the whole suite. */
 export function suiteKey(id: string): string {
   return `suite ${id}`;

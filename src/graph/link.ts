@@ -1,7 +1,9 @@
 import { matchesAny } from "../base/globs";
 import { factsOf, languageOf, releaseFacts, traitsOf, UNREAD } from "./facts";
 import { fingerprintOf } from "./fingerprint";
-import { ANY_CHANGE, ANY_SCRIPT, fileKey, importKey, loadKey, runKey, suiteKey } from "./keys";
+
+import { ANY_CHANGE, ANY_SCRIPT, fileKey, importKey, loadKey, runKey, suiteKey, testsKey } from "./keys";
+
 import type { Language, Suite } from "./plugins";
 import type { Project } from "./project";
 import type { GraphStore } from "./store";
@@ -64,13 +66,15 @@ function joinSuites(project: Project, suites: Suite[], path: string, out: GraphS
   const hasTests = [...out.declared.values()].some((declaration) => declaration.kind === "test");
   if (!hasTests) declareWholeFile(project, path, out);
   for (const [key, { kind, line }] of out.declared) {
-    if (kind === "test") for (const suite of suites) out.edge(key, suiteKey(suite.id), "runs in", line);
+    if (kind !== "test") continue;
+    for (const suite of suites) out.edge(key, suiteKey(suite.id), "runs in", line);
+    if (key !== testsKey(path)) out.edge(testsKey(path), key, "holds", line);
   }
 }
 
 /** A test file in which no test was seen is one test, which uses everything in the file. */
 function declareWholeFile(project: Project, path: string, out: GraphStore): void {
-  const key = `${path}#tests`;
+  const key = testsKey(path);
   const symbols = [...out.declared];
   for (const [symbol, { line }] of symbols) out.edge(key, symbol, "holds", line);
   if (symbols.length === 0) {

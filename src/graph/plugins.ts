@@ -56,7 +56,8 @@ export interface Suite<Settings = unknown> {
   env?: Record<string, string>;
 }
 
-export type FoundSuite<Settings> = Pick<Suite<Settings>, "root" | "configs" | "settings" | "problem">;
+/** It needs an `id` only to be told from another suite of the same runner in the same folder. */
+export type FoundSuite<Settings> = Pick<Suite<Settings>, "root" | "configs" | "settings" | "problem"> & { id?: string };
 
 /** The work in one test file. */
 export interface FileRun {
@@ -66,6 +67,8 @@ export interface FileRun {
   selected: string[][] | null;
   /** The tests that were seen and ruled out. Any other test of the file, a generated one too, must run. */
   skipped: string[][];
+  /** For a whole file: the tests and groups that were seen in it, for a runner whose name filter spans files. */
+  seen?: string[][];
 }
 
 export interface RunRequest<Settings = unknown> {
@@ -74,6 +77,8 @@ export interface RunRequest<Settings = unknown> {
   root: string;
   /** Never empty; `null` runs the whole suite. */
   files: FileRun[] | null;
+  /** Every test file of the suite, for a runner that cannot find them by itself. */
+  testFiles?: string[] | undefined;
   /** What the user put after `--`. */
   extra: string[];
   /** A folder for argument files and the like, removed after the run. */
@@ -99,7 +104,7 @@ export interface Runner<Settings = unknown> {
   /** Whether a file, wherever it is, decides what is installed for this runner's suites: a manifest or a lock file. */
   isManifest?(path: string): boolean;
   /** The part of a config, manifest or lock file that can affect tests. Without it, or if it throws, all of it can. */
-  essence?(path: string, text: string): string;
+  essence?(path: string, text: string, project: Project, suite: Suite<Settings>): string;
   /** The test files that own a stored snapshot. */
   snapshotOwners?(project: Project, suite: Suite<Settings>, path: string): string[];
   /** Links what the suite's settings imply, such as setup files, usually from `suiteKey(suite.id)`. */

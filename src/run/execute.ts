@@ -8,13 +8,13 @@ import { type Exit, startRunner } from "./process";
 /** Hands over the processes that would run a suite's work. Files that they need last until `use` is done. */
 export async function withLaunches<Result>(
   root: string,
-  { suite, runner, files }: SuiteRun,
+  { suite, runner, files, testFiles }: SuiteRun,
   extra: string[],
   use: (launches: Launch[]) => Result | Promise<Result>,
 ): Promise<Result> {
   const scratch = mkdtempSync(join(tmpdir(), "whichtests-"));
   try {
-    return await use(runner.launch({ suite, root, files, extra, scratch }));
+    return await use(runner.launch({ suite, root, files, testFiles, extra, scratch }));
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }

@@ -1,3 +1,4 @@
+import { unique } from "../base/collections";
 import type { FileRun, Runner, Suite } from "../graph/plugins";
 import { runnerNamed } from "../graph/suites";
 import type { Selection } from "../selection/model";
@@ -9,6 +10,7 @@ export interface SuiteRun {
   runner: Runner;
   /** `null` runs the whole suite. */
   files: FileRun[] | null;
+  testFiles?: string[];
 }
 
 /** A suite with nothing selected is left out, since a runner without arguments would run everything. */
@@ -16,6 +18,9 @@ export function planRuns({ analysis, suites }: Selection): SuiteRun[] {
   return suites.flatMap((selection) => {
     const { suite, verdict } = selection;
     const files = verdict === "run_all" ? null : fileRuns(analysis.graph, selection);
-    return files?.length === 0 ? [] : [{ suite, runner: runnerNamed(analysis.project, suite.runner), files }];
+    if (files?.length === 0) return [];
+    const units = unique(selection.tests.map((test) => analysis.graph.unitOf(test)));
+    const testFiles = units.map((unit) => analysis.graph.nameOfUnit(unit)).sort();
+    return [{ suite, runner: runnerNamed(analysis.project, suite.runner), files, testFiles }];
   });
 }

@@ -1,13 +1,13 @@
 /** Below the limits of Windows (32,767 characters; 8,191 through `cmd`) and of macOS (1 MB with the environment). */
 const LONGEST_LINE = process.platform === "win32" ? 7_000 : 120_000;
 
-/** Splits arguments into runs that each fit on one command line. */
-export function batches(args: string[]): string[][] {
+/** Splits arguments into runs that each fit on one command line, or on this share of one. */
+export function batches(args: string[], share = 1): string[][] {
   const runs: string[][] = [[]];
   let length = 0;
   for (const arg of args) {
     const size = Buffer.byteLength(arg) + 3;
-    if (length > 0 && length + size > LONGEST_LINE) {
+    if (length > 0 && length + size > LONGEST_LINE * share) {
       runs.push([]);
       length = 0;
     }

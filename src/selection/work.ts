@@ -46,6 +46,7 @@ export function fileRuns(graph: Graph, selection: SuiteSelection): FileRun[] {
       file,
       selected: whole ? null : names,
       skipped: skipped.map(({ name }) => name ?? []).filter((name) => !holdsSelected(name)),
+      ...(whole && { seen: names }),
     };
   });
 }
