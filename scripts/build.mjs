@@ -17,9 +17,26 @@ function sourceHash() {
   return hash.digest("hex").slice(0, 16);
 }
 
+/** Bundles that are read only when a dynamic import asks for them. Each has its own copy of the modules that it uses. */
+const lazyBundles = { main: "src/cli/main.ts" };
+
+const loadLazily = {
+  name: "lazy-bundles",
+  setup({ onResolve }) {
+    onResolve({ filter: /^\./ }, ({ kind, path, resolveDir }) => {
+      const file = join(resolveDir, `${path}.ts`);
+      const name = Object.keys(lazyBundles).find((each) => join(root, lazyBundles[each]) === file);
+      return kind === "dynamic-import" && name ? { path: `./${name}.cjs`, external: true } : undefined;
+    });
+  },
+};
+
 const { outputFiles } = await build({
   absWorkingDir: root,
-  entryPoints: { whichtests: "src/cli/main.ts", index: "src/index.ts" },
+  entryPoints: { whichtests: "src/cli/entry.ts", index: "src/index.ts", ...lazyBundles },
+  plugins: [loadLazily],
+  // A real `import()` would start Node's ES module loader.
+  supported: { "dynamic-import": false },
   outdir: "dist",
   outExtension: { ".js": ".cjs" },
   bundle: true,

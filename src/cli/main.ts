@@ -1,6 +1,7 @@
 import { version } from "../../package.json";
 import { nearest } from "../base/text";
 import { messageOf, UserError } from "../base/user-error";
+import type { ToolCall } from "../integrations/guard/tool-call";
 import { printable } from "../report/style";
 import { Arguments, type Command } from "./command";
 import { helpFor, overview } from "./help";
@@ -15,6 +16,7 @@ const COMMANDS: Record<string, () => Promise<Command>> = {
   impact: async () => (await import("./impact")).impact,
   journeys: async () => (await import("./journeys")).journeys,
   hooks: async () => (await import("./hooks")).hooks,
+  guard: async () => (await import("./guard")).guard,
 };
 
 const NO_ANSWER = 2;
@@ -47,11 +49,10 @@ async function dispatch(argv: string[]): Promise<number> {
   return 0;
 }
 
-dispatch(process.argv.slice(2)).then(
-  (code) => {
-    process.exitCode = code;
-  },
-  (error) => {
+export async function start(argv: string[]): Promise<void> {
+  try {
+    process.exitCode = await dispatch(argv);
+  } catch (error) {
     if (process.env.WHICHTESTS_DEBUG && !(error instanceof UserError)) throw error;
     const remedy =
       error instanceof UserError
@@ -59,5 +60,10 @@ dispatch(process.argv.slice(2)).then(
         : " Run all tests for now; WHICHTESTS_DEBUG=1 shows the details for a bug report.";
     note(`whichtests: ${printable(messageOf(error))}${remedy && "."}${remedy}`);
     process.exitCode = NO_ANSWER;
-  },
-);
+  }
+}
+
+/** For a hook input that the entry point has already read. */
+export async function guard(call: ToolCall): Promise<void> {
+  await (await import("./guard")).answer(call);
+}

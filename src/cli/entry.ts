@@ -1,0 +1,10 @@
+import { findGuardedRuns, readToolCall } from "../integrations/guard/tool-call";
+
+// The guard runs before every command of a coding agent, so it rules most of them out before the main bundle is read.
+const argv = process.argv.slice(2);
+if (argv.length === 1 && argv[0] === "guard") {
+  const call = readToolCall();
+  if (call && findGuardedRuns(call).length > 0) import("./main").then((main) => main.guard(call)).catch(() => {});
+} else {
+  import("./main").then((main) => main.start(argv));
+}

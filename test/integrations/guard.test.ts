@@ -1,0 +1,197 @@
+import { spawnSync } from "node:child_process";
+import { copyFileSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { COMMAND, Repo, scratchFolder } from "../support/repo";
+
+const passing = (name) => `def test_${name}():\n    assert True\n`;
+
+function pythonRepo(files = {}) {
+  return Repo.with({
+    "pytest.ini": "[pytest]\n",
+    "src/shop.py": "RATE = 1\n",
+    "tests/unit/test_cart.py": passing("cart"),
+    "tests/api/test_login.py": passing("login"),
+    ...files,
+  }).edit("tests/unit/test_cart.py", "True", "1 == 1");
+}
+
+/** The reason for which the guard denies a command, if it does. */
+function denial(repo, command, { tool = "Bash", cwd = "" } = {}) {
+  const input = JSON.stringify({ cwd: repo.path(cwd), tool_name: tool, tool_input: { command } });
+  const { status, stdout, stderr } = repo.whichtests(["guard"], { input });
+  expect({ status, stderr }).toEqual({ status: 0, stderr: "" });
+  if (stdout === "") return undefined;
+  const { permissionDecisionReason, ...rest } = JSON.parse(stdout).hookSpecificOutput;
+  expect(rest).toEqual({ hookEventName: "PreToolUse", permissionDecision: "deny" });
+  return permissionDecisionReason;
+}
+
+function expectVerdicts(repo, { denied = [], allowed = [] }, options = {}) {
+  expect({
+    wronglyAllowed: denied.filter((line) => !denial(repo, line, options)),
+    wronglyDenied: allowed.filter((line) => denial(repo, line, options)),
+  }).toEqual({ wronglyAllowed: [], wronglyDenied: [] });
+}
+
+test("denies every way to run the whole pytest suite", () => {
+  const repo = pythonRepo({ "package.json": '{"scripts": {"test": "npm run py", "py": "pytest -q"}}' });
+  expectVerdicts(repo, {
+    denied: [
+      "pytest",
+      "pytest .",
+      "pytest tests",
+      "pytest ./tests/ -x",
+      "pytest -v 'tests'",
+      "pytest tests/unit tests/api",
+      `pytest ${repo.path("tests")}`,
+      "pytest -n 14",
+      "pytest -n auto --dist loadfile",
+      "pytest -j 14",
+      "pytest --cov src --cov-report term",
+      "pytest --ignore tests/api",
+      "pytest --junitxml reports/out.xml -c pytest.ini",
+      "pytest -p no:cacheprovider --tb=short -ra",
+      "py.test -q",
+      ".venv/bin/pytest",
+      "python -m pytest",
+      "python3.12 -X dev -m pytest tests",
+      "python -m unittest discover -s tests",
+      "python manage.py test",
+      "python -m coverage run --source src -m pytest",
+      "uv run pytest",
+      "uv run --with pytest-xdist --frozen python -m pytest -n 4",
+      "poetry run pytest",
+      "conda run -n shop pytest",
+      "TZ=UTC PYTHONPATH=src pytest",
+      'FULL_SUITE_REASON="" pytest',
+      "env -u CI A=b timeout 600 pytest",
+      "time pytest 2>&1 | tail -n 20",
+      "pytest > out/log.txt",
+      "ruff check . && pytest",
+      "pytest tests/unit; pytest",
+      "source .venv/bin/activate\npytest",
+      "cd tests && pytest",
+      "cd src && pytest ../tests",
+      "(cd tests/unit && ls) && pytest",
+      "bash -lc 'cd tests; pytest -q'",
+      'result=$(pytest -q); echo "$result"',
+      "if pytest; then git commit -m done; fi",
+      "cat > notes.txt <<EOF\nnotes\nEOF\npytest",
+      "pytest \\\n  -q  # everything",
+      "npm test",
+    ],
+  });
+});
+
+test("lets through narrower runs, and commands that only mention a runner", () => {
+  const repo = pythonRepo({ "package.json": '{"scripts": {"test": "pytest", "loop": "npm run loop"}}' });
+  expectVerdicts(repo, {
+    allowed: [
+      "pytest tests/unit",
+      "pytest -x tests/unit/",
+      "pytest --verbose tests/unit",
+      "pytest -n 4 tests/unit/test_cart.py",
+      "pytest 'tests/unit/test_cart.py::test_cart[a b]'",
+      "pytest tests/unit/test_cart.py tests/api/test_login.py",
+      "pytest tests/unit/test_*.py",
+      "pytest -k cart",
+      "pytest tests -xk 'cart and not login'",
+      "pytest -m smoke",
+      "pytest --lf",
+      "pytest --collect-only -q",
+      "pytest --version",
+      "pytest --help",
+      "pytest $FILES",
+      "pytest $(whichtests --format plain)",
+      "git diff --name-only | xargs pytest",
+      "cd tests/unit && pytest",
+      "cd tests && pytest api",
+      'cd "$ELSEWHERE" && pytest',
+      `cd ${scratchFolder()} && pytest`,
+      "uv run --directory tests/api pytest",
+      "python -m unittest tests.unit.test_cart",
+      "python manage.py test shop.tests",
+      "npm test -- tests/unit",
+      "npm run loop",
+      'FULL_SUITE_REASON="certifying a release" pytest',
+      "FULL_SUITE_REASON='timings' cd tests && uv run pytest",
+      "export FULL_SUITE_REASON=release; npm test",
+      "whichtests run",
+      'git commit -m "Fix the build; pytest passes && so does npm test"',
+      "git commit -m \"$(cat <<'EOF'\nDon't (ever) skip\n\npytest\nEOF\n)\"",
+      "cat > run.sh <<EOF\npytest\nEOF",
+      "echo pytest",
+      "# pytest",
+      "grep -rn pytest tests",
+      "pip install pytest",
+      "uv add --dev pytest",
+      "python -m pip show pytest",
+      "python -c 'import pytest'",
+      "command -v pytest",
+      "cat pytest.ini",
+      "npx jest",
+      "pytest 'unclosed",
+    ],
+  });
+});
+
+test("reads PowerShell, and a call from a subfolder", () => {
+  const repo = pythonRepo();
+  const denied = ["pytest .\\tests\\", "Set-Location tests; & ..\\.venv\\Scripts\\python.exe -m pytest"];
+  const allowed = ["pytest tests\\unit", '$env:FULL_SUITE_REASON = "release"; pytest'];
+  expectVerdicts(repo, { denied, allowed }, { tool: "PowerShell" });
+  expectVerdicts(repo, { denied: ["cd ../.. && pytest", "pytest .."], allowed: ["pytest"] }, { cwd: "tests/unit" });
+});
+
+test("knows a suite's configured command", () => {
+  const repo = Repo.with({
+    "whichtests.toml": `[[suites]]
+id = "shell"
+runner = "custom"
+include = ["checks/*.bats"]
+command = ["./check.sh", "{files}"]
+full-command = ["make", "check"]
+`,
+    "checks/a.bats": "a\n",
+    "checks/b.bats": "b\n",
+  }).write({ "checks/a.bats": "changed\n" });
+  expectVerdicts(repo, {
+    denied: ["./check.sh", "./check.sh checks", "make check"],
+    allowed: ["./check.sh checks/a.bats", "make docs"],
+  });
+});
+
+test("is silent when everything must run, and on any error of its own", () => {
+  const repo = pythonRepo();
+  expect(denial(repo.write({ "prices.csv": "1\n" }), "pytest")).toBeUndefined();
+  expect(denial(repo.write({ "prices.csv": null, "whichtests.toml": "= broken" }), "pytest")).toBeUndefined();
+  repo.write({ "whichtests.toml": null });
+  const inputs = ["", "{", "null", '{"tool_input": {}}', '{"tool_name": "Read", "tool_input": {"command": "pytest"}}'];
+  for (const input of inputs)
+    expect(repo.whichtests(["guard"], { input })).toEqual({ status: 0, stdout: "", stderr: "" });
+  const input = '{"tool_input": {"command": "pytest"}}';
+  expect(repo.whichtests(["guard", "-C", ".."], { input, cwd: "src" }).stdout).toContain('"deny"');
+});
+
+test("writes the stated reason for a full run into the ledger", () => {
+  const repo = pythonRepo();
+  denial(repo, 'FULL_SUITE_REASON="not a full run" pytest -k cart');
+  denial(repo, 'TOKEN=secret FULL_SUITE_REASON="it\'s a \\"release\\"" uv run pytest -q');
+  const rows = readFileSync(join(repo.env.WHICHTESTS_STATE_DIR, "ledger.jsonl"), "utf8").trim().split("\n");
+  expect(rows.map((row) => JSON.parse(row))).toMatchObject([
+    { kind: "full_suite", reason: 'it\'s a "release"', command: "pytest -q", commit: repo.git("rev-parse", "HEAD") },
+  ]);
+});
+
+test("rules out other commands without reading the main bundle", () => {
+  const repo = pythonRepo({ "package.json": '{"scripts": {"build": "tsc", "test": "pytest"}}' });
+  const folder = scratchFolder();
+  copyFileSync(COMMAND, join(folder, "entry.cjs"));
+  new Repo(folder).write({ "main.cjs": 'console.log("read");' });
+  const output = (command) => {
+    const input = JSON.stringify({ cwd: repo.root, tool_input: { command } });
+    return spawnSync(process.execPath, [join(folder, "entry.cjs"), "guard"], { input, encoding: "utf8" }).stdout;
+  };
+  expect(["ls tests", "npm run build", "git commit -m pytest", "npm test"].map(output)).toEqual(["", "", "", "read\n"]);
+});
