@@ -1,7 +1,14 @@
 import type { Framework, Language, Plugins, Runner } from "./graph/plugins";
 import { joinRoutes } from "./linking/routes/join";
+import { bun } from "./runners/bun";
 import { custom } from "./runners/custom";
+import { deno } from "./runners/deno";
+import { jest } from "./runners/jest";
+import { mocha } from "./runners/mocha";
+import { nodeTest } from "./runners/node-test";
+import { playwright } from "./runners/playwright";
 import { pytest } from "./runners/pytest/runner";
+import { vitest } from "./runners/vitest";
 
 // biome-ignore format: one plugin a line
 const languages: Language[] = [
@@ -14,6 +21,13 @@ const frameworks: Framework[] = [
 // biome-ignore format: one plugin a line
 const runners: Runner[] = [
   pytest,
+  vitest,
+  jest,
+  nodeTest,
+  mocha,
+  playwright,
+  bun,
+  deno,
   custom,
 ];
 

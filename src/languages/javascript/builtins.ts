@@ -18,7 +18,7 @@ import { RESOLVE, SPREAD, WRITE } from "./facts";
 
 /** Functions that give back their first argument, as far as a constant is concerned. */
 const IDENTITY =
-  /^(Object\.(freeze|seal)|Promise\.resolve|Array\.from|Set|String|structuredClone|url\.(fileURLToPath|pathToFileURL)|path\.normalize|fs\.realpathSync|slash|vite\.normalizePath)$/;
+  /^(Object\.(freeze|seal)|Promise\.resolve|Array\.from|Set|String|structuredClone|url\.(fileURLToPath|pathToFileURL)|path\.normalize|fs\.realpathSync|slash|vite\.normalizePath|next\/jest(\.js)?\(\))$/;
 /** `defineConfig`, `defineProject`, `defineVitestConfig`, `getViteConfig` and the like. */
 const DEFINING = /\.(define\w*(Config|Project|Workspace)|getViteConfig)$/;
 
@@ -103,7 +103,8 @@ function spread(value: Value): Value {
   const options = value.options.filter((option) => option !== false);
   if (options.every((option) => isKind(option, "list"))) {
     return list(
-      options.flatMap(({ items }) => items),
+      // An item that may be absent must not pass for certain: it could be an exclusion.
+      options.flatMap(({ items }) => items.map((item) => either([item, false]))),
       options.some(({ open }) => open),
     );
   }

@@ -1,4 +1,4 @@
-import { extensionOf, folderOf, joinPath } from "../../base/paths";
+import { extensionOf, folderOf } from "../../base/paths";
 import { factsOf } from "../../graph/facts";
 import { defineQuery, type Project } from "../../graph/project";
 import { type Dialect, Evaluator } from "../../linking/evaluate";
@@ -7,8 +7,7 @@ import { either, isKind, rooted, type Value } from "../../linking/value";
 import { callBuiltin, callMethod, memberOf } from "./builtins";
 import { type Chain, type Facts, IMPORT_META, JAVASCRIPT, MODULE, OWN_EXPORTS, WHOLE } from "./facts";
 import { expressionOf, outlineOf } from "./outline";
-
-const EXTENSIONS = [".ts", ".mts", ".cts", ".tsx", ".js", ".mjs", ".cjs", ".jsx", ".json"];
+import { resolveUnaliased } from "./resolve/resolve";
 
 export interface Surroundings {
   /** The repository files that a specifier may mean. */
@@ -20,7 +19,7 @@ export interface Surroundings {
 }
 
 /**
- * The value of an export; `default` also covers `module.exports`. It follows only relative imports, because aliases come
+ * The value of an export; `default` also covers `module.exports`. It follows no aliases, because those come
  * from the configs that this reads. Anything from a package is `external`, named like `path.join`, or
  * `@vitejs/plugin-vue()` for what a call gave. A function comes back as it is: `calledValue` gives its result.
  */
@@ -37,22 +36,9 @@ export const calledValue = defineQuery("js called export", (project, path: strin
 });
 
 function configConstants(project: Project, path: string): Constants {
-  const resolve = (from: string, specifier: string): string[] => resolveRelative(project, from, specifier);
+  const resolve = (from: string, specifier: string): string[] =>
+    resolveUnaliased(project, folderOf(from), specifier).slice(0, 1);
   return new Constants(project, { resolve, cwd: rooted(folderOf(path)) });
-}
-
-/** The file that a relative specifier means when no config has a say. */
-export function resolveRelative(project: Project, from: string, specifier: string): string[] {
-  if (!/^\.\.?(\/|$)/.test(specifier)) return [];
-  const path = joinPath(folderOf(from), specifier);
-  const candidates = [
-    path,
-    path.replace(/\.([cm]?)js(x?)$/, ".$1ts$2"),
-    ...EXTENSIONS.map((extension) => path + extension),
-    ...EXTENSIONS.map((extension) => joinPath(path, `index${extension}`)),
-  ];
-  const found = candidates.find((candidate) => project.exists(candidate));
-  return found === undefined ? [] : [project.realPath(found)];
 }
 
 /** The name of something from a package. A default import is the package itself. */

@@ -1,15 +1,62 @@
 import { matchesGlob } from "../../base/globs";
 import type { Suite } from "../../graph/plugins";
+import type { Alias } from "../../languages/javascript/resolve/aliases";
 
-/** What every JavaScript runner reads from its configs. Globs are relative to the repository's root. */
-export interface JavaScriptSettings {
-  /** Whether a type error in a file that a test loads fails the test, as under ts-jest. */
-  checksTypes: boolean;
-  /** The test files that the compiler checks, such as Vitest's `*.test-d.ts`. */
-  typecheck: string[];
+/** Globs relative to the repository's root, and regular expressions for a path with a slash in front. */
+export interface Patterns {
+  globs?: string[];
+  regexes?: string[];
 }
 
-export const JAVASCRIPT_RUNNERS = ["vitest", "jest", "node-test", "mocha", "playwright", "bun", "deno"];
+/** Test files that share their set-up: a runner's project, or the whole suite where it has none. */
+export interface TestGroup {
+  /** A test file matches each of these. */
+  include: Patterns[];
+  exclude: Patterns;
+  /** If set, a test file also has this tag. */
+  tag?: string | undefined;
+  /** Modules that run before or around every test. */
+  setup: string[];
+  /** Playwright: the places in `groups` of the projects whose tests run before and after this one's. */
+  needs?: number[];
+}
+
+/** How the project's own script starts the runner. */
+export interface Start {
+  /** The program, with any wrapper that prepares its environment. */
+  program: string[];
+  flags: string[];
+  /** The paths and filters that the script gives. */
+  targets: string[];
+  env: Record<string, string>;
+  /** Package scripts and commands that build what the tests load. */
+  builds: ({ script: string } | { words: string[] })[];
+}
+
+/** What every JavaScript runner reads from its configs. */
+export interface JavaScriptSettings {
+  groups: TestGroup[];
+  aliases: Alias[];
+  start: Start;
+  /** Whether a type error in a file that a test loads fails the test, as under ts-jest. */
+  checksTypes: boolean;
+  /** Globs of the test files that the compiler checks, such as Vitest's `*.test-d.ts`. */
+  typecheck: string[];
+  /** Whether the config filters tests by name, which a filter of ours would replace. */
+  filtersNames?: boolean;
+  /** Whether the config demands a coverage that part of the suite cannot reach. */
+  demandsCoverage?: boolean;
+  /** Mocha: spec files that the others rely on, and that every run therefore loads. */
+  shared?: string[];
+  /** Mocha: whether the config names spec files, which come on top of those on the command line. */
+  addsFiles?: boolean;
+  /** node:test: what lets Node load TypeScript, where no script says how. */
+  loader?: string;
+  /** Playwright: the commands that start the servers under test. */
+  servers?: { folder: string; commands: string[] }[];
+}
+
+const JAVASCRIPT_RUNNERS = ["vitest", "jest", "node-test", "mocha", "playwright", "bun", "deno"];
 
 export function isJavaScriptSuite(suite: Suite): suite is Suite<JavaScriptSettings> {
   return JAVASCRIPT_RUNNERS.includes(suite.runner);

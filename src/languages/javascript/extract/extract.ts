@@ -3,6 +3,7 @@ import { extensionOf, nameOf } from "../../../base/paths";
 import { decodeText } from "../../../base/text";
 import type { Extraction } from "../../../graph/plugins";
 import { type Facts, JSX, READS_TYPES } from "../facts";
+import { markersIn } from "../markers";
 import { COMPONENT_EXTENSIONS, readMarkup, splitComponent } from "./components";
 import { finish } from "./finish";
 import { readProgram } from "./modules";
@@ -19,6 +20,12 @@ const JSX_FACTORIES = ["React", "h", "jsx", "createElement", "Fragment", "preact
 
 export function extract(path: string, bytes: Buffer): Extraction<Facts> {
   const text = decodeText(bytes);
+  const extraction = extractText(path, text);
+  const tags = [...(extraction.tags ?? []), ...markersIn(text)];
+  return tags.length > 0 ? { ...extraction, tags } : extraction;
+}
+
+function extractText(path: string, text: string): Extraction<Facts> {
   const lineOf = lineFinder(text);
   const script = text.startsWith("#!");
   const component = COMPONENT_EXTENSIONS.includes(extensionOf(path)) ? splitComponent(path, text) : undefined;

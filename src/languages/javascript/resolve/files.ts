@@ -27,11 +27,6 @@ export const moduleFiles = defineQuery("javascript module", (project, path: stri
   return unique(found.map((file) => project.realPath(file)));
 });
 
-/** Resolves a relative specifier by the files alone, which is how a config's own imports are resolved. */
-export function resolveRelative(project: Project, fromPath: string, specifier: string): string[] {
-  return filesFrom(project, folderOf(fromPath), specifier);
-}
-
 export function filesFrom(project: Project, folder: string, specifier: string): string[] {
   const path = joinPath(folder, specifier);
   return moduleFiles(project, /(^|\/)\.{0,2}$/.test(specifier) ? `${path}/` : path);

@@ -1,6 +1,10 @@
 import { unique } from "../../../base/collections";
 import { folderOf, isWithin, joinPath, nameOf, relativeTo } from "../../../base/paths";
+import { ROOT } from "../../../graph/keys";
 import { defineQuery, type Project } from "../../../graph/project";
+import { aliasesFor } from "./alias-scopes";
+import { type Alias, rewritten } from "./aliases";
+import { pathIn } from "./config-values";
 import { filesFrom, isInBuildFolder, isRunnable, moduleFiles, sourcesOfPackage } from "./files";
 import { localPackages, packageAt, packagesAround, splitSpecifier } from "./packages";
 import { substitute, targetsOf } from "./subpaths";
@@ -41,9 +45,32 @@ const isExternalIn = defineQuery("javascript external", (project, folder: string
 });
 
 const resolveIn = defineQuery("javascript import", (project, folder: string, specifier: string): string[] => {
-  const files = isPath(specifier) ? pathFiles(project, folder, specifier) : bareFiles(project, folder, specifier);
+  const aliases = aliasesFor(project, folder);
+  const own = aliasedFiles(project, aliases.own, folder, specifier);
+  const mapped = isPath(specifier) ? pathFiles(project, folder, specifier) : mappedFiles(project, folder, specifier);
+  // Every mechanism that applies counts, since the runner and its plugins decide which of them wins.
+  const files = [...mapped, ...own, ...(isPath(specifier) ? [] : packageFiles(project, folder, specifier))];
+  // A suite elsewhere may load this file with its aliases. But `@/cart` means the folder's own `cart`, if it has one.
+  if (own.length + mapped.length === 0) files.push(...aliasedFiles(project, aliases.foreign, folder, specifier));
+  if (files.length === 0 && !isPath(specifier)) return guessedFiles(project, folder, specifier);
   return unique([...files.filter(isRunnable), ...files]);
 });
+
+/** Resolves as Node would, and so without asking for the suites, whose configs are read this way. */
+export function resolveUnaliased(project: Project, folder: string, specifier: string): string[] {
+  return isPath(specifier) ? filesFrom(project, folder, specifier) : packageFiles(project, folder, specifier);
+}
+
+function aliasedFiles(project: Project, aliases: Alias[], folder: string, specifier: string): string[] {
+  return aliases.flatMap((alias) =>
+    rewritten(alias, specifier).flatMap((target) => {
+      const fromConfig = moduleFiles(project, pathIn(alias.folder, target));
+      if (target.startsWith(ROOT)) return fromConfig;
+      const fromFile = resolveUnaliased(project, folder, target);
+      return isPath(specifier) && fromFile.length > 0 ? fromFile : [...fromConfig, ...fromFile];
+    }),
+  );
+}
 
 function pathFiles(project: Project, folder: string, specifier: string): string[] {
   const packages = packagesAround(project, folder);
@@ -67,12 +94,6 @@ function inRootDirs(project: Project, folder: string, path: string): string[] {
     if (own === undefined) return [];
     return rootDirs.flatMap((root) => moduleFiles(project, joinPath(root, relativeTo(own, path))));
   });
-}
-
-/** Every mechanism that applies counts, since the runner and its plugins decide which of them wins. */
-function bareFiles(project: Project, folder: string, specifier: string): string[] {
-  const files = [...mappedFiles(project, folder, specifier), ...packageFiles(project, folder, specifier)];
-  return files.length > 0 ? files : guessedFiles(project, folder, specifier);
 }
 
 /** Through `paths` and `baseUrl` of the nearest tsconfig that knows the name. */

@@ -1,0 +1,43 @@
+/** Tags that runners go by, so that finding suites reads no file again. */
+export const MARKERS = {
+  tests: "javascript:tests",
+  rootHooks: "javascript:root-hooks",
+  inSource: "javascript:in-source-tests",
+  nodeTest: "javascript:node-test",
+  bun: "javascript:bun-test",
+  deno: "javascript:deno-test",
+  tooling: "javascript:tooling",
+};
+
+/** Text is enough: a false match only makes a test file of a file that is named like one, or widens a selection. */
+const PATTERNS: [tag: string, pattern: RegExp][] = [
+  [MARKERS.tests, /^[ \t]*(await )?(describe|suite|context|it|test|Deno\.test)(\.\w+)*[(`]/m],
+  [MARKERS.rootHooks, /^(before|after|beforeEach|afterEach|setup|teardown|suiteSetup|suiteTeardown)\(/m],
+  [MARKERS.inSource, /import\.meta\.vitest/],
+  [MARKERS.nodeTest, /["']node:test["']/],
+  [MARKERS.bun, /["']bun:test["']/],
+  [MARKERS.deno, /\bDeno\.test\b|["'](jsr:)?@std\/testing/],
+];
+
+/** Linters, formatters, and docs and release tools, with their plugins: packages that cannot change what a test does. */
+const TOOLS = [
+  String.raw`(@[\w.-]+/)?(eslint|prettier|stylelint|markdownlint|commitlint|typedoc|cspell|remark-lint)(-[\w.-]+)?`,
+  String.raw`@(eslint|eslint-community|typescript-eslint|stylistic|biomejs|oxlint|oxfmt|commitlint|cspell|dprint)/[\w.-]+`,
+  String.raw`@(changesets|semantic-release|release-it|docusaurus|arethetypeswrong)/[\w.-]+`,
+  "typescript-eslint|biome|oxlint|oxfmt|dprint|xo|standard|neostandard|knip|publint|jsdoc|vitepress|vuepress",
+  "editorconfig-checker|husky|lint-staged|lefthook|simple-git-hooks|semantic-release|release-it|standard-version",
+].join("|");
+const TOOL = new RegExp(`^(${TOOLS})$`);
+/** An import of a tool, or a command that starts one. */
+const TOOL_USE = new RegExp(
+  String.raw`(from|import|require|resolve|exec\w*|spawn\w*)[\s(]+["'\x60](npx )?(${TOOLS})[/"'\x60 ]`,
+);
+
+export function isTooling(name: string): boolean {
+  return TOOL.test(name);
+}
+
+export function markersIn(text: string): string[] {
+  const tags = PATTERNS.filter(([, pattern]) => pattern.test(text)).map(([tag]) => tag);
+  return TOOL_USE.test(text) ? [...tags, MARKERS.tooling] : tags;
+}

@@ -1,0 +1,26 @@
+import { folderOf, isWithin } from "../../../base/paths";
+import { defineQuery, type Project } from "../../../graph/project";
+import { suitesOf } from "../../../graph/suites";
+import { configAt, firstIn, namesOf } from "../../../runners/javascript/configs";
+import { isJavaScriptSuite } from "../../../runners/javascript/settings";
+import { type Alias, viteAliases } from "./aliases";
+import { foldersFrom } from "./packages";
+
+const suiteAliases = defineQuery("suite aliases", (project): Alias[] => {
+  const aliases = suitesOf(project).flatMap((suite) => (isJavaScriptSuite(suite) ? suite.settings.aliases : []));
+  return [...new Map(aliases.map((alias) => [JSON.stringify(alias), alias])).values()];
+});
+
+/** An app's own aliases count with no Vitest suite too, because browser tests reach its code. */
+const appAliases = defineQuery("app aliases", (project, folder: string): Alias[] => {
+  const file = firstIn(project, folder, namesOf("vite.config"));
+  return file === undefined ? [] : viteAliases(configAt(project, file), folderOf(file));
+});
+
+/** The aliases of the configs above a folder, and those of all other suites. */
+export function aliasesFor(project: Project, folder: string): { own: Alias[]; foreign: Alias[] } {
+  const own = foldersFrom(folder).flatMap((each) => appAliases(project, each));
+  const foreign: Alias[] = [];
+  for (const alias of suiteAliases(project)) (isWithin(folder, alias.folder) ? own : foreign).push(alias);
+  return { own, foreign };
+}

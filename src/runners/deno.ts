@@ -1,0 +1,73 @@
+import { folderOf } from "../base/paths";
+import { escapeRegExp } from "../base/text";
+import type { Project } from "../graph/project";
+import { MARKERS } from "../languages/javascript/markers";
+import { type Alias, prefixAlias } from "../languages/javascript/resolve/aliases";
+import { certainTexts, entriesOf, pathIn, settingOf, textsIn } from "../languages/javascript/resolve/config-values";
+import { foldersFrom } from "../languages/javascript/resolve/packages";
+import { configAt, firstIn, modulesNamed } from "./javascript/configs";
+import { hasFlag, valuesOf } from "./javascript/flags";
+import { excluding, globIn, NEVER_TESTS, SOURCE, targetGlobs } from "./javascript/groups";
+import { javascriptRunner } from "./javascript/runner";
+import { type Invocation, preloadsOf, type Reading } from "./javascript/tool";
+
+const TEST_NAMES = [`**/{*_,*.,}test.${SOURCE}`, `**/__tests__/**/*.${SOURCE}`];
+
+/** https://docs.deno.com/runtime/reference/cli/test/ Its filter cannot say "all but these", so it takes whole files. */
+export const deno = javascriptRunner({
+  id: "deno",
+  program: ["deno", "test"],
+  recognise: (words) => (words[0] === "deno" && words[1] === "test" ? [words.slice(0, 2), words.slice(2)] : undefined),
+  tag: MARKERS.deno,
+  flags: {
+    takingPath: /^(-c|--(config|import-map|preload|junit-path|cert))$/,
+    dropped: /^--(watch.*|coverage.*|inspect.*)$/,
+    naming: /^--filter$/,
+  },
+  read,
+  needsFiles: true,
+  arguments: ({ files, extra }) => [...extra, ...(files ?? [])],
+});
+
+function read(project: Project, invocation: Invocation): Reading {
+  const { root, flags, targets } = invocation;
+  const [file] = [
+    ...valuesOf(flags, "-c", "--config").map((text) => pathIn(root, text)),
+    ...foldersFrom(root).flatMap((folder) => firstIn(project, folder, ["deno.json", "deno.jsonc"]) ?? []),
+  ];
+  const [config, home] = file === undefined ? [undefined, root] : [configAt(project, file), folderOf(file)];
+  const maps = [
+    ...(file === undefined ? [] : [file]),
+    ...textsIn(settingOf(config, "importMap")).map((text) => pathIn(home, text)),
+    ...valuesOf(flags, "--import-map").map((text) => pathIn(root, text)),
+  ];
+  const included = targetGlobs(project, home, textsIn(settingOf(config, "test", "include")), TEST_NAMES);
+  const usual = included.length > 0 ? included : TEST_NAMES.map((glob) => globIn(root, glob));
+  const excluded = [settingOf(config, "exclude"), settingOf(config, "test", "exclude")].flatMap(certainTexts);
+  const ignored = valuesOf(flags, "--ignore").flatMap((text) => text.split(","));
+  // `!` takes a path out of the exclusions again.
+  const certain = excluded.some((text) => text.startsWith("!")) ? [] : excluded;
+  return {
+    configs: maps,
+    groups: [
+      {
+        include: [{ globs: targets.length > 0 ? targetGlobs(project, root, targets, TEST_NAMES) : usual }],
+        exclude: { globs: [...NEVER_TESTS, ...excluding(home, certain), ...excluding(root, ignored)] },
+        setup: modulesNamed(project, root, preloadsOf(invocation)),
+      },
+    ],
+    aliases: maps.flatMap((map) => importMapAliases(project, map)),
+    checksTypes: !hasFlag(flags, "--no-check"),
+  };
+}
+
+function importMapAliases(project: Project, path: string): Alias[] {
+  const folder = folderOf(path);
+  return entriesOf(settingOf(configAt(project, path), "imports")).flatMap(([name, target]) => {
+    const targets = textsIn(target).filter((text) => text.startsWith("."));
+    if (targets.length === 0) return [];
+    return name.endsWith("/")
+      ? prefixAlias(name, targets, folder)
+      : { pattern: `^${escapeRegExp(name)}$`, targets, folder };
+  });
+}

@@ -1,0 +1,92 @@
+import { load } from "js-yaml";
+import { unique } from "../../base/collections";
+import { extensionOf, folderOf, joinPath } from "../../base/paths";
+import { factsOf } from "../../graph/facts";
+import { ROOT } from "../../graph/keys";
+import { defineQuery, type Project } from "../../graph/project";
+import { calledValue } from "../../languages/javascript/constants";
+import { type Facts, JAVASCRIPT } from "../../languages/javascript/facts";
+import { pathIn, valueOfJson } from "../../languages/javascript/resolve/config-values";
+import { isRunnable, moduleFiles } from "../../languages/javascript/resolve/files";
+import { foldersFrom, jsonAt, localPackages, packageAt } from "../../languages/javascript/resolve/packages";
+import { resolveUnaliased } from "../../languages/javascript/resolve/resolve";
+import { tsconfigsIn } from "../../languages/javascript/resolve/tsconfig";
+import type { Value } from "../../linking/value";
+import { MANIFEST_NAMES } from "./manifests";
+
+export const CONFIG_EXTENSIONS = ["ts", "mts", "cts", "js", "mjs", "cjs"];
+
+export function namesOf(stem: string): string[] {
+  return CONFIG_EXTENSIONS.map((extension) => `${stem}.${extension}`);
+}
+
+/** The first of these files that a folder has. */
+export function firstIn(project: Project, folder: string, names: string[]): string | undefined {
+  return names.map((name) => joinPath(folder, name)).find((path) => project.exists(path));
+}
+
+/** What a config file sets, without running it. */
+export const configAt = defineQuery("javascript config", (project, path: string): Value => {
+  const extension = extensionOf(path);
+  if (CONFIG_EXTENSIONS.includes(extension.slice(1))) return calledValue(project, path, "default");
+  const json = extension.startsWith(".json") ? jsonAt(project, path) : undefined;
+  try {
+    const parsed = json ?? load(project.text(path) ?? "");
+    return parsed === undefined ? null : valueOfJson(parsed);
+  } catch {
+    return null;
+  }
+});
+
+/** One section of a `package.json`, such as `jest`. */
+export const sectionAt = defineQuery("package section", (project, folder: string, key: string): Value | undefined => {
+  const section = jsonAt(project, joinPath(folder, "package.json"))?.[key];
+  return section === undefined ? undefined : valueOfJson(section);
+});
+
+/** The repository files that a config in a folder names as modules, by path or by package. */
+export function modulesNamed(project: Project, folder: string, texts: string[]): string[] {
+  return texts.flatMap((text) => {
+    const files = moduleFiles(project, pathIn(folder, text));
+    return files.length > 0 || text.startsWith(ROOT) ? files : resolveUnaliased(project, folder, text);
+  });
+}
+
+const COMPILER_CONFIGS = [".babelrc", ".babelrc.json", "babel.config.json", ".swcrc"].concat(
+  [".babelrc", "babel.config", "postcss.config", "svelte.config"].flatMap(namesOf),
+);
+
+/** The given configs, those of the compilers and packages that serve a folder, and all that they import. */
+export function withSupportingConfigs(project: Project, root: string, configs: string[]): string[] {
+  const folders = servingFolders(project, unique([root, ...configs.map(folderOf)]));
+  const all = new Set([...configs, ...folders.flatMap((folder) => supportIn(project, folder))]);
+  for (const path of all) for (const imported of importsOf(project, path)) all.add(imported);
+  return [...all].sort();
+}
+
+const importsOf = defineQuery("config imports", (project, path: string): string[] => {
+  const { imports = [], units = [] } = factsOf<Facts>(project, JAVASCRIPT, path) ?? {};
+  const specifiers = [
+    ...imports.filter(({ kind }) => kind !== "type").map(({ specifier }) => specifier),
+    ...units.flatMap(({ loads = [] }) => loads.map(([, , what]) => what)).filter((what) => typeof what === "string"),
+  ];
+  return unique(specifiers.flatMap((each) => resolveUnaliased(project, folderOf(path), each))).filter(isRunnable);
+});
+
+const supportIn = defineQuery("javascript support files", (project, folder: string): string[] => [
+  ...[...MANIFEST_NAMES, ...COMPILER_CONFIGS]
+    .map((name) => joinPath(folder, name))
+    .filter((path) => project.exists(path)),
+  ...tsconfigsIn(project, folder).flatMap(({ files }) => files),
+]);
+
+/** These folders, those above them, and the repository's packages that any of them depends on. */
+function servingFolders(project: Project, starts: string[]): string[] {
+  const folders = new Set(starts.flatMap(foldersFrom));
+  for (const folder of folders) for (const local of localDependencies(project, folder)) folders.add(local);
+  return [...folders];
+}
+
+const localDependencies = defineQuery("local dependencies", (project, folder: string): string[] =>
+  (packageAt(project, folder)?.dependencies ?? []).flatMap((name) => localPackages(project, folder, name)),
+);

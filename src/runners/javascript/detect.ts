@@ -1,0 +1,188 @@
+import { unique } from "../../base/collections";
+import { folderOf, isWithin, joinPath } from "../../base/paths";
+import { filesTagged, traitsOf } from "../../graph/facts";
+import type { FoundSuite } from "../../graph/plugins";
+import { defineQuery, type Project } from "../../graph/project";
+import { packageAt, packagesAround, workspaceMembers } from "../../languages/javascript/resolve/packages";
+import { sectionAt, withSupportingConfigs } from "./configs";
+import { splitFlags } from "./flags";
+import { excluding, isInGroup } from "./groups";
+import { type Command, commandsAt } from "./scripts";
+import type { JavaScriptSettings } from "./settings";
+import type { Invocation, Reading, Tool } from "./tool";
+
+type Found = FoundSuite<JavaScriptSettings>;
+
+interface Candidate {
+  invocation: Invocation;
+  reading: Reading;
+  command?: Command | undefined;
+  files: string[];
+}
+
+/** Folders whose manifests, configs and tests are the input of other tests. */
+const FIXTURES = "**/{*fixture*,*Fixture*,testdata,test-data,test_data,__mocks__,node_modules,vendor}";
+const FIXTURE_FOLDER =
+  /(^|\/)([^/]*fixture[^/]*|test[-_]?data|__mocks__|node_modules|vendor|_*(tests?|specs?)_*\/(.+\/)?(cases|data|samples|projects|resources|inputs?))(\/|$)/i;
+const TEMPLATE_FOLDER = /(^|\/)templates?(-[^/]*)?(\/|$)/;
+/** Scripts that run tests for a purpose other than checking them. */
+const SIDE_SCRIPT = /watch|debug|inspect|cov|update|snap|bench|\bui\b|headed|dev\b|tdd/;
+
+/** A package whose scripts start one of these has no use for another that it merely depends on. */
+const UNIT_RUNNER = /(^|[ /])(vitest|jest|mocha|ava|tap|--test|(bun|deno) test)( |$)/;
+
+function isDecoy(project: Project, folder: string): boolean {
+  if (!FIXTURE_FOLDER.test(folder) && !TEMPLATE_FOLDER.test(folder)) return false;
+  const above = packagesAround(project, folderOf(folder)).map((each) => each.folder);
+  // A package of the workspace may be named for fixtures or templates, but not lie in a folder of fixtures.
+  const isMember = unique(["", ...above]).some((root) => workspaceMembers(project, root).includes(folder));
+  return !isMember || FIXTURE_FOLDER.test(folderOf(folder));
+}
+
+const packageFolders = defineQuery("javascript packages", (project): string[] => {
+  const manifests = ["package.json", "deno.json", "deno.jsonc"].flatMap((name) => project.named(name));
+  const real = manifests.filter((path) => project.realPath(path) === path && !isDecoy(project, folderOf(path)));
+  project.prefetch(real);
+  return unique(real.map(folderOf)).sort();
+});
+
+/** The suites of one runner: from scripts first, then from configs, dependencies and test files that those leave over. */
+export function detectSuites(project: Project, tool: Tool): Found[] {
+  const folders = packageFolders(project);
+  const kept = distinct(folders.flatMap((folder) => scripted(project, tool, folder)));
+  const offer = (candidate: Candidate): void => {
+    const taken = new Set(kept.flatMap(({ files }) => files));
+    if (candidate.files.some((path) => !taken.has(path))) kept.push(candidate);
+  };
+  const isRead = (config: string): boolean => kept.some(({ reading }) => reading.configs.includes(config));
+  const configs = (tool.configNames ?? []).flatMap((name) => project.named(name));
+  for (const config of configs.sort((one, other) => one.split("/").length - other.split("/").length)) {
+    const root = folderOf(config);
+    if (project.realPath(config) !== config || isRead(config) || isDecoy(project, root)) continue;
+    if (!kept.some((each) => each.invocation.root === root && !each.command)) offer(unscripted(project, tool, root));
+  }
+  const isFree = (root: string): boolean =>
+    !kept.some(({ invocation }) => invocation.root === root) &&
+    !commandsAt(project, root).some(({ words }) => UNIT_RUNNER.test(words.join(" ")));
+  for (const root of folders.toReversed()) {
+    const { dependency } = tool;
+    if (dependency === undefined || !isFree(root)) continue;
+    const isWanted =
+      packageAt(project, root)?.dependencies.includes(dependency) || sectionAt(project, root, dependency);
+    if (isWanted && !isServedFromAbove(kept, root)) offer(unscripted(project, tool, root));
+  }
+  for (const root of taggedRoots(project, tool, kept)) offer(tagged(project, tool, root, folders));
+  return kept.map((candidate) => toSuite(project, tool, candidate, kept));
+}
+
+/** The suite that the user asks for in a folder. */
+export function configureSuite(project: Project, tool: Tool, root: string): Found {
+  const started = distinct(scripted(project, tool, root)).find(({ invocation }) => invocation.root === root);
+  return toSuite(project, tool, started ?? unscripted(project, tool, root), []);
+}
+
+function scripted(project: Project, tool: Tool, folder: string): Candidate[] {
+  const candidates = commandsAt(project, folder).flatMap((command) => {
+    const [program, args] = tool.recognise(command.words) ?? [];
+    if (!program || !args) return [];
+    const root = command.folder;
+    const namesPath = (word: string): boolean =>
+      word.includes("*") || project.exists(joinPath(root, word)) || project.under(joinPath(root, word)).length > 0;
+    const { flags, targets } = splitFlags(args, tool.flags.takingPath, namesPath);
+    const wanted = flags.filter(({ name }) => !tool.flags.dropped.test(name) && !tool.flags.naming.test(name));
+    return [
+      candidateOf(
+        project,
+        tool,
+        { root, program, flags: wanted, targets, env: command.env, isScripted: true },
+        command,
+      ),
+    ];
+  });
+  const main = candidates.filter(({ command }) => !SIDE_SCRIPT.test(command!.script));
+  return main.length > 0 ? main : candidates;
+}
+
+function unscripted(project: Project, tool: Tool, root: string): Candidate {
+  return candidateOf(project, tool, {
+    root,
+    program: tool.program,
+    flags: [],
+    targets: [],
+    env: {},
+    isScripted: false,
+  });
+}
+
+/**
+ * A package whose script cannot be read, or that has none, has a suite of the test files that import the runner.
+ *
+ *     "test": "node scripts/run-tests.js"
+ */
+function tagged(project: Project, tool: Tool, root: string, folders: string[]): Candidate {
+  const { invocation, reading } = unscripted(project, tool, root);
+  const nested = folders.filter((folder) => folder !== root && isWithin(folder, root));
+  const globs = [...excluding(root, [FIXTURES]), ...excluding("", nested)];
+  const groups = reading.groups.map((group) => ({
+    ...group,
+    exclude: { globs: [...(group.exclude.globs ?? []), ...globs] },
+    tag: tool.tag,
+  }));
+  const narrowed = { ...reading, groups };
+  return { invocation: { ...invocation, targets: ["."] }, reading: narrowed, files: filesOf(project, narrowed) };
+}
+
+function taggedRoots(project: Project, tool: Tool, kept: Candidate[]): string[] {
+  if (tool.tag === undefined) return [];
+  const folders = packageFolders(project);
+  const roots = filesTagged(project, tool.tag)
+    .filter((path) => !FIXTURE_FOLDER.test(folderOf(path)))
+    .map((path) => folders.findLast((folder) => isWithin(path, folder)) ?? "");
+  return unique(roots).filter((root) => !kept.some(({ invocation }) => invocation.root === root));
+}
+
+function isServedFromAbove(kept: Candidate[], root: string): boolean {
+  return kept.some(
+    ({ invocation, files }) => isWithin(root, invocation.root) && files.some((path) => isWithin(path, root)),
+  );
+}
+
+function candidateOf(project: Project, tool: Tool, invocation: Invocation, command?: Command): Candidate {
+  const reading = tool.read(project, invocation);
+  return { invocation, reading, command, files: filesOf(project, reading) };
+}
+
+function filesOf(project: Project, { groups }: Reading): string[] {
+  return project.under("").filter((path) => groups.some((group) => isInGroup(project, group, path)));
+}
+
+/** Leaves out a script whose files others run with the same configs: `test:unit` next to `test`, a project of a workspace. */
+function distinct(candidates: Candidate[]): Candidate[] {
+  const rank = ({ command }: Candidate): number => (command?.script === "test" ? 0 : 1);
+  const ranked = candidates.toSorted((one, other) => other.files.length - one.files.length || rank(one) - rank(other));
+  const kept: Candidate[] = [];
+  for (const candidate of ranked) {
+    const alike = kept.filter(({ reading }) =>
+      candidate.reading.configs.every((path) => reading.configs.includes(path)),
+    );
+    const taken = new Set(alike.flatMap(({ files }) => files));
+    if (candidate.files.some((path) => !taken.has(path))) kept.push(candidate);
+  }
+  return kept.sort((one, other) => rank(one) - rank(other));
+}
+
+function toSuite(project: Project, tool: Tool, candidate: Candidate, all: Candidate[]): Found {
+  const { invocation, command } = candidate;
+  const { root, program, flags, targets, env } = invocation;
+  const { configs, ...read } = candidate.reading;
+  const start = { program, flags: flags.flatMap(({ words }) => words), targets, env, builds: command?.builds ?? [] };
+  const broken = configs.find((path) => traitsOf(project, path)?.problem);
+  const isFirst = (all.find((other) => other.invocation.root === root) ?? candidate) === candidate;
+  return {
+    ...(!isFirst && command && { id: [tool.id, root, command.script].filter(Boolean).join(":") }),
+    root,
+    configs: withSupportingConfigs(project, root, configs),
+    settings: { aliases: [], checksTypes: false, typecheck: [], ...read, start },
+    ...(broken !== undefined && { problem: { ...traitsOf(project, broken)!.problem!, file: broken } }),
+  };
+}

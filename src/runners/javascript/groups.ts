@@ -1,0 +1,71 @@
+import { derived } from "../../base/collections";
+import { matchesGlob } from "../../base/globs";
+import { joinPath } from "../../base/paths";
+import { escapeRegExp } from "../../base/text";
+import { traitsOf } from "../../graph/facts";
+import { ROOT } from "../../graph/keys";
+import type { Project } from "../../graph/project";
+import { MARKERS } from "../../languages/javascript/markers";
+import { regexOf } from "../../languages/javascript/resolve/aliases";
+import type { Patterns, TestGroup } from "./settings";
+
+export const SOURCE = "?(c|m)[jt]s?(x)";
+export const USUAL_TESTS = `**/*.{test,spec}.${SOURCE}`;
+export const NEVER_TESTS = ["**/node_modules/**", "**/.git/**"];
+
+export function isInGroup(project: Project, group: TestGroup, path: string): boolean {
+  if (!group.include.every((patterns) => matches(patterns, path)) || matches(group.exclude, path)) return false;
+  return group.tag === undefined || (traitsOf(project, path)?.tags?.includes(group.tag) ?? false);
+}
+
+const regexesOf = derived((patterns: Patterns) => (patterns.regexes ?? []).flatMap((source) => regexOf(source) ?? []));
+
+function matches(patterns: Patterns, path: string): boolean {
+  if (patterns.globs?.some((glob) => matchesGlob(path, glob))) return true;
+  return regexesOf(patterns).some((regex) => regex.test(`/${path}`));
+}
+
+/** A glob that a config gives for a folder, as one for the repository. */
+export function globIn(folder: string, glob: string): string {
+  return glob.startsWith(ROOT) ? glob.slice(2) : joinPath(escapeGlob(folder), glob);
+}
+
+export function escapeGlob(path: string): string {
+  return path.replace(/[\\*?()[\]{}!+|]/g, "\\$&");
+}
+
+export function within(...folders: string[]): Patterns {
+  return { globs: folders.map((folder) => globIn(folder, "**")) };
+}
+
+/** An exclusion that names a folder leaves out what is in it. */
+export function excluding(folder: string, globs: string[]): string[] {
+  return globs.flatMap((glob) => [globIn(folder, glob), `${globIn(folder, glob)}/**`]);
+}
+
+/** Splits a list in which `!` marks an exclusion. */
+export function splitNegated(globs: string[]): [included: string[], excluded: string[]] {
+  const isNegated = (glob: string): boolean => /^!(?!\()/.test(glob);
+  return [globs.filter((glob) => !isNegated(glob)), globs.filter(isNegated).map((glob) => glob.slice(1))];
+}
+
+/** For a script whose targets are filters: a test file has one of them in its path. */
+export function substrings(root: string, filters: string[]): Patterns[] {
+  if (filters.length === 0) return [];
+  const regexes = filters.map((filter) => escapeRegExp(filter.replace(/^\.(\/|$)/, "")));
+  return [{ regexes, globs: filters.flatMap((filter) => excluding(root, [filter])) }];
+}
+
+/** For a script whose targets are files, globs, and folders in which the runner looks for these globs. */
+export function targetGlobs(project: Project, root: string, targets: string[], inFolder: string[]): string[] {
+  return targets.flatMap((target) => {
+    const path = joinPath(root, target);
+    if (project.exists(path)) return [escapeGlob(path)];
+    return project.under(path).length > 0 ? inFolder.map((glob) => globIn(path, glob)) : [globIn(root, target)];
+  });
+}
+
+/** Where the config's own patterns cannot be read, every file there that declares tests may be a test file too. */
+export function withUnreadTests(group: TestGroup, place: Patterns): TestGroup[] {
+  return [group, { ...group, include: [place, ...group.include.slice(1)], tag: MARKERS.tests }];
+}

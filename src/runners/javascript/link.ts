@@ -1,0 +1,44 @@
+import { folderOf, joinPath, nameOf } from "../../base/paths";
+import { languageOf } from "../../graph/facts";
+import { exportsKey, fileKey, loadKey, runKey, suiteKey, testsKey } from "../../graph/keys";
+import type { Fragment } from "../../graph/model";
+import type { Suite } from "../../graph/plugins";
+import type { Project } from "../../graph/project";
+import { isInGroup } from "./groups";
+import type { JavaScriptSettings } from "./settings";
+
+const CONVENTION = { confidence: 0.9 } as const;
+
+/** Every test reaches the setup files of its own project, and the tests of the projects that run before it. */
+export function linkSuite(project: Project, suite: Suite<JavaScriptSettings>, out: Fragment): void {
+  const { groups } = suite.settings;
+  const filesOf = (place: number): string[] =>
+    project.under("").filter((path) => isInGroup(project, groups[place]!, path));
+  for (const [place, { setup, needs = [] }] of groups.entries()) {
+    const isForAll = (path: string): boolean => groups.every((group) => group.setup.includes(path));
+    const hub = `${suiteKey(suite.id)} project ${place}`;
+    for (const path of setup) linkSetup(project, out, isForAll(path) ? suiteKey(suite.id) : hub, path);
+    for (const path of needs.flatMap(filesOf)) out.edge(hub, testsKey(path), "runs after", 1, CONVENTION);
+    if (needs.length === 0 && setup.every(isForAll)) continue;
+    for (const path of filesOf(place)) out.edge(loadKey(path), hub, "runs in", 1, { timing: "escapes" });
+  }
+}
+
+function linkSetup(project: Project, out: Fragment, from: string, path: string): void {
+  const keys = languageOf(project, path) ? [runKey(path), exportsKey(path)] : [fileKey(path)];
+  for (const key of keys) out.edge(from, key, "is set up by", 1, CONVENTION);
+}
+
+/**
+ * The test files that a stored snapshot may belong to.
+ *
+ *     __snapshots__/cart.test.ts.snap    cart.test.ts.snapshot    cart.spec.ts-snapshots/empty-linux.png
+ */
+export function snapshotCandidates(path: string): string[] {
+  const inFolder = /^(.*)-snapshots\//.exec(path)?.[1];
+  if (inFolder !== undefined) return [inFolder];
+  const screenshot = /^(.*?)__screenshots__\/([^/]+)\//.exec(path);
+  if (screenshot) return [screenshot[1]! + screenshot[2]!];
+  const name = /^(.*)\.snap(shot)?$/.exec(nameOf(path))?.[1];
+  return name === undefined ? [] : [joinPath(folderOf(path).replace(/(^|\/)__snapshots__$/, ""), name)];
+}

@@ -1,0 +1,73 @@
+import { existsSync, readFileSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { decodeText } from "../../base/text";
+import { UserError } from "../../base/user-error";
+import { objectIn, parseObject, stringsIn } from "../../languages/javascript/resolve/json";
+import { foldersFrom } from "../../languages/javascript/resolve/packages";
+
+/** How each package manager starts an installed program without fetching one, and the lock files that tell it. */
+const MANAGERS: Record<string, { exec: string[]; locks: string[] }> = {
+  pnpm: { exec: ["pnpm", "exec"], locks: ["pnpm-lock.yaml", "pnpm-workspace.yaml"] },
+  yarn: { exec: ["yarn", "run"], locks: ["yarn.lock"] },
+  bun: { exec: ["bun", "run"], locks: ["bun.lock", "bun.lockb"] },
+  npm: { exec: ["npx", "--no", "--"], locks: ["package-lock.json", "npm-shrinkwrap.json"] },
+};
+const PACKAGES_OF_PROGRAMS: Record<string, string> = { playwright: "@playwright/test", tsc: "typescript" };
+
+/** Where a suite's processes start: the repository's absolute path, and the folder in it. */
+export interface Place {
+  root: string;
+  folder: string;
+}
+
+/** The command that starts a program of the project, through its package manager if that can be started. */
+export function installed(place: Place, [program = "", ...args]: string[]): string[] {
+  if (program === "node" || program in MANAGERS || program === "deno") return [program, ...args];
+  const folders = foldersFrom(place.folder).map((folder) => join(place.root, folder));
+  const isPlugAndPlay = folders.some((folder) => existsSync(join(folder, ".pnp.cjs")));
+  const isLinked = folders.some((folder) => existsSync(join(folder, "node_modules", ".bin", program)));
+  const manager = managerOf(place);
+  // Yarn and npm leave a folder that is not a package, and on Windows every manager needs a shell.
+  const isUsable = process.platform !== "win32" && existsSync(join(folders[0]!, "package.json")) && isOnPath(manager);
+  const isHoisted = !existsSync(join(folders[0]!, "node_modules", ".bin", program));
+  const exec = manager === "yarn" && isHoisted && !isPlugAndPlay ? MANAGERS.npm!.exec : MANAGERS[manager]!.exec;
+  if (isUsable && (isLinked || isPlugAndPlay)) return [...exec, program, ...args];
+  const script = folders.map((folder) => binScript(folder, program)).find((path) => path !== undefined);
+  if (script !== undefined) return [process.execPath, script, ...args];
+  if (isOnPath(program)) return [program, ...args];
+  throw new UserError(`${program} is not installed in ${place.folder || "the repository"}. Run "${manager} install".`);
+}
+
+export function packageScript(place: Place, script: string): string[] {
+  const manager = managerOf(place);
+  return [isOnPath(manager) ? manager : "npm", "run", script];
+}
+
+function managerOf({ root, folder }: Place): string {
+  for (const each of foldersFrom(folder)) {
+    const declared = stringsIn(manifestOnDisk(join(root, each)).packageManager)[0]?.split("@")[0];
+    if (declared !== undefined && declared in MANAGERS) return declared;
+    const locked = Object.entries(MANAGERS).find(([, { locks }]) => locks.some((l) => existsSync(join(root, each, l))));
+    if (locked) return locked[0];
+  }
+  return "npm";
+}
+
+function binScript(folder: string, program: string): string | undefined {
+  for (const name of [PACKAGES_OF_PROGRAMS[program] ?? program, program]) {
+    const home = join(folder, "node_modules", name);
+    const { bin } = manifestOnDisk(home);
+    const [script] = stringsIn(objectIn(bin)[program] ?? bin);
+    if (script !== undefined) return join(home, script);
+  }
+  return undefined;
+}
+
+function manifestOnDisk(folder: string): Record<string, unknown> {
+  const path = join(folder, "package.json");
+  return (existsSync(path) && parseObject(decodeText(readFileSync(path)))) || {};
+}
+
+function isOnPath(program: string): boolean {
+  return (process.env.PATH ?? "").split(delimiter).some((folder) => existsSync(join(folder, program)));
+}

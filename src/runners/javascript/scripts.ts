@@ -1,0 +1,112 @@
+import { parse } from "shell-quote";
+import { joinPath } from "../../base/paths";
+import { defineQuery } from "../../graph/project";
+import { stringEntriesIn } from "../../languages/javascript/resolve/json";
+import { jsonAt, manifestAt } from "../../languages/javascript/resolve/packages";
+import type { Start } from "./settings";
+
+/** One command of a package script or a Deno task, with the scripts that it calls written out. */
+export interface Command {
+  /** The script that leads to it. */
+  script: string;
+  /** The folder that it runs in. */
+  folder: string;
+  env: Record<string, string>;
+  words: string[];
+  builds: Start["builds"];
+}
+
+const MANAGERS = /^(npm|pnpm|yarn|bun|deno|node)$/;
+const BUILD_SCRIPT = /^(pre|test:)?(build|compile|bundle|generate|codegen)\b/;
+const BUILD_PROGRAM = /^(tsc|tsup|tsdown|tshy|unbuild|rollup|babel|esbuild|swc)$/;
+
+export const commandsAt = defineQuery("package commands", (project, folder: string): Command[] => {
+  const deno = ["deno.json", "deno.jsonc"].map((name) => jsonAt(project, joinPath(folder, name))?.tasks);
+  return commandsOf(new Map([...deno, manifestAt(project, folder)?.scripts].flatMap(stringEntriesIn)), folder);
+});
+
+export function commandsOf(scripts: Map<string, string>, home: string): Command[] {
+  return [...scripts.keys()].flatMap((script) => {
+    const commands: Command[] = [];
+    const builds: Start["builds"] = [];
+    const visit = (name: string, outer: Record<string, string>, args: string[], callers: string[]): void => {
+      if (!scripts.has(name) || callers.includes(name)) return;
+      visit(`pre${name}`, outer, [], [...callers, name]);
+      let folder = home;
+      const lines = splitCommands(scripts.get(name)!);
+      for (const line of lines) {
+        const { env, words } = unwrap(line === lines.at(-1) ? [...line, ...args] : line, outer);
+        const [called, ...rest] = scriptCalled(words, scripts);
+        if (words[0] === "cd") folder = joinPath(folder, words[1] ?? "");
+        else if (called !== undefined && BUILD_SCRIPT.test(called)) builds.push({ script: called });
+        else if (called !== undefined) visit(called, env, rest, [...callers, name]);
+        else if (isBuild(words)) builds.push({ words });
+        else commands.push({ script, folder, env, words: withoutLauncher(words), builds: [...builds] });
+      }
+    };
+    visit(script, {}, [], []);
+    return commands;
+  });
+}
+
+/** The words of each command in a line for a shell. Variables are empty, and redirections are left out. */
+export function splitCommands(line: string): string[][] {
+  const commands: string[][] = [[]];
+  let isRedirected = false;
+  for (const token of tokensOf(line)) {
+    if (typeof token === "string" || "pattern" in token) {
+      if (!isRedirected) commands.at(-1)!.push(typeof token === "string" ? token : token.pattern);
+    } else if ("op" in token && /[<>]/.test(token.op)) {
+      if (commands.at(-1)!.at(-1) === "2") commands.at(-1)!.pop();
+      isRedirected = true;
+    } else {
+      commands.push([]);
+      isRedirected = false;
+    }
+  }
+  return commands.map((words) => words.filter((word) => word !== "")).filter((words) => words.length > 0);
+}
+
+function tokensOf(line: string): ReturnType<typeof parse> {
+  try {
+    return parse(line, {});
+  } catch {
+    // The shell would refuse the line too.
+    return [];
+  }
+}
+
+/** Takes `TZ=UTC` and `cross-env TZ=UTC` off the front. */
+function unwrap(line: string[], outer: Record<string, string>): Pick<Command, "env" | "words"> {
+  const env = { ...outer };
+  const start = line.findIndex((word) => !/^(\w+=|(cross-)?env$)/.test(word));
+  for (const word of line.slice(0, start)) {
+    if (word.includes("=")) env[word.slice(0, word.indexOf("="))] = word.slice(word.indexOf("=") + 1);
+  }
+  return { env, words: line.slice(start) };
+}
+
+/** The script that `npm run unit -- --bail` or `yarn unit --bail` calls, and its arguments. */
+function scriptCalled([program, ...args]: string[], scripts: Map<string, string>): string[] {
+  if (!MANAGERS.test(program ?? "")) return [];
+  const isExplicit = /^(run|run-script|task|--run)$/.test(args[0] ?? "");
+  if (!isExplicit && (program === "node" || program === "deno" || (program === "bun" && args[0] === "test"))) return [];
+  const words = args.slice(isExplicit ? 1 : 0).filter((word) => !/^(--|-s|--silent)$/.test(word));
+  return scripts.has(words[0] ?? "") ? words : [];
+}
+
+function isBuild(words: string[]): boolean {
+  if (BUILD_PROGRAM.test(words[0] ?? "")) return !words.some((word) => /^(--noEmit|--watch|-w)$/.test(word));
+  return /^(npm|pnpm|yarn|turbo|lerna|nx|vite|next)$/.test(words[0] ?? "") && words.includes("build");
+}
+
+/** Takes off what only finds a program or measures its coverage: `npx`, `pnpm exec`, `c8 --reporter lcov`. */
+function withoutLauncher(words: string[]): string[] {
+  if (/^(c8|nyc)$/.test(words[0] ?? "")) {
+    const start = words.findIndex((word) => /^(node|tsx|_?mocha|ts-mocha|jest|vitest)$/.test(word));
+    return start < 0 ? words : words.slice(start);
+  }
+  const launcher = /^(npx|bunx|pnpx|(npm|pnpm|yarn) exec|(yarn|bun) run|bun x|pnpm|yarn)( --?[\w-]*)* /;
+  const taken = launcher.exec(words.join(" "))?.[0];
+  return taken === undefined ? words : withoutLauncher(words.slice(taken.trim().split(" ").length));
+}

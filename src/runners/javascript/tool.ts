@@ -1,0 +1,93 @@
+import type { Project } from "../../graph/project";
+import { type Flag, splitFlags } from "./flags";
+import type { Naming } from "./narrowing";
+import type { JavaScriptSettings } from "./settings";
+
+/** One way in which a project starts a runner. */
+export interface Invocation {
+  /** The folder that it starts in. */
+  root: string;
+  program: string[];
+  flags: Flag[];
+  targets: string[];
+  env: Record<string, string>;
+  isScripted: boolean;
+}
+
+/** What a runner makes of an invocation. */
+export interface Reading
+  extends Pick<JavaScriptSettings, "groups">,
+    Partial<Omit<JavaScriptSettings, "start" | "groups">> {
+  /** The runner's own config files. What they import, manifests and compiler configs are added for every runner. */
+  configs: string[];
+}
+
+/** The work of one process. Paths are relative to the suite's root. */
+export interface Work {
+  settings: JavaScriptSettings;
+  /** `null` for the whole suite. */
+  files: string[] | null;
+  /** What the user put after `--`. */
+  extra: string[];
+  /** Matches the names of the tests to run. */
+  pattern?: string | undefined;
+}
+
+/** What sets one JavaScript runner apart from the others. `javascriptRunner` does the rest. */
+export interface Tool {
+  id: string;
+  /** The program, where no script names another. */
+  program: string[];
+  /** If a script's command starts this runner: the words that make up the program, and its arguments. */
+  recognise(words: string[]): [program: string[], args: string[]] | undefined;
+  /** A config file or a dependency that makes a suite without a script. */
+  configNames?: string[];
+  dependency?: string;
+  /** The tag of test files that make a suite without any of those. */
+  tag?: string;
+  flags: {
+    /** Those whose value may be a path. */
+    takingPath: RegExp;
+    /** Those of a script that are for a person at a terminal, or that filter in a way that is not followed. */
+    dropped: RegExp;
+    /** Those that filter by name. */
+    naming: RegExp;
+  };
+  read(project: Project, invocation: Invocation): Reading;
+  /** Absent if the runner cannot leave out tests by name. */
+  naming?: Naming;
+  /** Whether the targets of a script are globs that only a shell would expand, so that a full run names every file. */
+  needsFiles?: boolean;
+  /** A path as the runner wants it, if not as it is. */
+  fileArgument?(path: string): string;
+  /** The same for `--format plain`, where no flag of ours comes with it. */
+  plainArgument?(argument: string): string;
+  /** What follows the program and the script's flags. */
+  arguments(work: Work): string[];
+}
+
+const WRAPPER = /^(node|tsx|dotenv|dotenvx|env-cmd|xvfb-run|with-env|bun)$/;
+
+/**
+ * Splits a command after the word that names a program, if it comes first or after a wrapper.
+ *
+ *     dotenv -e .env.test -- jest --ci
+ *     node --experimental-vm-modules node_modules/jest/bin/jest.js
+ */
+export function splitAt(words: string[], name: RegExp): [program: string[], args: string[]] | undefined {
+  const place = words.findIndex((word) => name.test(word.replace(/^(.*\/)?node_modules\/.*\/|\.[cm]?js$/g, "")));
+  if (place < 0 || (place > 0 && !WRAPPER.test(words[0]!))) return undefined;
+  return [words.slice(0, place + 1), words.slice(place + 1)];
+}
+
+/** The flag that turns coverage off where part of the suite would miss the config's thresholds, unless the user wants it. */
+export function withoutCoverage({ demandsCoverage }: JavaScriptSettings, extra: string[], flag: string): string[] {
+  return demandsCoverage && !extra.some((arg) => /coverage/i.test(arg)) ? [flag] : [];
+}
+
+/** The modules that Node is told to load first, by a flag or through `NODE_OPTIONS`. */
+export function preloadsOf({ program, flags, env }: Invocation): string[] {
+  const words = [...program, ...flags.flatMap((flag) => flag.words), ...(env.NODE_OPTIONS?.split(/\s+/) ?? [])];
+  const loading = /^(-r|--(require|import|preload|loader|experimental-loader|test-global-setup|test-reporter))$/;
+  return splitFlags(words, loading, () => true).flags.flatMap(({ name, value }) => (loading.test(name) && value) || []);
+}

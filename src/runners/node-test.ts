@@ -1,0 +1,91 @@
+import type { Project } from "../graph/project";
+import { MARKERS } from "../languages/javascript/markers";
+import { packagesAround } from "../languages/javascript/resolve/packages";
+import { modulesNamed } from "./javascript/configs";
+import { globIn, NEVER_TESTS, targetGlobs } from "./javascript/groups";
+import { type Naming, titlePattern } from "./javascript/narrowing";
+import { javascriptRunner } from "./javascript/runner";
+import { type Invocation, preloadsOf, type Reading, splitAt } from "./javascript/tool";
+
+const EXTENSION = "?(c|m)[jt]s";
+const TEST_NAMES = [
+  `**/*[._-]test.${EXTENSION}`,
+  `**/test-*.${EXTENSION}`,
+  `**/test.${EXTENSION}`,
+  `**/test/**/*.${EXTENSION}`,
+];
+
+/** The names that Node tries a pattern on for one test: its own and its groups', alone and joined. */
+function namesTried(name: string[]): string[] {
+  return name.flatMap((title, place) => [
+    title,
+    name
+      .slice(0, place + 1)
+      .join(" ")
+      .trim(),
+  ]);
+}
+
+/** Node 20 has no flag to skip tests, and runs a test if the pattern matches any name that it tries, `<root>` included. */
+const NAMING: Naming = {
+  clashesWith(kept) {
+    const titles = new Set(kept.map((name) => name.at(-1)));
+    return (skipped) => namesTried(skipped).some((name) => titles.has(name));
+  },
+  allBut(skipped) {
+    const names = new Set(skipped.flatMap(({ name }) => namesTried(name)));
+    return `^(?!(?:<root>||${[...names].map(titlePattern).join("|")})$)`;
+  },
+};
+
+/** https://nodejs.org/api/test.html#running-tests-from-the-command-line */
+export const nodeTest = javascriptRunner({
+  id: "node-test",
+  program: ["node", "--test"],
+  recognise(words) {
+    const [program, args = []] = splitAt(words, /^(node|tsx)$/) ?? [];
+    return program && args.includes("--test")
+      ? [[...program, "--test"], args.filter((arg) => arg !== "--test")]
+      : undefined;
+  },
+  tag: MARKERS.nodeTest,
+  flags: {
+    takingPath:
+      /^(-r|-C|--(require|import|loader|experimental-loader|conditions|env-file.*|test-(global-setup|reporter.*|coverage-\w+clude)))$/,
+    dropped: /^--(watch.*|inspect.*|test-update-snapshots|test-shard|experimental-test-coverage|test-coverage-.*)$/,
+    naming: /^--test-name-pattern$/,
+  },
+  read,
+  naming: NAMING,
+  needsFiles: true,
+  arguments({ settings, files, extra, pattern }) {
+    const loader = settings.loader === undefined ? [] : [`--import=${settings.loader}`];
+    return [
+      ...loader,
+      ...(pattern === undefined ? [] : [`--test-name-pattern=${pattern}`]),
+      ...extra,
+      ...(files ?? []),
+    ];
+  },
+});
+
+function read(project: Project, invocation: Invocation): Reading {
+  const { root, targets, isScripted } = invocation;
+  const inFolder = (target: string): string[] => (/(^|\/)test\/?$/.test(target) ? [`**/*.${EXTENSION}`] : TEST_NAMES);
+  const usual = isScripted ? TEST_NAMES : [...TEST_NAMES, `**/*.spec.${EXTENSION}`];
+  const globs = targets.flatMap((target) => targetGlobs(project, root, [target], inFolder(target)));
+  const preloads = preloadsOf(invocation);
+  const hasTsx = packagesAround(project, root).some(({ dependencies }) => dependencies.includes("tsx"));
+  return {
+    configs: [],
+    groups: [
+      {
+        include: [{ globs: targets.length > 0 ? globs : usual.map((glob) => globIn(root, glob)) }],
+        exclude: { globs: NEVER_TESTS },
+        setup: modulesNamed(project, root, preloads),
+      },
+    ],
+    checksTypes: preloads.some((text) => /^ts-node\/(register|esm)$/.test(text)),
+    ...(!isScripted && hasTsx && { loader: "tsx" }),
+  };
+}

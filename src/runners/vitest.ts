@@ -1,0 +1,199 @@
+import { unique } from "../base/collections";
+import { matchesGlob } from "../base/globs";
+import { folderOf, foldersAbove, nameOf } from "../base/paths";
+import type { Project } from "../graph/project";
+import { MARKERS } from "../languages/javascript/markers";
+import { viteAliases } from "../languages/javascript/resolve/aliases";
+import {
+  certainTexts,
+  isOpen,
+  isPartlyUnknown,
+  itemsOf,
+  mayBeOn,
+  merged,
+  pathIn,
+  type Setting,
+  settingOf,
+  textsIn,
+} from "../languages/javascript/resolve/config-values";
+import { isKind, type Value } from "../linking/value";
+import { configAt, firstIn, modulesNamed, namesOf } from "./javascript/configs";
+import { hasFlag, valuesOf } from "./javascript/flags";
+import {
+  excluding,
+  globIn,
+  NEVER_TESTS,
+  splitNegated,
+  substrings,
+  USUAL_TESTS,
+  within,
+  withUnreadTests,
+} from "./javascript/groups";
+import { FULL_NAMES } from "./javascript/narrowing";
+import { javascriptRunner } from "./javascript/runner";
+import type { TestGroup } from "./javascript/settings";
+import { type Invocation, type Reading, splitAt, withoutCoverage } from "./javascript/tool";
+
+const CONFIG_NAMES = ["vitest.config", "vite.config"].flatMap(namesOf);
+const WORKSPACE_NAMES = ["vitest.workspace", "vitest.projects"].flatMap((stem) => [...namesOf(stem), `${stem}.json`]);
+const TYPE_TESTS = "**/*.{test,spec}-d.?(c|m)[jt]s?(x)";
+const SETUP_SETTINGS = [
+  "setupFiles",
+  "globalSetup",
+  "environment",
+  "snapshotSerializers",
+  "snapshotEnvironment",
+  "runner",
+  "diff",
+  "reporters",
+];
+const EMPTY: Value = { kind: "object", entries: [] };
+
+interface VitestProject {
+  root: string;
+  config: Value;
+  /** The config files that it is read from. */
+  files: string[];
+}
+
+/** https://vitest.dev/config/ */
+export const vitest = javascriptRunner({
+  id: "vitest",
+  program: ["vitest"],
+  recognise(words) {
+    const [program, args = []] = splitAt(words, /^vitest$/) ?? [];
+    if (!program || /^(bench|list|init|related)$/.test(args[0] ?? "")) return undefined;
+    return [program, /^(run|watch|dev)$/.test(args[0] ?? "") ? args.slice(1) : args];
+  },
+  configNames: [...namesOf("vitest.config"), ...WORKSPACE_NAMES],
+  dependency: "vitest",
+  flags: {
+    takingPath: /^(-c|--config|-r|--root|--dir|--workspace|--exclude|--project|--mode|--outputFile.*|--coverage\..*)$/,
+    dropped: /^(-w|-u|--(run|watch|update|ui|open|coverage.*|project|changed|shard|inspect.*|passWithNoTests))$/,
+    naming: /^(-t|--testNamePattern|--test-name-pattern)$/,
+  },
+  read,
+  naming: FULL_NAMES,
+  arguments({ settings, files, extra, pattern }) {
+    if (files === null) return ["--run", "--passWithNoTests", ...settings.start.targets, ...extra];
+    const filter = pattern === undefined ? [] : [`--testNamePattern=${pattern}`];
+    const coverage = withoutCoverage(settings, extra, "--coverage.enabled=false");
+    return ["--run", "--passWithNoTests=true", ...coverage, ...filter, ...files, ...extra];
+  },
+});
+
+function read(project: Project, invocation: Invocation): Reading {
+  const { flags } = invocation;
+  const start = pathIn(invocation.root, valuesOf(flags, "-r", "--root")[0] ?? "");
+  const given = valuesOf(flags, "-c", "--config").map((text) => pathIn(start, text));
+  // Vitest looks in the folders above too, but keeps its own folder as the root.
+  const nearest = [start, ...foldersAbove(start)].flatMap((folder) => firstIn(project, folder, CONFIG_NAMES) ?? []);
+  const main = projectOf(project, start, given[0] ?? nearest[0]);
+  const workspace = [...valuesOf(flags, "--workspace"), ...WORKSPACE_NAMES];
+  const workspaceFile = firstIn(project, start, [
+    ...textsIn(settingOf(main.config, "test", "workspace")),
+    ...workspace,
+  ]);
+  const isWorkspaceFile = workspaceFile !== undefined && !CONFIG_NAMES.includes(nameOf(workspaceFile));
+  const listed = isWorkspaceFile
+    ? configAt(project, workspaceFile)
+    : ["projects", "workspace"].map((key) => settingOf(main.config, "test", key)).find((each) => each !== undefined);
+  const isListed = listed !== undefined && (listed !== null || isWorkspaceFile || !isOpen(main.config));
+  const projects = isListed ? projectsIn(project, main, listed) : [main];
+  const shared = modulesNamed(project, main.root, textsIn(settingOf(main.config, "test", "globalSetup")));
+  const test = (key: string, ...rest: string[]): Setting => settingOf(main.config, "test", key, ...rest);
+  return {
+    configs: unique([main, ...projects].flatMap(({ files }) => files).concat(isWorkspaceFile ? workspaceFile : [])),
+    groups: projects.flatMap((each) => groupsOf(project, each, invocation, shared)),
+    aliases: projects.flatMap(({ config, root }) => viteAliases(config, root)),
+    typecheck: projects.flatMap((each) => typeTestsOf(each, invocation)),
+    filtersNames: Boolean(test("testNamePattern")),
+    demandsCoverage: test("coverage", "thresholds") !== undefined && mayBeOn(test("coverage", "enabled")),
+  };
+}
+
+function projectOf(project: Project, folder: string, file: string | undefined, inline?: Value): VitestProject {
+  const base = file === undefined ? EMPTY : configAt(project, file);
+  const config = inline === undefined ? base : merged(base, inline);
+  const [root = ""] = [settingOf(config, "test", "root"), settingOf(config, "root")].flatMap(textsIn);
+  return { root: pathIn(folder, root), config, files: file === undefined ? [] : [file] };
+}
+
+/** Globs of folders and config files, and inline configs. An entry that cannot be read may be any config below. */
+function projectsIn(project: Project, main: VitestProject, listed: Value): VitestProject[] {
+  const items = itemsOf(listed).filter((item) => item !== false);
+  const inline = items
+    .filter((item) => isKind(item, "object"))
+    .map((item) => {
+      const base = settingOf(item, "extends");
+      const [file] = base === true ? main.files : textsIn(base).map((text) => pathIn(main.root, text));
+      return projectOf(project, main.root, file, item);
+    });
+  const isUnread = items.some((item) => !isKind(item, "object") && textsIn(item).length === 0);
+  const [globs, negated] = splitNegated(textsIn(listed).map((text) => text.replace("<rootDir>", ".")));
+  if (isUnread) globs.push("**/vitest.config.*");
+  const isListed = (path: string): boolean =>
+    globs.some((glob) => matchesGlob(path, globIn(main.root, glob)) || path === pathIn(main.root, glob)) &&
+    !excluding(main.root, [...negated, ...NEVER_TESTS]).some((glob) => matchesGlob(path, glob));
+  const paths = globs.length === 0 ? [] : project.under("");
+  const configs = paths.filter((path) => /^vite(st)?\.(.+\.)?config\./.test(nameOf(path)) && isListed(path));
+  const folders = unique(paths.flatMap(foldersAbove)).filter(isListed);
+  return [
+    ...inline,
+    ...configs.map((file) => projectOf(project, folderOf(file), file)),
+    ...folders.map((folder) => projectOf(project, folder, firstIn(project, folder, CONFIG_NAMES))),
+    ...(isUnread ? [{ ...main, config: merged(main.config, null) }] : []),
+  ];
+}
+
+function groupsOf(project: Project, own: VitestProject, invocation: Invocation, shared: string[]): TestGroup[] {
+  const test = settingOf(own.config, "test");
+  const folder = folderOfTests(own, invocation);
+  const setups = SETUP_SETTINGS.map((key) => settingOf(test, key));
+  const hidesSetup = isOpen(own.config) || isOpen(test) || setups.slice(0, 2).some(isPartlyUnknown);
+  const setup = [
+    ...shared,
+    ...modulesNamed(project, own.root, setups.flatMap(textsIn)),
+    ...(hidesSetup ? own.files : []),
+  ];
+  const include = settingOf(test, "include");
+  const isUnread = isPartlyUnknown(include) || (include === undefined && (isOpen(own.config) || isOpen(test)));
+  const [globs, negated] = splitNegated([
+    ...textsIn(include),
+    ...(include === undefined || isUnread ? [USUAL_TESTS] : []),
+  ]);
+  const excluded = [
+    ...NEVER_TESTS,
+    ...negated,
+    ...certainTexts(settingOf(test, "exclude")),
+    ...valuesOf(invocation.flags, "--exclude"),
+  ];
+  const groupOf = (patterns: string[], exclusions = excluded): TestGroup => ({
+    include: [{ globs: patterns }, ...substrings(invocation.root, invocation.targets)],
+    exclude: { globs: excluding(folder, exclusions) },
+    setup,
+  });
+  const inSource = textsIn(settingOf(test, "includeSource")).map((glob) => globIn(folder, glob));
+  const typeTests = typeTestsOf(own, invocation);
+  const usual = groupOf(globs.map((glob) => globIn(folder, glob)));
+  return [
+    ...(isUnread ? withUnreadTests(usual, within(folder)) : [usual]),
+    ...(inSource.length > 0 ? [{ ...groupOf(inSource), tag: MARKERS.inSource }] : []),
+    ...(typeTests.length > 0
+      ? [groupOf(typeTests, [...NEVER_TESTS, ...certainTexts(settingOf(test, "typecheck", "exclude"))])]
+      : []),
+  ];
+}
+
+function folderOfTests({ root, config }: VitestProject, { flags }: Invocation): string {
+  return pathIn(root, [...valuesOf(flags, "--dir"), ...textsIn(settingOf(config, "test", "dir"))][0] ?? "");
+}
+
+function typeTestsOf(own: VitestProject, invocation: Invocation): string[] {
+  const typecheck = settingOf(own.config, "test", "typecheck");
+  const isFlagged = hasFlag(invocation.flags, "--typecheck", "--typecheck.enabled", "--typecheck.only");
+  if (!isFlagged && (!typecheck || !mayBeOn(settingOf(typecheck, "enabled")))) return [];
+  const include = settingOf(typecheck, "include");
+  const globs = [...textsIn(include), ...(include === undefined || isPartlyUnknown(include) ? [TYPE_TESTS] : [])];
+  return globs.map((glob) => globIn(folderOfTests(own, invocation), glob));
+}
