@@ -17,6 +17,8 @@ export interface SelectOptions {
   suite?: string;
   /** `false` neither reads nor writes the cache. */
   cache?: boolean;
+  /** `false` selects from the code alone, as if nothing had been recorded. */
+  recording?: boolean;
   maxDepth?: number;
   maxSymbols?: number;
   budgetMs?: number;
@@ -24,7 +26,11 @@ export interface SelectOptions {
 
 /** Which tests must run, and why. Rejects where the command would exit with 2, with the same message. */
 export async function select(options: SelectOptions = {}): Promise<Report> {
-  const { cwd, base, head, staged, files, suite, cache, maxDepth, maxSymbols, budgetMs } = options;
+  const { cwd, base, head, staged, files, suite, cache, recording, maxDepth, maxSymbols, budgetMs } = options;
   if (head !== undefined && staged) throw new UserError("`head` and `staged` cannot be used together. Pass one.");
-  return ask(PLUGINS, { cwd, base, head, staged, files, suite, cache, maxDepth, maxSymbols, budgetMs }, toReport);
+  return ask(
+    PLUGINS,
+    { cwd, base, head, staged, files, suite, cache, recording, maxDepth, maxSymbols, budgetMs },
+    toReport,
+  );
 }

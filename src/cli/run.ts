@@ -1,12 +1,16 @@
+import { type Draft, draftRecording, recordSuite } from "../recording/record";
 import { toReport } from "../report/report";
 import { printable, styleFor } from "../report/style";
 import { renderText, summaryLine } from "../report/text";
 import type { Report } from "../report/types";
 import { runSuite, withLaunches } from "../run/execute";
 import { planRuns, type SuiteRun } from "../run/plan";
+import type { Exit } from "../run/process";
 import { SELECTION_FLAGS, withSelection } from "./asking";
 import type { Arguments, Command } from "./command";
 import { note, print, printJson, warn } from "./output";
+
+type Work = SuiteRun & { draft?: Draft | undefined };
 
 export const run: Command = {
   name: "run",
@@ -15,6 +19,7 @@ export const run: Command = {
   passesThrough: true,
   flags: {
     all: { help: "Run every test" },
+    record: { help: "Note what each test executes, so that later selections are narrower" },
     "dry-run": { help: "Print the commands and start nothing" },
     ...SELECTION_FLAGS,
     format: { value: "FORMAT", help: "For --dry-run: text, json" },
@@ -23,16 +28,21 @@ export const run: Command = {
   examples: [
     ["whichtests run", "Run what my branch can break"],
     ["whichtests run --staged -- -x -n 4", "Run what is staged, with arguments for the runner"],
+    ["whichtests run --all --record", "Run everything once, and learn what each test executes"],
   ],
   async run(args) {
     const format = args.choice("format", ["text", "json"]);
+    // Tests run on the working tree, so that is what a recording must describe.
+    args.exclusive("record", "staged", "head");
     const { root, report, runs } = await withSelection(
       args,
-      (selection) => ({
-        root: selection.analysis.repository.root,
-        report: toReport(selection),
-        runs: planRuns(selection),
-      }),
+      async (selection) => {
+        const { analysis } = selection;
+        const runs: Work[] = planRuns(selection);
+        if (args.has("record") && !args.has("dry-run"))
+          for (const each of runs) each.draft = await draftRecording(analysis, each);
+        return { root: analysis.repository.root, report: toReport(selection), runs };
+      },
       { all: args.has("all") },
     );
     report.warnings.forEach(warn);
@@ -43,14 +53,14 @@ export const run: Command = {
   },
 };
 
-async function runAll(args: Arguments, root: string, runs: SuiteRun[], report: Report): Promise<number> {
+async function runAll(args: Arguments, root: string, runs: Work[], report: Report): Promise<number> {
   const style = styleFor(process.stderr);
   const results: string[] = [];
   let code = 0;
   for (const each of runs) {
     const id = printable(each.suite.id);
     if (runs.length > 1) note(style.bold(`Running ${id}`));
-    const exit = await runSuite(root, each, args.rest);
+    const exit = await runOrRecord(args, root, each);
     code ||= exit.code;
     if (exit.interrupted) return code;
     const outcome = exit.code === 0 ? style.green("passed") : style.red(`failed (exit ${exit.code})`);
@@ -63,6 +73,16 @@ async function runAll(args: Arguments, root: string, runs: SuiteRun[], report: R
   }
   if (results.length > 0) note(`\n${results.join("\n")}`);
   return code;
+}
+
+async function runOrRecord(args: Arguments, root: string, work: Work): Promise<Exit> {
+  if (!work.draft) {
+    if (args.has("record")) warn(`the suite "${work.suite.id}" cannot be recorded, so it runs as usual.`);
+    return runSuite(root, work, args.rest);
+  }
+  const recorded = await recordSuite(work.draft, work, args.rest);
+  note(printable(recorded.note));
+  return recorded.exit;
 }
 
 async function dryRun(args: Arguments, root: string, runs: SuiteRun[], format: "text" | "json"): Promise<number> {

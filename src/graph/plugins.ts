@@ -1,3 +1,4 @@
+import type { Recorder } from "../recording/recorder";
 import type { Fragment, ParseProblem } from "./model";
 import type { Project } from "./project";
 
@@ -67,6 +68,8 @@ export interface FileRun {
   selected: string[][] | null;
   /** The tests that were seen and ruled out. Any other test of the file, a generated one too, must run. */
   skipped: string[][];
+  /** Set where a recording suggests an order: the lowest should run first. The files are then listed in that order. */
+  rank?: number;
   /** For a whole file: the tests and groups that were seen in it, for a runner whose name filter spans files. */
   seen?: string[][];
 }
@@ -115,6 +118,8 @@ export interface Runner<Settings = unknown> {
   plain?(suite: Suite<Settings>, files: FileRun[]): string[];
   /** The processes that run the request, in order: several where one command line would be too long. */
   launch(request: RunRequest<Settings>): Launch[];
+  /** How to learn each test's result, and what it executed. */
+  record?: Recorder<Settings>;
 }
 
 /**

@@ -4,7 +4,8 @@ import { type Hop, hopsOf } from "../graph/reach/chains";
 import type { Cause, Selection, SuiteSelection } from "../selection/model";
 import { outermostNames, selectedFiles } from "../selection/work";
 import { summarise } from "./chains";
-import type { BlindSpotReport, EntryPointReport, Report, TestReport } from "./types";
+import { recordingOf } from "./recording";
+import type { BlindSpotReport, EntryPointReport, Report, SuiteReport, TestReport } from "./types";
 import { unownedTestWarnings } from "./unowned";
 
 export function toReport(selection: Selection): Report {
@@ -16,21 +17,14 @@ export function toReport(selection: Selection): Report {
     reasons: selection.reasons,
     base: base.name,
     merge_base: base.mergeBase,
-    suites: suites.map(({ suite, verdict, tests, selected }) => ({
-      id: suite.id,
-      runner: suite.runner,
-      root: suite.root || ".",
-      verdict,
-      selected: verdict === "run_all" ? tests.length : selected.size,
-      total: tests.length,
-    })),
+    suites: suites.map(suiteOf),
     tests: suites.flatMap((suite) => testsOf(selection, suite)),
     modules: [],
     entry_points: entryPointsOf(selection),
     untested: unique(selection.untested.map(({ id }) => id)).sort(),
     blind_spots: blindSpotsOf(selection),
     ignored: changes.files.filter(({ effect }) => effect === "ignored").map(({ path }) => path),
-    warnings: unownedTestWarnings(analysis),
+    warnings: [...unownedTestWarnings(analysis), ...suites.flatMap(({ recorded }) => recorded?.warnings ?? [])],
     stats: {
       files: analysis.after.paths().length,
       parsed: analysis.project.extractor.parsed,
@@ -40,6 +34,19 @@ export function toReport(selection: Selection): Report {
       visited: selection.visited,
       duration_ms: Math.round(performance.now() - analysis.startedAt),
     },
+  };
+}
+
+function suiteOf(selection: SuiteSelection): SuiteReport {
+  const { suite, verdict, tests, selected } = selection;
+  return {
+    id: suite.id,
+    runner: suite.runner,
+    root: suite.root || ".",
+    verdict,
+    selected: verdict === "run_all" ? tests.length : selected.size,
+    total: tests.length,
+    ...recordingOf(selection),
   };
 }
 

@@ -1,5 +1,6 @@
 import { groupBy, unique } from "../base/collections";
 import { count, grouped } from "../base/text";
+import { recordingLines } from "./recording";
 import { printable, type Style } from "./style";
 import type { Report, SuiteReport, TestReport } from "./types";
 
@@ -39,7 +40,7 @@ export function renderText(report: Report, options: TextOptions): string {
   const { style } = options;
   const [summary, ...reasons] = headline(report, style);
   const sections = [
-    [summary!, ...capped(reasons, MOST.items, "reason", options)],
+    [summary!, ...capped(reasons, MOST.items, "reason", options), ...recordingLines(report).map(style.dim)],
     ...report.suites.map((suite) => suiteLines(report, suite, options)),
     listSection(
       "Entry points reached",

@@ -30,6 +30,18 @@ export interface SuiteReport {
   /** How many tests will run, of `total`. A parametrised test counts once. */
   selected: number;
   total: number;
+  /** Present if the suite has a recording. */
+  recording?: RecordingReport;
+}
+
+export interface RecordingReport {
+  /** The latest recorded run, in ISO 8601. */
+  recorded_at: string;
+  /** How many tests reach the change in the code, and were left out on the recording's word. */
+  ruled_out: number;
+  /** The recorded durations of all the suite's tests, and of those that are not selected. */
+  total_ms: number;
+  saved_ms: number;
 }
 
 export interface TestReport {

@@ -25,6 +25,7 @@ const DECLARED = {
   rule: (origin: string) => `a rule in the config selects it when ${origin} changes`,
   always: () => "the config lists it in `always`",
   snapshot: (origin: string) => `its stored snapshot, ${origin}, changed`,
+  recording: (origin: string) => `a recording saw it execute or read ${origin}`,
 };
 
 /** Explains every test that a query names: `file`, `file::Group::test`, a test's own name, or its symbol id. */
@@ -63,7 +64,7 @@ export function explain(selection: Selection, query: string, pathOf: (given: str
 
 function explainTest(
   selection: Selection,
-  { suite, verdict, selected }: SuiteSelection,
+  { suite, verdict, selected, recorded }: SuiteSelection,
   test: GraphSymbol,
   cone: Uint8Array,
 ): Explanation {
@@ -84,6 +85,11 @@ function explainTest(
   if (verdict === "run_all") {
     const reason = reasons.find((each) => each.suite === undefined || each.suite === suite.id)!;
     return { ...about, selected: true, because: `its suite runs whole: ${reason.message}`, chain: [] };
+  }
+  if (recorded?.ruledOut.has(test.node)) {
+    const time = new Date(recorded.vouched.get(test.node)!).toISOString().replace(/T(.{5}).*/, " $1 UTC");
+    const because = `it can reach the change, but it passed in a recorded run (${time}), and nothing that it executed or read there has changed; --no-recording shows the chain`;
+    return { ...about, selected: false, because, chain: [] };
   }
   const changed = changes.symbols.length + changes.files.filter(({ effect }) => effect === "named").length;
   const because = isInCone(cone, test.node)

@@ -1,34 +1,47 @@
+import type { StdioOptions } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { Launch } from "../graph/plugins";
+import type { Launch, RunRequest, Suite } from "../graph/plugins";
 import type { SuiteRun } from "./plan";
 import { type Exit, startRunner } from "./process";
 
-/** Hands over the processes that would run a suite's work. Files that they need last until `use` is done. */
-export async function withLaunches<Result>(
+/** Hands over the request for a suite's work. Its scratch folder lasts until `use` is done. */
+export async function withRequest<Result>(
   root: string,
-  { suite, runner, files, testFiles }: SuiteRun,
+  { suite, files, testFiles }: SuiteRun,
   extra: string[],
-  use: (launches: Launch[]) => Result | Promise<Result>,
+  use: (request: RunRequest) => Result | Promise<Result>,
 ): Promise<Result> {
   const scratch = mkdtempSync(join(tmpdir(), "whichtests-"));
   try {
-    return await use(runner.launch({ suite, root, files, testFiles, extra, scratch }));
+    return await use({ suite, root, files, testFiles, extra, scratch });
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }
 }
 
+/** Hands over the processes that would run a suite's work. Files that they need last until `use` is done. */
+export function withLaunches<Result>(
+  root: string,
+  run: SuiteRun,
+  extra: string[],
+  use: (launches: Launch[]) => Result | Promise<Result>,
+): Promise<Result> {
+  return withRequest(root, run, extra, (request) => use(run.runner.launch(request)));
+}
+
 /** Runs one suite's work to the end, and gives the first failing exit code. */
 export function runSuite(root: string, run: SuiteRun, extra: string[]): Promise<Exit> {
-  return withLaunches(root, run, extra, async (launches) => {
-    let code = 0;
-    for (const launch of launches) {
-      const exit = await startRunner(root, run.suite, launch);
-      code ||= exit.code;
-      if (exit.interrupted) return { code, interrupted: true };
-    }
-    return { code, interrupted: false };
-  });
+  return withLaunches(root, run, extra, (launches) => runLaunches(root, run.suite, launches));
+}
+
+export async function runLaunches(root: string, suite: Suite, launches: Launch[], stdio?: StdioOptions): Promise<Exit> {
+  let code = 0;
+  for (const launch of launches) {
+    const exit = await startRunner(root, suite, launch, stdio);
+    code ||= exit.code;
+    if (exit.interrupted) return { code, interrupted: true };
+  }
+  return { code, interrupted: false };
 }

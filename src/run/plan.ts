@@ -3,6 +3,7 @@ import type { FileRun, Runner, Suite } from "../graph/plugins";
 import { runnerNamed } from "../graph/suites";
 import type { Selection } from "../selection/model";
 import { fileRuns } from "../selection/work";
+import { inOrder } from "./order";
 
 /** The work of one suite. It no longer needs the analysis, so it outlives it. */
 export interface SuiteRun {
@@ -17,7 +18,8 @@ export interface SuiteRun {
 export function planRuns({ analysis, suites }: Selection): SuiteRun[] {
   return suites.flatMap((selection) => {
     const { suite, verdict } = selection;
-    const files = verdict === "run_all" ? null : fileRuns(analysis.graph, selection);
+    const files =
+      verdict === "run_all" ? null : inOrder(analysis.graph, selection, fileRuns(analysis.graph, selection));
     if (files?.length === 0) return [];
     const units = unique(selection.tests.map((test) => analysis.graph.unitOf(test)));
     const testFiles = units.map((unit) => analysis.graph.nameOfUnit(unit)).sort();

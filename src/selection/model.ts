@@ -4,11 +4,12 @@ import type { Reason } from "../changes/reason";
 import type { GraphSymbol } from "../graph/graph";
 import type { Suite } from "../graph/plugins";
 import type { Hop } from "../graph/reach/chains";
+import type { Testimony } from "../recording/consult";
 
 export type Verdict = "selected" | "run_all";
 
-/** Why a test is selected: a chain to a change, or the config's or a snapshot's word. */
-export type Cause = { chain: Hop } | { origin: string; because: "rule" | "always" | "snapshot" };
+/** Why a test is selected: a chain to a change, or the word of the config, a snapshot or a recording. */
+export type Cause = { chain: Hop } | { origin: string; because: "rule" | "always" | "snapshot" | "recording" };
 
 export interface SuiteSelection {
   suite: Suite;
@@ -17,6 +18,8 @@ export interface SuiteSelection {
   tests: number[];
   /** Under `run_all`, only a floor. */
   selected: Map<number, Cause>;
+  /** What the suite's recording says, if it has one, and the tests that it took out of the selection. */
+  recorded?: Testimony & { ruledOut: Set<number> };
 }
 
 /** The answer, in terms of the graph's nodes. `report/` turns it into what users see. */

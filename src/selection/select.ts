@@ -5,10 +5,12 @@ import type { Graph } from "../graph/graph";
 import { ANY_CHANGE } from "../graph/keys";
 import { type Hop, hopsOf } from "../graph/reach/chains";
 import { reach, reachedByAny } from "../graph/reach/reach";
+import { consult } from "../recording/consult";
 import { DEFAULT_BUDGET_MS, trippedLimits } from "./limits";
-import type { Cause, Limits, Selection } from "./model";
+import type { Limits, Selection, SuiteSelection } from "./model";
+import { selectWithRecording } from "./recorded";
 import { declaredTests } from "./rules";
-import { chooseSuites, selectInSuite, testsOfSuites } from "./suites";
+import { chooseSuites, runsWhole, testsOfSuites } from "./suites";
 
 export interface SelectOptions extends Limits {
   given?: GivenChanges | undefined;
@@ -16,6 +18,8 @@ export interface SelectOptions extends Limits {
   suite?: string | undefined;
   /** Run everything, whatever changed. */
   all?: boolean | undefined;
+  /** `false` selects as if there were no recording. */
+  recording?: boolean | undefined;
 }
 
 export async function selectTests(analysis: Analysis, options: SelectOptions = {}): Promise<Selection> {
@@ -43,11 +47,15 @@ export async function selectTests(analysis: Analysis, options: SelectOptions = {
     ...declared.reasons,
     ...trippedLimits(graph, walk, limits),
   ].filter(({ suite }) => suite === undefined || chosen.some(({ id }) => id === suite));
-  const causeOf = (test: number): Cause | undefined => {
-    const chain = walk.chains.get(test);
-    return chain ? { chain } : declared.causes.get(test);
-  };
-  const suites = chosen.map((suite) => selectInSuite(analysis, suite, testsBySuite.get(suite.id)!, causeOf, reasons));
+  const suites: SuiteSelection[] = [];
+  for (const suite of chosen) {
+    const own = testsBySuite.get(suite.id)!;
+    const causes = { chains: walk.chains, declared: declared.causes };
+    // A stated change need not be in the files, so a recording would find nothing different.
+    const compared = options.given || runsWhole(suite, reasons) ? undefined : changes;
+    const testimony = options.recording === false ? undefined : await consult(analysis, suite, own, compared);
+    suites.push(selectWithRecording(analysis, suite, own, causes, reasons, testimony));
+  }
 
   const isTested = testedBy(
     graph,
@@ -61,11 +69,12 @@ export async function selectTests(analysis: Analysis, options: SelectOptions = {
   const unjudged = new Set(
     changes.files.filter(({ effect }) => effect === "ignored" || effect === "rule").map(({ path }) => path),
   );
+  const seen = new Set(suites.flatMap(({ recorded }) => [...(recorded?.seen.values() ?? [])]));
   const untested = changes.symbols
     .filter(({ symbol, change }) => change === "modified" || (change === "added" && symbol.kind !== "load"))
     .map(({ symbol }) => symbol)
     .filter(({ kind, file, ignoredBy }) => kind !== "test" && kind !== "entry" && !ignoredBy && !unjudged.has(file))
-    .filter(({ node }) => walk.complete && !isTested(node));
+    .filter(({ node, id }) => walk.complete && !seen.has(id) && !isTested(node));
   const verdict = reasons.length > 0 ? "run_all" : "selected";
   return { analysis, changes, verdict, reasons, suites, origins, entryPoints, untested, visited: walk.visited };
 }

@@ -68,8 +68,11 @@ export function selectInSuite(
       if (holder !== undefined) selected.set(test, causeOf(holder)!);
     }
   }
-  const isWhole = reasons.some((reason) => reason.suite === undefined || reason.suite === suite.id);
-  return { suite, verdict: isWhole ? "run_all" : "selected", tests, selected };
+  return { suite, verdict: runsWhole(suite, reasons) ? "run_all" : "selected", tests, selected };
+}
+
+export function runsWhole(suite: Suite, reasons: Reason[]): boolean {
+  return reasons.some((reason) => reason.suite === undefined || reason.suite === suite.id);
 }
 
 function nameKey(graph: Graph, test: number): string {

@@ -24,11 +24,18 @@ export function nodeIds(suite: Suite<PytestSettings>, files: FileRun[]): string[
 }
 
 export function launchPytest(request: RunRequest<PytestSettings>): Launch[] {
-  const { suite, files, extra } = request;
-  const command = (files === null && suite.fullCommand) || suite.command;
+  const { suite, extra } = request;
+  const command = (request.files === null && suite.fullCommand) || suite.command;
   const program: Program = command ? { argv: command, kind: "pytest" } : findProgram(suite, request.root);
-  if (program.kind === "unittest") return [launchUnittest(request, program)];
-  if (files === null) {
+  const whole = (request.testFiles ?? []).map((file): FileRun => ({ file, selected: null, skipped: [] }));
+  const files = request.files ?? whole;
+  if (program.kind === "unittest") {
+    const env = install({ ...request, files }, "whichtests_unittest", unittestLoader);
+    return [{ argv: [...program.argv, ...extra, "whichtests_unittest"], env }];
+  }
+  // Only whichtests knows what `include` and `exclude` leave of a suite.
+  const isOurs = (suite.include ?? suite.exclude) && command !== (suite.fullCommand ?? null) && files.length > 0;
+  if (request.files === null && !isOurs) {
     const ignored = suite.settings.nested.filter((root) => isEntered(suite, root));
     const flags = command ? [] : ignored.map((root) => `--ignore=${relativeTo(suite.root, root)}`);
     return [{ argv: [...program.argv, ...flags, ...extra] }];
@@ -44,7 +51,7 @@ export function launchPytest(request: RunRequest<PytestSettings>): Launch[] {
         files.map((run) => ({ ...run, selected: null })),
       )
     : [];
-  const env = install(request, "whichtests_pytest", pytestPlugin, { named, starts });
+  const env = install({ ...request, files }, "whichtests_pytest", pytestPlugin, { named, starts });
   const plugins = [suite.env?.PYTEST_PLUGINS ?? process.env.PYTEST_PLUGINS, "whichtests_pytest"];
   return [
     { argv: [...program.argv, ...named, ...extra], env: { ...env, PYTEST_PLUGINS: plugins.filter(Boolean).join() } },
@@ -55,18 +62,12 @@ function isEntered({ root, settings }: Suite<PytestSettings>, folder: string): b
   return isCollected({ root, settings: { ...settings, nested: [] } }, `${folder}/conftest.py`);
 }
 
-function launchUnittest(request: RunRequest<PytestSettings>, program: Program): Launch {
-  const { pythonFiles, norecursedirs, nested } = request.suite.settings;
-  const env = install(request, "whichtests_unittest", unittestLoader, { pythonFiles, norecursedirs, nested });
-  return { argv: [...program.argv, ...request.extra, "whichtests_unittest"], env };
-}
-
 /** Writes a bundled module and its plan to the scratch folder, and returns the variables that let Python find both. */
 function install(
   { suite, root, files, scratch }: RunRequest<PytestSettings>,
   module: string,
   source: string,
-  details: object,
+  details: object = {},
 ): Record<string, string> {
   const folder = mkdtempSync(join(scratch, "python-"));
   writeFileSync(join(folder, `${module}.py`), source);

@@ -1,4 +1,5 @@
 import type { Runner } from "../../graph/plugins";
+import { pytestRecorder } from "../../recording/python/recorder";
 import { configureSuite, detectSuites } from "./detect";
 import { launchPytest, nodeIds } from "./launch";
 import { essence, isManifest } from "./manifests";
@@ -15,4 +16,5 @@ export const pytest: Runner<PytestSettings> = {
   essence,
   plain: nodeIds,
   launch: launchPytest,
+  record: pytestRecorder,
 };

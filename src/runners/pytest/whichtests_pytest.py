@@ -4,6 +4,7 @@ pytest collects as it would for the whole suite, and this plugin prunes the walk
 not do: that overrides `collect_ignore`, and makes a test module of a file that is there for its doctests.
 """
 
+import functools
 import json
 import os
 
@@ -33,6 +34,7 @@ def read_plan():
 
 ROOT = canonical(PLAN["root"]) + os.sep
 SKIPPED, FOLDERS = read_plan()
+RANKS = {canonical(PLAN["root"], run["file"]): run.get("rank", 0) for run in PLAN["files"]}
 
 
 def is_unselected(path):
@@ -85,13 +87,23 @@ else:
         return prune(path)
 
 
+@functools.lru_cache(maxsize=None)
+def canonical_file(path):
+    return canonical(path)
+
+
+def path_of(item):
+    return canonical_file(getattr(item, "path", None) or item.fspath)
+
+
+@pytest.hookimpl(hookwrapper=True, tryfirst=True)
 def pytest_collection_modifyitems(config, items):
-    paths, kept, dropped = {}, [], []
+    """Files are put in order first, so that a plugin which needs an order of its own has the last word."""
+    items.sort(key=lambda item: RANKS.get(path_of(item), 0))
+    yield
+    kept, dropped = [], []
     for item in items:
-        given = getattr(item, "path", None) or item.fspath
-        if given not in paths:
-            paths[given] = canonical(given)
-        path = paths[given]
+        path = path_of(item)
         is_ruled_out = is_unselected(path) or name_of(item) in SKIPPED.get(path, ())
         (dropped if is_ruled_out else kept).append(item)
     if dropped:

@@ -1,6 +1,8 @@
-"""Gives `python -m unittest` the tests of a selection, through the `load_tests` protocol."""
+"""Gives `python -m unittest` the tests of a selection, through the `load_tests` protocol.
 
-import fnmatch
+unittest's own discovery would pass over a folder of tests that has no `__init__.py`.
+"""
+
 import importlib
 import importlib.util
 import inspect
@@ -11,27 +13,6 @@ import unittest
 
 with open(os.path.join(os.path.dirname(os.path.abspath(__file__)), "plan.json"), encoding="utf-8") as stream:
     PLAN = json.load(stream)
-
-
-def located(path):
-    return os.path.normpath(os.path.join(os.path.realpath(PLAN["root"]), path))
-
-
-def every_file():
-    """unittest's own discovery would pass over `tests/` if it has no `__init__.py`."""
-
-    def fits(name, patterns):
-        return any(fnmatch.fnmatch(name, pattern) for pattern in patterns)
-
-    nested = {located(root) for root in PLAN["nested"]}
-    for folder, folders, names in os.walk(os.getcwd()):
-        if folder in nested or "pyvenv.cfg" in names:
-            folders.clear()
-            continue
-        folders[:] = sorted(name for name in folders if not fits(name, PLAN["norecursedirs"]))
-        for name in sorted(names):
-            if fits(name, PLAN["pythonFiles"]):
-                yield {"file": os.path.join(folder, name), "skipped": []}
 
 
 def load_module(path):
@@ -80,8 +61,8 @@ def raising(error, path):
 
 
 def load_tests(loader, tests, pattern):
-    for run in PLAN["files"] or list(every_file()):
-        path = located(run["file"])
+    for run in PLAN["files"]:
+        path = os.path.join(PLAN["root"], *run["file"].split("/"))
         try:
             module = load_module(path)
             if needs_pytest(module):

@@ -1,0 +1,30 @@
+import { groupBy } from "../../base/collections";
+import { joinPath } from "../../base/paths";
+import { testKey } from "../model";
+import { type Outcome, type TestResult, worstOf } from "../recorder";
+import type { PytestLog } from "./logs";
+
+/** One result for each test, over its parameters and phases. */
+export function resultsOf(logs: PytestLog[]): TestResult[] {
+  const reports = groupBy(
+    logs.flatMap((log) => log.reports),
+    ([id]) => id,
+  );
+  const cases = [...new Map(logs.flatMap((log) => Object.entries(log.names)))].map(([id, [file, ...name]]) => {
+    const phases = reports.get(id) ?? [];
+    const ms = phases.reduce((sum, [, , , seconds]) => sum + seconds * 1000, 0);
+    return { file, name, outcome: outcomeOf(phases), ms };
+  });
+  const broken = logs.flatMap(({ broken, rootdir }) =>
+    rootdir === undefined
+      ? []
+      : broken.map((path): TestResult => ({ file: joinPath(rootdir, path), name: [], outcome: "failed", ms: 0 })),
+  );
+  return [...groupBy([...cases, ...broken], testKey).values()].map(worstOf);
+}
+
+function outcomeOf(phases: PytestLog["reports"]): Outcome {
+  if (phases.some(([, , outcome]) => outcome !== "passed" && outcome !== "skipped")) return "failed";
+  const hasRun = phases.some(([, phase]) => phase === "call");
+  return hasRun && phases.every(([, , outcome]) => outcome === "passed") ? "passed" : "skipped";
+}

@@ -1,0 +1,377 @@
+"""Notes the functions that are entered, the files that are opened and the processes that are started.
+
+A function is muted after its first entry, which is what keeps the cost low, and armed again for the next test. Code that
+works for more than one test (a module loading, a cache filling) opens a group, which gets whatever runs beneath it.
+"""
+
+import atexit
+import json
+import os
+import sys
+import time
+from _thread import get_ident
+
+HERE = os.path.dirname(os.path.abspath(__file__))
+TOKEN = "WHICHTESTS_RECORDING"
+# How often in one test a function is looked at before it is assumed to work on shared state.
+PATIENCE = 400
+GENERATOR_FLAGS = 0x20 | 0x80 | 0x200
+NEW_LOCALS_FLAG = 0x2
+
+with open(os.path.join(HERE, "plan.json"), encoding="utf-8") as stream:
+    PLAN = json.load(stream)
+
+ROOT = os.path.join(os.path.realpath(PLAN["root"]), "")
+# Tests patch these.
+abspath, realpath, now, environ, os_open, os_write = (
+    os.path.abspath,
+    os.path.realpath,
+    time.time,
+    os.environ,
+    os.open,
+    os.write,
+)
+getframe = sys._getframe
+
+
+class Site:
+    """One code object of the repository."""
+
+    __slots__ = ("code", "item", "group", "receivers", "makes", "entries")
+
+    def __init__(self, code, path):
+        is_module = code.co_name == "<module>"
+        line = 0 if is_module else code.co_firstlineno
+        role = {} if code.co_name.startswith("<") else PLAN["roles"].get(path, {}).get(str(line), {})
+        self.code = code
+        self.item = "code %d %s" % (line, path)
+        self.receivers = None if "once" in role else role.get("receivers")
+        self.group = "group " + self.item if is_module or "once" in role or self.receivers else None
+        self.makes = "makes" in role and code.co_argcount > 0
+        self.entries = 0
+
+
+sites = {}
+paths = {}
+muted = set()
+counted = set()
+# The ids of the objects that the current test made for itself. An older object cannot have one of them.
+young = set()
+# The code of the groups that may be on a stack, by id.
+live = {}
+groups = {}
+outside = set()
+# The items of the current test, and of the wide fixtures that are being set up or torn down.
+current = outside
+fixtures = []
+token_ends = {}
+spawn_counts = {}
+token = environ.get(TOKEN)
+is_child = token is not None
+child_log = None
+
+
+def repository_path(name):
+    full = abspath(name)
+    if full not in paths:
+        real = full if full.startswith(ROOT) else realpath(full)
+        is_ours = (real + os.sep).startswith(ROOT) and "site-packages" not in real and "__pycache__" not in real
+        paths[full] = real[len(ROOT) :].replace(os.sep, "/") if is_ours else None
+    return paths[full]
+
+
+def site_of(code, frame):
+    name = code.co_filename
+    if name.startswith("<") or not (code.co_flags & NEW_LOCALS_FLAG or code.co_name == "<module>"):
+        return None
+    # Cached bytecode keeps the path of a checkout that has since moved.
+    loaded_from = frame.f_globals.get("__file__")
+    if isinstance(loaded_from, str) and loaded_from.endswith(name[name.rfind(os.sep) :]):
+        name = loaded_from
+    path = repository_path(name)
+    return None if path is None else Site(code, path)
+
+
+def open_groups(frame):
+    found = []
+    while frame is not None:
+        entry = live.get(id(frame.f_code))
+        if entry is not None:
+            found.append(entry[0])
+        frame = frame.f_back
+    if not found:
+        thread = get_ident()
+        for key, (_, owner) in list(live.items()):
+            if owner == thread:
+                live.pop(key, None)
+    return found
+
+
+def note(item, frame):
+    """Returns whether the item came about in work that is shared."""
+    if is_child:
+        if item not in current:
+            current.add(item)
+            log_as_child(item)
+        return False
+    holders = open_groups(frame) if live else ()
+    for items in holders:
+        items.add(item)
+    for items in fixtures:
+        items.add(item)
+    if current is not outside or not (holders or fixtures):
+        current.add(item)
+    return bool(holders or fixtures) or current is outside
+
+
+def is_young(value, path):
+    """Whether the state at a path of attributes belongs to this test alone. Runs no code of the object's."""
+    for name in path:
+        if id(value) not in young:
+            return False
+        try:
+            attributes = object.__getattribute__(value, "__dict__")
+        except AttributeError:
+            attributes = {}
+        if name not in attributes:
+            default = next((vars(kind)[name] for kind in type(value).__mro__ if name in vars(kind)), None)
+            return hasattr(type(default), "__get__") or type(default) in (type(None), bool, int, str, tuple, object)
+        value = attributes[name]
+    return True
+
+
+def enter(site, frame):
+    """Returns whether the site can be muted."""
+    is_shared = note(site.item, frame.f_back)
+    if is_child or not (site.group or site.makes):
+        return True
+    counted.add(site)
+    site.entries += 1
+    is_spent = site.entries > PATIENCE
+    if site.makes and not is_shared:
+        young.add(id(frame.f_locals.get(site.code.co_varnames[0])))
+    if not site.group:
+        return is_spent
+    if site.receivers and not is_spent:
+        given = frame.f_locals
+        if all(is_young(given.get(path[0]), path[1:]) for path in site.receivers):
+            return False
+    note(site.group, frame.f_back)
+    items = groups.setdefault(site.group, set())
+    items.add(site.item)
+    # A suspended generator is on no stack, so no thread may conclude that it has ended.
+    live[id(site.code)] = (items, None if site.code.co_flags & GENERATOR_FLAGS else get_ident())
+    for other in list(muted):
+        if other.item not in items or (other.group and other.group not in items):
+            arm(other)
+    return is_spent
+
+
+def rearm():
+    while counted:
+        counted.pop().entries = 0
+    for site in list(muted):
+        arm(site)
+
+
+def start_monitoring():
+    """Two tools: one finds our code and is never heard from again, so that a new test rearms the other alone."""
+    monitoring = sys.monitoring
+    free = [tool for tool in (3, 4, 2, 5) if monitoring.get_tool(tool) is None]
+    finder, watcher = free[:2]
+    start, resume, disable = monitoring.events.PY_START, monitoring.events.PY_RESUME, monitoring.DISABLE
+    set_local_events = monitoring.set_local_events
+
+    def arm(site):
+        muted.discard(site)
+        set_local_events(watcher, site.code, 0)
+        set_local_events(watcher, site.code, start | resume)
+
+    def on_first_entry(code, offset):
+        if id(code) not in sites:
+            frame = getframe(1)
+            site = site_of(code, frame)
+            if site:
+                sites[id(code)] = site
+                set_local_events(watcher, code, start | resume)
+                enter(site, frame)
+        return disable
+
+    def on_entry(code, offset):
+        site = sites[id(code)]
+        if not enter(site, getframe(1)):
+            return None
+        muted.add(site)
+        return disable
+
+    monitoring.use_tool_id(finder, "whichtests finder")
+    monitoring.use_tool_id(watcher, "whichtests")
+    monitoring.register_callback(finder, start, on_first_entry)
+    monitoring.register_callback(watcher, start, on_entry)
+    monitoring.register_callback(watcher, resume, on_entry)
+    monitoring.set_events(finder, start)
+    return arm, lambda: True
+
+
+def start_profiling():
+    """Before Python 3.12. The profile hook leaves the trace hook to coverage and debuggers."""
+    import threading
+
+    known = {}
+
+    def on_event(frame, event, argument):
+        if event != "call":
+            return
+        code = frame.f_code
+        entry = known.get(id(code))
+        if entry is None:
+            entry = known[id(code)] = (site_of(code, frame), code)
+        site = entry[0]
+        if site and site not in muted and enter(site, frame):
+            muted.add(site)
+
+    def was_listening():
+        """A test that runs a profiler takes the hook away."""
+        listening = sys.getprofile() is on_event
+        sys.setprofile(on_event)
+        return listening
+
+    threading.setprofile(on_event)
+    sys.setprofile(on_event)
+    return muted.discard, was_listening
+
+
+def is_own_reading(frame, path):
+    """Whether Python or pytest is reading, to import, collect or print a traceback."""
+    while frame and str(frame.f_globals.get("__name__")).split(".")[0] in ("pathlib", "os", "glob", "codecs"):
+        frame = frame.f_back
+    caller = str(frame.f_globals.get("__name__")) if frame else ""
+    if caller.startswith(("_pytest", "coverage", "importlib.metadata", "importlib_metadata", "zipimport")):
+        return True
+    is_loader = caller.startswith(("importlib._", "_frozen_importlib", "linecache", "tokenize"))
+    return is_loader and (path.endswith(".py") or frame.f_code.co_name == "_fill_cache")
+
+
+def on_path(kind, name, frame):
+    if not isinstance(name, int):
+        path = repository_path(os.fsdecode(name or "."))
+        if path is not None and not is_own_reading(frame, path):
+            note("%s %s" % (kind, path), frame)
+
+
+def is_python(program):
+    if os.path.basename(program).lower().startswith(("python", "pypy")):
+        return True
+    for folder in [""] if os.sep in program else os.get_exec_path():
+        try:
+            with open(os.path.join(folder, program), "rb") as script:
+                line = script.readline(200)
+            return line.startswith(b"#!") and b"python" in line
+        except OSError:
+            continue
+    return False
+
+
+def on_spawn(program, frame):
+    program = os.fsdecode(program)
+    if not is_python(program):
+        note("process " + os.path.basename(program), frame)
+    elif is_child:
+        log_as_child("spawn")
+    elif token:
+        spawn_counts[token] = spawn_counts.get(token, 0) + 1
+        note("children " + token, frame)
+
+
+def on_popen(arguments, frame):
+    executable, command = arguments[:2]
+    on_spawn(executable or (command.split()[0].strip('"') if isinstance(command, str) else command[0]), frame)
+
+
+def on_posix_spawn(arguments, frame):
+    if frame.f_globals.get("__name__") != "subprocess":
+        on_spawn(arguments[0], frame)
+
+
+AUDITED = {
+    "open": lambda arguments, frame: on_path("file", arguments[0], frame),
+    "sqlite3.connect": lambda arguments, frame: on_path("file", arguments[0], frame),
+    "os.listdir": lambda arguments, frame: on_path("folder", arguments[0], frame),
+    "os.scandir": lambda arguments, frame: on_path("folder", arguments[0], frame),
+    "subprocess.Popen": on_popen,
+    "os.posix_spawn": on_posix_spawn,
+    "os.exec": lambda arguments, frame: on_spawn(arguments[0], frame),
+    "os.spawn": lambda arguments, frame: on_spawn(arguments[1], frame),
+    "os.system": lambda arguments, frame: note("process shell", frame),
+}
+
+
+def on_audit(event, arguments):
+    if event in AUDITED:
+        try:
+            AUDITED[event](arguments, getframe(1))
+        except Exception:
+            # An odd argument, or a folder that is gone. Raising would fail the test's own call.
+            note("process unknown", None)
+
+
+def log_as_child(line):
+    """A line at a time, since a child may be killed, and through a new descriptor, since it may close all of them."""
+    try:
+        descriptor = os_open(child_log, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
+    except OSError:
+        # The run is over, and its folder removed.
+        return
+    os_write(descriptor, (json.dumps(line) + "\n").encode())
+    os.close(descriptor)
+
+
+def become_child(how):
+    global is_child, current, child_log
+    if token is None:
+        return
+    is_child, current = True, set()
+    child_log = os.path.join(HERE, "child-%d-%s.jsonl" % (os.getpid(), os.urandom(4).hex()))
+    log_as_child("%s %s" % (how, token))
+    rearm()
+    leave = os._exit
+
+    def end():
+        log_as_child("end %r" % now())
+
+    def exit_at_once(status):
+        end()
+        leave(status)
+
+    os._exit = exit_at_once
+    atexit.register(end)
+
+
+def set_token(name):
+    """Children find the token in their environment, and so know for which test they work."""
+    global token
+    if token:
+        token_ends[token] = now()
+    token = name and "%d-%s" % (os.getpid(), name)
+    if token:
+        environ[TOKEN] = token
+    else:
+        environ.pop(TOKEN, None)
+
+
+def switch_to(items):
+    """Begins a test, or with `outside`, the time between tests."""
+    global current
+    if not was_listening():
+        note("process unknown", None)
+    current = items
+    young.clear()
+    live.clear()
+    rearm()
+
+
+arm, was_listening = (start_monitoring if hasattr(sys, "monitoring") else start_profiling)()
+sys.addaudithook(on_audit)
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=lambda: become_child("forked"))
+become_child("started")

@@ -1,0 +1,79 @@
+import type { Analysis } from "../analysis/analyse";
+import { derived } from "../base/collections";
+import { decodeText } from "../base/text";
+import { languageOf } from "../graph/facts";
+import { type Fingerprint, fingerprintOf } from "../graph/fingerprint";
+import type { Graph } from "../graph/graph";
+import { NEW } from "../graph/graph";
+import type { Suite } from "../graph/plugins";
+import { CONDITIONAL, TIMING_MASK } from "../graph/store";
+import { runnerNamed } from "../graph/suites";
+import type { FileState, Signature } from "./model";
+import type { Recorder } from "./recorder";
+
+/** One suite of an analysis, with the means to record it. */
+export interface Subject {
+  analysis: Analysis;
+  suite: Suite;
+  recorder: Recorder;
+}
+
+export function subjectOf(analysis: Analysis, suite: Suite): Subject | undefined {
+  const recorder = runnerNamed(analysis.project, suite.runner).record;
+  return recorder && { analysis, suite, recorder };
+}
+
+export function settingsOf({ root, command, fullCommand, env }: Suite): Fingerprint {
+  return fingerprintOf(JSON.stringify([root, command, fullCommand, env]));
+}
+
+/** The present state of some files that exist. */
+export function fileStates({ analysis, suite, recorder }: Subject, paths: readonly string[]): Map<string, FileState> {
+  const { after, project } = analysis;
+  const runner = runnerNamed(project, suite.runner);
+  const isConfig = (path: string): boolean => suite.configs.includes(path) || (runner.isManifest?.(path) ?? false);
+  const isRead = (path: string): boolean => isConfig(path) || recorder.language === languageOf(project, path)?.id;
+  const essenceOf = (path: string, text: string): Fingerprint => {
+    try {
+      return fingerprintOf(runner.essence?.(path, text, project, suite) ?? text);
+    } catch {
+      return fingerprintOf(text);
+    }
+  };
+  after.prefetch(paths.filter(isRead));
+  return new Map(
+    paths.map((path) => {
+      const bytes = isRead(path) ? after.read(path) : undefined;
+      const essence = bytes && isConfig(path) ? essenceOf(path, decodeText(bytes)) : undefined;
+      return [path, { entry: after.entry(path)!, essence, outline: bytes && recorder.outline(path, bytes) }];
+    }),
+  );
+}
+
+/** By node, for every symbol on the new side. Two signatures differ when `changedSymbols` would report the symbol. */
+export const signaturesOf = derived((graph: Graph): Map<number, Signature> => {
+  const { from, to, traits, edgeEnd } = graph.columns;
+  const keyPrints = new Float64Array(graph.size);
+  const signatures = new Map<number, Signature>();
+  for (let unit = 0; unit < graph.sides.length; unit++) {
+    if (!(graph.sides[unit]! & NEW)) continue;
+    const own = new Map<number, Signature>();
+    for (const { node, print, header } of graph.symbolsOfUnit(unit)) {
+      own.set(node, [graph.keyOf(node), print, header ?? 0, 0]);
+    }
+    const seen = new Set<number>();
+    for (let edge = edgeEnd[unit - 1] ?? 0; edge < edgeEnd[unit]!; edge++) {
+      const signature = own.get(from[edge]!);
+      if (!signature || traits[edge]! & CONDITIONAL) continue;
+      const [target, timing] = [to[edge]!, traits[edge]! & TIMING_MASK];
+      const link = (from[edge]! * graph.size + target) * (TIMING_MASK + 1) + timing;
+      if (seen.has(link)) continue;
+      seen.add(link);
+      keyPrints[target] ||= fingerprintOf(graph.keyOf(target));
+      // A sum, so that the order of the edges does not count.
+      signature[3] = (signature[3] + (fingerprintOf(keyPrints[target]!, timing) % 2 ** 48)) % 2 ** 48;
+    }
+    for (const [node, signature] of own) signatures.set(node, signature);
+  }
+  return signatures;
+});

@@ -1,0 +1,94 @@
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { gunzipSync, gzipSync } from "node:zlib";
+import * as v from "valibot";
+import { messageOf } from "../base/user-error";
+import type { Recording } from "./model";
+
+const VERSION = 1;
+const EXTENSION = ".json.gz";
+
+export interface Shelf {
+  recordings: { file: string; recording: Recording }[];
+  /** The files that cannot be used. One from a later release is not `damaged`, and is left alone. */
+  rejected: { file: string; message: string; damaged: boolean }[];
+}
+
+/** gzip's checksum vouches for the items, and checking a million of them would cost more than selecting. */
+const list = v.custom<unknown[]>(Array.isArray);
+const recordingSchema = v.object({
+  suite: v.string(),
+  environment: v.nullable(v.string()),
+  settings: v.number(),
+  files: list,
+  signatures: list,
+  touches: list,
+  results: list,
+  traces: list,
+  shared: list,
+});
+
+export function recordingsFolder(store: string): string {
+  return join(store, "recordings");
+}
+
+/** Every recording of a suite. There are several when those of shards or machines have been copied together. */
+export function readShelf(folder: string, suite: string): Shelf {
+  const shelf: Shelf = { recordings: [], rejected: [] };
+  const names = existsSync(folder) ? readdirSync(folder).sort() : [];
+  for (const name of names.filter((each) => each.startsWith(prefixOf(suite)) && each.endsWith(EXTENSION))) {
+    const file = join(folder, name);
+    try {
+      const stored = JSON.parse(gunzipSync(readFileSync(file)).toString());
+      if (v.parse(v.number(), stored.version) !== VERSION) {
+        const message = `the recording ${file} has format ${stored.version}, and this release reads ${VERSION}`;
+        shelf.rejected.push({ file, message, damaged: false });
+        continue;
+      }
+      const recording = v.parse(recordingSchema, stored) as Recording;
+      if (recording.suite === suite) shelf.recordings.push({ file, recording: withLists(recording, runningSums) });
+    } catch (error) {
+      // Another run has just merged it into its own.
+      if (!existsSync(file)) continue;
+      shelf.rejected.push({ file, message: `the recording ${file} is damaged (${messageOf(error)})`, damaged: true });
+    }
+  }
+  return shelf;
+}
+
+/** The name comes from the content, so recordings never overwrite one another, here or in a shared cache. */
+export function writeRecording(folder: string, recording: Recording, replaced: string[]): void {
+  const bytes = gzipSync(JSON.stringify({ version: VERSION, ...withLists(recording, gaps) }));
+  const file = join(folder, prefixOf(recording.suite) + digest(bytes) + EXTENSION);
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(`${file}.draft`, bytes);
+  renameSync(`${file}.draft`, file);
+  for (const old of replaced) if (old !== file) rmSync(old, { force: true });
+}
+
+function prefixOf(suite: string): string {
+  return `${suite.replace(/[^a-z0-9]+/gi, "_").slice(0, 80)}-`;
+}
+
+function digest(bytes: Buffer): string {
+  return createHash("sha256").update(bytes).digest("hex").slice(0, 16);
+}
+
+function withLists(recording: Recording, convert: (numbers: number[]) => number[]): Recording {
+  return {
+    ...recording,
+    traces: recording.traces.map((trace) => ({ ...trace, touched: convert(trace.touched) })),
+    shared: recording.shared.map(([anchor, touched]) => [anchor, convert(touched)]),
+  };
+}
+
+/** Neighbouring tests touch much the same runs of functions, so the gaps are small and repeat. */
+function gaps(numbers: number[]): number[] {
+  return numbers.toSorted((one, other) => one - other).map((number, index, all) => number - (all[index - 1] ?? 0));
+}
+
+function runningSums(numbers: number[]): number[] {
+  for (let index = 1; index < numbers.length; index++) numbers[index]! += numbers[index - 1]!;
+  return numbers;
+}

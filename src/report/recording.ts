@@ -1,0 +1,40 @@
+import { count } from "../base/text";
+import type { SuiteSelection } from "../selection/model";
+import type { RecordingReport, Report } from "./types";
+
+export function recordingOf({ recorded, verdict, tests, selected }: SuiteSelection): { recording?: RecordingReport } {
+  if (recorded?.recordedAt === undefined) return {};
+  const msOf = (nodes: number[]): number =>
+    Math.round(nodes.reduce((sum, test) => sum + (recorded.durations.get(test) ?? 0), 0));
+  return {
+    recording: {
+      recorded_at: new Date(recorded.recordedAt).toISOString(),
+      ruled_out: recorded.ruledOut.size,
+      total_ms: msOf(tests),
+      saved_ms: verdict === "run_all" ? 0 : msOf(tests.filter((test) => !selected.has(test))),
+    },
+  };
+}
+
+/** `A recording from 2 hours ago ruled out 310 tests. This saves about 41 s of 48 s.` */
+export function recordingLines({ suites }: Report, now = Date.now()): string[] {
+  const recordings = suites.flatMap(({ recording, verdict }) => (verdict === "selected" && recording) || []);
+  if (recordings.length === 0) return [];
+  const sum = (key: "ruled_out" | "total_ms" | "saved_ms"): number =>
+    recordings.reduce((total, recording) => total + recording[key], 0);
+  const oldest = Math.min(...recordings.map(({ recorded_at }) => Date.parse(recorded_at)));
+  const saving = sum("saved_ms") > 0 ? ` This saves about ${span(sum("saved_ms"))} of ${span(sum("total_ms"))}.` : "";
+  return [`A recording from ${ago(oldest, now)} ruled out ${count(sum("ruled_out"), "test")}.${saving}`];
+}
+
+function ago(time: number, now: number): string {
+  const minutes = Math.floor((now - time) / 60_000);
+  if (minutes < 1) return "less than a minute ago";
+  if (minutes < 60) return `${count(minutes, "minute")} ago`;
+  return `${minutes < 48 * 60 ? count(Math.floor(minutes / 60), "hour") : count(Math.floor(minutes / 1440), "day")} ago`;
+}
+
+function span(ms: number): string {
+  if (ms < 1000) return `${ms} ms`;
+  return ms < 120_000 ? `${(ms / 1000).toFixed(ms < 10_000 ? 1 : 0)} s` : `${Math.round(ms / 60_000)} min`;
+}

@@ -1,5 +1,0 @@
-/** The build loads these files as text. */
-declare module "*.py" {
-  const source: string;
-  export default source;
-}
