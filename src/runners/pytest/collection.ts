@@ -1,10 +1,7 @@
 import { matchesGlob } from "../../base/globs";
-import { folderOf, isWithin, nameOf } from "../../base/paths";
+import { folderOf, nameOf } from "../../base/paths";
 import { escapeRegExp } from "../../base/text";
-import type { Suite } from "../../graph/plugins";
-import type { PytestSettings } from "./settings";
-
-type Scope = Pick<Suite<PytestSettings>, "root" | "settings">;
+import type { Scope } from "./settings";
 
 const compiled = new Map<string, RegExp>();
 
@@ -42,8 +39,7 @@ export function isStart({ root, settings }: Scope, path: string): boolean {
 
 /** Whether pytest's walk comes to a file. */
 export function isCollected(suite: Scope, path: string): boolean {
-  const { nested, ignored, ignoredGlobs, norecursedirs } = suite.settings;
-  if (nested.some((root) => isWithin(path, root))) return false;
+  const { ignored, ignoredGlobs, norecursedirs } = suite.settings;
   for (let step = path; !isStart(suite, step); step = folderOf(step)) {
     if (step === "" || ignored.includes(step) || ignoredGlobs.some((glob) => fnmatch(step, glob))) return false;
     if (step !== path && norecursedirs.some((pattern) => matchesPattern(step, pattern))) return false;

@@ -31,7 +31,8 @@ export function detectSuites(project: Project): Found[] {
     const outer = suites.filter(({ root }) => isWithin(folder, root));
     const suite = suiteAt(project, folder);
     if (!standsAlone(project, suite, outer.at(-1)!)) continue;
-    for (const { settings } of outer) settings.nested.push(folder);
+    for (const { settings } of outer)
+      settings.nested.push({ root: folder, settings: { ...suite.settings, nested: [] } });
     suites.push(suite);
   }
   return suites.filter((suite) => filesAround(project, suite).some((path) => isTestFile(project, suite, path)));
@@ -43,9 +44,7 @@ function standsAlone(project: Project, suite: Found, outer: Found): boolean {
   const ofOuter = (path: string): boolean => isTestFile(project, outer, path);
   const ofSuite = (path: string): boolean => isTestFile(project, suite, path);
   const files = project.under(suite.root);
-  // Were the outer suite to give up a file that the inner one does not collect, nobody would run it.
-  const orphans = (): boolean => files.some((path) => ofOuter(path) && !ofSuite(path));
-  if (configIn(project, suite.root)) return files.some(ofSuite) && !(outer.settings.configured && orphans());
+  if (configIn(project, suite.root)) return files.some(ofSuite);
   if (TEST_FOLDER.test(relativeTo(outer.root, suite.root))) return false;
   if (!has(suite.root, PROJECT_NAMES)) {
     const outerMarks = [...PROJECT_NAMES, ...WEAK_PROJECT_NAMES, "conftest.py"];
@@ -68,7 +67,8 @@ export function configureSuite(project: Project, root: string): Found {
   const suite = suiteAt(project, root, start < 0 ? [] : command.slice(start + 1));
   const inside = (other: string): boolean => other !== root && isWithin(other, root);
   const configured = project.settings.suites.filter(({ runner }) => runner === "pytest");
-  suite.settings.nested = configured.map((other) => other.root).filter(inside);
+  const roots = configured.map((other) => other.root).filter(inside);
+  suite.settings.nested = roots.map((inner) => ({ root: inner, settings: suiteAt(project, inner).settings }));
   return suite;
 }
 

@@ -1,6 +1,6 @@
 import { mkdtempSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { relativeTo } from "../../base/paths";
+import { isWithin, relativeTo } from "../../base/paths";
 import type { FileRun, Launch, RunRequest, Suite } from "../../graph/plugins";
 import { batches, pathArgument } from "../command-line";
 import { isCollected } from "./collection";
@@ -34,11 +34,13 @@ export function launchPytest(request: RunRequest<PytestSettings>): Launch[] {
     return [{ argv: [...program.argv, ...extra, "whichtests_unittest"], env }];
   }
   // Only whichtests knows what `include` and `exclude` leave of a suite.
-  const isOurs = (suite.include ?? suite.exclude) && command !== (suite.fullCommand ?? null) && files.length > 0;
-  if (request.files === null && !isOurs) {
-    const ignored = suite.settings.nested.filter((root) => isEntered(suite, root));
-    const flags = command ? [] : ignored.map((root) => `--ignore=${relativeTo(suite.root, root)}`);
-    return [{ argv: [...program.argv, ...flags, ...extra] }];
+  const isCut = (suite.include ?? suite.exclude) && !suite.fullCommand && files.length > 0;
+  if (request.files === null && !isCut) {
+    const theirs = suite.settings.nested
+      .map(({ root }) => root)
+      .filter((root) => isCollected(suite, `${root}/conftest.py`) && !files.some(({ file }) => isWithin(file, root)));
+    const ignored = suite.fullCommand ? [] : theirs.map((root) => `--ignore=${relativeTo(suite.root, root)}`);
+    return [{ argv: [...program.argv, ...ignored, ...extra] }];
   }
   const paths = files.map(({ file }) => pathArgument(relativeTo(suite.root, file)));
   // The plugin does the narrowing. The paths are for a command that hides it from pytest, as a container does.
@@ -56,10 +58,6 @@ export function launchPytest(request: RunRequest<PytestSettings>): Launch[] {
   return [
     { argv: [...program.argv, ...named, ...extra], env: { ...env, PYTEST_PLUGINS: plugins.filter(Boolean).join() } },
   ];
-}
-
-function isEntered({ root, settings }: Suite<PytestSettings>, folder: string): boolean {
-  return isCollected({ root, settings: { ...settings, nested: [] } }, `${folder}/conftest.py`);
 }
 
 /** Writes a bundled module and its plan to the scratch folder, and returns the variables that let Python find both. */

@@ -25,11 +25,13 @@ export interface PytestSettings {
   /** From `--ignore` and `--ignore-glob`, as repository paths. */
   ignored: string[];
   ignoredGlobs: string[];
-  /** The roots of the suites inside this one, whose files are theirs. */
-  nested: string[];
+  /** The suites inside this one. The files that they collect are theirs. */
+  nested: Scope[];
   /** Whether pytest has a config here. Without one, the project may well use unittest alone. */
   configured: boolean;
 }
+
+export type Scope = Pick<Suite<PytestSettings>, "root" | "settings">;
 
 const NORECURSEDIRS = ["*.egg", ".*", "_darcs", "build", "CVS", "dist", "node_modules", "venv", "{arch}"];
 

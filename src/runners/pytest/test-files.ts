@@ -1,16 +1,15 @@
 import { nameOf } from "../../base/paths";
 import { traitsOf } from "../../graph/facts";
-import type { Suite } from "../../graph/plugins";
 import { defineQuery, type Project } from "../../graph/project";
 import { isCollected, isStart, matchesPattern } from "./collection";
-import { isTestModule, type PytestSettings } from "./settings";
+import { isTestModule, type Scope } from "./settings";
 
 /** Whether pytest finds tests in a file: a test module, a module with doctests, or a doctest text file. */
-export function isTestFile(
-  project: Project,
-  { root, settings }: Pick<Suite<PytestSettings>, "root" | "settings">,
-  path: string,
-): boolean {
+export function isTestFile(project: Project, suite: Scope, path: string): boolean {
+  return collects(project, suite, path) && !suite.settings.nested.some((inner) => collects(project, inner, path));
+}
+
+function collects(project: Project, { root, settings }: Scope, path: string): boolean {
   const suite = { root, settings };
   if (path.endsWith(".py")) {
     if (isTestModule(suite, path)) return true;

@@ -1,0 +1,20 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { Repo, scratchFolder } from "./repo";
+import { python } from "./tools";
+
+/** A repository whose suite runs on the tests' Python. `config` is more TOML for the same suite. */
+export function pytestRepo(context, files, { modules = ["pytest"], config = "" } = {}) {
+  const command = JSON.stringify([python(context, modules), "-m", "pytest", "-p", "no:cacheprovider"]);
+  return Repo.with({ "whichtests.toml": `[[suites]]\nrunner = "pytest"\ncommand = ${command}\n${config}`, ...files });
+}
+
+/** Runs `whichtests run`, and adds the tests that pytest reported on, in order, with those that failed. */
+export function runPytest(repo, flags = [], extra = []) {
+  const report = join(scratchFolder(), "report.xml");
+  const result = repo.whichtests(["run", ...flags, "--", `--junitxml=${report}`, ...extra]);
+  const xml = result.stderr.includes("Nothing to run") ? "" : readFileSync(report, "utf8");
+  const cases = [...xml.matchAll(/<testcase classname="[^"]*" name="([^"]*)"[^>]*>(<failure|<error)?/g)];
+  const namesOf = (matches) => matches.map(([, name]) => name);
+  return { ...result, ran: namesOf(cases), failed: namesOf(cases.filter(([, , fault]) => fault)) };
+}
