@@ -2,6 +2,7 @@ import type { Analysis } from "../analysis/analyse";
 import { matchesAny } from "../base/globs";
 import { compareText } from "../base/text";
 import { languageOf } from "../graph/facts";
+import { claimOn } from "./claims";
 import { classifyFile, type FileChange } from "./files";
 import { mentionedBy } from "./mentions";
 import { Names } from "./names";
@@ -30,7 +31,9 @@ export async function findChanges(analysis: Analysis, given?: GivenChanges): Pro
     ({ symbol: one }, { symbol: other }) => compareText(one.file, other.file) || compareText(one.id, other.id),
   );
   const paths = stated?.paths ?? after.differences(before);
-  const data = paths.filter((path) => !languageOf(project, path) && !matchesAny(path, config.ignore));
+  const data = paths.filter(
+    (path) => !languageOf(project, path) && !matchesAny(path, config.ignore) && claimOn(graph, path) === undefined,
+  );
   const holders = await mentionedBy(analysis, data);
   const names = new Names(graph);
   const withSymbols = new Set(symbols.map(({ symbol }) => symbol.file));

@@ -3,8 +3,10 @@ import { matchesAny } from "../base/globs";
 import { folderOf, isWithin, relativeTo } from "../base/paths";
 import { idOf, MODES, modeOf } from "../git/listing";
 import { traitsOf } from "../graph/facts";
+import { testsKey } from "../graph/keys";
 import type { Suite } from "../graph/plugins";
 import { runnerNamed } from "../graph/suites";
+import { claimOn } from "./claims";
 import { essenceDiffers, suiteSettingsDiffer, suitesAround, suitesInstalledBy } from "./configs";
 import { isFurniture } from "./furniture";
 import type { Names } from "./names";
@@ -13,7 +15,8 @@ import type { ChangeKind } from "./symbols";
 import { Usage } from "./usage";
 
 /** The row of the table that a changed file takes. */
-export type Effect = "ignored" | "rule" | "config" | "source" | "unparsable" | "snapshot" | "named" | "unmapped";
+export type Effect =
+  "ignored" | "rule" | "config" | "source" | "unparsable" | "snapshot" | "claimed" | "named" | "unmapped";
 
 export interface FileChange {
   path: string;
@@ -54,6 +57,9 @@ export function classifyFile(input: FileInput): FileChange {
   else if (!usage.isSource && !isIgnored && analysis.project.isExecutable(path)) nodes.push(...usage.executors());
   const isClaimed = usage.isReachedByTest(namings.filter(({ fit }) => fit !== "loose").map(({ node }) => node));
 
+  const claim = modeOnly || isIgnored ? undefined : claimOn(analysis.graph, path);
+  if (claim !== undefined) nodes.push(...[analysis.graph.find(testsKey(path)), claim].filter((node) => node >= 0));
+
   const isUsed = isClaimed || (input.hasSymbolChanges && usage.isReachedByTest(usage.loadNodes()));
   const row: Row =
     (isIgnored && !isUsed && { effect: "ignored" }) ||
@@ -92,6 +98,7 @@ function chooseRow(input: FileInput, usage: Usage, isClaimed: boolean, isIgnored
   );
   if (owners.length > 0) return { effect: "snapshot", owners };
   const isSubmodule = [before, after].some((side) => side.entry(path)?.startsWith(MODES.submodule));
+  if (claimOn(analysis.graph, path) !== undefined && !isSubmodule) return { effect: "claimed" };
   if (isClaimed && !isSubmodule) return { effect: "named" };
   if (isFurniture(path) && !isSubmodule) return { effect: "ignored" };
   if (usage.isSource && !input.hasSymbolChanges) return { effect: "source" };

@@ -3,18 +3,19 @@ import { extensionOf, nameOf, stemOf } from "../base/paths";
 import { decodeText, escapeRegExp } from "../base/text";
 import { filesContaining } from "../git/comparison";
 import { languageOf } from "../graph/facts";
+import { claimOn } from "./claims";
 
 /**
  * For each file, the data files that mention it, directly or through one another: a template that includes it, a
  * manifest that lists it. Data is not indexed, so git searches it when a data file has changed.
  */
 export async function mentionedBy(analysis: Analysis, paths: string[]): Promise<Map<string, string[]>> {
-  const { repository, comparison, project, after } = analysis;
+  const { repository, comparison, project, after, graph } = analysis;
   const direct = new Map<string, string[]>();
   for (let round = paths; round.length > 0; ) {
     const stems = round.map(stemOf).filter((stem) => stem !== "" && !stem.includes("\n"));
     const found = stems.length > 0 ? await filesContaining(repository.root, comparison, stems) : [];
-    const holders = found.filter((path) => !languageOf(project, path));
+    const holders = found.filter((path) => !languageOf(project, path) && claimOn(graph, path) === undefined);
     after.prefetch(holders);
     const texts = holders.map((path) => decodeText(after.read(path) ?? Buffer.alloc(0)));
     for (const path of round) {

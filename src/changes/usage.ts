@@ -7,6 +7,7 @@ import type { Suite } from "../graph/plugins";
 import { findUser } from "../graph/reach/cone";
 import { networkOf } from "../graph/reach/network";
 import { suitesOwning } from "../graph/suites";
+import { claimsItsFolder } from "./claims";
 import { isFurniture } from "./furniture";
 import type { Names, Naming } from "./names";
 
@@ -55,7 +56,7 @@ export class Usage {
   /** Whether something known loads this source file: a test, an entry point, a script, or a file that the config settles. */
   isDiscovered(): boolean {
     const { graph, project, config, after } = this.analysis;
-    if (suitesOwning(project, this.path).length > 0) return true;
+    if (suitesOwning(project, this.path).length > 0 || claimsItsFolder(graph, this.path)) return true;
     const own = this.loadNodes();
     const aliases = after.aliasesOf(this.path).map(loadKey);
     const [anyScript] = this.find(ANY_SCRIPT);

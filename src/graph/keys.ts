@@ -33,6 +33,11 @@ export function fileKey(path: string): string {
   return `${path}#file`;
 }
 
+/** The files below a folder, but for those of a nearer such folder. A module that links to it claims them, unread. */
+export function folderKey(folder: string): string {
+  return `${folder}/#folder`;
+}
+
 /** Leads to every test of a test file. */
 export function testsKey(path: string): string {
   return `${path}#tests`;

@@ -20,6 +20,8 @@ export interface Declaration {
   header?: Fingerprint;
   /** For a test: the path to it in its file. A shorter path, or none, stands for a whole group or the whole file. */
   name?: string[];
+  /** For a test that is built and run by module: that module, and whether it is there for tests alone. */
+  module?: { name: string; testsOnly: boolean };
   /** For an entry point: `route` and `GET /cart/{id}`, say. Its `id` is that of its handler. */
   entry?: { kind: string; name: string };
   /** The decorator, listed in `ignore-decorators`, at which the walk stops. */

@@ -72,6 +72,8 @@ export interface FileRun {
   rank?: number;
   /** For a whole file: the tests and groups that were seen in it, for a runner whose name filter spans files. */
   seen?: string[][];
+  /** The module that its tests are built into. */
+  module?: string;
 }
 
 export interface RunRequest<Settings = unknown> {
@@ -98,6 +100,8 @@ export interface Runner<Settings = unknown> {
   id: string;
   /** Whether the runner takes whole files only, so that any selected test selects its file. */
   wholeFiles?: boolean;
+  /** Whether the runner has no word for "everything", so that a whole suite without a `full-command` lists its files. */
+  needsEveryFile?: boolean;
   /** The suites that need no configuration. */
   detect(project: Project): FoundSuite<Settings>[];
   /** The suite that `[[suites]]` asks for in a folder. */

@@ -77,6 +77,7 @@ const EFFECTS: Record<string, string> = {
   source: "no symbol changed",
   unparsable: "does not parse",
   snapshot: "selects the tests that own it",
+  claimed: "counts as a change to its module",
   named: "selects the tests that reach its name",
   unmapped: "unmapped, so its suites run whole",
 };

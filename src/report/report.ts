@@ -11,6 +11,7 @@ import { unownedTestWarnings } from "./unowned";
 export function toReport(selection: Selection): Report {
   const { analysis, changes, suites } = selection;
   const { base } = analysis.comparison;
+  const rows = suites.flatMap((suite) => testsOf(selection, suite));
   return {
     schema: 1,
     verdict: selection.verdict,
@@ -18,8 +19,8 @@ export function toReport(selection: Selection): Report {
     base: base.name,
     merge_base: base.mergeBase,
     suites: suites.map(suiteOf),
-    tests: suites.flatMap((suite) => testsOf(selection, suite)),
-    modules: [],
+    tests: rows,
+    modules: unique(rows.flatMap(({ module }) => module ?? [])).sort(),
     entry_points: entryPointsOf(selection),
     untested: unique(selection.untested.map(({ id }) => id)).sort(),
     blind_spots: blindSpotsOf(selection),
@@ -53,10 +54,12 @@ function suiteOf(selection: SuiteSelection): SuiteReport {
 function testsOf(selection: Selection, suite: SuiteSelection): TestReport[] {
   const levelOf = (cause: Cause): number => ("chain" in cause ? cause.chain.level : 0);
   return selectedFiles(selection.analysis.graph, suite).flatMap(({ file, whole, selected }): TestReport[] => {
+    const { module } = selected[0]!.test;
     const row = (name: string[] | null, cause: Cause): TestReport => ({
       suite: suite.suite.id,
       file,
       name,
+      ...(module?.testsOnly && { module: module.name }),
       ...summarise(selection, cause),
     });
     if (!whole) return outermostNames(selected).map(({ test, cause }) => row(test.name ?? null, cause));

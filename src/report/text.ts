@@ -73,7 +73,8 @@ function suiteLines(report: Report, suite: SuiteReport, options: TextOptions): s
   const files = [
     ...groupBy(
       report.tests.filter((test) => test.suite === suite.id),
-      (test) => test.file,
+      // The files of a test module are selected together.
+      (test) => (test.module === undefined || verbose ? test.file : test.module),
     ),
   ];
   const blocks = files.map(([file, tests]) => fileLines(file, tests, options).join("\n"));
@@ -83,6 +84,10 @@ function suiteLines(report: Report, suite: SuiteReport, options: TextOptions): s
 function fileLines(file: string, tests: TestReport[], options: TextOptions): string[] {
   const { style } = options;
   const [first] = tests;
+  if (first!.module !== undefined) {
+    const about = options.verbose ? `in ${printable(first!.module)}` : `test module, ${count(tests.length, "file")}`;
+    return [`${printable(file)} ${style.dim(`(${about})`)}`, chainLine(first!, options)];
+  }
   if (first!.name === null) return [`${printable(file)} ${style.dim("(whole file)")}`, chainLine(first!, options)];
   const rows = tests.map((test) => `  ${printable(test.name!.join(" › "))}\n${chainLine(test, options)}`);
   return [printable(file), ...capped(rows, MOST.testsInFile, "test", options)];

@@ -49,6 +49,8 @@ export interface TestReport {
   file: string;
   /** The path to a test or a group of tests, or `null` for the whole file. */
   name: string[] | null;
+  /** The test module that the file belongs to, if any. */
+  module?: string;
   /** The changed symbol or file that the test reaches. */
   origin: string;
   /** The symbols strictly between the test and the origin, test side first. */

@@ -91,7 +91,8 @@ function explainTest(
     const because = `it can reach the change, but it passed in a recorded run (${time}), and nothing that it executed or read there has changed; --no-recording shows the chain`;
     return { ...about, selected: false, because, chain: [] };
   }
-  const changed = changes.symbols.length + changes.files.filter(({ effect }) => effect === "named").length;
+  const changed =
+    changes.symbols.length + changes.files.filter(({ effect }) => effect === "named" || effect === "claimed").length;
   const because = isInCone(cone, test.node)
     ? "every way from it to a change needs a class, an app or a name that this test never reaches"
     : changed === 0

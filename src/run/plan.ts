@@ -1,7 +1,7 @@
 import { unique } from "../base/collections";
 import type { FileRun, Runner, Suite } from "../graph/plugins";
 import { runnerNamed } from "../graph/suites";
-import type { Selection } from "../selection/model";
+import type { Cause, Selection, SuiteSelection } from "../selection/model";
 import { fileRuns } from "../selection/work";
 import { inOrder } from "./order";
 
@@ -18,11 +18,18 @@ export interface SuiteRun {
 export function planRuns({ analysis, suites }: Selection): SuiteRun[] {
   return suites.flatMap((selection) => {
     const { suite, verdict } = selection;
-    const files =
-      verdict === "run_all" ? null : inOrder(analysis.graph, selection, fileRuns(analysis.graph, selection));
+    const runner = runnerNamed(analysis.project, suite.runner);
+    const isListed = verdict === "selected" || (runner.needsEveryFile && !suite.fullCommand);
+    const listed = isListed && (verdict === "run_all" ? wholly(selection) : selection);
+    const files = listed ? inOrder(analysis.graph, listed, fileRuns(analysis.graph, listed)) : null;
     if (files?.length === 0) return [];
     const units = unique(selection.tests.map((test) => analysis.graph.unitOf(test)));
     const testFiles = units.map((unit) => analysis.graph.nameOfUnit(unit)).sort();
-    return [{ suite, runner: runnerNamed(analysis.project, suite.runner), files, testFiles }];
+    return [{ suite, runner, files, testFiles }];
   });
+}
+
+function wholly(selection: SuiteSelection): SuiteSelection {
+  const cause: Cause = { origin: selection.suite.id, because: "always" };
+  return { ...selection, selected: new Map(selection.tests.map((test) => [test, cause])) };
 }

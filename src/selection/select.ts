@@ -1,5 +1,6 @@
 import type { Analysis } from "../analysis/analyse";
 import { type Changes, findChanges, type GivenChanges } from "../changes/changes";
+import { claimants } from "../changes/claims";
 import type { Reason } from "../changes/reason";
 import type { Graph } from "../graph/graph";
 import { ANY_CHANGE } from "../graph/keys";
@@ -73,6 +74,7 @@ export async function selectTests(analysis: Analysis, options: SelectOptions = {
   const untested = changes.symbols
     .filter(({ symbol, change }) => change === "modified" || (change === "added" && symbol.kind !== "load"))
     .map(({ symbol }) => symbol)
+    .concat(claimants(graph, changes.files))
     .filter(({ kind, file, ignoredBy }) => kind !== "test" && kind !== "entry" && !ignoredBy && !unjudged.has(file))
     .filter(({ node, id }) => walk.complete && !seen.has(id) && !isTested(node));
   const verdict = reasons.length > 0 ? "run_all" : "selected";

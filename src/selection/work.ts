@@ -42,11 +42,13 @@ export function fileRuns(graph: Graph, selection: SuiteSelection): FileRun[] {
     // Leaving out a group would leave out the selected tests in it.
     const holdsSelected = (group: string[]): boolean =>
       names.some((name) => group.every((part, index) => name[index] === part));
+    const { module } = selected[0]!.test;
     return {
       file,
       selected: whole ? null : names,
       skipped: skipped.map(({ name }) => name ?? []).filter((name) => !holdsSelected(name)),
       ...(whole && { seen: names }),
+      ...(module && { module: module.name }),
     };
   });
 }
