@@ -1,4 +1,5 @@
 import type { Framework, Language, Plugins, Runner } from "./graph/plugins";
+import { unrealRules } from "./languages/unreal/language";
 import { joinRoutes } from "./linking/routes/join";
 import { bun } from "./runners/bun";
 import { custom } from "./runners/custom";
@@ -8,10 +9,12 @@ import { mocha } from "./runners/mocha";
 import { nodeTest } from "./runners/node-test";
 import { playwright } from "./runners/playwright";
 import { pytest } from "./runners/pytest/runner";
+import { unreal } from "./runners/unreal";
 import { vitest } from "./runners/vitest";
 
 // biome-ignore format: one plugin a line
 const languages: Language[] = [
+  unrealRules,
 ];
 
 // biome-ignore format: one plugin a line
@@ -28,6 +31,7 @@ const runners: Runner[] = [
   playwright,
   bun,
   deno,
+  unreal,
   custom,
 ];
 

@@ -1,0 +1,85 @@
+import { expect, test } from "vitest";
+import { Repo } from "../support/repo";
+import { module, rules } from "./project";
+
+const FARM = {
+  "Farm.uproject": "{}",
+  ...module("Source/Crops", "Core"),
+  "Source/Crops/Tests/GrowthTest.cpp": "// tests\n",
+  ...module("Source/Market", "Crops"),
+  ...module("Source/MarketTests", "Market"),
+  "Source/MarketTests/Private/Prices.cpp": "// tests\n",
+  ...module("Source/Barn"),
+  ...module("Source/BarnTests", "Barn"),
+  ...module("Source/Tools"),
+};
+const CROPS = "Source/Crops/Private/Main.cpp";
+const suite = (lines) => ({ "whichtests.toml": `[[suites]]\nrunner = "unreal"\n${lines}\n` });
+const commands = (repo, ...args) => repo.json(["run", "--dry-run", ...args]).commands.map(({ argv }) => argv);
+
+test("shows test files and test modules with their chains, and parses no C++", () => {
+  const repo = Repo.with(FARM);
+  expect(repo.select().stats.parsed).toBe(6);
+  repo.write({ [CROPS]: "// changed\n" });
+  expect(repo.whichtests().stdout.split("\n").slice(2)).toEqual([
+    "Source/Crops/Tests/GrowthTest.cpp (whole file)",
+    `    ← Crops ← ${CROPS}`,
+    "MarketTests (test module, 2 files)",
+    `    ← MarketTests ← Market ← Crops ← ${CROPS}`,
+    "",
+  ]);
+  expect(repo.select()).toMatchObject({ modules: ["MarketTests"], stats: { parsed: 0 } });
+  expect(repo.whichtests(["why", "Source/MarketTests/Private/Prices.cpp"]).stdout).toContain(
+    "Market depends on at Source/Market/Market.Build.cs:6",
+  );
+});
+
+test.for(["utf16le", "utf16be"])("reads rules saved as %s", (encoding) => {
+  const bytes = Buffer.from(`\ufeff${FARM["Source/Market/Market.Build.cs"].replaceAll("\n", "\r\n")}`, "utf16le");
+  const repo = Repo.with({ ...FARM, "Source/Market/Market.Build.cs": encoding === "utf16le" ? bytes : bytes.swap16() });
+  expect(repo.select("--files", CROPS)).toMatchObject({ modules: ["MarketTests"], blind_spots: [] });
+});
+
+test("reports a module that no test reaches, and a list that cannot be read", () => {
+  const repo = Repo.with(FARM).write({ "Source/Tools/Private/Main.cpp": "// changed\n" });
+  expect(repo.select()).toMatchObject({ verdict: "selected", tests: [], untested: ["Tools"] });
+  repo.write({ "Source/Barn/Barn.Build.cs": rules("Barn", "PublicDependencyModuleNames.Add(Target.Name);") }).commit();
+  expect(repo.select("--files", "Source/Tools/Private/Main.cpp")).toMatchObject({
+    modules: ["BarnTests"],
+    blind_spots: [{ kind: "unread_dependencies", file: "Source/Barn/Barn.Build.cs", line: 6, symbol: "Barn" }],
+  });
+});
+
+test("a project in a subfolder is one suite there, beside other suites", () => {
+  const game = Object.fromEntries(Object.entries(FARM).map(([path, text]) => [`game/${path}`, text]));
+  const repo = Repo.with({ ...game, "pytest.ini": "", "tests/test_site.py": "def test_site():\n    pass\n" });
+  const report = repo.write({ "game/Farm.uproject": '{ "FileVersion": 3 }' }).select();
+  expect(report.suites.map(({ id, verdict }) => [id, verdict])).toEqual([
+    ["pytest", "selected"],
+    ["unreal:game", "run_all"],
+  ]);
+});
+
+test("without a command, run says what to configure", () => {
+  const { status, stderr } = Repo.with(FARM).whichtests(["run", "--files", CROPS]);
+  expect(status).toBe(2);
+  expect(stderr).toMatch(/has no "command".*\[\[suites\]\].*runner = "unreal".*\{modules\}/);
+});
+
+test("runs the command with every module that holds a selected test, and exits with its code", () => {
+  const script = "console.log(process.argv.slice(1).join()); process.exit(7)";
+  const repo = Repo.with({ ...FARM, ...suite(`command = ${JSON.stringify(["node", "-e", script, "{modules}"])}`) });
+  expect(repo.whichtests(["run"])).toMatchObject({ status: 0, stdout: "" });
+  repo.write({ [CROPS]: "// changed\n" });
+  expect(repo.whichtests(["run", "--", "extra"])).toMatchObject({ status: 7, stdout: "Crops,MarketTests,extra\n" });
+  expect(repo.whichtests(["--format", "plain"]).stdout).toBe("Crops\nMarketTests\n");
+});
+
+test("a full run names every module with tests, unless it has a command of its own", () => {
+  const command = 'command = ["Editor", "-ExecCmds=Automation RunTests {modules}; Quit"]';
+  const repo = Repo.with({ ...FARM, ...suite(command) });
+  expect(commands(repo, "--all")).toEqual([
+    ["Editor", "-ExecCmds=Automation RunTests BarnTests+Crops+MarketTests; Quit"],
+  ]);
+  expect(commands(repo.write(suite(`${command}\nfull-command = ["All.sh"]`)), "--all")).toEqual([["All.sh"]]);
+});
