@@ -17,6 +17,7 @@ const COMMANDS: Record<string, () => Promise<Command>> = {
   journeys: async () => (await import("./journeys")).journeys,
   hooks: async () => (await import("./hooks")).hooks,
   guard: async () => (await import("./guard")).guard,
+  "find-for-changes": async () => (await import("./find-for-changes")).findForChanges,
 };
 
 const NO_ANSWER = 2;
