@@ -1,4 +1,6 @@
+import { javascriptTests } from "./frameworks/javascript-tests/framework";
 import type { Framework, Language, Plugins, Runner } from "./graph/plugins";
+import { javascript } from "./languages/javascript/language";
 import { unrealRules } from "./languages/unreal/language";
 import { joinRoutes } from "./linking/routes/join";
 import { bun } from "./runners/bun";
@@ -15,10 +17,12 @@ import { vitest } from "./runners/vitest";
 // biome-ignore format: one plugin a line
 const languages: Language[] = [
   unrealRules,
+  javascript,
 ];
 
 // biome-ignore format: one plugin a line
 const frameworks: Framework[] = [
+  javascriptTests,
 ];
 
 // biome-ignore format: one plugin a line

@@ -36,7 +36,7 @@ export async function findChanges(analysis: Analysis, given?: GivenChanges): Pro
   );
   const holders = await mentionedBy(analysis, data);
   const names = new Names(graph);
-  const withSymbols = new Set(symbols.map(({ symbol }) => symbol.file));
+  const withSymbols = new Set(symbols.filter(({ symbol }) => !symbol.minor).map(({ symbol }) => symbol.file));
   const files = paths.map((path) =>
     classifyFile({
       analysis,

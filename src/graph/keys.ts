@@ -56,6 +56,9 @@ export function commandKey(name: string): string {
 /** Leads to every script that no rule claims. */
 export const ANY_SCRIPT = "any script";
 
+/** Leads to every module, for an import that cannot be read at all. Being reached this way does not account for a file. */
+export const ANY_SOURCE = "any source";
+
 /** Changed whenever anything is, for a test that cannot be read at all. */
 export const ANY_CHANGE = "any change";
 

@@ -17,7 +17,7 @@ export interface Declaration {
   endLine?: number;
   print: Fingerprint;
   /** For a function: the fingerprint of everything but its body. */
-  header?: Fingerprint;
+  header?: Fingerprint | undefined;
   /** For a test: the path to it in its file. A shorter path, or none, stands for a whole group or the whole file. */
   name?: string[];
   /** For a test that is built and run by module: that module, and whether it is there for tests alone. */
@@ -26,6 +26,8 @@ export interface Declaration {
   entry?: { kind: string; name: string };
   /** The decorator, listed in `ignore-decorators`, at which the walk stops. */
   ignoredBy?: string;
+  /** It is an aspect of its file, such as its list of exports: a change to it is never untested, nor unmapped by itself. */
+  minor?: boolean;
   /** The declaring file, where a plugin links the project as a whole. */
   file?: string;
 }

@@ -76,6 +76,7 @@ export async function selectTests(analysis: Analysis, options: SelectOptions = {
     .map(({ symbol }) => symbol)
     .concat(claimants(graph, changes.files))
     .filter(({ kind, file, ignoredBy }) => kind !== "test" && kind !== "entry" && !ignoredBy && !unjudged.has(file))
+    .filter(({ minor }) => !minor)
     .filter(({ node, id }) => walk.complete && !seen.has(id) && !isTested(node));
   const verdict = reasons.length > 0 ? "run_all" : "selected";
   return { analysis, changes, verdict, reasons, suites, origins, entryPoints, untested, visited: walk.visited };

@@ -1,3 +1,4 @@
+import { ANY_SOURCE } from "../keys";
 import { NO_GATE, TIMING_MASK } from "../store";
 import { END, type Network } from "./network";
 import { ALL_PHASES, PHASES, PHASES_BEFORE, USING } from "./phases";
@@ -44,7 +45,9 @@ function searchBack(network: Network, targets: Iterable<number>, withGates: bool
 /** The nearest node that could lead to a target and passes a test, ignoring gates and timing; or -1. */
 export function findUser(network: Network, targets: number[], accepts: (node: number) => boolean): number {
   const seen = new Set(targets);
+  const anySource = network.graph.find(ANY_SOURCE);
   for (const node of seen) {
+    if (node === anySource) continue;
     if (accepts(node)) return node;
     for (let edge = network.firstIn[node]!; edge !== END; edge = network.nextIn[edge]!) seen.add(network.from[edge]!);
   }

@@ -70,6 +70,7 @@ export class Constants implements Dialect {
   }
 
   member(object: Value, key: string): Value | undefined {
+    if (isKind(object, "external") && object.name === "process" && key === "execPath") return "node";
     if (!isKind(object, "symbol")) return memberOf(object, key);
     return this.once(`${object.file}#${key}`, () => this.exported(object.file, key));
   }

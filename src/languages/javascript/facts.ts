@@ -105,7 +105,7 @@ export interface Definition {
   keeps?: (string[] | null)[] | undefined;
   /** A class's base, or `null` for one that is computed. */
   base?: Chain | null | undefined;
-  members?: [name: string, implicit: boolean][] | undefined;
+  members?: [name: string, isImplicit: boolean, isStatic: boolean][] | undefined;
 }
 
 export type Binding = Definition | { alias: Chain };
@@ -132,6 +132,8 @@ export interface Facts {
   typeExports: string[];
   /** `commonjs` may have further exports, and is its own default export. An `opaque` file is its load and no more. */
   format: "module" | "commonjs" | "opaque";
+  /** Whether it adds to the global types or to those of a package, with `declare global` or `declare module`. */
+  augments?: true | undefined;
   /** For TypeScript: the fingerprint of the type syntax alone, and that of all tokens. */
   types?: [annotations: Fingerprint, everything: Fingerprint] | undefined;
 }

@@ -63,7 +63,8 @@ export function readCall(walker: Walker, node: CallNode, fate: Fate, whole = fal
   if (whole || (args.length > 0 && (isTelling || textOf(args[0])?.startsWith("/")))) walker.calls.push(call);
 
   if (mocked !== undefined) readMock(walker, node, mocked);
-  else if (buildsPath(node, name, receiver)) readPathParts(walker, node);
+  else if (buildsPath(node, name, receiver)) readPathParts(walker, node, fate);
+  else if (receiver?.type === "MetaProperty" && name !== "resolve") readGlobArguments(walker, node);
   else if (splits) call.parts = args.map((argument) => readArgument(walker, node, argument));
   else {
     const registry = receiver?.type === "Identifier" && STORING.test(name) ? receiver.name : undefined;
@@ -81,7 +82,7 @@ function isOnImport(walker: Walker, callee: Node): boolean {
   if (/^(eval|Function|(Shared)?Worker|Bun|Deno|require)$|^(exec|spawn|fork|glob)/.test(names[0] ?? base.name))
     return true;
   const variable = walker.scope.find(base.name);
-  if (!variable) return /^(Bun|Deno|require)$/.test(base.name);
+  if (!variable) return /^(Bun|Deno|require|jest|vi)$/.test(base.name);
   if (variable.alias) return !variable.alias.module?.startsWith(".") || names.length === 0;
   const source = variable.source && bare(variable.source.node);
   return names.length === 0 && source?.type === "CallExpression";
@@ -133,13 +134,21 @@ function isGrouping(walker: Walker, callee: Node): boolean {
 
 function buildsPath(node: CallNode, name: string, receiver: Node | undefined): boolean {
   if (!PATH_BUILDING.test(name)) return false;
-  const isOnPaths = receiver === undefined || /^(path|require)$/i.test(lastName(receiver) ?? "path");
+  const isOnPaths =
+    receiver === undefined || receiver.type === "MetaProperty" || /^(path|require)$/i.test(lastName(receiver) ?? "");
   return node.arguments.length > 1 || (name === "resolve" && isOnPaths && textOf(node.arguments[0]) !== undefined);
 }
 
+/** Linking knows just which files `import.meta.glob` takes, so its patterns name none by themselves. */
+function readGlobArguments(walker: Walker, node: CallNode): void {
+  const { length } = walker.strings;
+  for (const argument of node.arguments) readExpression(walker, argument, "run");
+  walker.strings.length = length;
+}
+
 /** The parts of `path.join(folder, "a.json")` name one path together, and nothing singly. */
-function readPathParts(walker: Walker, node: CallNode): void {
-  walker.note(walker.strings, walker.scoped(node), "run", node.start);
+function readPathParts(walker: Walker, node: CallNode, fate: Fate): void {
+  walker.note(walker.strings, walker.scoped(node), fate, node.start);
   for (const argument of node.arguments) {
     const text = textOf(argument);
     if (text === undefined) readExpression(walker, argument, "run");

@@ -83,6 +83,7 @@ class Finisher {
       exports,
       stars: walker.stars,
       typeExports: walker.typeExports,
+      augments: walker.augments || undefined,
       format: walker.isModule ? "module" : "commonjs",
       types: source.isTypeScript ? this.typePrints(units) : undefined,
     };

@@ -14,6 +14,7 @@ export function readType(walker: Walker, node: Node | null | undefined): void {
       if (Array.isArray(value)) walker.annotations.integer(value.length);
       else if (!LAYOUT.has(key)) walker.annotations.text(value && typeof value === "object" ? key : String(value));
     }
+    if (inner.type === "TSModuleDeclaration" && inner.declare && inner.kind !== "namespace") walker.augments = true;
     const specifier = inner.type === "TSImportType" ? textOf(inner.source) : undefined;
     if (specifier !== undefined) walker.imports.push({ specifier, line: 1, names: [], kind: "type" });
   });

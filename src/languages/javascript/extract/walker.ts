@@ -73,6 +73,7 @@ export class Walker {
   readonly top = new Scope(undefined, true);
   readonly scopes = new Map<Node, Scope>();
   isModule = false;
+  augments = false;
 
   unit: Draft;
   scope = this.top;

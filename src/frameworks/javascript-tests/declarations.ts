@@ -1,0 +1,110 @@
+import { groupBy } from "../../base/collections";
+import { loadKey, symbolKey } from "../../graph/keys";
+import type { Call } from "../../languages/javascript/facts";
+import type { Detached, JavaScriptFile } from "../../languages/javascript/link/file";
+import { entryOf } from "../../linking/value";
+import { type TestCall, testCallOf } from "./calls";
+
+interface Group {
+  /** The node that every test in it reaches, which leads to its hooks and to the group around it. */
+  key: string;
+  /** Its titles, as far as they are known. */
+  name: string[];
+  /** Whether the tests in it are given by its name alone: a title is computed, or they must run together. */
+  isClosed: boolean;
+  parent: Group | undefined;
+  line: number;
+  hasTests?: boolean;
+  /** Whether it calls something that may declare tests that we do not see. */
+  mayHideTests?: boolean;
+}
+
+/** Declares a file's tests singly. Each reaches the file's load, the groups around it and their hooks. */
+export function declareTests(file: JavaScriptFile): void {
+  const { path, facts, out } = file;
+  const callsByUnit = groupBy(file.calls, (call) => call.unit);
+  const parents = new Set(facts.units.map(({ parent }) => parent));
+  const statements = new Map(file.calls.filter(({ whole }) => whole).map((call) => [call.unit, call]));
+  const top: Group = { key: `${path}#group`, name: [], isClosed: false, parent: undefined, line: 1 };
+  const groups = [top];
+  const groupOf: Group[] = [top];
+  const tests: [Group, number, TestCall][] = [];
+  out.edge(top.key, loadKey(path), "loads", 1, { timing: "loads" });
+
+  const claim = (index: number, node: Detached): void => {
+    file.detached.set(index, { ...node, silent: true });
+    for (const call of callsByUnit.get(index) ?? []) for (const part of call.parts ?? []) file.kept.add(part);
+  };
+  for (const [index, { parent, line }] of facts.units.entries()) {
+    if (index === 0) continue;
+    const group = groupOf[parent]!;
+    groupOf[index] = group;
+    const call = statements.get(index);
+    if (!call) continue;
+    const found = testCallOf(file, call);
+    const hasBody = call.parts?.some((part) => part >= 0 && parents.has(part));
+    if (found?.role === "test") tests.push([group, index, found]);
+    else if (found?.role === "hook") {
+      const key = symbolKey(path, `${labelOf(group)}${found.words.at(-1)}()`);
+      claim(index, { key, kind: "function", id: key });
+      out.edge(group.key, key, "runs", line, { confidence: 0.9 });
+      if (entryOf(found.words.includes("configure") ? file.evaluate(call.args[0]) : null, "mode") === "serial")
+        group.isClosed = true;
+    } else if (found && hasBody) {
+      groupOf[index] = innerGroup(file, group, found, line);
+      groups.push(groupOf[index]);
+      claim(index, { key: groupOf[index].key, kind: "function", id: groupOf[index].key });
+    } else {
+      group.mayHideTests ||= found !== undefined || file.externalOf(call.callee) === undefined;
+      // A wrapper of `describe` adds a title that we do not know, and a loop adds none.
+      if (!isLoop(call)) groupOf[index] = { ...group, isClosed: true, parent: group, name: group.name };
+    }
+  }
+
+  for (const [group, index, { title }] of tests) {
+    const name =
+      title === undefined || closedAround(group) ? (closedAround(group) ?? group).name : [...group.name, title];
+    const node = testNode(path, name);
+    claim(index, node);
+    out.edge(node.key, group.key, "is in", facts.units[index]!.line);
+    for (let outer: Group | undefined = group; outer; outer = outer.parent) outer.hasTests = true;
+  }
+  for (const group of groups.slice(1)) if (group.mayHideTests || !group.hasTests) declareUnseen(file, group);
+}
+
+function labelOf({ key }: Group): string {
+  return key.endsWith("#group") ? "" : `${key.slice(key.indexOf(":describe(") + 1)}.`;
+}
+
+function innerGroup({ path, out }: JavaScriptFile, parent: Group, { title, words }: TestCall, line: number): Group {
+  const key = symbolKey(path, `${labelOf(parent)}describe(${title === undefined ? "" : JSON.stringify(title)})`);
+  out.edge(key, parent.key, "is in", line);
+  const name = title === undefined ? parent.name : [...parent.name, title];
+  return { key, name, isClosed: title === undefined || words.includes("serial"), parent, line };
+}
+
+/** The outermost closed group around a test. */
+function closedAround(group: Group | undefined): Group | undefined {
+  return group && (closedAround(group.parent) ?? (group.isClosed ? group : undefined));
+}
+
+function isLoop({ callee }: Call): boolean {
+  return Array.isArray(callee) && callee[0] === "member" && (callee[2] === "forEach" || callee[2] === "map");
+}
+
+/** Tests with one name are one node, since a runner cannot tell them apart either. */
+function testNode(path: string, name: string[]): Detached {
+  return {
+    key: `${path}#test ${JSON.stringify(name)}`,
+    kind: "test",
+    id: name.length > 0 ? `${path}:${name.join(" > ")}` : path,
+    name,
+  };
+}
+
+/** Tests that a helper declares run under the hooks of the group that calls it. */
+function declareUnseen({ path, out }: JavaScriptFile, group: Group): void {
+  const { key, ...declaration } = testNode(path, (closedAround(group) ?? group).name);
+  out.declare(key, { ...declaration, line: group.line, print: 0 });
+  out.edge(key, group.key, "is in", group.line);
+}

@@ -1,0 +1,16 @@
+import type { Framework } from "../../graph/plugins";
+import { suitesOwning } from "../../graph/suites";
+import { JAVASCRIPT } from "../../languages/javascript/facts";
+import type { JavaScriptFile } from "../../languages/javascript/link/file";
+import { declareTests } from "./declarations";
+import { linkMocks } from "./mocks";
+
+/** The conventions that Vitest, Jest, node:test, Mocha, Playwright, Bun and Deno share. */
+export const javascriptTests: Framework<JavaScriptFile> = {
+  id: "javascript-tests",
+  language: JAVASCRIPT.id,
+  link(file) {
+    if (suitesOwning(file.project, file.path).length > 0) declareTests(file);
+    linkMocks(file);
+  },
+};

@@ -1,0 +1,52 @@
+import { folderOf, joinPath, nameOf, stemOf } from "../../base/paths";
+import { runKey } from "../../graph/keys";
+import type { Project } from "../../graph/project";
+import { chainOf } from "../../languages/javascript/link/externals";
+import type { JavaScriptFile } from "../../languages/javascript/link/file";
+import { linkComputed } from "../../languages/javascript/link/imports";
+import { valueKeyOf } from "../../languages/javascript/link/targets";
+import { outlineOf } from "../../languages/javascript/outline";
+import { resolveImport } from "../../languages/javascript/resolve/resolve";
+import { textsOf } from "../../linking/value";
+
+const MOCKING = /(^|\.)(jest|vi|vitest)\.(mock|doMock|requireMock|importMock)$/;
+/** Libraries that load a module with some of its imports replaced. */
+const LOADERS =
+  /^(proxyquire(\.(noCallThru|noPreserveCache)\(\))*(\.load)?|esmock(\.\w+)?|rewire|(.*\.)?jest\.createMockFromModule)$/;
+
+/** In any file, since helpers and setup files mock too. */
+export function linkMocks(file: JavaScriptFile): void {
+  const { project, path, out } = file;
+  for (const call of file.calls) {
+    const callee = file.externalOf(call.callee) ?? "";
+    const isMock = MOCKING.test(callee);
+    if (!isMock && !LOADERS.test(callee)) continue;
+    // `vi.mock(import("./rates"))` names the module too.
+    const [imported, ...members] = chainOf(call.args[0]) ?? [];
+    const specifiers = imported && members.length === 0 ? [imported] : textsOf(file.evaluate(call.args[0]));
+    const modules = specifiers.flatMap((specifier) => resolveImport(project, path, specifier));
+    file.atCall(call, ({ from, line }) => {
+      const link = (key: string, verb: string): void =>
+        out.edge(from, key, verb, line, { timing: "escapes", confidence: 0.9 });
+      const hasFactory = Array.isArray(call.args[1]) && call.args[1][0] === "function";
+      if (!isMock) for (const specifier of specifiers) linkComputed(file, from, specifier, line);
+      else if (!hasFactory)
+        for (const mock of modules.flatMap((module) => manualMocks(project, module))) link(runKey(mock), "mocks with");
+      if (callee === "rewire")
+        for (const key of modules.flatMap((module) => privateKeys(project, module))) link(key, "may read");
+    });
+  }
+}
+
+/** `src/__mocks__/rates.js` stands in for `src/rates.js`. */
+function manualMocks(project: Project, module: string): string[] {
+  const folder = joinPath(folderOf(module), "__mocks__");
+  return project.under(folder).filter((path) => folderOf(path) === folder && stemOf(nameOf(path)) === stemOf(module));
+}
+
+/** `rewire` hands out what a module does not export. */
+function privateKeys(project: Project, file: string): string[] {
+  return [...(outlineOf(project, file)?.bindings.values() ?? [])].flatMap((definition) =>
+    "alias" in definition ? [] : [valueKeyOf({ kind: "symbol", file, definition, rest: [] })],
+  );
+}

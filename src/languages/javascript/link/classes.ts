@@ -1,0 +1,151 @@
+import { symbolKey } from "../../../graph/keys";
+import { allMembersKey, classValueKey, instanceKey, linkClass, type Member, memberKey } from "../../../linking/members";
+import {
+  ANY_MEMBER,
+  ANY_OWN_MEMBER,
+  type Chain,
+  type Definition,
+  type Mention,
+  SOME_MEMBER,
+  SUPER,
+  type Unit,
+  WHOLE,
+} from "../facts";
+import type { JavaScriptFile } from "./file";
+import { SPACE } from "./keys";
+import { type Layout, type Sink, timingIn } from "./nodes";
+import { linkTarget } from "./references";
+import { exportTargets, resolveChainIn, type Target } from "./targets";
+
+/** Members that the language, or a library that is handed the object, calls by name. */
+const PROTOCOL = new Set(
+  `constructor then catch finally toJSON toString toLocaleString valueOf next return throw inspect handleEvent read write pipe
+  start pull cancel abort close flush transform on once emit addEventListener removeEventListener subscribe unsubscribe apply
+  install dispose destroy asymmetricMatch toISOString toPostgres`.split(/\s+/),
+);
+
+/** Packages whose decorators only attach metadata to a class, or wrap its members. */
+const PASSIVE_DECORATORS =
+  /^(@angular\/|@nestjs\/|class-(validator|transformer)|mobx|inversify|tsyringe|lit\/decorators)/;
+
+interface Ancestor {
+  key: string;
+  definition: Definition;
+}
+
+/** A class and its ancestors, nearest first. `bases` are what it inherits from that is no class of the repository. */
+interface Lineage {
+  classes: Ancestor[];
+  isOpen: boolean;
+  bases: Target[];
+}
+
+export type Lineages = Map<string, Lineage>;
+
+export function linkClasses(file: JavaScriptFile, { nodes, load }: Layout): Lineages {
+  const lineages: Lineages = new Map();
+  const units = new Map(file.facts.units.filter(({ kind }) => kind === "class").map((unit) => [unit.name, unit]));
+  for (const [, binding] of file.facts.bindings) {
+    const unit = "alias" in binding || binding.shape !== "class" ? undefined : units.get(binding.symbol);
+    if (!unit || "alias" in binding) continue;
+    const { line } = unit;
+    const key = symbolKey(file.path, binding.symbol);
+    const lineage = lineageOf(file, { key, definition: binding });
+    lineages.set(binding.symbol, lineage);
+    const ancestors = lineage.classes.slice(1).map((ancestor) => ancestor.key);
+    const members = membersOf(lineage, unit.decorators !== undefined);
+    linkClass(file.out, { space: SPACE, key, line, members, ancestors, load: load.key });
+    for (const base of lineage.bases) {
+      linkTarget(file, nodes.get(key)!, base, "inherits", line, "unwraps");
+      // Extending what is not there throws.
+      if ("file" in base || base.kind === "unknown") linkTarget(file, load, base, "extends", line, "runs");
+    }
+    if (unit.eager !== undefined) load.edge(instanceKey(key), "defines", line, "runs");
+    if (unit.escapes || unit.decorators?.some((chain) => !isPassive(chain))) {
+      for (const to of [classValueKey(key), allMembersKey(key)])
+        load.edge(to, "may call", line, "unwraps", { confidence: 0.9 });
+    }
+  }
+  return lineages;
+}
+
+function isPassive([module]: Chain): boolean {
+  return PASSIVE_DECORATORS.test(module ?? "");
+}
+
+function lineageOf(file: JavaScriptFile, start: Ancestor): Lineage {
+  const lineage: Lineage = { classes: [start], isOpen: false, bases: [] };
+  const files = [file.path];
+  for (const [place, { definition }] of lineage.classes.entries()) {
+    const { base } = definition;
+    if (base === null) lineage.isOpen = true;
+    if (!base) continue;
+    for (const target of basesNamed(file, files[place]!, base)) {
+      if (target.kind !== "symbol" || target.definition.shape !== "class" || target.rest.length > 0) {
+        lineage.isOpen ||= target.kind !== "global" || !/Error$/.test(target.name);
+        if (place === 0) lineage.bases.push(target);
+        continue;
+      }
+      const key = symbolKey(target.file, target.definition.symbol);
+      if (lineage.classes.some((known) => known.key === key)) continue;
+      lineage.classes.push({ key, definition: target.definition });
+      files.push(target.file);
+    }
+  }
+  return lineage;
+}
+
+/** A module as a base is its `module.exports`. */
+function basesNamed({ project }: JavaScriptFile, path: string, base: Chain): Target[] {
+  return resolveChainIn(project, path, JSON.stringify(base)).flatMap((target) =>
+    target.kind === "module" ? exportTargets(project, target.file, WHOLE) : [target],
+  );
+}
+
+/** An override hides an inherited member, but not a constructor, an accessor or a private member. */
+function membersOf({ classes, isOpen }: Lineage, isDecorated: boolean): Member[] {
+  const members: Member[] = [];
+  const overridden = new Set<string>();
+  for (const { key, definition } of classes) {
+    const own = definition.members ?? [];
+    for (const [name, isImplicit, isStatic] of own) {
+      if (overridden.has(`${isStatic} ${name}`) && !isImplicit && !name.startsWith("#")) continue;
+      const isAlways = isImplicit || isOpen || isDecorated || PROTOCOL.has(name);
+      members.push({ name, key: `${key}.${name}`, implicit: isAlways ? "always" : "unmentioned" });
+    }
+    for (const [name, , isStatic] of own) overridden.add(`${isStatic} ${name}`);
+  }
+  return members;
+}
+
+/** `x.total`, `super.total` or `this[name]`. */
+export function linkMember(
+  file: JavaScriptFile,
+  lineages: Lineages,
+  index: number,
+  sinks: Sink[],
+  [use, line, name]: Mention<string>,
+): void {
+  const isOwn = name === ANY_OWN_MEMBER || name.startsWith(SUPER);
+  const keys = isOwn ? ownMembers(lineageAround(file.facts.units, lineages, index), name) : [memberKey(SPACE, name)];
+  for (const sink of sinks) {
+    const timing = timingIn(sink, use === "kept" ? "stored" : "unwraps");
+    if (timing) for (const key of keys) sink.node.edge(key, "uses", line, timing);
+  }
+}
+
+function lineageAround(units: Unit[], lineages: Lineages, index: number): Lineage | undefined {
+  const unit = units[index];
+  return unit && (unit.kind === "class" ? lineages.get(unit.name) : lineageAround(units, lineages, unit.parent));
+}
+
+function ownMembers(lineage: Lineage | undefined, name: string): string[] {
+  // Outside a class that is a symbol, `this` may be an instance of any.
+  if (!lineage) return [memberKey(SPACE, ANY_MEMBER)];
+  if (name === ANY_OWN_MEMBER) return [allMembersKey(lineage.classes[0]!.key), memberKey(SPACE, SOME_MEMBER)];
+  const member = name.slice(SUPER.length);
+  const ancestors = lineage.classes
+    .slice(1)
+    .filter(({ definition }) => definition.members?.some(([own]) => own === member));
+  return ancestors.map(({ key }) => `${key}.${member}`);
+}

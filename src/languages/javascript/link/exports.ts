@@ -1,0 +1,66 @@
+import { extensionOf, folderOf, nameOf, stemOf } from "../../../base/paths";
+import { ANY_SOURCE, exportsKey, loadKey, runKey } from "../../../graph/keys";
+import { suitesOwning } from "../../../graph/suites";
+import { COMPONENT_EXTENSIONS, pascalCase } from "../extract/components";
+import { type Chain, JSX, WHOLE } from "../facts";
+import type { JavaScriptFile } from "./file";
+import { globalKey, packageMockKey } from "./keys";
+import { OwnNode } from "./nodes";
+import { keyOf, linkTarget } from "./references";
+
+const GUESSED = { confidence: 0.5 } as const;
+
+/** The node for the module as a value, which changes when an export comes, goes or means something else. */
+export function linkExports(file: JavaScriptFile): OwnNode {
+  const { path, facts, out } = file;
+  const node = new OwnNode(file, exportsKey(path), { kind: "variable", id: `${path}:*`, line: 1, minor: true });
+  const chains = [...facts.exports, ...facts.stars.map((star): [string, Chain] => ["*", [star]])];
+  for (const [name, chain] of chains) {
+    node.print.text(name);
+    for (const target of file.resolve(chain)) linkTarget(file, node, target, "exports", 1, "runs");
+  }
+  // Whoever loads a file by its path may use what it exports.
+  out.edge(runKey(path), node.key, "may use", 1, { timing: "escapes" });
+  if (facts.format === "opaque") node.edge(loadKey(path), "is", 1, "runs");
+  return node;
+}
+
+/** Makes the file reachable in the ways that need no import. */
+export function linkConventions(file: JavaScriptFile): void {
+  const { project, path, out } = file;
+  if (suitesOwning(project, path).length === 0 || file.facts.exports.length > 0) {
+    out.edge(ANY_SOURCE, runKey(path), "may load", 1, { confidence: 0.3 });
+    linkGlobals(file);
+  }
+  const moduleName = stemOf(path) === "index" ? nameOf(folderOf(path)) : stemOf(path);
+  if (/^jsx-(dev-)?runtime$/.test(moduleName)) out.edge(globalKey(JSX), runKey(path), "loads", 1, GUESSED);
+  // Jest puts a mock of a package in its place without being asked.
+  const mocked = /(?:^|\/)__mocks__\/(.*?)(\/index)?\.\w+$/.exec(path)?.[1];
+  if (mocked !== undefined) out.edge(packageMockKey(mocked), runKey(path), "is mocked by", 1, { confidence: 0.9 });
+}
+
+/** A name that no scope declares may be an auto-import, or a global from a plain script. */
+function linkGlobals(file: JavaScriptFile): void {
+  const { path, facts, out } = file;
+  const isScript = facts.format === "commonjs" && facts.exports.length === 0 && !facts.units.some(({ loads }) => loads);
+  const offered = isScript ? facts.bindings.map(([name]): [string, Chain] => [name, [null, name]]) : facts.exports;
+  for (const [name, chain] of offered) {
+    if (chain[0] !== null) continue;
+    for (const global of name === "default" || name === WHOLE ? defaultNames(path) : [name]) {
+      for (const target of file.resolve(chain)) {
+        const key = target.kind === "global" ? undefined : keyOf(target);
+        if (key !== undefined) out.edge(globalKey(global), key, "may be", 1, GUESSED);
+      }
+      out.edge(globalKey(global), loadKey(path), "may load", 1, { timing: "loads", confidence: 0.9 });
+    }
+  }
+}
+
+/** A default export goes by its file's name. Nuxt puts the folders below `components` in front of a component's. */
+function defaultNames(path: string): string[] {
+  const stem = stemOf(path) === "index" ? nameOf(folderOf(path)) : stemOf(path);
+  const name = pascalCase(stem.replace(/\.(client|server|global)$/, ""));
+  if (!COMPONENT_EXTENSIONS.includes(extensionOf(path))) return [name, name.charAt(0).toLowerCase() + name.slice(1)];
+  const folders = /(?:^|\/)components\/(.*)\/[^/]*$/.exec(path)?.[1];
+  return folders === undefined ? [name] : [name, pascalCase(folders.replaceAll("/", "-")) + name];
+}

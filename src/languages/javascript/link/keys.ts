@@ -1,0 +1,27 @@
+import { JAVASCRIPT } from "../facts";
+
+/** Keeps JavaScript's member names apart from those of other languages. */
+export const SPACE = "js";
+
+/** Leads to every export with this name, for a name that no scope declares. */
+export function globalKey(name: string): string {
+  return `${JAVASCRIPT.id} global ${name}`;
+}
+
+/** Leads to the files in `__mocks__` folders that stand in for a package. */
+export function packageMockKey(specifier: string): string {
+  return `${JAVASCRIPT.id} mock ${specifier.replace(/^node:/, "")}`;
+}
+
+/** All that the type checker reads of a file, and of the files that it imports. */
+export function typesKey(path: string): string {
+  return `${path}#types`;
+}
+
+/** The type syntax alone of a file, and of the files that it imports. */
+export function annotationsKey(path: string): string {
+  return `${path}#annotations`;
+}
+
+/** Leads to the declaration files that no import needs to name. */
+export const AMBIENT_TYPES = `${JAVASCRIPT.id} ambient types`;

@@ -1,0 +1,170 @@
+import { folderOf, joinPath } from "../../../base/paths";
+import { ANY_SOURCE, fileKey, HOLE, loadKey, pathKey, ROOT, runKey } from "../../../graph/keys";
+import { linkProcess, wordsOf } from "../../../linking/processes";
+import { isWord, type Site, sourcesNamed } from "../../../linking/strings";
+import { either, entryOf, isKind, optionsOf, textsOf, type Value } from "../../../linking/value";
+import { specifiersIn } from "../extract/opaque";
+import type { Call } from "../facts";
+import { isJavaScript } from "../files";
+import { resolveImport } from "../resolve/resolve";
+import type { JavaScriptFile } from "./file";
+import { linkComputed, wholeKey } from "./imports";
+import { filesGlobbed, filesMatching, packageRoot, specifierOf } from "./patterns";
+
+type Rule = (file: JavaScriptFile, site: Site, args: Value[], call: Call) => void;
+
+const RULES: [callee: RegExp, rule: Rule][] = [
+  [/^(child_process\.fork|execa\.execaNode|execa\.node|zx\.node)$/, startNode],
+  [
+    /^(child_process\.(exec|spawn)\w*|(execa|cross-spawn|nano-spawn|tinyexec)(\.(?!ExecaError)[\w$]+)?(\(\))?|zx\.\$(\(\))?|shelljs\.exec|(Bun|bun)\.(spawn(Sync)?|\$)|Deno\.Command|node-pty\.spawn)$/,
+    startProcess,
+  ],
+  [/^((worker_threads\.|Shared)?Worker|web-worker|jest-worker\.Worker)$/, startWorker],
+  [/^(eval|Function|vm\.(run\w+|Script|compileFunction))$/, runCode],
+  [/^#meta\.glob(Eager)?$/, importGlob],
+  [/^require\.context$/, importFolder],
+  [/^(module\.createRequire\(\)|import-fresh|jiti(\.createJiti)?\(\)(\.import)?)$/, importModule],
+  [
+    /^((graceful-)?fs(\/promises|-extra)?(\.promises)?|Deno|Bun)\.(read|open|createRead|cp|copy|exists|l?stat|access|glob|file)/,
+    readPath,
+  ],
+];
+
+/** Links what calls into Node and well-known libraries do with their arguments. */
+export function linkLibraryCalls(file: JavaScriptFile): void {
+  for (const call of file.calls) {
+    const callee = file.externalOf(call.callee);
+    const rule = callee === undefined ? undefined : RULES.find(([pattern]) => pattern.test(callee))?.[1];
+    if (!rule) continue;
+    const args = call.args.map((argument) => file.evaluate(argument));
+    file.atCall(call, (site) => rule(file, site, args, call));
+  }
+}
+
+function startNode(file: JavaScriptFile, site: Site, [script = null, rest]: Value[], call: Call): void {
+  startProcess(
+    file,
+    site,
+    ["node", { kind: "list", items: [script, ...(isKind(rest, "list") ? rest.items : [])] }],
+    call,
+  );
+}
+
+/**
+ *     execFileSync(process.execPath, [script, "--help"])
+ *     execSync(`node ${cli} build`)
+ */
+function startProcess(file: JavaScriptFile, site: Site, [first = null, second]: Value[], call: Call): void {
+  // Options for a shell: `execa({ cwd })` starts nothing yet.
+  if (isKind(first, "object") && !entryOf(first, "cmd")) return;
+  const program = entryOf(first, "cmd") ?? first;
+  const given = entryOf(second, "args") ?? second;
+  const isLine = /\.(exec(Sync)?|execaCommand\w*)$/.test(file.externalOf(call.callee)!);
+  const hasNoList = given === undefined || isLine || isKind(given, "object") || isKind(given, "function");
+  const lists = hasNoList ? [[]] : optionsOf(given).map((option) => (isKind(option, "list") ? option.items : [null]));
+  for (const items of lists) {
+    const rest = wordsOf({ kind: "list", items });
+    for (const words of wordsOf(program).flatMap((start) => rest.map((end) => [...start, ...end]))) {
+      const scripts = words.flatMap((word) => scriptsNamed(file, word));
+      for (const script of scripts)
+        site.out.edge(site.from, runKey(script), "starts", site.line, { timing: "escapes" });
+      const evaluates = words.findIndex((word) => /^(-e|-p|--eval|--print)$/.test(word));
+      if (evaluates >= 0) runCode(file, site, [program, ...items].slice(items.length > 0 ? 1 : 0));
+      linkProcess(site, words, scripts.length > 0 && evaluates < 0 && !hasUnknownProgram(file, words));
+    }
+  }
+}
+
+/** Whether something unknown comes before the first script, and so may be what runs. */
+function hasUnknownProgram(file: JavaScriptFile, words: string[]): boolean {
+  return words
+    .slice(
+      0,
+      words.findIndex((word) => scriptsNamed(file, word).length > 0),
+    )
+    .includes(HOLE);
+}
+
+/** A script may be named without its extension, or by the file that a build makes of it. */
+function scriptsNamed({ project, path }: JavaScriptFile, word: string): string[] {
+  const text = word.replace(/^--[\w-]+=/, "").replace(`${HOLE}/`, "");
+  if (text.includes(HOLE) || text.startsWith("-") || !/[./]/.test(text)) return [];
+  const manifest = joinPath(packageRoot(project, path), "package.json");
+  const specifiers: [from: string, specifier: string][] = text.startsWith(ROOT)
+    ? [[path, specifierOf(path, text)]]
+    : [manifest, path].map((from) => [from, `./${text}`]);
+  return specifiers
+    .flatMap(([from, specifier]) => resolveImport(project, from, specifier))
+    .filter((found) => isJavaScript(project, found));
+}
+
+function startWorker(file: JavaScriptFile, site: Site, [script = null, options]: Value[]): void {
+  const { project, out, from, line } = site;
+  if (entryOf(options, "eval")) {
+    runCode(file, site, [script]);
+    return;
+  }
+  for (const text of textsOf(script)) {
+    const paths = [...scriptsNamed(file, text), ...sourcesNamed(project, text)];
+    for (const path of paths) out.edge(from, runKey(path), "starts", line, { timing: "escapes" });
+    if (paths.length === 0 && text.includes(HOLE)) linkComputed(file, from, text, line);
+  }
+}
+
+/** Code in a string reaches what it imports, from the file's folder or from the package's. */
+function runCode(file: JavaScriptFile, { from, line }: Site, texts: Value[]): void {
+  const root = packageRoot(file.project, file.path);
+  for (const code of texts.flatMap(textsOf)) {
+    for (const [specifier] of specifiersIn(code)) {
+      linkComputed(file, from, specifier, line);
+      if (specifier.startsWith(".")) linkComputed(file, from, `${ROOT}/${joinPath(root, specifier)}`, line);
+    }
+    if (new RegExp(`\\b(require|import|from)\\W*${HOLE}`).test(code))
+      file.out.guess(from, ANY_SOURCE, "computed_import", line, { timing: "unwraps" });
+  }
+}
+
+function importModule(file: JavaScriptFile, { from, line }: Site, [specifier = null]: Value[]): void {
+  for (const text of textsOf(specifier)) linkComputed(file, from, text, line);
+}
+
+/** `import.meta.glob("./commands/*.ts", { eager: true })` */
+function importGlob(file: JavaScriptFile, site: Site, [patterns = null, options]: Value[], call: Call): void {
+  const { project, path, out } = file;
+  const globs = textsOf(isKind(patterns, "list") ? either(patterns.items) : patterns);
+  const base = entryOf(options, "base");
+  const folder =
+    typeof base !== "string"
+      ? folderOf(path)
+      : joinPath(base.startsWith("/") ? packageRoot(project, path) : folderOf(path), base);
+  const matching = (glob: string): string[] => {
+    if (glob.startsWith(".")) return filesGlobbed(project, folder, glob);
+    if (/^[/*]/.test(glob)) return filesGlobbed(project, packageRoot(project, path), glob.replace(/^\//, ""));
+    return filesMatching(project, path, glob.replace(/\*\*\/|\*+|\{.*?\}/g, HOLE)) ?? project.under("").slice();
+  };
+  const left = new Set(globs.filter((glob) => glob.startsWith("!.")).flatMap((glob) => matching(glob.slice(1))));
+  const isRaw = /raw|url/.test(JSON.stringify([entryOf(options, "query"), entryOf(options, "as")]));
+  const isEager = entryOf(options, "eager") !== undefined || file.externalOf(call.callee)!.endsWith("Eager");
+  for (const match of globs.filter((glob) => !glob.startsWith("!")).flatMap(matching)) {
+    if (left.has(match) || match === path) continue;
+    const key = isRaw ? fileKey(match) : wholeKey(file, match);
+    out.edge(site.from, key, "imports", site.line, { timing: call.result === "kept" ? "stored" : "unwraps" });
+    if (isEager && key === runKey(match))
+      out.edge(loadKey(path), loadKey(match), "imports", site.line, { timing: "loads" });
+  }
+}
+
+/** webpack's `require.context("./icons")`. Its pattern is not applied, so it may take any file of the folder. */
+function importFolder(file: JavaScriptFile, { from, line }: Site, [folder = null]: Value[]): void {
+  for (const text of textsOf(folder)) {
+    linkComputed(file, from, `${text.replace(/\/$/, "")}/${HOLE}`, line);
+  }
+}
+
+/** Given to the file system, even a single word or the file's own folder names what is read. */
+function readPath(_file: JavaScriptFile, { out, from, line }: Site, [path = null]: Value[]): void {
+  for (const text of textsOf(path)) {
+    if (isWord(text) || text.startsWith(ROOT))
+      out.edge(from, pathKey(isWord(text) ? `./${text}` : text), "reads", line, { confidence: 0.9 });
+  }
+}

@@ -1,0 +1,68 @@
+import { extensionOf, folderOf, isWithin, joinPath } from "../../../base/paths";
+import { HOLE, ROOT, runKey } from "../../../graph/keys";
+import type { Expr } from "../../../linking/expression";
+import { isWord, linkString, sourcesNamed } from "../../../linking/strings";
+import { textsOf } from "../../../linking/value";
+import type { Mention } from "../facts";
+import { hasSourceExtension, isJavaScript } from "../files";
+import { resolveImport } from "../resolve/resolve";
+import type { JavaScriptFile } from "./file";
+import { type Sink, timingIn } from "./nodes";
+import { filesGlobbed, filesMatching, packageRoot, sourcesUnder, specifierOf } from "./patterns";
+
+/** Strings are references: to members, to files, and to source that whoever gets the string may load. */
+export function linkText(file: JavaScriptFile, sinks: Sink[], [use, line, expr]: Mention<Expr>): void {
+  for (const text of textsIn(file, expr)) {
+    if (namesOwnFolder(file.path, text)) continue;
+    const sources = isWord(text) ? [] : sourcesMeant(file, text);
+    for (const sink of sinks) {
+      const timing = timingIn(sink, use === "kept" ? "stored" : "unwraps");
+      if (!timing) continue;
+      linkString(file.site(sink.node.key, line), text);
+      for (const source of sources) sink.node.edge(runKey(source), "may load", line, timing, { confidence: 0.9 });
+    }
+  }
+}
+
+/** A `join` or `resolve` that turns out not to be Node's still has strings for arguments. */
+function textsIn(file: JavaScriptFile, expr: Expr): string[] {
+  if (typeof expr === "string") return [expr];
+  const texts = textsOf(file.evaluate(expr)).filter((text) => text !== HOLE);
+  if (texts.length > 0 || !Array.isArray(expr) || expr[0] !== "call") return texts;
+  return expr[2].filter((argument) => typeof argument === "string");
+}
+
+/** `path.join(__dirname, "..")` is a starting point for other paths, which say what is read. */
+function namesOwnFolder(path: string, text: string): boolean {
+  return text.startsWith(ROOT) && !text.includes(HOLE) && isWithin(folderOf(path), joinPath(text.slice(2)));
+}
+
+/**
+ * The source files that a path may hand to a loader that we do not see.
+ *
+ *     proxyquire("../lib/rates", stubs)
+ *     app.register(autoload, { dir: path.join(__dirname, "routes") })
+ */
+export function sourcesMeant({ project, path }: JavaScriptFile, text: string): string[] {
+  const extension = extensionOf(text);
+  const isRelative = /^\.\.?\//.test(text);
+  const place = text.startsWith(ROOT)
+    ? joinPath(text.slice(2))
+    : isRelative
+      ? joinPath(folderOf(path), text)
+      : undefined;
+  if (text.includes("*")) {
+    if (text.includes(HOLE) || !/[.{,][cm]?[jt]sx?[,}]?$/.test(text) || !/^[^*{]*\w[^*{]*\//.test(text)) return [];
+    const inPackage = text.startsWith(ROOT) ? [] : filesGlobbed(project, packageRoot(project, path), text);
+    return [...inPackage, ...(place === undefined ? [] : filesGlobbed(project, "", place))].filter(hasSourceExtension);
+  }
+  if (text.includes(HOLE)) {
+    const isVague = place === undefined || isWithin(folderOf(path), folderOf(place.split(HOLE)[0]!));
+    if (!isVague) return (filesMatching(project, path, `${ROOT}/${place}`) ?? []).filter(hasSourceExtension);
+    return sourcesNamed(project, text);
+  }
+  if (place === undefined) return hasSourceExtension(extension) ? sourcesNamed(project, text) : [];
+  if (isWithin(folderOf(path), place)) return [];
+  const modules = resolveImport(project, path, specifierOf(path, text)).filter((found) => isJavaScript(project, found));
+  return [...modules, ...(extension === "" ? sourcesUnder(project, place) : sourcesNamed(project, text))];
+}
