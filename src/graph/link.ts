@@ -65,11 +65,10 @@ function linkSource(project: Project, language: Language, path: string, out: Gra
 function joinSuites(project: Project, suites: Suite[], path: string, out: GraphStore): void {
   const hasTests = [...out.declared.values()].some((declaration) => declaration.kind === "test");
   if (!hasTests) declareWholeFile(project, path, out);
-  for (const [key, { kind, line }] of out.declared) {
-    if (kind !== "test") continue;
-    for (const suite of suites) out.edge(key, suiteKey(suite.id), "runs in", line);
-    if (key !== testsKey(path)) out.edge(testsKey(path), key, "holds", line);
-  }
+  const tests = [...out.declared].filter(([, { kind }]) => kind === "test");
+  for (const [key, { line }] of tests) out.edge(testsKey(path), key, "holds", line);
+  // Selection finds a suite's tests by these edges, and expects them last.
+  for (const [key, { line }] of tests) for (const suite of suites) out.edge(key, suiteKey(suite.id), "runs in", line);
 }
 
 /** A test file in which no test was seen is one test, which uses everything in the file. */

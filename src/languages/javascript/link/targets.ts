@@ -3,6 +3,7 @@ import { defineQuery, type Project } from "../../../graph/project";
 import { classValueKey } from "../../../linking/members";
 import { externalName } from "../constants";
 import { type Chain, type Definition, OWN_EXPORTS, WHOLE } from "../facts";
+import { isJavaScript } from "../files";
 import { outlineOf } from "../outline";
 import { resolveImport } from "../resolve/resolve";
 
@@ -99,7 +100,9 @@ function follow(project: Project, file: string, [specifier, ...names]: Chain, st
       target.kind === "module" ? step(target.file, name) : [{ ...target, rest: [...target.rest, name] }],
     );
   }
-  return targets;
+  return targets.map((target) =>
+    target.kind === "module" && !isJavaScript(project, target.file) ? { ...target, kind: "data" } : target,
+  );
 }
 
 function moduleTarget(file: string): Target {
