@@ -1,6 +1,8 @@
 import { javascriptTests } from "./frameworks/javascript-tests/framework";
 import type { Framework, Language, Plugins, Runner } from "./graph/plugins";
 import { javascript } from "./languages/javascript/language";
+import { pytestConventions } from "./frameworks/pytest/pytest";
+import { python } from "./languages/python/language";
 import { unrealRules } from "./languages/unreal/language";
 import { joinRoutes } from "./linking/routes/join";
 import { bun } from "./runners/bun";
@@ -16,6 +18,7 @@ import { vitest } from "./runners/vitest";
 
 // biome-ignore format: one plugin a line
 const languages: Language[] = [
+  python,
   unrealRules,
   javascript,
 ];
@@ -23,6 +26,7 @@ const languages: Language[] = [
 // biome-ignore format: one plugin a line
 const frameworks: Framework[] = [
   javascriptTests,
+  pytestConventions,
 ];
 
 // biome-ignore format: one plugin a line

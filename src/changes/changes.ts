@@ -2,6 +2,8 @@ import type { Analysis } from "../analysis/analyse";
 import { matchesAny } from "../base/globs";
 import { compareText } from "../base/text";
 import { languageOf } from "../graph/facts";
+import type { Graph } from "../graph/graph";
+import { reachedByAny } from "../graph/reach/reach";
 import { claimOn } from "./claims";
 import { classifyFile, type FileChange } from "./files";
 import { mentionedBy } from "./mentions";
@@ -26,7 +28,7 @@ export interface GivenChanges {
 export async function findChanges(analysis: Analysis, given?: GivenChanges): Promise<Changes> {
   const { before, after, graph, project, config } = analysis;
   const stated = given && statedChanges(analysis, given);
-  const symbols = stated?.symbols ?? changedSymbols(graph);
+  const symbols = withoutUnread(graph, stated?.symbols ?? changedSymbols(graph));
   symbols.sort(
     ({ symbol: one }, { symbol: other }) => compareText(one.file, other.file) || compareText(one.id, other.id),
   );
@@ -35,7 +37,7 @@ export async function findChanges(analysis: Analysis, given?: GivenChanges): Pro
     (path) => !languageOf(project, path) && !matchesAny(path, config.ignore) && claimOn(graph, path) === undefined,
   );
   const holders = await mentionedBy(analysis, data);
-  const names = new Names(graph);
+  const names = new Names(analysis);
   const withSymbols = new Set(symbols.filter(({ symbol }) => !symbol.minor).map(({ symbol }) => symbol.file));
   const files = paths.map((path) =>
     classifyFile({
@@ -62,4 +64,11 @@ function statedChanges({ graph }: Analysis, given: GivenChanges): { paths: strin
   });
   const byNode = new Map([...given.files.flatMap(declared), ...found].map((change) => [change.symbol.node, change]));
   return { paths: [...new Set([...given.files, ...(given.sources ?? [])])].sort(), symbols: [...byNode.values()] };
+}
+
+function withoutUnread(graph: Graph, changes: SymbolChange[]): SymbolChange[] {
+  const quiet = changes.filter(({ symbol }) => symbol.quiet);
+  if (quiet.length === 0) return changes;
+  const isReached = reachedByAny(graph, graph.nodesOfKind("test"));
+  return changes.filter(({ symbol }) => !symbol.quiet || isReached(symbol.node));
 }

@@ -1,3 +1,4 @@
+import type { Analysis } from "../analysis/analyse";
 import { extensionOf, foldersAbove, nameOf, stemOf } from "../base/paths";
 import { escapeRegExp } from "../base/text";
 import type { Graph } from "../graph/graph";
@@ -20,7 +21,11 @@ export interface Naming {
 export class Names {
   private patterns: { node: number; text: string; longest: string }[] | undefined;
 
-  constructor(private readonly graph: Graph) {}
+  private readonly graph: Graph;
+
+  constructor(private readonly analysis: Pick<Analysis, "graph" | "after" | "project">) {
+    this.graph = analysis.graph;
+  }
 
   of(path: string): Naming[] {
     this.patterns ??= this.graph.withPrefix(PATH_PREFIX).map((node) => {
@@ -35,12 +40,19 @@ export class Names {
     };
     add(fileKey(path), "exact");
     add(wordKey(stemOf(path)), extensionOf(path) === "" ? "exact" : "loose");
-    for (const folder of foldersAbove(path)) add(wordKey(nameOf(folder)), "loose");
+    // The name of a folder with source in it is a word for many other reasons.
+    for (const folder of foldersAbove(path).filter((each) => this.holdsDataOnly(each)))
+      add(wordKey(nameOf(folder)), "loose");
     for (const { node, text, longest } of this.patterns) {
       const fit = path.includes(longest) ? fitOf(text, path) : undefined;
       if (fit) namings.push({ node, fit, typed: extensionOf(path) !== "" && text.endsWith(extensionOf(path)) });
     }
     return namings;
+  }
+
+  private holdsDataOnly(folder: string): boolean {
+    const { after, project } = this.analysis;
+    return !after.under(folder).some((path) => project.plugins.languages.some((language) => language.owns(path)));
   }
 }
 

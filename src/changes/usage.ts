@@ -67,7 +67,7 @@ export class Usage {
       const file = graph.nameOfUnit(graph.unitOf(node));
       return isFurniture(file) || matchesAny(file, [...config.ignore, ...config.rules.flatMap((rule) => rule.changed)]);
     };
-    return findUser(networkOf(graph), [...own, ...this.find(...aliases)], isKnown) >= 0;
+    return findUser(networkOf(graph), [...own, ...this.find(...aliases)], isKnown, true) >= 0;
   }
 
   /** The suites with a test that may load the file. */

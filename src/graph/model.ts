@@ -28,6 +28,8 @@ export interface Declaration {
   ignoredBy?: string;
   /** It is an aspect of its file, such as its list of exports: a change to it is never untested, nor unmapped by itself. */
   minor?: boolean;
+  /** Set on what is rarely read, such as a docstring: its change is only reported if some test could see it. */
+  quiet?: boolean;
   /** The declaring file, where a plugin links the project as a whole. */
   file?: string;
 }

@@ -64,7 +64,8 @@ export function linkClass(out: Fragment, { space, key, line, members, ancestors,
   const value = classValueKey(key);
   const instance = instanceKey(key);
   const all = allMembersKey(key);
-  out.edge(value, key, "is", line);
+  // A method that runs at load may call what the class keeps in its fields.
+  out.edge(value, key, "is", line, { timing: "opens" });
   out.edge(value, instance, "is", line);
   if (load !== undefined) out.edge(load, instance, "defines", line, { unless: value, timing: "escapes" });
   out.edge(anyMemberKey(space), all, "may read", line, { gate: instance });

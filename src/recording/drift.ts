@@ -60,7 +60,7 @@ async function classify(
 ): Promise<FileChange[]> {
   const data = paths.filter((path) => !languageOf(analysis.project, path));
   const holders = await mentionedBy(analysis, data);
-  const common = { analysis: { ...analysis, before: analysis.after }, names: new Names(analysis.graph), whole: true };
+  const common = { analysis: { ...analysis, before: analysis.after }, names: new Names(analysis), whole: true };
   return paths.map((path) => {
     const [before, now] = [old.get(path), current.get(path)];
     const hasSymbolChanges = now !== undefined && !isSameCode(before?.outline, now.outline);

@@ -42,14 +42,25 @@ function searchBack(network: Network, targets: Iterable<number>, withGates: bool
   return cone;
 }
 
-/** The nearest node that could lead to a target and passes a test, ignoring gates and timing; or -1. */
-export function findUser(network: Network, targets: number[], accepts: (node: number) => boolean): number {
+/**
+ * The nearest node that could lead to a target and passes a test, ignoring gates and timing; or -1. `firmly` leaves out
+ * the edges that are gated or conditional.
+ */
+export function findUser(
+  network: Network,
+  targets: number[],
+  accepts: (node: number) => boolean,
+  firmly = false,
+): number {
+  const { gate } = network.graph.columns;
   const seen = new Set(targets);
   const anySource = network.graph.find(ANY_SOURCE);
   for (const node of seen) {
     if (node === anySource) continue;
     if (accepts(node)) return node;
-    for (let edge = network.firstIn[node]!; edge !== END; edge = network.nextIn[edge]!) seen.add(network.from[edge]!);
+    for (let edge = network.firstIn[node]!; edge !== END; edge = network.nextIn[edge]!) {
+      if (!firmly || gate[edge] === NO_GATE) seen.add(network.from[edge]!);
+    }
   }
   return -1;
 }

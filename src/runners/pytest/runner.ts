@@ -1,3 +1,4 @@
+import { linkDoctestFile } from "../../frameworks/pytest/pytest";
 import type { Runner } from "../../graph/plugins";
 import { pytestRecorder } from "../../recording/python/recorder";
 import { configureSuite, detectSuites } from "./detect";
@@ -14,6 +15,7 @@ export const pytest: Runner<PytestSettings> = {
   owns: isTestFile,
   isManifest,
   essence,
+  linkFile: linkDoctestFile,
   plain: nodeIds,
   launch: launchPytest,
   record: pytestRecorder,

@@ -1,0 +1,102 @@
+import { derived } from "../../base/collections";
+import { defineQuery, type Project } from "../../graph/project";
+import { type Call, chainOf, type PythonFacts, type PythonSymbol, tailOf } from "../../languages/python/facts";
+import { argument } from "../../languages/python/file";
+import { evaluate } from "../../languages/python/resolve/constants";
+import { externalName, resolveAliased } from "../../languages/python/resolve/names";
+import { pythonFacts } from "../../languages/python/resolve/outline";
+import type { Expr } from "../../linking/expression";
+import { isKind, type Value } from "../../linking/value";
+
+/** What a function or class asks pytest for, and whether it is a fixture itself. */
+export interface Requests {
+  /** Fixtures, by parameter or by `usefixtures`. */
+  wants: string[];
+  /** Parameters that `parametrize` fills in, which then are no fixtures. */
+  direct?: string[];
+  fixture?: { name: string; autouse: boolean };
+}
+
+const FIXTURE = /(^|\.)(yield_|async_|trio_)?fixture$/;
+
+const requestsQuery = defineQuery("pytest requests", (project, path: string): [string, Requests][] => {
+  const facts = pythonFacts(project, path);
+  return (facts?.symbols ?? []).flatMap((symbol): [string, Requests][] => {
+    const requests = symbol.local ? undefined : readRequests(project, path, facts!, symbol);
+    return requests && (requests.wants.length > 0 || requests.direct || requests.fixture)
+      ? [[symbol.name, requests]]
+      : [];
+  });
+});
+
+const indexRequests = derived((entries: [string, Requests][]) => new Map(entries));
+
+/** By qualified name. `pytestmark` is there under its own name. */
+export function requestsIn(project: Project, path: string): Map<string, Requests> {
+  return indexRequests(requestsQuery(project, path));
+}
+
+function readRequests(project: Project, path: string, facts: PythonFacts, symbol: PythonSymbol): Requests {
+  const constant = (expr: Expr | undefined): Value => evaluate(project, path, facts, undefined, expr);
+  const parameters = (symbol.parameters ?? []).filter(
+    (name) => !name.endsWith("=") && name !== "self" && name !== "cls",
+  );
+  const requests: Requests = { wants: parameters };
+  const note = (callee: string, call: Call | undefined): void => {
+    const resolutions = resolveAliased(project, path, callee);
+    const name = externalName(resolutions) ?? callee;
+    if (FIXTURE.test(name) && symbol.kind !== "class") {
+      const given = call && constant(argument(call, 9, "name"));
+      const autouse = call && argument(call, 9, "autouse");
+      requests.fixture = {
+        name: typeof given === "string" ? given : tailOf(symbol.name),
+        autouse: autouse !== undefined && autouse !== false,
+      };
+    } else if (call && tailOf(name) === "usefixtures") requests.wants.push(...namesIn(constant(["list", call.args])));
+    else if (call && tailOf(name) === "parametrize") {
+      const indirect = argument(call, 2, "indirect");
+      const listed =
+        indirect === undefined || indirect === false
+          ? []
+          : isKind(constant(indirect), "list")
+            ? namesIn(constant(indirect))
+            : undefined;
+      const names = namesIn(constant(argument(call, 0, "argnames")));
+      requests.direct = [...(requests.direct ?? []), ...names.filter((each) => listed && !listed.includes(each))];
+    } else if (!call) {
+      // `needs_db = pytest.mark.usefixtures("db")`, then `@needs_db`.
+      for (const { target } of resolutions) {
+        if (target.kind === "variable") requests.wants.push(...markedBy(project, target.file, target.name));
+      }
+    }
+  };
+  for (const step of symbol.steps ?? []) {
+    const isMark =
+      step.role === "decorator" ||
+      symbol.name === "pytestmark" ||
+      symbol.kind === "class" ||
+      symbol.kind === "variable";
+    if (!isMark) continue;
+    if (
+      step.callee !== undefined &&
+      (step.role === "decorator" || !FIXTURE.test(step.callee) || symbol.kind === "variable")
+    )
+      note(step.callee, step.call);
+    for (const call of step.calls ?? [])
+      if (tailOf(chainOf(call.callee) ?? "") === "usefixtures") note(chainOf(call.callee)!, call);
+  }
+  return requests;
+}
+
+const markedBy = defineQuery("pytest mark", (project, path: string, name: string): string[] => {
+  const value = pythonFacts(project, path)?.symbols.find((symbol) => symbol.name === name)?.value;
+  const isMark = Array.isArray(value) && value[0] === "call" && tailOf(chainOf(value[1]) ?? "") === "usefixtures";
+  return isMark ? value[2].filter((arg) => typeof arg === "string") : [];
+});
+
+/** `"a, b"` or `["a", "b"]`. */
+export function namesIn(value: Value): string[] {
+  if (isKind(value, "list")) return value.items.flatMap(namesIn);
+  if (isKind(value, "either")) return value.options.flatMap(namesIn);
+  return typeof value === "string" ? value.split(/[\s,]+/).filter((name) => name !== "") : [];
+}

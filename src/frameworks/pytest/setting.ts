@@ -1,0 +1,138 @@
+import { folderOf, joinPath } from "../../base/paths";
+import { loadKey } from "../../graph/keys";
+import type { Fragment } from "../../graph/model";
+import type { Suite } from "../../graph/plugins";
+import type { Project } from "../../graph/project";
+import { valueKey } from "../../languages/python/keys";
+import { namesOf, resolve } from "../../languages/python/resolve/names";
+import { words } from "../../languages/python/resolve/standard";
+import type { PytestSettings } from "../../runners/pytest/settings";
+import {
+  closureOf,
+  conftestsFor,
+  type Fixture,
+  filesOfModule,
+  fixturesIn,
+  installedPlugins,
+  withPlugins,
+} from "./fixtures";
+import type { Requests } from "./requests";
+
+/** Every fixture of a name, wherever it is: for requests that are made as the test runs. */
+export function fixtureKey(name: string): string {
+  return `pytest fixture ${name}`;
+}
+
+export const ANY_FIXTURE = "pytest fixtures";
+
+const BUILT_IN = words(`
+  request cache capfd capfdbinary caplog capsys capsysbinary capteesys doctest_namespace monkeypatch pytestconfig pytester
+  record_property record_testsuite_property record_xml_attribute recwarn subtests testdir tmp_path tmp_path_factory tmpdir
+  tmpdir_factory mocker benchmark
+`);
+
+/** Fixtures that plugins ask for on every test's behalf, and that projects override to set the plugin up. */
+const PLUGIN_SETTINGS =
+  /^(event_loop\w*|anyio_backend\w*|django_db_\w+|vcr\w*|celery_\w+|browser_\w*args|base_url|docker_\w+|faker_\w+)$/;
+
+/** What surrounds the tests of one file: conftest files, plugins, and their fixtures and hooks. */
+export class Setting {
+  /** Every test of the file reaches this. */
+  readonly hub: string;
+  private readonly scopes: Fixture[][];
+  private readonly automatic: string[];
+  private readonly mentioned = new Set<string>();
+
+  constructor(
+    project: Project,
+    private readonly suite: Suite<PytestSettings>,
+    path: string,
+    private readonly out: Fragment,
+    isModule: boolean,
+  ) {
+    this.hub = `${path}#pytest`;
+    const conftests = conftestsFor(project, folderOf(path));
+    const configured = suite.settings.plugins.flatMap((name) =>
+      filesOfModule(project, joinPath(suite.root, "conftest.py"), name),
+    );
+    const files = withPlugins(project, [
+      ...(isModule ? [path] : []),
+      ...conftests,
+      ...configured,
+      ...installedPlugins(project),
+    ]);
+    this.scopes = files.map((file) => fixturesIn(project, file));
+    this.automatic = this.scopes
+      .flat()
+      .filter(({ autouse, name }) => autouse || PLUGIN_SETTINGS.test(name))
+      .map(({ name }) => name);
+    for (const file of files) {
+      out.edge(this.hub, loadKey(file), "loads", 1, { timing: "loads" });
+      const isHook = file === path && !conftests.includes(path) ? MODULE_HOOK : HOOK;
+      for (const key of hooksIn(project, file, isHook)) out.edge(this.hub, key, "is run with", 1, { confidence: 0.9 });
+    }
+    for (const folder of isModule ? [folderOf(path)] : []) {
+      const init = joinPath(folder, "__init__.py");
+      if (project.exists(init))
+        for (const key of hooksIn(project, init, MODULE_HOOK))
+          out.edge(this.hub, key, "is run with", 1, { confidence: 0.9 });
+    }
+  }
+
+  /** Links a test to its surroundings, and to the fixtures that it gets. */
+  link(test: string, line: number, requests: Requests[], classScopes: Fixture[][] = []): void {
+    const { out } = this;
+    const scopes = [...classScopes, ...this.scopes];
+    const automatic = [
+      ...classScopes
+        .flat()
+        .filter(({ autouse }) => autouse)
+        .map(({ name }) => name),
+      ...this.automatic,
+    ];
+    const wants = [...automatic, ...this.suite.settings.usefixtures, ...requests.flatMap((each) => each.wants)];
+    const { fixtures, unknown } = closureOf(
+      scopes,
+      wants,
+      requests.flatMap((each) => each.direct ?? []),
+    );
+    out.edge(test, this.hub, "runs in", line);
+    for (const { key, name } of fixtures) {
+      out.edge(test, key, "gets the fixture", line);
+      if (!this.mentioned.has(name)) out.edge(this.hub, fixtureKey(name), "asks for", line, { timing: "never" });
+      this.mentioned.add(name);
+    }
+    const foreign = unknown.filter((name) => !BUILT_IN.has(name));
+    // A fixture that is made by a call, or comes from a plugin list that we cannot read, is still found by its name.
+    for (const name of foreign) out.edge(test, fixtureKey(name), "gets the fixture", line, { confidence: 0.5 });
+    if (foreign.length > 0) this.linkPluginFixtures(test, line);
+  }
+
+  /** A plugin's fixture may ask for one of ours, as pytest-flask's `client` does for `app`, and may be the only one to. */
+  private linkPluginFixtures(test: string, line: number): void {
+    const hub = `${this.hub} plugins`;
+    this.out.edge(test, hub, "gets a plugin's fixture", line, { confidence: 0.5 });
+    if (this.mentioned.has(hub)) return;
+    this.mentioned.add(hub);
+    for (const name of new Set(this.scopes.flat().map((fixture) => fixture.name))) {
+      this.out.edge(
+        hub,
+        fixtureKey(name),
+        "may ask for",
+        line,
+        name === "app" ? undefined : { unless: fixtureKey(name) },
+      );
+    }
+  }
+}
+
+const HOOK = /^(pytest_(?!plugins$)|collect_ignore)/;
+const MODULE_HOOK =
+  /^(pytest_generate_tests|pytestmark|load_tests|(setup|teardown)(_module|_function)?|(setUp|tearDown)Module)$/;
+
+export function hooksIn(project: Project, path: string, pattern: RegExp): string[] {
+  return namesOf(project, path)
+    .filter((name) => pattern.test(name))
+    .flatMap((name) => resolve(project, path, name))
+    .flatMap(({ target }) => (target.kind === "function" || target.kind === "variable" ? valueKey(target) : []));
+}

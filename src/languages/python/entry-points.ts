@@ -1,0 +1,90 @@
+import { parse as parseToml } from "smol-toml";
+import { nameOf } from "../../base/paths";
+import { commandKey, exportsKey, loadKey } from "../../graph/keys";
+import type { Fragment } from "../../graph/model";
+import { defineQuery, type Project } from "../../graph/project";
+import { ENTRY_POINTS, valueKey } from "./keys";
+import { resolve } from "./resolve/names";
+
+/** What a manifest tells installers about: `disk-summary = "diskreport.cli:entry"`. */
+export interface EntryPoint {
+  manifest: string;
+  /** `console_scripts`, `pytest11`, or empty where the manifest is code and the group cannot be told. */
+  group: string;
+  name: string;
+  /** As a chain: `diskreport.cli:entry`. */
+  target: string;
+}
+
+const MANIFESTS = ["pyproject.toml", "setup.cfg", "setup.py"];
+
+const declaredIn = defineQuery("python entry points in", (project, manifest: string): EntryPoint[] => {
+  const text = project.text(manifest) ?? "";
+  const rows = nameOf(manifest) === "pyproject.toml" ? fromToml(text) : fromLines(text);
+  return rows.flatMap(([group, name, value]) => {
+    const target = /^\s*([\w.]+)(?:\s*:\s*([\w.]+))?/.exec(value);
+    return target ? [{ manifest, group, name, target: `${target[1]}:${target[2] ?? ""}` }] : [];
+  });
+});
+
+export const entryPointsOf = defineQuery("python entry points", (project) =>
+  MANIFESTS.flatMap((name) => project.named(name)).flatMap((path) => declaredIn(project, path)),
+);
+
+type Table = Record<string, unknown>;
+
+function fromToml(text: string): [group: string, name: string, value: string][] {
+  const tableOf = (value: unknown): Table => (typeof value === "object" && value !== null ? (value as Table) : {});
+  let root: Table;
+  try {
+    root = parseToml(text);
+  } catch {
+    // The pytest suite reports a broken manifest.
+    return [];
+  }
+  const project = tableOf(root.project);
+  const poetry = tableOf(tableOf(root.tool).poetry);
+  const groups: [string, unknown][] = [
+    ...[project.scripts, project["gui-scripts"], poetry.scripts].map((scripts): [string, unknown] => [
+      "console_scripts",
+      scripts,
+    ]),
+    ...Object.entries(tableOf(project["entry-points"])),
+    ...Object.entries(tableOf(poetry.plugins)),
+  ];
+  return groups.flatMap(([group, entries]) =>
+    Object.entries(tableOf(entries)).map(([name, value]): [string, string, string] => [
+      group,
+      name,
+      String(tableOf(value).reference ?? value),
+    ]),
+  );
+}
+
+/** In `setup.cfg` and `setup.py` alike, a group's name is followed by `name = module:attribute` lines. */
+function fromLines(text: string): [group: string, name: string, value: string][] {
+  const start = text.search(/entry[_-]points/);
+  let group = "";
+  const pattern =
+    /(?:^|["'])\s*([\w.-]+)[ \t]*=[ \t]*([a-zA-Z_][\w.]*(?::[\w.]+)?)(?=\s*(?:["'[]|$))|([\w.]+)(?:["']\s*:|[ \t]*=[ \t]*$|\]$)/gm;
+  return [...(start < 0 ? "" : text.slice(start)).matchAll(pattern)].flatMap(
+    ([, name, value, heading]): [string, string, string][] => {
+      group = heading ?? group;
+      return name && value ? [[group, name, value]] : [];
+    },
+  );
+}
+
+/** A command runs its target. Any other entry point is loaded by whoever asks for entry points. */
+export function linkEntryPoints(project: Project, out: Fragment): void {
+  for (const { manifest, group, name, target } of entryPointsOf(project)) {
+    const from = /^(console|gui)_scripts$/.test(group) ? commandKey(name) : ENTRY_POINTS;
+    const module = target.slice(0, target.indexOf(":") + 1);
+    for (const { target: found } of [...resolve(project, manifest, module), ...resolve(project, manifest, target)]) {
+      if (found.kind === "external" || found.kind === "missing" || !found.file) continue;
+      const key =
+        found.kind !== "module" ? valueKey(found) : target === module ? exportsKey(found.file) : loadKey(found.file);
+      out.edge(from, key, "starts", 1, { confidence: 0.9, timing: key === loadKey(found.file) ? "loads" : "runs" });
+    }
+  }
+}

@@ -1,0 +1,91 @@
+import type { PythonSymbol } from "../facts";
+import type { Assign, ClassDef, Clause, FunctionDef, Import, ImportFrom, Statement } from "../syntax/tree";
+import { Collector } from "./collector";
+import type { EffectNotes } from "./effects";
+import { ExpressionReader } from "./expressions";
+import { moduleOf, type Scope } from "./scope";
+import { holdsComposedText } from "./shapes";
+
+export type Define = (definition: FunctionDef | ClassDef, scope: Scope, notes: EffectNotes | undefined) => PythonSymbol;
+
+/** Reads the statements of a function into its symbol. `define` takes care of the definitions in it. */
+export function readBody(body: Statement[], scope: Scope, notes: EffectNotes | undefined, define: Define): void {
+  const out = new Collector(scope.symbol);
+  const reader = new ExpressionReader(out, scope, notes);
+  const visit = (statement: Statement): void => {
+    switch (statement.kind) {
+      case "function":
+      case "class":
+        out.ref(`=${define(statement, scope, notes).name}:`, "keep", statement.line);
+        break;
+      case "assign":
+        readAssignment(statement, reader, out);
+        if (statement.value) for (const target of statement.targets) notes?.assign(target, statement.value, scope);
+        break;
+      case "import":
+      case "from":
+        readImport(statement, out);
+        break;
+      case "compound":
+        for (const clause of statement.clauses) {
+          readClause(clause, reader);
+          clause.body.forEach(visit);
+        }
+        break;
+      case "global":
+      case "nonlocal":
+        break;
+      default:
+        if (statement.kind === "raise" || statement.kind === "assert") notes?.raise();
+        for (const value of statement.values) {
+          if (statement.kind === "del") reader.target(value);
+          else if (value.kind !== "text" || statement.kind !== "expression")
+            reader.read(value, statement.kind === "return" ? "keep" : "pass");
+        }
+    }
+  };
+  body.forEach(visit);
+  if (reader.callsComputed) assumeCalled(scope.symbol);
+}
+
+/**
+ * A function that calls a value it has computed may be calling anything that it mentions, or that its calls returned.
+ *
+ *     parse = fast_parse if text.isascii() else slow_parse
+ *     parse(text)
+ */
+function assumeCalled(symbol: PythonSymbol): void {
+  for (const ref of symbol.refs ?? []) {
+    if (ref[1] === "keep") ref[1] = "pass";
+    else if (ref[1] === "call") ref[1] = "chained";
+  }
+}
+
+function readAssignment({ targets, operator, value }: Assign, reader: ExpressionReader, out: Collector): void {
+  for (const target of targets) {
+    reader.target(target);
+    if (operator !== "=") reader.read(target, "read");
+    else if (target.kind === "name" && !reader.scope.find(target.id)) out.ref(target.id, "write", target.line);
+  }
+  if (!value) return;
+  const [target] = targets;
+  const isDoctestGlobal =
+    target?.kind === "subscript" && target.object.kind === "name" && target.object.id === "doctest_namespace";
+  if (targets.length === 1 && target!.kind === "name" && holdsComposedText(target!.id, reader.scope))
+    reader.composed(value, false);
+  // pytest's `doctest_namespace["np"] = numpy` hands a module to the doctests, which name what they use of it.
+  else reader.read(value, isDoctestGlobal ? "probe" : "keep");
+}
+
+export function readClause({ keyword, values, targets }: Clause, reader: ExpressionReader): void {
+  for (const value of values) {
+    if (keyword.startsWith("except")) reader.read(value, "type");
+    else reader.read(value, keyword.endsWith("with") && value.kind === "call" ? "chained" : "read");
+  }
+  for (const target of targets) if (target) reader.target(target);
+}
+
+export function readImport(statement: Import | ImportFrom, out: Collector): void {
+  if (statement.kind === "import") for (const { name } of statement.names) out.imports([name, [], statement.line]);
+  else out.imports([moduleOf(statement), statement.names.map(({ name }) => name), statement.line]);
+}

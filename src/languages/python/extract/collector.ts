@@ -1,0 +1,66 @@
+import type { Expr } from "../../../linking/expression";
+import type { Call, Chain, ImportUse, Use, Uses } from "../facts";
+
+const LONGEST_STRING = 260;
+/** A longer string is kept only if it looks like code that a child process or `exec` could be given. */
+const IMPORTS = /(^|[\n;])\s*(import|from) [\w.]/;
+const LONGEST_CODE = 20_000;
+
+/** Gathers the uses of one stretch of code, each once. */
+export class Collector {
+  private readonly seenRefs = new Map<Chain, Use[]>();
+  private readonly seenMembers = new Set<string>();
+  private readonly seenStrings = new Set<string>();
+
+  constructor(readonly uses: Uses) {}
+
+  ref(chain: Chain, use: Use, line: number): void {
+    const seen = this.seenRefs.get(chain);
+    if (seen?.includes(use)) return;
+    if (seen) seen.push(use);
+    else this.seenRefs.set(chain, [use]);
+    this.uses.refs ??= [];
+    this.uses.refs.push([chain, use, line]);
+  }
+
+  member(name: string, line: number): void {
+    if (this.seenMembers.has(name)) return;
+    this.seenMembers.add(name);
+    this.uses.members ??= [];
+    this.uses.members.push([name, line]);
+  }
+
+  string(text: string, line: number): void {
+    if (text.length > LONGEST_CODE || this.seenStrings.has(text) || !mayName(text)) return;
+    this.seenStrings.add(text);
+    this.uses.strings ??= [];
+    this.uses.strings.push([text, line]);
+  }
+
+  text(expr: Expr, line: number): void {
+    this.uses.texts ??= [];
+    this.uses.texts.push([expr, line]);
+  }
+
+  call(call: Call): void {
+    this.uses.calls ??= [];
+    this.uses.calls.push(call);
+  }
+
+  imports(use: ImportUse): void {
+    this.uses.imports ??= [];
+    this.uses.imports.push(use);
+  }
+}
+
+/** Sentences, which most strings are, name nothing. */
+function mayName(text: string): boolean {
+  if (!text.includes(" ") && !text.includes("\n")) return text !== "" && text.length <= LONGEST_STRING;
+  return (
+    looksLikeCode(text) || (text.length <= LONGEST_STRING && /\/|\.\w+$|\{\w*\.\w/.test(text) && !text.includes("\n"))
+  );
+}
+
+export function looksLikeCode(text: string): boolean {
+  return IMPORTS.test(text);
+}

@@ -1,0 +1,224 @@
+import { type Fingerprint, fingerprintOf } from "../../../graph/fingerprint";
+import { type Effects, FIRST_PARAMETER, INNER_PARAMETER, OTHER_PARAMETER, type PythonSymbol } from "../facts";
+import { bodyPrint, expressionPrint, headerPrint, statementPrint } from "../syntax/fingerprint";
+import type { ClassDef, Expression, FunctionDef, Statement, Text } from "../syntax/tree";
+import { readBody, readClause, readImport } from "./bodies";
+import { Collector } from "./collector";
+import { exampleCode } from "./doctest";
+import { EffectNotes } from "./effects";
+import { chainIn, toExpr } from "./expr";
+import { qualify, Scope } from "./scope";
+import { addStep, makeStep, readValue } from "./steps";
+
+/** The symbols of one file, and how functions and classes become them. */
+export class Definitions {
+  readonly symbols = new Map<string, PythonSymbol>();
+  /** The names that functions declare `global`. */
+  readonly globals = new Set<string>();
+  /** The fingerprint of the blocks around the statement being read, so that moving it to another branch is a change. */
+  context: Fingerprint = 0;
+
+  /** The symbol of a name, with `print` added to its fingerprint. */
+  symbol(name: string, kind: PythonSymbol["kind"], line: number, print: Fingerprint): PythonSymbol {
+    let symbol = this.symbols.get(name);
+    if (!symbol) {
+      symbol = { name, kind, line, print: 0 };
+      this.symbols.set(name, symbol);
+    } else if (symbol.kind === "variable" || kind === "class") symbol.kind = kind;
+    symbol.print = fingerprintOf(symbol.print, this.context, print);
+    return symbol;
+  }
+
+  readonly define = (node: FunctionDef | ClassDef, scope: Scope, notes?: EffectNotes): PythonSymbol => {
+    const header = headerPrint(node);
+    const kind = node.kind === "class" ? "class" : scope.kind === "class" ? "method" : "function";
+    // A class's fingerprint is its shape. Its methods are symbols of their own.
+    const print = node.kind === "class" ? header : fingerprintOf(header, bodyPrint(node.body));
+    const symbol = this.symbol(qualify(scope.symbol, node.name), kind, node.line, print);
+    symbol.column ??= node.column;
+    symbol.endLine = node.endLine;
+    if (scope.kind === "function" || scope.symbol.local) symbol.local = true;
+    noteDocstring(symbol, node.docstring);
+    for (const decorator of node.decorators) {
+      const base = { role: "decorator", line: decorator.line, print: expressionPrint(decorator) } as const;
+      addStep(
+        symbol,
+        makeStep(base, scope, (reader, step) => readValue(decorator, reader, step)),
+      );
+    }
+    if (node.kind === "class") this.readClass(node, symbol, scope);
+    else {
+      symbol.header = fingerprintOf(symbol.header ?? 0, this.context, header);
+      this.readFunction(node, symbol, scope, notes);
+    }
+    return symbol;
+  };
+
+  private readFunction(
+    node: FunctionDef,
+    symbol: PythonSymbol,
+    outer: Scope,
+    outerNotes: EffectNotes | undefined,
+  ): void {
+    const { parameters, returns, decorators, typeParameters, body } = node;
+    const typed = typeScope(outer, typeParameters);
+    // Frameworks build values from the annotations of what they are handed, and containers from a constructor's.
+    const typeUse = decorators.length > 0 || node.name === "__init__" || node.name === "__call__" ? "keep" : "type";
+    if (
+      returns ||
+      parameters.some(({ annotation, initial }) => annotation || (initial && initial.kind !== "constant"))
+    ) {
+      const step = makeStep({ role: "header", line: node.line, print: 0 }, typed, (reader) => {
+        for (const { annotation, initial } of parameters) {
+          reader.annotation(annotation, initial?.kind === "call" ? "keep" : typeUse);
+          if (initial) reader.read(initial, initial.kind === "call" ? "given" : "keep");
+        }
+        reader.annotation(returns, typeUse);
+      });
+      addStep(symbol, step);
+    }
+    symbol.parameters = parameters
+      .filter(({ form }) => !form.endsWith("star"))
+      .map(({ name, initial }) => (initial ? `${name}=` : name));
+
+    const scope = new Scope("function", symbol, typed);
+    const isStatic = decorators.some((decorator) => decorator.kind === "name" && decorator.id === "staticmethod");
+    const hasSelf = symbol.kind === "method" && !isStatic;
+    const depth = outerNotes ? (outer.parent?.symbol.local || outer.symbol.local ? 2 : 1) : 0;
+    parameters.forEach(({ name, initial, form }, index) => {
+      const local = scope.bind(name);
+      if (initial) local.values.push({ value: initial, element: false });
+      local.parameter = true;
+      const place = index - (hasSelf ? 1 : 0);
+      if (depth > 0) local.origins = depth === 1 && place === 0 && !form.endsWith("star") ? INNER_PARAMETER : 0;
+      else if (place >= 0) local.origins = place === 0 ? FIRST_PARAMETER : OTHER_PARAMETER;
+      // Here the class itself is what is handed over.
+      else if (node.name === "__init_subclass__") local.origins = FIRST_PARAMETER;
+    });
+    // A wrapper stands for the function that it wraps.
+    const wrapped = outer.locals.get(node.name);
+    if (wrapped && outerNotes) wrapped.origins = depth === 1 ? FIRST_PARAMETER : INNER_PARAMETER;
+    scope.gather(body);
+    for (const name of scope.globals) this.globals.add(name);
+
+    const effects: Effects = symbol.effects ?? {};
+    const self = hasSelf ? parameters[0]?.name : undefined;
+    readBody(
+      body,
+      scope,
+      outerNotes?.nested(depth) ?? new EffectNotes(effects, FIRST_PARAMETER | OTHER_PARAMETER, self),
+      this.define,
+    );
+    if (Object.keys(effects).length > 0) symbol.effects = effects;
+    const [only] = body;
+    if (body.length === 1 && only!.kind === "return" && !symbol.local && isShort(only!.values[0]))
+      symbol.result = toExpr(only!.values[0]!, scope);
+  }
+
+  private readClass(node: ClassDef, symbol: PythonSymbol, outer: Scope): void {
+    const typed = typeScope(outer, node.typeParameters);
+    const bare = (base: Expression): Expression => (base.kind === "subscript" ? base.object : base);
+    symbol.bases = [...(symbol.bases ?? []), ...node.bases.map((base) => chainIn(bare(base), typed) ?? "")];
+    const metaclass = node.keywords.find(({ name }) => name === "metaclass");
+    if (metaclass) symbol.metaclass = chainIn(metaclass.value, typed) ?? "";
+    const header = makeStep({ role: "header", line: node.line, print: 0 }, typed, (reader) => {
+      for (const base of node.bases) {
+        reader.read(bare(base), base.kind === "call" ? "chained" : "type");
+        if (base.kind === "subscript") reader.annotation(base.index, "keep");
+      }
+      for (const { value } of node.keywords) reader.read(value, "keep");
+    });
+    addStep(symbol, header);
+    this.readClassBody(node.body, symbol, new Scope("class", symbol, typed));
+    if (hasFieldsOutOfOrder(node)) header.runs = symbol.print;
+  }
+
+  private readClassBody(body: Statement[], symbol: PythonSymbol, scope: Scope): void {
+    for (const statement of body) {
+      if (statement.kind === "function" || statement.kind === "class") {
+        const member = this.define(statement, scope);
+        scope.bind(statement.name, `=${member.name}:`);
+        // `class Meta` and `class Config` are read by whatever reads the outer class.
+        if (member.kind === "class") new Collector(symbol).ref(`=${member.name}:`, "keep", statement.line);
+      } else if (statement.kind === "compound") {
+        for (const clause of statement.clauses) {
+          const print = fingerprintOf(clause.keyword, ...clause.values.map(expressionPrint));
+          symbol.print = fingerprintOf(symbol.print, statementPrint(statement));
+          addStep(
+            symbol,
+            makeStep({ role: "control", line: clause.line, print }, scope, (reader) => readClause(clause, reader)),
+          );
+          for (const target of clause.targets) if (target) scope.bindTarget(target, null);
+          this.readClassBody(clause.body, symbol, scope);
+        }
+      } else this.readField(statement, symbol, scope);
+    }
+  }
+
+  private readField(statement: Statement, symbol: PythonSymbol, scope: Scope): void {
+    if (statement.kind === "pass" || (statement.kind === "expression" && statement.values[0]!.kind === "text")) return;
+    const print = statementPrint(statement);
+    symbol.print = fingerprintOf(symbol.print, print);
+    const step = makeStep({ role: "value", line: statement.line, print }, scope, (reader, own) => {
+      if (statement.kind === "import" || statement.kind === "from") readImport(statement, new Collector(own));
+      else if (statement.kind === "assign") {
+        reader.annotation(statement.annotation, "keep");
+        if (statement.value) readValue(statement.value, reader, own);
+        for (const target of statement.targets) reader.target(target);
+      } else if ("values" in statement) for (const value of statement.values) reader.read(value, "pass");
+    });
+    if (Object.keys(step).length > 3) addStep(symbol, step);
+    if (statement.kind === "assign") {
+      const names = statement.targets.flatMap((target) => (target.kind === "tuple" ? target.items : [target]));
+      for (const target of names) {
+        if (target.kind !== "name") continue;
+        symbol.fields ??= [];
+        symbol.fields.push([target.id, statement.targets.includes(target) ? fieldValue(statement.value, scope) : null]);
+      }
+    }
+    scope.gather([statement]);
+  }
+}
+
+/** `None` is kept as `false`, since `test_x = None` switches an inherited test off. */
+function fieldValue(value: Expression | null, scope: Scope): ReturnType<typeof toExpr> {
+  return value?.kind === "constant" && value.value === "None" ? false : toExpr(value, scope);
+}
+
+export function noteDocstring(symbol: PythonSymbol, docstring: Text | null): void {
+  if (!docstring) return;
+  symbol.docstring = fingerprintOf(symbol.docstring ?? 0, docstring.value);
+  const code = docstring.value.includes(">>>") ? exampleCode(docstring.value) : "";
+  if (code !== "") symbol.doctest = (symbol.doctest ?? "") + code;
+}
+
+function typeScope(outer: Scope, parameters: { name: string }[]): Scope {
+  if (parameters.length === 0) return outer;
+  const scope = new Scope("inline", outer.symbol, outer);
+  for (const { name } of parameters) scope.bind(name.replaceAll("*", ""));
+  return scope;
+}
+
+/** Whether a result is of the kind that helpers for URLs and paths return. */
+function isShort(result: Expression | undefined): boolean {
+  return result !== undefined && ["text", "template", "operation", "call", "name"].includes(result.kind);
+}
+
+/**
+ * Whether a class's fields would make a dataclass or named tuple fail as it is defined.
+ *
+ *     pause: int = 1
+ *     attempts: int
+ */
+function hasFieldsOutOfOrder({ decorators, bases, body }: ClassDef): boolean {
+  const isRecord = [...decorators, ...bases].some((node) =>
+    /dataclass|define|frozen|NamedTuple/.test(JSON.stringify(node)),
+  );
+  const fields = isRecord
+    ? body.filter((statement) => statement.kind === "assign").filter(({ annotation }) => annotation)
+    : [];
+  const firstDefault = fields.findIndex(({ value }) => value);
+  return fields.some(({ value }, index) =>
+    value ? ["list", "dictionary", "set"].includes(value.kind) : firstDefault >= 0 && index > firstDefault,
+  );
+}

@@ -1,0 +1,160 @@
+import { type Chain, type Effects, INNER_PARAMETER } from "../facts";
+import type { Call, Expression } from "../syntax/tree";
+import { chainIn } from "./expr";
+import type { Scope } from "./scope";
+
+/** The methods by which the builtin containers are filled. */
+export const FILLERS = new Set(["append", "appendleft", "add", "insert", "extend", "update", "setdefault"]);
+
+/** Notes what a function does with its parameters, as its code is read. Nested functions add to the outermost one's. */
+export class EffectNotes {
+  constructor(
+    private readonly effects: Effects,
+    /** The origins that count here: code in a wrapper runs later, not when the decorator is applied. */
+    private readonly live: number,
+    /** The name of the method's first parameter. */
+    private readonly self: string | undefined,
+  ) {}
+
+  /** The notes for a function nested in this one. */
+  nested(depth: number): EffectNotes {
+    this.effects.nests = true;
+    return new EffectNotes(this.effects, depth === 1 ? INNER_PARAMETER : 0, this.self);
+  }
+
+  raise(): void {
+    if (this.live !== 0) this.effects.raises = true;
+  }
+
+  assign(target: Expression, value: Expression, scope: Scope): void {
+    const origins = originsOf(value, scope);
+    if (target.kind === "name") {
+      const local = scope.find(target.id);
+      if (local) local.origins |= origins;
+      else this.write(target.id, origins, false);
+    } else if (target.kind === "subscript") this.store(target.object, origins, isOwnName(target.index, scope), scope);
+    else if (target.kind === "attribute") {
+      const root = target.object.kind === "name" ? scope.find(target.object.id) : undefined;
+      // An object that holds the function stands for it: `self.func = func`, then `REGISTRY[name] = self`.
+      if (root?.chains[0]?.startsWith("$")) root.origins |= origins;
+      else this.store(target, origins, false, scope);
+    }
+  }
+
+  call(node: Call, scope: Scope): void {
+    if (this.live === 0) return;
+    let origins = 0;
+    for (const arg of node.args) origins |= originsOf(arg, scope);
+    for (const { value } of node.keywords) origins |= originsOf(value, scope);
+    const { callee } = node;
+    if (callee.kind === "attribute" && FILLERS.has(callee.name)) {
+      this.store(callee.object, origins, callee.name === "setdefault" && isOwnName(node.args[0], scope), scope);
+      return;
+    }
+    const local = callee.kind === "name" ? scope.find(callee.id) : undefined;
+    if (local?.parameter && local.origins & this.live)
+      this.effects.invokes = (this.effects.invokes ?? 0) | local.origins;
+    else if (local?.chains[0]?.startsWith("=")) this.effects.forwards ||= origins !== 0;
+    else {
+      // `app.route(path)(function)` hands the function to `app.route`.
+      const chain = this.named(callee.kind === "call" ? callee.callee : callee, scope);
+      if (origins & this.live || (chain && !chain.startsWith("$"))) this.hand(chain ?? "", origins & this.live);
+    }
+  }
+
+  private store(container: Expression, origins: number, byName: boolean, scope: Scope): void {
+    let root = container;
+    // `TABLE[kind].append(f)` and `TABLE.setdefault(kind, []).append(f)` store into TABLE.
+    while (root.kind === "subscript" || (root.kind === "call" && root.callee.kind === "attribute")) {
+      root =
+        root.kind === "subscript" ? root.object : (root.callee as Extract<Expression, { kind: "attribute" }>).object;
+    }
+    const chain = root.kind === "call" ? this.named(root.callee, scope) : this.named(root, scope);
+    const local = root.kind === "name" ? scope.find(root.id) : undefined;
+    if (local && chain?.startsWith("$") && root.kind === "name" && root.id !== this.self) {
+      local.origins |= origins;
+      const alias = local.values.length === 1 ? local.values[0]!.value : null;
+      if (alias && alias.kind !== "name" && alias.kind !== "list" && alias.kind !== "dictionary")
+        this.store(alias, origins, false, local.scope.parent ?? scope);
+      else if (alias?.kind === "name" && !scope.find(alias.id)) this.write(alias.id, origins, false);
+    } else if (chain) this.write(chain, origins, byName && root === container);
+  }
+
+  /** Inside a method, `self` and `cls` are written `$self`, whatever they are called. */
+  private named(node: Expression, scope: Scope): Chain | undefined {
+    const chain = chainIn(node, scope);
+    if (chain === undefined || this.self === undefined) return chain;
+    return `${chain}.`.startsWith(`$${this.self}.`) ? `$self${chain.slice(this.self.length + 1)}` : chain;
+  }
+
+  private write(place: Chain, origins: number, byName: boolean): void {
+    if (this.live === 0) return;
+    this.effects.writes ??= [];
+    const known = this.effects.writes.find((write) => write[0] === place && write[2] === byName);
+    if (known) known[1] |= origins & this.live;
+    else this.effects.writes.push([place, origins & this.live, byName]);
+  }
+
+  private hand(callee: Chain, origins: number): void {
+    this.effects.hands ??= [];
+    const known = this.effects.hands.find((hand) => hand[0] === callee);
+    if (known) known[1] |= origins;
+    else this.effects.hands.push([callee, origins]);
+  }
+}
+
+/** A value holds a parameter if it is one, contains one, or is made from one. An attribute of one does not. */
+function originsOf(node: Expression, scope: Scope): number {
+  switch (node.kind) {
+    case "name":
+      return scope.find(node.id)?.origins ?? 0;
+    case "call":
+      return (
+        originsOfAll(node.args, scope) |
+        originsOfAll(
+          node.keywords.map(({ value }) => value),
+          scope,
+        )
+      );
+    case "list":
+    case "tuple":
+    case "set":
+      return originsOfAll(node.items, scope);
+    case "dictionary":
+      return originsOfAll(
+        node.entries.map(({ value }) => value),
+        scope,
+      );
+    case "operation":
+      return ["if", "or", "star"].includes(node.operator) ? originsOfAll(node.operands, scope) : 0;
+    case "lambda":
+      return node.body.kind === "call" ? originsOf(node.body.callee, scope) : 0;
+    default:
+      return 0;
+  }
+}
+
+function originsOfAll(nodes: Expression[], scope: Scope): number {
+  let origins = 0;
+  for (const node of nodes) origins |= originsOf(node, scope);
+  return origins;
+}
+
+/**
+ * Whether a key is the stored function's own name.
+ *
+ *     name = name or function.__name__
+ *     REGISTRY[name] = function
+ */
+function isOwnName(key: Expression | null | undefined, scope: Scope, followLocal = true): boolean {
+  if (key?.kind === "attribute") return key.name === "__name__";
+  if (key?.kind === "operation")
+    return ["or", "if"].includes(key.operator) && key.operands.some((each) => isOwnName(each, scope, false));
+  if (key?.kind !== "name" || !followLocal) return false;
+  const values =
+    scope
+      .find(key.id)
+      ?.values.flatMap(({ value }) => value ?? [])
+      .filter((value) => value.kind !== "constant") ?? [];
+  return values.length > 0 && values.every((value) => isOwnName(value, scope, false));
+}

@@ -1,0 +1,290 @@
+import { appendTo, type Use } from "../facts";
+import type { Call, Comprehension, Expression, Field, Lambda, Operation, Subscript } from "../syntax/tree";
+import type { Collector } from "./collector";
+import { type EffectNotes, FILLERS } from "./effects";
+import { toCall, toExpr } from "./expr";
+import { partsOfTarget, Scope } from "./scope";
+import { calledName, holdsComposedText, isComposedText, isWorthKeeping } from "./shapes";
+
+/** Calls whose first argument is an object and whose second is the name of one of its attributes. */
+const ATTRIBUTE_CALLS = new Set(["getattr", "hasattr", "setattr", "delattr", "object", "spy"]);
+/** Calls that hold on to their arguments for whoever gets the result. */
+const CARRIERS = new Set(["param", "partial", "Depends", "Security", "dict", "list", "tuple"]);
+const COMPARISON = /^(==|!=|<|>|is|in|not)/;
+
+/** Reads expressions, and tells a collector what they use and how. */
+export class ExpressionReader {
+  /** The expressions met that run code, apart from those in lambdas. */
+  running: Expression[] | undefined;
+  /** Whether a value that was computed here is called, so that anything mentioned here may be. */
+  callsComputed = false;
+  /** Inside a lambda: what is done with the lambda, which then goes for everything in it. */
+  private deferred: Use | undefined;
+  private composing = false;
+
+  constructor(
+    private readonly out: Collector,
+    public scope: Scope,
+    private readonly notes?: EffectNotes,
+  ) {}
+
+  read(node: Expression, use: Use): void {
+    if (!this.composing && isComposedText(node, this.scope)) {
+      this.composed(node, true);
+      return;
+    }
+    switch (node.kind) {
+      case "name":
+      case "attribute":
+        this.chain(node, use);
+        break;
+      case "call":
+        this.call(node, use);
+        break;
+      case "subscript":
+        this.subscript(node, use);
+        break;
+      case "text":
+        if (!this.composing) this.out.string(node.value, node.line);
+        break;
+      case "template":
+        this.fields(node.parts);
+        break;
+      case "list":
+      case "tuple":
+      case "set":
+        for (const item of node.items) this.read(item, use === "read" || use === "keyed" ? "pass" : use);
+        break;
+      case "dictionary":
+        for (const { key, value } of node.entries) {
+          if (key) this.read(key, use);
+          this.read(value, use === "read" || use === "keyed" ? "pass" : use);
+        }
+        break;
+      case "comprehension":
+        this.comprehension(node, use);
+        break;
+      case "lambda":
+        this.lambda(node, use);
+        break;
+      case "walrus":
+        if (this.scope.kind !== "module") this.scope.bind(node.name);
+        this.read(node.value, "pass");
+        break;
+      case "operation":
+        this.operation(node, use);
+        break;
+    }
+  }
+
+  /** A string or path that is put together. Unless it is `whole`, it is only a local's value, and its uses name things. */
+  composed(node: Expression, whole: boolean): void {
+    if (whole) this.out.text(toExpr(node, this.scope), node.line);
+    this.composing = true;
+    this.read(node, "part");
+    this.composing = false;
+  }
+
+  /** The left side of an assignment. */
+  target(node: Expression): void {
+    if (node.kind === "attribute") {
+      this.out.member(node.name, node.line);
+      this.read(node.object, "write");
+    } else if (node.kind === "subscript") {
+      this.read(node.object, "write");
+      this.read(node.index, "keep");
+    } else for (const part of partsOfTarget(node)) this.target(part);
+  }
+
+  /** A type, in which a string is a forward reference. `use` is `keep` where a library may build values from it. */
+  annotation(node: Expression | null, use: Use): void {
+    if (!node) return;
+    if (node.kind === "text") {
+      for (const name of node.value.match(/[\p{L}_][\p{L}\p{N}_.]*/gu) ?? []) {
+        const [root = "", ...rest] = name.split(".");
+        const chain = this.scope.find(root)?.chains[0] ?? root;
+        if (!chain.startsWith("$"))
+          this.out.ref(rest.reduce(appendTo, chain), use === "type" ? "probe" : "keep", node.line);
+      }
+    } else if (node.kind === "subscript") {
+      const name =
+        node.object.kind === "name" ? node.object.id : node.object.kind === "attribute" ? node.object.name : "";
+      this.annotation(node.object, use);
+      if (name === "Literal") this.read(node.index, use);
+      else this.annotation(node.index, use);
+    } else if (node.kind === "tuple" || node.kind === "list") for (const item of node.items) this.annotation(item, use);
+    else if (node.kind === "operation") for (const operand of node.operands) this.annotation(operand, use);
+    else this.read(node, use);
+  }
+
+  /** A step's own call, whose arguments are `given` rather than passed. */
+  ownCall(node: Call): void {
+    this.call(node, "keep", "given");
+  }
+
+  private chain(node: Expression, use: Use, extra?: string): void {
+    const attributes = extra === undefined ? [] : [extra];
+    let root = node;
+    for (; root.kind === "attribute"; root = root.object) attributes.unshift(root.name);
+    const local = root.kind === "name" ? this.scope.find(root.id) : undefined;
+    let isValue = root.kind !== "name";
+    if (root.kind === "name") {
+      for (const chain of local?.chains ?? [root.id]) {
+        if (chain.startsWith("$")) isValue = true;
+        else this.out.ref(attributes.reduce(appendTo, chain), this.deferred ?? use, node.line);
+      }
+      // `NAME = NAME` in a class body reads the module's.
+      if (local?.scope.kind === "class" && isValue)
+        this.out.ref(attributes.reduce(appendTo, root.id), "keep", node.line);
+      if (local && !this.composing && holdsComposedText(root.id, this.scope))
+        this.out.text(toExpr(root, this.scope), node.line);
+    } else if (root.kind === "call" && calledName(root) === "super") {
+      this.out.member(`^${attributes[0]}`, node.line);
+      for (const arg of root.args) this.read(arg, "type");
+    } else this.read(root, root.kind === "call" ? "chained" : use === "write" ? use : "read");
+    if (!isValue) return;
+    // Filling `self.items` does not read what is in it.
+    for (const name of use === "write" && attributes.length > 0 ? attributes.slice(0, -1) : attributes)
+      this.out.member(name, node.line);
+    if (use === "write" && attributes.length > 0) this.out.member(`=${attributes.at(-1)}`, node.line);
+  }
+
+  private call(node: Call, use: Use, argumentUse: Use = "pass"): void {
+    const { callee, args, keywords } = node;
+    const name = calledName(node);
+    if (!this.deferred && argumentUse !== "given") this.running?.push(node);
+    this.notes?.call(node, this.scope);
+    if (isWorthKeeping(node, this.scope)) this.out.call(toCall(node, this.scope));
+    const wasComposing = this.composing;
+    this.composing &&= isComposedText(node, this.scope) || name === "str";
+    this.callee(callee, name, node, use === "chained" ? use : "call");
+
+    let rest = args;
+    const [first, second] = args;
+    if (ATTRIBUTE_CALLS.has(name) && first && second) {
+      if (second.kind === "text") this.chain(first, name === "hasattr" ? "probe" : "pass", second.value);
+      else this.read(first, "probe");
+      rest = args.slice(second.kind === "text" && first.kind !== "text" ? 2 : 1);
+    } else if ((name === "isinstance" || name === "issubclass") && first && second) {
+      this.read(first, "probe");
+      this.read(second, "type");
+      rest = [];
+    } else if (name === "getLogger" && first?.kind === "text") rest = [];
+    const passed =
+      use === "given" && CARRIERS.has(name) ? use : name === "len" || name === "reload" ? "probe" : argumentUse;
+    for (const arg of rest) this.read(arg, this.composing ? "part" : passed);
+    for (const keyword of keywords) {
+      if (keyword.name === "cwd") this.composed(keyword.value, false);
+      else this.read(keyword.value, passed);
+    }
+    this.composing = wasComposing;
+  }
+
+  private callee(callee: Expression, name: string, call: Call, use: Use): void {
+    if (callee.kind === "attribute" && (FILLERS.has(name) || name === "get")) {
+      // The object may be a container, or anything else with such a method.
+      const isKeyed = name === "get" && isPlainKey(call.args[0]);
+      if (name === "get" && !isKeyed) this.chain(callee, use);
+      else if (isKeyed || rootOf(callee).kind !== "name" || this.scope.find((rootOf(callee) as { id: string }).id)) {
+        this.out.member(name, callee.line);
+        if (isKeyed) this.chain(callee, "keyed");
+        else this.read(callee.object, "write");
+      } else this.chain(callee, "write");
+      return;
+    }
+    if (callee.kind === "name") {
+      const local = this.scope.find(callee.id);
+      this.callsComputed ||= local !== undefined && !local.parameter && local.chains[0]!.startsWith("$");
+    } else this.callsComputed ||= callee.kind !== "attribute";
+    this.read(
+      callee,
+      callee.kind === "call" ? "chained" : this.composing && callee.kind === "attribute" ? "part" : use,
+    );
+  }
+
+  private subscript(node: Subscript, use: Use): void {
+    if (!this.deferred && use !== "type") this.running?.push(node);
+    const { object, index } = node;
+    const name = object.kind === "call" ? calledName(object) : object.kind === "attribute" ? object.name : "";
+    // `globals()[name]` and `sys.modules[name]` are look-ups by name, as `getattr` is.
+    if (name === "globals" || name === "modules") {
+      this.out.call({
+        callee: ["name", `${name}[]`],
+        args: [toExpr(index, this.scope), use === "write"],
+        line: node.line,
+      });
+    }
+    if (name !== "globals")
+      this.read(
+        object,
+        use === "write" || use === "type" || use === "part" ? use : isPlainKey(index) ? "keyed" : "read",
+      );
+    this.read(index, use === "type" ? use : "keep");
+  }
+
+  private operation(node: Operation, use: Use): void {
+    const { operator, operands } = node;
+    if (operator === "match-capture") {
+      if (operands[0]!.kind === "text" && this.scope.kind !== "module") this.scope.bind(operands[0]!.value);
+    } else if (operator === "match-keyword" && operands[0]!.kind === "text")
+      this.out.member(operands[0]!.value, node.line);
+    if (!this.deferred && !this.composing && (operator === "/" || operator === "//" || operator === "%"))
+      this.running?.push(node);
+    const isChoice = operator === "if" || operator === "or" || operator === "and" || operator === "await";
+    // `A + B` at the top level belongs to the variable that stores it.
+    const inner =
+      isChoice || use === "part" || use === "type"
+        ? use
+        : COMPARISON.test(operator)
+          ? "probe"
+          : use === "keep" && this.running
+            ? use
+            : "read";
+    operands.forEach((operand, index) => {
+      if (index > 0 || !operator.startsWith("match-") || operator === "match-class")
+        this.read(operand, operator === "if" && index === 1 ? "read" : inner);
+    });
+  }
+
+  private fields(parts: (string | Field)[]): void {
+    for (const part of parts) {
+      if (typeof part === "string") continue;
+      this.read(part.value, "part");
+      this.fields(part.format);
+    }
+  }
+
+  private comprehension(node: Comprehension, use: Use): void {
+    if (!this.deferred) this.running?.push(node);
+    const outer = this.scope;
+    const inner = new Scope("inline", outer.symbol, outer);
+    for (const { target, source, conditions } of node.loops) {
+      this.read(source, "read");
+      this.scope = inner;
+      inner.bindTarget(target, source, true);
+      for (const condition of conditions) this.read(condition, "read");
+    }
+    for (const result of node.results) this.read(result, use === "keep" || use === "given" ? use : "pass");
+    this.scope = outer;
+  }
+
+  private lambda(node: Lambda, use: Use): void {
+    const { scope, deferred, composing } = this;
+    for (const { initial } of node.parameters) if (initial) this.read(initial, use);
+    this.scope = new Scope("inline", scope.symbol, scope);
+    for (const { name } of node.parameters) this.scope.bind(name).parameter = true;
+    this.deferred ??= use === "keep" || use === "given" ? use : "pass";
+    this.composing = false;
+    this.read(node.body, "keep");
+    Object.assign(this, { scope, deferred, composing });
+  }
+}
+
+function rootOf(node: Expression): Expression {
+  return node.kind === "attribute" ? rootOf(node.object) : node;
+}
+
+/** A key that is written out here or comes whole from elsewhere, so that some string of the program spells it. */
+function isPlainKey(key: Expression | undefined): boolean {
+  return key?.kind === "text" || key?.kind === "name" || key?.kind === "attribute";
+}

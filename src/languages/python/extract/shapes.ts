@@ -1,0 +1,116 @@
+import type { Call, Expression } from "../syntax/tree";
+import type { Scope } from "./scope";
+
+/** Calls that make a path out of their arguments, or out of their receiver. */
+const PATH_CALLS = new Set(
+  "Path PurePath PosixPath PurePosixPath abspath realpath dirname normpath joinpath with_name with_suffix resolve absolute glob rglob iglob".split(
+    " ",
+  ),
+);
+
+/** Calls that are kept whatever their arguments: they act on names, start processes, or request URLs. */
+const NOTABLE_CALLS = new Set(
+  [
+    "getattr hasattr vars dir globals eval exec getmembers getdoc import_module __import__ iter_modules walk_packages",
+    "entry_points iter_entry_points load_entry_point run_module __subclasses__ getfixturevalue get_data getsource",
+    "run Popen call check_call check_output system popen getoutput getstatusoutput spawn execv execvp create_subprocess_exec create_subprocess_shell",
+    "get post put patch delete head options request open stream send websocket_connect goto invoke reverse",
+    "render render_template render_to_string render_template_string TemplateResponse include_router register_blueprint mount",
+  ]
+    .join(" ")
+    .split(" "),
+);
+
+/** The name that a call is written with: `join` in `os.path.join(a, b)`. */
+export function calledName({ callee }: Call): string {
+  return callee.kind === "name" ? callee.id : callee.kind === "attribute" ? callee.name : "";
+}
+
+/**
+ * Whether an expression puts a string or a path together. Its pieces then mean nothing on their own.
+ *
+ *     Path(__file__).parent / "data" / name
+ *     f"storage.backends.{backend}"
+ */
+export function isComposedText(node: Expression, scope: Scope): boolean {
+  switch (node.kind) {
+    case "template":
+      return true;
+    case "operation":
+      if (node.operator === "%") return node.operands[0]!.kind === "text";
+      if (node.operator !== "/" && node.operator !== "+") return false;
+      if (node.operands.some((operand) => isText(operand, scope))) return true;
+      return node.operator === "/" && isConstantName(node.operands[0]!);
+    case "call": {
+      const name = calledName(node);
+      const receiver = node.callee.kind === "attribute" ? node.callee.object : undefined;
+      if (name === "format") return receiver?.kind === "text";
+      return name === "join" ? receiver?.kind !== "text" && node.args.length > 1 : PATH_CALLS.has(name);
+    }
+    case "attribute":
+      return node.name === "parent" && isComposedText(node.object, scope);
+    case "subscript":
+      return (
+        node.object.kind === "attribute" && node.object.name === "parents" && isComposedText(node.object.object, scope)
+      );
+    default:
+      return false;
+  }
+}
+
+function isText(node: Expression, scope: Scope): boolean {
+  return (
+    node.kind === "text" || isComposedText(node, scope) || (node.kind === "name" && holdsComposedText(node.id, scope))
+  );
+}
+
+const checking = new Set<object>();
+
+/** Whether a local is assigned such an expression, and nothing else. What it names then depends on how it is used. */
+export function holdsComposedText(name: string, scope: Scope): boolean {
+  const local = scope.find(name);
+  const only = local?.values.length === 1 && local.scope.kind === "function" ? local.values[0]! : undefined;
+  if (!local || !only?.value || only.element || checking.has(local)) return false;
+  checking.add(local);
+  const result = isComposedText(only.value, local.scope);
+  checking.delete(local);
+  return result;
+}
+
+function isConstantName(node: Expression): boolean {
+  const name = node.kind === "name" ? node.id : node.kind === "attribute" ? node.name : "";
+  return /^_*[A-Z][A-Z_\d]+$|dir$|path$|root$|folder$|^_*here$/.test(name);
+}
+
+export function isWorthKeeping(node: Call, scope: Scope): boolean {
+  if (NOTABLE_CALLS.has(calledName(node))) return true;
+  return (
+    node.args.some((arg) => isEvaluable(arg, scope)) || node.keywords.some(({ value }) => isEvaluable(value, scope))
+  );
+}
+
+/** A string, a name from outside the function, or a list that starts with one. */
+function isEvaluable(node: Expression, scope: Scope): boolean {
+  let root = node.kind === "list" || node.kind === "tuple" ? node.items[0] : node;
+  if (root?.kind === "text" || root?.kind === "template") return true;
+  while (root?.kind === "attribute") root = root.object;
+  return root?.kind === "name" && !scope.find(root.id)?.chains[0]?.startsWith("$");
+}
+
+/** `if __name__ == "__main__"`. */
+export function isMainGuard(condition: Expression | undefined): boolean {
+  if (condition?.kind !== "operation" || condition.operator !== "==") return false;
+  const { operands } = condition;
+  return (
+    operands.some((each) => each.kind === "name" && each.id === "__name__") &&
+    operands.some((each) => each.kind === "text" && each.value === "__main__")
+  );
+}
+
+/** `if TYPE_CHECKING`. */
+export function isTypingGuard(condition: Expression | undefined): boolean {
+  return (
+    (condition?.kind === "name" && condition.id === "TYPE_CHECKING") ||
+    (condition?.kind === "attribute" && condition.name === "TYPE_CHECKING")
+  );
+}

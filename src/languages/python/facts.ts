@@ -1,0 +1,180 @@
+import type { Fingerprint } from "../../graph/fingerprint";
+import type { Expr } from "../../linking/expression";
+
+/**
+ * A name with its attributes, its root already placed by Python's scoping:
+ *
+ *     nx.utils.pairwise     a name of the module, or a builtin
+ *     ..util:clean          imported inside a function: the module, a colon, the rest
+ *     =outer.inner:attr     a definition inside a function or class, by its qualified name
+ *     $client.get           a parameter or local variable
+ *
+ * Names in an `Expr` have the same roots.
+ */
+export type Chain = string;
+
+/** What a place does with a name. It decides whether the target counts as called while a module loads. */
+export type Use =
+  | "call"
+  /** Called, and what it returns is called too: `make()()`, `make().run()`. */
+  | "chained"
+  /** An argument of a call. `given` is one of a step's own call, which may be known only to store it. */
+  | "pass"
+  | "given"
+  /** Looked into: iterated, indexed, unpacked. `keyed` is by a key that comes from elsewhere: `TABLE[name]`. */
+  | "read"
+  | "keyed"
+  /** Assigned, returned, or put into a container. */
+  | "keep"
+  /** Compared or tested, so that nothing in it is used. `part` is a piece of a longer path or string. */
+  | "probe"
+  | "part"
+  /** Named as a type, which makes no instance. */
+  | "type"
+  | "write";
+
+export interface Call {
+  callee: Expr;
+  args: Expr[];
+  keywords?: [name: string, value: Expr][];
+  line: number;
+}
+
+/** `from ..util import a, b` is `["..util", ["a", "b"], line]`. */
+export type ImportUse = [module: string, names: string[], line: number];
+
+/** What a stretch of code refers to. Each item stands once, with its first line. */
+export interface Uses {
+  refs?: [chain: Chain, use: Use, line: number][];
+  /** Attribute names on values that are not known. `super().x` is `^x`, and `=x` is one that is only filled. */
+  members?: [name: string, line: number][];
+  strings?: [text: string, line: number][];
+  /** Strings and paths that are put together. */
+  texts?: [expr: Expr, line: number][];
+  /** The calls that have arguments worth evaluating, or that are known to act on names. */
+  calls?: Call[];
+  imports?: ImportUse[];
+}
+
+/** Something that is evaluated where it stands, as its module loads. */
+export interface Step extends Uses {
+  /**
+   * `value` gives a variable or field its value, `effect` is a statement that is there for what it does, `control` is the
+   * header of a block, and `header` holds a definition's defaults, annotations and bases.
+   */
+  role: "value" | "effect" | "control" | "decorator" | "header";
+  line: number;
+  print: Fingerprint;
+  /** Whether it runs code besides its own call, and the fingerprint of that code. */
+  runs?: Fingerprint;
+  /** What its own call, or the decorator, calls; the empty chain if that has no name. */
+  callee?: Chain;
+  /** Its own call; absent for a decorator without parentheses. */
+  call?: Call;
+  /** What it stores into: `TABLE` in `TABLE[key] = value`. */
+  writes?: Chain[];
+}
+
+/** Where a value in a function comes from, as bits. */
+export const FIRST_PARAMETER = 1;
+export const OTHER_PARAMETER = 2;
+/** The first parameter of a function nested in it: the decorated function, in a decorator factory. */
+export const INNER_PARAMETER = 4;
+
+/** What a function does with what it is given, for telling a registration from a call. */
+export interface Effects {
+  /** Stores outside the function, each with the origins of the stored value, and whether the key is its `__name__`. */
+  writes?: [place: Chain, origins: number, byName: boolean][];
+  /** Calls that get its parameters. Those with no origins are other calls of module-level names. */
+  hands?: [callee: Chain, origins: number][];
+  /** The origins of the parameters that it calls. */
+  invokes?: number;
+  /** Whether it passes a parameter to a nested function, as `return wrap(function)` does. */
+  forwards?: boolean;
+  /** Whether it has a nested function with a parameter, and so may be a decorator factory. */
+  nests?: boolean;
+  raises?: boolean;
+}
+
+export interface PythonSymbol extends Uses {
+  /** Qualified: `Cart.total`, `outer.inner`. Empty for the module itself. Definitions of one name share a symbol. */
+  name: string;
+  /** `main` is the block under `if __name__ == "__main__"`, and `statement` stands for top-level statements with an effect. */
+  kind: "module" | "function" | "method" | "class" | "variable" | "statement" | "main";
+  line: number;
+  column?: number;
+  endLine?: number;
+  print: Fingerprint;
+  header?: Fingerprint;
+  docstring?: Fingerprint;
+  /** The code of the docstring's examples. */
+  doctest?: string;
+  /** Whether it is defined inside a function, so that its steps run with that function rather than at load. */
+  local?: boolean;
+  /** The parts of its definition that are evaluated where it stands, decorators first. */
+  steps?: Step[];
+  /** For a variable: its values. */
+  value?: Expr;
+  /** For a function: the names of its parameters, those with a default marked by a trailing `=`, and `*` ones left out. */
+  parameters?: string[];
+  /** For a function of one `return`: what it returns. */
+  result?: Expr;
+  /** The values of the locals that its calls and texts use, by name with the `$`. */
+  locals?: [name: string, value: Expr][];
+  effects?: Effects;
+  /** For a class. A base that is not a plain name is the empty chain. */
+  bases?: Chain[];
+  metaclass?: Chain;
+  fields?: [name: string, value: Expr][];
+}
+
+/** One way in which a module-level name gets its value: a symbol of this file, or an import as a chain. */
+export interface Binding {
+  chain: Chain;
+  line: number;
+  /** Whether it stands under `if TYPE_CHECKING`. */
+  typing?: boolean;
+}
+
+export interface PythonFacts {
+  /** The first is the module itself. */
+  symbols: PythonSymbol[];
+  bindings: [name: string, bindings: Binding[]][];
+  stars: [module: string, line: number][];
+  /** `__all__`, unless it is computed. */
+  all?: string[];
+  /** `from __future__ import annotations`. */
+  lazyAnnotations?: boolean;
+  /** The file does not parse, so its module symbol stands for all of it. */
+  opaque?: boolean;
+}
+
+export function appendTo(chain: Chain, attribute: string): Chain {
+  return chain.endsWith(":") ? chain + attribute : `${chain}.${attribute}`;
+}
+
+/** The last name of a chain. */
+export function tailOf(chain: Chain): string {
+  return chain.slice(Math.max(chain.lastIndexOf("."), chain.lastIndexOf(":")) + 1);
+}
+
+/** A chain without its last name; empty if that is all of it. */
+export function receiverOf(chain: Chain): Chain {
+  const colon = chain.indexOf(":");
+  const dot = chain.lastIndexOf(".");
+  if (dot > colon) return chain.slice(0, dot);
+  return colon >= 0 && colon < chain.length - 1 ? chain.slice(0, colon + 1) : "";
+}
+
+export function chainOf(expr: Expr | undefined): Chain | undefined {
+  if (!Array.isArray(expr)) return undefined;
+  if (expr[0] === "name") return expr[1];
+  if (expr[0] !== "member" || typeof expr[2] !== "string") return undefined;
+  const object = chainOf(expr[1]);
+  return object === undefined ? undefined : appendTo(object, expr[2]);
+}
+
+/** The qualified name of the class or function around a symbol. */
+export function parentOf(name: string): string {
+  return name.slice(0, Math.max(0, name.lastIndexOf(".")));
+}

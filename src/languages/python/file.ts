@@ -1,0 +1,102 @@
+import { symbolKey } from "../../graph/keys";
+import type { Fragment } from "../../graph/model";
+import type { Project } from "../../graph/project";
+import type { Expr } from "../../linking/expression";
+import type { Value } from "../../linking/value";
+import { type Call, type Chain, chainOf, type PythonFacts, type PythonSymbol, type Step } from "./facts";
+import { valueKey } from "./keys";
+import { evaluate } from "./resolve/constants";
+import { moduleName } from "./resolve/modules";
+import { externalName, type Resolution, resolve, resolveAliased } from "./resolve/names";
+import { symbolsByName } from "./resolve/outline";
+
+/** A call, with the symbol whose code makes it. */
+export interface CallSite {
+  call: Call;
+  symbol: PythonSymbol;
+  /** Set if the call is made where a definition stands: as a decorator, or at the top level of a module or class. */
+  step?: Step | undefined;
+}
+
+/** One Python file while it is linked. Frameworks read its facts through this, and claim what they account for. */
+export class PythonFile {
+  /** The dotted name of the module. */
+  readonly module: string;
+  /**
+   * Decorators and top-level calls that a framework has linked as registrations. They no longer tie what they are given
+   * to their receiver or to the module's load. `inert` also keeps the step out of the load's fingerprint.
+   */
+  readonly claimed = new Map<Step, "registration" | "inert">();
+  /** Functions and methods that a runner calls as tests or fixtures, so that nothing else is taken to call them. */
+  readonly runnerOwned = new Set<string>();
+  /** Patterns for further methods that a runner calls as tests, inherited ones too. */
+  isTestMethod: (name: string) => boolean = (name) => name.startsWith("test");
+  private readonly resolved = new Map<Chain, Resolution[]>();
+
+  constructor(
+    readonly project: Project,
+    readonly path: string,
+    readonly facts: PythonFacts,
+    readonly out: Fragment,
+  ) {
+    this.module = moduleName(project, path);
+  }
+
+  symbol(name: string): PythonSymbol | undefined {
+    return symbolsByName(this.facts).get(name);
+  }
+
+  keyOf({ name }: Pick<PythonSymbol, "name">): string {
+    return symbolKey(this.path, name);
+  }
+
+  /** The id that users see. */
+  idOf({ name }: Pick<PythonSymbol, "name">): string {
+    return name === "" ? this.module : `${this.module}:${name}`;
+  }
+
+  resolve(chain: Chain): Resolution[] {
+    let resolutions = this.resolved.get(chain);
+    if (!resolutions) {
+      resolutions = resolve(this.project, this.path, chain);
+      this.resolved.set(chain, resolutions);
+    }
+    return resolutions;
+  }
+
+  /** The full name of the library object that a chain or expression stands for, such as `fastapi.APIRouter`. */
+  external(name: Chain | { expr: Expr | undefined }): string | undefined {
+    const chain = typeof name === "string" ? name : (chainOf(name.expr) ?? "");
+    const direct = this.resolve(chain);
+    return externalName(
+      direct.some(({ target }) => target.kind === "variable") ? resolveAliased(this.project, this.path, chain) : direct,
+    );
+  }
+
+  /** The nodes for the declarations in the repository that an expression names. */
+  keysOf(expr: Expr | undefined): string[] {
+    return this.resolve(chainOf(expr) ?? "").flatMap(({ target }) =>
+      target.kind === "module" || target.kind === "external" || target.kind === "missing" ? [] : valueKey(target),
+    );
+  }
+
+  evaluate(expr: Expr | undefined, symbol?: PythonSymbol): Value {
+    return evaluate(this.project, this.path, this.facts, symbol, expr);
+  }
+
+  /** Every call that the facts keep. */
+  *calls(): Generator<CallSite> {
+    for (const symbol of this.facts.symbols) {
+      for (const call of symbol.calls ?? []) yield { call, symbol };
+      for (const step of symbol.steps ?? []) {
+        if (step.call) yield { call: step.call, symbol, step };
+        for (const call of step.calls ?? []) yield { call, symbol, step };
+      }
+    }
+  }
+}
+
+/** An argument by position or by keyword. */
+export function argument({ args, keywords }: Call, position: number, keyword?: string): Expr | undefined {
+  return keywords?.find(([name]) => name === keyword)?.[1] ?? args[position];
+}

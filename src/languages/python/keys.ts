@@ -1,0 +1,49 @@
+import { symbolKey } from "../../graph/keys";
+import { classValueKey, memberKey } from "../../linking/members";
+import type { SymbolTarget } from "./resolve/names";
+import { PYTHON } from "./resolve/outline";
+
+export function attributeKey(name: string): string {
+  return memberKey(PYTHON, name);
+}
+
+/** Reading a variable, and so whatever has been registered in it. Writing to it leads to the variable alone. */
+export function readKey(variableKey: string): string {
+  return `${variableKey}#read`;
+}
+
+/** Reading a variable by key, which gets only the entries whose key the test spells, where entries go by their name. */
+export function keyedKey(variableKey: string): string {
+  return `${variableKey}#keyed`;
+}
+
+/** Where a plain reference to a declaration leads. */
+export function valueKey({ kind, file, name }: SymbolTarget): string {
+  const key = symbolKey(file, name);
+  return kind === "class" ? classValueKey(key) : kind === "variable" ? readKey(key) : key;
+}
+
+/** Every top-level symbol with this name, in any module: what a name that does not resolve may mean. */
+export function topLevelKey(name: string): string {
+  return `${PYTHON} top ${name}`;
+}
+
+/** What `getattr(module, name)` may give, for a name that is not known. */
+export function lookupKey(path: string): string {
+  return `${path}#lookup`;
+}
+
+/** What a module gains through `globals()`. */
+export function generatedKey(path: string): string {
+  return `${path}#generated`;
+}
+
+export function subclassesKey(classKey: string): string {
+  return `${classKey}#subclasses`;
+}
+
+export const ANY_SUBCLASS = `${PYTHON} subclasses`;
+/** An import of which nothing is known. */
+export const ANY_IMPORT = `${PYTHON} import`;
+/** What the repository's manifests list as entry points. */
+export const ENTRY_POINTS = `${PYTHON} entry points`;

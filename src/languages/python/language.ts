@@ -1,0 +1,18 @@
+import type { Language } from "../../graph/plugins";
+import { linkEntryPoints } from "./entry-points";
+import { extractPython } from "./extract/extract";
+import type { PythonFacts } from "./facts";
+import { PythonFile } from "./file";
+import { linkPython } from "./link/link";
+import { PYTHON } from "./resolve/outline";
+
+/** Python 3.8 to 3.14: https://docs.python.org/3/reference/ */
+export const python: Language<PythonFacts, PythonFile> = {
+  id: PYTHON,
+  owns: (path) => path.endsWith(".py") || path.endsWith(".pyw"),
+  ownsScript: (_, text) => /^#!.*\b(python|pypy|uv run)|^(import [\w.]+|from [\w.]+ import [\w, ]+)\r?\n/.test(text),
+  extract: extractPython,
+  open: (project, path, facts, out) => new PythonFile(project, path, facts, out),
+  link: linkPython,
+  linkProject: linkEntryPoints,
+};

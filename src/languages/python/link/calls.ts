@@ -1,0 +1,195 @@
+import { folderOf, joinPath } from "../../../base/paths";
+import { exportsKey, fileKey, HOLE, loadKey, runKey, symbolKey } from "../../../graph/keys";
+import { allMembersKey, anyMemberKey, computedAccessKey } from "../../../linking/members";
+import { linkProcess, wordsOf } from "../../../linking/processes";
+import { isKind, repositoryPath, textsOf, type Value } from "../../../linking/value";
+import { type Call, chainOf, type PythonSymbol, tailOf } from "../facts";
+import { argument } from "../file";
+import { ANY_IMPORT, ANY_SUBCLASS, attributeKey, ENTRY_POINTS, subclassesKey } from "../keys";
+import { findModule } from "../resolve/modules";
+import { PYTHON } from "../resolve/outline";
+import { READS_ANY_MEMBER, STARTS_PROCESS } from "./known";
+import { linkLookup, linkModuleLookup, ownClass } from "./lookups";
+import type { Place } from "./references";
+import { linkComputedImport, linkDottedName } from "./strings";
+
+export interface CallPlace extends Place {
+  symbol: PythonSymbol;
+  call: Call;
+  /** Links a string of code as if it stood here. */
+  linkCode(code: string): void;
+}
+
+/** Links what a call does with names, modules and processes, beyond calling its callee. */
+export function linkDynamicCall(place: CallPlace): void {
+  const { file, from, line, call } = place;
+  const chain = chainOf(call.callee);
+  const member = Array.isArray(call.callee) && call.callee[0] === "member" ? call.callee[2] : "";
+  const name = chain === undefined ? String(member) : tailOf(chain);
+  if (name === "__subclasses__") linkSubclasses(place);
+  else if (name === "globals[]" || name === "modules[]") linkNamespaceLookup(place, name);
+  else if (READS_ANY_MEMBER.has(name) && call.args.length + (call.keywords?.length ?? 0) > 0)
+    linkReflection(place, name);
+  const external = chain === undefined || chain.endsWith("[]") ? undefined : file.external(chain);
+  if (external === undefined) return;
+  if (STARTS_PROCESS.test(external)) linkStart(place, external);
+  else if (/^(importlib[._]metadata\.entry_points|pkg_resources\.\w+_entry_points?)$/.test(external))
+    file.out.edge(from, ENTRY_POINTS, "loads", line);
+  else HANDLERS.get(external)?.(place);
+}
+
+const HANDLERS = new Map<string, (place: CallPlace) => void>([
+  ["getattr", (place) => linkLookup(place, place.symbol, place.call)],
+  ["globals", linkOwnNames],
+  [
+    "vars",
+    (place) =>
+      place.call.args.length === 0 && place.symbol.kind !== "function"
+        ? linkOwnNames(place)
+        : linkReflection(place, "vars"),
+  ],
+  ["eval", linkEvaluation],
+  ["exec", linkEvaluation],
+  ["importlib.import_module", linkImportCall],
+  ["importlib.__import__", linkImportCall],
+  ["__import__", linkImportCall],
+  ["pytest.importorskip", linkImportCall],
+  ["pkgutil.resolve_name", linkImportCall],
+  ["runpy.run_module", (place) => textsOf(argumentValue(place, 0)).map((name) => linkModuleRun(place, name))],
+  ["pkgutil.iter_modules", linkPackageWalk],
+  ["pkgutil.walk_packages", linkPackageWalk],
+  ["operator.attrgetter", linkGetter],
+  ["operator.methodcaller", linkGetter],
+  ["inspect.getdoc", ({ file, from, line }) => file.out.edge(from, attributeKey("__doc__"), "reads", line)],
+  ["inspect.getsource", linkSourceRead],
+  ["importlib.resources.read_text", linkResource],
+  ["importlib.resources.read_binary", linkResource],
+  ["pkgutil.get_data", linkResource],
+]);
+
+function argumentValue({ file, symbol, call }: CallPlace, position: number, keyword?: string): Value {
+  return file.evaluate(argument(call, position, keyword), symbol);
+}
+
+function linkOwnNames({ file, from, line }: CallPlace): void {
+  file.out.guess(from, exportsKey(file.path), "computed_attribute", line);
+}
+
+/** `globals()["step_" + n]` and `sys.modules[name]`. */
+function linkNamespaceLookup(place: CallPlace, name: string): void {
+  if (place.call.args[1] === true) return;
+  for (const pattern of textsOf(argumentValue(place, 0))) {
+    if (name === "globals[]") linkModuleLookup(place, place.file.path, pattern, true);
+    else if (!pattern.includes(HOLE)) linkDottedName(place, pattern, "runs");
+  }
+}
+
+/** `dir(x)`, `inspect.getmembers(x)`, and a template that is given `x`, may read any member. */
+function linkReflection(place: CallPlace, name: string): void {
+  const { file, from, line, symbol, call } = place;
+  const targets = file.resolve(chainOf(call.args[0]) ?? "").map(({ target }) => target);
+  if (targets.length > 0 && name !== "render" && targets.every(({ kind }) => kind === "module" || kind === "external"))
+    return;
+  const own = name.includes("render") ? undefined : ownClass(file, symbol, call.args[0]);
+  // A class's own `render(options)` is an ordinary method, unless it is handed values by name.
+  if (
+    name === "render" &&
+    !call.keywords &&
+    call.args.length < 2 &&
+    file.external({ expr: call.callee }) === undefined &&
+    !isKind(argumentValue(place, 0), "object")
+  )
+    return;
+  file.out.guess(from, own ? allMembersKey(own) : anyMemberKey(PYTHON), "reflection", line);
+}
+
+function linkSubclasses({ file, from, line, symbol, call }: CallPlace): void {
+  const object = Array.isArray(call.callee) && call.callee[0] === "member" ? call.callee[1] : null;
+  const named = file
+    .resolve(chainOf(object) ?? "")
+    .flatMap(({ target }) => (target.kind === "class" ? symbolKey(target.file, target.name) : []));
+  const own = ownClass(file, symbol, object);
+  for (const key of own ? [own] : named) file.out.edge(from, subclassesKey(key), "lists subclasses of", line);
+  if (!own && named.length === 0) file.out.guess(from, ANY_SUBCLASS, "computed_subclasses", line);
+}
+
+function linkEvaluation(place: CallPlace): void {
+  for (const code of textsOf(argumentValue(place, 0))) {
+    place.linkCode(code.replaceAll(HOLE, "_"));
+    if (!code.includes(HOLE)) continue;
+    linkOwnNames(place);
+    place.file.out.guess(place.from, computedAccessKey(PYTHON), "evaluated_code", place.line);
+  }
+}
+
+function linkImportCall(place: CallPlace): void {
+  const { file, from, line } = place;
+  const [anchor = HOLE] = textsOf(argumentValue(place, 1, "package"));
+  for (const written of textsOf(argumentValue(place, 0, "name"))) {
+    const isAnchored = /^\.[^.]/.test(written) && anchor !== HOLE;
+    const name = isAnchored ? anchor + written : written;
+    if (name.includes(HOLE)) {
+      if (!linkComputedImport(place, name)) file.out.guess(from, ANY_IMPORT, "computed_import", line);
+    } else if (!name.startsWith(".")) linkDottedName(place, name, "runs");
+    else linkComputedImport(place, name + HOLE);
+  }
+}
+
+function linkPackageWalk(place: CallPlace): void {
+  const { file, from, line } = place;
+  const paths = argumentValue(place, 0, "path");
+  const folders = (isKind(paths, "list") ? paths.items : [paths]).map(repositoryPath);
+  if (folders.includes(undefined)) file.out.guess(from, ANY_IMPORT, "computed_import", line);
+  for (const path of folders.flatMap((folder) => (folder === undefined ? [] : file.project.under(folder)))) {
+    if (!path.endsWith(".py")) continue;
+    file.out.guess(from, loadKey(path), "computed_import", line, { timing: "loads" });
+    file.out.guess(from, exportsKey(path), "computed_import", line);
+  }
+}
+
+function linkGetter(place: CallPlace): void {
+  const { file, from, line, symbol, call } = place;
+  for (const text of call.args.flatMap((arg) => textsOf(file.evaluate(arg, symbol)))) {
+    if (text.includes(HOLE)) file.out.guess(from, computedAccessKey(PYTHON), "computed_attribute", line);
+    else for (const name of text.split(".")) file.out.edge(from, attributeKey(name), "uses", line);
+  }
+}
+
+/** The source of a function includes its comments and layout. */
+function linkSourceRead({ file, from, line, call }: CallPlace): void {
+  for (const { target } of file.resolve(chainOf(call.args[0]) ?? "")) {
+    if (target.kind !== "external") file.out.edge(from, fileKey(target.file), "reads", line);
+  }
+}
+
+function linkResource({ file, from, line, symbol, call }: CallPlace): void {
+  const path = repositoryPath(file.evaluate(["call", call.callee, call.args], symbol));
+  if (path !== undefined) file.out.edge(from, fileKey(path), "reads", line);
+}
+
+/** `python -m package` runs its `__main__`. Returns whether the module is known, in the repository or not. */
+function linkModuleRun({ file, from, line }: Place, name: string): boolean {
+  if (name.includes(HOLE)) return false;
+  for (const module of findModule(file.project, folderOf(file.path), name)) {
+    if (module.kind !== "module") continue;
+    const path = module.folder === undefined ? module.file : joinPath(module.folder, "__main__.py");
+    file.out.edge(from, runKey(path), "starts", line, { timing: "escapes" });
+  }
+  return true;
+}
+
+function linkStart(place: CallPlace, external: string): void {
+  const { file, from, line, symbol, call } = place;
+  const isSpread = /create_subprocess_exec|os\.(exec|spawn)/.test(external);
+  const command = isSpread ? file.evaluate(["list", call.args], symbol) : argumentValue(place, 0, "args");
+  for (const words of wordsOf(command)) {
+    const flag = words.findIndex((word) => word === "-m" || word === "-c");
+    const isPython = flag > 0 && /python|^py$|coverage/.test(words.slice(0, flag).join(" "));
+    const operand = words[flag + 1] ?? HOLE;
+    if (isPython && words[flag] === "-c") place.linkCode(operand.replaceAll(HOLE, "_"));
+    const understood =
+      isPython &&
+      (words[flag] === "-m" ? linkModuleRun(place, operand) && operand !== "pytest" : !operand.includes(HOLE));
+    linkProcess({ project: file.project, out: file.out, from, line }, words, understood);
+  }
+}

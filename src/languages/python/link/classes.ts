@@ -1,0 +1,113 @@
+import type { Fingerprint } from "../../../graph/fingerprint";
+import { loadKey, symbolKey } from "../../../graph/keys";
+import { classValueKey, instanceKey, linkClass, type Member } from "../../../linking/members";
+import { type PythonSymbol, tailOf } from "../facts";
+import type { PythonFile } from "../file";
+import { ANY_SUBCLASS, attributeKey, subclassesKey } from "../keys";
+import { type ClassInfo, type ClassMember, classInfo, definitionOf, memberOf } from "../resolve/classes";
+import { PYTHON } from "../resolve/outline";
+import { handlingOf, handlingOfMethod } from "./handling";
+import { PASSIVE_BASE, PROTOCOL_METHODS, TEST_CASE_METHODS } from "./known";
+import { matcherOf, memberPatterns } from "./lookups";
+
+/** Whether a class is a `unittest.TestCase`, as far as the names of its bases tell. */
+export function isTestCase({ externals }: ClassInfo): boolean {
+  return externals.some((name) => /Test(Case|s)?(Base|Mixin)?$|TestCase/.test(tailOf(name)));
+}
+
+/** Links a class's members. Returns what its definition adds to the fingerprint of the module's load. */
+export function linkPythonClass(file: PythonFile, symbol: PythonSymbol, runner: string): Fingerprint[] {
+  const { project, out } = file;
+  const key = file.keyOf(symbol);
+  const { line } = symbol;
+  const info = classInfo(project, file.path, symbol.name);
+  const patterns = memberPatterns(project).map((pattern) => ({
+    hub: attributeKey(pattern),
+    matcher: matcherOf(pattern),
+  }));
+  const gated = { gate: instanceKey(key), confidence: 0.5 } as const;
+  const members: Member[] = [];
+  for (const member of info.members.filter(({ kind }) => kind === "method")) {
+    const definition = definitionOf(info, member);
+    const target = symbolKey(definition.file, definition.symbol);
+    // Which class comes next depends on the instance, so `super().name` may be any definition but the first.
+    if (member.owner > 0) out.edge(attributeKey(`^${member.name}`), target, "reaches", line, gated);
+    if (member.shadowed) continue;
+    const matching = patterns.filter(({ matcher }) => matcher.test(member.name));
+    for (const { hub } of matching) out.edge(hub, target, "reaches", line, gated);
+    const implicit = implicitness(file, info, member, definition);
+    members.push({
+      name: member.name,
+      key: target,
+      implicit: implicit === "unmentioned" && matching.length > 0 ? "never" : implicit,
+    });
+    if (member.decorators?.some((chain) => /property$/.test(chain)))
+      out.edge(attributeKey(`=${member.name}`), target, "reaches", line, gated);
+  }
+  const ancestors = info.order.slice(1).map((each) => symbolKey(each.file, each.name));
+  const isTests = file.runnerOwned.has(symbol.name) || members.some(({ name }) => name.startsWith("test"));
+  linkClass(out, {
+    space: PYTHON,
+    key,
+    line,
+    members,
+    ancestors,
+    load: isTests || symbol.local ? undefined : loadKey(file.path),
+  });
+  for (const ancestor of ancestors) out.edge(subclassesKey(ancestor), classValueKey(key), "has subclass", line);
+  if (symbol.bases!.length > 0 && !isTests)
+    out.edge(ANY_SUBCLASS, classValueKey(key), "has subclass", line, { gate: loadKey(file.path) });
+  for (const metaclass of info.metaclasses)
+    out.edge(key, classValueKey(symbolKey(metaclass.file, metaclass.name)), "is made by", line);
+  return linkCreationHooks(file, symbol, info, runner);
+}
+
+function implicitness(
+  file: PythonFile,
+  info: ClassInfo,
+  { name, decorators }: ClassMember,
+  definition: { file: string; symbol: string },
+): Member["implicit"] {
+  const isForeign = info.externals.some((base) => !PASSIVE_BASE.test(base));
+  if (decorators?.some((chain) => tailOf(chain) === "fixture")) return "never";
+  if (file.isTestMethod(name) && (!isForeign || isTestCase(info) || /Test/.test(info.order[0]!.name))) return "never";
+  if (name === "__init_subclass__") return "never";
+  if (isForeign || PROTOCOL_METHODS.has(name) || /^__\w+__$|^_[a-z]\w*[a-z]_$/.test(name)) return "always";
+  if (TEST_CASE_METHODS.has(name) && isTestCase(info)) return "always";
+  const isRegistered = (chain: string): boolean => {
+    const { leaks, registries } = handlingOf(file.project, definition.file, chain, "decorator");
+    return leaks || registries.length > 0;
+  };
+  return decorators?.some(isRegistered) ? "always" : "unmentioned";
+}
+
+/**
+ * Defining a class runs its bases' `__init_subclass__` and its metaclass, which may register it.
+ *
+ *     def __init_subclass__(cls, suffix):
+ *         Reader.by_suffix[suffix] = cls
+ */
+function linkCreationHooks(file: PythonFile, symbol: PythonSymbol, info: ClassInfo, runner: string): Fingerprint[] {
+  const { project, out } = file;
+  const inherited = info.members
+    .filter(({ name, owner }) => name === "__init_subclass__" && owner > 0)
+    .map((member) => definitionOf(info, member));
+  const ofMetaclass = info.metaclasses.flatMap((metaclass) =>
+    ["__prepare__", "__new__", "__init__"].flatMap(
+      (name) => memberOf(classInfo(project, metaclass.file, metaclass.name), name) ?? [],
+    ),
+  );
+  const hooks = [...inherited, ...ofMetaclass];
+  const value = classValueKey(file.keyOf(symbol));
+  for (const hook of hooks) {
+    out.edge(runner, symbolKey(hook.file, hook.symbol), "runs", symbol.line);
+    out.edge(file.keyOf(symbol), symbolKey(hook.file, hook.symbol), "is made by", symbol.line, { timing: "stored" });
+    const { registries, touches, leaks, invokes } = handlingOfMethod(project, hook.file, hook.symbol);
+    // A metaclass registers the class that it has just made, which is none of its parameters.
+    const keys = [...registries.map(({ key, keyed }) => keyed ?? key), ...(ofMetaclass.length > 0 ? touches : [])];
+    for (const key of keys) out.edge(key, value, "holds", symbol.line, { timing: "stored", confidence: 0.9 });
+    if (leaks) out.guess(runner, value, "unknown_registration", symbol.line, { timing: "escapes" });
+    else if (invokes) out.edge(runner, value, "calls", symbol.line);
+  }
+  return hooks.some((hook) => handlingOfMethod(project, hook.file, hook.symbol).acts) ? [symbol.print] : [];
+}

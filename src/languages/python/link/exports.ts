@@ -1,0 +1,58 @@
+import { folderOf, nameOf, stemOf } from "../../../base/paths";
+import { traitsOf } from "../../../graph/facts";
+import { exportsKey, loadKey, runKey, symbolKey, wordKey } from "../../../graph/keys";
+import { suitesOwning } from "../../../graph/suites";
+import type { PythonFile } from "../file";
+import { ANY_IMPORT, generatedKey, lookupKey, topLevelKey, valueKey } from "../keys";
+import { namesOf, type Target } from "../resolve/names";
+
+/** Links the ways in which a module's names are got without being written as code. */
+export function linkExports(file: PythonFile): void {
+  const { project, path, facts, out } = file;
+  const exported = exportsKey(path);
+  const lookup = lookupKey(path);
+  // Past a barrel's hundreds of names, "any of them" would mean the whole library.
+  const isBarrel = facts.stars.length > 0;
+  out.edge(exported, generatedKey(path), "exports", 1);
+  out.edge(exported, loadKey(path), "exports", 1, { timing: facts.opaque ? "runs" : "loads" });
+  if (!isBarrel) out.edge(lookup, exported, "exports", 1);
+  for (const name of namesOf(project, path)) {
+    for (const { target } of file.resolve(name)) {
+      const key = keyOf(target, path);
+      if (key === undefined) continue;
+      out.edge(exported, key, "exports", 1);
+      if (!isBarrel) continue;
+      out.edge(lookup, key, "exports", 1, { gate: wordKey(name) });
+      if (target.kind === "function") out.edge(lookup, key, "exports", 1, { unless: key });
+    }
+  }
+  const isTest = suitesOwning(project, path).length > 0 && /test/.test(path);
+  for (const symbol of isTest ? [] : facts.symbols) {
+    const { name, kind, line } = symbol;
+    if (name.includes(".") || (kind !== "function" && kind !== "class" && kind !== "variable")) continue;
+    out.edge(topLevelKey(name), valueKey({ kind, file: path, name }), "names", line, { confidence: 0.5 });
+    out.edge(topLevelKey(name), loadKey(path), "names", line, { timing: "loads", confidence: 0.9 });
+  }
+  if (nameOf(path) !== "__init__.py") out.edge(runKey(path), exported, "runs", 1, { timing: "escapes" });
+  out.edge(runKey(path), symbolKey(path, "__main__"), "runs", 1, { timing: "escapes" });
+  if (!isTest && nameOf(path) !== "conftest.py") linkAsImportable(file);
+}
+
+/** An import of which nothing is known gets a module whose name the test spells, or one that nothing else imports. */
+function linkAsImportable({ project, path, out }: PythonFile): void {
+  const name = nameOf(path) === "__init__.py" ? nameOf(folderOf(path)) : stemOf(path);
+  const isTopPackage = nameOf(path) === "__init__.py" && !project.exists(`${folderOf(folderOf(path))}/__init__.py`);
+  // A project's own name is spelt for many other reasons.
+  if (!isTopPackage) out.edge(ANY_IMPORT, exportsKey(path), "imports", 1, { gate: wordKey(name) });
+  if (!traitsOf(project, path)?.script && !/(^|\/)(docs?|tests?)\//.test(path))
+    out.edge(ANY_IMPORT, exportsKey(path), "imports", 1, { unless: loadKey(path) });
+}
+
+function keyOf(target: Target, holder: string): string | undefined {
+  if (target.kind === "external" || target.kind === "missing") return undefined;
+  if (target.kind !== "module") return valueKey(target);
+  // A package offers its submodules. Any other module has imported one for its own use.
+  return holder.endsWith("__init__.py") && target.file.startsWith(folderOf(holder))
+    ? exportsKey(target.file)
+    : undefined;
+}

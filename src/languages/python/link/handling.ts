@@ -1,0 +1,248 @@
+import { symbolKey } from "../../../graph/keys";
+import { defineQuery, type Project } from "../../../graph/project";
+import { type Chain, FIRST_PARAMETER, INNER_PARAMETER, OTHER_PARAMETER, parentOf, receiverOf, tailOf } from "../facts";
+import { attributeKey, generatedKey, keyedKey, readKey } from "../keys";
+import { classInfo, memberOf } from "../resolve/classes";
+import { type Resolution, resolveAliased } from "../resolve/names";
+import { effectsOf, outlineOf } from "../resolve/outline";
+import { DOES_NOT_REGISTER, IGNORES_DOCSTRING, ONLY_STORES } from "./known";
+
+/** A place that keeps what is registered. */
+export interface Registry {
+  /** The node that readers of it reach. */
+  key: string;
+  /** The node that reads by key reach, if it is a variable. */
+  keyed?: string;
+  /** Whether entries go by their own name. */
+  byName?: boolean;
+}
+
+/** What a callee does with what it is given. */
+export interface Handling {
+  registries: Registry[];
+  /** Places that it writes other things to. */
+  touches: string[];
+  /** It may call what it is given, there and then. */
+  invokes: boolean;
+  /** It may fail, or do more than store. */
+  acts: boolean;
+  /** It hands what it is given to code that we cannot see, which may call it at any time. */
+  leaks: boolean;
+  /** It may show the docstring to users. */
+  publishes: boolean;
+  /** The variable that it is a method of, when it keeps things on that object or may do so. */
+  receiver?: string | undefined;
+  /** The methods of ours that the callee is, when it is one of a variable. */
+  methods: string[];
+}
+
+/** `decorator` is `@callee`, `factory` is `@callee(…)`, and `call` is a call with arguments. */
+export type Form = "decorator" | "factory" | "call";
+
+const ARGUMENTS = FIRST_PARAMETER | OTHER_PARAMETER;
+const DEEPEST = 5;
+
+function inVariable(key: string): Registry {
+  return { key: readKey(key), keyed: keyedKey(key) };
+}
+
+class Inquiry {
+  readonly handling: Handling = {
+    registries: [],
+    touches: [],
+    methods: [],
+    invokes: false,
+    acts: false,
+    leaks: false,
+    publishes: false,
+  };
+  private readonly seen = new Set<string>();
+
+  constructor(private readonly project: Project) {}
+
+  /** `given` says whether what we follow is among the arguments. `owner` is the class of `$self`. */
+  callee(
+    file: string,
+    chain: Chain,
+    form: Form,
+    given: boolean,
+    depth: number,
+    owner?: { file: string; name: string },
+  ): void {
+    if (owner && /^\$self\.\w+$/.test(chain)) {
+      if (!this.method(owner, tailOf(chain), form, given, depth)) this.unknown(given, true);
+      return;
+    }
+    const resolutions = resolveAliased(this.project, file, chain);
+    if (resolutions.length === 0) this.unknown(given, chain.startsWith("$self"));
+    for (const resolution of resolutions) this.resolution(resolution, form, given, depth);
+  }
+
+  private resolution({ target, rest }: Resolution, form: Form, given: boolean, depth: number): void {
+    const { handling } = this;
+    if (target.kind === "external") {
+      handling.publishes ||= given && depth === 0 && !IGNORES_DOCSTRING.test(target.name);
+      if (
+        ONLY_STORES.test(target.name) ||
+        (depth > 0 && /^(isinstance|callable|[gs]etattr|hasattr|len|str|type)$/.test(target.name))
+      )
+        return;
+      handling.acts = true;
+      handling.invokes ||= given && form === "call" && !/^inspect\.|Error$|^super$/.test(target.name);
+      handling.leaks ||= given && !DOES_NOT_REGISTER.test(target.name);
+    } else if (target.kind === "module") return;
+    else if (target.kind === "missing") this.unknown(given, false);
+    else if (target.kind === "class") {
+      const names =
+        rest.length > 0 ? rest.slice(0, 1) : ["__new__", "__init__", ...(form === "factory" ? ["__call__"] : [])];
+      const found = names.filter((name) =>
+        this.method(
+          target,
+          name,
+          name === "__call__" || rest.length === 0 ? "decorator" : form,
+          given,
+          depth,
+          form === "call",
+        ),
+      );
+      if (found.length === 0 && rest.length > 0) this.holder({ key: symbolKey(target.file, target.name) }, given);
+      if (rest.length === 0 && classInfo(this.project, target.file, target.name).externals.length > 0)
+        handling.acts = true;
+    } else if (target.kind === "variable") this.variable(target, rest, form, given, depth);
+    // `@show.register`, `@cli.command()`: the function has become an object that keeps others.
+    else if (rest.length > 0) {
+      if (!/^(setter|getter|deleter)$/.test(rest[0]!)) this.holder({ key: symbolKey(target.file, target.name) }, given);
+    } else this.function(target.file, target.name, form, given, depth);
+  }
+
+  private variable(
+    target: { file: string; name: string },
+    rest: string[],
+    form: Form,
+    given: boolean,
+    depth: number,
+  ): void {
+    const { project, handling } = this;
+    const key = symbolKey(target.file, target.name);
+    const madeBy = outlineOf(project, target.file).symbols.get(target.name)?.madeBy;
+    const makers = madeBy === undefined ? [] : resolveAliased(project, target.file, madeBy);
+    const instanceOf = makers.flatMap(({ target: maker, rest: left }) =>
+      maker.kind === "class" && left.length === 0 ? maker : [],
+    )[0];
+    if (rest.length === 0 && !instanceOf) {
+      // `slow = pytest.mark.skipif(…)`, then `@slow`.
+      if (madeBy === undefined || depth >= DEEPEST) this.unknown(given, false);
+      else this.callee(target.file, madeBy, form === "call" ? form : "factory", given, depth + 1);
+      return;
+    }
+    const outer = handling.receiver;
+    handling.receiver = key;
+    const isFound = instanceOf && rest.length < 2 && this.method(instanceOf, rest[0] ?? "__call__", form, given, depth);
+    if (!isFound) this.holder(inVariable(key), given);
+    if (depth > 0) handling.receiver = outer;
+  }
+
+  private method(
+    owner: { file: string; name: string },
+    name: string,
+    form: Form,
+    given: boolean,
+    depth: number,
+    isCall = false,
+  ): boolean {
+    const member = memberOf(classInfo(this.project, owner.file, owner.name), name);
+    if (member?.kind !== "method") return false;
+    if (depth === 0) this.handling.methods.push(symbolKey(member.file, member.symbol));
+    this.function(member.file, member.symbol, isCall ? "call" : form, given, depth, owner);
+    return true;
+  }
+
+  function(
+    file: string,
+    name: string,
+    form: Form,
+    given: boolean,
+    depth: number,
+    owner?: { file: string; name: string },
+  ): void {
+    const { project, handling } = this;
+    const key = `${file}:${name} ${form} ${given}`;
+    if (this.seen.has(key)) return;
+    this.seen.add(key);
+    if (depth > DEEPEST) {
+      this.unknown(given, false);
+      return;
+    }
+    const { writes = [], hands = [], invokes = 0, forwards, nests, raises } = effectsOf(project, file, name);
+    const own = form === "call" ? ARGUMENTS : form === "factory" && nests ? INNER_PARAMETER : FIRST_PARAMETER;
+    const followed = given ? own | (forwards || form === "call" ? INNER_PARAMETER : 0) : 0;
+    handling.acts ||= raises === true || invokes !== 0;
+    handling.invokes ||= (invokes & followed) !== 0;
+    const self = owner ?? { file, name: parentOf(name) };
+    for (const [place, origins, byName] of writes) {
+      for (const registry of this.placesOf(file, place, byName)) {
+        if (origins & followed) handling.registries.push(registry);
+        else handling.touches.push(registry.keyed ?? registry.key);
+      }
+    }
+    for (const [callee, origins] of hands) {
+      const isGiven = (origins & followed) !== 0;
+      if (isGiven || depth < 2) this.callee(file, callee, "call", isGiven, depth + 1, self);
+      else handling.acts = true;
+    }
+  }
+
+  /** The nodes whose readers see what is written to a place. */
+  placesOf(file: string, place: Chain, byName: boolean): Registry[] {
+    const { receiver } = this.handling;
+    if (place === "globals()") return [{ key: generatedKey(file) }];
+    if (place.startsWith("$")) {
+      if (place.startsWith("$self") && receiver) return [inVariable(receiver)];
+      return receiverOf(place) === "" ? [] : [{ key: attributeKey(tailOf(place)) }];
+    }
+    return resolveAliased(this.project, file, place).flatMap(({ target, rest }): Registry[] => {
+      if (target.kind === "external" || target.kind === "module") return [];
+      const key = symbolKey(target.file, target.name);
+      if (target.kind === "variable") return [{ ...inVariable(key), byName: byName && rest.length === 0 }];
+      return [{ key: target.kind === "class" && rest.length > 0 ? attributeKey(rest[0]!) : key }];
+    });
+  }
+
+  /** An object whose method we cannot read: it may keep what it is given. */
+  private holder(registry: Registry, given: boolean): void {
+    this.handling.acts = true;
+    this.handling.publishes ||= given;
+    if (given) this.handling.registries.push(registry);
+  }
+
+  private unknown(given: boolean, onSelf: boolean): void {
+    const { handling } = this;
+    handling.acts = true;
+    if (onSelf && handling.receiver) this.holder(inVariable(handling.receiver), given);
+    else if (given) {
+      handling.invokes = true;
+      handling.leaks ||= !onSelf;
+    }
+  }
+}
+
+/** What the callee that a chain names in a file does with what it is given. */
+export const handlingOf = defineQuery(
+  "python handling",
+  (project, file: string, chain: Chain, form: Form): Handling => {
+    const inquiry = new Inquiry(project);
+    inquiry.callee(file, chain, form, true, 0);
+    return inquiry.handling;
+  },
+);
+
+/** What a method that runs as a class is defined, such as `__init_subclass__`, does with that class. */
+export const handlingOfMethod = defineQuery("python hook handling", (project, file: string, name: string): Handling => {
+  const inquiry = new Inquiry(project);
+  inquiry.function(file, name, "call", true, 0);
+  return inquiry.handling;
+});
+
+export function registriesAt(project: Project, file: string, place: Chain): Registry[] {
+  return new Inquiry(project).placesOf(file, place, false);
+}

@@ -1,0 +1,58 @@
+import { words } from "../resolve/standard";
+
+function anyOf(...patterns: string[]): RegExp {
+  return new RegExp(`^(${patterns.join("|")})$`);
+}
+
+/** Library calls and decorators that keep what they are given, or wrap it, and neither call it nor fail on it. */
+export const ONLY_STORES = anyOf(
+  "property|staticmethod|classmethod|object|dict|list|tuple|set|frozenset",
+  String.raw`(functools|typing|typing_extensions|abc)\.(?!reduce$)\w+|contextlib\.\w*contextmanager|enum\.(auto|unique|member|nonmember)`,
+  String.raw`dataclasses\.(dataclass|field)|attrs?\.(s|ib|define|frozen|mutable|field|attrs|attrib|Factory)|pydantic\.(Field|PrivateAttr)`,
+  String.raw`collections\.(defaultdict|OrderedDict|deque)|contextvars\.ContextVar|threading\.(R?Lock|local)|(logging|structlog)\.get_?[lL]ogger`,
+  String.raw`pytest(_asyncio)?\.(mark\..+|fixture|yield_fixture|param|hookimpl)|hypothesis\.(given|settings|example)`,
+  String.raw`unittest\.(skip\w*|expectedFailure)|(unittest\.)?mock\.patch(\.\w+)?|fastapi\.(Depends|Security|Query|Path|Body|Header)`,
+);
+
+/** Library decorators that may check or call what they are given, but do not hand it to anyone who calls it later. */
+export const DOES_NOT_REGISTER = anyOf(
+  String.raw`[a-z]+|[A-Z]\w*(Error|Exception|Warning)`,
+  String.raw`(functools|typing|typing_extensions|abc|contextlib|inspect|types|copy|operator|itertools|collections|dataclasses|enum|warnings|re|textwrap|logging|os|asyncio|time|math|weakref)\..+`,
+  String.raw`(attrs?|pydantic|decorator|wrapt|deprecated|deprecation|cachetools|async_lru|tenacity|backoff|retry|beartype|typeguard|numba|torch|jax|numpy|six|asgiref)\..+`,
+  String.raw`(pytest|pytest_asyncio|unittest|mock|hypothesis|parameterized|freezegun|time_machine|responses|respx|vcr|moto|flaky|allure|ddt)\..+`,
+  String.raw`click\.\w+|django\.(utils|views\.decorators|contrib\.auth\.decorators|db\.transaction|test)\..+|flask_login\.login_required`,
+);
+
+/** Decorators that leave the docstring alone. Any other may publish it, as a command's help or a route's description. */
+export const IGNORES_DOCSTRING = anyOf(
+  "property|staticmethod|classmethod",
+  String.raw`(functools|typing|typing_extensions|abc|contextlib|dataclasses|enum|attrs?|pytest|pytest_asyncio|unittest|mock|hypothesis)\..+`,
+);
+
+/** Bases that call no methods of a subclass but the special ones. */
+export const PASSIVE_BASE = anyOf(
+  String.raw`object|(abc\.ABC(Meta)?)|typing(_extensions)?\.(Generic|Protocol|NamedTuple|TypedDict)|enum\.\w+|str|int|float|tuple|\w*(Error|Exception|Warning)`,
+  String.raw`unittest\.(case\.)?\w*TestCase`,
+);
+
+/** Methods that libraries and the interpreter call on whatever has them. */
+export const PROTOCOL_METHODS = words(`
+  read read1 readinto readline readlines readable write writelines writable seek seekable tell flush close closed fileno
+  isatty truncate detach buffer encoding keys items values send throw aclose asend athrow
+  find_spec find_module load_module create_module exec_module invalidate_caches get_source
+  filter format emit handle fit transform predict fit_transform get_params set_params
+  setUp tearDown setUpClass tearDownClass asyncSetUp asyncTearDown runTest
+`);
+
+/** What a test case may override to take part in its own run. */
+export const TEST_CASE_METHODS = words("run debug doCleanups id shortDescription defaultTestResult countTestCases");
+
+/** Calls that may read any attribute of the objects that they are given. */
+export const READS_ANY_MEMBER = words(
+  "render render_async render_template render_to_string render_template_string TemplateResponse getmembers dir",
+);
+
+export const STARTS_PROCESS = anyOf(
+  String.raw`subprocess\.(run|Popen|call|check_call|check_output|getoutput|getstatusoutput)|os\.(system|popen|exec[lv]\w*|spawn[lv]\w*)`,
+  String.raw`asyncio\.(subprocess\.)?create_subprocess_\w+|pexpect\.(spawn|run)|(anyio|trio)\.(run|open)_process`,
+);

@@ -1,0 +1,115 @@
+import type { Fingerprint } from "../../../graph/fingerprint";
+import { loadKey, symbolKey } from "../../../graph/keys";
+import type { Declaration } from "../../../graph/model";
+import { classValueKey } from "../../../linking/members";
+import { type PythonSymbol, parentOf } from "../facts";
+import type { PythonFile } from "../file";
+import { attributeKey, keyedKey, readKey } from "../keys";
+import { classInfo } from "../resolve/classes";
+import { packageAbove } from "../resolve/modules";
+import { linkPythonClass } from "./classes";
+import { linkExports } from "./exports";
+import { PASSIVE_BASE } from "./known";
+import { loadPrint } from "./load";
+import { linkStep } from "./steps";
+import { linkUses } from "./uses";
+
+const KINDS = {
+  module: "load",
+  function: "function",
+  method: "method",
+  class: "class",
+  variable: "variable",
+  statement: "variable",
+  main: "function",
+} as const;
+
+export function linkPython(file: PythonFile): void {
+  const { project, path, facts, out } = file;
+  const load = loadKey(path);
+  const parent = packageAbove(project, path);
+  if (parent !== undefined) out.edge(load, loadKey(parent), "is in", 1, { timing: "loads" });
+  const prints = facts.symbols.flatMap((symbol) => linkSymbol(file, symbol));
+  const inOrder = prints.sort((one, other) => one.line - other.line).map(({ print }) => print);
+  out.declare(load, {
+    kind: "load",
+    id: file.module,
+    line: 1,
+    print: facts.opaque ? facts.symbols[0]!.print : loadPrint(file, inOrder),
+  });
+  linkExports(file);
+}
+
+/** Returns what the symbol's definition adds to the fingerprint of the module's load. */
+function linkSymbol(file: PythonFile, symbol: PythonSymbol): { line: number; print: Fingerprint }[] {
+  const { out } = file;
+  const key = file.keyOf(symbol);
+  const runner = runnerOf(file, symbol);
+  const { kind, line, column, endLine, print, header } = symbol;
+  const declaration: Declaration = { kind: KINDS[kind], id: file.idOf(symbol), line, column, endLine, print, header };
+  const ignoredBy = ignoredDecorator(file, symbol);
+  out.declare(key, ignoredBy === undefined ? declaration : { ...declaration, ignoredBy });
+  linkUses(file, key, symbol, symbol);
+  if (kind === "variable") {
+    out.edge(readKey(key), keyedKey(key), "is", line);
+    out.edge(keyedKey(key), key, "is", line);
+  }
+
+  const prints: { line: number; print: Fingerprint }[] = [];
+  let publishes =
+    kind === "class" &&
+    classInfo(file.project, file.path, symbol.name).externals.some((base) => !PASSIVE_BASE.test(base));
+  for (const step of symbol.steps ?? []) {
+    const result = linkStep(file, symbol, step, runner);
+    prints.push(...result.prints.map((each) => ({ line: step.line, print: each })));
+    publishes ||= result.publishes;
+    const value = kind === "class" ? classValueKey(key) : key;
+    if (step.role === "decorator" && symbol.local && result.leaks) out.edge(runner, value, "registers", step.line);
+    else if (result.leaks && kind !== "method" && !file.runnerOwned.has(symbol.name)) {
+      out.guess(runner, value, "unknown_decorator", step.line, { timing: "escapes" });
+    }
+  }
+  if (kind === "class") prints.push(...linkPythonClass(file, symbol, runner).map((each) => ({ line, print: each })));
+  linkDocstring(file, symbol, publishes);
+  return symbol.local ? [] : prints;
+}
+
+/** The node that runs a symbol's definition: the function around it, or else the module's load. */
+function runnerOf(file: PythonFile, symbol: PythonSymbol): string {
+  let outer = symbol.local ? file.symbol(parentOf(symbol.name)) : undefined;
+  while (outer?.kind === "class") outer = file.symbol(parentOf(outer.name));
+  return symbolKey(file.path, outer?.name ?? "");
+}
+
+/** A docstring is a symbol of its own, reached by code that reads some `__doc__` and has its owner at hand. */
+function linkDocstring(file: PythonFile, symbol: PythonSymbol, isPublished: boolean): void {
+  const { out } = file;
+  const { name, line, docstring, kind } = symbol;
+  if (docstring === undefined) return;
+  const own = { name: name === "" ? "__doc__" : `${name}.__doc__` };
+  const key = file.keyOf(own);
+  if (!file.symbol(own.name))
+    out.declare(key, { kind: "variable", id: file.idOf(own), line, print: docstring, quiet: true });
+  if (isPublished)
+    out.edge(kind === "class" ? classValueKey(file.keyOf(symbol)) : file.keyOf(symbol), key, "shows", line, {
+      timing: "stored",
+    });
+  else if (kind !== "module")
+    out.edge(attributeKey("__doc__"), key, "reads", line, {
+      gate: file.keyOf(symbol),
+      timing: "stored",
+      confidence: 0.3,
+    });
+}
+
+/** `ignore-decorators` entries match the end of a decorator's name, as written or as imported. */
+function ignoredDecorator(file: PythonFile, { steps }: PythonSymbol): string | undefined {
+  const decorators = steps?.filter(({ role }) => role === "decorator") ?? [];
+  const ignored = decorators.length > 0 ? file.project.settings["ignore-decorators"] : [];
+  if (ignored.length === 0) return undefined;
+  const names = decorators.flatMap(({ callee = "" }) => [
+    callee.replace(":", "."),
+    ...file.resolve(callee).map(({ target, rest }) => ("name" in target ? [target.name, ...rest].join(".") : "")),
+  ]);
+  return ignored.find((entry) => names.some((name) => `.${name}`.endsWith(`.${entry.replace(/^@/, "")}`)));
+}

@@ -1,0 +1,77 @@
+import { derived } from "../../../base/collections";
+import { folderOf } from "../../../base/paths";
+import { type Fingerprint, fingerprintOf } from "../../../graph/fingerprint";
+import type { Chain, ImportUse, PythonFacts, PythonSymbol, Step } from "../facts";
+import type { PythonFile } from "../file";
+import { classInfo, memberOf } from "../resolve/classes";
+import { findModule } from "../resolve/modules";
+import type { Resolution } from "../resolve/names";
+import { outlineOf } from "../resolve/outline";
+import { STANDARD_MODULES } from "../resolve/standard";
+import { modulesLoaded } from "./references";
+
+/** A module's load has changed when it loads other modules, runs other code, or meets a name that is no longer there. */
+export function loadPrint(file: PythonFile, stepPrints: Fingerprint[]): Fingerprint {
+  const [module] = file.facts.symbols;
+  const imports = new Set((module!.imports ?? []).flatMap((use) => describeImport(file, use)));
+  const broken = file.facts.symbols.flatMap((symbol) =>
+    symbol.local ? [] : (symbol.steps ?? []).flatMap((step) => brokenNames(file, symbol, step)),
+  );
+  return fingerprintOf(module!.print, ...imports, ...stepPrints, ...new Set(broken), ...brokenExports(file));
+}
+
+function describeImport(file: PythonFile, use: ImportUse): string[] {
+  const [module, names] = use;
+  const loaded = modulesLoaded(file, use);
+  const isOurs = findModule(file.project, folderOf(file.path), module).some(({ kind }) => kind === "module");
+  // The standard library is always there. Of any other library, the module or the name may not be.
+  if (!isOurs)
+    return STANDARD_MODULES.has(module.split(".")[0]!) && module !== "__future__"
+      ? []
+      : [...loaded, module, ...names.map((name) => `${module}:${name}`)];
+  const missing = names.filter(
+    (name) => name !== "*" && file.resolve(`${module}:${name}`).every(({ target }) => target.kind === "missing"),
+  );
+  return [...loaded, ...missing.map((name) => `missing ${module}:${name}`)];
+}
+
+/** `from module import *` fails if `__all__` lists a name that the module does not have. */
+function brokenExports(file: PythonFile): string[] {
+  const isMissing = (name: string): boolean => file.resolve(name).every(({ target }) => target.kind === "missing");
+  return (file.facts.all ?? []).filter(
+    (name) => isMissing(name) && !file.project.exists(`${folderOf(file.path)}/${name}.py`),
+  );
+}
+
+/**
+ * The names that fail where a step stands.
+ *
+ *     DEFAULT = Colour.PLUM     # no such member
+ *     FULL = BASE + "/x"        # above the line that sets BASE
+ */
+function brokenNames(file: PythonFile, symbol: PythonSymbol, step: Step): string[] {
+  return (step.refs ?? []).flatMap(([chain, use, line]) => {
+    const isAnnotation = use === "type" || use === "probe" || (use === "keep" && symbol.kind !== "variable");
+    if (isAnnotation && step.role !== "control" && file.facts.lazyAnnotations) return [];
+    const resolutions = file.resolve(chain);
+    const isBroken = resolutions.length > 0 && resolutions.every((resolution) => isMissing(file, resolution));
+    return isBroken || (use !== "probe" && isUnboundAt(file, chain, line, symbol)) ? [`missing ${chain}`] : [];
+  });
+}
+
+function isMissing({ project }: PythonFile, { target, rest }: Resolution): boolean {
+  if (target.kind === "missing") return !target.file || !outlineOf(project, target.file).bindings.has("__getattr__");
+  if (target.kind !== "class" || rest.length === 0 || rest[0]!.startsWith("__")) return false;
+  const info = classInfo(project, target.file, target.name);
+  return info.externals.every((name) => name.startsWith("enum.")) && !memberOf(info, rest[0]!);
+}
+
+function isUnboundAt({ facts }: PythonFile, chain: Chain, line: number, symbol: PythonSymbol): boolean {
+  const root = chain.split(".", 1)[0]!;
+  const bindings = facts.stars.length === 0 ? bindingsOf(facts).get(root) : undefined;
+  return (
+    bindings !== undefined && root !== symbol.name && bindings.every((binding) => binding.typing || binding.line > line)
+  );
+}
+
+const bindingsOf = derived((facts: PythonFacts) => new Map(facts.bindings));

@@ -1,0 +1,192 @@
+import { folderOf } from "../../../base/paths";
+import { exportsKey, HOLE, loadKey, ROOT, symbolKey } from "../../../graph/keys";
+import type { EdgeOptions, Timing } from "../../../graph/model";
+import { allMembersKey, classValueKey } from "../../../linking/members";
+import { linkString } from "../../../linking/strings";
+import { optionsOf } from "../../../linking/value";
+import type { Chain, ImportUse, Use } from "../facts";
+import type { PythonFile } from "../file";
+import { attributeKey, generatedKey, keyedKey, readKey, topLevelKey } from "../keys";
+import { classInfo, memberOf } from "../resolve/classes";
+import { constantOf } from "../resolve/constants";
+import { findModule, type ModuleTarget } from "../resolve/modules";
+import { type MissingTarget, type Resolution, resolve, type SymbolTarget } from "../resolve/names";
+import { outlineOf } from "../resolve/outline";
+
+/** The code that is being linked: the node that it belongs to, and the line. */
+export interface Place {
+  file: PythonFile;
+  from: string;
+  line: number;
+}
+
+const FOR_CALLABLE: Record<Use, Timing> = {
+  call: "runs",
+  chained: "opens",
+  pass: "runs",
+  given: "runs",
+  read: "stored",
+  keyed: "stored",
+  keep: "stored",
+  probe: "stored",
+  part: "stored",
+  type: "stored",
+  write: "stored",
+};
+
+/** What is in a variable counts as called once code looks into it. */
+const FOR_VARIABLE: Record<Use, Timing> = {
+  call: "unwraps",
+  chained: "unwraps",
+  pass: "opens",
+  given: "opens",
+  read: "opens",
+  keyed: "opens",
+  keep: "runs",
+  probe: "runs",
+  part: "runs",
+  type: "stored",
+  write: "runs",
+};
+
+/** `timing` replaces the timing that the use implies. */
+export function linkReference(place: Place, chain: Chain, use: Use, timing?: Timing): void {
+  const resolutions = place.file.resolve(chain);
+  for (const resolution of resolutions) linkResolution(place, resolution, use, timing);
+  // What follows a name that is not known may be a member of anything, or a name in any module.
+  for (const { target, rest } of resolutions) {
+    if (target.kind === "missing")
+      for (const name of rest)
+        place.file.out.edge(place.from, topLevelKey(name), "names", place.line, { confidence: 0.3 });
+  }
+}
+
+export function linkResolution(place: Place, { target, rest }: Resolution, use: Use, timing?: Timing): void {
+  const { file, from, line } = place;
+  if (target.kind === "external") return;
+  if (target.kind === "module") {
+    linkModuleValue(place, target, rest, use);
+    return;
+  }
+  const edge = (to: string, natural: Timing): void =>
+    file.out.edge(from, to, use === "call" || use === "chained" ? "calls" : "uses", line, {
+      timing: timing ?? natural,
+    });
+  let members = rest;
+  if (target.kind === "missing") linkMissing(place, target);
+  else if (target.kind === "variable") linkVariable(place, target, rest, use, edge);
+  else if (target.kind === "class") members = linkClassReference(file, target, rest, use, edge);
+  else edge(symbolKey(target.file, target.name), rest.length > 0 && use === "write" ? "runs" : FOR_CALLABLE[use]);
+  const isLate = timing === "stored" || (use === "keep" && target.kind === "function");
+  for (const name of members) file.out.edge(from, attributeKey(name), "uses", line, isLate ? STORED : undefined);
+}
+
+const STORED: EdgeOptions = { timing: "stored" };
+type Edge = (to: string, natural: Timing) => void;
+
+function linkVariable({ file, from, line }: Place, target: SymbolTarget, rest: string[], use: Use, edge: Edge): void {
+  const key = symbolKey(target.file, target.name);
+  const isByKey =
+    (use === "keyed" && (rest.length === 0 || rest.join() === "get")) || (use === "probe" && rest.length === 0);
+  // A method that is called on the variable is linked by name, so this only has to look into it.
+  const timing = rest.length > 0 && use !== "write" && use !== "type" ? "opens" : FOR_VARIABLE[use];
+  edge(use === "write" ? key : isByKey ? keyedKey(key) : readKey(key), timing);
+  if (use === "part" || use === "probe" || use === "write") return;
+  // A folder in a variable names its files only where it is used whole.
+  for (const value of optionsOf(constantOf(file.project, target.file, target.name))) {
+    if (isComposedPath(value)) linkString({ project: file.project, out: file.out, from, line }, value);
+  }
+}
+
+export function isComposedPath(value: unknown): value is string {
+  return (
+    typeof value === "string" && (value.startsWith(ROOT) || value.startsWith("./") || value.startsWith(`${HOLE}/`))
+  );
+}
+
+/** Returns the attributes that are left to be matched by name. */
+function linkClassReference(file: PythonFile, target: SymbolTarget, rest: string[], use: Use, edge: Edge): string[] {
+  const key = symbolKey(target.file, target.name);
+  const [name, ...further] = rest;
+  if (name === undefined) {
+    // `isinstance(x, Basket)` and `except CartError` make no instance.
+    if (use === "type" || use === "probe") edge(key, "stored");
+    else edge(classValueKey(key), FOR_CALLABLE[use]);
+    return [];
+  }
+  if (name === "__dict__") edge(allMembersKey(key), "runs");
+  const member = memberOf(classInfo(file.project, target.file, target.name), name);
+  if (member?.kind === "class") {
+    edge(key, "stored");
+    return linkClassReference(file, { kind: "class", file: member.file, name: member.symbol }, further, use, edge);
+  }
+  const isCalled = use === "call" || use === "chained";
+  if (member?.kind === "method") {
+    edge(symbolKey(member.file, member.symbol), FOR_CALLABLE[use]);
+    edge(classValueKey(key), FOR_CALLABLE[use]);
+    return further;
+  }
+  edge(key, isCalled || use === "read" || use === "keyed" ? "opens" : use === "type" ? "stored" : "runs");
+  edge(classValueKey(key), isCalled ? "runs" : "stored");
+  return use === "write" ? [] : rest;
+}
+
+/**
+ * A module that is used as a value may have any of its names read.
+ *
+ *     run_checks(validators)
+ *     for name in formats.__all__:
+ */
+function linkModuleValue({ file, from, line }: Place, module: ModuleTarget, rest: string[], use: Use): void {
+  const escapes =
+    rest.length === 0 ? use === "pass" || use === "given" || use === "keep" || use === "read" : rest[0] === "__dict__";
+  if (rest[0] === "__doc__") file.out.edge(from, symbolKey(module.file, "__doc__"), "reads", line);
+  if (!escapes) return;
+  const files = module.file ? [module.file] : file.project.under(module.folder!).filter((path) => path.endsWith(".py"));
+  for (const path of files)
+    file.out.edge(from, exportsKey(path), "passes on", line, { timing: use === "keep" ? "stored" : "runs" });
+}
+
+/** A module's `__getattr__`, an assignment from outside or code in `globals()` may supply what it does not bind. */
+function linkMissing({ file, from, line }: Place, { file: module, name }: MissingTarget): void {
+  const { project, out } = file;
+  const options = { confidence: 0.5 } as const;
+  out.edge(from, topLevelKey(name), "names", line, options);
+  if (module === "") return;
+  out.edge(from, symbolKey(module, name), "uses", line);
+  out.edge(from, generatedKey(module), "uses", line, options);
+  const outline = outlineOf(project, module);
+  if (outline.opaque) out.edge(from, loadKey(module), "uses", line);
+  else if (outline.bindings.has("__getattr__") && module !== file.path) linkLookupHook({ file, from, line }, module);
+}
+
+function linkLookupHook(place: Place, module: string): void {
+  const { project } = place.file;
+  for (const chain of outlineOf(project, module).bindings.get("__getattr__")!) {
+    for (const resolution of resolve(project, module, chain)) linkResolution(place, resolution, "call");
+  }
+}
+
+/** The files that an import statement loads: the module, and the submodules among the names. */
+export function modulesLoaded(file: PythonFile, [module, names]: ImportUse): string[] {
+  const { project, path } = file;
+  const found = findModule(project, folderOf(path), module).filter((target) => target.kind === "module");
+  if (found.length === 0) {
+    // `import app.missing` still loads `app` on its way.
+    const parent = module.slice(0, Math.max(0, module.lastIndexOf(".")));
+    return /\w$/.test(parent) ? modulesLoaded(file, [parent, [], 0]) : [];
+  }
+  const listed =
+    names[0] === "*" ? found.flatMap((each) => (each.file && outlineOf(project, each.file).all) || []) : names;
+  const submodules = found.some(({ folder }) => folder !== undefined)
+    ? listed
+        .flatMap((name) => file.resolve(`${module}:${name}`))
+        .flatMap(({ target }) => (target.kind === "module" ? target.file : []))
+    : [];
+  return [...found.map((target) => target.file), ...submodules].filter((loaded) => loaded !== "");
+}
+
+export function linkImport(file: PythonFile, from: string, use: ImportUse): void {
+  for (const path of modulesLoaded(file, use))
+    file.out.edge(from, loadKey(path), "imports", use[2], { timing: "loads" });
+}

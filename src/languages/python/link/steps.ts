@@ -1,0 +1,194 @@
+import { extensionOf } from "../../../base/paths";
+import type { Fingerprint } from "../../../graph/fingerprint";
+import { HOLE, loadKey, wordKey } from "../../../graph/keys";
+import type { Timing } from "../../../graph/model";
+import { classValueKey } from "../../../linking/members";
+import { isWord } from "../../../linking/strings";
+import { type Chain, type PythonSymbol, type Step, tailOf, type Use } from "../facts";
+import type { PythonFile } from "../file";
+import { topLevelKey } from "../keys";
+import { type Handling, handlingOf, type Registry, registriesAt } from "./handling";
+import { isComposedPath } from "./references";
+import { linkUses } from "./uses";
+
+/** What a step means for its symbol, beyond the edges that it has been given. */
+export interface StepResult {
+  /** What it adds to the fingerprint of the module's load. */
+  prints: Fingerprint[];
+  /** A decorator hands the definition to code that we cannot see. */
+  leaks: boolean;
+  publishes: boolean;
+}
+
+const CLAIMED: Handling = {
+  registries: [],
+  touches: [],
+  methods: [],
+  invokes: false,
+  acts: false,
+  leaks: false,
+  publishes: true,
+};
+const PLAIN_STORE: Handling = { ...CLAIMED, publishes: false };
+
+/** Links a step twice: as part of its symbol, which a test uses, and as code that runs for all who load the module. */
+export function linkStep(file: PythonFile, symbol: PythonSymbol, step: Step, runner: string): StepResult {
+  const claim = file.claimed.get(step);
+  const handling = claim ? CLAIMED : handlingFor(file, step);
+  const own = file.keyOf(symbol);
+  if (symbol.kind !== "module") linkAsOwner(file, symbol, step, handling, claim !== undefined);
+  const isBare = step.role === "effect" || step.role === "control";
+  const hasCall = step.callee !== undefined;
+  const acts =
+    step.role === "control" ||
+    claim === "registration" ||
+    (hasCall && (handling.acts || handling.invokes)) ||
+    patchesOthers(file, step);
+  if (acts || step.runs !== undefined || hasCall) linkAsRunner(file, symbol, step, runner, handling, acts);
+
+  const entry = symbol.kind === "class" ? classValueKey(own) : own;
+  const isEntry =
+    step.role === "decorator" || step.role === "effect" || (step.role === "value" && symbol.kind === "variable");
+  const stores = claim ? [] : (step.writes ?? []).flatMap((place) => registriesAt(file.project, file.path, place));
+  if (isEntry) {
+    for (const registry of [...handling.registries, ...stores]) register(file, registry, entry, symbol, step);
+    // A call for its effect leaves behind whatever it built, in the places that it writes to.
+    if (isBare)
+      for (const key of handling.touches)
+        file.out.edge(key, own, "was set by", step.line, { timing: "stored", gate: loadKey(file.path) });
+  }
+  const leaks =
+    handling.leaks || (step.role === "effect" && !claim && step.writes !== undefined && stores.length === 0);
+  if (leaks && step.role === "effect")
+    file.out.guess(runner, own, "unknown_registration", step.line, { timing: "escapes" });
+  const prints = acts ? [step.print] : step.runs === undefined ? [] : [step.runs];
+  return {
+    prints,
+    leaks: leaks && step.role === "decorator",
+    publishes: step.role === "decorator" && handling.publishes,
+  };
+}
+
+function handlingFor(file: PythonFile, step: Step): Handling {
+  if (step.callee === undefined) return PLAIN_STORE;
+  const isContainer = (place: Chain): boolean => registriesAt(file.project, file.path, place).length > 0;
+  const form = step.role !== "decorator" ? "call" : step.call ? "factory" : "decorator";
+  const handling = handlingOf(file.project, file.path, step.callee, form);
+  // `CHECKS.append(check)` only stores, unless `append` is a method of ours.
+  const isFill =
+    step.role === "effect" && step.writes?.some(isContainer) && step.callee.startsWith(`${step.writes[0]}.`);
+  return isFill && !handling.invokes ? { ...handling, acts: false, leaks: false } : handling;
+}
+
+/** `settings.DEBUG = True` and `os.environ["TZ"] = "UTC"` change what other code sees, in ways that have no reader here. */
+function patchesOthers(file: PythonFile, { role, writes }: Step): boolean {
+  if (role !== "effect" || !writes) return false;
+  const isOwnContainer = (place: Chain): boolean => {
+    const resolutions = file.resolve(place);
+    return (
+      resolutions.length > 0 &&
+      resolutions.every(({ target, rest }) => target.kind === "variable" && rest.length === 0 && !place.includes("."))
+    );
+  };
+  return !writes.every(isOwnContainer);
+}
+
+function linkAsOwner(file: PythonFile, symbol: PythonSymbol, step: Step, handling: Handling, isClaimed: boolean): void {
+  const isRegistration = isClaimed || handling.registries.length > 0;
+  const timingOf = (chain: Chain, use: Use): Timing | null | undefined => {
+    if (step.role === "decorator" && chain === step.callee) {
+      // Registering with an object is not using what else is registered there.
+      const isOnObject = file.resolve(chain).some(({ target, rest }) => rest.length > 0 && target.kind !== "class");
+      return isRegistration && isOnObject ? null : "unwraps";
+    }
+    if (step.role === "effect" && chain === step.callee && isClaimed) return null;
+    // Whoever calls a function may call its defaults.
+    if (step.role === "header" && symbol.kind !== "class" && (use === "keep" || use === "given")) return "opens";
+    return undefined;
+  };
+  const skipsText = (text: string): boolean => symbol.kind === "variable" && isFolderValue(file, symbol, text);
+  linkUses(file, file.keyOf(symbol), symbol, step, { timingOf, skipsText });
+  if (step.role === "decorator")
+    for (const method of handling.methods)
+      file.out.edge(file.keyOf(symbol), method, "is wrapped by", step.line, { timing: "unwraps" });
+  // A model names a related model by a string: `relationship("User")`, `ForeignKey("shop.Order")`.
+  for (const [text, line] of symbol.kind === "class" && step.call ? (step.strings ?? []) : []) {
+    if (/^(\w+\.)?[A-Z]\w+$/.test(text))
+      file.out.edge(file.keyOf(symbol), topLevelKey(tailOf(text)), "names", line, {
+        timing: "stored",
+        confidence: 0.5,
+      });
+  }
+}
+
+function isFolderValue(file: PythonFile, symbol: PythonSymbol, text: string): boolean {
+  return (
+    isComposedPath(text) && (extensionOf(text) === "" || text.includes(HOLE)) && file.evaluate(symbol.value) === text
+  );
+}
+
+function linkAsRunner(
+  file: PythonFile,
+  symbol: PythonSymbol,
+  step: Step,
+  runner: string,
+  handling: Handling,
+  acts: boolean,
+): void {
+  const timingOf = (chain: Chain, use: Use): Timing | null | undefined => {
+    if (chain === step.callee && (use === "call" || use === "chained")) return calleeTiming(file, step, handling);
+    if (use === "given") return handling.invokes ? undefined : acts && !isCallable(file, chain) ? "runs" : null;
+    if (use === "keep" || use === "type") return step.role === "control" ? undefined : null;
+    // A statement that is there for its effect may go through what its calls return.
+    return step.role === "effect" && use === "call" ? "opens" : undefined;
+  };
+  const runsCode = acts || step.runs !== undefined;
+  const skipsText = (text: string): boolean =>
+    symbol.kind === "variable" && step.call === undefined && file.evaluate(symbol.value) === text;
+  linkUses(file, runner, symbol, runsCode ? step : { refs: step.refs ?? [] }, { timingOf, skipsText });
+  for (const method of handling.methods)
+    file.out.edge(runner, method, "calls", step.line, { timing: step.call ? "opens" : "runs" });
+  if (handling.invokes && step.role === "decorator") file.out.edge(runner, file.keyOf(symbol), "calls", step.line);
+}
+
+function calleeTiming(file: PythonFile, step: Step, handling: Handling): Timing | null | undefined {
+  const onObject = file.resolve(step.callee!).some(({ target, rest }) => rest.length > 0 && target.kind !== "class");
+  const isRegistration = file.claimed.has(step) || handling.registries.length > 0;
+  // The object is only written to. Its own definition runs at load anyway, and a method of ours is linked on its own.
+  if (onObject && isRegistration && !handling.invokes) return null;
+  return step.role === "effect" || (step.role === "decorator" && step.call) ? "opens" : undefined;
+}
+
+function isCallable(file: PythonFile, chain: Chain): boolean {
+  return file
+    .resolve(chain)
+    .every(({ target, rest }) => target.kind !== "variable" && (target.kind !== "class" || rest.length === 0));
+}
+
+/**
+ * Registration belongs to the registry. An entry that goes by its own name is only got by a test that spells that name,
+ * or by reading the whole registry; if no code spells or mentions it, the name must come from data.
+ */
+function register(
+  { out }: PythonFile,
+  { key, keyed, byName }: Registry,
+  entry: string,
+  symbol: PythonSymbol,
+  step: Step,
+): void {
+  const stored = { timing: "stored", confidence: 0.9 } as const;
+  const isByName = keyed !== undefined && byName && step.role === "decorator";
+  out.edge(isByName ? key : (keyed ?? key), entry, "holds", step.line, stored);
+  if (!isByName) return;
+  const name = tailOf(symbol.name);
+  const aliases =
+    step.call?.keywords?.flatMap(([keyword, value]) =>
+      /name|key|alias/.test(keyword) && typeof value === "string" ? value : [],
+    ) ?? [];
+  const positional = step.call?.args.filter((arg) => typeof arg === "string") ?? [];
+  for (const word of [name, ...aliases, ...positional]) {
+    out.edge(keyed, entry, "holds", step.line, isWord(word) ? { ...stored, gate: wordKey(word) } : stored);
+  }
+  out.edge(keyed, `${entry}#unmentioned`, "holds", step.line, { ...stored, unless: entry });
+  out.edge(`${entry}#unmentioned`, entry, "holds", step.line, { unless: wordKey(name) });
+}

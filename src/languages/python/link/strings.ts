@@ -1,0 +1,83 @@
+import { folderOf } from "../../../base/paths";
+import { exportsKey, HOLE, loadKey } from "../../../graph/keys";
+import type { Timing } from "../../../graph/model";
+import { linkString } from "../../../linking/strings";
+import { attributeKey } from "../keys";
+import { findModule } from "../resolve/modules";
+import { linkResolution, type Place } from "./references";
+
+const DOTTED = /^[\p{L}_][\p{L}\p{N}_]*([.:][\p{L}_][\p{L}\p{N}_]*)+$/u;
+
+export function linkText(place: Place, text: string): void {
+  const { file, from, line } = place;
+  linkString({ project: file.project, out: file.out, from, line }, text);
+  if (DOTTED.test(text)) linkDottedName(place, text, "stored");
+  // "{order.total}".format(order=order) reads an attribute.
+  if (text.includes("{"))
+    for (const [, name] of text.matchAll(/\{\w*\.(\w+)/g)) file.out.edge(from, attributeKey(name!), "formats", line);
+}
+
+/**
+ * A dotted name in a string is an import for whoever gets it. Returns whether it names anything in the repository.
+ *
+ *     mock.patch("shop.mail.send_receipt")
+ *     BACKEND = "shop.storage:Disk"
+ */
+export function linkDottedName(place: Place, text: string, timing: Timing): boolean {
+  const { file, from, line } = place;
+  const names = text.split(/[.:]/);
+  const isOurs = (name: string): boolean =>
+    findModule(file.project, folderOf(file.path), name).some(({ kind }) => kind === "module");
+  if (!isOurs(names[0]!)) return false;
+  let length = 1;
+  while (length < names.length && isOurs(names.slice(0, length + 1).join("."))) length++;
+  const module = names.slice(0, length).join(".");
+  const resolutions = file.resolve(`${module}:${names.slice(length).join(".")}`);
+  // `shop.json` is a file name more likely than a name that is missing from the package `shop`.
+  if (
+    names.length === 2 &&
+    /^[a-z]{2,4}$/.test(names[1]!) &&
+    resolutions.every(({ target }) => target.kind === "missing")
+  )
+    return false;
+  for (const { target } of file.resolve(`${module}:`)) {
+    if (target.kind !== "module" || !target.file) continue;
+    const loader = `${loadKey(target.file)}#import`;
+    file.out.edge(from, loader, "names", line, { timing, confidence: 0.9 });
+    file.out.edge(loader, loadKey(target.file), "imports", line, { timing: "loads" });
+  }
+  for (const resolution of resolutions) linkResolution(place, resolution, "pass", timing);
+  return true;
+}
+
+/** An import by a computed name may load any module under its fixed part. Returns whether it has one in the repository. */
+export function linkComputedImport({ file, from, line }: Place, pattern: string): boolean {
+  const { project, out } = file;
+  const [prefix = "", ...rest] = pattern.split(HOLE);
+  const dot = prefix.lastIndexOf(".");
+  const packages =
+    dot < 0
+      ? []
+      : findModule(
+          project,
+          folderOf(file.path),
+          prefix.slice(0, /^\.+$/.test(prefix.slice(0, dot + 1)) ? dot + 1 : dot),
+        );
+  const start = prefix.slice(dot + 1);
+  const end = `${rest.at(-1)!.replaceAll(".", "/")}.py`;
+  const candidates = packages.flatMap((module) => {
+    if (module.kind !== "module" || module.folder === undefined) return [];
+    const { folder } = module;
+    return project
+      .under(folder)
+      .filter((path) => path.endsWith(".py") && (start === "" || path.startsWith(`${folder}/${start}`)));
+  });
+  // With no fixed start, a fixed end still says much: f"{app}.signals".
+  const ending =
+    prefix === "" && end.length > 4 && end.startsWith("/") ? project.named(end.slice(end.lastIndexOf("/") + 1)) : [];
+  for (const path of [...candidates, ...ending.filter((each) => `/${each}`.endsWith(end))]) {
+    out.guess(from, loadKey(path), "computed_import", line, { timing: "loads" });
+    out.guess(from, exportsKey(path), "computed_import", line);
+  }
+  return dot >= 0;
+}

@@ -1,0 +1,134 @@
+import { addTo, derived, unique } from "../../../base/collections";
+import { folderOf, foldersAbove, isWithin, joinPath, nameOf } from "../../../base/paths";
+import { defineQuery, type Project } from "../../../graph/project";
+import { suitesOf } from "../../../graph/suites";
+import { STANDARD_MODULES } from "./standard";
+
+/** A module in the repository. A package has a folder, and a namespace package has no file. */
+export type ModuleTarget = { kind: "module"; file: string; folder?: string };
+export type ExternalTarget = { kind: "external"; name: string };
+
+const INIT = "__init__.py";
+const MANIFESTS = ["pyproject.toml", "setup.py", "setup.cfg"];
+
+function isPackage(project: Project, folder: string): boolean {
+  return project.exists(joinPath(folder, INIT));
+}
+
+/** The first folder that is no package: what pytest, or Python for a script, puts on the path. */
+export function importRootOf(project: Project, folder: string): string {
+  let root = folder;
+  while (root !== "" && isPackage(project, root)) root = folderOf(root);
+  return root;
+}
+
+/** The dotted name by which users know a file. */
+export const moduleName = defineQuery("python module name", (project, path: string): string => {
+  const folder = folderOf(path);
+  const holders = [
+    ...configuredRoots(project),
+    ...foldersAbove(path).filter((each) => nameOf(each) === "src" && !isPackage(project, each)),
+  ];
+  const known = holders.filter((root) => isWithin(path, root)).sort((one, other) => other.length - one.length)[0];
+  const root = isPackage(project, folder) && !known ? importRootOf(project, folder) : (known ?? "");
+  const relative = root === "" ? path : path.slice(root.length + 1);
+  return relative.replace(/(\/__init__)?\.pyw?$/, "").replaceAll("/", ".");
+});
+
+const configuredRoots = defineQuery("python roots", (project) =>
+  unique(suitesOf(project).flatMap(({ settings }) => (settings as { pythonpath?: string[] } | null)?.pythonpath ?? [])),
+);
+
+/** The folders that are likely on `sys.path` when a file in this folder runs, nearest first. */
+const nearRoots = defineQuery("python near roots", (project, folder: string): string[] => {
+  const above = [folder, ...foldersAbove(folder)].filter((each) => each === "" || !isPackage(project, each));
+  return unique([...above.flatMap((each) => [each, joinPath(each, "src")]), ...configuredRoots(project)]);
+});
+
+const pythonFolders = defineQuery("python folders", (project) => {
+  const folders = new Set(
+    project
+      .under("")
+      .filter((path) => path.endsWith(".py"))
+      .map(folderOf),
+  );
+  for (const folder of folders) folders.add(folderOf(folder));
+  return [...folders];
+});
+
+const byName = derived((folders: string[]) => {
+  const index = new Map<string, string[]>();
+  for (const folder of folders) addTo(index, nameOf(folder), folder);
+  return index;
+});
+
+const foldersNamed = defineQuery(
+  "python folders named",
+  (project, name: string) => byName(pythonFolders(project)).get(name) ?? [],
+);
+
+/** The module at a path without extension. A package wins over a file, and a file over a bare folder. */
+export function moduleAt(project: Project, stem: string): ModuleTarget | undefined {
+  if (isPackage(project, stem)) return { kind: "module", file: joinPath(stem, INIT), folder: stem };
+  if (project.exists(`${stem}.py`)) return { kind: "module", file: `${stem}.py` };
+  return stem === "" || foldersNamed(project, nameOf(stem)).includes(stem)
+    ? { kind: "module", file: "", folder: stem }
+    : undefined;
+}
+
+/** What a module name may mean in a file of this folder. The real `sys.path` is not known, so every likely reading counts. */
+export const findModule = defineQuery(
+  "python module",
+  (project, folder: string, name: string): (ModuleTarget | ExternalTarget)[] => {
+    const level = /^\.*/.exec(name)![0].length;
+    const relative = name.slice(level).replaceAll(".", "/");
+    if (level > 0) {
+      const module = moduleAt(project, joinPath(folder, "../".repeat(level - 1), relative));
+      return module ? [module] : [];
+    }
+    const external: ExternalTarget = { kind: "external", name };
+    const last = nameOf(relative);
+    const stems = unique([
+      ...project.named(`${last}.py`).map((path) => path.slice(0, -3)),
+      ...foldersNamed(project, last),
+    ]);
+    const candidates = stems
+      .filter((stem) => `/${stem}`.endsWith(`/${relative}`))
+      .map((stem) => ({
+        root: stem.slice(0, Math.max(0, stem.length - relative.length - 1)),
+        module: moduleAt(project, stem)!,
+      }));
+    if (candidates.length === 0) return [external];
+
+    const roots = nearRoots(project, folder);
+    const isStandard = STANDARD_MODULES.has(name.split(".")[0]!);
+    const near = candidates.filter(({ root }) => roots.includes(root));
+    const installed = candidates.filter(({ root }) => isProjectRoot(project, root));
+    for (const tier of isStandard ? [near] : [near, installed]) {
+      const regular = tier.filter(({ module }) => module.file !== "").map(({ module }) => module);
+      if (regular.length > 0) return isStandard ? [...regular, external] : regular;
+    }
+    if (isStandard) return [external];
+    // A bare folder loses to an installed package of its name, and a far file needs someone to have extended the path.
+    const free = candidates.filter(({ root }) => root === "" || root === folder || !isPackage(project, root));
+    const stray = candidates.filter(({ module }) => module.folder === undefined && !relative.includes("/"));
+    return [...(free.length > 0 ? free : stray).map(({ module }) => module), external];
+  },
+);
+
+function isProjectRoot(project: Project, root: string): boolean {
+  if (root !== "" && isPackage(project, root)) return false;
+  const homes = ["src", "lib", "python"].includes(nameOf(root)) ? [root, folderOf(root)] : [root];
+  return homes.some((home) => MANIFESTS.some((name) => project.exists(joinPath(home, name))));
+}
+
+/** The `__init__.py` that Python runs before this file. */
+export function packageAbove(project: Project, path: string): string | undefined {
+  const folders = foldersAbove(path).slice(nameOf(path) === INIT ? 1 : 0);
+  // A namespace folder may lie between a module and its package, but `src` is never one.
+  for (const folder of folders.slice(0, 3)) {
+    if (folder !== "" && isPackage(project, folder)) return joinPath(folder, INIT);
+    if (nameOf(folder) === "src") break;
+  }
+  return undefined;
+}
