@@ -20,10 +20,11 @@ export function testsOfSuites({ graph, suites }: Analysis): Map<string, number[]
   const tests = graph.nodesOfKind("test");
   const { from, to, edgeEnd } = graph.columns;
   const hubs = new Map(suites.map((suite) => [graph.find(suiteKey(suite.id)), new Set<number>()]));
-  // A unit's last edges join its tests to their suites.
+  const isHub = new Uint8Array(graph.size);
+  for (const hub of hubs.keys()) if (hub >= 0) isHub[hub] = 1;
   for (const unit of new Set(tests.map((test) => graph.unitOf(test)))) {
-    for (let edge = edgeEnd[unit]! - 1; edge >= (edgeEnd[unit - 1] ?? 0) && hubs.has(to[edge]!); edge--) {
-      hubs.get(to[edge]!)!.add(from[edge]!);
+    for (let edge = edgeEnd[unit - 1] ?? 0; edge < edgeEnd[unit]!; edge++) {
+      if (isHub[to[edge]!]) hubs.get(to[edge]!)!.add(from[edge]!);
     }
   }
   return new Map(

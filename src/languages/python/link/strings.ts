@@ -1,5 +1,5 @@
 import { folderOf } from "../../../base/paths";
-import { exportsKey, HOLE, loadKey } from "../../../graph/keys";
+import { exportsKey, HOLE, importKey, loadKey } from "../../../graph/keys";
 import type { Timing } from "../../../graph/model";
 import { linkString } from "../../../linking/strings";
 import { attributeKey } from "../keys";
@@ -41,10 +41,8 @@ export function linkDottedName(place: Place, text: string, timing: Timing): bool
   )
     return false;
   for (const { target } of file.resolve(`${module}:`)) {
-    if (target.kind !== "module" || !target.file) continue;
-    const loader = `${loadKey(target.file)}#import`;
-    file.out.edge(from, loader, "names", line, { timing, confidence: 0.9 });
-    file.out.edge(loader, loadKey(target.file), "imports", line, { timing: "loads" });
+    if (target.kind === "module" && target.file)
+      file.out.edge(from, importKey(target.file), "names", line, { timing, confidence: 0.9 });
   }
   for (const resolution of resolutions) linkResolution(place, resolution, "pass", timing);
   return true;
