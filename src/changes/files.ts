@@ -1,6 +1,6 @@
 import type { Analysis } from "../analysis/analyse";
 import { matchesAny } from "../base/globs";
-import { folderOf, isWithin, relativeTo } from "../base/paths";
+import { folderOf, isWithin, nameOf, relativeTo } from "../base/paths";
 import { idOf, MODES, modeOf } from "../git/listing";
 import { traitsOf } from "../graph/facts";
 import { testsKey } from "../graph/keys";
@@ -91,7 +91,7 @@ function chooseRow(input: FileInput, usage: Usage, isClaimed: boolean, isIgnored
   const configuration = configRow(input, isClaimed);
   if (configuration) return configuration;
   if (problem && !isClaimed && !isFurniture(path)) return unparsable(suitesAround(suites, path));
-  if (usage.isSource && usage.isDiscovered()) return { effect: "source" };
+  if (usage.isSource && (usage.isDiscovered() || isMoved(analysis, path))) return { effect: "source" };
 
   const owners = suites.flatMap(
     (suite) => runnerNamed(project, suite.runner).snapshotOwners?.(project, suite, path) ?? [],
@@ -129,6 +129,14 @@ function configRow({ analysis, path, whole }: FileInput, isClaimed: boolean): Ro
     (suite) => !ignores(suite, path) && (whole || essenceDiffers(analysis, suite, path)),
   );
   return affected.length > 0 ? row(affected) : { effect: isClaimed ? "named" : "ignored" };
+}
+
+/** A new file that is a deleted one under another path is no stranger: whatever loaded it has changed too. */
+function isMoved(analysis: Analysis, path: string): boolean {
+  const { before, after } = analysis;
+  if (before.entry(path)) return false;
+  const isSame = (old: string): boolean => before.entry(old) === after.entry(path) || (nameOf(old) === nameOf(path) && !nameOf(path).startsWith("_"));
+  return after.differences(before).some((old) => !after.entry(old) && isSame(old) && new Usage(analysis, old).isDiscovered());
 }
 
 function ignores(suite: Suite, path: string): boolean {

@@ -33,7 +33,10 @@ export const pytestConventions: Framework<PythonFile> = {
   link(file) {
     linkFixtures(file);
     const suite = suitesOwning(file.project, file.path).find(isPytestSuite);
-    if (nameOf(file.path) === "conftest.py") linkSessionHooks(file);
+    if (nameOf(file.path) === "conftest.py") {
+      linkSessionHooks(file);
+      linkIgnoreLists(file);
+    }
     if (!suite) return;
     const setting = new Setting(file.project, suite, file.path, file.out, true);
     const tests = isTestModule(suite, file.path) ? collectTests(file, suite.settings) : [];
@@ -133,6 +136,17 @@ function linkSessionHooks({ project, path, out }: PythonFile): void {
     for (const hook of hooks) out.edge(suiteKey(suite.id), hook, "is run with", 1, { confidence: 0.9 });
     out.edge(suiteKey(suite.id), loadKey(path), "loads", 1, { timing: "loads" });
   }
+}
+
+/** `collect_ignore` decides which tests exist. The files that it lists are not run by it, so only its text counts. */
+function linkIgnoreLists(file: PythonFile): void {
+  const lists = file.facts.symbols.filter(({ name }) => /^<?collect_ignore/.test(name));
+  if (lists.length === 0) return;
+  const key = `${file.path}#collect_ignore`;
+  const { line } = lists[0]!;
+  const print = fingerprintOf(...lists.map((list) => list.print));
+  file.out.declare(key, { kind: "variable", id: file.idOf({ name: "collect_ignore" }), line, print });
+  file.out.edge(loadKey(file.path), key, "reads", line);
 }
 
 const FIXTURE_REFERENCES = new Set(["getfixturevalue", "lazy_fixture", "lf", "lfc", "fixture_ref"]);

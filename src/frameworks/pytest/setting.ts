@@ -126,7 +126,7 @@ export class Setting {
   }
 }
 
-const HOOK = /^(pytest_(?!plugins$)|collect_ignore)/;
+const HOOK = /^pytest_(?!plugins$)/;
 const MODULE_HOOK =
   /^(pytest_generate_tests|pytestmark|load_tests|(setup|teardown)(_module|_function)?|(setUp|tearDown)Module)$/;
 

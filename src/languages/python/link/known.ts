@@ -40,7 +40,7 @@ export const PROTOCOL_METHODS = words(`
   read read1 readinto readline readlines readable write writelines writable seek seekable tell flush close closed fileno
   isatty truncate detach buffer encoding keys items values send throw aclose asend athrow
   find_spec find_module load_module create_module exec_module invalidate_caches get_source
-  filter format emit handle fit transform predict fit_transform get_params set_params
+  filter fit transform predict fit_transform get_params set_params
   setUp tearDown setUpClass tearDownClass asyncSetUp asyncTearDown runTest
 `);
 

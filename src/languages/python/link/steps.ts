@@ -155,7 +155,7 @@ function calleeTiming(file: PythonFile, step: Step, handling: Handling): Timing 
   const onObject = file.resolve(step.callee!).some(({ target, rest }) => rest.length > 0 && target.kind !== "class");
   const isRegistration = file.claimed.has(step) || handling.registries.length > 0;
   // The object is only written to. Its own definition runs at load anyway, and a method of ours is linked on its own.
-  if (onObject && isRegistration && !handling.invokes) return null;
+  if (onObject && (isRegistration || step.role === "decorator") && !handling.invokes) return null;
   return step.role === "effect" || (step.role === "decorator" && step.call) ? "opens" : undefined;
 }
 
