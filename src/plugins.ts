@@ -1,7 +1,7 @@
 import { javascriptTests } from "./frameworks/javascript-tests/framework";
+import { pytestConventions } from "./frameworks/pytest/pytest";
 import type { Framework, Language, Plugins, Runner } from "./graph/plugins";
 import { javascript } from "./languages/javascript/language";
-import { pytestConventions } from "./frameworks/pytest/pytest";
 import { python } from "./languages/python/language";
 import { unrealRules } from "./languages/unreal/language";
 import { joinRoutes } from "./linking/routes/join";

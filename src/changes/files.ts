@@ -135,8 +135,11 @@ function configRow({ analysis, path, whole }: FileInput, isClaimed: boolean): Ro
 function isMoved(analysis: Analysis, path: string): boolean {
   const { before, after } = analysis;
   if (before.entry(path)) return false;
-  const isSame = (old: string): boolean => before.entry(old) === after.entry(path) || (nameOf(old) === nameOf(path) && !nameOf(path).startsWith("_"));
-  return after.differences(before).some((old) => !after.entry(old) && isSame(old) && new Usage(analysis, old).isDiscovered());
+  const isSame = (old: string): boolean =>
+    before.entry(old) === after.entry(path) || (nameOf(old) === nameOf(path) && !nameOf(path).startsWith("_"));
+  return after
+    .differences(before)
+    .some((old) => !after.entry(old) && isSame(old) && new Usage(analysis, old).isDiscovered());
 }
 
 function ignores(suite: Suite, path: string): boolean {
