@@ -33,8 +33,9 @@ export function linkTypes(file: JavaScriptFile): void {
   if (!someSuiteChecksTypes(project)) return;
   linkLayer(file, typesKey, "(types)", facts.types?.[1]);
   const isAmbient = facts.augments || (/\.d\.[cm]?ts$/.test(path) && facts.format !== "module");
-  if (isAmbient) out.edge(AMBIENT_TYPES, typesKey(path), "declares", 1);
-  if (!suitesOwning(project, path).some((suite) => checksTypesOf(suite, path))) return;
+  const suites = suitesOwning(project, path);
+  if (isAmbient && suites.length === 0) out.edge(AMBIENT_TYPES, typesKey(path), "declares", 1);
+  if (!suites.some((suite) => checksTypesOf(suite, path))) return;
   for (const key of [typesKey(path), AMBIENT_TYPES]) out.edge(loadKey(path), key, "is checked against", 1);
 }
 
