@@ -15,7 +15,7 @@ export class Snapshot {
   /** For each path that exists through a symlink, the file that it stands for. */
   private readonly aliases = new Map<string, string>();
   private all: string[] | undefined;
-  private byName: Map<string, string[]> | undefined;
+  private byShape: Map<number, string[]> | undefined;
 
   constructor(
     readonly listing: Listing,
@@ -63,12 +63,18 @@ export class Snapshot {
   paths(): string[] {
     if (this.all) return this.all;
     const { paths } = this.listing;
-    const moved = [...this.edits].filter(([path, entry]) => !entry || paths[lowerBound(paths, path)] !== path);
-    if (moved.length === 0 && this.aliases.size === 0) this.all = paths;
-    else {
-      const candidates = [...paths, ...moved.map(([path]) => path), ...this.aliases.keys()].sort();
-      this.all = candidates.filter((path, index) => path !== candidates[index - 1] && this.edits.get(path) !== null);
+    const moved = unique([...this.edits.keys(), ...this.aliases.keys()]).sort();
+    // Merged in, since sorting a large listing again costs more than the rest of a warm run.
+    const runs: string[][] = [];
+    let from = 0;
+    for (const path of moved) {
+      const at = lowerBound(paths, path);
+      const isListed = paths[at] === path;
+      if (isListed === (this.edits.get(path) !== null)) continue;
+      runs.push(paths.slice(from, at), isListed ? [] : [path]);
+      from = isListed ? at + 1 : at;
     }
+    this.all = runs.length === 0 ? paths : concatenate([...runs, paths.slice(from)]);
     return this.all;
   }
 
@@ -80,8 +86,8 @@ export class Snapshot {
   }
 
   named(name: string): string[] {
-    this.byName ??= groupBy(this.paths(), nameOf);
-    return this.byName.get(name) ?? [];
+    this.byShape ??= groupBy(this.paths(), shapeOfName);
+    return (this.byShape.get(shapeOfName(name)) ?? []).filter((path) => nameOf(path) === name);
   }
 
   /** The paths that differ between this snapshot and another, sorted. */
@@ -140,4 +146,19 @@ export class Snapshot {
 
 function hasContent(entry: Entry): boolean {
   return modeOf(entry) === MODES.file || modeOf(entry) === MODES.executable;
+}
+
+/** A number that is the same for equal file names, and far cheaper to group by than the name. */
+function shapeOfName(path: string): number {
+  const start = path.lastIndexOf("/") + 1;
+  let shape = path.length - start;
+  for (let at = start; at < path.length; at += 2) shape = (shape * 31 + path.charCodeAt(at)) & 0xffff;
+  return shape;
+}
+
+/** Several times faster than `flat`. */
+function concatenate(runs: string[][]): string[] {
+  const all: string[] = [];
+  for (const run of runs) for (const path of run) all.push(path);
+  return all;
 }

@@ -47,13 +47,21 @@ export function suitesOwning(project: Project, path: string): Suite[] {
 
 const TEST_FILE =
   /(^|\/)(test_[^/]+\.(py|c|cc|cpp)|[^/]+_(test|spec)\.(py|go|rb|exs|dart|cc|cpp)|[^/]+\.(test|spec|cy)\.[cm]?[jt]sx?|[^/]+Tests?\.(php|java|kt|cs|swift|scala)|[^/]+\.bats|tests\/[^/]+\.rs)$/;
+/** Rules out most paths at a tenth of the cost. */
+const TEST_WORD = /[tT]est|spec|\.cy\.|\.bats/;
 const NOT_OURS = /(^|\/)_*(fixtures?|test_?data|examples?|templates?|vendor|third_party|node_modules)_*\//;
 
 /** Files that are named like tests but that no suite owns: those of another language, or of an unknown runner. */
 export const unownedTestFiles = defineQuery("unowned tests", (project) =>
   project
     .under("")
-    .filter((path) => TEST_FILE.test(path) && !NOT_OURS.test(path) && suitesOwning(project, path).length === 0),
+    .filter(
+      (path) =>
+        TEST_WORD.test(path) &&
+        TEST_FILE.test(path) &&
+        !NOT_OURS.test(path) &&
+        suitesOwning(project, path).length === 0,
+    ),
 );
 
 export function runnerNamed(project: Project, id: string): Runner {
