@@ -5,7 +5,7 @@ import { decodeText } from "../../base/text";
 import { isRulesFile, moduleNameOf } from "../../languages/unreal/layout";
 import { type Module, moduleOf } from "../../languages/unreal/module";
 import { type RulesFile, readRules } from "../../languages/unreal/rules/classes";
-import { type ClassLookup, classesNamed, indexClasses, lookupNames } from "../../languages/unreal/rules/lookup";
+import { type ClassLookup, classesNamed, indexClasses, likelyNames } from "../../languages/unreal/rules/lookup";
 
 export interface PlacedModule extends Module {
   path: string;
@@ -20,15 +20,16 @@ export class DiskModules {
 
   constructor(root: string, buildFiles: string[]) {
     const files = new Map<string, RulesFile>();
-    const read = (path: string): RulesFile => {
-      const name = isRulesFile(path) ? moduleNameOf(path) : stemOf(path);
-      if (!files.has(path)) files.set(path, readRules(decodeText(readFileSync(`${root}/${path}`)), name));
-      return files.get(path)!;
-    };
-    const index = indexClasses(buildFiles, (path) => lookupNames(read(path)));
-    const lookup: ClassLookup = (name) => classesNamed(name, index.get(name) ?? [], read);
+    const texts = new Map<string, string>();
+    const textOf = (path: string): string => remembered(texts, path, () => decodeText(readFileSync(`${root}/${path}`)));
+    const parse = (path: string): RulesFile =>
+      readRules(textOf(path), isRulesFile(path) ? moduleNameOf(path) : stemOf(path));
+    // Only shared files stay parsed: keeping every file's facts would double the time, in garbage collection.
+    const index = indexClasses(buildFiles, (path) => likelyNames(textOf(path)));
+    const lookup: ClassLookup = (name) =>
+      classesNamed(name, index.get(name) ?? [], (path) => remembered(files, path, () => parse(path)));
     const modules = buildFiles.filter(isRulesFile).flatMap((path) => {
-      const module = moduleOf(path, read(path), lookup);
+      const module = moduleOf(path, files.get(path) ?? parse(path), lookup);
       return module ? { ...module, path } : [];
     });
     this.byFolder = groupBy(modules, ({ path }) => folderOf(path));
@@ -59,4 +60,9 @@ export class DiskModules {
     }
     return unique([...reached].filter(({ isTestModule }) => isTestModule).map(({ name }) => name)).sort();
   }
+}
+
+function remembered<Value>(known: Map<string, Value>, key: string, make: () => Value): Value {
+  if (!known.has(key)) known.set(key, make());
+  return known.get(key)!;
 }

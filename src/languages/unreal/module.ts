@@ -60,16 +60,14 @@ export function moduleOf(path: string, { classes, problem }: RulesFile, lookup: 
   const flow = new Flow(scope);
   const lineOf = ({ file, item }: Placed<Term>): number => (file === path ? item.line : line);
   const listed = flow.contents([...DEPENDENCY_LISTS, SELF]);
-  const dependencies = [
-    ...listed.flatMap((term) =>
-      "text" in term.item ? { name: term.item.text, line: lineOf(term), listed: true } : [],
-    ),
-    ...builtInDependencies(scope).map((each) => ({ name: each, line, listed: true })),
-    ...flow.contents(INCLUDE_LISTS, true).flatMap((term) => {
-      const names = "text" in term.item ? modulesInPath(term.item.text, name) : [];
-      return names.map((each) => ({ name: each, line: lineOf(term), listed: false }));
-    }),
-  ];
+  const dependencies = builtInDependencies(scope).map((each) => ({ name: each, line, listed: true }));
+  for (const term of listed) {
+    if ("text" in term.item) dependencies.push({ name: term.item.text, line: lineOf(term), listed: true });
+  }
+  for (const term of flow.contents(INCLUDE_LISTS, true)) {
+    const names = "text" in term.item ? modulesInPath(term.item.text, name) : [];
+    for (const each of names) dependencies.push({ name: each, line: lineOf(term), listed: false });
+  }
   const unread = listed.find(({ item }) => "unread" in item);
   const hasUnknownBase = scope.undeclared.some((base) => !BUILT_IN.has(base));
   const extended = [...scope.ancestors].find((base) => name.startsWith(`${base}_`));
@@ -91,8 +89,9 @@ function ownClasses(name: string, classes: RulesClass[]): RulesClass[] {
 }
 
 function builtInDependencies({ ancestors, methods }: Scope): string[] {
-  const used = [...ancestors, ...methods.flatMap(({ item }) => item.calls.map(({ name }) => name))];
-  return used.flatMap((name) => BUILT_IN.get(name) ?? []);
+  const used = new Set(ancestors);
+  for (const { item } of methods) for (const { name } of item.calls) used.add(name);
+  return [...used].filter((name) => BUILT_IN.has(name)).flatMap((name) => BUILT_IN.get(name)!);
 }
 
 /** `"../Combat/Private"` reaches into `Combat`. Below `Public`, `Private` or the module itself, folders are no modules. */

@@ -38,7 +38,8 @@ export class Flow {
       for (const { name, terms } of item.assignments) this.assign(name, file, terms);
       for (const call of item.calls) this.follow(call, calledAs(call.name), file);
       // A method that is passed on, as in `Names.ForEach(AddModule)`, is called with arguments that are not seen.
-      for (const passed of item.mentions.filter((name) => !this.owners.has(name)).flatMap(calledAs)) {
+      const named = item.mentions.filter((name) => byName.has(name) && !this.owners.has(name));
+      for (const passed of named.flatMap(calledAs)) {
         for (const name of passed.parameters) this.assign(name, file, [unread([])]);
       }
     }
@@ -94,7 +95,8 @@ export class Flow {
         }
       }
     }
-    const passed = (from: number): Term[] => args.slice(from).flatMap(({ terms }) => terms);
+    const passed = (from: number): Term[] =>
+      args.length === from + 1 ? args[from]!.terms : args.slice(from).flatMap(({ terms }) => terms);
     if (/^AddEngineThirdParty\w+Dependencies$/.test(name)) {
       this.add([{ name: "PrivateDependencyModuleNames", line }], file, passed(1));
     } else if (receiver && ADDS.test(name) && !receiver.some((term) => this.isClass(term))) {

@@ -19,6 +19,13 @@ export function lookupNames({ classes }: RulesFile): string[] {
   return unique(classes.flatMap(namesOf));
 }
 
+/** The `lookupNames` of a file and perhaps more, without parsing it. */
+export function likelyNames(source: string): string[] {
+  const classes = [...source.matchAll(/\bclass\s+(\w+)/g)].map((match) => match[1]!);
+  const extensions = /\(\s*this\s/.test(source) ? [...source.matchAll(/\b(\w+)\s*\(\s*this\s/g)] : [];
+  return unique([...classes, ...extensions.map((match) => `.${match[1]}`)]);
+}
+
 /** An engine checkout holds the source of the build tool and of other programs, which is not part of any rules. */
 const TOOL_SOURCE = /(^|\/)(Programs|Binaries|Extras)\/|(^|\/)(Test)?ModuleRules\.cs$/;
 

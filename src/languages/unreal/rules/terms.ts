@@ -22,9 +22,8 @@ const KEEPS_ITEMS =
 const JOINS_ITEMS = /^(Concat|Union|Append|Prepend)$/;
 const COLLECTION = /^(string|String|List|HashSet|SortedSet|Collection|Queue|System|Collections|Generic|[.<>?[])$/;
 
-/** Everything that an expression may evaluate to. */
-export function termsOf(expression: Token[]): Term[] {
-  const terms: Term[] = [];
+/** Everything that an expression may evaluate to, after any `terms` given. */
+export function termsOf(expression: Token[], terms: Term[] = []): Term[] {
   let start = 0;
   for (let at = 0; at <= expression.length; at++) {
     const text = expression[at]?.text;
@@ -62,7 +61,9 @@ function partsOf(tokens: Token[], parts: Term[] = [], areArguments = false): Ter
 
 /** `{ "Core", Name }` and `["Core", ..Names]`. */
 function itemsOf({ items }: Token): Term[] {
-  return splitAt(items, ",", OTHERWISE).flatMap((item) => termsOf(item[0]!.text === ".." ? item.slice(1) : item));
+  const terms: Term[] = [];
+  for (const item of splitAt(items, ",", OTHERWISE)) termsOf(item[0]!.text === ".." ? item.slice(1) : item, terms);
+  return terms;
 }
 
 function readOperand(operand: Token[]): Term[] | undefined {
@@ -106,13 +107,13 @@ function readPrimary(tokens: Token[]): { terms: Term[]; end: number } | undefine
 function readCreation(tokens: Token[]): { terms: Term[]; end: number } | undefined {
   let end = 1;
   while (COLLECTION.test(tokens[end]?.text ?? "")) end++;
-  const parts: Token[] = [];
+  let terms: Term[] = [];
   for (const bracket of ["(", "{"]) {
     if (tokens[end]?.text !== bracket) continue;
     const part = tokens[end++]!;
-    if (!/^(\d|StringComparer$)/.test(part.items[0]?.text ?? "")) parts.push(part);
+    if (!/^(\d|StringComparer$)/.test(part.items[0]?.text ?? "")) terms = terms.concat(itemsOf(part));
   }
-  return tokens[end]?.kind === "word" ? undefined : { terms: parts.flatMap(itemsOf), end };
+  return tokens[end]?.kind === "word" ? undefined : { terms, end };
 }
 
 /** `Names`, `Shared.Names`, `Shared.NamesFor(Target)` and `Array.Empty<string>()`. */
