@@ -1,7 +1,11 @@
 import { javascriptTests } from "./frameworks/javascript-tests/framework";
+import { laravel } from "./frameworks/laravel/laravel";
+import { pestConventions } from "./frameworks/phpunit/pest";
+import { phpunitConventions } from "./frameworks/phpunit/phpunit";
 import { pytestConventions } from "./frameworks/pytest/pytest";
 import type { Framework, Language, Plugins, Runner } from "./graph/plugins";
 import { javascript } from "./languages/javascript/language";
+import { php } from "./languages/php/language";
 import { python } from "./languages/python/language";
 import { unrealRules } from "./languages/unreal/language";
 import { joinRoutes } from "./linking/routes/join";
@@ -11,6 +15,7 @@ import { deno } from "./runners/deno";
 import { jest } from "./runners/jest";
 import { mocha } from "./runners/mocha";
 import { nodeTest } from "./runners/node-test";
+import { pest, phpunit } from "./runners/php/runner";
 import { playwright } from "./runners/playwright";
 import { pytest } from "./runners/pytest/runner";
 import { unreal } from "./runners/unreal";
@@ -21,12 +26,16 @@ const languages: Language[] = [
   python,
   unrealRules,
   javascript,
+  php,
 ];
 
 // biome-ignore format: one plugin a line
 const frameworks: Framework[] = [
   javascriptTests,
   pytestConventions,
+  phpunitConventions,
+  pestConventions,
+  laravel,
 ];
 
 // biome-ignore format: one plugin a line
@@ -40,6 +49,8 @@ const runners: Runner[] = [
   bun,
   deno,
   unreal,
+  phpunit,
+  pest,
   custom,
 ];
 

@@ -1,0 +1,103 @@
+/** What every test that starts the application runs: providers, start-up scripts and migrations. */
+import { joinPath, relativeTo } from "../../base/paths";
+import { fileKey, wordKey } from "../../graph/keys";
+import type { Fragment } from "../../graph/model";
+import type { Project } from "../../graph/project";
+import { descendsFrom } from "../../languages/php/classes";
+import { shortName } from "../../languages/php/code";
+import { CONVENTION, isTestCode, link, type PhpClass } from "../../languages/php/file";
+import { builtKey, classKey } from "../../languages/php/keys";
+import { mutePath } from "../../languages/php/link/includes";
+import { allMembersKey, classValueKey } from "../../linking/members";
+import { declareMiddleware } from "../../linking/routes";
+import { appAt, appRoots, type Convention, PACKAGES_BOOT, requires } from "./app";
+import { isCall, nameKey } from "./names";
+import { isProvider, isStartUpScript } from "./registrations";
+
+const STARTS_APP =
+  /^(Illuminate\\Foundation\\Testing|Orchestra\\Testbench(\\\w+)?|Laravel\\(Dusk|BrowserKitTesting|Lumen\\Testing)|LaravelZero\\Framework\\Testing)\\TestCase$/;
+const TEST_TRAIT = /^(Illuminate\\Foundation\\Testing|Orchestra\\Testbench|Laravel\\(Dusk|BrowserKitTesting))\\/;
+const TEST_HOOK =
+  /^(set_?up|tear_?down|createapplication|refresh|before|after|migrate|should|seeder|connectionsto|using|tablesto|excepttables|get(package|environment|application)|define|destroy|resolveapplication|override|ignorepackage|enables|prepare|driver|baseurl|call$|json$|transform|boot|onnotsuccessfultest|assertp(re|ost)conditions)/;
+/** Laravel calls these on plain classes: jobs, listeners, middleware, pipes, observers, composers and policies. */
+const CALLED_BY_NAME =
+  /^(handle|failed|terminate|compose|before|middleware|retrieved|trashed|(creat|updat|sav|delet|restor|forcedelet|replicat)(ing|ed))$/;
+/** Packages that bring routes of their own, which use the `web` group. */
+const HAS_ROUTES =
+  /^(laravel\/(fortify|jetstream|sanctum|passport|horizon|telescope|nova|cashier|pulse|folio)|livewire\/|filament\/)/;
+const SEEDING = "laravel seeding";
+
+export const boot: Convention = (file, app) => {
+  const { path, top } = file;
+  const place = relativeTo(app.root, path);
+  const isMigration = /(^|\/)(database\/)?migrations\//i.test(place) && !isTestCode(place);
+  const isLegacyFactory = place.startsWith("database/factories/") && file.classes.length === 0;
+  if (isStartUpScript(path) || isMigration || isLegacyFactory || place === "bootstrap/providers.php") {
+    file.isAccountedFor = true;
+    file.edge(app.boot, top.key, "loads", 1, CONVENTION);
+  }
+  if (place === "bootstrap/app.php") file.edge(top.key, app.boot, "starts", 1);
+
+  file.protocols.push({ ancestor: TEST_TRAIT, calls: TEST_HOOK });
+  file.protocols.push({
+    ancestor: /^Illuminate\\(Routing\\Controller|Foundation\\(Auth\\Access|Bus|Validation)\\\w+(Requests|Jobs))/,
+    calls: /^(getmiddleware|callaction|resource)/,
+  });
+  file.implicitRules.push(({ slot, modifiers }) =>
+    CALLED_BY_NAME.test(slot) && !modifiers.includes("private") ? "always" : undefined,
+  );
+  for (const each of file.classes) {
+    const { lineage, facts } = each;
+    const value = classValueKey(classKey(lineage));
+    if (descendsFrom(lineage, STARTS_APP)) file.edge(builtKey(lineage), app.boot, "starts", facts.line, CONVENTION);
+    if (isTestCode(path)) continue;
+    if (isProvider(each) || isMigration) file.edge(app.boot, value, "runs", facts.line, CONVENTION);
+    else if (mayBeDiscovered(each))
+      file.edge(app.boot, value, "may discover", facts.line, { unless: value, confidence: 0.5 });
+    if (descendsFrom(lineage, /^Illuminate\\Database\\Seeder$/)) {
+      file.edge(
+        shortName(facts.name) === "DatabaseSeeder" ? SEEDING : wordKey(shortName(facts.name)),
+        value,
+        "runs",
+        facts.line,
+        CONVENTION,
+      );
+    }
+    if (descendsFrom(lineage, /^Illuminate\\Foundation\\Application$/))
+      file.edge(value, allMembersKey(classKey(lineage)), "has", facts.line);
+  }
+
+  file.visitors.push((code, site) => {
+    if (code.kind === "string" && /\bdb:seed\b|--seed\b/.test(code.name!))
+      link(site, SEEDING, "seeds with", CONVENTION);
+    else if (code.kind === "parameter" && code.name === "seed") link(site, SEEDING, "seeds with", CONVENTION);
+    else if (code.kind === "class" && STARTS_APP.test(code.name!)) link(site, app.boot, "starts", CONVENTION);
+    else if (code.kind === "class" && code.name!.endsWith("\\Attributes\\Seed"))
+      link(site, SEEDING, "seeds with", CONVENTION);
+    else if (!isCall(code)) return;
+    else if (code.name === "seed" && code.parts!.length === 0) link(site, SEEDING, "seeds with", CONVENTION);
+    else if (/^(load|withCommands|load(Views|Migrations|Translations)From)$/.test(code.name ?? "") && code.parts![0])
+      mutePath(site, code.parts![0]);
+  });
+};
+
+/** A class that nothing names, built on a package's class, is there for that package to find. */
+function mayBeDiscovered({ lineage }: PhpClass): boolean {
+  const isPackage = ({ name, path }: { name: string; path?: string | undefined }): boolean =>
+    path === undefined &&
+    name.includes("\\") &&
+    !/^(Illuminate|Livewire|Symfony|Psr|PHPUnit|PHPStan|Rector)\\/.test(name);
+  return lineage.kind === "class" && !lineage.modifiers.includes("abstract") && lineage.ancestors.some(isPackage);
+}
+
+export function linkApps(project: Project, out: Fragment): void {
+  declareMiddleware(out, { app: PACKAGES_BOOT, uses: [PACKAGES_BOOT, "laravel packages http"], line: 1 });
+  for (const root of appRoots(project)) {
+    const app = appAt(root);
+    out.edge(app.boot, PACKAGES_BOOT, "loads", 1);
+    const web = requires(project, app, HAS_ROUTES) ? [nameKey("middleware", "web")] : [];
+    declareMiddleware(out, { app: app.boot, uses: [app.boot, app.http, ...web], line: 1 });
+    for (const path of project.under(joinPath(root, "database/schema")))
+      out.edge(app.boot, fileKey(path), "loads", 1, CONVENTION);
+  }
+}

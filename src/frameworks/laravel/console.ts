@@ -1,0 +1,136 @@
+/** Artisan commands and the schedule, which are entry points: https://laravel.com/docs/artisan */
+import { HOLE, wordKey } from "../../graph/keys";
+import type { Fragment } from "../../graph/model";
+import { descendsFrom, findMember, isAbstract } from "../../languages/php/classes";
+import { argumentOf, type Code, classNamedBy, isThis, shortName } from "../../languages/php/code";
+import { CONVENTION, isTestCode, link, type PhpClass, type PhpFile, type Site } from "../../languages/php/file";
+import { classKey, kindKey } from "../../languages/php/keys";
+import { stringsOf } from "../../languages/php/values";
+import { classValueKey } from "../../linking/members";
+import type { App, Convention } from "./app";
+import { facadeOf, fileUnder, isCall, linkName, nameKey } from "./names";
+import { entriesOf, isKernel, register, type Statement, startUpStatements } from "./registrations";
+
+/** Artisan starts, and makes an object of every command. */
+const ARTISAN = "laravel artisan";
+const SCHEDULE = kindKey("Illuminate\\Console\\Scheduling\\Schedule");
+const RUNS_MIGRATIONS = ["RefreshDatabase", "LazilyRefreshDatabase", "DatabaseMigrations", "DatabaseTruncation"];
+
+export const artisan: Convention = (file, app) => {
+  for (const each of file.classes) {
+    if (descendsFrom(each.lineage, /^(Illuminate\\Console|Symfony\\Component\\Console\\Command)\\\w*Command$/))
+      linkCommand(file, app, each);
+    // Listing a command does not run it.
+    if (isKernel(each))
+      for (const { code } of entriesOf(each, "commands")) if (classNamedBy(code.on)) file.muted.add(code);
+  }
+  // A kernel's schedule is not made until something asks for it.
+  for (const { member, key, line } of file.classes.filter(isKernel).flatMap(({ symbols }) => symbols)) {
+    if (member!.name !== "schedule") continue;
+    file.implicitRules.unshift((each) => (each.key === key ? "never" : undefined));
+    file.edge(SCHEDULE, key, "is made by", line, { ...CONVENTION, gate: app.boot });
+  }
+  for (const statement of startUpStatements(file)) {
+    const call = statement.calls[0]!;
+    if (facadeOf(call) === "Artisan" && call.name === "command") declareClosure(file, app, statement);
+    else if (facadeOf(call) === "Schedule" || (call.on?.kind === "variable" && call.on.name === "schedule"))
+      declareScheduled(file, app, statement);
+  }
+  file.visitors.push((code, site) => {
+    if (code.kind === "string" && /(^|artisan )[\w-]+:[\w:-]+ /.test(code.name!))
+      link(site, wordKey(/[\w-]+:[\w:-]+/.exec(code.name!)![0]), "holds");
+    else if (code.kind === "string" && /^schedule:\w/.test(code.name!)) link(site, SCHEDULE, "runs", CONVENTION);
+    if (!isCall(code)) return;
+    if (runsCommand(code, site)) linkRun(site, argumentOf(code, 0, "command"));
+    else if (/^(commands|withCommands)$/.test(code.name ?? "")) {
+      for (const { on } of code.parts![0]?.parts ?? []) if (classNamedBy(on)) file.muted.add(on!);
+    }
+  });
+};
+
+export function linkArtisan(out: Fragment): void {
+  for (const name of RUNS_MIGRATIONS)
+    out.edge(kindKey(`Illuminate\\Foundation\\Testing\\${name}`), ARTISAN, "starts", 1);
+}
+
+function runsCommand(code: Code, { file, scope }: Site): boolean {
+  const { name = "", on, parts } = code;
+  if (parts!.length === 0) return false;
+  if (shortName(name) === "artisan") return true;
+  if (name === "command") return facadeOf(code) === "Schedule" || on?.name === "schedule";
+  if (!/^(call|callSilent|callSilently|queue)$/.test(name)) return false;
+  const isInCommand =
+    isThis(on) &&
+    file.classes.some(({ lineage }) => lineage.name === scope.self?.name && descendsFrom(lineage, /Command/));
+  return isInCommand || facadeOf(code) === "Artisan" || /^(artisan|kernel|console)$/i.test(on?.name ?? "");
+}
+
+function linkRun(site: Site, command: Code | undefined): void {
+  link(site, ARTISAN, "starts");
+  for (const text of stringsOf(command, site.scope)) {
+    const name = text.trim().split(/\s/)[0]!;
+    if (name.startsWith("schedule:")) link(site, SCHEDULE, "runs", CONVENTION);
+    if (!name.includes("\\")) linkName(site, "command", name, "runs");
+  }
+}
+
+function linkCommand(file: PhpFile, app: App, { facts, lineage, symbols }: PhpClass): void {
+  if (isAbstract(lineage)) return;
+  const scope = { ...file.top.pieces[0]!.scope, self: lineage };
+  const written = [
+    ...symbols
+      .filter(({ member }) => /^(signature|name|defaultName|aliases)$/.test(member!.name))
+      .map(({ member }) => member!.code.on),
+    ...facts.attributes
+      .filter(({ on }) => /(AsCommand|Signature|Aliases)$/.test(on!.name!))
+      .map((each) => argumentOf(each, 0, "name", "signature")),
+  ];
+  const names = written.flatMap((code) => stringsOf(code, scope)).map((text) => text.trim().split(/[\s{]/)[0]!);
+  const known = names.filter((name) => !name.includes(HOLE));
+  const value = classValueKey(classKey(lineage));
+  const entry = { kind: "command", name: known[0] ?? facts.name };
+  const key = `${classKey(lineage)}#command`;
+  file.add({
+    key,
+    id: `${facts.name}::handle`,
+    kind: isTestCode(file.path) ? "variable" : "entry",
+    entry,
+    line: facts.line,
+    pieces: [],
+  });
+  file.edge(key, value, "runs", facts.line);
+  for (const name of known) fileCommand(file, app, name, key, facts.line);
+  // A name that is inherited or computed may be any.
+  if (known.length === 0 || known.length < names.length)
+    file.edge(ARTISAN, key, "may run", facts.line, { gate: app.boot, confidence: 0.5 });
+  const made = findMember(file.project, lineage, "__construct");
+  if (made) file.edge(ARTISAN, made.key, "makes", facts.line, { ...CONVENTION, gate: app.boot });
+}
+
+function fileCommand(file: PhpFile, app: App, name: string, key: string, line: number): void {
+  fileUnder(file, "command", name, key, line);
+  if (name.includes(":")) file.edge(wordKey(name), key, "names", line, { ...CONVENTION, gate: app.boot });
+  // It replaces a command that Laravel runs by itself.
+  if (/^(migrate|db:(seed|wipe))\b/.test(name)) file.edge(ARTISAN, key, "may run", line, CONVENTION);
+}
+
+/** `Artisan::command('inspire', fn () => …)` */
+function declareClosure(file: PhpFile, app: App, statement: Statement): void {
+  const name = stringsOf(statement.calls[0]!.parts![0], statement.scope)[0]?.trim().split(/[\s{]/)[0] ?? HOLE;
+  if (name.includes(HOLE)) return;
+  const isScheduled = statement.calls.some((call) => !/^(command|purpose|describe)$/.test(call.name ?? ""));
+  const symbol = register(file, app, statement, `command ${name}`, isScheduled ? [SCHEDULE] : []);
+  Object.assign(symbol, { kind: "entry", entry: { kind: "command", name } });
+  fileCommand(file, app, name, symbol.key, symbol.line);
+}
+
+/** `$schedule->command('digest:send')->daily()` */
+function declareScheduled(file: PhpFile, app: App, statement: Statement): void {
+  const task = statement.calls.find(({ name }) => /^(command|job|call|exec)$/.test(name ?? ""));
+  if (!task) return;
+  const first = task.parts![0];
+  const [text = HOLE] = first?.kind === "new" ? [first.on!.name] : stringsOf(first, statement.scope);
+  const name = text.includes(HOLE) ? task.name! : text;
+  const symbol = register(file, app, statement, `schedule ${name}`, [SCHEDULE, nameKey("command", HOLE)]);
+  Object.assign(symbol, { kind: "entry", entry: { kind: "schedule", name } });
+}

@@ -1,0 +1,59 @@
+/** Bindings, macros and other things that providers register: https://laravel.com/docs/container */
+import { HOLE, wordKey } from "../../graph/keys";
+import { classNamedBy, isThis, textOf } from "../../languages/php/code";
+import { findClass } from "../../languages/php/declared";
+import { CONVENTION, type PhpFile } from "../../languages/php/file";
+import { kindKey, libraryCallKey, methodKey } from "../../languages/php/keys";
+import { linkAllMembers } from "../../languages/php/link/targets";
+import { classOf } from "../../languages/php/types";
+import { stringsOf } from "../../languages/php/values";
+import type { App, Convention } from "./app";
+import { facadeOf } from "./names";
+import { entriesOf, isProvider, register, type Statement, startUpStatements } from "./registrations";
+
+const BINDS = /^((bind|singleton|scoped)(If)?|extend|(after|before)?[Rr]esolving)$/;
+/** The names of Laravel's own services, which it resolves without being asked. */
+const CORE_SERVICE =
+  /^(app|auth|blade|cache|command|composer|config|cookie|date|db|encrypter|env|events|files|filesystem|hash|log|mail|mailer|migration|migrator|path|queue|redirect|redis|request|router|session|translation|translator|url|validat\w+|view)\b/;
+
+export const container: Convention = (file, app) => {
+  for (const statement of startUpStatements(file)) {
+    const [call, next] = statement.calls;
+    if (!call || next) continue;
+    if (BINDS.test(call.name ?? "") && isContainer(statement)) bind(file, app, statement, call.parts![0]);
+    else if (call.name === "macro" && call.kind === "static" && textOf(call.parts![0])) {
+      const name = textOf(call.parts![0])!;
+      register(file, app, statement, `macro ${name}`, [methodKey(name), libraryCallKey(name), wordKey(name)]);
+    }
+  }
+  for (const each of file.classes.filter(isProvider)) {
+    for (const entry of entriesOf(each, "bindings", "singletons")) bind(file, app, entry, entry.code.key);
+  }
+  file.visitors.push((code, site) => {
+    // `Str::mixin(new Slugs)` makes a macro of every method.
+    const mixin = code.name === "mixin" && code.parts?.[0] && classOf(code.parts[0], site.scope);
+    if (mixin) linkAllMembers(site, mixin);
+  });
+};
+
+function isContainer({ calls: [call] }: Statement): boolean {
+  const { on } = call!;
+  return facadeOf(call!) === "App" || (on?.name === "app" && (on.kind === "variable" || isThis(on.on)));
+}
+
+/** A library may resolve a class or a key of its own at any time, so such a binding stays with start-up. */
+function bind(
+  file: PhpFile,
+  app: App,
+  statement: Omit<Statement, "calls">,
+  abstract: Statement["code"] | undefined,
+): void {
+  const [name = HOLE, ...others] = stringsOf(abstract, statement.scope);
+  if (name.includes(HOLE) || others.length > 0 || CORE_SERVICE.test(name)) return;
+  if (findClass(file.project, file.path, name)) register(file, app, statement, `binding ${name}`, [kindKey(name)]);
+  else if (!classNamedBy(abstract) && !name.includes("\\") && textOf(abstract) !== undefined) {
+    file.muted.add(abstract!);
+    const { key, line } = register(file, app, statement, `binding ${name}`, [wordKey(name)]);
+    file.edge(app.boot, key, "may resolve", line, { ...CONVENTION, unless: wordKey(name) });
+  }
+}

@@ -1,0 +1,78 @@
+/** Listeners and observers run when an object of their event or model is made: https://laravel.com/docs/events */
+import { HOLE } from "../../graph/keys";
+import { membersOf } from "../../languages/php/classes";
+import { type Code, parametersOf } from "../../languages/php/code";
+import { findClass } from "../../languages/php/declared";
+import { CONVENTION, isTestCode, type PhpClass, type PhpFile } from "../../languages/php/file";
+import { kindKey } from "../../languages/php/keys";
+import { methodRun } from "../../languages/php/link/targets";
+import type { Scope } from "../../languages/php/scope";
+import { stringsOf } from "../../languages/php/values";
+import type { App, Convention } from "./app";
+import { facadeOf } from "./names";
+import { entriesOf, isProvider, register, type Statement, startUpStatements } from "./registrations";
+
+const MODEL_EVENT = /^(observe|addGlobalScope|retrieved|(creat|updat|sav|delet|restor|forceDelet)(ing|ed))$/;
+
+export const events: Convention = (file, app) => {
+  for (const statement of startUpStatements(file)) {
+    const call = statement.calls[0]!;
+    if (facadeOf(call) === "Event" && call.name === "listen")
+      listen(file, app, statement, eventsOf(call.parts![0], statement.scope));
+    else if (facadeOf(call) && MODEL_EVENT.test(call.name ?? "")) observe(file, app, statement, call.on!.name!);
+  }
+  for (const each of file.classes) {
+    if (isProvider(each)) {
+      for (const entry of entriesOf(each, "listen")) listen(file, app, entry, stringsOf(entry.code.key, entry.scope));
+      for (const entry of entriesOf(each, "observers"))
+        observe(file, app, entry, stringsOf(entry.code.key, entry.scope)[0] ?? "");
+    }
+    if (!isTestCode(file.path)) discover(file, app, each);
+  }
+  // A subscriber names its methods in ways of its own.
+  file.implicitRules.push(({ kind, modifiers }, lineage) => {
+    if (kind !== "method" || modifiers.length > 0 || !/Subscriber|Listener/.test(lineage.name)) return undefined;
+    return membersOf(file.project, lineage).some(({ slot }) => slot === "subscribe") ? "always" : undefined;
+  });
+};
+
+/** `Event::listen(function (OrderPaid $event) {})` names its event by the parameter's type. */
+function eventsOf(first: Code | undefined, scope: Scope): string[] {
+  if (first?.kind !== "closure") return stringsOf(first, scope);
+  return parametersOf(first)[0]?.key?.parts?.map(({ name }) => name!) ?? [];
+}
+
+/** An event of Laravel's or a package's may be fired at any time, and so may one that is only a string. */
+function triggerOf(file: PhpFile, app: App, event: string): string {
+  return findClass(file.project, file.path, event) ? kindKey(event) : app.boot;
+}
+
+function listen(file: PhpFile, app: App, statement: Omit<Statement, "calls">, names: string[]): void {
+  if (names.length === 0 || names.some((name) => name.includes(HOLE))) return;
+  const triggers = names.map((name) => triggerOf(file, app, name));
+  register(file, app, statement, `listeners of ${names.join(", ")}`, triggers);
+}
+
+function observe(file: PhpFile, app: App, statement: Omit<Statement, "calls">, name: string): void {
+  const model = findClass(file.project, file.path, name);
+  if (!model) return;
+  const { line } = register(file, app, statement, `observer of ${name}`, [kindKey(name)]);
+  // Observing a model boots it.
+  for (const { slot, key } of membersOf(file.project, model)) {
+    if (/^(boot|initialize|__construct)/.test(slot)) file.edge(app.boot, key, "boots", line, CONVENTION);
+  }
+}
+
+/** `class GrantPoints { function handle(MemberJoined $event) {} }` needs no registration. */
+function discover(file: PhpFile, app: App, { facts, lineage }: PhpClass): void {
+  const isListener = /(^|\/)Listeners?\//.test(file.path);
+  if (lineage.kind !== "class" || lineage.modifiers.includes("abstract")) return;
+  for (const { slot, takes } of membersOf(file.project, lineage)) {
+    if (!/^(handle|__invoke)/.test(slot)) continue;
+    for (const event of (takes?.[0] ?? []).filter((name) => isListener || /Event/.test(name))) {
+      for (const key of methodRun(file, facts.name, slot)) {
+        file.edge(triggerOf(file, app, event), key, "is heard by", facts.line, { ...CONVENTION, gate: app.boot });
+      }
+    }
+  }
+}

@@ -1,0 +1,162 @@
+/** Config and translation files, in which each key is a symbol: https://laravel.com/docs/configuration */
+import { joinPath, relativeTo } from "../../base/paths";
+import { exportsKey, fileKey, HOLE, wordKey } from "../../graph/keys";
+import type { Fragment } from "../../graph/model";
+import type { Project } from "../../graph/project";
+import { type Code, findAll, textOf } from "../../languages/php/code";
+import { manifestIn } from "../../languages/php/composer";
+import { CONVENTION, guess, isTestCode, link, type PhpFile, type Site } from "../../languages/php/file";
+import { stringsOf } from "../../languages/php/values";
+import { type App, appAt, appRoots, type Convention } from "./app";
+import { facadeOf, isCall } from "./names";
+
+type Space = "config" | "translation";
+
+const READ_BY_LARAVEL = {
+  config:
+    /^(app|auth|broadcasting|cache|concurrency|cors|database|filesystems|hashing|logging|mail|queue|services|session|view)$/,
+  translation: /^(validation|passwords|pagination|auth)$/,
+};
+
+/** A key with all below it. A dotted key is the word itself, so that it counts wherever the string is written. */
+function branchKey(space: Space, key: string): string {
+  return key.includes(".") ? wordKey(key) : `laravel ${space} ${key}`;
+}
+
+/** A key whose value is not spelled out any further, for a read of something below it. */
+function leafKey(space: Space, key: string): string {
+  return `laravel ${space} below ${key}`;
+}
+
+export const keyedFiles: Convention = (file, app) => {
+  const place = relativeTo(app.root, file.path);
+  const config = /(?:^|\/)config\/(.+)\.php$/i.exec(place);
+  const translation = /(?:^|\/)lang\/(?:vendor\/[^/]+\/)?([^/]+)\/(.+)\.php$/i.exec(place);
+  if (file.classes.length === 0 && !isTestCode(place) && !place.endsWith(".blade.php")) {
+    if (translation)
+      declareTranslations(file, app, translation[2]!, translation[1] === "en", place.includes("lang/vendor/"));
+    else if (config) declareConfig(file, app, config[1]!.replaceAll("/", "."));
+  }
+  file.visitors.push((code, site) => {
+    const space = isCall(code)
+      ? spaceReadBy(code)
+      : code.kind === "offset" && textOf(code.on!.key) === "config"
+        ? "config"
+        : undefined;
+    if (!space) return;
+    const key = code.kind === "offset" ? code.key : code.parts![0];
+    if (code.name === "all") linkRead(site, space, HOLE);
+    else if (key && (key.kind !== "array" || code.name === "getMany"))
+      for (const text of stringsOf(key, site.scope)) linkRead(site, space, text);
+  });
+};
+
+function spaceReadBy(code: Code): Space | undefined {
+  const { kind, name = "", on } = code;
+  if (kind === "call")
+    return name === "config"
+      ? "config"
+      : /^(__|trans|trans_choice|@lang|@choice)$/.test(name)
+        ? "translation"
+        : undefined;
+  const receiver = facadeOf(code) ?? textOf(on!.key) ?? (on!.name === "app" ? textOf(on!.parts?.[0]) : on!.name) ?? "";
+  if (/^config$/i.test(receiver))
+    return /^(get|getMany|has|all|string|integer|float|boolean|array|collection)$/.test(name) ? "config" : undefined;
+  if (/^(Lang|trans|translator)$/.test(receiver) && /^(get|has\w*|choice|string|array)$/.test(name))
+    return "translation";
+  return name === "translate" && on!.kind === "call" ? "translation" : undefined;
+}
+
+function linkRead(site: Site, space: Space, text: string): void {
+  const segments = text.replace(/^[\w-]+::/, "").split(".");
+  const unknown = segments.findIndex((segment) => segment.includes(HOLE));
+  const known = unknown < 0 ? segments : segments.slice(0, unknown);
+  if (known.length === 0) guess(site, branchKey(space, ""), `computed_${space}_key`);
+  else if (!/\s/.test(known[0]!)) link(site, branchKey(space, known.join(".")), "reads", CONVENTION);
+  for (let length = 1; length < known.length; length++)
+    link(site, leafKey(space, known.slice(0, length).join(".")), "reads", CONVENTION);
+}
+
+function declareConfig(file: PhpFile, app: App, group: string): void {
+  // `config/permission.php` is read by spatie/laravel-permission.
+  const words = (manifestIn(file.project, app.root)?.packages ?? []).flatMap((name) => [
+    ...name.split(/[/-]/),
+    name.split("/")[1],
+  ]);
+  const isPackages = words.some((word) => word === group || (group.length > 3 && word?.startsWith(group)));
+  file.edge(app.boot, file.top.key, "loads", 1, CONVENTION);
+  declareKeys(file, app, "config", group, READ_BY_LARAVEL.config.test(group) || isPackages, true);
+}
+
+/** Only English goes key by key: forty languages would make most of the graph, and tests seldom run in the others. */
+function declareTranslations(file: PhpFile, app: App, group: string, byKey: boolean, isPackages: boolean): void {
+  const isRead = READ_BY_LARAVEL.translation.test(group) || isPackages;
+  if (byKey) {
+    declareKeys(file, app, "translation", group, isRead, false);
+    return;
+  }
+  file.isAccountedFor = true;
+  const triggers = [branchKey("translation", ""), branchKey("translation", group), leafKey("translation", group)];
+  for (const from of isRead ? [...triggers, app.boot] : triggers) file.edge(from, file.top.key, "is in", 1, CONVENTION);
+  for (const each of findAll(file.facts.code, ({ kind }) => kind === "string")) file.muted.add(each);
+}
+
+/** A key that no source reads is there for a library to read, so it comes with the application. */
+function declareKeys(
+  file: PhpFile,
+  app: App,
+  space: Space,
+  group: string,
+  isReadByLibrary: boolean,
+  runsAtStart: boolean,
+): void {
+  const { scope } = file.top.pieces[0]!;
+  const declare = (code: Code, value: Code | undefined, key: string, unread: string): string => {
+    const entries =
+      value?.kind === "array" && value.parts!.every((entry) => textOf(entry.key) !== undefined) ? value.parts! : [];
+    const symbol = file.take({ code, scope }, key, { kind: "variable" });
+    const { line } = symbol;
+    symbol.extra = entries.map((entry) => textOf(entry.key)).join("\n");
+    file.edge(branchKey(space, key), symbol.key, "is", line);
+    const below = entries.length === 0 ? symbol.key : `${symbol.key}#unread`;
+    file.edge(unread, below, "may read", line, { ...CONVENTION, unless: branchKey(space, key) });
+    if (entries.length === 0) {
+      file.edge(leafKey(space, key), symbol.key, "is", line);
+      if (runsAtStart && runsCode(code)) file.edge(app.boot, symbol.key, "runs", line, CONVENTION);
+      if (space === "translation") file.edge(symbol.key, leafKey(space, group), "is translated in", line);
+    }
+    for (const entry of entries)
+      file.edge(symbol.key, declare(entry, entry.on, `${key}.${textOf(entry.key)}`, below), "holds", entry.line);
+    if (code.kind === "entry") file.muted.add(code.key!);
+    return symbol.key;
+  };
+  const result = file.facts.code.parts!.find(({ kind }) => kind === "return");
+  const whole = result ? declare(result, result.on, group, app.boot) : file.top.key;
+  file.isAccountedFor = true;
+  const readers = [
+    branchKey(space, ""),
+    branchKey(space, group),
+    exportsKey(file.path),
+    ...(isReadByLibrary ? [app.boot] : []),
+  ];
+  for (const from of result ? readers : [...readers, leafKey(space, group)])
+    file.edge(from, whole, "reads", 1, CONVENTION);
+}
+
+function runsCode(code: Code): boolean {
+  return (
+    findAll(
+      code,
+      ({ kind, name = "" }) => /^(call|method|static|new|include)$/.test(kind) && !/^(env|\w+_path)$/.test(name),
+    ).length > 0
+  );
+}
+
+/** Laravel looks every string up in these, its own messages too. */
+export function linkJsonTranslations(project: Project, out: Fragment): void {
+  for (const root of appRoots(project)) {
+    const paths = ["lang", "resources/lang"].flatMap((folder) => project.under(joinPath(root, folder)));
+    for (const path of paths.filter((each) => each.endsWith(".json")))
+      out.edge(appAt(root).boot, fileKey(path), "may read", 1, CONVENTION);
+  }
+}

@@ -1,0 +1,52 @@
+import type { Framework } from "../../graph/plugins";
+import type { PhpFile } from "../../languages/php/file";
+import { PHP } from "../../languages/php/keys";
+import { appOf, type Convention } from "./app";
+import { boot, linkApps } from "./boot";
+import { artisan, linkArtisan } from "./console";
+import { container } from "./container";
+import { events } from "./events";
+import { jobs } from "./jobs/dispatch";
+import { keyedFiles, linkJsonTranslations } from "./keyed-files";
+import { libraryOf } from "./library";
+import { livewire } from "./livewire";
+import { middleware } from "./middleware";
+import { models } from "./models";
+import { policies } from "./policies";
+import { routes } from "./routes/declare";
+import { requests } from "./routes/requests";
+import { views } from "./views";
+
+// biome-ignore format: one convention a line
+const CONVENTIONS: Convention[] = [
+  boot,
+  container,
+  events,
+  models,
+  policies,
+  middleware,
+  artisan,
+  keyedFiles,
+  views,
+  livewire,
+  routes,
+  requests,
+  jobs,
+];
+
+/** Laravel 8 and later, in applications and in packages. */
+export const laravel: Framework<PhpFile> = {
+  id: "laravel",
+  language: PHP,
+  link(file) {
+    const app = appOf(file.project, file.path);
+    if (!app) return;
+    file.library = libraryOf(app);
+    for (const convention of CONVENTIONS) convention(file, app);
+  },
+  linkProject(project, out) {
+    linkApps(project, out);
+    linkArtisan(out);
+    linkJsonTranslations(project, out);
+  },
+};

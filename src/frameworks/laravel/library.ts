@@ -1,0 +1,29 @@
+import { joinPath } from "../../base/paths";
+import type { Library } from "../../languages/php/scope";
+import { namedUrl } from "../../linking/routes";
+import { concatenate, joinPaths, rooted } from "../../linking/value";
+import type { App } from "./app";
+
+const FOLDERS: Record<string, string> = {
+  base_path: "",
+  app_path: "app",
+  config_path: "config",
+  database_path: "database",
+  lang_path: "lang",
+  public_path: "public",
+  resource_path: "resources",
+  storage_path: "storage",
+};
+
+const NAMES_ROUTE = /^(route|(url\(\)|(.*\\)?URL)::(route|signedroute|temporarysignedroute))$/;
+const IS_URL = /^(url|secure_url|(url\(\)|(.*\\)?URL)::(to|secure|query))$/;
+
+/** Laravel's helpers for paths and URLs, as the evaluator sees them. */
+export function libraryOf({ root }: App): Library {
+  return (name, [first]) => {
+    if (Object.hasOwn(FOLDERS, name))
+      return joinPaths([rooted(joinPath(root, FOLDERS[name]!)), first === undefined ? "" : concatenate([first])]);
+    if (NAMES_ROUTE.test(name)) return namedUrl(first ?? null);
+    return IS_URL.test(name) ? (first ?? null) : undefined;
+  };
+}

@@ -1,0 +1,87 @@
+/** Livewire components, by class and by name, and admin panels built on them: https://livewire.laravel.com/docs */
+import { HOLE } from "../../graph/keys";
+import { descendsFrom, isAbstract } from "../../languages/php/classes";
+import { argumentOf, type Code, shortName } from "../../languages/php/code";
+import { isTestCode, type PhpClass, type PhpFile, type Site, siteOf } from "../../languages/php/file";
+import { builtKey, classKey } from "../../languages/php/keys";
+import { stringsOf } from "../../languages/php/values";
+import { classValueKey } from "../../linking/members";
+import type { Convention } from "./app";
+import { facadeOf, fileUnder, isCall, kebab, linkName, nameKey } from "./names";
+import { register, startUpStatements } from "./registrations";
+import { viewNamesOf } from "./view-names";
+import { endingsOf, linkView } from "./views";
+
+const LAYOUTS = ["components.layouts.app", "layouts.app"];
+
+export const livewire: Convention = (file, app) => {
+  for (const each of file.classes) {
+    if (descendsFrom(each.lineage, /^(Livewire\\Component$|Filament\\|Laravel\\Nova\\)/) && !isAbstract(each.lineage))
+      declareComponent(file, each);
+  }
+  if (viewNamesOf(file.path).some((name) => /^(livewire|pages)\./.test(name)) || file.path.includes("⚡")) {
+    file.edge(nameKey("livewire", HOLE), file.top.key, "may be", 1);
+  }
+  for (const statement of startUpStatements(file)) {
+    const call = statement.calls[0]!;
+    const [name = HOLE] =
+      facadeOf(call) === "Livewire" && call.name === "component" ? stringsOf(call.parts![0], statement.scope) : [];
+    if (!name.includes(HOLE))
+      register(
+        file,
+        app,
+        statement,
+        `component ${name}`,
+        [name, HOLE].map((each) => nameKey("livewire", each)),
+      );
+  }
+  file.visitors.push((code, site) => {
+    if (!isCall(code) || !mounts(code)) return;
+    for (const name of code.parts![0] ? stringsOf(argumentOf(code, 0, "name"), site.scope) : [HOLE])
+      linkLivewire(site, name);
+  });
+};
+
+function mounts(code: Code): boolean {
+  const { name = "" } = code;
+  if (/^[@<]?livewire$/.test(shortName(name))) return facadeOf(code) !== "Route";
+  let start = code;
+  while (start.kind === "method") start = start.on!;
+  return /^(test|visit|mount)$/.test(name) && /^(Livewire|Volt)$/.test(facadeOf(start) ?? "");
+}
+
+/** `admin.order-counter` is a class, or a component in one file or one folder of views. */
+export function linkLivewire(site: Site, written: string): void {
+  if (written.includes("\\")) return;
+  const name = written.replace(/^.*::/, "");
+  linkName(site, "livewire", name, "mounts");
+  if (name.includes(HOLE)) return;
+  for (const folder of written.includes("::") ? ["::"] : ["livewire.", "components.", "pages."]) {
+    for (const ending of ["", ".index", `.${name.split(".").at(-1)}`]) linkView(site, folder + name + ending);
+  }
+}
+
+/** A component that is a whole page is shown in a layout that it need not name. */
+export function linkLayouts(site: Site): void {
+  for (const name of LAYOUTS) linkView(site, name);
+}
+
+function declareComponent(file: PhpFile, { facts, lineage }: PhpClass): void {
+  const { name, line } = facts;
+  const family = descendsFrom(lineage, /^Filament/)
+    ? "filament"
+    : descendsFrom(lineage, /^Laravel/)
+      ? "nova"
+      : "livewire";
+  if (family !== "livewire" && !descendsFrom(lineage, /(Resource|Page|Widget|Dashboard|Records?)$/)) return;
+  const names = endingsOf(name);
+  const entry = { kind: family, name: family === "livewire" ? kebab(names[0]!) : name };
+  const key = `${classKey(lineage)}#component`;
+  file.add({ key, id: name, kind: isTestCode(file.path) ? "variable" : "entry", entry, line, pieces: [] });
+  file.edge(key, classValueKey(classKey(lineage)), "is", line);
+  file.edge(builtKey(lineage), key, "is", line);
+  if (family !== "livewire") return;
+  for (const each of names) fileUnder(file, "livewire", each, key, line);
+  // Without `render()`, the view has the component's name.
+  linkView(siteOf(file, file.symbols.get(key)!), `livewire.${kebab(names[0]!)}`);
+}

@@ -1,0 +1,89 @@
+/** Aliases, groups and the global stack: https://laravel.com/docs/middleware */
+import { HOLE } from "../../graph/keys";
+import { argumentOf, type Code, findAll, textOf } from "../../languages/php/code";
+import { CONVENTION, link, type PhpFile, type PhpSymbol, type Site, siteOf } from "../../languages/php/file";
+import { classKey } from "../../languages/php/keys";
+import { classesNamed } from "../../languages/php/link/targets";
+import { stringsOf } from "../../languages/php/values";
+import { classValueKey } from "../../linking/members";
+import type { Convention } from "./app";
+import { facadeOf, isCall, linkName, nameKey } from "./names";
+import { entriesOf, isKernel, register, type Statement, startUpStatements } from "./registrations";
+
+const ADDS_TO_GROUP =
+  /^(group|(append|prepend)ToGroup|middlewareGroup|(push|prepend)MiddlewareToGroup|aliasMiddleware)$/;
+
+export const middleware: Convention = (file, app) => {
+  const named = (statement: Omit<Statement, "calls">, name: string | undefined, list: Code[]): void => {
+    if (name === undefined) return;
+    const triggers = [nameKey("middleware", name), nameKey("middleware", HOLE)];
+    linkList(register(file, app, statement, `middleware ${name}`, triggers), list);
+  };
+  const linkList = (symbol: PhpSymbol, list: Code[]): void => {
+    const site = siteOf(file, symbol);
+    for (const code of list)
+      linkMiddleware(
+        site,
+        findAll(code, ({ kind }) => kind === "string").map(({ name }) => name!),
+      );
+  };
+  for (const kernel of file.classes.filter(isKernel)) {
+    for (const entry of entriesOf(kernel, "routeMiddleware", "middlewareAliases", "middlewareGroups")) {
+      named(entry, textOf(entry.code.key), [entry.code.on!]);
+    }
+    for (const holder of kernel.symbols) {
+      const { code, scope } = holder.pieces[0]!;
+      const isStack = code.kind === "parameter" && /^middleware(Priority)?$/.test(code.name!);
+      if (isStack && code.on) register(file, app, { code: code.on, scope, holder }, `$${code.name}`, [app.http]);
+    }
+  }
+  for (const statement of startUpStatements(file)) {
+    const { calls, scope } = statement;
+    const call = calls[0]!;
+    const { name = "", on, parts } = call;
+    if (facadeOf(call) === "RateLimiter" && name === "for")
+      register(file, app, statement, `limiter ${textOf(parts![0])}`, [app.http]);
+    if (on?.kind !== "variable" || !/^(middleware|router)$/.test(on.name ?? "")) continue;
+    if (on.name === "middleware" && calls.length === 1 && name === "alias" && parts![0]?.kind === "array") {
+      for (const entry of parts![0].parts!) named({ ...statement, code: entry }, textOf(entry.key), [entry.on!]);
+    } else if (on.name === "middleware" && calls.length === 1 && /^(web|api)$/.test(name))
+      named(statement, name, parts!);
+    else if (calls.length === 1 && ADDS_TO_GROUP.test(name) && `${on.name} ${name}` !== "router group") {
+      named(statement, textOf(argumentOf(call, 0, "group")), parts!.slice(1));
+    } else if (on.name === "middleware" && scope.outer) {
+      linkList(register(file, app, statement, `middleware stack ${name}`, [app.http]), parts!);
+    }
+  }
+  file.visitors.push((code, site) => {
+    const isNew = (code.kind === "new" || code.kind === "attribute") && /\\Middleware$/.test(code.on!.name ?? "");
+    const isListing = code.kind === "return" && site.symbol.member?.name === "middleware";
+    if (isListing)
+      linkMiddleware(
+        site,
+        findAll(code, ({ kind }) => kind === "string").map(({ name }) => name!),
+      );
+    else if (isNew || (isCall(code) && /^(auth)?[mM]iddleware$/.test(code.name ?? ""))) {
+      const first = code.parts![0];
+      if (first && first.kind !== "closure") linkMiddleware(site, stringsOf(first, site.scope));
+    }
+  });
+};
+
+/** What `plan:pro`, `can:create,App\Models\Post` or a class's name leads to. */
+export function middlewareKeys(file: PhpFile, text: string): string[] {
+  const [name = "", parameters = ""] = text.split(/:(.*)/s);
+  const classes = (names: string[]): string[] =>
+    names
+      .flatMap((each) => (each.includes("\\") ? classesNamed(file, each.replace(/^\\/, "")) : []))
+      .map((ref) => classValueKey(classKey(ref)));
+  if (name.includes("\\") && !name.includes(HOLE)) return classes([name]);
+  const [ability, ...subjects] = parameters.split(",");
+  return [nameKey("middleware", name), ...(name === "can" ? [nameKey("ability", ability!), ...classes(subjects)] : [])];
+}
+
+function linkMiddleware(site: Site, texts: string[]): void {
+  for (const text of texts) {
+    if (text.split(":")[0]!.includes(HOLE)) linkName(site, "middleware", HOLE, "passes through");
+    else for (const key of middlewareKeys(site.file, text)) link(site, key, "passes through", CONVENTION);
+  }
+}

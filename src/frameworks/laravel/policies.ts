@@ -1,0 +1,93 @@
+/** An ability's name leads to the policy method or gate of that name: https://laravel.com/docs/authorization */
+import { HOLE } from "../../graph/keys";
+import { membersOf } from "../../languages/php/classes";
+import { type Code, classNamedBy, shortName } from "../../languages/php/code";
+import { declarationsOf, findClass } from "../../languages/php/declared";
+import type { PhpFile } from "../../languages/php/file";
+import { builtKey, type ClassRef, kindKey } from "../../languages/php/keys";
+import { stringsOf } from "../../languages/php/values";
+import type { Convention } from "./app";
+import { facadeOf, fileUnder, isCall, linkName, nameKey } from "./names";
+import { entriesOf, isProvider, register, type Statement, startUpStatements } from "./registrations";
+
+const CHECKS = /^(authorize|authorizeForUser|can|cannot|cant|canAny|allows|denies|@(else)?can(not|any)?)$/;
+const GATE_CHECKS = /^(check|any|none|inspect|raw)$/;
+const RESOURCE_ABILITIES = ["viewAny", "view", "create", "update", "delete"];
+
+export const policies: Convention = (file, app) => {
+  const pair = (statement: Omit<Statement, "calls">, model: Code | undefined, policy: Code | undefined): void => {
+    const ref = findClass(file.project, file.path, classNamedBy(policy) ?? "");
+    const name = classNamedBy(model);
+    if (!ref || name === undefined) return;
+    const gate = findClass(file.project, file.path, name) ? kindKey(name) : undefined;
+    for (const each of [model!, policy!]) file.muted.add(each);
+    const { key, line } = register(file, app, statement, `policy of ${name}`, []);
+    linkPolicy(file, ref, gate, line, key);
+  };
+  for (const statement of startUpStatements(file)) {
+    const call = statement.calls[0]!;
+    if (facadeOf(call) !== "Gate") continue;
+    const [name = HOLE] = stringsOf(call.parts![0], statement.scope);
+    if (call.name === "policy") pair(statement, call.parts![0], call.parts![1]);
+    else if (call.name === "define" && !name.includes(HOLE) && !/^view[A-Z]/.test(name)) {
+      register(file, app, statement, `gate ${name}`, [nameKey("ability", name), nameKey("ability", HOLE)]);
+    }
+  }
+  for (const each of file.classes) {
+    const { facts, lineage } = each;
+    if (isProvider(each)) for (const entry of entriesOf(each, "policies")) pair(entry, entry.code.key, entry.code.on);
+    if (/Policy$|\\Policies\\/.test(facts.name) && lineage.kind === "class") {
+      const name = shortName(facts.name).replace(/Policy$/, "");
+      const named = declarationsOf(file.project, "short", name);
+      for (const model of named) linkPolicy(file, lineage, kindKey(model.name), facts.line);
+      if (named.length === 0) linkPolicy(file, lineage, app.boot, facts.line);
+    }
+    const chosen = facts.attributes.find(({ on }) => on!.name!.endsWith("\\UsePolicy"))?.parts?.[0];
+    const ref = chosen && findClass(file.project, file.path, classNamedBy(chosen) ?? "");
+    if (ref) linkPolicy(file, ref, kindKey(facts.name), facts.line);
+    // Admin panels check every ability of the models that they show.
+    if (lineage.ancestors.some(({ name }) => /^(Filament|Laravel\\Nova)\\/.test(name))) {
+      file.edge(builtKey(lineage), nameKey("ability", HOLE), "may check", facts.line, { confidence: 0.5 });
+    }
+  }
+  file.protocols.push({ ancestor: /^Illuminate\\Auth\\Access\\HandlesAuthorization$/, calls: /^$/ });
+  file.implicitRules.push(({ kind, modifiers, slot }, { name }) =>
+    kind === "method" &&
+    modifiers.length === 0 &&
+    name.endsWith("Policy") &&
+    /\\Policies\\/.test(name) &&
+    !slot.startsWith("__")
+      ? "never"
+      : undefined,
+  );
+  file.visitors.push((code, site) => {
+    for (const name of abilitiesOf(code, (argument) => stringsOf(argument, site.scope)))
+      linkName(site, "ability", name, "checks");
+  });
+};
+
+function abilitiesOf(code: Code, read: (argument: Code) => string[]): string[] {
+  const isAttribute = code.kind === "attribute" && code.on!.name!.endsWith("\\Authorize");
+  if (!isAttribute && !isCall(code)) return [];
+  const { name = "", parts } = code;
+  if (name === "authorizeResource") return RESOURCE_ABILITIES;
+  const isOnGate = facadeOf(code) === "Gate" || /^(gate|forUser)$/i.test(code.on?.name ?? "");
+  if (!isAttribute && !CHECKS.test(name) && !(isOnGate && GATE_CHECKS.test(name))) return [];
+  const ability = parts![name === "authorizeForUser" ? 1 : 0];
+  // `$this->authorize(Post::class)` takes the ability from the name of the calling method.
+  return ability ? read(ability).map((text) => (text.includes("\\") ? HOLE : text)) : [];
+}
+
+function linkPolicy(
+  file: PhpFile,
+  policy: ClassRef,
+  gate: string | undefined,
+  line: number,
+  registration?: string,
+): void {
+  for (const { kind, name, key, modifiers } of membersOf(file.project, policy)) {
+    if (kind !== "method" || modifiers.includes("private") || name.startsWith("__")) continue;
+    for (const each of [key, builtKey(policy), ...(registration ? [registration] : [])])
+      fileUnder(file, "ability", name, each, line, gate);
+  }
+}

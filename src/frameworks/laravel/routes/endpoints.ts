@@ -1,0 +1,159 @@
+/** The routes that one definition stands for. */
+import { HOLE } from "../../../graph/keys";
+import { argumentOf, type Code, chainOf, textOf } from "../../../languages/php/code";
+import type { Scope } from "../../../languages/php/scope";
+import { stringsOf } from "../../../languages/php/values";
+import type { Context, RouteStatement } from "./read";
+
+export interface Endpoint {
+  /** Any, if absent. */
+  methods?: string[] | undefined;
+  path: string;
+  /** Follows the names of the groups. */
+  name?: string | undefined;
+  /** As written, so perhaps relative to a namespace. The method `*` is any. */
+  handler?: { controller: string; method: string } | undefined;
+  /** Set for a resource's action, which is a route only if the controller has it. */
+  isOptional?: boolean;
+}
+
+const ACTIONS: [action: string, methods: string[], path: string][] = [
+  ["index", ["GET"], ""],
+  ["create", ["GET"], "/create"],
+  ["store", ["POST"], ""],
+  ["show", ["GET"], "/{}"],
+  ["edit", ["GET"], "/{}/edit"],
+  ["update", ["PUT", "PATCH"], "/{}"],
+  ["destroy", ["DELETE"], "/{}"],
+];
+
+/** The controllers of `Auth::routes()`, by path and by the start of the route's name. */
+const AUTH_ROUTES = [
+  ["login", "login", "Login"],
+  ["logout", "logout", "Login"],
+  ["register", "register", "Register"],
+  [`password/${HOLE}`, `password.${HOLE}`, "ForgotPassword"],
+  [`password/${HOLE}`, `password.${HOLE}`, "ResetPassword"],
+  ["password/confirm", "password.confirm", "ConfirmPassword"],
+  [`email/${HOLE}`, `verification.${HOLE}`, "Verification"],
+];
+
+/** The argument that names the handler, which is linked through the endpoints and not as a value. */
+export function actionOf({ verb }: RouteStatement): Code | undefined {
+  const { name = "" } = verb;
+  if (/^(view|redirect|permanentRedirect|inertia|livewire|route|auth)$/.test(name)) return undefined;
+  const action = argumentOf(
+    verb,
+    name === "match" ? 2 : name === "fallback" || /(ource|ton)s$/.test(name) ? 0 : 1,
+    "action",
+    "controller",
+  );
+  const uses = action?.kind === "array" ? action.parts!.find(({ key }) => textOf(key) === "uses") : undefined;
+  return uses?.on ?? action ?? undefined;
+}
+
+export function endpointsOf(statement: RouteStatement, context: Context): Endpoint[] {
+  const { verb, scope } = statement;
+  const name = verb.name!;
+  const action = actionOf(statement);
+  if (name === "auth" || name === "routes") {
+    return AUTH_ROUTES.map(([path, name, kind]) => ({
+      path: path!,
+      name,
+      handler: { controller: `Auth\\${kind}Controller`, method: "*" },
+    }));
+  }
+  if (/(ource|ton)s$/.test(name)) {
+    const entries = action?.kind === "array" ? action.parts! : [{ key: undefined, on: undefined }];
+    return entries.flatMap(({ key, on }) => resource(statement, key, on));
+  }
+  if (/(ource|ton)$/.test(name)) return resource(statement, argumentOf(verb, 0, "name"), action);
+  const given =
+    name === "match"
+      ? stringsOf(verb.parts![0], scope)
+      : /^(any|redirect|permanentRedirect)$/.test(name)
+        ? [HOLE]
+        : [name];
+  const methods = given.some((each) => each.includes(HOLE))
+    ? undefined
+    : given.map((each) => (/^(post|put|patch|delete|options)$/i.test(each) ? each : "GET"));
+  const paths = name === "fallback" ? [HOLE] : stringsOf(argumentOf(verb, name === "match" ? 1 : 0, "uri"), scope);
+  const handlers = handlersOf(action, scope, context);
+  return paths.flatMap((path) =>
+    (handlers.length > 0 ? handlers : [undefined]).map((handler) => ({ methods, path, name: "", handler })),
+  );
+}
+
+/** `[Cart::class, 'show']`, `'Cart@show'`, `Cart::class`, or `'show'` in a controller's group. */
+function handlersOf(action: Code | undefined, scope: Scope, { controller }: Context): Endpoint["handler"][] {
+  if (!action || action.kind === "closure") return [];
+  if (action.kind === "array") {
+    if (action.parts!.some(({ on }) => on!.kind === "closure")) return [];
+    const [owner, method] = action.parts!.filter(({ key }) => !key);
+    const methods = method ? stringsOf(method.on, scope) : ["__invoke"];
+    return stringsOf(owner?.on, scope).flatMap((each) => methods.map((name) => ({ controller: each, method: name })));
+  }
+  return stringsOf(action, scope).map((text) => {
+    const [owner, method] = text.split("@") as [string, string?];
+    if (method !== undefined) return { controller: owner, method };
+    if (controller !== undefined && !text.includes("\\")) return { controller, method: text };
+    return { controller: owner, method: owner.includes(HOLE) ? HOLE : "__invoke" };
+  });
+}
+
+function resource(
+  { code, verb, scope }: RouteStatement,
+  title: Code | undefined,
+  action: Code | undefined,
+): Endpoint[] {
+  const options = new Map<string, Code[]>();
+  for (const { key, on } of verb.parts![/s$/.test(verb.name!) ? 1 : 2]?.parts ?? [])
+    options.set(textOf(key) ?? "", on ? [on] : []);
+  for (const { name = "", parts } of chainOf(code))
+    options.set(name === "name" && parts!.length === 2 ? "names" : name, parts!);
+  const listed = (option: string): string[] | undefined =>
+    options.get(option)?.flatMap((each) => stringsOf(each, scope));
+  const [only, except] = [listed("only"), listed("except")];
+  const isSingleton = /ingleton/.test(verb.name!);
+  const actions = ACTIONS.filter(
+    ([name]) => !except?.includes(name) && (only?.some((each) => each === name || each.includes(HOLE)) ?? true),
+  ).filter(
+    ([name]) =>
+      !(verb.name!.startsWith("api") && (name === "create" || name === "edit") && !only) &&
+      !(isSingleton && name === "index"),
+  );
+
+  return (title ? stringsOf(title, scope) : [HOLE]).flatMap((text) => {
+    const folder = text.slice(0, text.lastIndexOf("/") + 1);
+    const words = text.slice(folder.length).split(".");
+    const own = words.at(-1)!;
+    const parents = words.slice(0, -1).map((word) => `${word}/{${singular(word)}}/`);
+    return (action ? stringsOf(action, scope) : [HOLE]).flatMap((controller) =>
+      actions.map(([method, methods, ending]): Endpoint => {
+        const isShallow = options.has("shallow") && ending.includes("{}");
+        const path =
+          folder +
+          (isShallow ? "" : parents.join("")) +
+          own +
+          ending.replace("/{}", isSingleton ? "" : `/{${singular(own)}}`);
+        const name = options.has("names")
+          ? renamed(options.get("names")!, method, words, scope)
+          : `${isShallow ? own : words.join(".")}.${method}`;
+        return { methods, path, name, handler: { controller, method }, isOptional: true };
+      }),
+    );
+  });
+}
+
+/** `->names('shop')`, `->names(['index' => 'shop.list'])` or `->name('index', 'shop.list')` */
+function renamed([first, second]: Code[], method: string, words: string[], scope: Scope): string {
+  if (second) return HOLE;
+  if (first?.kind !== "array") return `${stringsOf(first, scope)[0] ?? HOLE}.${method}`;
+  const entry = first.parts!.find(({ key }) => textOf(key) === method);
+  return entry ? (stringsOf(entry.on, scope)[0] ?? HOLE) : `${words.join(".")}.${method}`;
+}
+
+/** Only for showing a parameter. Bindings do not rely on it. */
+function singular(word: string): string {
+  return word.replace(/ies$/, "y").replace(/s$/, "").replace(/\W/g, "_");
+}

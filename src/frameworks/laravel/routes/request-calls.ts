@@ -1,0 +1,93 @@
+import { HOLE } from "../../../graph/keys";
+import {
+  argumentOf,
+  type Code,
+  findAll,
+  isThis,
+  type MemberFacts,
+  parametersOf,
+  shortName,
+  textOf,
+} from "../../../languages/php/code";
+import { type Scope, writesTo } from "../../../languages/php/scope";
+import { evaluate } from "../../../languages/php/values";
+import { textsOf } from "../../../linking/value";
+import { facadeOf } from "../names";
+
+export interface Request {
+  method: string;
+  url: string;
+}
+
+const VERB = /^(get|post|put|patch|delete|options|head)(Json)?$|^(visit)$/;
+/** Functions whose results have a `get` or a `call` that is no request. */
+const NOT_A_CLIENT =
+  /^(app|resolve|auth|cache|collect|config|cookie|expect|livewire|mock|spy|request|response|session|storage|str|setting)$/;
+/** Stands for a helper's parameter in a URL, with the parameter's place after it. */
+export const PARAMETER = "\u0006";
+export const PARAMETERS = new RegExp(`${PARAMETER}(\\d+)${PARAMETER}`, "g");
+
+export type Read = (argument: Code | undefined) => string[];
+
+export function reader(scope: Scope, helper: MemberFacts | undefined): Read {
+  const parameter = (name: string): string | null => {
+    const place = helper
+      ? parametersOf(helper.code).findIndex((each) => each.name === name && !each.flags?.includes("..."))
+      : -1;
+    return place < 0 ? null : `${PARAMETER}${place}${PARAMETER}`;
+  };
+  return (argument) => textsOf(evaluate(argument, scope, { parameter, byName: true }));
+}
+
+export function isHelper({ name, code, tags, attributes }: MemberFacts): boolean {
+  const isRun =
+    /^(test|__)/.test(name) ||
+    tags.some((tag) => tag.startsWith("@test")) ||
+    attributes.some(({ on }) => shortName(on!.name!) === "Test");
+  return code.kind === "closure" && !isRun && parametersOf(code).length > 0;
+}
+
+export function requestsOf(call: Code, scope: Scope, read: Read): Request[] {
+  const name = shortName(call.name!);
+  const pairs = (methods: string[], urls: string[]): Request[] =>
+    methods.flatMap((method) => urls.map((url) => ({ method, url })));
+  if (facadeOf(call) === "Request" && name === "create")
+    return pairs(call.parts![1] ? read(call.parts![1]) : ["GET"], read(call.parts![0]));
+  const verb = VERB.exec(name);
+  const takesMethod = name === "json" || name === "call";
+  const address = argumentOf(call, takesMethod ? 1 : 0, "uri");
+  if (name === "visitRoute") return pairs(["GET"], read({ ...call, kind: "call", name: "route", on: undefined }));
+  if ((!verb && !takesMethod) || !address || address.name === "action") return [];
+  const urls = read(address);
+  const isSure = call.kind === "call" || verb?.[2] !== undefined || isClient(call.on!, scope);
+  const looksLikeUrl = (url: string): boolean => /^(\/|https?:|api\/)/.test(url) || url.includes("\u0003");
+  if (!isSure && (call.kind === "static" || !urls.some(looksLikeUrl))) return [];
+  const isSpoofed = findAll(call, (each) => textOf(each) === "_method").length > 0;
+  const methods = isSpoofed ? [HOLE] : verb ? [verb[1] ?? "GET"] : read(argumentOf(call, 0, "method"));
+  return pairs(
+    methods.filter((method) => /^(get|post|put|patch|delete|options|head|\W.*)$/i.test(method)),
+    urls,
+  );
+}
+
+/** Whether an expression is the test case: `$this->actingAs($user)`, `test()`, or a variable that holds one of these. */
+function isClient(code: Code, scope: Scope, depth = 0): boolean {
+  if (isThis(code)) return true;
+  if (code.kind === "call") return !NOT_A_CLIENT.test(shortName(code.name ?? ""));
+  if (code.kind === "method")
+    return (
+      !VERB.test(code.name ?? "") &&
+      !/^(json|call|artisan|mock|livewire)$/.test(code.name ?? "") &&
+      isClient(code.on!, scope, depth)
+    );
+  if (code.kind === "property") return /^(test(Case)?|client|browser)$/.test(code.name ?? "");
+  if (code.kind !== "variable" || code.name === undefined || depth > 2) return false;
+  return (
+    /^(test(Case)?|browser)$/.test(code.name) ||
+    writesTo(code.name, scope).some((write) =>
+      write.how === "parameter"
+        ? /Test|Browser|self|static/.test(write.code.key?.parts?.[0]?.name ?? "")
+        : isClient(write.code, write.scope, depth + 1),
+    )
+  );
+}

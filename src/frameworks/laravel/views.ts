@@ -1,0 +1,151 @@
+/** Views, includes, components and composers: https://laravel.com/docs/blade */
+import { HOLE, loadKey, wordKey } from "../../graph/keys";
+import { descendsFrom } from "../../languages/php/classes";
+import { argumentOf, type Code, textOf } from "../../languages/php/code";
+import { CONVENTION, guess, link, type PhpFile, type Site } from "../../languages/php/file";
+import { classKey, methodKey } from "../../languages/php/keys";
+import { stringsOf } from "../../languages/php/values";
+import { classValueKey } from "../../linking/members";
+import type { App, Convention } from "./app";
+import { facadeOf, fileUnder, isCall, kebab, linkName, nameKey } from "./names";
+import { register, startUpStatements } from "./registrations";
+import { viewNamesOf, viewsNamed } from "./view-names";
+
+const EVERY_VIEW = "laravel every view";
+/** The arguments that are sure to name a view, by the function or directive. */
+const VIEW_ARGUMENTS: Record<string, number[]> = {
+  view: [0],
+  "@include": [0],
+  "@includeIf": [0],
+  "@includeIsolated": [0],
+  "@includeFirst": [0],
+  "@includeWhen": [1],
+  "@includeUnless": [1],
+  "@extends": [0],
+  "@extendsFirst": [0],
+  "@component": [0],
+  "@componentFirst": [0],
+  "@each": [0, 3],
+};
+/** Methods of mail, responses, paginators and components that may be given a view. */
+const MAY_TAKE_VIEW =
+  /^(markdown|text|html|layout|extends|links|render|send|queue|loadView|make|first|exists|setRootView|rootView|\w+View)$/;
+
+export const views: Convention = (file, app) => {
+  linkTemplate(file, app);
+  for (const { facts, lineage } of file.classes) {
+    if (!descendsFrom(lineage, /^Illuminate\\View\\Component$/)) continue;
+    for (const name of endingsOf(facts.name))
+      fileUnder(file, "component", name, classValueKey(classKey(lineage)), facts.line);
+  }
+  registerExtensions(file, app);
+  file.visitors.push((code, site) => {
+    if (code.label && /^(view|markdown|text|html)$/.test(code.label)) linkViews(site, code, false);
+    if (code.kind === "parameter" && /view|layout|markdown/i.test(code.name!)) linkViews(site, code.on, false);
+    else if (code.kind === "attribute" && code.on!.name!.endsWith("\\Layout")) linkViews(site, code.parts![0], false);
+    else if (code.kind === "new" && code.on!.name === "Illuminate\\Mail\\Mailables\\Content")
+      linkViews(site, code.parts![0], true);
+    else if (isCall(code)) linkCall(site, code);
+  });
+};
+
+/** `App\View\Components\Shop\PriceTag` may be `shop.price-tag` or `price-tag`, depending on what is registered. */
+export function endingsOf(className: string): string[] {
+  const segments = className.split("\\");
+  const isIndex = segments.at(-1) === "Index" || segments.at(-1) === segments.at(-2);
+  const start = segments.findIndex((segment) => /^(Components|Livewire)$/.test(segment));
+  return [segments, ...(isIndex ? [segments.slice(0, -1)] : [])].flatMap((each) =>
+    start < 0 ? each.map((_, place) => each.slice(place).join(".")) : [each.slice(start + 1).join(".")],
+  );
+}
+
+function linkTemplate(file: PhpFile, app: App): void {
+  for (const name of viewNamesOf(file.path)) {
+    const { key } = file.top;
+    file.isAccountedFor = true;
+    file.edge(EVERY_VIEW, key, "may be", 1);
+    if (name.includes(".")) file.edge(wordKey(name), key, "names", 1, CONVENTION);
+    if (/^errors\.(\d\d\d|\dxx)$/.test(name)) file.edge(app.http, key, "may render", 1, CONVENTION);
+    // These replace the views of Laravel and its packages.
+    if (name.startsWith("vendor.")) file.edge(app.boot, key, "may render", 1, CONVENTION);
+    if (name.startsWith("components.")) file.edge(nameKey("component", HOLE), key, "may be", 1);
+  }
+}
+
+function linkCall(site: Site, code: Code): void {
+  const { kind, name = "", parts } = code;
+  if (kind === "call" && name === "<x") {
+    for (const tag of parts!.length > 0 ? stringsOf(parts![0], site.scope) : [HOLE]) linkComponent(site, tag);
+    if (parts![0]?.kind === "string") site.file.muted.add(parts![0]);
+  } else if (kind === "call" && Object.hasOwn(VIEW_ARGUMENTS, name)) {
+    for (const place of VIEW_ARGUMENTS[name]!) linkViews(site, argumentOf(code, place, "view"), true);
+  } else if (kind === "call" && name.startsWith("@")) {
+    link(site, nameKey("directive", name.replace(/^@(else|unless|end)?/, "")), "uses", CONVENTION);
+    link(site, nameKey("directive", name.slice(1)), "uses", CONVENTION);
+  } else if (name === "view" && facadeOf(code) === "Route") linkViews(site, argumentOf(code, 1, "view"), true);
+  else if (name === "view")
+    linkViews(
+      site,
+      parts![0],
+      code.on?.name === "response" || textOf(parts![0]) !== undefined || parts![0]?.kind === "template",
+    );
+  else if (kind !== "call" && MAY_TAKE_VIEW.test(name)) {
+    const isFactory = facadeOf(code) === "View" || code.on!.name === "view";
+    if (isFactory || !/^(make|first|exists)$/.test(name))
+      linkViews(site, parts![0], isFactory && /^(make|first)$/.test(name));
+  }
+}
+
+/** Where an argument `isSure` to be a view, a name that is not known may be any. */
+export function linkViews(site: Site, code: Code | undefined, isSure: boolean): void {
+  for (const name of stringsOf(code, site.scope)) {
+    if (!/\w/.test(name)) {
+      if (isSure && name.includes(HOLE)) guess(site, EVERY_VIEW, "computed_view");
+    } else if (!/[\s<]/.test(name)) linkView(site, name);
+  }
+}
+
+export function linkView(site: Site, name: string): void {
+  const confidence = name.includes(HOLE) ? 0.5 : 0.9;
+  for (const path of viewsNamed(site.file.project, name)) link(site, loadKey(path), "renders", { confidence });
+}
+
+/** `<x-shop.price-tag>` is a class, or a template under `components/`. */
+function linkComponent(site: Site, tag: string): void {
+  const name = tag.replace(/^.*::/, "");
+  linkName(site, "component", name, "renders");
+  if (name.includes(HOLE)) return;
+  const folder = tag.includes("::") ? "::" : tag.startsWith("flux.") ? "" : "components.";
+  for (const ending of ["", ".index", `.${name.split(".").at(-1)}`]) linkView(site, folder + name + ending);
+}
+
+function registerExtensions(file: PhpFile, app: App): void {
+  for (const statement of startUpStatements(file)) {
+    const call = statement.calls.find((each) => each.name !== "view") ?? statement.calls[0]!;
+    const owner = facadeOf(call) ?? (call.on?.name === "view" ? "View" : undefined);
+    const names = owner === "View" || owner === "Blade" ? stringsOf(call.parts![0], statement.scope) : [];
+    if (names.length === 0 || names.some((name) => name.includes(HOLE))) continue;
+    if (owner === "View" && /^(composer|creator)$/.test(call.name!) && !names.some((name) => name.includes("::"))) {
+      const paths = names.flatMap((name) => viewsNamed(file.project, name.replaceAll("*", HOLE)));
+      file.muted.add(call.parts![0]!);
+      const symbol = register(file, app, statement, `composer of ${names.join(", ")}`, paths.map(loadKey));
+      if (call.name === "creator") file.edge(symbol.key, methodKey("create"), "calls", call.line);
+    } else if (owner === "Blade" && /^(directive|if)$/.test(call.name!)) {
+      register(
+        file,
+        app,
+        statement,
+        `directive ${names[0]}`,
+        names.map((name) => nameKey("directive", name)),
+      );
+    } else if (owner === "Blade" && /^(include|aliasInclude|aliasComponent|component)$/.test(call.name!)) {
+      const aliases = [...names, ...stringsOf(call.parts![1], statement.scope)].flatMap((name) => [
+        name,
+        kebab(name.split(/[.\\]/).at(-1)!),
+      ]);
+      const triggers = [...aliases, HOLE].flatMap((name) => [nameKey("component", name), nameKey("directive", name)]);
+      const symbol = register(file, app, statement, `component ${names[0]}`, triggers);
+      for (const part of call.parts!) linkViews({ file, symbol, scope: statement.scope, line: call.line }, part, false);
+    }
+  }
+}

@@ -1,0 +1,136 @@
+/** Pest's conventions: https://pestphp.com/docs/writing-tests */
+import { folderOf, foldersAbove, joinPath } from "../../base/paths";
+import { HOLE } from "../../graph/keys";
+import type { Framework } from "../../graph/plugins";
+import { suitesOwning } from "../../graph/suites";
+import { argumentOf, type Code, chainOf, findAll, shortName, statementsOf, textOf } from "../../languages/php/code";
+import { CONVENTION, guess, isTestCode, link, type PhpFile, type PhpSymbol, siteOf } from "../../languages/php/file";
+import { methodKey, PHP } from "../../languages/php/keys";
+import { mutePath } from "../../languages/php/link/includes";
+import { type Scope, scopeIn } from "../../languages/php/scope";
+import { stringsOf } from "../../languages/php/values";
+import { linkArchitecture } from "./pest-arch";
+
+const DECLARES_TEST = /^(it|test|arch|todo|describe)$/;
+const HOOK = /^(before|after)(Each|All)$/;
+
+/** Leads to what `uses()` and `pest()` set up for a folder or a file. */
+function setUpKey(path: string): string {
+  return `pest set-up ${path}`;
+}
+
+function datasetKey(name: string): string {
+  return `pest dataset ${name}`;
+}
+
+/** A file or a `describe()`. */
+interface Group {
+  names: string[];
+  /** What its tests run with. */
+  key: string;
+  scope: Scope;
+}
+
+export const pestConventions: Framework<PhpFile> = {
+  id: "pest",
+  language: PHP,
+  link(file) {
+    const { path, top, facts } = file;
+    if (!facts.code.parts!.some((each) => findAll(each, ({ kind }) => kind === "call").length > 0)) return;
+    const isTestFile = suitesOwning(file.project, path).some(({ runner }) => runner !== "phpunit");
+    if (!isTestFile && !isTestCode(path)) return;
+    const group = { names: [], key: `${path}#group`, scope: top.pieces[0]!.scope };
+    for (const place of [path, ...foldersAbove(path)]) file.edge(group.key, setUpKey(place), "runs with", 1);
+    readGroup(file, facts.code.parts!, group, isTestFile);
+    file.visitors.push((code, site) => {
+      if (code.kind !== "method" || code.name !== "with" || !isPestChain(code)) return;
+      for (const part of code.parts!) {
+        if (part.kind === "string") link(site, datasetKey(part.name!), "takes data from");
+        else if (/^(variable|template|constant|classConstant)$/.test(part.kind))
+          guess(site, datasetKey(HOLE), "computed_dataset");
+      }
+    });
+  },
+};
+
+function functionOf(statement: Code): string {
+  const [first] = chainOf(statement);
+  return first?.kind === "call" ? shortName(first.name ?? "") : "";
+}
+
+function isPestChain(code: Code): boolean {
+  return DECLARES_TEST.test(functionOf(code)) || HOOK.test(functionOf(code));
+}
+
+function readGroup(file: PhpFile, statements: Code[], group: Group, isTestFile: boolean): void {
+  const { scope } = group;
+  const label = (name: string): string => [...group.names, name].join(" > ");
+  for (const code of statements) {
+    const name = functionOf(code);
+    const [call, ...rest] = chainOf(code);
+    if (name === "dataset" && textOf(call!.parts![0]) !== undefined) {
+      const title = textOf(call!.parts![0])!;
+      const { key, line } = file.take({ code, scope }, `dataset ${title}`, { kind: "variable" });
+      for (const each of [title, HOLE]) file.edge(datasetKey(each), key, "is", line);
+    } else if (name === "expect" && rest[0]?.name === "extend" && textOf(rest[0].parts![0]) !== undefined) {
+      const title = textOf(rest[0].parts![0])!;
+      const { key, line } = file.take({ code, scope }, `expectation ${title}`);
+      file.edge(methodKey(title), key, "is", line, CONVENTION);
+    } else if (name === "uses" || name === "pest") {
+      const { key, line } = file.take({ code, scope }, `${name}()`);
+      for (const each of rest) if (each.name === "in") for (const part of each.parts!) mutePath({ file }, part);
+      for (const place of placesOf(file, code, scope, isTestFile)) file.edge(setUpKey(place), key, "is", line);
+    } else if (!isTestFile) continue;
+    else if (HOOK.test(name)) {
+      const { key, line } = file.take({ code, scope }, label(name));
+      file.edge(group.key, key, "runs with", line);
+    } else if (DECLARES_TEST.test(name)) declare(file, code, group);
+    else if (findAll(code, (each) => each.kind === "call" && isPestChain(each) && each.parts!.length > 0).length > 0) {
+      // Tests in a loop or under a condition.
+      declareTest(file, file.take({ code, scope }, label("tests")), group, group.names);
+    }
+  }
+}
+
+/** Where `uses(TestCase::class)->in('Feature')` applies. A wildcard stands for its whole folder. */
+function placesOf({ path }: PhpFile, code: Code, scope: Scope, isTestFile: boolean): string[] {
+  const targets = chainOf(code).flatMap((call) => (call.name === "in" ? call.parts! : []));
+  if (targets.length === 0) return [isTestFile ? path : folderOf(path)];
+  return targets
+    .flatMap((target) => stringsOf(target, scope))
+    .map((text) => text.replace(new RegExp(`[^/]*[*?[{${HOLE}].*`), ""))
+    .map((text) => (/^[\w.]|^$/.test(text) ? joinPath(folderOf(path), text) : joinPath(text.slice(1))));
+}
+
+function declare(file: PhpFile, code: Code, group: Group): void {
+  const { scope } = group;
+  const [call] = chainOf(code);
+  const name = functionOf(code);
+  const title = textOf(argumentOf(call!, 0, "description"));
+  const body = argumentOf(call!, 1, "tests");
+  // A test with a computed title, or none, stands for the group around it.
+  const names = title === undefined ? group.names : [...group.names, name === "it" ? `it ${title}` : title];
+  const symbol = file.take({ code, scope }, title === undefined ? [...names, name].join(" > ") : names.join(" > "));
+  if (name !== "describe" || title === undefined || body?.kind !== "closure" || body.name === "fn") {
+    declareTest(file, symbol, group, names);
+    return;
+  }
+  file.edge(symbol.key, group.key, "is in", symbol.line);
+  readGroup(file, statementsOf(body), { names, key: symbol.key, scope: scopeIn(body, scope) }, true);
+}
+
+function declareTest(file: PhpFile, symbol: PhpSymbol, group: Group, names: string[]): void {
+  symbol.kind = "test";
+  symbol.name = names;
+  const site = siteOf(file, symbol);
+  const { code } = symbol.pieces[0]!;
+  link(site, group.key, "runs in");
+  linkArchitecture(site, code);
+  for (const part of chainOf(code).flatMap((call) => (call.name === "depends" ? call.parts! : []))) {
+    for (const producer of file.symbols.values()) {
+      if (!producer.name || ![textOf(part), `it ${textOf(part)}`].includes(producer.name.at(-1))) continue;
+      link(site, producer.key, "depends on");
+      file.edge(producer.key, symbol.key, "has to run before", symbol.line, CONVENTION);
+    }
+  }
+}

@@ -1,0 +1,136 @@
+/** PHPUnit's conventions: https://docs.phpunit.de/en/12.5/attributes.html */
+import { symbolKey } from "../../graph/keys";
+import type { Framework } from "../../graph/plugins";
+import { defineQuery } from "../../graph/project";
+import { suitesOwning } from "../../graph/suites";
+import {
+  classFactsOf,
+  descendsFrom,
+  isAbstract,
+  type Lineage,
+  type Member,
+  membersOf,
+} from "../../languages/php/classes";
+import { argumentOf, classNamedBy, shortName, textOf } from "../../languages/php/code";
+import { findClass } from "../../languages/php/declared";
+import { CONVENTION, guess, link, type PhpClass, type PhpFile, type PhpSymbol, siteOf } from "../../languages/php/file";
+import { builtKey, type ClassRef, classKey, EVERY_CLASS, PHP, selfKey } from "../../languages/php/keys";
+import { linkMember } from "../../languages/php/link/targets";
+import { instanceKey } from "../../linking/members";
+
+const HOOK = /^(set_?up|tear_?down|assertp(re|ost)conditions|onnotsuccessfultest|run(test|bare)?$|transformexception)/;
+const HOOK_TAG = /^@(before|after|p(re|ost)Condition)(Class)?\b/;
+/** Base classes that start no application, or one whose conventions another framework links. */
+const UNDERSTOOD_BASE = /^(PHPUnit|Mockery|Prophecy|Illuminate|Laravel|Orchestra|Yoast|Spatie\\Snapshots|phpmock)[\\_]/;
+
+export const phpunitConventions: Framework<PhpFile> = {
+  id: "phpunit",
+  language: PHP,
+  link(file) {
+    if (file.classes.length === 0) return;
+    file.protocols.push({
+      ancestor: /^(PHPUnit\\Framework\\TestCase|Mockery\\Adapter\\.*|Prophecy\\.*)$/,
+      calls: HOOK,
+    });
+    file.implicitRules.push(({ tags }) => (tags.some((tag) => HOOK_TAG.test(tag)) ? "always" : undefined));
+    const isTestFile = suitesOwning(file.project, file.path).length > 0;
+    for (const each of file.classes) {
+      const { lineage } = each;
+      if (!descendsFrom(lineage, /Test/) && !(isTestFile && lineage.parent) && lineage.kind !== "trait") continue;
+      const tests = membersOf(file.project, lineage).filter(isTest);
+      if (lineage.kind !== "trait") for (const { key } of tests) file.unnamed.add(key);
+      if (isTestFile && lineage.kind === "class" && !isAbstract(lineage))
+        for (const test of tests) declareTest(file, each, test);
+      if (lineage.kind === "class") linkUnknownBase(file, each);
+    }
+  },
+};
+
+function isTest({ kind, name, modifiers, tags, attributes }: Member): boolean {
+  if (kind !== "method" || modifiers.some((modifier) => /^(private|protected|abstract)$/.test(modifier))) return false;
+  return (
+    name.startsWith("test") ||
+    tags.some((tag) => /^@test\b/.test(tag)) ||
+    attributes.some((each) => shortName(each) === "Test")
+  );
+}
+
+function testKey({ path, name }: ClassRef, method: string): string {
+  return symbolKey(path, `${name}::${method}`);
+}
+
+/** An inherited test belongs to the subclass, whose hooks and providers it runs with. */
+function declareTest(file: PhpFile, { facts, lineage }: PhpClass, test: Member): void {
+  const id = `${lineage.name}::${test.name}`;
+  const symbol: PhpSymbol = file.add({
+    key: testKey(lineage, test.name),
+    id,
+    kind: "test",
+    line: facts.line,
+    pieces: [],
+  });
+  symbol.kind = "test";
+  symbol.name = [test.name];
+  const site = siteOf(file, symbol);
+  link(site, test.key, "is");
+  link(site, builtKey(lineage), "runs in");
+  link(site, instanceKey(classKey(lineage)), "runs in");
+  for (const [relation, className, method] of relationsOf(file.project, test.owner.path, test.owner.name, test.slot)) {
+    const ref = className === "" ? lineage : findClass(file.project, test.owner.path, className);
+    if (!ref) continue;
+    if (relation === "provider") {
+      link(site, selfKey(ref), "takes data from");
+      linkMember(site, ref, method.toLowerCase(), "takes data from", true);
+      continue;
+    }
+    const producers =
+      method === "class"
+        ? membersOf(file.project, ref)
+            .filter(isTest)
+            .map(({ name }) => name)
+        : [method];
+    for (const producer of producers) {
+      link(site, testKey(ref, producer), "depends on");
+      // PHPUnit skips a test whose producer has not run, so the one is never selected without the other.
+      file.edge(testKey(ref, producer), symbol.key, "has to run before", symbol.line, CONVENTION);
+    }
+  }
+}
+
+type Relation = [kind: "provider" | "producer", className: string, method: string];
+
+/** `@dataProvider sizes`, `#[DataProviderExternal(Parcels::class, 'bulky')]`, `#[Depends('test_create')]` */
+const relationsOf = defineQuery(
+  "phpunit relations",
+  (project, path: string, name: string, slot: string): Relation[] => {
+    const method = classFactsOf(project, { path, name }).members.find((each) => each.name.toLowerCase() === slot);
+    const tagged = (method?.tags ?? []).flatMap((tag): Relation[] => {
+      const match = /^@(dataProvider|depends) (?:!?(?:clone|shallowClone) )?(?:\\?([\w\\]+)::)?(\w+)/.exec(tag);
+      return match ? [[match[1] === "depends" ? "producer" : "provider", match[2] ?? "", match[3]!]] : [];
+    });
+    const attributed = (method?.attributes ?? []).flatMap((attribute): Relation[] => {
+      const [, kind, reach] = /^(DataProvider|Depends)(External|OnClass)?/.exec(shortName(attribute.on!.name!)) ?? [];
+      if (!kind) return [];
+      const owner = argumentOf(attribute, 0, "className");
+      const className = reach ? (classNamedBy(owner) ?? textOf(owner)?.replace(/^\\/, "") ?? "") : "";
+      const target = reach === "OnClass" ? "class" : textOf(argumentOf(attribute, reach ? 1 : 0, "methodName"));
+      return [[kind === "Depends" ? "producer" : "provider", className === "self" ? "" : className, target ?? "class"]];
+    });
+    return [...tagged, ...attributed];
+  },
+);
+
+/** A base class such as Symfony's `WebTestCase` starts an application that may use any class. */
+function linkUnknownBase(file: PhpFile, { facts, lineage }: PhpClass): void {
+  if (!isUnknownBase(file, lineage)) return;
+  const key = `${classKey(lineage)}#base`;
+  const symbol = file.add({ key, id: lineage.name, kind: "variable", line: facts.line, pieces: [] });
+  file.edge(builtKey(lineage), key, "runs in", facts.line);
+  guess(siteOf(file, symbol), EVERY_CLASS, "unknown_test_base");
+}
+
+function isUnknownBase({ project, path }: PhpFile, { parent }: Lineage): boolean {
+  return (
+    parent !== undefined && /Test/.test(parent) && !UNDERSTOOD_BASE.test(parent) && !findClass(project, path, parent)
+  );
+}

@@ -1,0 +1,28 @@
+import { joinPath } from "../../base/paths";
+import { defineQuery } from "../../graph/project";
+
+export interface Manifest {
+  /** Every package that it requires, for development too. */
+  packages: string[];
+  /** The repository paths that the autoloader includes at once. */
+  files: string[];
+  /** Relative to the manifest's folder. */
+  binFolder: string;
+}
+
+/** The `composer.json` in a folder. One that is not valid JSON requires nothing. */
+export const manifestIn = defineQuery("composer manifest", (project, folder: string): Manifest | undefined => {
+  const text = project.text(joinPath(folder, "composer.json"));
+  if (text === undefined) return undefined;
+  try {
+    const json = JSON.parse(text);
+    const files: string[] = [...(json.autoload?.files ?? []), ...(json["autoload-dev"]?.files ?? [])];
+    return {
+      packages: Object.keys({ ...json.require, ...json["require-dev"] }),
+      files: files.map((file) => joinPath(folder, file)),
+      binFolder: joinPath(json.config?.["bin-dir"] ?? `${json.config?.["vendor-dir"] ?? "vendor"}/bin`),
+    };
+  } catch {
+    return { packages: [], files: [], binFolder: "vendor/bin" };
+  }
+});

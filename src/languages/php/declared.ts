@@ -1,0 +1,105 @@
+/** Where the repository declares a class, a function or a constant. */
+import { addTo, derived } from "../../base/collections";
+import { extensionOf, folderOf, foldersAbove, isWithin, stemOf } from "../../base/paths";
+import { escapeRegExp } from "../../base/text";
+import { factsOf } from "../../graph/facts";
+import { HOLE } from "../../graph/keys";
+import { defineQuery, type Project } from "../../graph/project";
+import { findAll, type PhpFacts, shortName, textOf } from "./code";
+import { type ClassRef, PHP } from "./keys";
+
+export function isPhp(path: string): boolean {
+  return [".php", ".phtml", ".inc"].includes(extensionOf(path));
+}
+
+export function phpFacts(project: Project, path: string): PhpFacts | undefined {
+  return factsOf<PhpFacts>(project, { id: PHP }, path);
+}
+
+export const phpFiles = defineQuery("php files", (project) => project.under("").filter(isPhp));
+
+/** `child` is a class by the name of its parent, and `short` a class by the last part of its name. */
+type NameKind = "class" | "function" | "constant" | "short" | "child";
+
+/** Classes are found by what files declare, which covers PSR-4, PSR-0 and class maps alike. */
+const namesIn = defineQuery("php names", (project, path: string): [NameKind, string, string][] => {
+  const facts = phpFacts(project, path);
+  if (!facts) return [];
+  const defined = findAll(facts.code, ({ kind, name }) => kind === "call" && name === "define");
+  return [
+    ...facts.classes.flatMap(({ name, parent }): [NameKind, string, string][] => [
+      ["class", name, name],
+      ["short", shortName(name), name],
+      ...(parent ? [["child", parent, name] as [NameKind, string, string]] : []),
+    ]),
+    ...facts.globals.map(({ kind, name }): [NameKind, string, string] => [kind as NameKind, name, name]),
+    ...defined.map(({ parts }): [NameKind, string, string] => ["constant", textOf(parts![0]) ?? "", ""]),
+  ];
+});
+
+const allNames = defineQuery("php index", (project) =>
+  phpFiles(project).map((path) => [path, namesIn(project, path)] as const),
+);
+
+const byName = derived((files: ReturnType<typeof allNames>) => {
+  const index = new Map<string, ClassRef[]>();
+  for (const [path, names] of files) {
+    for (const [kind, label, name] of names) addTo(index, `${kind} ${label.toLowerCase()}`, { path, name });
+  }
+  return index;
+});
+
+/** A constant from `define()` has the empty name, which stands for its file's top level. */
+export const declarationsOf = defineQuery(
+  "php declared",
+  (project, kind: NameKind, name: string): ClassRef[] =>
+    byName(allNames(project)).get(`${kind} ${name.toLowerCase()}`) ?? [],
+);
+
+/** Where several files declare a name, as two applications in one repository do, those nearest to the user count. */
+export function nearest(candidates: ClassRef[], from: string): ClassRef[] {
+  if (candidates.length < 2) return candidates;
+  const own = candidates.filter(({ path }) => path === from);
+  if (own.length > 0) return own.slice(0, 1);
+  const folder = foldersAbove(from).find((each) => candidates.some(({ path }) => isWithin(path, each)))!;
+  const isAutoloadable = ({ path, name }: ClassRef): number =>
+    Number(`\\${name}`.endsWith(`\\${stemOf(folderOf(path))}\\${stemOf(path)}`));
+  return candidates.filter(({ path }) => isWithin(path, folder)).sort((a, b) => isAutoloadable(b) - isAutoloadable(a));
+}
+
+export function findClass(project: Project, from: string, name: string): ClassRef | undefined {
+  return nearest(declarationsOf(project, "class", name), from)[0];
+}
+
+/** A function or a constant, in the namespace of its user or else the global one. */
+export function findGlobals(
+  project: Project,
+  from: string,
+  kind: "function" | "constant",
+  { name, space }: { name?: string | undefined; space?: string | undefined },
+): ClassRef[] {
+  // Most calls are of PHP's own functions, and this spares a query for each of them in each namespace.
+  if (!globalNames(project).includes(shortName(name!).toLowerCase())) return [];
+  const local = space ? declarationsOf(project, kind, `${space}\\${name}`) : [];
+  return nearest(local.length > 0 ? local : declarationsOf(project, kind, name!), from);
+}
+
+const globalNames = defineQuery("php global names", (project) =>
+  allNames(project).flatMap(([, names]) =>
+    names
+      .filter(([kind]) => kind === "function" || kind === "constant")
+      .map(([, name]) => shortName(name).toLowerCase()),
+  ),
+);
+
+/** Matches the whole of a text in which a hole stands for anything. */
+export function holePattern(text: string): RegExp {
+  return new RegExp(`^${text.split(HOLE).map(escapeRegExp).join(".*")}$`, "is");
+}
+
+export const classesMatching = defineQuery("php classes matching", (project, text: string): ClassRef[] => {
+  const pattern = holePattern(text);
+  return allNames(project).flatMap(([path, names]) =>
+    names.filter(([kind, name]) => kind === "class" && pattern.test(name)).map(([, name]) => ({ path, name })),
+  );
+});

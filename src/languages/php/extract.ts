@@ -1,0 +1,62 @@
+import { decodeText } from "../../base/text";
+import { messageOf } from "../../base/user-error";
+import { fingerprintOf } from "../../graph/fingerprint";
+import type { Extraction } from "../../graph/plugins";
+import { type Code, type PhpFacts, walk } from "./code";
+import { readBlade, withoutBladeComments } from "./syntax/blade";
+import { readProgram } from "./syntax/declarations";
+import { parse } from "./syntax/parse";
+
+const INLINE_BLADE = /<x-\w|<livewire:|@(include|extends|livewire)\w*\s*\(|\{\{[^}]*[$(]|\{!!/;
+
+export function extractPhp(path: string, bytes: Buffer): Extraction<PhpFacts> {
+  const text = decodeText(bytes);
+  if (path.endsWith(".blade.php")) return { facts: topLevel([markupOf(text), ...readBlade(text)]) };
+  const script = text.startsWith("#!");
+  try {
+    const facts = readProgram(parse(text));
+    if (INLINE_BLADE.test(text)) readInlineBlade(facts);
+    return { facts, script };
+  } catch (error) {
+    const line = (error as { lineNumber?: number }).lineNumber ?? 1;
+    const message = messageOf(error).replace(/^Parse Error : | on line \d+$/g, "");
+    return { facts: unparsed(text), script, problem: { message, line } };
+  }
+}
+
+function topLevel(parts: Code[]): PhpFacts {
+  return { code: { kind: "block", line: 1, parts }, classes: [], globals: [] };
+}
+
+/** Stands for the text of a template, all of which is output. */
+function markupOf(text: string): Code {
+  return { kind: "other", line: 1, name: `markup ${fingerprintOf(withoutBladeComments(text, false))}` };
+}
+
+/** A file that does not parse still declares what its text seems to, so that its users lead to all that it names. */
+function unparsed(text: string): PhpFacts {
+  const facts = topLevel([{ kind: "unparsed", line: 1, name: text }]);
+  const space = /^\s*(?:<\?php\s+)?namespace\s+([\w\\]+)/m.exec(text)?.[1];
+  const common = { line: 1, endLine: 1, modifiers: [], tags: [], attributes: [] };
+  for (const [, word, short] of text.matchAll(/^[\w \t]*?\b(class|interface|trait|enum|function)\s+(\w+)/gm)) {
+    const name = space ? `${space}\\${short}` : short!;
+    if (word === "function") facts.globals.push({ ...common, kind: word, name, code: { kind: "closure", line: 1 } });
+    else {
+      const empty = { interfaces: [], traits: [], aliases: [], excluded: [], members: [] };
+      facts.classes.push({ ...common, ...empty, kind: "class", name });
+    }
+  }
+  return facts;
+}
+
+/** `$this->blade('<x-alert :level="$level" />')` */
+function readInlineBlade({ code, classes, globals }: PhpFacts): void {
+  const members = [...globals, ...classes.flatMap((each) => each.members)];
+  for (const root of [code, ...members.map((member) => member.code)]) {
+    walk(root, (each) => {
+      if (each.kind !== "string") return true;
+      if (INLINE_BLADE.test(each.name!)) each.parts = readBlade(each.name!, each.line);
+      return false;
+    });
+  }
+}

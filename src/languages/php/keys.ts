@@ -1,0 +1,65 @@
+import { symbolKey } from "../../graph/keys";
+import { memberKey } from "../../linking/members";
+
+/**
+ * A class is reached in steps, each of which includes the one before:
+ *
+ * | Key             | Means                                 | Brings                                            |
+ * | --------------- | ------------------------------------- | ------------------------------------------------- |
+ * | `classKey`      | it is loaded                          | its ancestors, attributes and abstract methods    |
+ * | `selfKey`       | code runs with it as `static`         | its overrides, for calls that name an ancestor    |
+ * | `builtKey`      | an object is made for one known call  | its constructor, properties and implicit methods  |
+ * | `classValueKey` | the class or an object may go anywhere | its methods, for calls that are matched by name  |
+ */
+export const PHP = "php";
+
+export interface ClassRef {
+  name: string;
+  path: string;
+}
+
+export function classKey({ path, name }: ClassRef): string {
+  return symbolKey(path, name);
+}
+
+export function selfKey(ref: ClassRef): string {
+  return `${classKey(ref)}#self`;
+}
+
+export function builtKey(ref: ClassRef): string {
+  return `${classKey(ref)}#built`;
+}
+
+/** In place of a member: the object itself, when `$this` is handed over or `new static` makes another. */
+export const ITSELF = "$this";
+
+/** Leads to what the subtypes of a class have in a slot, each under its own gate. */
+export function overridesKey(ref: ClassRef, slot: string): string {
+  return `${classKey(ref)}#overrides ${slot}`;
+}
+
+/** Some object of this type is made, or, for a library's class, the type is named. */
+export function kindKey(name: string): string {
+  return `php kind ${name.toLowerCase()}`;
+}
+
+/** Any method with this name. */
+export function methodKey(name: string): string {
+  return memberKey(PHP, name.toLowerCase());
+}
+
+/** A static call that a library's class answers. */
+export function libraryCallKey(name: string): string {
+  return `php static ${name.toLowerCase()}`;
+}
+
+/** A property with this name is read. */
+export function propertyKey(name: string): string {
+  return `php->${name}`;
+}
+
+/** Leads to every class that is not a test's. */
+export const EVERY_CLASS = "php every class";
+
+/** Leads to every file with code at its top level that no convention accounts for. */
+export const EVERY_INCLUDE = "php every include";

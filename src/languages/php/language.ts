@@ -1,0 +1,34 @@
+import { fingerprintOf } from "../../graph/fingerprint";
+import { wordKey } from "../../graph/keys";
+import type { Language } from "../../graph/plugins";
+import type { PhpFacts } from "./code";
+import { isPhp } from "./declared";
+import { extractPhp } from "./extract";
+import { CONVENTION, isTestCode, PhpFile } from "./file";
+import { EVERY_INCLUDE, PHP } from "./keys";
+import { linkPhpClass } from "./link/class";
+import { linkSymbol } from "./link/references";
+import { printOf } from "./print";
+
+/** PHP 7.4 to 8.5, and Blade templates. */
+export const php: Language<PhpFacts, PhpFile> = {
+  id: PHP,
+  owns: isPhp,
+  ownsScript: (_path, text) => /^(#![^\n]*\bphp[\d.]*\s|<\?php\s)/.test(text),
+  extract: extractPhp,
+  open: (project, path, facts, out) => new PhpFile(project, path, facts, out),
+  link(file) {
+    const { out, top, facts } = file;
+    for (const each of file.classes) linkPhpClass(file, each);
+    for (const symbol of file.symbols.values()) {
+      const { key, pieces, extra, member, ...declaration } = symbol;
+      const codes = pieces.map(({ code }) => code);
+      out.declare(key, { ...declaration, print: fingerprintOf(printOf(codes, file.taken), extra ?? "") });
+      out.edge(key, top.key, "is in", symbol.line);
+      if (member?.kind === "function") out.edge(wordKey(member.name), key, "names", symbol.line, CONVENTION);
+      linkSymbol(file, symbol);
+    }
+    const isLoose = facts.classes.length + facts.globals.length === 0 && !isTestCode(file.path);
+    if (isLoose && !file.isAccountedFor) out.edge(EVERY_INCLUDE, top.key, "may be", 1);
+  },
+};

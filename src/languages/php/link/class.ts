@@ -1,0 +1,92 @@
+import { loadKey, wordKey } from "../../../graph/keys";
+import { allMembersKey, classValueKey, computedAccessKey, instanceKey, linkClass } from "../../../linking/members";
+import { isAbstract, type Member, membersOf } from "../classes";
+import { CONVENTION, isTestCode, type PhpClass, type PhpFile } from "../file";
+import {
+  builtKey,
+  type ClassRef,
+  classKey,
+  EVERY_CLASS,
+  ITSELF,
+  kindKey,
+  methodKey,
+  overridesKey,
+  PHP,
+  selfKey,
+} from "../keys";
+import { implicitnessOf } from "./implicit";
+
+/** Declares a class's symbol, and links the steps by which it is reached (see `keys.ts`). */
+export function linkPhpClass(file: PhpFile, { facts, lineage }: PhpClass): void {
+  const { project, path, out } = file;
+  const { name, line } = facts;
+  const key = classKey(lineage);
+  const [self, built, value] = [selfKey(lineage), builtKey(lineage), classValueKey(key)];
+  const members = membersOf(project, lineage);
+  const ancestors = lineage.ancestors.filter((each): each is ClassRef => each.path !== undefined);
+  const inherited = ancestors.map((ancestor) => new Map(membersOf(project, ancestor).map((each) => [each.slot, each])));
+  declareClass(file, { facts, lineage }, members, inherited);
+
+  out.edge(self, key, "is", line);
+  out.edge(built, self, "is", line);
+  out.edge(value, built, "is", line);
+  out.edge(overridesKey(lineage, ITSELF), value, "is", line, { gate: self });
+  for (const type of [lineage, ...lineage.ancestors]) out.edge(built, kindKey(type.name), "is", line);
+  if (!isTestCode(path)) for (const to of [value, allMembersKey(key)]) out.edge(EVERY_CLASS, to, "may be", line);
+  if (!name.includes("\\")) out.edge(wordKey(name), value, "names", line, CONVENTION);
+  if (file.facts.code.parts!.some(({ kind }) => kind === "unparsed")) out.edge(built, loadKey(path), "is in", line);
+
+  const linked = members.flatMap((member) => {
+    if (file.unnamed.has(member.key)) return [];
+    const implicit = implicitnessOf(file, member, lineage);
+    if (implicit === "always") file.edge(built, member.key, "comes with", line, CONVENTION);
+    if (member.kind === "case") out.edge(value, member.key, "has", line);
+    if (member.kind === "property" && !member.modifiers.includes("static")) return [];
+    if (member.kind === "method" && member.name !== member.slot) {
+      out.edge(wordKey(member.name), methodKey(member.slot), "names", line, {
+        gate: computedAccessKey(PHP),
+        confidence: 0.3,
+      });
+    }
+    return [
+      {
+        name: member.slot.toLowerCase(),
+        key: member.key,
+        implicit: implicit === "always" ? "never" : implicit,
+      } as const,
+    ];
+  });
+  linkClass(out, { space: PHP, key, line, members: linked, ancestors: ancestors.map(classKey) });
+  out.edge(allMembersKey(key), instanceKey(key), "is", line);
+
+  ancestors.forEach((ancestor, place) => {
+    out.edge(overridesKey(ancestor, ITSELF), value, "is", line, { gate: self });
+    if (facts.traits.includes(ancestor.name))
+      out.edge(overridesKey(ancestor, "self"), value, "is", line, { gate: self });
+    for (const member of members) {
+      if (inherited[place]!.get(member.slot)?.key === member.key || file.unnamed.has(member.key)) continue;
+      if (member.kind === "property" && !member.modifiers.includes("static")) continue;
+      out.edge(overridesKey(ancestor, member.slot), member.key, "reaches", line, { gate: self, confidence: 0.9 });
+    }
+  });
+}
+
+/** The class's own symbol covers all that can keep it from loading, such as an override that no longer fits. */
+function declareClass(
+  file: PhpFile,
+  { facts, lineage }: Omit<PhpClass, "symbols">,
+  members: Member[],
+  inherited: Map<string, Member>[],
+): void {
+  const { members: _, attributes, line, endLine, ...head } = facts;
+  const contracts = members.flatMap((member) => {
+    const replaced = inherited.flatMap((slots) => slots.get(member.slot) ?? []).filter(({ key }) => key !== member.key);
+    const binds =
+      isAbstract(member) || (member.kind === "method" && member.slot !== "__construct" && replaced.length > 0);
+    return binds ? [`${member.slot} ${[member, ...replaced].map(({ header }) => header)}`] : [];
+  });
+  const scope = { ...file.top.pieces[0]!.scope, self: lineage };
+  const pieces = attributes.map((code) => ({ code, scope }));
+  const extra = JSON.stringify([head, contracts.sort()]);
+  file.add({ key: classKey(lineage), id: facts.name, kind: "class", line, endLine, pieces, extra });
+}

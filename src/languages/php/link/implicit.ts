@@ -1,0 +1,36 @@
+/** Which members run without being named. */
+import type { Member as Linked } from "../../../linking/members";
+import type { Lineage, Member } from "../classes";
+import type { PhpFile, Protocol } from "../file";
+
+const BUILT_IN: Protocol[] = [
+  { ancestor: /^(Stringable|Traversable|Throwable|UnitEnum|BackedEnum|stdClass)$/, calls: /^$/ },
+  { ancestor: /^JsonSerializable$/, calls: /^jsonserialize$/ },
+  { ancestor: /^Countable$/, calls: /^count$/ },
+  { ancestor: /^ArrayAccess$/, calls: /^offset/ },
+  { ancestor: /^IteratorAggregate$/, calls: /^getiterator$/ },
+  { ancestor: /^Iterator$/, calls: /^(current|key|next|rewind|valid)$/ },
+  { ancestor: /^\w*(Exception|Error)$/, calls: /^(render|report|context|get)/ },
+];
+
+/** Attributes that do not make anything call the member. */
+const INERT_ATTRIBUTE =
+  /^(Override|Deprecated|NoDiscard|ReturnTypeWillChange|JetBrains\\.*|PHPUnit\\Framework\\Attributes\\(?!Before|After|P(re|ost)Condition).*)$/;
+
+export function implicitnessOf(file: PhpFile, member: Member, lineage: Lineage): Linked["implicit"] {
+  for (const rule of file.implicitRules) {
+    const answer = rule(member, lineage);
+    if (answer) return answer;
+  }
+  const { kind, slot, modifiers } = member;
+  if (kind === "property" || slot.startsWith("__")) return "always";
+  if (kind === "case" || modifiers.includes("private")) return "never";
+  if (member.attributes.some((name) => !INERT_ATTRIBUTE.test(name))) return "always";
+  const libraries = lineage.ancestors.filter(({ path }) => path === undefined);
+  if (libraries.length > 0 && (member.callsParent || member.attributes.includes("Override"))) return "always";
+  const isCalled = libraries.some(({ name }) => {
+    const protocols = [...file.protocols, ...BUILT_IN].filter(({ ancestor }) => ancestor.test(name));
+    return protocols.length === 0 || protocols.some(({ calls }) => calls.test(slot));
+  });
+  return isCalled ? "always" : kind === "method" ? "unmentioned" : "never";
+}

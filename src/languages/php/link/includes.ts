@@ -1,0 +1,57 @@
+import { folderOf, joinPath } from "../../../base/paths";
+import { exportsKey, HOLE, loadKey, ROOT } from "../../../graph/keys";
+import { defineQuery } from "../../../graph/project";
+import { joinPaths, textsOf } from "../../../linking/value";
+import { type Code, walk } from "../code";
+import { holePattern, isPhp, phpFiles } from "../declared";
+import { guess, link, type Site } from "../file";
+import { EVERY_INCLUDE } from "../keys";
+import type { Scope } from "../scope";
+import { evaluate } from "../values";
+import { linkText } from "./strings";
+
+const filesMatching = defineQuery("php files matching", (project, text: string): string[] => {
+  const pattern = holePattern(text);
+  return phpFiles(project).filter((path) => pattern.test(`${ROOT}/${path}`));
+});
+
+/** The PHP files that a path may be. Absent when too little of it is known. */
+export function filesAt(text: string, { project, path }: Pick<Scope, "project" | "path">): string[] | undefined {
+  const tidy = joinPaths([text]) as string;
+  if (!/\w/.test(tidy.replace(/\.php$/, ""))) return undefined;
+  if (tidy.includes(HOLE))
+    return filesMatching(project, tidy.startsWith(ROOT) ? tidy : HOLE + tidy.replace(/^(\.\.?\/)+/, ""));
+  const exact = tidy.startsWith(ROOT) ? tidy.slice(2) : joinPath(folderOf(path), tidy);
+  if (project.exists(exact)) return isPhp(exact) ? [exact] : [];
+  // A relative path is also tried from the working folder and the include path.
+  return tidy.startsWith(ROOT) ? [] : filesMatching(project, `${HOLE}/${tidy.replace(/^(\.\.?\/)+/, "")}`);
+}
+
+/** Keeps a path that is loaded as code from also naming the file as text, which a comment would change. */
+export function mutePath({ file }: Pick<Site, "file">, path: Code): void {
+  if (path.kind === "string") file.muted.add(path);
+  else if (/^(template|call)$/.test(path.kind)) {
+    let isPlain = true;
+    walk(path, ({ kind, name = "" }) => {
+      isPlain &&=
+        kind === "call"
+          ? /^(dirname|realpath|sprintf|(base|app|config|database|resource)_path)$/.test(name)
+          : /^(string|number|template|variable)$/.test(kind) || name === "__DIR__";
+    });
+    if (isPlain) file.muted.add(path);
+  }
+}
+
+/** `require __DIR__.'/../bootstrap/app.php'` */
+export function linkInclude(site: Site, target: Code): void {
+  mutePath(site, target);
+  for (const text of textsOf(evaluate(target, site.scope))) {
+    const paths = filesAt(text, site.scope);
+    if (!paths) guess(site, EVERY_INCLUDE, "computed_include");
+    else if (!text.endsWith(".php")) linkText(site, text);
+    for (const path of paths ?? []) {
+      link(site, loadKey(path), "includes", text.includes(HOLE) ? { confidence: 0.5 } : undefined);
+      link(site, exportsKey(path), "includes");
+    }
+  }
+}

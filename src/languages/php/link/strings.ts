@@ -1,0 +1,84 @@
+/** Strings are references: to classes, to functions, to files, and to whatever a framework files under a name. */
+import { ANY_CHANGE, HOLE, pathKey, ROOT, wordKey } from "../../../graph/keys";
+import { classValueKey } from "../../../linking/members";
+import { isPathLike, linkString } from "../../../linking/strings";
+import { joinPaths, textsOf } from "../../../linking/value";
+import { type Code, walk } from "../code";
+import { classesMatching, declarationsOf } from "../declared";
+import { CONVENTION, guess, link, plainSite, type Site } from "../file";
+import { classKey, methodKey, propertyKey } from "../keys";
+import { evaluate } from "../values";
+import { linkAllMembers, linkClassValue, linkMethodRun } from "./targets";
+
+const LONGEST_NAME = 120;
+/** `App\Jobs\Export`, with holes, a method, or a final backslash. */
+const CLASS_NAME = new RegExp(`([A-Za-z_${HOLE}][\\w${HOLE}]*(?:\\\\+[\\w${HOLE}]*)+)(?:(?:@|::)(\\w+))?`, "g");
+
+export function linkText(site: Site, text: string): void {
+  if (text.includes("<?php")) linkUnparsed(site, text);
+  if (text.includes("\\")) linkClassNames(site, text);
+  if (text.length > LONGEST_NAME && !text.startsWith(ROOT)) return;
+  if (!text.includes(HOLE) && /^\S+$/.test(text)) link(site, wordKey(text), "holds");
+  // `'author.books:id,title'` and `'books as total'` hold names too.
+  if (/^[\w.:,*-]+( as \w+)?$/.test(text))
+    for (const word of text.match(/[A-Za-z_]\w*/g) ?? []) link(site, wordKey(word), "holds");
+  if (text !== ROOT && !text.includes("\\") && isPathLike(text)) linkString(plainSite(site), text);
+}
+
+/** A template, or a call that builds a path. Its literal parts mean nothing alone. */
+export function linkComputedText(site: Site, code: Code): void {
+  if (evaluatedAlready.has(code)) return;
+  const value = evaluate(code, site.scope);
+  if (value === null) return;
+  walk(code, (each) => {
+    evaluatedAlready.add(each);
+    return each.kind === "template" || (each.kind === "call" && /^(dirname|realpath|\w+_path)$/.test(each.name ?? ""));
+  });
+  for (const text of textsOf(value)) linkText(site, text.startsWith(ROOT) ? (joinPaths([text]) as string) : text);
+}
+
+const evaluatedAlready = new WeakSet<Code>();
+
+/**
+ * A whole name is that class. A name with a hole, or a namespace, is every class that it may become.
+ *
+ *     app("App\\Jobs\\ShipBy{$carrier}")
+ *     $panel->discoverPages(for: 'App\Filament\Pages')
+ */
+function linkClassNames(site: Site, text: string): void {
+  const { project } = site.file;
+  for (const [, written, method] of text.matchAll(CLASS_NAME)) {
+    const name = written!.replace(/\\+/g, "\\");
+    if (!/[A-Z]\w/.test(name)) continue;
+    const isWhole = !name.includes(HOLE) && declarationsOf(project, "class", name).length > 0;
+    if (isWhole) {
+      linkClassValue(site, name, "names");
+      if (method) linkMethodRun(site, name, method);
+    } else if (name.includes(HOLE) || text.replace(/^\\/, "") === written) {
+      const pattern = name.includes(HOLE) ? name : `${name.replace(/\\$/, "")}\\${HOLE}`;
+      const found = classesMatching(project, pattern);
+      for (const ref of found) guess(site, classValueKey(classKey(ref)), "computed_class");
+      if (found.length === 0 && !name.includes(HOLE)) linkClassValue(site, name, "names");
+    }
+  }
+}
+
+/** Text that is PHP but was not parsed depends on everything that its words may name. */
+export function linkUnparsed(site: Site, text: string): void {
+  const { project } = site.file;
+  for (const word of new Set(text.match(/[A-Za-z_]\w*/g))) {
+    link(site, methodKey(word), "may call", CONVENTION);
+    link(site, propertyKey(word), "may read", CONVENTION);
+    link(site, wordKey(word), "holds");
+    for (const ref of /^[A-Z]/.test(word) ? declarationsOf(project, "short", word) : []) {
+      link(site, classValueKey(classKey(ref)), "may use", CONVENTION);
+      linkAllMembers(site, ref);
+    }
+  }
+  for (const [, , quoted] of text.matchAll(/(['"])([^\s'"]+)\1/g)) {
+    link(site, wordKey(quoted!), "holds");
+    if (isPathLike(quoted!)) link(site, pathKey(quoted!), "names", CONVENTION);
+  }
+  // A test that cannot be read may request any route or render any view.
+  if (/\bextends\s+\S*Test/.test(text)) guess(site, ANY_CHANGE, "unread_test");
+}

@@ -1,0 +1,110 @@
+import type { ClassFacts, Code, MemberFacts, PhpFacts } from "../code";
+import { type Conversion, convertAttributes, convertFunction, convertProperty, convertStatements } from "./convert";
+import { Names } from "./names";
+import { endLineOf, identifier, lineOf, type Syntax } from "./parse";
+
+/** Docblock tags for people and static analysers. Any other may be read at run time. */
+const PROSE_TAG =
+  /^@(param|returns?|var|throws|see|link|since|author|copyright|license|package|subpackage|category|version|todo|note|example|deprecated|internal|api|inheritdoc|property|method|mixin|template|extends|implements|use|uses|final|readonly|immutable|noinspection|codeCoverageIgnore\w*|SuppressWarnings|phpstan|psalm|phan|phpcs|mago)\b/i;
+
+/** Splits a file's tree into its declarations and the code that is left. */
+export function readProgram(program: Syntax): PhpFacts {
+  const classes: ClassFacts[] = [];
+  const globals: MemberFacts[] = [];
+  const docblocks: Syntax[] = (program.comments ?? []).filter((comment: Syntax) => comment.value.startsWith("/**"));
+  const conversion: Conversion = {
+    names: new Names(),
+    declare(node) {
+      if (node.kind !== "function" && node.kind !== "constantstatement")
+        classes.push(readClass(node, docblocks, conversion));
+      else {
+        for (const member of readMembers(node, [], conversion)) {
+          globals.push({ ...member, name: conversion.names.declared(member.name) });
+        }
+      }
+    },
+  };
+  const code: Code = { kind: "block", line: 1, parts: convertStatements(program.children, conversion) };
+  return { code, classes, globals };
+}
+
+function readClass(node: Syntax, docblocks: Syntax[], conversion: Conversion): ClassFacts {
+  const { names } = conversion;
+  const resolve = (list: Syntax[] | null | undefined): string[] =>
+    (list ?? []).map((name) => names.ofClass(name as never));
+  const own = [node, ...(node.attrGroups ?? [])].flatMap((each: Syntax) => each.leadingComments ?? []);
+  const facts: ClassFacts = {
+    kind: node.kind as ClassFacts["kind"],
+    name: names.declared(identifier(node.name)),
+    line: lineOf(node),
+    endLine: endLineOf(node),
+    modifiers: [...modifiersOf(node), ...(node.valueType ? [node.valueType.name] : [])],
+    tags: tagsOf(own.filter((comment: Syntax) => comment.value.startsWith("/**"))),
+    attributes: convertAttributes(node, conversion),
+    parent: node.kind === "class" && node.extends ? names.ofClass(node.extends) : undefined,
+    interfaces: resolve(node.kind === "interface" ? node.extends : node.implements),
+    traits: [],
+    aliases: [],
+    excluded: [],
+    members: [],
+  };
+  // By offset, because the parser hangs a docblock on whichever node comes next, an attribute or a modifier included.
+  let start: number = node.name.loc?.end.offset ?? node.loc.start.offset;
+  for (const member of node.body as Syntax[]) {
+    const end: number = (member.name?.loc ?? member.loc).start.offset;
+    const tags = tagsOf(docblocks.filter(({ offset }) => offset >= start && offset < end));
+    start = Math.max(end, member.loc.end.offset, member.body?.loc?.end.offset ?? 0);
+    if (member.kind !== "traituse") facts.members.push(...readMembers(member, tags, conversion));
+    facts.traits.push(...resolve(member.traits));
+    for (const rule of member.adaptations ?? []) {
+      const method = identifier(rule.method);
+      for (const trait of resolve(rule.instead)) facts.excluded.push({ trait, method });
+      if (rule.visibility) facts.modifiers.push(`${method} as ${rule.visibility}`);
+      if (rule.as)
+        facts.aliases.push({ trait: resolve(rule.trait && [rule.trait])[0], method, alias: identifier(rule.as) });
+    }
+  }
+  return facts;
+}
+
+function readMembers(node: Syntax, tags: string[], conversion: Conversion): MemberFacts[] {
+  const member = (kind: MemberFacts["kind"], each: Syntax, code: Code): MemberFacts => ({
+    kind,
+    name: identifier(each.name),
+    line: lineOf(each.name.loc ? each.name : each),
+    endLine: endLineOf(each),
+    modifiers: modifiersOf(node),
+    tags,
+    attributes: convertAttributes(node, conversion),
+    code,
+  });
+  if (node.kind === "method" || node.kind === "function")
+    return [member(node.kind, node, convertFunction(node, conversion))];
+  if (node.kind === "enumcase") return [member("case", node, convertProperty(node, conversion))];
+  return (node.properties ?? node.constants ?? []).map((each: Syntax) =>
+    member(node.properties ? "property" : "constant", each, convertProperty({ type: node.type, ...each }, conversion)),
+  );
+}
+
+function modifiersOf(node: Syntax): string[] {
+  const modifiers = [
+    node.visibility !== "public" && node.visibility,
+    node.visibilitySet && `${node.visibilitySet}(set)`,
+    node.isStatic && "static",
+    (node.isAbstract || (node.kind === "method" && !node.body)) && "abstract",
+    (node.isFinal || node.final) && "final",
+    node.isReadonly && "readonly",
+  ];
+  return modifiers.filter(Boolean);
+}
+
+function tagsOf(docblocks: Syntax[]): string[] {
+  return docblocks.flatMap(({ value }) =>
+    (value as string)
+      .slice(3, -2)
+      .replace(/^\s*\*/gm, "")
+      .split(/(?<=^|\s)(?=@[A-Za-z\\])/)
+      .filter((tag) => tag.startsWith("@") && !PROSE_TAG.test(tag))
+      .map((tag) => tag.replace(/\s+/g, " ").trim()),
+  );
+}

@@ -1,0 +1,48 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { relativeTo } from "../../base/paths";
+import { decodeText } from "../../base/text";
+import type { Launch, RunRequest } from "../../graph/plugins";
+import { pathArgument } from "../command-line";
+import type { PhpSettings } from "./config";
+import { filtersFor } from "./filter";
+
+export function launch(request: RunRequest<PhpSettings>): Launch[] {
+  const { suite, root, files } = request;
+  const { command, extra } = commandFor(request);
+  const { isListed, sources } = suite.settings;
+  const folder = isListed ? [] : [pathArgument(relativeTo(suite.root, sources[0]!.path))];
+  if (files === null) return [{ argv: [...(suite.fullCommand ?? [...command, ...folder]), ...extra] }];
+
+  const isPest = suite.runner === "pest";
+  const read = files.map(({ file, selected, skipped }) => ({
+    path: relativeTo(suite.root, file),
+    text: decodeText(readFileSync(join(root, file))),
+    skipped: selected === null ? [] : skipped,
+  }));
+  // A filter finds only classes, and only those in the folders that the runner searches.
+  const alone = read.filter(
+    ({ path, text }) => suite.include || !path.endsWith(".php") || !(isPest || /\bextends\b/i.test(text)),
+  );
+  const together = read.filter((file) => !alone.includes(file));
+  const place = together.length === 1 ? [pathArgument(together[0]!.path)] : folder;
+  return [
+    ...filtersFor(together, isPest).map((filter) => [`--filter=${filter}`, ...place]),
+    ...alone.map((file) => [
+      ...(file.skipped.length > 0 ? [`--filter=${filtersFor([file], isPest)[0]}`] : []),
+      pathArgument(file.path),
+    ]),
+  ].map((args) => ({ argv: [...command, ...extra, ...args] }));
+}
+
+/** PHPUnit itself has no `--parallel`: that takes `artisan test`, or else ParaTest. */
+function commandFor({ suite, root, extra }: RunRequest<PhpSettings>): { command: string[]; extra: string[] } {
+  if (suite.command) return { command: suite.command, extra };
+  const installed = (name: string): string[] => {
+    const path = `${suite.settings.binFolder}/${name}`;
+    return existsSync(join(root, path)) ? ["php", pathArgument(relativeTo(suite.root, path))] : [name];
+  };
+  if (suite.runner === "pest" || !extra.includes("--parallel")) return { command: installed(suite.runner), extra };
+  if (existsSync(join(root, suite.root, "artisan"))) return { command: ["php", "artisan", "test"], extra };
+  return { command: installed("paratest"), extra: extra.filter((arg) => arg !== "--parallel") };
+}

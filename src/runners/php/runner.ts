@@ -1,0 +1,45 @@
+import { folderOf, joinPath, nameOf } from "../../base/paths";
+import { loadKey, suiteKey } from "../../graph/keys";
+import type { Runner } from "../../graph/plugins";
+import { findClass } from "../../languages/php/declared";
+import { classKey } from "../../languages/php/keys";
+import { allMembersKey, classValueKey } from "../../linking/members";
+import { isTestFile, type PhpSettings, suiteIn, suitesIn } from "./config";
+import { launch } from "./launch";
+import { essence, isManifest } from "./manifests";
+
+/** What Pest loads before any test, in its folder of tests. */
+const PEST_BOOT = /^(Pest\.php|(Helpers|Expectations|Datasets)(\.php|\/.*\.php))$/;
+
+function runner(id: "phpunit" | "pest"): Runner<PhpSettings> {
+  return {
+    id,
+    detect: (project) => suitesIn(project, id),
+    configure: suiteIn,
+    owns: (_project, suite, path) => isTestFile(suite.settings, path),
+    isManifest,
+    essence,
+    launch,
+    snapshotOwners(project, suite, path) {
+      const pestOwner = /^(.*)\.pest\/snapshots\/(.*)\/[^/]+\.snap$/.exec(path);
+      const folder = folderOf(path);
+      const owner = pestOwner
+        ? `${pestOwner[1]}${pestOwner[2]}.php`
+        : nameOf(folder) === "__snapshots__" && joinPath(folderOf(folder), `${nameOf(path).split("__")[0]}.php`);
+      return owner && project.exists(owner) && isTestFile(suite.settings, owner) ? [owner] : [];
+    },
+    linkSuite(project, { id: name, root, settings }, out) {
+      const tests = joinPath(root, "tests");
+      const booted =
+        id === "pest" ? project.under(tests).filter((path) => PEST_BOOT.test(path.slice(tests.length + 1))) : [];
+      for (const path of [...settings.preloaded, ...booted]) out.edge(suiteKey(name), loadKey(path), "loads", 1);
+      for (const ref of settings.extensions.flatMap((each) => findClass(project, `${root}/`, each) ?? [])) {
+        out.edge(suiteKey(name), classValueKey(classKey(ref)), "uses", 1);
+        out.edge(suiteKey(name), allMembersKey(classKey(ref)), "uses", 1);
+      }
+    },
+  };
+}
+
+export const phpunit = runner("phpunit");
+export const pest = runner("pest");
