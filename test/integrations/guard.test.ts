@@ -1,8 +1,9 @@
-import { spawnSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { copyFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { COMMAND, Repo, scratchFolder } from "../support/repo";
+import { COMMAND, cleanEnv, Repo, scratchFolder } from "../support/repo";
+import { python } from "../support/tools";
 
 const passing = (name) => `def test_${name}():\n    assert True\n`;
 
@@ -162,6 +163,18 @@ full-command = ["make", "check"]
   });
 });
 
+test("gives a command that runs just the selection, with the flags that were typed", (context) => {
+  const command = JSON.stringify([python(context), "-m", "pytest"]);
+  const repo = pythonRepo({ "whichtests.toml": `[[suites]]\nrunner = "pytest"\ncommand = ${command}\n` });
+  const reason = denial(repo, "pytest tests -v -o 'cache_dir=a b' 2>&1 | tail");
+  expect(reason).toContain("can break only 1 of its 2 tests");
+  expect(reason).toContain("FULL_SUITE_REASON=");
+  const instead = reason.split("\n")[1];
+  expect(instead).toMatch(/ run -- -v -o 'cache_dir=a b'$/);
+  const output = execFileSync("sh", ["-c", instead], { cwd: repo.root, env: cleanEnv(repo.env), stdio: "pipe" });
+  expect(String(output).match(/test_\w+ PASSED/g)).toEqual(["test_cart PASSED"]);
+});
+
 test("is silent when everything must run, and on any error of its own", () => {
   const repo = pythonRepo();
   expect(denial(repo.write({ "prices.csv": "1\n" }), "pytest")).toBeUndefined();
@@ -194,4 +207,62 @@ test("rules out other commands without reading the main bundle", () => {
     return spawnSync(process.execPath, [join(folder, "entry.cjs"), "guard"], { input, encoding: "utf8" }).stdout;
   };
   expect(["ls tests", "npm run build", "git commit -m pytest", "npm test"].map(output)).toEqual(["", "", "", "read\n"]);
+});
+
+function javascriptRepo(manifest, header) {
+  const test = (name) => `${header}\ntest("${name}", () => 1);\n`;
+  return Repo.with({
+    "package.json": JSON.stringify(manifest),
+    "src/cart/cart.test.js": test("cart"),
+    "src/login.test.js": test("login"),
+  }).edit("src/login.test.js", "1", "2");
+}
+
+test.each([
+  {
+    runner: "vitest",
+    header: 'import { test } from "vitest";',
+    script: "tsc --noEmit && cross-env CI=1 vitest run --reporter dot",
+    denied: ["npm t", "pnpm run test", "yarn test --run", "bun run test", "pnpm vitest", "npx -y vitest@4 run src"],
+    allowed: ["npm test -- cart", "yarn test -t login", "npx vitest --run login", "vitest list", "pnpm -F web test"],
+  },
+  {
+    runner: "jest",
+    header: "",
+    script: "jest --config package.json",
+    denied: ["cd src/cart && npm test --silent", "yarn jest -w 2 --ci", "node node_modules/jest/bin/jest.js"],
+    allowed: ["npx jest src/cart", "npx jest --verbose login", "npm test -- -o", "npm run lint", "npm i -D jest"],
+  },
+  {
+    runner: "mocha",
+    header: "",
+    script: "c8 --reporter lcov mocha -r ./setup.js 'src/**/*.test.js'",
+    denied: ["npm test", "npx mocha --timeout 5000 --recursive src"],
+    allowed: ["npm test -- --grep cart", "npx mocha src/login.test.js"],
+  },
+  {
+    runner: "node-test",
+    header: 'import { test } from "node:test";',
+    script: "node --test",
+    denied: ["node --run test", "node --import tsx --test 'src/**/*.test.js'"],
+    allowed: ["node --test src/login.test.js", "node --test --test-name-pattern=cart", "node src/login.test.js"],
+  },
+  {
+    runner: "playwright",
+    header: 'import { test } from "@playwright/test";',
+    script: "playwright test",
+    denied: ["npx playwright test --workers 4", "pnpm exec playwright test --project chromium"],
+    allowed: ["npx playwright install", "npx playwright test login", "npx playwright test -g cart"],
+  },
+  {
+    runner: "bun",
+    header: 'import { test } from "bun:test";',
+    script: "bun test",
+    denied: ["bun test", "bun test --timeout 20 ./src"],
+    allowed: ["bun test cart", "bun install"],
+  },
+  { runner: "deno", header: "", script: "deno test", denied: ["deno test -A"], allowed: ["deno test --filter cart"] },
+])("knows $runner and the scripts that start it", ({ runner, header, script, ...lines }) => {
+  const whichtests = { suites: [{ runner, include: ["src/**/*.test.js"] }] };
+  expectVerdicts(javascriptRepo({ scripts: { test: script, lint: "eslint ." }, whichtests }, header), lines);
 });
