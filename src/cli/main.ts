@@ -14,10 +14,12 @@ const COMMANDS: Record<string, () => Promise<Command>> = {
   changes: async () => (await import("./changes")).changes,
   why: async () => (await import("./why")).why,
   impact: async () => (await import("./impact")).impact,
+  doctor: async () => (await import("./doctor")).doctor,
   journeys: async () => (await import("./journeys")).journeys,
   hooks: async () => (await import("./hooks")).hooks,
   guard: async () => (await import("./guard")).guard,
   "find-for-changes": async () => (await import("./find-for-changes")).findForChanges,
+  mcp: async () => (await import("./mcp")).mcp,
 };
 
 const NO_ANSWER = 2;
