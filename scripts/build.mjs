@@ -18,7 +18,7 @@ function sourceHash() {
 }
 
 /** Bundles that are read only when a dynamic import asks for them. Each has its own copy of the modules that it uses. */
-const lazyBundles = { main: "src/cli/main.ts" };
+const lazyBundles = { main: "src/cli/main.ts", mcp: "src/integrations/mcp/server.ts" };
 
 const loadLazily = {
   name: "lazy-bundles",
@@ -50,8 +50,18 @@ const { outputFiles } = await build({
   write: false,
 });
 
+const page = await build({
+  absWorkingDir: root,
+  entryPoints: ["src/report/html/browser/report.ts", "src/report/html/browser/report.css"],
+  outdir: "dist",
+  bundle: true,
+  minify: true,
+  target: "es2023",
+  write: false,
+});
+
 mkdirSync(join(root, "dist"), { recursive: true });
-for (const { path, text } of outputFiles) {
+for (const { path, text } of [...outputFiles, ...page.outputFiles]) {
   const isCommand = path.endsWith("whichtests.cjs");
   // Renamed into place, because a test run may be using the last build.
   const draft = `${path}.${process.pid}`;

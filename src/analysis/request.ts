@@ -6,8 +6,9 @@ import type { GivenChanges } from "../changes/changes";
 import { openRepository, type Repository, resolveCommit } from "../git/repository";
 import type { Plugins } from "../graph/plugins";
 import { type ChangeReport, givenBy } from "../report/change-report";
-import type { Selection } from "../selection/model";
+import type { Selection, Shard } from "../selection/model";
 import { type SelectOptions, selectTests } from "../selection/select";
+import { takeShard } from "../selection/shards";
 import { requireSuites } from "../selection/suites";
 import { type Analysis, type AnalysisOptions, analyse } from "./analyse";
 
@@ -15,6 +16,7 @@ export interface Request extends AnalysisOptions, Omit<SelectOptions, "given"> {
   /** Files or folders to take as wholly changed, as the user wrote them. */
   files?: string[] | undefined;
   replay?: ChangeReport | undefined;
+  shard?: Shard | undefined;
   /** Answer in a repository without tests too. */
   suitesOptional?: boolean | undefined;
 }
@@ -31,7 +33,8 @@ export async function ask<Answer>(
     if (!request.suitesOptional) requireSuites(analysis);
     const given = replay ? givenBy(replay) : files && givenFiles(analysis, files);
     if (replay) analysis.comparison.base.name = replay.base ?? analysis.comparison.base.name;
-    return question(await selectTests(analysis, { ...request, given }));
+    const selection = await selectTests(analysis, { ...request, given });
+    return question(request.shard ? takeShard(selection, request.shard) : selection);
   });
 }
 

@@ -7,6 +7,7 @@ import { messageOf, UserError } from "../base/user-error";
 import { PLUGINS } from "../plugins";
 import { parseChangeReport } from "../report/change-report";
 import type { Selection } from "../selection/model";
+import { parseShard } from "../selection/shards";
 import type { Arguments, Flags } from "./command";
 import { progressBar } from "./output";
 
@@ -32,6 +33,8 @@ export const SELECTION_FLAGS: Flags = {
   "max-symbols": { value: "N", help: "Run everything if the change reaches more symbols" },
   "budget-ms": { value: "N", help: "Run everything if the walk takes longer (default 30000; 0 is off)" },
 };
+
+export const SHARD_FLAG: Flags = { shard: { value: "I/N", help: "Take the Ith of N even parts of the work" } };
 
 export function comparisonOptions(args: Arguments): AnalysisOptions {
   args.exclusive("head", "staged");
@@ -67,6 +70,7 @@ export function withSelection<Answer>(
     files: args.has("files") ? args.list("files") : undefined,
     replay: saved === undefined ? undefined : parseChangeReport(readInput(args, saved), saved),
     suite: args.text("suite"),
+    shard: args.has("shard") ? parseShard(args.text("shard")!) : undefined,
     recording: !args.has("no-recording"),
     maxDepth: args.number("max-depth"),
     maxSymbols: args.number("max-symbols"),

@@ -1,3 +1,4 @@
+import { quoteWord } from "../integrations/guard/shell";
 import { type Draft, draftRecording, recordSuite } from "../recording/record";
 import { toReport } from "../report/report";
 import { printable, styleFor } from "../report/style";
@@ -6,7 +7,7 @@ import type { Report } from "../report/types";
 import { runSuite, withLaunches } from "../run/execute";
 import { planRuns, type SuiteRun } from "../run/plan";
 import type { Exit } from "../run/process";
-import { SELECTION_FLAGS, withSelection } from "./asking";
+import { SELECTION_FLAGS, SHARD_FLAG, withSelection } from "./asking";
 import type { Arguments, Command } from "./command";
 import { note, print, printJson, warn } from "./output";
 
@@ -22,6 +23,7 @@ export const run: Command = {
     record: { help: "Note what each test executes, so that later selections are narrower" },
     "dry-run": { help: "Print the commands and start nothing" },
     ...SELECTION_FLAGS,
+    ...SHARD_FLAG,
     format: { value: "FORMAT", help: "For --dry-run: text, json" },
     verbose: { short: "v", help: "List every selected test before the run" },
   },
@@ -46,6 +48,8 @@ export const run: Command = {
       { all: args.has("all") },
     );
     report.warnings.forEach(warn);
+    if (args.has("record") && args.has("shard") && !process.env.CI)
+      warn("the new recording changes the split. Run each other shard from a copy of the store as it was before.");
     note(renderText(report, { style: styleFor(process.stderr), verbose: args.has("verbose") }));
     if (args.has("dry-run")) return dryRun(args, root, runs, format);
     if (runs.length === 0) note("Nothing to run.");
@@ -95,13 +99,8 @@ async function dryRun(args: Arguments, root: string, runs: SuiteRun[], format: "
   else
     print(
       commands
-        .map(({ cwd, argv }) => `${cwd === "." ? "" : `cd ${quote(cwd)} && `}${argv.map(quote).join(" ")}\n`)
+        .map(({ cwd, argv }) => `${cwd === "." ? "" : `cd ${quoteWord(cwd)} && `}${argv.map(quoteWord).join(" ")}\n`)
         .join(""),
     );
   return 0;
-}
-
-/** For reading and pasting; whichtests itself starts no shell. */
-function quote(arg: string): string {
-  return /^[\w@%+=:,./-]+$/.test(arg) ? arg : `'${arg.replaceAll("'", "'\\''")}'`;
 }

@@ -1,11 +1,17 @@
+import { githubOutput } from "../report/github";
 import { plainArguments } from "../report/plain";
 import { toReport } from "../report/report";
+import { printable } from "../report/style";
 import { renderText } from "../report/text";
-import { SELECTION_FLAGS, withSelection } from "./asking";
-import type { Command } from "./command";
-import { note, print, printJson, textOptions, warn } from "./output";
+import type { Report } from "../report/types";
+import type { Selection } from "../selection/model";
+import { MOST_SHARDS } from "../selection/shards";
+import { SELECTION_FLAGS, SHARD_FLAG, withSelection } from "./asking";
+import type { Arguments, Command } from "./command";
+import { note, print, textOptions, warn } from "./output";
 
-const FORMATS = ["text", "json", "plain"] as const;
+const FORMATS = ["text", "json", "plain", "markdown", "html", "github"] as const;
+type Format = (typeof FORMATS)[number];
 const RUN_ALL_EXIT_CODE = 3;
 
 export const select: Command = {
@@ -14,6 +20,8 @@ export const select: Command = {
   usage: "[FLAGS]",
   flags: {
     ...SELECTION_FLAGS,
+    ...SHARD_FLAG,
+    shards: { value: "N", help: "With --format github: also print a job matrix of up to N shards a suite" },
     format: { value: "FORMAT", help: FORMATS.join(", ") },
     null: { short: "z", help: "End each plain argument with NUL, not a newline" },
     verbose: { short: "v", help: "List every test, with its whole chain" },
@@ -23,20 +31,38 @@ export const select: Command = {
     ["whichtests", "What does my branch need to run?"],
     ["whichtests --base HEAD --format json", "Only my uncommitted work, for a script"],
     ["pytest $(whichtests --format plain)", "Hand the selection to a runner"],
+    ["whichtests --format html > /tmp/report.html", "Draw how the change spreads"],
+    ['whichtests --format github --shards 4 >> "$GITHUB_OUTPUT"', "Plan a job matrix"],
   ],
   async run(args) {
     const format = args.choice("format", FORMATS);
-    const { report, plain } = await withSelection(args, (selection) => ({
-      report: toReport(selection),
-      plain: format === "plain" ? plainArguments(selection) : [],
-    }));
+    args.exclusive("shard", "shards");
+    if (args.has("shards") && format !== "github") throw args.misuse("--shards needs --format github");
+    const shards = args.number("shards");
+    if (shards !== undefined && (shards < 1 || shards > MOST_SHARDS))
+      throw args.misuse(`--shards takes a number from 1 to ${MOST_SHARDS}`);
+    const { report, output } = await withSelection(args, async (selection) => {
+      const report = toReport(selection);
+      return { report, output: await render(format, selection, report, args) };
+    });
     if (format !== "json") report.warnings.forEach(warn);
-    if (format === "json") printJson(report);
-    else if (format === "text") print(renderText(report, textOptions(args)));
-    else {
-      for (const { code, message } of report.reasons) note(`run_all, ${code}: ${message}`);
-      print(plain.map((arg) => arg + (args.has("null") ? "\0" : "\n")).join(""));
-    }
+    if (format === "plain" || format === "github")
+      for (const { code, message } of report.reasons) note(`run_all, ${code}: ${printable(message)}`);
+    print(output);
     return args.has("exit-code") && report.verdict === "run_all" ? RUN_ALL_EXIT_CODE : 0;
   },
 };
+
+async function render(format: Format, selection: Selection, report: Report, args: Arguments): Promise<string> {
+  if (format === "text") return renderText(report, textOptions(args));
+  if (format === "json") return `${JSON.stringify(report, null, 2)}\n`;
+  if (format === "github") return githubOutput(selection, args.number("shards"));
+  if (format === "plain") {
+    const end = args.has("null") ? "\0" : "\n";
+    return plainArguments(selection).reduce((text, arg) => text + arg + end, "");
+  }
+  const { toReview } = await import("../report/review");
+  const review = await toReview(selection, report, !args.has("files") && !args.has("changed"));
+  if (format === "markdown") return (await import("../report/markdown")).renderMarkdown(review);
+  return (await import("../report/html/page")).renderPage(selection, review);
+}

@@ -84,6 +84,8 @@ export interface RunRequest<Settings = unknown> {
   files: FileRun[] | null;
   /** Every test file of the suite, for a runner that cannot find them by itself. */
   testFiles?: string[] | undefined;
+  /** Set for one shard of a full run. A runner that can should also run the tests that it finds outside `testFiles`. */
+  takesRest?: boolean | undefined;
   /** What the user put after `--`. */
   extra: string[];
   /** A folder for argument files and the like, removed after the run. */

@@ -27,16 +27,17 @@ export function summarise(
 
 /** A chain without its hubs. */
 export function stepsOf(graph: Graph, chain: Hop, origins: Map<number, string>): Step[] {
-  return hopsOf(chain).flatMap((hop): Step[] => {
-    const symbol = graph.symbol(hop.node);
-    if (!hop.next) {
-      const origin = origins.get(hop.node)!;
-      return [{ symbol: origin, file: symbol?.file ?? origin, line: symbol?.line ?? 1 }];
-    }
-    if (!symbol) return [];
-    const { kind, file, line } = graph.describeEdge(hop.edge);
-    return [
-      { symbol: symbol.id, file: file ?? symbol.file, line: file === undefined ? symbol.line : line, edge: kind },
-    ];
-  });
+  return hopsOf(chain).flatMap((hop) => stepOf(graph, hop, origins) ?? []);
+}
+
+/** Absent for a hub, and for a test whose next hop is its own function. */
+export function stepOf(graph: Graph, hop: Hop, origins: Map<number, string>): Step | undefined {
+  const symbol = graph.symbol(hop.node);
+  if (!hop.next) {
+    const origin = origins.get(hop.node)!;
+    return { symbol: origin, file: symbol?.file ?? origin, line: symbol?.line ?? 1 };
+  }
+  if (!symbol || (symbol.kind === "test" && graph.symbol(hop.next.node)?.id === symbol.id)) return undefined;
+  const { kind, file, line } = graph.describeEdge(hop.edge);
+  return { symbol: symbol.id, file: file ?? symbol.file, line: file === undefined ? symbol.line : line, edge: kind };
 }

@@ -1,7 +1,7 @@
 import { relativeTo } from "../base/paths";
 import { UserError } from "../base/user-error";
 import { runnerNamed } from "../graph/suites";
-import type { Selection } from "../selection/model";
+import { isWhole, type Selection } from "../selection/model";
 import { fileRuns } from "../selection/work";
 
 /** The runner's arguments, relative to the suite's root. There are none for a full run, as there are none for no run. */
@@ -12,7 +12,7 @@ export function plainArguments({ analysis, suites }: Selection): string[] {
       `--format plain is for one suite. Pass --suite with one of ${suites.map(({ suite }) => suite.id).join(", ")}.`,
     );
   }
-  if (only.verdict === "run_all") return [];
+  if (isWhole(only)) return [];
   const { suite } = only;
   const files = fileRuns(analysis.graph, only);
   const args = runnerNamed(analysis.project, suite.runner).plain?.(suite, files);

@@ -17,13 +17,14 @@ export function recordingOf({ recorded, verdict, tests, selected }: SuiteSelecti
 }
 
 /** `A recording from 2 hours ago ruled out 310 tests. This saves about 41 s of 48 s.` */
-export function recordingLines({ suites }: Report, now = Date.now()): string[] {
+export function recordingLines({ suites, shard }: Report, now = Date.now()): string[] {
   const recordings = suites.flatMap(({ recording, verdict }) => (verdict === "selected" && recording) || []);
   if (recordings.length === 0) return [];
   const sum = (key: "ruled_out" | "total_ms" | "saved_ms"): number =>
     recordings.reduce((total, recording) => total + recording[key], 0);
   const oldest = Math.min(...recordings.map(({ recorded_at }) => Date.parse(recorded_at)));
-  const saving = sum("saved_ms") > 0 ? ` This saves about ${span(sum("saved_ms"))} of ${span(sum("total_ms"))}.` : "";
+  const saving =
+    sum("saved_ms") > 0 && !shard ? ` This saves about ${span(sum("saved_ms"))} of ${span(sum("total_ms"))}.` : "";
   return [`A recording from ${ago(oldest, now)} ruled out ${count(sum("ruled_out"), "test")}.${saving}`];
 }
 
@@ -34,7 +35,7 @@ function ago(time: number, now: number): string {
   return `${minutes < 48 * 60 ? count(Math.floor(minutes / 60), "hour") : count(Math.floor(minutes / 1440), "day")} ago`;
 }
 
-function span(ms: number): string {
+export function span(ms: number): string {
   if (ms < 1000) return `${ms} ms`;
   return ms < 120_000 ? `${(ms / 1000).toFixed(ms < 10_000 ? 1 : 0)} s` : `${Math.round(ms / 60_000)} min`;
 }

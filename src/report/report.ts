@@ -1,7 +1,7 @@
 import { unique } from "../base/collections";
 import { compareText } from "../base/text";
 import { type Hop, hopsOf } from "../graph/reach/chains";
-import type { Cause, Selection, SuiteSelection } from "../selection/model";
+import { type Cause, isWhole, type Selection, type SuiteSelection } from "../selection/model";
 import { outermostNames, selectedFiles } from "../selection/work";
 import { summarise } from "./chains";
 import { recordingOf } from "./recording";
@@ -9,7 +9,7 @@ import type { BlindSpotReport, EntryPointReport, Report, SuiteReport, TestReport
 import { unownedTestWarnings } from "./unowned";
 
 export function toReport(selection: Selection): Report {
-  const { analysis, changes, suites } = selection;
+  const { analysis, changes, suites, shard } = selection;
   const { base } = analysis.comparison;
   const rows = suites.flatMap((suite) => testsOf(selection, suite));
   return {
@@ -18,6 +18,7 @@ export function toReport(selection: Selection): Report {
     reasons: selection.reasons,
     base: base.name,
     merge_base: base.mergeBase,
+    ...(shard && { shard: `${shard.index}/${shard.count}` }),
     suites: suites.map(suiteOf),
     tests: rows,
     modules: unique(rows.flatMap(({ module }) => module ?? [])).sort(),
@@ -45,7 +46,7 @@ function suiteOf(selection: SuiteSelection): SuiteReport {
     runner: suite.runner,
     root: suite.root || ".",
     verdict,
-    selected: verdict === "run_all" ? tests.length : selected.size,
+    selected: isWhole(selection) ? tests.length : selected.size,
     total: tests.length,
     ...recordingOf(selection),
   };

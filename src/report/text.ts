@@ -17,7 +17,7 @@ export const VERIFY_MANUALLY = 0.6;
 export function summaryLine(report: Report, suites: SuiteReport[] = report.suites): string {
   const selected = suites.reduce((sum, suite) => sum + suite.selected, 0);
   const total = suites.reduce((sum, suite) => sum + suite.total, 0);
-  const whole = suites.filter((suite) => suite.verdict === "run_all");
+  const whole = suites.filter((suite) => suite.verdict === "run_all" && suite.selected === suite.total);
   if (whole.length === suites.length) return total === 1 ? "The only test" : `All ${count(total, "test")}`;
   const share = `${grouped(selected)} of ${count(total, "test")}`;
   if (whole.length > 0) return `${share}, with ${count(whole.length, "suite")} run whole`;
@@ -33,7 +33,8 @@ export function headline(report: Report, style: Style): string[] {
     : "";
   const colour = report.verdict === "run_all" ? style.yellow : style.green;
   const messages = unique(report.reasons.map(({ code, message }) => `  ${style.yellow(code)}: ${printable(message)}`));
-  return [style.bold(colour(summaryLine(report))) + against, ...messages];
+  const shard = report.shard ? `Shard ${report.shard}: ` : "";
+  return [style.bold(colour(shard + summaryLine(report))) + against, ...messages];
 }
 
 export function renderText(report: Report, options: TextOptions): string {

@@ -8,6 +8,8 @@ export interface Report {
   reasons: Reason[];
   base: string | null;
   merge_base: string | null;
+  /** With `--shard`, such as `1/3`. `tests` and the suites' `selected` are then that shard's. */
+  shard?: string;
   suites: SuiteReport[];
   /** For a suite that runs whole, only a floor. */
   tests: TestReport[];

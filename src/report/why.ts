@@ -24,6 +24,7 @@ export interface Explanation {
 const DECLARED = {
   rule: (origin: string) => `a rule in the config selects it when ${origin} changes`,
   always: () => "the config lists it in `always`",
+  run_all: () => "its suite runs whole",
   snapshot: (origin: string) => `its stored snapshot, ${origin}, changed`,
   recording: (origin: string) => `a recording saw it execute or read ${origin}`,
 };

@@ -9,13 +9,13 @@ import { type Exit, startRunner } from "./process";
 /** Hands over the request for a suite's work. Its scratch folder lasts until `use` is done. */
 export async function withRequest<Result>(
   root: string,
-  { suite, files, testFiles }: SuiteRun,
+  { suite, files, testFiles, takesRest }: SuiteRun,
   extra: string[],
   use: (request: RunRequest) => Result | Promise<Result>,
 ): Promise<Result> {
   const scratch = mkdtempSync(join(tmpdir(), "whichtests-"));
   try {
-    return await use({ suite, root, files, testFiles, extra, scratch });
+    return await use({ suite, root, files, testFiles, takesRest, extra, scratch });
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }

@@ -1,7 +1,7 @@
 import { unique } from "../base/collections";
 import type { FileRun, Runner, Suite } from "../graph/plugins";
 import { runnerNamed } from "../graph/suites";
-import type { Cause, Selection, SuiteSelection } from "../selection/model";
+import { type Cause, isWhole, type Selection, type SuiteSelection } from "../selection/model";
 import { fileRuns } from "../selection/work";
 import { inOrder } from "./order";
 
@@ -12,20 +12,21 @@ export interface SuiteRun {
   /** `null` runs the whole suite. */
   files: FileRun[] | null;
   testFiles?: string[];
+  takesRest?: boolean;
 }
 
 /** A suite with nothing selected is left out, since a runner without arguments would run everything. */
-export function planRuns({ analysis, suites }: Selection): SuiteRun[] {
+export function planRuns({ analysis, suites, shard }: Selection): SuiteRun[] {
   return suites.flatMap((selection) => {
     const { suite, verdict } = selection;
     const runner = runnerNamed(analysis.project, suite.runner);
-    const isListed = verdict === "selected" || (runner.needsEveryFile && !suite.fullCommand);
-    const listed = isListed && (verdict === "run_all" ? wholly(selection) : selection);
+    const isListed = !isWhole(selection) || (runner.needsEveryFile && !suite.fullCommand);
+    const listed = isListed && (isWhole(selection) ? wholly(selection) : selection);
     const files = listed ? inOrder(analysis.graph, listed, fileRuns(analysis.graph, listed)) : null;
     if (files?.length === 0) return [];
     const units = unique(selection.tests.map((test) => analysis.graph.unitOf(test)));
     const testFiles = units.map((unit) => analysis.graph.nameOfUnit(unit)).sort();
-    return [{ suite, runner, files, testFiles }];
+    return [{ suite, runner, files, testFiles, takesRest: verdict === "run_all" && shard?.index === 1 }];
   });
 }
 

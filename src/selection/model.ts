@@ -9,7 +9,8 @@ import type { Testimony } from "../recording/consult";
 export type Verdict = "selected" | "run_all";
 
 /** Why a test is selected: a chain to a change, or the word of the config, a snapshot or a recording. */
-export type Cause = { chain: Hop } | { origin: string; because: "rule" | "always" | "snapshot" | "recording" };
+export type Cause =
+  { chain: Hop } | { origin: string; because: "rule" | "always" | "snapshot" | "recording" | "run_all" };
 
 export interface SuiteSelection {
   suite: Suite;
@@ -20,6 +21,23 @@ export interface SuiteSelection {
   selected: Map<number, Cause>;
   /** What the suite's recording says, if it has one, and the tests that it took out of the selection. */
   recorded?: Testimony & { ruledOut: Set<number> };
+  /** Set where `selected` is one shard's share, and so exact under `run_all` too. */
+  isShare?: boolean;
+}
+
+/** Whether the runner is to find and run the suite's tests by itself. */
+export function isWhole({ verdict, isShare }: SuiteSelection): boolean {
+  return verdict === "run_all" && !isShare;
+}
+
+export function hasWork(suite: SuiteSelection): boolean {
+  return isWhole(suite) || suite.selected.size > 0;
+}
+
+/** The `index`th of `count`, from 1. */
+export interface Shard {
+  index: number;
+  count: number;
 }
 
 /** The answer, in terms of the graph's nodes. `report/` turns it into what users see. */
@@ -35,6 +53,8 @@ export interface Selection {
   entryPoints: { entry: GraphSymbol; chain: Hop; tested: boolean }[];
   untested: GraphSymbol[];
   visited: number;
+  /** Set where the suites hold one shard's work only. */
+  shard?: Shard;
 }
 
 export interface Limits {

@@ -35,10 +35,10 @@ export function launchPytest(request: RunRequest<PytestSettings>): Launch[] {
   }
   // Only whichtests knows what `include` and `exclude` leave of a suite.
   const isCut = (suite.include ?? suite.exclude) && !suite.fullCommand && files.length > 0;
+  const theirs = suite.settings.nested
+    .map(({ root }) => root)
+    .filter((root) => isCollected(suite, `${root}/conftest.py`) && !whole.some(({ file }) => isWithin(file, root)));
   if (request.files === null && !isCut) {
-    const theirs = suite.settings.nested
-      .map(({ root }) => root)
-      .filter((root) => isCollected(suite, `${root}/conftest.py`) && !files.some(({ file }) => isWithin(file, root)));
     const ignored = suite.fullCommand ? [] : theirs.map((root) => `--ignore=${relativeTo(suite.root, root)}`);
     return [{ argv: [...program.argv, ...ignored, ...extra] }];
   }
@@ -53,7 +53,9 @@ export function launchPytest(request: RunRequest<PytestSettings>): Launch[] {
         files.map((run) => ({ ...run, selected: null })),
       )
     : [];
-  const env = install({ ...request, files }, "whichtests_pytest", pytestPlugin, { named, starts });
+  const takesRest = request.takesRest && !suite.include && !suite.exclude;
+  const others = takesRest ? [...whole.map(({ file }) => file), ...theirs] : [];
+  const env = install({ ...request, files }, "whichtests_pytest", pytestPlugin, { named, starts, others });
   const plugins = [suite.env?.PYTEST_PLUGINS ?? process.env.PYTEST_PLUGINS, "whichtests_pytest"];
   return [
     { argv: [...program.argv, ...named, ...extra], env: { ...env, PYTEST_PLUGINS: plugins.filter(Boolean).join() } },

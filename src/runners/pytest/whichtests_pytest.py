@@ -34,11 +34,15 @@ def read_plan():
 
 ROOT = canonical(PLAN["root"]) + os.sep
 SKIPPED, FOLDERS = read_plan()
+# One shard of a full run takes all that pytest finds, but for the paths that belong to other shards and suites.
+OTHERS = {canonical(PLAN["root"], path) for path in PLAN["others"]}
 RANKS = {canonical(PLAN["root"], run["file"]): run.get("rank", 0) for run in PLAN["files"]}
 
 
 def is_unselected(path):
     """What lies outside the repository, such as an installed copy of the tests, was not ruled out."""
+    if OTHERS and path not in OTHERS:
+        return False
     return path.startswith(ROOT) and path not in SKIPPED and path not in FOLDERS and "site-packages" not in path
 
 
