@@ -105,6 +105,8 @@ export interface Definition {
   keeps?: (string[] | null)[] | undefined;
   /** A class's base, or `null` for one that is computed. */
   base?: Chain | null | undefined;
+  /** The specifiers from which the interfaces that a class implements are imported. */
+  contracts?: string[] | undefined;
   members?: [name: string, isImplicit: boolean, isStatic: boolean][] | undefined;
 }
 

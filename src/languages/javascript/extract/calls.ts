@@ -82,7 +82,9 @@ function isOnImport(walker: Walker, callee: Node): boolean {
   if (/^(eval|Function|(Shared)?Worker|Bun|Deno|require)$|^(exec|spawn|fork|glob)/.test(names[0] ?? base.name))
     return true;
   const variable = walker.scope.find(base.name);
-  if (!variable) return /^(Bun|Deno|require|jest|vi)$/.test(base.name);
+  // It may be declared further down.
+  if (!variable)
+    return /^(Bun|Deno|require|jest|vi)$/.test(base.name) || (names.length === 0 && /^[a-z$]/.test(base.name));
   if (variable.alias) return !variable.alias.module?.startsWith(".") || names.length === 0;
   const source = variable.source && bare(variable.source.node);
   return names.length === 0 && source?.type === "CallExpression";
@@ -91,7 +93,9 @@ function isOnImport(walker: Walker, callee: Node): boolean {
 function noteEffects(walker: Walker, node: CallNode, name: string, receiver: Node | undefined): void {
   const args = node.arguments;
   if (!receiver) {
-    if (name === "eval") walker.refer([null, EVERY_BINDING], "run", node.start);
+    if (name !== "eval") return;
+    walker.refer([null, EVERY_BINDING], "run", node.start);
+    walker.note(walker.members, ANY_MEMBER, "run", node.start);
   } else if (name === "push" || name === "unshift") noteWrite(walker, receiver, args, "append");
   else if (name === "splice") noteWrite(walker, receiver, [], "change");
   else if (name === "assign" && args[0]) noteWrite(walker, args[0], args.slice(1), "merge");

@@ -24,14 +24,20 @@ export function readInlineClass(walker: Walker, node: Class): void {
 
 /** A class that is a symbol, in its own unit. Each method gets a unit, and so do the fields of instances together. */
 export function readDefinedClass(walker: Walker, node: Class, variable: Variable, definition: Definition): void {
-  const members: NonNullable<Definition["members"]> = [];
+  const isRedefined = definition.members !== undefined;
+  const members = definition.members ?? [];
   const fields: Member[] = [];
   const isDecorated = [node, ...node.body.body].some((part) => "decorators" in part && part.decorators.length > 0);
   definition.members = members;
   inClass(walker, node, () => {
     if (node.id) walker.scope.add({ ...variable, name: node.id.name });
     readDecorators(walker, node, "kept");
-    readBase(walker, node, variable, definition);
+    if (isRedefined && node.superClass) readExpression(walker, node.superClass, "run");
+    else readBase(walker, node, variable, definition);
+    const contracts = node.implements?.flatMap(
+      ({ expression }) => walker.origins.get(namesOf(expression)?.[0] ?? "") ?? [],
+    );
+    if (contracts?.length) definition.contracts = contracts;
     for (const member of node.body.body) {
       if (!isMember(walker, member)) continue;
       const name = keyOf(member.key, member.computed);

@@ -1,7 +1,7 @@
 import type { Node, ObjectExpression } from "oxc-parser";
 import { WHOLE } from "../facts";
 import { defineValue } from "./definitions";
-import { moduleOf } from "./loads";
+import { moduleOf, noteLoad } from "./loads";
 import { bare, keyOf, namesOf, splitChain } from "./nodes";
 import type { Walker } from "./walker";
 
@@ -57,7 +57,7 @@ export function exportValue(walker: Walker, name: string, value: Node, span: Nod
   const { base, names } = splitChain(inner);
   const specifier = moduleOf(walker, base);
   if (specifier !== undefined) {
-    walker.note(walker.loads, specifier, "run", value.start);
+    noteLoad(walker, specifier, value.start);
     walker.exports.push([name, [specifier, ...names]]);
   } else if (base.type === "Identifier" && names.length === 0 && base.name !== "undefined") {
     walker.exports.push([name, [null, base.name]]);
@@ -67,7 +67,7 @@ export function exportValue(walker: Walker, name: string, value: Node, span: Nod
         exportValue(walker, keyOf(property.key, property.computed)!, property.value, property);
       else {
         const star = moduleOf(walker, bare(property.argument))!;
-        walker.note(walker.loads, star, "run", property.start);
+        noteLoad(walker, star, property.start);
         walker.stars.push(star);
       }
     }

@@ -59,7 +59,7 @@ export function readDefinition(walker: Walker, node: Node): string[] {
 /** Gives a variable a symbol. Names that are declared twice share one. */
 function define(walker: Walker, variable: Variable, shape: Shape, symbol?: string): Definition {
   if (variable.definition) {
-    if (variable.definition.shape !== "class") variable.definition.shape = "other";
+    if (variable.definition.shape !== "class") variable.definition.shape = shape === "class" ? shape : "other";
     variable.definition.keeps = undefined;
     return variable.definition;
   }
@@ -150,7 +150,9 @@ function isMainCheck(node: Node): boolean {
 /** The callback of `describe` and the like, which runs at once and holds definitions as a module does. */
 export function readGroupBody(walker: Walker, node: Callable, label: string): void {
   const { prefix } = walker;
-  walker.prefix = `${prefix}${label}.`;
+  const count = (walker.groups.get(prefix + label) ?? 0) + 1;
+  walker.groups.set(prefix + label, count);
+  walker.prefix = `${prefix}${label}${count > 1 ? count : ""}.`;
   inFunction(walker, node, () => {
     const { body } = node;
     if (body?.type === "BlockStatement") for (const statement of body.body) readDefinition(walker, statement);

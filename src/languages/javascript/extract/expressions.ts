@@ -188,7 +188,9 @@ export function readChain(walker: Walker, node: Node, use: Use, fate?: Fate, imp
   }
   if (base.type === "ThisExpression") {
     walker.token("this");
-    if (walker.thisIsExports) walker.refer([OWN_EXPORTS, ...names], use, node.start);
+    // A function that is called as `exports.twice()` finds the other exports on `this`.
+    const mayBeExports = walker.thisIsExports || (walker.unit.kind === "function" && names.length > 0);
+    if (mayBeExports) walker.refer([OWN_EXPORTS, ...names], use, node.start);
   } else if (base.type === "Super") {
     walker.token("super");
     walker.note(walker.members, SUPER + (names[0] ?? "constructor"), memberFate, node.start);

@@ -3,6 +3,7 @@ import { extensionOf, nameOf } from "../../../base/paths";
 import { decodeText } from "../../../base/text";
 import type { Extraction } from "../../../graph/plugins";
 import { type Facts, JSX, READS_TYPES } from "../facts";
+import { isUnparsed } from "../files";
 import { markersIn } from "../markers";
 import { COMPONENT_EXTENSIONS, readMarkup, splitComponent } from "./components";
 import { finish } from "./finish";
@@ -28,6 +29,7 @@ export function extract(path: string, bytes: Buffer): Extraction<Facts> {
 function extractText(path: string, text: string): Extraction<Facts> {
   const lineOf = lineFinder(text);
   const script = text.startsWith("#!");
+  if (isUnparsed(path)) return { facts: opaqueFacts(text, lineOf), script };
   const component = COMPONENT_EXTENSIONS.includes(extensionOf(path)) ? splitComponent(path, text) : undefined;
   const syntax =
     component?.syntax ??

@@ -190,7 +190,7 @@ class Finisher {
       line: lineOf(draft.start),
       endLine: lineOf(Math.max(draft.start, draft.end - 1)),
       print: fingerprintOf(now, draft.later.finish()),
-      eager: draft.runs ? now : undefined,
+      eager: draft.runs ? fingerprintOf(now, draft.place) : undefined,
       header,
       deferred,
       escapes: draft.escapes ?? (into && !target ? true : undefined),
@@ -215,11 +215,8 @@ class Finisher {
       const alias = this.aliasOf(variable);
       variable.used = used === true;
       const { name: _, ...definition } = variable.definition ?? { name, symbol: "", shape: "other" as const };
-      // Two groups with one title share their symbols, which then have no one shape or value.
-      const isShared = bindings.has(name);
-      bindings.set(name, alias ? { alias } : isShared ? mergeShared(bindings.get(name)!, definition) : definition);
-      if (!alias || (variable.writes && variable.source))
-        values.set(name, isShared ? null : converter.valueOf(variable, budget));
+      bindings.set(name, alias ? { alias } : definition);
+      if (!alias || (variable.writes && variable.source)) values.set(name, converter.valueOf(variable, budget));
     }
     for (const variable of converter.locals)
       values.set(converter.nameOf(variable), converter.valueOf(variable, budget));
@@ -245,17 +242,6 @@ function forget(variable: Variable): void {
     variable.definition.shape = "other";
     variable.definition.keeps = undefined;
   }
-}
-
-function mergeShared(first: Binding, second: Binding): Binding {
-  if ("alias" in first || "alias" in second) return second;
-  if (!first.members && !second.members) return { symbol: first.symbol, shape: "other" };
-  return {
-    symbol: first.symbol,
-    shape: "class",
-    base: null,
-    members: [...(first.members ?? []), ...(second.members ?? [])],
-  };
 }
 
 /**

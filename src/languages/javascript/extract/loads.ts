@@ -28,6 +28,12 @@ export function moduleOf(walker: Pick<Walker, "mock">, node: Node): string | und
   return awaited || lastName(inner.callee) !== "importActual" ? textOf(inner.arguments[0]) || undefined : undefined;
 }
 
+/** The token fixes where the module is loaded among the code around it. */
+export function noteLoad(walker: Walker, specifier: string, offset: number): void {
+  walker.token("require");
+  walker.note(walker.loads, specifier, "run", offset);
+}
+
 /** A module that escapes as a value, or whose specifier is computed. */
 export function readLoad(walker: Walker, source: Node, fate: Fate): void {
   const specifier = textOf(source);
@@ -50,7 +56,7 @@ export function declareAliases(walker: Walker, pattern: Node, init: Node, kind: 
   const root = base.type === "Identifier" && kind === "const" ? walker.scope.find(base.name) : undefined;
   if ((specifier === undefined && !root?.alias) || !isSimple(pattern)) return undefined;
   const start = root ? [root.name, ...names] : names;
-  if (specifier !== undefined) walker.note(walker.loads, specifier, "run", init.start);
+  if (specifier !== undefined) noteLoad(walker, specifier, init.start);
   const scope = kind === "var" ? walker.scope.hoisting : walker.scope;
   return leavesOf(pattern).map(([name, keys]) => {
     const variable = walker.declare(name, scope);

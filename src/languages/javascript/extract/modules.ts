@@ -49,6 +49,7 @@ export function readProgram(walker: Walker, { body }: Program, lineOf: (offset: 
 
 function declareImports(walker: Walker, node: ImportDeclaration): Variable[] {
   return node.specifiers.flatMap((specifier) => {
+    walker.origins.set(specifier.local.name, node.source.value);
     const names =
       specifier.type === "ImportSpecifier"
         ? [keyOf(specifier.imported, false)!]

@@ -5,7 +5,7 @@ import { isPathLike, isWord } from "../../../linking/strings";
 import { ANY_MEMBER, type Call, type Chain, type Facts, JSX, type Mention, MODULE } from "../facts";
 
 const LOADER =
-  /\b(?:from|import|(?:require|import|requireActual|[mM]ock)\s*\()\s*(?:\/\*[^*]*\*\/\s*)?\\?(["'`])([^"'`\n\\]+)\\?\1(\s*\+)?/g;
+  /\b(?:from|import|require|(?:require|import|requireActual|[mM]ock)\s*\()\s*(?:\/\*[^*]*\*\/\s*)?\\?(["'`])([^"'`\n\\]+)\\?\1(\s*\+)?/g;
 
 /** The specifiers in text that is not parsed, with their offsets. A computed part is a hole. */
 export function specifiersIn(text: string): [specifier: string, offset: number][] {

@@ -72,6 +72,10 @@ export class Walker {
   readonly annotated = new Hasher();
   readonly top = new Scope(undefined, true);
   readonly scopes = new Map<Node, Scope>();
+  /** How many groups have had each qualified name. */
+  readonly groups = new Map<string, number>();
+  /** The specifier that each imported name comes from, types included. */
+  readonly origins = new Map<string, string>();
   isModule = false;
   augments = false;
 

@@ -11,6 +11,7 @@ import {
   type Unit,
   WHOLE,
 } from "../facts";
+import { isExternal } from "../resolve/resolve";
 import type { JavaScriptFile } from "./file";
 import { SPACE } from "./keys";
 import { type Layout, type Sink, timingIn } from "./nodes";
@@ -78,7 +79,9 @@ function lineageOf(file: JavaScriptFile, start: Ancestor): Lineage {
   const files = [file.path];
   for (const [place, { definition }] of lineage.classes.entries()) {
     const { base } = definition;
-    if (base === null) lineage.isOpen = true;
+    // A library calls the members of its own interfaces, as it does those of its own base classes.
+    const hasContract = definition.contracts?.some((specifier) => isExternal(file.project, files[place]!, specifier));
+    if (base === null || hasContract) lineage.isOpen = true;
     if (!base) continue;
     for (const target of basesNamed(file, files[place]!, base)) {
       if (target.kind !== "symbol" || target.definition.shape !== "class" || target.rest.length > 0) {

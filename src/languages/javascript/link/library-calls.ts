@@ -1,5 +1,6 @@
 import { folderOf, joinPath } from "../../../base/paths";
-import { ANY_SOURCE, fileKey, HOLE, loadKey, pathKey, ROOT, runKey } from "../../../graph/keys";
+import { ANY_SCRIPT, ANY_SOURCE, fileKey, HOLE, loadKey, pathKey, ROOT, runKey } from "../../../graph/keys";
+import { suitesOwning } from "../../../graph/suites";
 import { linkProcess, wordsOf } from "../../../linking/processes";
 import { isWord, type Site, sourcesNamed } from "../../../linking/strings";
 import { either, entryOf, isKind, optionsOf, textsOf, type Value } from "../../../linking/value";
@@ -32,12 +33,33 @@ const RULES: [callee: RegExp, rule: Rule][] = [
 
 /** Links what calls into Node and well-known libraries do with their arguments. */
 export function linkLibraryCalls(file: JavaScriptFile): void {
+  linkHandedOnStarters(file);
   for (const call of file.calls) {
     const callee = file.externalOf(call.callee);
     const rule = callee === undefined ? undefined : RULES.find(([pattern]) => pattern.test(callee))?.[1];
     if (!rule) continue;
     const args = call.args.map((argument) => file.evaluate(argument));
     file.atCall(call, (site) => rule(file, site, args, call));
+  }
+}
+
+/** `const start = sync ? spawnSync : spawn` starts we know not what. In a test it is more likely a mock being checked. */
+function linkHandedOnStarters(file: JavaScriptFile): void {
+  const { facts, project, path } = file;
+  const isStarter = (name: string | undefined): boolean => /^child_process\.(exec|spawn|fork)\w*$/.test(name ?? "");
+  for (const [unit, { references = [] }] of facts.units.entries()) {
+    for (const [use, line, chain] of references) {
+      if (use === "probed" || !chain[0]?.endsWith("child_process")) continue;
+      const [target] = file.resolve(chain);
+      if (target?.kind !== "external" || !isStarter([target.name, ...target.rest].join("."))) continue;
+      const isSeen = file.calls.some(
+        (call) =>
+          (call.unit === unit || call.parts?.includes(unit)) &&
+          (isStarter(file.externalOf(call.callee)) || file.externalOf(call.callee) === "util.promisify"),
+      );
+      if (isSeen || suitesOwning(project, path).length > 0) continue;
+      file.out.guess(file.ownerOf({ unit }), ANY_SCRIPT, "unreadable_command", line, { timing: "escapes" });
+    }
   }
 }
 

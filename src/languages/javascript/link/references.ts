@@ -90,6 +90,8 @@ function timingOf(use: Use, target: Target): Timing | undefined {
 function canThrow(target: Target): boolean {
   if (target.kind === "data") return target.rest.length > 1;
   if (target.kind !== "symbol") return false;
+  const isMethod = target.definition.members?.some(([name, isImplicit]) => name === target.rest[0] && !isImplicit);
+  if (isMethod) return target.rest.length > 1;
   return target.rest.length > (/^(object|collection|function)$/.test(target.definition.shape) ? 1 : 0);
 }
 
