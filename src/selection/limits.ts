@@ -11,8 +11,13 @@ export const DEFAULT_BUDGET_MS = 30_000;
 export function depthOf(graph: Graph, walk: Reach): number {
   let deepest = 0;
   for (const chain of walk.chains.values()) {
-    const between = hopsOf(chain).slice(1, -1);
-    deepest = Math.max(deepest, between.filter((hop) => graph.kindOf(hop.node) !== "hub").length);
+    const root = graph.symbol(chain.node)!;
+    const between = hopsOf(chain)
+      .slice(1, -1)
+      .flatMap((hop) => graph.symbol(hop.node) ?? []);
+    // A test's own function, and the loading of its file, are the test itself.
+    const others = between.filter(({ id, kind, file }) => id !== root.id && !(kind === "load" && file === root.file));
+    deepest = Math.max(deepest, others.length);
   }
   return deepest;
 }
