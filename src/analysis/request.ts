@@ -39,7 +39,10 @@ export async function ask<Answer>(
 }
 
 /** The report's own merge base knows the symbols that were deleted, if this clone has it. */
-async function replayBase({ cwd }: Request, { merge_base }: ChangeReport): Promise<string> {
+export async function replayBase(
+  { cwd }: AnalysisOptions,
+  { merge_base }: Pick<ChangeReport, "merge_base">,
+): Promise<string> {
   return (merge_base && (await resolveCommit(await openRepository(resolve(cwd ?? ".")), merge_base))) || "HEAD";
 }
 

@@ -24,6 +24,8 @@ export interface Command {
   operands?: number;
   /** Whether it takes arguments for a runner after `--`. */
   passesThrough?: boolean;
+  /** The exit code when there is no answer, for a drop-in whose original gives 2 another meaning. */
+  errorCode?: number;
   examples: [command: string, purpose: string][];
   /** Returns the exit code. */
   run(args: Arguments): Promise<number>;

@@ -18,6 +18,9 @@ const COMMANDS: Record<string, () => Promise<Command>> = {
   journeys: async () => (await import("./journeys")).journeys,
   hooks: async () => (await import("./hooks")).hooks,
   guard: async () => (await import("./guard")).guard,
+  "changed-symbols": async () => (await import("./gerenuk")).changedSymbols,
+  "impacted-tests": async () => (await import("./gerenuk")).impactedTests,
+  "affected-tests": async () => (await import("./affected-tests")).affectedTests,
   "find-for-changes": async () => (await import("./find-for-changes")).findForChanges,
   mcp: async () => (await import("./mcp")).mcp,
 };
@@ -46,22 +49,29 @@ async function dispatch(argv: string[]): Promise<number> {
     );
   }
   const command = await COMMANDS[name]!();
-  const args = new Arguments(command, isNamed ? argv.toSpliced(at, 1) : argv);
-  if (!args.has("help")) return command.run(args);
+  try {
+    const args = new Arguments(command, isNamed ? argv.toSpliced(at, 1) : argv);
+    if (!args.has("help")) return await command.run(args);
+  } catch (error) {
+    explain(error);
+    return command.errorCode ?? NO_ANSWER;
+  }
   print(helpFor(command));
   return 0;
+}
+
+function explain(error: unknown): void {
+  if (process.env.WHICHTESTS_DEBUG && !(error instanceof UserError)) throw error;
+  const remedy =
+    error instanceof UserError ? "" : ". Run all tests for now; WHICHTESTS_DEBUG=1 shows the details for a bug report.";
+  note(`whichtests: ${printable(messageOf(error))}${remedy}`);
 }
 
 export async function start(argv: string[]): Promise<void> {
   try {
     process.exitCode = await dispatch(argv);
   } catch (error) {
-    if (process.env.WHICHTESTS_DEBUG && !(error instanceof UserError)) throw error;
-    const remedy =
-      error instanceof UserError
-        ? ""
-        : " Run all tests for now; WHICHTESTS_DEBUG=1 shows the details for a bug report.";
-    note(`whichtests: ${printable(messageOf(error))}${remedy && "."}${remedy}`);
+    explain(error);
     process.exitCode = NO_ANSWER;
   }
 }

@@ -14,6 +14,7 @@ import { facadeOf, isCall } from "../names";
 import { areNamedJobs, isNamedJob, isString } from "./proofs";
 
 export const EVERY_JOB = "laravel every job";
+export const UNFOLLOWABLE_DISPATCH = "unfollowable_dispatch";
 
 const DISPATCHES = /^dispatch(Sync|Now|AfterResponse|ToQueue)?$/;
 /** The place of the job among the arguments. */
@@ -25,7 +26,7 @@ export const jobs: Convention = (file) => {
   }
   file.visitors.push((code, site) => {
     if (isCall(code) && !isFollowable(code, site.scope))
-      guess({ ...site, line: firstLineOf(code) }, EVERY_JOB, "unfollowable_dispatch");
+      guess({ ...site, line: firstLineOf(code) }, EVERY_JOB, UNFOLLOWABLE_DISPATCH);
   });
 };
 

@@ -1,0 +1,16 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { foldersAbove } from "../../base/paths";
+import { decodeText } from "../../base/text";
+import type { Repository } from "../../git/repository";
+
+/** `'default_base' => 'origin/develop'`, or `env('BASE', 'origin/develop')` as the value. */
+const DEFAULT_BASE =
+  /^[^#/*\n]*["']default_base["']\s*=>\s*(?:env\(\s*["'](\w+)["']\s*,\s*)?["']([^"'$\s]+)["']\s*[,)\]]/m;
+
+/** The base that the nearest `config/richter.php` names. The file is read, not run. */
+export function defaultBase({ root, prefix }: Repository, env: NodeJS.ProcessEnv): string | undefined {
+  const file = [prefix, ...foldersAbove(prefix)].map((each) => join(root, each, "config/richter.php")).find(existsSync);
+  const [, variable, base] = (file && DEFAULT_BASE.exec(decodeText(readFileSync(file)))) || [];
+  return (variable && env[variable]) || base;
+}
