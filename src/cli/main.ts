@@ -15,6 +15,7 @@ const COMMANDS: Record<string, () => Promise<Command>> = {
   why: async () => (await import("./why")).why,
   impact: async () => (await import("./impact")).impact,
   doctor: async () => (await import("./doctor")).doctor,
+  audit: async () => (await import("./audit")).audit,
   journeys: async () => (await import("./journeys")).journeys,
   hooks: async () => (await import("./hooks")).hooks,
   guard: async () => (await import("./guard")).guard,

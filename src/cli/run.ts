@@ -1,3 +1,4 @@
+import { type Shadow, settleShadow, shadowOf, withEveryTest } from "../audit/shadow";
 import { quoteWord } from "../integrations/guard/shell";
 import { type Draft, draftRecording, recordSuite } from "../recording/record";
 import { toReport } from "../report/report";
@@ -6,7 +7,7 @@ import { renderText, summaryLine } from "../report/text";
 import type { Report } from "../report/types";
 import { runSuite, withLaunches } from "../run/execute";
 import { planRuns, type SuiteRun } from "../run/plan";
-import type { Exit } from "../run/process";
+import { type ReportedRun, runForResults } from "../run/results";
 import { SELECTION_FLAGS, SHARD_FLAG, withSelection } from "./asking";
 import type { Arguments, Command } from "./command";
 import { note, print, printJson, warn } from "./output";
@@ -21,6 +22,7 @@ export const run: Command = {
   flags: {
     all: { help: "Run every test" },
     record: { help: "Note what each test executes, so that later selections are narrower" },
+    shadow: { help: "Run every test, and name the failures that the selection would have skipped" },
     "dry-run": { help: "Print the commands and start nothing" },
     ...SELECTION_FLAGS,
     ...SHARD_FLAG,
@@ -31,19 +33,22 @@ export const run: Command = {
     ["whichtests run", "Run what my branch can break"],
     ["whichtests run --staged -- -x -n 4", "Run what is staged, with arguments for the runner"],
     ["whichtests run --all --record", "Run everything once, and learn what each test executes"],
+    ["whichtests run --shadow", "Check the selection against a full run"],
   ],
   async run(args) {
     const format = args.choice("format", ["text", "json"]);
     // Tests run on the working tree, so that is what a recording must describe.
     args.exclusive("record", "staged", "head");
-    const { root, report, runs } = await withSelection(
+    args.exclusive("shadow", "all");
+    const { root, report, runs, shadow } = await withSelection(
       args,
       async (selection) => {
         const { analysis } = selection;
-        const runs: Work[] = planRuns(selection);
+        const shadow = args.has("shadow") ? shadowOf(selection) : undefined;
+        const runs: Work[] = planRuns(shadow ? withEveryTest(selection) : selection);
         if (args.has("record") && !args.has("dry-run"))
           for (const each of runs) each.draft = await draftRecording(analysis, each);
-        return { root: analysis.repository.root, report: toReport(selection), runs };
+        return { root: analysis.repository.root, report: toReport(selection), runs, shadow };
       },
       { all: args.has("all") },
     );
@@ -53,40 +58,51 @@ export const run: Command = {
     note(renderText(report, { style: styleFor(process.stderr), verbose: args.has("verbose") }));
     if (args.has("dry-run")) return dryRun(args, root, runs, format);
     if (runs.length === 0) note("Nothing to run.");
-    return runAll(args, root, runs, report);
+    return runAll(args, root, runs, report, shadow);
   },
 };
 
-async function runAll(args: Arguments, root: string, runs: Work[], report: Report): Promise<number> {
+async function runAll(
+  args: Arguments,
+  root: string,
+  runs: Work[],
+  report: Report,
+  shadow: Shadow | undefined,
+): Promise<number> {
   const style = styleFor(process.stderr);
   const results: string[] = [];
+  const reported = new Map<string, ReportedRun>();
   let code = 0;
   for (const each of runs) {
     const id = printable(each.suite.id);
     if (runs.length > 1) note(style.bold(`Running ${id}`));
-    const exit = await runOrRecord(args, root, each);
+    const ran = await runOrRecord(args, root, each);
+    const { exit } = ran;
+    reported.set(each.suite.id, ran);
     code ||= exit.code;
     if (exit.interrupted) return code;
     const outcome = exit.code === 0 ? style.green("passed") : style.red(`failed (exit ${exit.code})`);
     results.push(
-      `${id} ${outcome}: ${summaryLine(
+      `${id} ${outcome}${shadow ? " in full, where the selection has" : ":"} ${summaryLine(
         report,
         report.suites.filter((suite) => suite.id === each.suite.id),
       ).toLowerCase()}`,
     );
   }
+  if (shadow) results.push(...settleShadow(shadow, report, reported, style));
   if (results.length > 0) note(`\n${results.join("\n")}`);
   return code;
 }
 
-async function runOrRecord(args: Arguments, root: string, work: Work): Promise<Exit> {
+async function runOrRecord(args: Arguments, root: string, work: Work): Promise<ReportedRun> {
   if (!work.draft) {
     if (args.has("record")) warn(`the suite "${work.suite.id}" cannot be recorded, so it runs as usual.`);
-    return runSuite(root, work, args.rest);
+    if (args.has("shadow")) return runForResults(root, work, args.rest);
+    return { exit: await runSuite(root, work, args.rest), results: undefined };
   }
   const recorded = await recordSuite(work.draft, work, args.rest);
   note(printable(recorded.note));
-  return recorded.exit;
+  return { exit: recorded.exit, results: recorded.observation?.results };
 }
 
 async function dryRun(args: Arguments, root: string, runs: SuiteRun[], format: "text" | "json"): Promise<number> {

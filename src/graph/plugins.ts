@@ -1,4 +1,5 @@
 import type { Recorder } from "../recording/recorder";
+import type { JUnitCase } from "../run/junit";
 import type { Fragment, ParseProblem } from "./model";
 import type { Project } from "./project";
 
@@ -25,6 +26,15 @@ export interface Language<Facts = unknown, File = unknown> {
   link(file: File): void;
   /** Links what belongs to no source file, such as the commands that manifests install. */
   linkProject?(project: Project, out: Fragment): void;
+  /** For `audit`: how to make each function throw. The text parses, and has `\n` line ends. */
+  faultSites?(path: string, text: string): FaultSite[];
+}
+
+export interface FaultSite {
+  name: string;
+  line: number;
+  /** In the order of their offsets. */
+  insertions: [offset: number, code: string][];
 }
 
 /** A library's conventions, as edges, tests and entry points. A test runner's conventions are a framework too. */
@@ -98,6 +108,13 @@ export interface Launch {
   env?: Record<string, string>;
 }
 
+export interface JUnitDialect<Settings = unknown> {
+  /** What makes the runner write its report to a file. */
+  arguments(file: string): string[];
+  /** The repository path and the name, without parameters, of the test that a case belongs to. */
+  testOf(reported: JUnitCase, request: RunRequest<Settings>): { file: string; name: string[] };
+}
+
 export interface Runner<Settings = unknown> {
   id: string;
   /** Whether the runner takes whole files only, so that any selected test selects its file. */
@@ -126,6 +143,10 @@ export interface Runner<Settings = unknown> {
   launch(request: RunRequest<Settings>): Launch[];
   /** How to learn each test's result, and what it executed. */
   record?: Recorder<Settings>;
+  /** How to learn each test's result without a recorder. */
+  junit?: JUnitDialect<Settings>;
+  /** The arguments that make it run every test, whatever fails and whatever its config says. */
+  keepGoing?: string[];
 }
 
 /**

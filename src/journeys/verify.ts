@@ -65,7 +65,12 @@ export async function verify(
     try {
       const { args, env } = tagging.prepare({ suite: run.suite, folder, ...journeys });
       const exit = await withLaunches(root, run, [...run.args, ...args, ...extra], ([launch]) =>
-        startRunner(root, run.suite, { argv: launch!.argv, env: { ...launch!.env, ...env } }, ["inherit", 2, 2]),
+        startRunner(
+          root,
+          run.suite,
+          { argv: launch!.argv, env: { ...launch!.env, ...env } },
+          { stdio: ["inherit", 2, 2] },
+        ),
       );
       if (exit.interrupted) return undefined;
       const file = join(folder, RESULTS);

@@ -1,8 +1,7 @@
-import type { StdioOptions } from "node:child_process";
 import { UserError } from "../base/user-error";
 import { runLaunches, withRequest } from "../run/execute";
 import type { SuiteRun } from "../run/plan";
-import type { Exit } from "../run/process";
+import type { Exit, ProcessOptions } from "../run/process";
 import type { Observation, Sources } from "./recorder";
 
 export interface ObservedRun {
@@ -16,7 +15,7 @@ export function observeSuite(
   root: string,
   run: SuiteRun,
   extra: string[],
-  { sources, stdio }: { sources?: Sources; stdio?: StdioOptions } = {},
+  { sources, ...options }: { sources?: Sources } & ProcessOptions = {},
 ): Promise<ObservedRun> {
   const { suite, runner } = run;
   const { record } = runner;
@@ -24,7 +23,7 @@ export function observeSuite(
     throw new UserError(`the ${runner.id} runner of "${suite.id}" does not report single tests. Pass --suite.`);
   return withRequest(root, run, extra, async (request) => {
     const watched = record.watch(request, sources);
-    const exit = await runLaunches(root, suite, watched.launches, stdio);
+    const exit = await runLaunches(root, suite, watched.launches, options);
     const observation = watched.finish();
     if (observation && exit.interrupted) observation.flaw = "it was interrupted";
     return { exit, observation };

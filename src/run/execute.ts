@@ -1,10 +1,9 @@
-import type { StdioOptions } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Launch, RunRequest, Suite } from "../graph/plugins";
 import type { SuiteRun } from "./plan";
-import { type Exit, startRunner } from "./process";
+import { type Exit, type ProcessOptions, startRunner } from "./process";
 
 /** Hands over the request for a suite's work. Its scratch folder lasts until `use` is done. */
 export async function withRequest<Result>(
@@ -36,10 +35,15 @@ export function runSuite(root: string, run: SuiteRun, extra: string[]): Promise<
   return withLaunches(root, run, extra, (launches) => runLaunches(root, run.suite, launches));
 }
 
-export async function runLaunches(root: string, suite: Suite, launches: Launch[], stdio?: StdioOptions): Promise<Exit> {
+export async function runLaunches(
+  root: string,
+  suite: Suite,
+  launches: Launch[],
+  options?: ProcessOptions,
+): Promise<Exit> {
   let code = 0;
   for (const launch of launches) {
-    const exit = await startRunner(root, suite, launch, stdio);
+    const exit = await startRunner(root, suite, launch, options);
     code ||= exit.code;
     if (exit.interrupted) return { code, interrupted: true };
   }

@@ -11,20 +11,26 @@ export interface Exit {
   interrupted: boolean;
 }
 
-const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+export interface ProcessOptions {
+  stdio?: StdioOptions;
+  /** The milliseconds after which the runner is stopped. */
+  timeout?: number | undefined;
+}
+
+export const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 /** Starts a runner in its suite's root and waits for it. A signal that stops us stops the runner first. */
 export function startRunner(
   root: string,
   suite: Suite,
   launch: Launch,
-  stdio: StdioOptions = "inherit",
+  { stdio = "inherit", timeout }: ProcessOptions = {},
 ): Promise<Exit> {
   const [program = "", ...args] = launch.argv;
   const env = { ...withoutRepositoryVariables(process.env), ...suite.env, ...launch.env };
   return new Promise((resolve, reject) => {
     let stoppedBy: NodeJS.Signals | undefined;
-    const child = spawn(program, args, { cwd: join(root, suite.root), env, stdio });
+    const child = spawn(program, args, { cwd: join(root, suite.root), env, stdio, timeout });
     const forward = (signal: NodeJS.Signals): void => {
       stoppedBy = signal;
       // A terminal sends Ctrl-C to the runner too, and a second one would cut its clean-up short.

@@ -1,6 +1,7 @@
 import type { Language } from "../../graph/plugins";
 import { extract } from "./extract/extract";
 import { type Facts, JAVASCRIPT } from "./facts";
+import { javascriptFaultSites } from "./faults";
 import { hasSourceExtension } from "./files";
 import { linkCommands } from "./link/commands";
 import { JavaScriptFile } from "./link/file";
@@ -13,5 +14,6 @@ export const javascript: Language<Facts, JavaScriptFile> = {
   extract,
   open: (project, path, facts, out) => new JavaScriptFile(project, path, facts, out),
   link: linkFile,
+  faultSites: javascriptFaultSites,
   linkProject: linkCommands,
 };

@@ -4,6 +4,7 @@ import type { Language } from "../../graph/plugins";
 import type { PhpFacts } from "./code";
 import { isPhp } from "./declared";
 import { extractPhp } from "./extract";
+import { phpFaultSites } from "./faults";
 import { CONVENTION, isTestCode, PhpFile } from "./file";
 import { EVERY_INCLUDE, PHP } from "./keys";
 import { linkPhpClass } from "./link/class";
@@ -16,6 +17,7 @@ export const php: Language<PhpFacts, PhpFile> = {
   owns: isPhp,
   ownsScript: (_path, text) => /^(#![^\n]*\bphp[\d.]*\s|<\?php\s)/.test(text),
   extract: extractPhp,
+  faultSites: phpFaultSites,
   open: (project, path, facts, out) => new PhpFile(project, path, facts, out),
   link(file) {
     const { out, top, facts } = file;

@@ -2,6 +2,7 @@ import type { Language } from "../../graph/plugins";
 import { linkEntryPoints } from "./entry-points";
 import { extractPython } from "./extract/extract";
 import type { PythonFacts } from "./facts";
+import { pythonFaultSites } from "./faults";
 import { PythonFile } from "./file";
 import { linkPython } from "./link/link";
 import { PYTHON } from "./resolve/outline";
@@ -14,5 +15,6 @@ export const python: Language<PythonFacts, PythonFile> = {
   extract: extractPython,
   open: (project, path, facts, out) => new PythonFile(project, path, facts, out),
   link: linkPython,
+  faultSites: pythonFaultSites,
   linkProject: linkEntryPoints,
 };

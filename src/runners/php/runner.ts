@@ -5,6 +5,7 @@ import { findClass } from "../../languages/php/declared";
 import { classKey } from "../../languages/php/keys";
 import { allMembersKey, classValueKey } from "../../linking/members";
 import { isTestFile, type PhpSettings, suiteIn, suitesIn } from "./config";
+import { junit } from "./junit";
 import { launch } from "./launch";
 import { essence, isManifest } from "./manifests";
 
@@ -20,6 +21,7 @@ function runner(id: "phpunit" | "pest"): Runner<PhpSettings> {
     isManifest,
     essence,
     launch,
+    junit,
     snapshotOwners(project, suite, path) {
       const pestOwner = /^(.*)\.pest\/snapshots\/(.*)\/[^/]+\.snap$/.exec(path);
       const folder = folderOf(path);

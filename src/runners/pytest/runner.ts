@@ -17,6 +17,7 @@ export const pytest: Runner<PytestSettings> = {
   essence,
   linkFile: linkDoctestFile,
   plain: nodeIds,
+  keepGoing: ["--continue-on-collection-errors", "--maxfail=0"],
   launch: launchPytest,
   record: pytestRecorder,
 };

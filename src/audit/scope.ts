@@ -1,0 +1,35 @@
+import type { FileRun } from "../graph/plugins";
+import type { Named } from "../recording/matching";
+import type { Selection } from "../selection/model";
+import { fileRuns } from "../selection/work";
+
+/** What a selection would run, by suite and file; `null` is the whole suite. It outlives the analysis. */
+export type Scope = Map<string, Map<string, FileRun> | null>;
+
+export function scopeOf({ analysis, suites }: Selection): Scope {
+  return new Map(
+    suites.map((selection) => [
+      selection.suite.id,
+      selection.verdict === "run_all"
+        ? null
+        : new Map(fileRuns(analysis.graph, selection).map((run) => [run.file, run])),
+    ]),
+  );
+}
+
+/** As `run` narrows: in a selected file, everything but the tests that were seen and ruled out. */
+export function wouldRun(scope: Scope, suite: string, { file, name }: Named): boolean {
+  const files = scope.get(suite);
+  if (files === null) return true;
+  const run = files?.get(file);
+  return run !== undefined && !run.skipped.some((group) => isInGroup(name, group));
+}
+
+export function isInGroup(name: string[], group: string[]): boolean {
+  return group.every((part, index) => name[index] === part);
+}
+
+/** As `why` takes it. */
+export function testId({ file, name }: Named): string {
+  return [file, ...name].join("::");
+}

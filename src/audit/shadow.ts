@@ -1,0 +1,93 @@
+import { count, grouped } from "../base/text";
+import { readLedger, repositoryName, tryAppendToLedger } from "../journeys/ledger";
+import type { Named } from "../recording/matching";
+import { printable, type Style } from "../report/style";
+import type { Report } from "../report/types";
+import type { ReportedRun } from "../run/results";
+import type { Selection } from "../selection/model";
+import { type Scope, scopeOf, testId, wouldRun } from "./scope";
+
+/** A selection that is held against a full run. It outlives the analysis. */
+export interface Shadow {
+  repo: string;
+  commit: string | null;
+  scope: Scope;
+}
+
+interface ShadowedSuite {
+  id: string;
+  exit: number;
+  /** Both are `null` if the suite failed and the runner named no failing test. */
+  failed: number | null;
+  missed: Named[] | null;
+}
+
+export function shadowOf(selection: Selection): Shadow {
+  const { repository } = selection.analysis;
+  return { repo: repositoryName(repository), commit: repository.head ?? null, scope: scopeOf(selection) };
+}
+
+export function withEveryTest(selection: Selection): Selection {
+  return { ...selection, suites: selection.suites.map((suite) => ({ ...suite, verdict: "run_all" })) };
+}
+
+/** Logs how the selection fared against the full run of each suite, and returns the lines that tell the user. */
+export function settleShadow(shadow: Shadow, report: Report, runs: Map<string, ReportedRun>, style: Style): string[] {
+  const suites = [...runs].map(([id, run]) => judge(shadow.scope, id, run));
+  tryAppendToLedger({
+    kind: "shadow",
+    repo: shadow.repo,
+    commit: shadow.commit,
+    merge_base: report.merge_base,
+    suites: suites.map((suite) => {
+      const { verdict, selected, total } = report.suites.find(({ id }) => id === suite.id)!;
+      return { ...suite, verdict, selected, total };
+    }),
+  });
+  return [...suites.flatMap((suite) => suiteLines(suite, style)), ...tally(shadow.repo).map(style.dim)];
+}
+
+function judge(scope: Scope, id: string, { exit, results = [] }: ReportedRun): ShadowedSuite {
+  const failures = results.filter(({ outcome }) => outcome === "failed").map(({ file, name }) => ({ file, name }));
+  if (exit.code !== 0 && failures.length === 0) return { id, exit: exit.code, failed: null, missed: null };
+  return {
+    id,
+    exit: exit.code,
+    failed: failures.length,
+    missed: failures.filter((test) => !wouldRun(scope, id, test)),
+  };
+}
+
+function suiteLines({ id, failed, missed }: ShadowedSuite, style: Style): string[] {
+  const title = `Shadow of ${printable(id)}:`;
+  if (failed === null || missed === null)
+    return [style.yellow(`${title} the runner named no failing test, so the selection cannot be judged.`)];
+  if (failed === 0) return [`${title} no test failed, so the selection would have missed nothing.`];
+  if (missed.length === 0)
+    return [style.green(`${title} the selection holds every failing test (${grouped(failed)}).`)];
+  return [
+    style.red(
+      `${title} the selection would have skipped ${grouped(missed.length)} of ${count(failed, "failing test")}:`,
+    ),
+    ...missed.map((test) => `  ${printable(testId(test))}`),
+    "If one passes without your change, that is a miss: `whichtests why TEST` says why it was skipped.",
+  ];
+}
+
+function tally(repo: string): string[] {
+  let runs: ShadowedSuite[][];
+  try {
+    runs = readLedger(repo).rows.flatMap(({ kind, suites }) =>
+      kind === "shadow" && Array.isArray(suites) ? [suites] : [],
+    );
+  } catch {
+    // The failed write has been reported, and the runner's code must stand.
+    return [];
+  }
+  if (runs.length < 2) return [];
+  const failing = runs.filter((suites) => suites.some((suite) => suite?.failed)).length;
+  const missing = runs.filter((suites) => suites.some((suite) => suite?.missed?.length)).length;
+  return [
+    `So far: ${count(runs.length, "shadow run")}, ${grouped(failing)} with failures, ${grouped(missing)} with a skipped failure.`,
+  ];
+}
