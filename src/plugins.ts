@@ -1,4 +1,5 @@
 import { javascriptTests } from "./frameworks/javascript-tests/framework";
+import { laravelFrontEnd } from "./frameworks/laravel/front-end";
 import { laravel } from "./frameworks/laravel/laravel";
 import { pestConventions } from "./frameworks/phpunit/pest";
 import { phpunitConventions } from "./frameworks/phpunit/phpunit";
@@ -36,6 +37,7 @@ const frameworks: Framework[] = [
   phpunitConventions,
   pestConventions,
   laravel,
+  laravelFrontEnd,
 ];
 
 // biome-ignore format: one plugin a line

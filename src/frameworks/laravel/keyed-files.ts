@@ -3,7 +3,7 @@ import { joinPath, relativeTo } from "../../base/paths";
 import { exportsKey, fileKey, HOLE, wordKey } from "../../graph/keys";
 import type { Fragment } from "../../graph/model";
 import type { Project } from "../../graph/project";
-import { type Code, findAll, textOf } from "../../languages/php/code";
+import { type Code, classNamedBy, findAll, shortName, textOf } from "../../languages/php/code";
 import { manifestIn } from "../../languages/php/composer";
 import { CONVENTION, guess, isTestCode, link, type PhpFile, type Site } from "../../languages/php/file";
 import { stringsOf } from "../../languages/php/values";
@@ -128,6 +128,10 @@ function declareKeys(
     for (const entry of entries)
       file.edge(symbol.key, declare(entry, entry.on, `${key}.${textOf(entry.key)}`, below), "holds", entry.line);
     if (code.kind === "entry") file.muted.add(code.key!);
+    // An alias is loaded when it is used, and a use of it leads to the class of that short name.
+    for (const alias of key === "app.aliases" ? findAll(code, ({ kind }) => kind === "entry") : []) {
+      if (shortName(classNamedBy(alias.on) ?? "") === textOf(alias.key)) file.muted.add(alias);
+    }
     return symbol.key;
   };
   const result = file.facts.code.parts!.find(({ kind }) => kind === "return");

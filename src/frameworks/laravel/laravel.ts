@@ -2,6 +2,7 @@ import type { Framework } from "../../graph/plugins";
 import type { PhpFile } from "../../languages/php/file";
 import { PHP } from "../../languages/php/keys";
 import { appOf, type Convention } from "./app";
+import { assets } from "./assets";
 import { boot, linkApps } from "./boot";
 import { artisan, linkArtisan } from "./console";
 import { container } from "./container";
@@ -31,6 +32,7 @@ const CONVENTIONS: Convention[] = [
   livewire,
   routes,
   requests,
+  assets,
   jobs,
 ];
 
@@ -42,6 +44,7 @@ export const laravel: Framework<PhpFile> = {
     const app = appOf(file.project, file.path);
     if (!app) return;
     file.library = libraryOf(app);
+    file.lookupNamespaces = /\\(Controllers|Livewire|View\\Components)(\\\w+)*$/;
     for (const convention of CONVENTIONS) convention(file, app);
   },
   linkProject(project, out) {

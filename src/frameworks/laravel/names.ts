@@ -33,3 +33,8 @@ export function isCall({ kind }: Code): boolean {
 export function kebab(name: string): string {
   return name.replace(/(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z])/g, "-").toLowerCase();
 }
+
+/** Leads from the name of a controller's method to its routes, for `action([Cart::class, 'show'])`. `*` is any. */
+export function actionKey(controller: string, method: string): string {
+  return `laravel action ${shortName(controller)}@${method}`;
+}

@@ -46,7 +46,7 @@ export const policies: Convention = (file, app) => {
     const ref = chosen && findClass(file.project, file.path, classNamedBy(chosen) ?? "");
     if (ref) linkPolicy(file, ref, kindKey(facts.name), facts.line);
     // Admin panels check every ability of the models that they show.
-    if (lineage.ancestors.some(({ name }) => /^(Filament|Laravel\\Nova)\\/.test(name))) {
+    if (lineage.ancestors.some(({ name }) => /^(Filament\\Resources\\|Laravel\\Nova\\Resource)/.test(name))) {
       file.edge(builtKey(lineage), nameKey("ability", HOLE), "may check", facts.line, { confidence: 0.5 });
     }
   }

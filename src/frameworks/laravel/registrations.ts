@@ -3,7 +3,7 @@
  * later. Such a statement becomes a symbol of its own, reached by whatever sets it off.
  */
 import { derived } from "../../base/collections";
-import { descendsFrom } from "../../languages/php/classes";
+import { descendsFrom, findMember } from "../../languages/php/classes";
 import { type Code, chainOf, childrenOf, walk } from "../../languages/php/code";
 import {
   CONVENTION,
@@ -13,7 +13,9 @@ import {
   type PhpSymbol,
   type Piece,
 } from "../../languages/php/file";
+import { classKey } from "../../languages/php/keys";
 import { type Scope, scopeIn } from "../../languages/php/scope";
+import { classOf } from "../../languages/php/types";
 import type { App } from "./app";
 
 export interface Statement extends Piece {
@@ -59,7 +61,7 @@ export function register(
   triggers: string[],
 ): PhpSymbol {
   const symbol = file.take({ code: statement.code, scope: statement.scope }, label);
-  keepArguments(statement);
+  keepArguments(file, statement);
   for (const trigger of triggers) {
     file.edge(
       trigger,
@@ -73,10 +75,16 @@ export function register(
 }
 
 /** Calls among a registration's arguments run at once, so they stay with start-up. */
-export function keepArguments({ code, scope, holder }: Omit<Statement, "calls">): void {
+export function keepArguments(file: PhpFile, { code, scope, holder }: Omit<Statement, "calls">): void {
   const calls = chainOf(code);
   for (const argument of calls.length > 0 ? calls.flatMap(({ parts }) => parts!) : [code]) {
     walk(argument, (each) => {
+      // `Schedule::job(new Prune)` makes the job, and does not run it.
+      const made = each.kind === "new" ? classOf(each, scope) : undefined;
+      if (made) {
+        file.edge(holder.key, findMember(file.project, made, "__construct")?.key ?? classKey(made), "makes", each.line);
+        return true;
+      }
       const runs = /^(call|method|static|new|include|assign)$/.test(each.kind);
       if (runs && !/^(env|\w+_path)$/.test(each.name ?? "")) holder.pieces.push({ code: each, scope });
       return !runs && each.kind !== "closure";

@@ -31,6 +31,11 @@ const VIEW_ARGUMENTS: Record<string, number[]> = {
 const MAY_TAKE_VIEW =
   /^(markdown|text|html|layout|extends|links|render|send|queue|loadView|make|first|exists|setRootView|rootView|\w+View)$/;
 
+const VIEW_LABEL = /^(view|markdown|text|html|layout|template)$/;
+/** Routes, translations and config have dotted names too, often the very names of views. Any other call may render one. */
+const TAKES_OTHER_NAMES =
+  /route|^(name|as|names|is|get|set|has|__|trans\w*|@lang|@choice|config|assert\w+|expect\w*|to[A-Z]\w*|<\w+)$/i;
+
 export const views: Convention = (file, app) => {
   linkTemplate(file, app);
   for (const { facts, lineage } of file.classes) {
@@ -40,7 +45,11 @@ export const views: Convention = (file, app) => {
   }
   registerExtensions(file, app);
   file.visitors.push((code, site) => {
-    if (code.label && /^(view|markdown|text|html)$/.test(code.label)) linkViews(site, code, false);
+    if (code.label && VIEW_LABEL.test(code.label)) linkViews(site, code, false);
+    if (code.kind === "entry" && VIEW_LABEL.test(textOf(code.key) ?? "")) linkViews(site, code.on, false);
+    if ((isCall(code) || code.kind === "new") && !TAKES_OTHER_NAMES.test(code.name ?? "")) {
+      for (const part of code.parts!) if (/^[\w:-]+(\.[\w-]+)+$/.test(textOf(part) ?? "")) linkView(site, part.name!);
+    }
     if (code.kind === "parameter" && /view|layout|markdown/i.test(code.name!)) linkViews(site, code.on, false);
     else if (code.kind === "attribute" && code.on!.name!.endsWith("\\Layout")) linkViews(site, code.parts![0], false);
     else if (code.kind === "new" && code.on!.name === "Illuminate\\Mail\\Mailables\\Content")
@@ -64,7 +73,8 @@ function linkTemplate(file: PhpFile, app: App): void {
     const { key } = file.top;
     file.isAccountedFor = true;
     file.edge(EVERY_VIEW, key, "may be", 1);
-    if (name.includes(".")) file.edge(wordKey(name), key, "names", 1, CONVENTION);
+    // A view that no known call names is meant by whichever string spells its name.
+    file.edge(wordKey(name), key, "names", 1, { ...CONVENTION, unless: key });
     if (/^errors\.(\d\d\d|\dxx)$/.test(name)) file.edge(app.http, key, "may render", 1, CONVENTION);
     // These replace the views of Laravel and its packages.
     if (name.startsWith("vendor.")) file.edge(app.boot, key, "may render", 1, CONVENTION);

@@ -60,6 +60,8 @@ export class PhpFile {
   /** Members that no call by name can mean: tests. */
   readonly unnamed = new Set<string>();
   library: Library | undefined;
+  /** Namespaces in which a framework looks classes up by a name that is linked where it is used. */
+  lookupNamespaces: RegExp | undefined;
   /** Set when a convention says who loads the file, so that an `include` of an unknown path need not. */
   isAccountedFor = false;
   private readonly linked = new Set<string>();

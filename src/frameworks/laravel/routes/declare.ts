@@ -16,16 +16,11 @@ import type { App, Convention } from "../app";
 import { linkLayouts, linkLivewire } from "../livewire";
 import { middlewareKeys } from "../middleware";
 import { ANY_RELATION } from "../models";
-import { facadeOf, nameKey } from "../names";
+import { actionKey, facadeOf, nameKey } from "../names";
 import { keepArguments, register, startUpStatements } from "../registrations";
 import { actionOf, type Endpoint, endpointsOf } from "./endpoints";
 import { contextsOf } from "./mounts";
 import { type Context, isRouteChain, NO_CONTEXT, nested, type RouteStatement, readRoutes } from "./read";
-
-/** Leads from the name of a controller's method to its routes, for `action([Cart::class, 'show'])`. */
-export function actionKey(controller: string, method: string): string {
-  return `laravel action ${shortName(controller)}@${method}`;
-}
 
 export const routes: Convention = (file, app) => {
   // A test's own routes are part of the test.
@@ -57,6 +52,8 @@ export const routes: Convention = (file, app) => {
     const verb = statement.calls[0]!;
     const name = textOf(verb.parts![0]);
     if (facadeOf(verb) === "Auth" && verb.name === "routes") found.push({ ...statement, verb, context: NO_CONTEXT });
+    else if (facadeOf(verb) === "Broadcast" && verb.name === "channel")
+      register(file, app, statement, `channel ${name}`, [app.http]);
     else if (facadeOf(verb) === "Route" && /^(bind|model)$/.test(verb.name!) && name) {
       register(
         file,
@@ -84,7 +81,7 @@ export const routes: Convention = (file, app) => {
 function takeGroup(file: PhpFile, holder: PhpSymbol, code: Code, body: Code | undefined, scope: Scope): void {
   if (file.taken.has(code)) return;
   file.taken.add(code);
-  keepArguments({ code, scope, holder });
+  keepArguments(file, { code, scope, holder });
   for (const part of chainOf(code).flatMap(({ parts }) => parts!)) {
     for (const closure of part === body ? [] : findAll(part, ({ kind }) => kind === "closure"))
       holder.pieces.push({ code: closure, scope });
@@ -118,7 +115,7 @@ function takeRoute(
   const { code, scope, verb } = statement;
   const shown = `/${context.prefix}/${path}`.replaceAll(HOLE, "*").replace(/\/+/g, "/");
   const symbol = file.take({ code, scope: { ...scope, given: undefined } }, `${verb.name} ${shown}`);
-  keepArguments(statement);
+  keepArguments(file, statement);
   const action = actionOf(statement);
   const isNamed = action && findAll(action, ({ kind }) => /^(closure|new|call|method|static)$/.test(kind)).length === 0;
   const isListed = (call: Code): boolean =>
@@ -195,7 +192,10 @@ function declare(
     line: symbol.line,
     print,
   });
-  for (const key of keys) for (const ref of controllers) file.edge(actionKey(ref.name, method), key, "is", symbol.line);
+  for (const key of keys) {
+    for (const ref of controllers)
+      for (const each of [method, "*"]) file.edge(actionKey(ref.name, each), key, "is", symbol.line);
+  }
 }
 
 /** A name in a string is relative to the namespace of its groups. */

@@ -3,8 +3,8 @@ import { CONVENTION, isTestCode, link, plainSite, type Site } from "../../../lan
 import { evaluate } from "../../../languages/php/values";
 import { linkRequest, linkRouteName } from "../../../linking/routes";
 import type { Convention } from "../app";
-import { facadeOf, isCall } from "../names";
-import { actionKey } from "./declare";
+import { actionKey, facadeOf, isCall } from "../names";
+
 import { isHelper, PARAMETER, reader, requestsOf } from "./request-calls";
 import { filledIn, helpersNamed } from "./request-helpers";
 

@@ -12,7 +12,7 @@ type CallNode = CallExpression | NewExpression;
 /** Methods through which routes and middleware are registered, inside functions too. */
 const ROUTING = /^(get|post|put|patch|delete|del|options|head|all|on|use|route|register|mount|addHook|openapi)$/;
 /** Methods that take a URL or an application. */
-const REQUESTING = /^(request|inject|goto|visit|fetch|basePath|listen|redirect|agent)$/;
+const REQUESTING = /^(request|inject|goto|visit|fetch|basePath|listen|redirect|agent|route)$/;
 /** Callees whose callback may define tests, so that its statements are read like those of a module. */
 const GROUPING = /describe|suite|context|^(forEach|map)$/i;
 const MOCKING = /^(mock|doMock|unstable_mockModule|setMock|unmock|doUnmock|dontMock|module)$/;
