@@ -143,8 +143,8 @@ function lineageAround(units: Unit[], lineages: Lineages, index: number): Lineag
 }
 
 function ownMembers(lineage: Lineage | undefined, name: string): string[] {
-  // Outside a class that is a symbol, `this` may be an instance of any.
-  if (!lineage) return [memberKey(SPACE, ANY_MEMBER)];
+  // Outside a class that is a symbol, `this` may be an instance of any, and a member of `super` is matched by name.
+  if (!lineage) return name === ANY_OWN_MEMBER ? [memberKey(SPACE, ANY_MEMBER)] : [];
   if (name === ANY_OWN_MEMBER) return [allMembersKey(lineage.classes[0]!.key), memberKey(SPACE, SOME_MEMBER)];
   const member = name.slice(SUPER.length);
   const ancestors = lineage.classes
