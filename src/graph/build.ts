@@ -94,7 +94,8 @@ function openProject(context: BuildContext, snapshot: Snapshot, index?: Index, b
   const needsParsing = (path: string): boolean =>
     (mayBeScript(path) || plugins.languages.some((language) => language.owns(path))) &&
     !extractor.has(path, idOf(snapshot.entry(path) ?? ""));
-  snapshot.prefetch(differences.filter(needsParsing));
+  const isConsulted = (path: string): boolean => plugins.languages.some((language) => language.consults?.(path));
+  snapshot.prefetch(differences.filter((path) => needsParsing(path) || isConsulted(path)));
   const earlier = index && before && { memo: index.memo, snapshot: before, differences, settings: index.settings };
   return new Project(snapshot, settings, plugins, extractor, earlier);
 }

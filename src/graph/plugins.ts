@@ -20,6 +20,8 @@ export interface Language<Facts = unknown, File = unknown> {
   owns(path: string): boolean;
   /** Whether a file without an extension is a script in this language. */
   ownsScript?(path: string, text: string): boolean;
+  /** Whether linking is likely to read a file that is not source, which is then fetched along with the sources. */
+  consults?(path: string): boolean;
   extract(path: string, bytes: Buffer): Extraction<Facts>;
   open(project: Project, path: string, facts: Facts, out: Fragment): File;
   /** Runs after the frameworks, so it can leave out what they have claimed. Declares `loadKey(path)` at least. */

@@ -11,6 +11,7 @@ export const javascript: Language<Facts, JavaScriptFile> = {
   id: JAVASCRIPT.id,
   owns: hasSourceExtension,
   ownsScript: (_path, text) => /^#!.*\b(node|nodejs|tsx|ts-node|bun|deno|zx)\b/.test(text),
+  consults: (path) => /(^|\/)(package|[jt]sconfig[^/]*)\.json$/.test(path),
   extract,
   open: (project, path, facts, out) => new JavaScriptFile(project, path, facts, out),
   link: linkFile,
