@@ -83,6 +83,10 @@ test("takes absolute, Windows-style, linked and deleted paths, and counts each t
   expect(data.summary).toMatchObject({ modified_files: 3, modules_affected: 1, direct_test_files: 2 });
 });
 
+test("finds a module by a path in another letter case", () => {
+  expect(find(ENGINE, [CACHE.toLowerCase()]).data.file_to_module).toEqual({ [CACHE.toLowerCase()]: "Core" });
+});
+
 test("warns of files without a module, and of test infrastructure", () => {
   const unmapped = ["Engine/Config/Base.ini", "../Outside.cpp", "/elsewhere/Main.cpp"];
   const catch2 = "Engine/Source/ThirdParty/Catch2/Private/Main.cpp";

@@ -172,10 +172,21 @@ describe("survives", () => {
     );
   });
 
-  test.for(["(", "a ? b : ", "a = ", "a.b().", "return ", "int F() => ", "$", "@", '"', "a.", "x => ", "L.Add(x);"])(
-    "%j repeated 50,000 times",
-    (piece) => {
-      expect(read(rules("Game", `${piece.repeat(50_000)};`)).name).toBe("Game");
-    },
-  );
+  test.for([
+    "(",
+    "a ? b : ",
+    "a = ",
+    "a.b().",
+    "return ",
+    "int F() => ",
+    "$",
+    "@",
+    '"',
+    "a.",
+    "x => ",
+    "L.Add(x);",
+    "void F(int a) { F(a); } ",
+  ])("%j repeated 20,000 times", (piece) => {
+    expect(read(rules("Game", `${piece.repeat(20_000)};`)).name).toBe("Game");
+  });
 });

@@ -13,6 +13,7 @@ export interface PlacedModule extends Module {
 
 /** The modules of a project on disk, read as `select` reads those of a snapshot. */
 export class DiskModules {
+  /** In lower case, since a path from Windows may be spelt in any. */
   private readonly byFolder: Map<string, PlacedModule[]>;
   /** By a module's name in lower case, and by the path of a rules file that other modules use. */
   private readonly dependents = new Map<string, PlacedModule[]>();
@@ -32,7 +33,7 @@ export class DiskModules {
       const module = moduleOf(path, files.get(path) ?? parse(path), lookup);
       return module ? { ...module, path } : [];
     });
-    this.byFolder = groupBy(modules, ({ path }) => folderOf(path));
+    this.byFolder = groupBy(modules, ({ path }) => folderOf(path).toLowerCase());
     this.unread = modules.filter(({ unreadAt }) => unreadAt !== undefined);
     for (const module of modules) {
       for (const { name } of module.dependencies) addTo(this.dependents, name.toLowerCase(), module);
@@ -42,7 +43,7 @@ export class DiskModules {
 
   /** The modules of the nearest rules files above a file; just its own, for a rules file. */
   holding(path: string): PlacedModule[] {
-    const nearest = foldersAbove(path).flatMap((folder) => (this.byFolder.has(folder) ? [folder] : []))[0];
+    const nearest = foldersAbove(path.toLowerCase()).find((folder) => this.byFolder.has(folder));
     const modules = nearest === undefined ? [] : this.byFolder.get(nearest)!;
     return modules.some((module) => module.path === path) ? modules.filter((module) => module.path === path) : modules;
   }

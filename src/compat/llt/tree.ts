@@ -32,7 +32,7 @@ export function walkProject(root: string): ProjectTree {
       if (target?.isDirectory()) {
         const isSkipped = name[0] === "." || name === "node_modules" || (NO_SOURCE.has(name) && entries.some(marksTop));
         if (!isSkipped && (target === entry || isNewFolder(prefix + name))) walk(`${prefix}${name}/`);
-      } else if (target && isBuildFile(name)) tree.buildFiles.push(prefix + name);
+      } else if (target?.isFile() && isBuildFile(name)) tree.buildFiles.push(prefix + name);
       else if (target && inTests && isCompiled(name)) tree.testSources.push(prefix + name);
     }
   };
@@ -45,7 +45,7 @@ function marksTop({ name }: Dirent): boolean {
 }
 
 /** Nothing for a link that leads nowhere, or in a circle. */
-function targetOf(link: string): Pick<Dirent, "isDirectory"> | undefined {
+function targetOf(link: string): Pick<Dirent, "isDirectory" | "isFile"> | undefined {
   try {
     return statSync(link);
   } catch {

@@ -41,8 +41,10 @@ export function isInTestsFolder(relativePath: string): boolean {
   return /(^|\/)tests?\//i.test(relativePath);
 }
 
-/** Whether a source file of an ordinary module holds tests, by its folder or by a name such as `Lamp.spec.cpp`. */
-export function isTestSource(moduleFolder: string, path: string): boolean {
+/** Whether a source file of an ordinary module holds tests: `Tests/Lamp.cpp`, `Lamp.spec.cpp`, or any of `LampTestsEditor`. */
+export function isTestSource(rulesPath: string, path: string): boolean {
+  if (/Tests(?![a-z])|Specs$/.test(moduleNameOf(rulesPath))) return true;
+  const moduleFolder = folderOf(rulesPath);
   // The module may lie in a Tests folder itself, but one above `Source` says nothing about it.
   const source = `/${moduleFolder}/`.lastIndexOf("/Source/");
   const inSource = source < 0 ? relativeTo(folderOf(moduleFolder), path) : path.slice(source);

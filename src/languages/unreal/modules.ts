@@ -2,7 +2,7 @@ import { derived, groupBy } from "../../base/collections";
 import { folderOf, foldersAbove, stemOf } from "../../base/paths";
 import { factsOf } from "../../graph/facts";
 import { defineQuery, type Project } from "../../graph/project";
-import { isBuildFile, isCompiled, isInfrastructure, isRulesFile, isTestSource } from "./layout";
+import { isBuildFile, isCompiled, isDescriptor, isInfrastructure, isRulesFile, isTestSource } from "./layout";
 import { type Module, moduleOf } from "./module";
 import { type RulesFile, readRules } from "./rules/classes";
 import { type ClassLookup, classesNamed, indexClasses, lookupNames } from "./rules/lookup";
@@ -24,9 +24,11 @@ function rulesIn(project: Project, path: string): RulesFile {
 
 const namesIn = defineQuery("unreal class names", (project, path: string) => lookupNames(rulesIn(project, path)));
 
-const classIndex = defineQuery("unreal classes", (project) => [
-  ...indexClasses(buildFiles(project), (path) => namesIn(project, path)),
-]);
+const classIndex = defineQuery("unreal classes", (project) => {
+  const files = buildFiles(project);
+  project.prefetch(files.filter((path) => isDescriptor(path) && /\.cs$/i.test(path)));
+  return [...indexClasses(files, (path) => namesIn(project, path))];
+});
 
 const asMap = derived((entries: [string, string[]][]) => new Map(entries));
 
@@ -72,5 +74,5 @@ export function moduleOfTest(project: Project, path: string): Role | undefined {
   }
   if (!isCompiled(path) || isInfrastructure(path)) return undefined;
   const roles = modulesAround(project, folderOf(path)).filter(({ name }) => !isInfrastructure(name));
-  return roles.find((role) => role.isTestModule) ?? roles.find((role) => isTestSource(folderOf(role.path), path));
+  return roles.find((role) => role.isTestModule) ?? roles.find((role) => isTestSource(role.path, path));
 }

@@ -1,3 +1,4 @@
+import { groupBy } from "../../../base/collections";
 import { type Fingerprint, Hasher } from "../../../graph/fingerprint";
 import type { ParseProblem } from "../../../graph/model";
 import { SourceError } from "../../../graph/source-error";
@@ -22,6 +23,8 @@ export interface RulesFile {
   problem?: ParseProblem;
 }
 
+/** A call is matched with every method of its name, which would take too long beyond this. */
+const MOST_NAMESAKES = 100;
 const MODIFIER = /^(public|internal|private|protected|sealed|partial|abstract|static)$/;
 
 /** A file without a class is read as the body of one, called `fallbackName`. */
@@ -56,6 +59,14 @@ export function readRules(source: string, fallbackName: string): RulesFile {
       print,
     };
   });
+  const names = classes.flatMap(({ methods }) => methods.map(({ name }) => name));
+  // Each class has one nameless method, so this bounds the number of classes too.
+  if (
+    names.length > MOST_NAMESAKES &&
+    [...groupBy(names, String).values()].some(({ length }) => length > MOST_NAMESAKES)
+  ) {
+    return { classes: [], problem: { message: `over ${MOST_NAMESAKES} classes, or methods of one name`, line: 1 } };
+  }
   return { classes };
 }
 
