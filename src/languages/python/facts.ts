@@ -91,8 +91,10 @@ export interface Effects {
   invokes?: number;
   /** Whether it passes a parameter to a nested function, as `return wrap(function)` does. */
   forwards?: boolean;
-  /** Whether it has a nested function with a parameter, and so may be a decorator factory. */
-  nests?: boolean;
+  /** What it returns, for a decorator factory: `=` for a nested function, else what it calls for its result. */
+  returns?: Chain[];
+  /** Whether its first parameter has a default, as where `@cached` and `@cached(size=3)` both work. */
+  optional?: boolean;
   raises?: boolean;
 }
 

@@ -38,6 +38,7 @@ export function readBody(body: Statement[], scope: Scope, notes: EffectNotes | u
       default:
         if (statement.kind === "raise" || statement.kind === "assert") notes?.raise();
         for (const value of statement.values) {
+          if (statement.kind === "return") notes?.returned(value, scope);
           if (statement.kind === "del") reader.target(value);
           else if (value.kind !== "text" || statement.kind !== "expression")
             reader.read(value, statement.kind === "return" ? "keep" : "pass");
@@ -46,6 +47,9 @@ export function readBody(body: Statement[], scope: Scope, notes: EffectNotes | u
   };
   body.forEach(visit);
   if (reader.callsComputed) assumeCalled(scope.symbol);
+  // Checking `name in TABLE` before `TABLE[name] = entry` is part of writing.
+  const refs = scope.symbol.refs ?? [];
+  for (const ref of refs) if (ref[1] === "probe" && refs.some(([chain, use]) => use === "write" && chain === ref[0])) ref[1] = "write";
 }
 
 /**

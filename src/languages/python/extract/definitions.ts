@@ -109,6 +109,7 @@ export class Definitions {
       outerNotes?.nested(depth) ?? new EffectNotes(effects, FIRST_PARAMETER | OTHER_PARAMETER, self),
       this.define,
     );
+    if (parameters[hasSelf ? 1 : 0]?.initial && effects.returns) effects.optional = true;
     if (Object.keys(effects).length > 0) symbol.effects = effects;
     const [only] = body;
     if (body.length === 1 && only!.kind === "return" && !symbol.local && isShort(only!.values[0]))

@@ -1,7 +1,8 @@
-import { type Chain, type Effects, INNER_PARAMETER } from "../facts";
+import { type Chain, type Effects, FIRST_PARAMETER, INNER_PARAMETER } from "../facts";
 import type { Call, Expression } from "../syntax/tree";
 import { chainIn } from "./expr";
 import type { Scope } from "./scope";
+import { calledName } from "./shapes";
 
 /** The methods by which the builtin containers are filled. */
 export const FILLERS = new Set(["append", "appendleft", "add", "insert", "extend", "update", "setdefault"]);
@@ -18,8 +19,18 @@ export class EffectNotes {
 
   /** The notes for a function nested in this one. */
   nested(depth: number): EffectNotes {
-    this.effects.nests = true;
     return new EffectNotes(this.effects, depth === 1 ? INNER_PARAMETER : 0, this.self);
+  }
+
+  returned(value: Expression, scope: Scope): void {
+    if (!(this.live & FIRST_PARAMETER)) return;
+    const options = value.kind === "operation" && value.operator === "if" ? value.operands : [value];
+    for (const option of options) {
+      const chain = this.named(option.kind === "call" ? option.callee : option, scope);
+      const isNested = chain?.startsWith("=") || (option.kind === "call" && option.args.some((arg) => isWrapping(option, arg, scope)));
+      const result = isNested ? "=" : option.kind === "call" ? chain : undefined;
+      if (result !== undefined && !this.effects.returns?.includes(result)) this.effects.returns = [...(this.effects.returns ?? []), result];
+    }
   }
 
   raise(): void {
@@ -36,7 +47,7 @@ export class EffectNotes {
     else if (target.kind === "attribute") {
       const root = target.object.kind === "name" ? scope.find(target.object.id) : undefined;
       // An object that holds the function stands for it: `self.func = func`, then `REGISTRY[name] = self`.
-      if (root?.chains[0]?.startsWith("$")) root.origins |= origins;
+      if (root && /^[$=]/.test(root.chains[0]!)) root.origins |= origins;
       else this.store(target, origins, false, scope);
     }
   }
@@ -88,7 +99,7 @@ export class EffectNotes {
   }
 
   private write(place: Chain, origins: number, byName: boolean): void {
-    if (this.live === 0) return;
+    if (this.live === 0 || place.startsWith("=")) return;
     this.effects.writes ??= [];
     const known = this.effects.writes.find((write) => write[0] === place && write[2] === byName);
     if (known) known[1] |= origins & this.live;
@@ -101,6 +112,11 @@ export class EffectNotes {
     if (known) known[1] |= origins;
     else this.effects.hands.push([callee, origins]);
   }
+}
+
+/** `cast(Decorator, inner)` and `partial(inner, size=3)` still stand for the nested function. */
+function isWrapping(call: Call, arg: Expression, scope: Scope): boolean {
+  return /^(cast|partial|update_wrapper)$/.test(calledName(call)) && chainIn(arg, scope)?.startsWith("=") === true;
 }
 
 /** A value holds a parameter if it is one, contains one, or is made from one. An attribute of one does not. */

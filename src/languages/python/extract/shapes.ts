@@ -3,7 +3,7 @@ import type { Scope } from "./scope";
 
 /** Calls that make a path out of their arguments, or out of their receiver. */
 const PATH_CALLS = new Set(
-  "Path PurePath PosixPath PurePosixPath abspath realpath dirname normpath joinpath with_name with_suffix resolve absolute glob rglob iglob".split(
+  "Path PurePath PosixPath PurePosixPath abspath realpath dirname normpath joinpath with_name with_suffix resolve absolute glob rglob iglob files".split(
     " ",
   ),
 );

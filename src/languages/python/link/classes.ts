@@ -72,7 +72,7 @@ function implicitness(
   if (decorators?.some((chain) => tailOf(chain) === "fixture")) return "never";
   if (file.isTestMethod(name) && (!isForeign || isTestCase(info) || /Test/.test(info.order[0]!.name))) return "never";
   if (name === "__init_subclass__") return "never";
-  if (isForeign || PROTOCOL_METHODS.has(name) || /^__\w+__$|^_[a-z]\w*[a-z]_$/.test(name)) return "always";
+  if (isForeign || PROTOCOL_METHODS.has(name) || /^__\w+__$|^pytest_|^_[a-z]\w*[a-z]_$/.test(name)) return "always";
   if (TEST_CASE_METHODS.has(name) && isTestCase(info)) return "always";
   const isRegistered = (chain: string): boolean => {
     const { leaks, registries } = handlingOf(file.project, definition.file, chain, "decorator");

@@ -5,7 +5,7 @@ import { attributeKey, generatedKey, keyedKey, readKey } from "../keys";
 import { classInfo, memberOf } from "../resolve/classes";
 import { type Resolution, resolveAliased } from "../resolve/names";
 import { effectsOf, outlineOf } from "../resolve/outline";
-import { DOES_NOT_REGISTER, IGNORES_DOCSTRING, ONLY_STORES } from "./known";
+import { DOES_NOT_REGISTER, IGNORES_DOCSTRING, NEVER_CALLS, ONLY_STORES } from "./known";
 
 /** A place that keeps what is registered. */
 export interface Registry {
@@ -88,7 +88,7 @@ class Inquiry {
       )
         return;
       handling.acts = true;
-      handling.invokes ||= given && form === "call" && !/^inspect\.|Error$|^super$/.test(target.name);
+      handling.invokes ||= given && form === "call" && !NEVER_CALLS.test(target.name);
       handling.leaks ||= given && !DOES_NOT_REGISTER.test(target.name);
     } else if (target.kind === "module") return;
     else if (target.kind === "missing") this.unknown(given, false);
@@ -173,12 +173,17 @@ class Inquiry {
       this.unknown(given, false);
       return;
     }
-    const { writes = [], hands = [], invokes = 0, forwards, nests, raises } = effectsOf(project, file, name);
-    const own = form === "call" ? ARGUMENTS : form === "factory" && nests ? INNER_PARAMETER : FIRST_PARAMETER;
-    const followed = given ? own | (forwards || form === "call" ? INNER_PARAMETER : 0) : 0;
+    const { writes = [], hands = [], invokes = 0, forwards, returns = [], optional, raises } = effectsOf(project, file, name);
+    const asFactory = (returns.includes("=") ? INNER_PARAMETER : 0) | (optional ? FIRST_PARAMETER : 0);
+    const own = form === "call" ? ARGUMENTS : form === "factory" ? asFactory : FIRST_PARAMETER;
+    const followed = given ? own | (forwards || (form === "call" && returns.includes("=")) ? INNER_PARAMETER : 0) : 0;
     handling.acts ||= raises === true || invokes !== 0;
     handling.invokes ||= (invokes & followed) !== 0;
     const self = owner ?? { file, name: parentOf(name) };
+    // The decorator is what the factory returns: `return router.route(path, methods=["GET"])`.
+    const made = form === "factory" && given ? returns.filter((callee) => callee !== "=") : [];
+    for (const callee of made) this.callee(file, callee, "factory", true, depth + 1, self);
+    if (form === "factory" && given && returns.length === 0) this.unknown(true, owner !== undefined);
     for (const [place, origins, byName] of writes) {
       for (const registry of this.placesOf(file, place, byName)) {
         if (origins & followed) handling.registries.push(registry);

@@ -23,6 +23,9 @@ export const DOES_NOT_REGISTER = anyOf(
   String.raw`click\.\w+|django\.(utils|views\.decorators|contrib\.auth\.decorators|db\.transaction|test)\..+|flask_login\.login_required`,
 );
 
+/** Library calls that only look at a function that they are given. */
+export const NEVER_CALLS = anyOf(String.raw`(?!(map|filter|sorted|min|max|iter)$)\w+|(inspect|warnings|copy|types)\..+`);
+
 /** Decorators that leave the docstring alone. Any other may publish it, as a command's help or a route's description. */
 export const IGNORES_DOCSTRING = anyOf(
   "property|staticmethod|classmethod",
@@ -42,6 +45,7 @@ export const PROTOCOL_METHODS = words(`
   find_spec find_module load_module create_module exec_module invalidate_caches get_source
   filter fit transform predict fit_transform get_params set_params
   setUp tearDown setUpClass tearDownClass asyncSetUp asyncTearDown runTest
+  setup teardown setup_class teardown_class setup_method teardown_method
 `);
 
 /** What a test case may override to take part in its own run. */

@@ -65,7 +65,7 @@ export function linkResolution(place: Place, { target, rest }: Resolution, use: 
   const { file, from, line } = place;
   if (target.kind === "external") return;
   if (target.kind === "module") {
-    linkModuleValue(place, target, rest, use);
+    linkModuleValue(place, target, rest, use === "pass" && timing === "stored" ? "keep" : use);
     return;
   }
   const edge = (to: string, natural: Timing): void =>
