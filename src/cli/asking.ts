@@ -8,30 +8,38 @@ import { PLUGINS } from "../plugins";
 import { parseChangeReport } from "../report/change-report";
 import type { Selection } from "../selection/model";
 import { parseShard } from "../selection/shards";
-import type { Arguments, Flags } from "./command";
+import { type Arguments, type Flags, GENERAL, inGroup } from "./command";
 import { progressBar } from "./output";
 
-export const CACHE_FLAG: Flags = { "no-cache": { help: "Neither read nor write the cache" } };
+const COMPARED = "What to compare";
+
+export const CACHE_FLAG = inGroup(GENERAL, { "no-cache": { help: "Neither read nor write the cache" } });
 
 export const COMPARISON_FLAGS: Flags = {
-  base: {
-    value: "REF",
-    help: "Compare with the merge base of REF and HEAD (default: the pull request's base, else the main branch)",
-  },
-  head: { value: "REF", help: "Take this commit in place of the working tree" },
-  staged: { help: "Take the index in place of the working tree" },
+  ...inGroup(COMPARED, {
+    base: {
+      value: "REF",
+      help: "Compare with where HEAD left REF (default: the pull request's base, else the main branch)",
+    },
+    head: { value: "REF", help: "Take this commit in place of the working tree" },
+    staged: { help: "Take what is staged in place of the working tree" },
+  }),
   ...CACHE_FLAG,
 };
 
 export const SELECTION_FLAGS: Flags = {
+  suite: { value: "ID", help: "Take one suite only; `whichtests doctor` lists them" },
+  "no-recording": { help: "Select from the code alone, as if nothing were recorded" },
   ...COMPARISON_FLAGS,
-  files: { value: "PATH", many: true, help: "Take these files as wholly changed, with no diff" },
-  changed: { value: "FILE", help: "Replay a report saved by `changes --format json`" },
-  suite: { value: "ID", help: "Answer for one suite" },
-  "no-recording": { help: "Select from the code alone, as if nothing had been recorded" },
-  "max-depth": { value: "N", help: "Run everything if a chain has more hops than this" },
-  "max-symbols": { value: "N", help: "Run everything if the change reaches more symbols" },
-  "budget-ms": { value: "N", help: "Run everything if the walk takes longer (default 30000; 0 is off)" },
+  ...inGroup(COMPARED, {
+    files: { value: "PATH", many: true, help: "Take these files as wholly changed, with no diff" },
+    changed: { value: "FILE", help: "Take the change saved by `changes --format json`" },
+  }),
+  ...inGroup("Limits, past which all tests run", {
+    "max-depth": { value: "N", help: "Hops between a test and the change (default: no limit)" },
+    "max-symbols": { value: "N", help: "Symbols that the change reaches (default: no limit)" },
+    "budget-ms": { value: "N", help: "Time to follow the change (default: 30000; 0 is off)" },
+  }),
 };
 
 export const SHARD_FLAG: Flags = { shard: { value: "I/N", help: "Take the Ith of N even parts of the work" } };

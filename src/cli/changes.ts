@@ -9,10 +9,13 @@ export const changes: Command = {
   name: "changes",
   summary: "List the symbols and files that changed",
   usage: "[FLAGS]",
-  flags: { ...COMPARISON_FLAGS, format: { value: "FORMAT", help: "text, json" } },
+  flags: { ...COMPARISON_FLAGS, format: { value: "FORMAT", help: "text (default) or json" } },
   examples: [
     ["whichtests changes", "What did my branch change?"],
-    ["whichtests changes --format json > change.json", "Save it, for `whichtests select --changed change.json`"],
+    [
+      "whichtests changes --format json > /tmp/change.json",
+      "Save it, for `whichtests select --changed /tmp/change.json`",
+    ],
   ],
   async run(args) {
     const format = args.choice("format", ["text", "json"]);

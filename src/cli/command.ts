@@ -10,13 +10,21 @@ export interface Flag {
   many?: boolean;
   short?: string;
   help: string;
+  /** The heading that it stands under in the help, if not the first. */
+  group?: string;
 }
 
 export type Flags = Record<string, Flag>;
 
+export function inGroup(group: string, flags: Flags): Flags {
+  return Object.fromEntries(Object.entries(flags).map(([name, flag]) => [name, { ...flag, group }]));
+}
+
 export interface Command {
   name: string;
   summary: string;
+  /** What a new user must know beyond the summary. */
+  details?: string;
   /** What follows the name on the usage line. */
   usage: string;
   flags: Flags;
@@ -31,10 +39,12 @@ export interface Command {
   run(args: Arguments): Promise<number>;
 }
 
-export const COMMON_FLAGS: Flags = {
+export const GENERAL = "General";
+
+export const COMMON_FLAGS = inGroup(GENERAL, {
   directory: { short: "C", value: "DIR", help: "Run as if started in DIR" },
   help: { short: "h", help: "Show this help" },
-};
+});
 
 /** A command's arguments, checked against its flags. */
 export class Arguments {

@@ -9,10 +9,11 @@ import { print, printJson, textOptions, warn } from "./output";
 
 export const doctor: Command = {
   name: "doctor",
-  summary: "Show the suites, the blind spots, and what forces full runs",
+  summary: "Show the suites, blind spots and causes of full runs",
+  details: "It proposes config lines, and changes nothing.",
   usage: "[FLAGS]",
   flags: {
-    format: { value: "FORMAT", help: "text, json" },
+    format: { value: "FORMAT", help: "text (default) or json" },
     verbose: { short: "v", help: "List everything" },
     ...CACHE_FLAG,
   },

@@ -6,6 +6,8 @@ import { print } from "./output";
 export const guard: Command = {
   name: "guard",
   summary: "Stop a coding agent from running a whole suite needlessly",
+  details:
+    'It reads a Claude Code PreToolUse call. If that would run a whole suite when fewer tests would do, it denies it and gives the command to use. FULL_SUITE_REASON="why" before a command lets it pass.',
   usage: "< HOOK_INPUT",
   flags: {},
   examples: [

@@ -1,60 +1,68 @@
-import { COMMON_FLAGS, type Command } from "./command";
+import { groupBy } from "../base/collections";
+import { wrap, wrapText } from "../report/wrap";
+import { COMMON_FLAGS, type Command, type Flag, GENERAL } from "./command";
 
 const WIDTH = 80;
 
+/** A command that is in none of these stands under the first heading. */
+const SECTIONS: Record<string, string[]> = {
+  "Ask about a change": [],
+  "Check and set up": ["doctor", "audit", "hooks", "guard", "mcp"],
+  "Stand in for another tool": ["changed-symbols", "impacted-tests", "affected-tests", "find-for-changes"],
+};
+
+type Row = [left: string, right: string];
+
 export function overview(commands: Command[]): string {
-  return [
+  const titles = Object.keys(SECTIONS);
+  const byTitle = groupBy(commands, ({ name }) => titles.find((title) => SECTIONS[title]!.includes(name)) ?? titles[0]);
+  return page([
     "whichtests says which tests a change can break, shows why, and runs just those.",
-    "",
     "Usage: whichtests [COMMAND] [FLAGS]",
-    "",
-    "Commands:",
-    ...table(commands.map(({ name, summary }) => [name, summary])),
-    "",
-    "Examples:",
-    ...table([
-      ["whichtests", "What does my branch need to run?"],
-      ["whichtests run", "Run it"],
-      ["whichtests run --help", "The flags and examples of one command"],
+    ...tables(titles.map((title) => [title, byTitle.get(title)!.map(({ name, summary }): Row => [name, summary])])),
+    ...tables([
+      [
+        "Examples",
+        [
+          ["whichtests", "What does my branch need to run?"],
+          ["whichtests run", "Run it"],
+          ["whichtests doctor", "Does whichtests understand this repository?"],
+          ["whichtests run --help", "The flags and examples of one command"],
+          ["whichtests --version", "Which version is this?"],
+        ],
+      ],
     ]),
-    "",
-  ].join("\n");
+  ]);
 }
 
-export function helpFor({ name, summary, usage, flags, examples }: Command): string {
-  const rows = Object.entries({ ...flags, ...COMMON_FLAGS }).map(
-    ([flag, { short, value, many, help }]): [string, string] => [
-      `${short ? `-${short}, ` : ""}--${flag}${value ? ` ${value}${many ? "..." : ""}` : ""}`,
-      help,
-    ],
-  );
-  return [
-    ...wrap(`${summary}.`, WIDTH),
-    "",
-    `Usage: whichtests ${name} ${usage}`,
-    "",
-    "Flags:",
-    ...table(rows),
-    "",
-    "Examples:",
-    ...examples.flatMap(([command, purpose]) => [`  # ${purpose}`, `  ${command}`]),
-    "",
-  ].join("\n");
+export function helpFor({ name, summary, details, usage, flags, examples }: Command): string {
+  const groups = groupBy(Object.entries({ ...flags, ...COMMON_FLAGS }), ([, { group }]) => group ?? "Flags");
+  const rank = (title: string): number => (title === "Flags" ? 0 : title === GENERAL ? 2 : 1);
+  const sorted = [...groups].sort(([one], [other]) => rank(one) - rank(other));
+  return page([
+    wrapText(`${summary}.${details ? ` ${details}` : ""}`, WIDTH),
+    `Usage: ${wrap(`whichtests ${name} ${usage}`.split(/ (?=[[-])/), WIDTH - 7).join("\n         ")}`,
+    ...tables(sorted.map(([title, inGroup]) => [title, inGroup.map(flagRow)])),
+    ["Examples:", ...examples.flatMap(exampleLines)].join("\n"),
+  ]);
 }
 
-function table(rows: [string, string][]): string[] {
-  const indent = Math.max(...rows.map(([left]) => left.length)) + 4;
-  return rows.flatMap(([left, right]) =>
-    wrap(right, WIDTH - indent).map((line, index) => (index === 0 ? `  ${left}` : "").padEnd(indent) + line),
-  );
+function flagRow([name, { short, value, many, help }]: [string, Flag]): Row {
+  return [`${short ? `-${short}, ` : ""}--${name}${value ? ` ${value}${many ? "..." : ""}` : ""}`, help];
 }
 
-function wrap(text: string, width: number): string[] {
-  const lines = [""];
-  for (const word of text.split(" ")) {
-    const last = lines.at(-1)!;
-    if (last !== "" && last.length + word.length >= width) lines.push(word);
-    else lines[lines.length - 1] = last === "" ? word : `${last} ${word}`;
-  }
-  return lines;
+/** A long command goes on before a flag, as a shell allows. */
+function exampleLines([command, purpose]: Row): string[] {
+  return [wrapText(purpose, WIDTH, "  # "), `  ${wrap(command.split(/ (?=--\w)/), WIDTH - 6).join(" \\\n    ")}`];
+}
+
+/** Tables under headings, with their second columns in line. */
+function tables(sections: [title: string, rows: Row[]][]): string[] {
+  const indent = Math.max(...sections.flatMap(([, rows]) => rows.map(([left]) => left.length))) + 4;
+  const line = ([left, right]: Row): string => wrapText(right, WIDTH, `  ${left}`.padEnd(indent), " ".repeat(indent));
+  return sections.map(([title, rows]) => [`${title}:`, ...rows.map(line)].join("\n"));
+}
+
+function page(blocks: string[]): string {
+  return `${blocks.join("\n\n")}\n`;
 }

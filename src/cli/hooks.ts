@@ -12,6 +12,7 @@ const HOOKS = ["pre-push", "pre-commit", "guard"];
 export const hooks: Command = {
   name: "hooks",
   summary: "Install or remove a git hook, or the coding-agent guard",
+  details: "Without a name, it takes pre-push. Another tool's hook is never changed.",
   usage: `install|uninstall|run [${HOOKS.join("|")}] [FLAGS]`,
   // Git gives a pre-push hook the remote's name and URL.
   operands: 4,

@@ -11,7 +11,7 @@ export const impact: Command = {
   operands: 1,
   flags: {
     imports: { help: "List importers in place of callers" },
-    format: { value: "FORMAT", help: "text, json" },
+    format: { value: "FORMAT", help: "text (default) or json" },
     verbose: { short: "v", help: "List everything" },
     ...CACHE_FLAG,
   },

@@ -1,6 +1,6 @@
 import { nearest } from "../base/text";
 import { COMPARISON_FLAGS } from "./asking";
-import type { Arguments, Command } from "./command";
+import { type Arguments, type Command, inGroup } from "./command";
 import { exportMap, proposeRegistry } from "./journeys/files";
 import { recordOutcome, showSummary } from "./journeys/ledger";
 import { selectJourneys, verifyJourneys } from "./journeys/select";
@@ -19,26 +19,34 @@ const SUBCOMMANDS: Record<string, [run: (args: Arguments) => Promise<number>, fl
 
 export const journeys: Command = {
   name: "journeys",
-  summary: "Say which user journeys the change can break, in the order to test them",
-  usage: "[propose | export | verify | record | summary] [FLAGS]",
+  summary: "Say which user journeys the change can break",
+  details:
+    "A journey is a named group of routes, commands or tasks, kept in a registry. Start with `journeys propose`, which drafts one.",
+  usage: "[propose|export|verify|record|summary] [FLAGS]",
   operands: 2,
   passesThrough: true,
   flags: {
     ...COMPARISON_FLAGS,
     registry: { value: "FILE", help: "The journeys (default: .whichtests/journeys.json)" },
-    format: { value: "FORMAT", help: "text, json" },
-    json: { help: "The same as --format json. `export --json FILE` writes the map there as JSON too" },
-    target: { value: "NAME", help: "propose: the repository's name in the draft" },
-    out: { value: "FILE", help: "propose, export: where to write" },
-    "into-target": { help: "export: write .testgraph/journey-map.md" },
-    journey: { value: "ID", help: "record: the journey that was run" },
-    outcome: { value: "OUTCOME", help: "record: pass, fail or skip" },
-    commit: { value: "REF", help: "record: the commit that it ran on (default: HEAD)" },
-    note: { value: "TEXT", help: "record: what happened" },
-    summary: { help: "record: show the summary" },
-    "export-kb": { help: "summary: print it as JSON, with the failures and their notes" },
-    repo: { value: "DIR", help: "The repository, as testgraph names it" },
-    db: { value: "FILE", help: "Ignored: testgraph's index, which whichtests does not need" },
+    format: { value: "FORMAT", help: "text (default) or json" },
+    ...inGroup("For propose and export", {
+      out: { value: "FILE", help: "Where to write the draft or the map" },
+      target: { value: "NAME", help: "The repository's name in the draft" },
+    }),
+    ...inGroup("For record", {
+      journey: { value: "ID", help: "The journey that was run" },
+      outcome: { value: "OUTCOME", help: "pass, fail or skip" },
+      commit: { value: "REF", help: "The commit that it ran on (default: HEAD)" },
+      note: { value: "TEXT", help: "What happened" },
+    }),
+    ...inGroup("As in testgraph", {
+      json: { help: "The same as --format json; `export --json FILE` also writes the map there as JSON" },
+      repo: { value: "DIR", help: "The repository" },
+      "into-target": { help: "For export: write .testgraph/journey-map.md" },
+      summary: { help: "For record: show the summary" },
+      "export-kb": { help: "For summary: print JSON, with the failures' notes" },
+      db: { value: "FILE", help: "Accepted and ignored" },
+    }),
   },
   examples: [
     ["whichtests journeys propose", "Draft a registry from the routes, commands and tasks"],

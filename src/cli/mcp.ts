@@ -4,10 +4,11 @@ import type { Command } from "./command";
 
 export const mcp: Command = {
   name: "mcp",
-  summary: "Serve select, why, impact and journeys to a coding agent",
+  summary: "Answer a coding agent's questions over MCP",
+  details: "It serves the read-only tools select, why, impact and journeys over stdio.",
   usage: "[FLAGS]",
   flags: {},
-  examples: [["claude mcp add whichtests -- whichtests mcp", "Register the server, which speaks MCP over stdio"]],
+  examples: [["claude mcp add whichtests -- whichtests mcp", "Register the server with Claude Code"]],
   async run(args) {
     const { serve } = await import("../integrations/mcp/server");
     serve(version, toolsFor(args.cwd), resourcesFor(args.cwd));

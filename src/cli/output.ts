@@ -2,6 +2,7 @@ import { isatty } from "node:tty";
 import { grouped } from "../base/text";
 import { printable, styleFor } from "../report/style";
 import type { TextOptions } from "../report/text";
+import { widthOf, wrapText } from "../report/wrap";
 import type { Arguments } from "./command";
 
 /** Results go to stdout. */
@@ -21,11 +22,12 @@ export function note(line: string): void {
 }
 
 export function warn(message: string): void {
-  note(`${styleFor(process.stderr).yellow("warning")}: ${printable(message)}`);
+  const text = wrapText(`warning: ${printable(message)}`, widthOf(process.stderr), "", "  ");
+  note(text.replace("warning", styleFor(process.stderr).yellow));
 }
 
-export function textOptions(args: Arguments): TextOptions {
-  return { style: styleFor(process.stdout), verbose: args.has("verbose") };
+export function textOptions(args: Arguments, stream: NodeJS.WriteStream = process.stdout): TextOptions {
+  return { style: styleFor(stream), verbose: args.has("verbose"), width: widthOf(stream) };
 }
 
 const QUIET_MS = 1000;

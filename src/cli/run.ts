@@ -10,23 +10,24 @@ import { planRuns, type SuiteRun } from "../run/plan";
 import { type ReportedRun, runForResults } from "../run/results";
 import { SELECTION_FLAGS, SHARD_FLAG, withSelection } from "./asking";
 import type { Arguments, Command } from "./command";
-import { note, print, printJson, warn } from "./output";
+import { note, print, printJson, textOptions, warn } from "./output";
 
 type Work = SuiteRun & { draft?: Draft | undefined };
 
 export const run: Command = {
   name: "run",
-  summary: "Run the selected tests, and exit with the runner's code",
+  summary: "Run the selected tests",
+  details: "It exits with the runner's code, and starts no runner if no test is selected.",
   usage: "[FLAGS] [-- RUNNER ARGUMENTS]",
   passesThrough: true,
   flags: {
     all: { help: "Run every test" },
-    record: { help: "Note what each test executes, so that later selections are narrower" },
+    record: { help: "Note what each test executes, to select fewer next time" },
     shadow: { help: "Run every test, and name the failures that the selection would have skipped" },
     "dry-run": { help: "Print the commands and start nothing" },
     ...SELECTION_FLAGS,
     ...SHARD_FLAG,
-    format: { value: "FORMAT", help: "For --dry-run: text, json" },
+    format: { value: "FORMAT", help: "For --dry-run: text (default) or json" },
     verbose: { short: "v", help: "List every selected test before the run" },
   },
   examples: [
@@ -55,7 +56,7 @@ export const run: Command = {
     report.warnings.forEach(warn);
     if (args.has("record") && args.has("shard") && !process.env.CI)
       warn("the new recording changes the split. Run each other shard from a copy of the store as it was before.");
-    note(renderText(report, { style: styleFor(process.stderr), verbose: args.has("verbose") }));
+    note(renderText(report, textOptions(args, process.stderr)));
     if (args.has("dry-run")) return dryRun(args, root, runs, format);
     if (runs.length === 0) note("Nothing to run.");
     return runAll(args, root, runs, report, shadow);

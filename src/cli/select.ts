@@ -17,15 +17,20 @@ const RUN_ALL_EXIT_CODE = 3;
 export const select: Command = {
   name: "select",
   summary: "Say which tests must run, and why (the default)",
+  details:
+    "It compares the working tree, untracked files included, with the main branch. Where it cannot see through a change, it says that all tests must run, and why.",
   usage: "[FLAGS]",
   flags: {
-    ...SELECTION_FLAGS,
-    ...SHARD_FLAG,
-    shards: { value: "N", help: "With --format github: also print a job matrix of up to N shards a suite" },
-    format: { value: "FORMAT", help: FORMATS.join(", ") },
-    null: { short: "z", help: "End each plain argument with NUL, not a newline" },
+    format: {
+      value: "FORMAT",
+      help: "text (default), json, plain (a runner's arguments), markdown, html, or github (for $GITHUB_OUTPUT)",
+    },
     verbose: { short: "v", help: "List every test, with its whole chain" },
-    "exit-code": { help: `Exit with ${RUN_ALL_EXIT_CODE} if everything must run` },
+    "exit-code": { help: `Exit with ${RUN_ALL_EXIT_CODE} if a whole suite must run` },
+    null: { short: "z", help: "For plain: end each argument with NUL, not a newline" },
+    shards: { value: "N", help: "For github: plan a matrix of up to N jobs a suite" },
+    ...SHARD_FLAG,
+    ...SELECTION_FLAGS,
   },
   examples: [
     ["whichtests", "What does my branch need to run?"],

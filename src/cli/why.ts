@@ -6,10 +6,11 @@ import { print, printJson, textOptions } from "./output";
 
 export const why: Command = {
   name: "why",
-  summary: "Show the chain from a test to the change, or why it is skipped",
+  summary: "Show why a test is selected or skipped",
+  details: "TEST is a test file, FILE::NAME, or a test's name.",
   usage: "TEST [FLAGS]",
   operands: 1,
-  flags: { ...SELECTION_FLAGS, format: { value: "FORMAT", help: "text, json" } },
+  flags: { format: { value: "FORMAT", help: "text (default) or json" }, ...SELECTION_FLAGS },
   examples: [
     ["whichtests why tests/test_cart.py::TestCart::test_total", "One test"],
     ["whichtests why tests/test_cart.py", "Every test of a file"],

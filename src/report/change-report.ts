@@ -2,7 +2,7 @@ import * as v from "valibot";
 import type { Analysis } from "../analysis/analyse";
 import { messageOf, UserError } from "../base/user-error";
 import type { Changes, GivenChanges } from "../changes/changes";
-import { listSection, type TextOptions } from "./text";
+import { listSection, placedRows, type TextOptions } from "./text";
 
 const SCHEMA = 1;
 
@@ -89,8 +89,8 @@ export function renderChanges({ files, symbols }: ChangeReport, options: TextOpt
   const sections = [
     listSection(
       "Symbols",
-      symbols.map(
-        ({ change, kind, symbol, file, line }) => `${change.padEnd(8)} ${kind.padEnd(8)} ${symbol}  ${file}:${line}`,
+      placedRows(symbols, options.width - 20).map(
+        (row, index) => `${symbols[index]!.change.padEnd(8)} ${symbols[index]!.kind.padEnd(8)} ${row}`,
       ),
       all,
     ),

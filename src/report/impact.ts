@@ -9,7 +9,7 @@ import { END, networkOf } from "../graph/reach/network";
 import { selectTests } from "../selection/select";
 import { toReport } from "./report";
 import { printable } from "./style";
-import { listSection, renderText, type TextOptions } from "./text";
+import { listSection, placedRows, renderText, type TextOptions } from "./text";
 import type { Report } from "./types";
 
 export interface Dependent {
@@ -93,7 +93,7 @@ export function directUsers(graph: Graph, nodes: number[], throughHubs: boolean)
 const SPECULATIVE = new Set(["comes with", "has", "may read", "names", "exports"]);
 
 export function renderImpact({ targets, callers, importers, selection }: Impact, options: TextOptions): string {
-  const rows = (callers ?? importers ?? []).map(({ symbol, file, line }) => `${symbol}  ${file}:${line}`);
+  const rows = placedRows(callers ?? importers ?? [], options.width - 2);
   const title = callers ? "Used by" : "Imported by";
   const users = rows.length > 0 ? listSection(title, rows, options) : [`${title} nothing.`];
   const tests = renderText({ ...selection, merge_base: null, untested: [] }, options);

@@ -57,7 +57,7 @@ function render({ report, summary, savings, journeys, warnings }: Review, most: 
       "Blind spots that widened the selection",
       report.blind_spots.map(({ file, line, kind }) => `${code(`${file}:${line}`)} ${kind.replaceAll("_", " ")}`),
     ),
-    ...section("Ignored", report.ignored.map(code)),
+    ...section("Changed, and ignored", report.ignored.map(code)),
   ];
   return `${blocks.filter(Boolean).join("\n\n")}\n`;
 }

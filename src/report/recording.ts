@@ -1,8 +1,9 @@
 import { count } from "../base/text";
-import type { SuiteSelection } from "../selection/model";
+import { isWhole, type SuiteSelection } from "../selection/model";
 import type { RecordingReport, Report } from "./types";
 
-export function recordingOf({ recorded, verdict, tests, selected }: SuiteSelection): { recording?: RecordingReport } {
+export function recordingOf(selection: SuiteSelection): { recording?: RecordingReport } {
+  const { recorded, tests, selected } = selection;
   if (recorded?.recordedAt === undefined) return {};
   const msOf = (nodes: number[]): number =>
     Math.round(nodes.reduce((sum, test) => sum + (recorded.durations.get(test) ?? 0), 0));
@@ -11,7 +12,7 @@ export function recordingOf({ recorded, verdict, tests, selected }: SuiteSelecti
       recorded_at: new Date(recorded.recordedAt).toISOString(),
       ruled_out: recorded.ruledOut.size,
       total_ms: msOf(tests),
-      saved_ms: verdict === "run_all" ? 0 : msOf(tests.filter((test) => !selected.has(test))),
+      saved_ms: isWhole(selection) ? 0 : msOf(tests.filter((test) => !selected.has(test))),
     },
   };
 }

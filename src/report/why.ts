@@ -6,8 +6,10 @@ import { coneOf, isInCone } from "../graph/reach/cone";
 import { networkOf } from "../graph/reach/network";
 import type { Selection, SuiteSelection } from "../selection/model";
 import { type Step, stepsOf } from "./chains";
+import { shortName } from "./names";
 import { printable } from "./style";
 import type { TextOptions } from "./text";
+import { wrapText } from "./wrap";
 
 export interface Explanation {
   suite: string;
@@ -106,17 +108,20 @@ function labelOf({ file, name }: { file: string; name?: string[] | null }): stri
   return [file, ...(name ?? [])].join("::");
 }
 
-export function renderExplanations(explanations: Explanation[], { style }: TextOptions): string {
+export function renderExplanations(explanations: Explanation[], { style, width }: TextOptions): string {
   const blocks = explanations.map((each) => {
-    const verdict = each.selected ? style.green("Selected") : style.yellow("Skipped");
+    const [verdict, colour] = each.selected ? ["Selected", style.green] : ["Skipped", style.yellow];
     const doubt = each.confidence !== undefined && each.confidence < 1 ? ` (confidence ${each.confidence})` : "";
-    const steps = each.chain.map(
-      ({ symbol, file, line, edge }) =>
-        `    ${printable(symbol)} ${style.dim(`${edge?.replaceAll("_", " ") ?? "changed"} at ${printable(file)}:${line}`)}`,
+    const sentence = wrapText(`${verdict}: ${printable(each.because)}${doubt}.`, width, "  ");
+    const steps = each.chain.map(({ symbol, file, line, edge }) => ({
+      symbol: printable(symbol),
+      place: `${edge?.replaceAll("_", " ") ?? "changed"} at ${printable(file)}:${line}`,
+    }));
+    const fits = steps.every(({ symbol, place }) => symbol.length + place.length + 5 <= width);
+    const rows = steps.map(({ symbol, place }) =>
+      fits ? `    ${symbol} ${style.dim(place)}` : `    ${shortName(symbol)}\n      ${style.dim(place)}`,
     );
-    return [style.bold(printable(labelOf(each))), `  ${verdict}: ${printable(each.because)}${doubt}.`, ...steps].join(
-      "\n",
-    );
+    return [style.bold(printable(labelOf(each))), sentence.replace(verdict, colour), ...rows].join("\n");
   });
   return `${blocks.join("\n\n")}\n`;
 }

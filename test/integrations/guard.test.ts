@@ -266,3 +266,32 @@ test.each([
   const whichtests = { suites: [{ runner, include: ["src/**/*.test.js"] }] };
   expectVerdicts(javascriptRepo({ scripts: { test: script, lint: "eslint ." }, whichtests }, header), lines);
 });
+
+test("knows PHPUnit, Artisan and Composer's scripts", () => {
+  const test = (name) =>
+    `<?php\nclass ${name}Test extends PHPUnit\\Framework\\TestCase { function testIt() { $this->assertTrue(true); } }\n`;
+  const scripts = { test: ["@php artisan config:clear", "@php artisan test"], unit: "phpunit tests/Unit" };
+  const repo = Repo.with({
+    "composer.json": JSON.stringify({ "require-dev": { "phpunit/phpunit": "^11" }, scripts }),
+    "phpunit.xml":
+      '<phpunit><testsuites><testsuite name="all"><directory>tests</directory></testsuite></testsuites></phpunit>',
+    "tests/Unit/CartTest.php": test("Cart"),
+    "tests/Feature/LoginTest.php": test("Login"),
+  }).edit("tests/Unit/CartTest.php", "true", "!false");
+  expectVerdicts(repo, {
+    denied: [
+      "vendor/bin/phpunit -c phpunit.xml --coverage-html tests/report",
+      "php -d memory_limit=-1 ./vendor/bin/pest tests",
+      "php artisan test --parallel",
+      "./vendor/bin/sail test",
+      "composer test",
+    ],
+    allowed: [
+      "vendor/bin/phpunit --filter testIt",
+      "php artisan test tests/Feature",
+      "php artisan make:test OtherTest",
+      "composer unit",
+      "composer test -- --testsuite=Unit",
+    ],
+  });
+});

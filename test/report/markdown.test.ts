@@ -26,7 +26,7 @@ test("gives the verdict, the savings, the tests by change, the journeys and what
       - \`tests/test_cart.py::test_total\` via \`shop.cart:total\`
       - \`tests/test_price.py\` (whole file)
 
-    **Ignored**
+    **Changed, and ignored**
 
     - \`README.md\`
     "

@@ -75,7 +75,7 @@ function notesOf({ report, journeys, warnings }: Review): PageData["notes"] {
       "Blind spots that widened the selection",
       report.blind_spots.map(({ file, line, kind }) => `${file}:${line} ${kind.replaceAll("_", " ")}`),
     ),
-    note("Ignored", report.ignored),
+    note("Changed, and ignored", report.ignored),
   ];
 }
 
