@@ -6,7 +6,7 @@ import { decodeText } from "../base/text";
 import { messageOf, UserError } from "../base/user-error";
 import { PLUGINS } from "../plugins";
 import { parseChangeReport } from "../report/change-report";
-import type { Selection } from "../selection/model";
+import type { Selection, Shard } from "../selection/model";
 import { parseShard } from "../selection/shards";
 import { type Arguments, type Flags, GENERAL, inGroup } from "./command";
 import { progressBar } from "./output";
@@ -55,6 +55,10 @@ export function comparisonOptions(args: Arguments): AnalysisOptions {
   };
 }
 
+export function shardOf(args: Arguments): Shard | undefined {
+  return args.has("shard") ? parseShard(args.text("shard")!) : undefined;
+}
+
 /** Analyses as the comparison flags say, with a progress bar. */
 export function withAnalysis<Answer>(
   options: AnalysisOptions,
@@ -78,7 +82,7 @@ export function withSelection<Answer>(
     files: args.has("files") ? args.list("files") : undefined,
     replay: saved === undefined ? undefined : parseChangeReport(readInput(args, saved), saved),
     suite: args.text("suite"),
-    shard: args.has("shard") ? parseShard(args.text("shard")!) : undefined,
+    shard: shardOf(args),
     recording: !args.has("no-recording"),
     maxDepth: args.number("max-depth"),
     maxSymbols: args.number("max-symbols"),

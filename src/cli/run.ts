@@ -8,7 +8,8 @@ import type { Report } from "../report/types";
 import { runSuite, withLaunches } from "../run/execute";
 import { planRuns, type SuiteRun } from "../run/plan";
 import { type ReportedRun, runForResults } from "../run/results";
-import { SELECTION_FLAGS, SHARD_FLAG, withSelection } from "./asking";
+import { takeShard } from "../selection/shards";
+import { SELECTION_FLAGS, SHARD_FLAG, shardOf, withSelection } from "./asking";
 import type { Arguments, Command } from "./command";
 import { note, print, printJson, textOptions, warn } from "./output";
 
@@ -41,17 +42,20 @@ export const run: Command = {
     // Tests run on the working tree, so that is what a recording must describe.
     args.exclusive("record", "staged", "head");
     args.exclusive("shadow", "all");
+    // A shadow splits the full run, and holds its part against the whole selection.
+    const shadowShard = args.has("shadow") ? shardOf(args) : undefined;
     const { root, report, runs, shadow } = await withSelection(
       args,
       async (selection) => {
         const { analysis } = selection;
         const shadow = args.has("shadow") ? shadowOf(selection) : undefined;
-        const runs: Work[] = planRuns(shadow ? withEveryTest(selection) : selection);
+        const work = shadow ? withEveryTest(selection) : selection;
+        const runs: Work[] = planRuns(shadowShard ? takeShard(work, shadowShard) : work);
         if (args.has("record") && !args.has("dry-run"))
           for (const each of runs) each.draft = await draftRecording(analysis, each);
         return { root: analysis.repository.root, report: toReport(selection), runs, shadow };
       },
-      { all: args.has("all") },
+      { all: args.has("all"), ...(shadowShard && { shard: undefined }) },
     );
     report.warnings.forEach(warn);
     if (args.has("record") && args.has("shard") && !process.env.CI)

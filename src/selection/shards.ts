@@ -82,8 +82,8 @@ function scaleFor({ recorded }: SuiteSelection): (tests: number[]) => number {
 }
 
 function everyTest({ reasons }: Selection, { suite, tests, selected }: SuiteSelection): Map<number, Cause> {
-  const reason = reasons.find((each) => each.suite === undefined || each.suite === suite.id)!;
-  const cause: Cause = { origin: reason.file ?? reason.code, because: "run_all" };
+  const reason = reasons.find((each) => each.suite === undefined || each.suite === suite.id);
+  const cause: Cause = { origin: reason?.file ?? reason?.code ?? suite.id, because: "run_all" };
   return new Map(tests.map((test) => [test, selected.get(test) ?? cause]));
 }
 

@@ -73,6 +73,12 @@ def pytest_collect_file(parent, file_path):
   expect(shards[1].length).toBeGreaterThan(5);
 });
 
+test("shards of a shadow run add up to every test", (context) => {
+  const repo = changed(runnable(context));
+  const ran = ["1/2", "2/2"].flatMap((shard) => passed(repo, "--shadow", "--shard", shard));
+  expect(ran.sort()).toEqual(passed(repo, "--all"));
+});
+
 test("recorded durations outweigh test counts", (context) => {
   const repo = project({
     ...runnable(context),
