@@ -19,17 +19,19 @@ const DEFAULTS = { commits: 50, faults: 10, seed: 1 };
 
 export const audit: Command = {
   name: "audit",
-  summary: "Measure what selection would have saved here, and whether it misses seeded faults",
+  summary: "Measure the savings, and look for misses, in this repository",
+  details:
+    "It replays past commits, and seeds faults in a copy to see whether each test that breaks was selected. It exits with 1 if one was not.",
   usage: "[FLAGS] [-- RUNNER ARGUMENTS]",
   passesThrough: true,
   flags: {
-    commits: { value: "N", help: `Replay this many commits (default ${DEFAULTS.commits}; 0 is off)` },
-    faults: { value: "N", help: `Seed this many faults, at one full run each (default ${DEFAULTS.faults}; 0 is off)` },
-    seed: { value: "N", help: `Draw another sample of functions (default ${DEFAULTS.seed})` },
+    commits: { value: "N", help: `Replay this many commits (default: ${DEFAULTS.commits}; 0 is off)` },
+    faults: { value: "N", help: `Seed this many faults, at one full run each (default: ${DEFAULTS.faults}; 0 is off)` },
+    seed: { value: "N", help: `Draw another sample of functions (default: ${DEFAULTS.seed})` },
     files: { value: "PATH", many: true, help: "Seed faults in these files or folders only" },
     suite: { value: "ID", help: "Audit one suite" },
     "no-recording": { help: "Select for the faults from the code alone" },
-    format: { value: "FORMAT", help: "text, json" },
+    format: { value: "FORMAT", help: "text (default) or json" },
     verbose: { short: "v", help: "List every fault, cause and test" },
   },
   examples: [

@@ -48,9 +48,12 @@ function headline(report: Report, { style, width }: TextOptions): string[] {
 export function renderText(report: Report, options: TextOptions): string {
   const { style } = options;
   const [summary, ...reasons] = headline(report, options);
+  const isUnchanged =
+    report.verdict === "selected" && report.merge_base && report.stats.changes + report.ignored.length === 0;
   const sections = [
     [
       summary!,
+      ...(isUnchanged ? ["No code differs from the base. --base REF compares with another."] : []),
       ...capped(reasons, MOST.items, "reason", options),
       ...recordingLines(report).map((line) => style.dim(wrapText(line, options.width))),
     ],

@@ -54,7 +54,10 @@ function linkClassNames(site: Site, text: string): void {
     if (isWhole) {
       linkClassValue(site, name, "names");
       if (method) linkMethodRun(site, name, method);
-    } else if (name.includes(HOLE) || (text.replace(/^\\/, "") === written && !site.file.lookupNamespaces?.test(name))) {
+    } else if (
+      name.includes(HOLE) ||
+      (text.replace(/^\\/, "") === written && !site.file.lookupNamespaces?.test(name))
+    ) {
       const pattern = name.includes(HOLE) ? name : `${name.replace(/\\$/, "")}\\${HOLE}`;
       const found = classesMatching(project, pattern);
       for (const ref of found) guess(site, classValueKey(classKey(ref)), "computed_class");
