@@ -45,6 +45,8 @@ export interface Member {
    * `unmentioned`: it comes with the class if no source mentions its name. `never`: it is accounted for otherwise.
    */
   implicit: "always" | "unmentioned" | "never";
+  /** Code that may read any member, such as a template, does not run the other tests of a test's class. */
+  isTest?: boolean;
 }
 
 export interface ClassLink {
@@ -74,10 +76,10 @@ export function linkClass(out: Fragment, { space, key, line, members, ancestors,
     out.edge(value, classValueKey(ancestor), "inherits", line, { timing: "never" });
     out.edge(allMembersKey(ancestor), all, "may read", line, { gate: instance });
   }
-  for (const { name, key: member, implicit } of members) {
+  for (const { name, key: member, implicit, isTest } of members) {
     const hub = memberKey(space, name);
     out.edge(hub, member, "reaches", line, { gate: instance, confidence: 0.5 });
-    out.edge(all, member, "has", line);
+    if (!isTest) out.edge(all, member, "has", line);
     if (implicit === "always") out.edge(value, member, "comes with", line, { confidence: 0.9 });
     else {
       if (implicit === "unmentioned") out.edge(value, member, "comes with", line, { unless: hub, confidence: 0.9 });

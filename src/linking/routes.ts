@@ -18,6 +18,7 @@ import { displayOf, NAME_MARK, readUrl, shapeOf } from "./routes/patterns";
 import type { Site } from "./strings";
 import { combineTexts, textsOf, type Value } from "./value";
 
+export { shadowPrints } from "./routes/order";
 export { patternOfRegex } from "./routes/patterns";
 
 /** Code that drives a browser has an edge to this. It is the gate of links, forms and whatever else needs a click. */
@@ -49,7 +50,7 @@ export interface Route {
   uses: string[];
   file: string;
   line: number;
-  /** Whatever else makes the route behave differently: its options, or its place among routes that overlap. */
+  /** Whatever else makes the route behave differently: its options, or its place among routes that overlap (`shadowPrints`). */
   print?: number | undefined;
 }
 
@@ -103,11 +104,14 @@ export interface Request {
    * `link`: a link or form in a page, followed only by tests that reach `BROWSER`.
    */
   transport: "process" | "network" | "link";
+  /** The request is made only for tests that reach this key. It replaces a link's own gate. */
+  gate?: string | undefined;
 }
 
 export function linkRequest({ out, from, line }: Omit<Site, "project">, request: Request): void {
   const { transport } = request;
-  const options = transport === "link" ? { gate: BROWSER } : {};
+  const gate = request.gate ?? (transport === "link" ? BROWSER : undefined);
+  const options = gate === undefined ? {} : { gate };
   const methods = textsOf(request.method ?? null).map((text) =>
     /^[a-z]+$/i.test(text) ? text.toUpperCase() : ANY_METHOD,
   );

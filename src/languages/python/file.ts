@@ -24,10 +24,14 @@ export class PythonFile {
   readonly module: string;
   /**
    * Decorators and top-level calls that a framework has linked as registrations. They no longer tie what they are given
-   * to their receiver or to the module's load. `inert` also keeps the step out of the load's fingerprint.
+   * to their receiver or to the module's load. `inert` also keeps all of the step out of the load.
    */
   readonly claimed = new Map<Step, "registration" | "inert">();
-  /** Functions and methods that a runner calls as tests or fixtures, so that nothing else is taken to call them. */
+  /** Rows of `refs` and `strings` that a framework has linked from a node of its own, and that the language leaves out. */
+  readonly detached = new Set<unknown>();
+  /** Symbols whose changes show in a framework's own nodes, so that they are not reported for themselves. */
+  readonly quiet = new Set<PythonSymbol>();
+  /** Functions and methods that a runner calls as tests or fixtures, or a framework as handlers, so that nothing else is taken to call them. */
   readonly runnerOwned = new Set<string>();
   /** Patterns for further methods that a runner calls as tests, inherited ones too. */
   isTestMethod: (name: string) => boolean = (name) => name.startsWith("test");

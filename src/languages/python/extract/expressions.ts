@@ -9,7 +9,9 @@ import { calledName, holdsComposedText, isComposedText, isWorthKeeping } from ".
 /** Calls whose first argument is an object and whose second is the name of one of its attributes. */
 const ATTRIBUTE_CALLS = new Set(["getattr", "hasattr", "setattr", "delattr", "object", "spy"]);
 /** Calls that hold on to their arguments for whoever gets the result. */
-const CARRIERS = new Set(["param", "partial", "Depends", "Security", "dict", "list", "tuple"]);
+const CARRIERS = new Set(["param", "partial", "dict", "list", "tuple"]);
+/** `Depends(page_size)` only notes what a request will call, wherever it stands. */
+const MARKERS = new Set(["Depends", "Security"]);
 const COMPARISON = /^(==|!=|<|>|is|in|not)/;
 
 /** Reads expressions, and tells a collector what they use and how. */
@@ -170,8 +172,9 @@ export class ExpressionReader {
       this.read(second, "type");
       rest = [];
     } else if (name === "getLogger" && first?.kind === "text") rest = [];
-    const passed =
-      use === "given" && CARRIERS.has(name) ? use : name === "len" || name === "reload" ? "probe" : argumentUse;
+    let passed = use === "given" && CARRIERS.has(name) ? use : argumentUse;
+    if (name === "len" || name === "reload") passed = "probe";
+    else if (MARKERS.has(name)) passed = "keep";
     for (const arg of rest) this.read(arg, this.composing ? "part" : passed);
     for (const keyword of keywords) {
       if (keyword.name === "cwd") this.composed(keyword.value, false);

@@ -17,6 +17,11 @@ import { Scope } from "./scope";
 export const DOCTEST_TAG = "python:doctest";
 /** On files that look a member up by a name with a fixed part: `getattr(self, "on_" + event)`. */
 export const AFFIX_TAG = "python:affix";
+/** On files that put one router's routes under another, which they can do without importing the framework. */
+export const MOUNTS_TAG = "python:mounts";
+const MOUNTING = /(^|\.)(include_router|register_blueprint|mount)$/;
+/** On settings that name Django's first URL conf. */
+export const URLCONF_TAG = "python:urlconf";
 const SCRIPT_FOLDER = /(^|\/)(bin|scripts?|tools|examples?|benchmarks?|demos?)\//;
 const SCRIPT_NAME = /^(__main__|setup|manage|noxfile|fabfile|tasks|dodo)\.py$/;
 
@@ -92,7 +97,7 @@ function scan(text: string): Uses {
   return uses;
 }
 
-function tagsOf({ symbols }: PythonFacts): string[] {
+function tagsOf({ symbols, bindings }: PythonFacts): string[] {
   const packages = symbols.flatMap(({ imports }) => imports ?? []).map(([module]) => module.split(".")[0]!);
   const tags = unique(packages.filter((name) => TAGGED_PACKAGES.has(name))).map(importTag);
   if (symbols.some(({ doctest }) => doctest)) tags.push(DOCTEST_TAG);
@@ -101,5 +106,11 @@ function tagsOf({ symbols }: PythonFacts): string[] {
     calls?.some(({ callee, args }) => dottedName(callee) === "getattr" && isComputed(args[1])),
   );
   if (looksUp) tags.push(AFFIX_TAG);
+  const names = bindings.map(([name]) => name);
+  const mounts = (uses: Uses): boolean =>
+    [...(uses.refs ?? []), ...(uses.members ?? [])].some(([name]) => MOUNTING.test(name));
+  if (names.includes("urlpatterns") || symbols.some((symbol) => mounts(symbol) || symbol.steps?.some(mounts)))
+    tags.push(MOUNTS_TAG);
+  if (names.includes("ROOT_URLCONF")) tags.push(URLCONF_TAG);
   return tags;
 }

@@ -40,6 +40,7 @@ export function linkPythonClass(file: PythonFile, symbol: PythonSymbol, runner: 
       name: member.name,
       key: target,
       implicit: implicit === "unmentioned" && matching.length > 0 ? "never" : implicit,
+      isTest: implicit === "never" && file.isTestMethod(member.name) && (isTestCase(info) || /^Test/.test(symbol.name)),
     });
     if (member.decorators?.some((chain) => /property$/.test(chain)))
       out.edge(attributeKey(`=${member.name}`), target, "reaches", line, gated);
@@ -72,6 +73,7 @@ function implicitness(
   if (decorators?.some((chain) => tailOf(chain) === "fixture")) return "never";
   if (file.isTestMethod(name) && (!isForeign || isTestCase(info) || /Test/.test(info.order[0]!.name))) return "never";
   if (name === "__init_subclass__") return "never";
+  if (definition.file === file.path && file.runnerOwned.has(definition.symbol)) return "never";
   if (isForeign || PROTOCOL_METHODS.has(name) || /^__\w+__$|^pytest_|^_[a-z]\w*[a-z]_$/.test(name)) return "always";
   if (TEST_CASE_METHODS.has(name) && isTestCase(info)) return "always";
   const isRegistered = (chain: string): boolean => {

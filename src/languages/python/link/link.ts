@@ -47,6 +47,7 @@ function linkSymbol(file: PythonFile, symbol: PythonSymbol): { line: number; pri
   const runner = runnerOf(file, symbol);
   const { kind, line, column, endLine, print, header } = symbol;
   const declaration: Declaration = { kind: KINDS[kind], id: file.idOf(symbol), line, column, endLine, print, header };
+  if (file.quiet.has(symbol)) declaration.quiet = true;
   const ignoredBy = ignoredDecorator(file, symbol);
   out.declare(key, ignoredBy === undefined ? declaration : { ...declaration, ignoredBy });
   linkUses(file, key, symbol, symbol);

@@ -37,6 +37,7 @@ export function linkStep(file: PythonFile, symbol: PythonSymbol, step: Step, run
   const handling = claim ? CLAIMED : handlingFor(file, step);
   const own = file.keyOf(symbol);
   if (symbol.kind !== "module") linkAsOwner(file, symbol, step, handling, claim !== undefined);
+  if (claim === "inert") return { prints: [], leaks: false, publishes: step.role === "decorator" };
   const isBare = step.role === "effect" || step.role === "control";
   const hasCall = step.callee !== undefined;
   const acts =
@@ -112,8 +113,9 @@ function linkAsOwner(file: PythonFile, symbol: PythonSymbol, step: Step, handlin
     for (const method of handling.methods)
       file.out.edge(file.keyOf(symbol), method, "is wrapped by", step.line, { timing: "unwraps" });
   // A model names a related model by a string: `relationship("User")`, `ForeignKey("shop.Order")`.
-  for (const [text, line] of symbol.kind === "class" && step.call ? (step.strings ?? []) : []) {
-    if (/^(\w+\.)?[A-Z]\w+$/.test(text))
+  for (const row of symbol.kind === "class" && step.call ? (step.strings ?? []) : []) {
+    const [text, line] = row;
+    if (!file.detached.has(row) && /^(\w+\.)?[A-Z]\w+$/.test(text))
       file.out.edge(file.keyOf(symbol), topLevelKey(tailOf(text)), "names", line, {
         timing: "stored",
         confidence: 0.5,

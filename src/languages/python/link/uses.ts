@@ -31,7 +31,9 @@ export function linkUses(
   const code = (text: string, line: number): void => {
     if (!options.quoted) linkCode(file, from, text, line);
   };
-  for (const [chain, use, line] of uses.refs ?? []) {
+  const attached = <Row>(rows: Row[] = []): Row[] =>
+    file.detached.size === 0 ? rows : rows.filter((row) => !file.detached.has(row));
+  for (const [chain, use, line] of attached(uses.refs)) {
     const timing = options.timingOf?.(chain, use);
     if (timing === null) continue;
     if (chain === "__doc__") out.edge(from, symbolKey(file.path, chain), "reads", line);
@@ -39,7 +41,7 @@ export function linkUses(
   }
   for (const [name, line] of uses.members ?? []) out.edge(from, attributeKey(name), "uses", line);
   for (const use of uses.imports ?? []) linkImport(file, from, use);
-  for (const [text, line] of uses.strings ?? []) {
+  for (const [text, line] of attached(uses.strings)) {
     if (looksLikeCode(text)) code(text, line);
     else linkText({ file, from, line }, text);
   }

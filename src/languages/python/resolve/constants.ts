@@ -4,6 +4,7 @@ import { HOLE } from "../../../graph/keys";
 import { defineQuery, type Project } from "../../../graph/project";
 import { type Dialect, Evaluator, type Keywords, type Scope } from "../../../linking/evaluate";
 import type { Expr } from "../../../linking/expression";
+import { namedUrl } from "../../../linking/routes";
 import {
   combineTexts,
   either,
@@ -33,6 +34,8 @@ const SAME_PATH =
 const JOINS_PATHS = /^(os\.path\.join|posixpath\.join|pathlib\.\w*Path|py\.path\.local)$/;
 const PACKAGE_FOLDER =
   /^(importlib[._]resources\.(files|path|open_\w+|read_\w+)|pkgutil\.get_data|pkg_resources\.resource_\w+)$/;
+export const URL_BY_NAME =
+  /^((django\.urls(\.base)?|rest_framework\.reverse|django\.shortcuts)\.reverse(_lazy)?|flask\.(helpers\.)?url_for)$/;
 /** Bounds the work for one value, which variables that are defined by each other could otherwise multiply. */
 const MOST_OPEN = 12;
 
@@ -68,6 +71,8 @@ class PythonDialect implements Dialect {
     const { name } = callee;
     const [first = null, ...rest] = args;
     if (SAME_PATH.test(name)) return first;
+    // Flask's `.show` is relative to the blueprint that serves the request.
+    if (URL_BY_NAME.test(name)) return namedUrl(combineTexts([first], ([text]) => text!.replace(/^\./, `${HOLE}.`)));
     if (JOINS_PATHS.test(name)) return joinPaths(args);
     if (name === "os.path.dirname") return parentPath(first);
     if (name === "os.getenv" || name === "os.environ.get") return either([null, ...rest.slice(0, 1)]);
