@@ -1,9 +1,16 @@
+import { alembic } from "./frameworks/alembic";
+import { celery } from "./frameworks/celery";
+import { click } from "./frameworks/click";
+import { django } from "./frameworks/django/django";
+import { fastapi } from "./frameworks/fastapi";
+import { flask } from "./frameworks/flask";
 import { javascriptTests } from "./frameworks/javascript-tests/framework";
 import { laravelFrontEnd } from "./frameworks/laravel/front-end";
 import { laravel } from "./frameworks/laravel/laravel";
 import { pestConventions } from "./frameworks/phpunit/pest";
 import { phpunitConventions } from "./frameworks/phpunit/phpunit";
 import { pytestConventions } from "./frameworks/pytest/pytest";
+import { pythonClients } from "./frameworks/python-web/clients";
 import type { Framework, Language, Plugins, Runner } from "./graph/plugins";
 import { javascript } from "./languages/javascript/language";
 import { php } from "./languages/php/language";
@@ -13,6 +20,7 @@ import { joinRoutes } from "./linking/routes/join";
 import { bun } from "./runners/bun";
 import { custom } from "./runners/custom";
 import { deno } from "./runners/deno";
+import { djangoRunner } from "./runners/django/runner";
 import { jest } from "./runners/jest";
 import { mocha } from "./runners/mocha";
 import { nodeTest } from "./runners/node-test";
@@ -38,11 +46,19 @@ const frameworks: Framework[] = [
   pestConventions,
   laravel,
   laravelFrontEnd,
+  pythonClients,
+  fastapi,
+  flask,
+  django,
+  click,
+  celery,
+  alembic,
 ];
 
 // biome-ignore format: one plugin a line
 const runners: Runner[] = [
   pytest,
+  djangoRunner,
   vitest,
   jest,
   nodeTest,

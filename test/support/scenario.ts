@@ -3,7 +3,7 @@ import { join, resolve } from "node:path";
 import { Repo } from "./repo";
 
 const FOLDER = resolve(import.meta.dirname, "../scenarios");
-const MARKER = /^-- (?:(after|delete): )?(.+?)((?: \[\w+\])*) --\n/gm;
+const MARKER = /^-- (?:(after|edit|delete): )?(.+?)((?: \[\w+\])*) --\n/gm;
 
 /** Every scenario, as `area/name`. The format is described in docs/contributing.md. */
 export function scenarioNames() {
@@ -15,12 +15,14 @@ export function loadScenario(name) {
   const [head, ...parts] = readFileSync(join(FOLDER, `${name}.txtar`), "utf8").split(MARKER);
   const headers = [...head.matchAll(/^([\w-]+):(.*)$/gm)];
   const all = (key) => headers.filter((header) => header[1] === key).map((header) => header[2].trim());
-  const files = [];
+  // `extends: area/name` starts from that scenario's repository.
+  const parent = all("extends").map(loadScenario)[0];
+  const files = parent?.files.filter(({ step }) => step === "base") ?? [];
   for (let index = 0; index < parts.length; index += 4) {
     const [step = "base", path, flags, text] = parts.slice(index, index + 4);
     files.push({ step, path, flags, text });
   }
-  return { all, one: (key) => all(key)[0], files };
+  return { all, one: (key) => all(key)[0], files, parent };
 }
 
 export function layBase(scenario) {
@@ -39,6 +41,11 @@ export function applyChange(scenario, repo) {
 }
 
 function lay(repo, { step, path, flags, text }) {
+  if (step === "edit") {
+    const side = (sign) => text.split("\n").flatMap((line) => (line[0] === sign ? line.slice(1) : []));
+    repo.edit(path, side("-").join("\n"), side("+").join("\n"));
+    return;
+  }
   const lines = flags.includes("[crlf]") ? text.replaceAll("\n", "\r\n") : text;
   const bytes = Buffer.from(
     (flags.includes("[bom]") ? "\ufeff" : "") + lines,

@@ -22,7 +22,7 @@ import { ANY_FIXTURE, fixtureKey, hooksIn, Setting } from "./setting";
 type PytestSuite = Suite<PytestSettings>;
 
 /** Runners that collect tests as pytest and unittest do have its settings. */
-function isPytestSuite(suite: Suite): suite is PytestSuite {
+export function isPytestSuite(suite: Suite): suite is PytestSuite {
   return Array.isArray((suite.settings as Partial<PytestSettings> | null)?.pythonFunctions);
 }
 

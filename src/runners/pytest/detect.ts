@@ -4,6 +4,7 @@ import { folderOf, foldersAbove, isWithin, joinPath, relativeTo } from "../../ba
 import { compareText } from "../../base/text";
 import type { FoundSuite } from "../../graph/plugins";
 import type { Project } from "../../graph/project";
+import { djangoOnlyRoots } from "../django/projects";
 import { readArguments } from "./addopts";
 import { CONFIG_NAMES, type ConfigFile, configFile, configIn, problemOf } from "./config-file";
 import { type PytestSettings, settingsFrom } from "./settings";
@@ -35,6 +36,7 @@ export function detectSuites(project: Project): Found[] {
       settings.nested.push({ root: folder, settings: { ...suite.settings, nested: [] } });
     suites.push(suite);
   }
+  for (const { settings } of suites) settings.ignored.push(...djangoOnlyRoots(project));
   return suites.filter((suite) => filesAround(project, suite).some((path) => isTestFile(project, suite, path)));
 }
 

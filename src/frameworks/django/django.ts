@@ -1,0 +1,137 @@
+import { folderOf, isWithin, joinPath, nameOf, stemOf } from "../../base/paths";
+import { filesTagged, traitsOf } from "../../graph/facts";
+import { exportsKey, HOLE, loadKey, pathKey, suiteKey, wordKey } from "../../graph/keys";
+import type { Fragment } from "../../graph/model";
+import type { Framework } from "../../graph/plugins";
+import { defineQuery, type Project } from "../../graph/project";
+import { suitesOf } from "../../graph/suites";
+import { importTag, URLCONF_TAG } from "../../languages/python/extract/extract";
+import type { PythonFile } from "../../languages/python/file";
+import { PYTHON } from "../../languages/python/resolve/outline";
+import { isTestCode, sitesOf } from "../../languages/python/sites";
+import { classValueKey, computedAccessKey } from "../../linking/members";
+import { declareMiddleware } from "../../linking/routes";
+import { textsOf } from "../../linking/value";
+import { isPytestSuite } from "../pytest/pytest";
+import { fixtureKey } from "../pytest/setting";
+import { RENDERING } from "../python-web/templates";
+import { ADMIN, ALL_ROWS, ANY_COMMAND, DJANGO, LIBRARY_ROWS, LIBRARY_VIEW, MIDDLEWARE, SOME_ROW } from "./keys";
+import { linkModels } from "./models";
+import { linkSettings } from "./settings";
+import { linkUrls } from "./urls";
+import { linkViews } from "./views";
+
+const TAG = importTag("django");
+const CONVENTION = { confidence: 0.9 } as const;
+/** Modules of an app that Django, or a well-known library, imports by name. */
+const DISCOVERED =
+  /^(apps|models|admin|signals|receivers|checks|lookups|tasks|wagtail_hooks|translation|rules|search_indexes|cms_\w+)$/;
+/** Commands that run with the tests, which an app may replace. */
+const TEST_COMMANDS = /^(test|migrate|flush|check|loaddata|createcachetable)$/;
+
+const usesDjango = defineQuery(
+  "uses django",
+  (project) => filesTagged(project, TAG).length + filesTagged(project, URLCONF_TAG).length > 0,
+);
+
+/** Django and Django REST framework: https://docs.djangoproject.com/en/stable/ref/applications/#initialization-process */
+export const django: Framework<PythonFile> = {
+  id: "django",
+  language: PYTHON,
+  link(file) {
+    if (!usesDjango(file.project)) return;
+    linkSettings(file);
+    linkAppModule(file);
+    linkModels(file);
+    linkViews(file);
+    linkUrls(file);
+    for (const { symbol, call, name } of sitesOf(file)) {
+      const names = name === "call_command" ? textsOf(file.evaluate(call.args[0], symbol)) : [];
+      if (names.some((each) => each.includes(HOLE)))
+        file.out.guess(file.keyOf(symbol), ANY_COMMAND, "unreadable_command", call.line);
+    }
+  },
+  linkProject(project, out) {
+    if (!usesDjango(project)) return;
+    for (const id of suitesUsingDjango(project)) out.edge(suiteKey(id), DJANGO, "sets up", 0, CONVENTION);
+    declareMiddleware(out, { app: DJANGO, uses: [DJANGO, MIDDLEWARE], line: 0 });
+    linkHubs(out);
+  },
+};
+
+function suitesUsingDjango(project: Project): string[] {
+  const suites = suitesOf(project).filter(isPytestSuite);
+  const files = [...filesTagged(project, TAG), ...filesTagged(project, URLCONF_TAG)];
+  const using = suites.filter(
+    ({ root, settings }) =>
+      settings.options.some(([name]) => /^django_settings_module$/i.test(name)) ||
+      files.some((path) => isWithin(path, root)),
+  );
+  return (using.length > 0 ? using : suites).map(({ id }) => id);
+}
+
+function linkHubs(out: Fragment): void {
+  const link = (from: string, ...targets: string[]): void => {
+    for (const to of targets) out.edge(from, to, "may use", 0, CONVENTION);
+  };
+  link(MIDDLEWARE, LIBRARY_ROWS, ...["400", "403", "403_csrf", "404", "500"].map((name) => pathKey(`${name}.html`)));
+  link(LIBRARY_VIEW, RENDERING, pathKey(`${HOLE}.html`), pathKey(`${HOLE}.txt`));
+  link(ADMIN, LIBRARY_VIEW);
+  link(ALL_ROWS, LIBRARY_ROWS);
+  link(LIBRARY_ROWS, SOME_ROW);
+  // Lookups, orderings and forms name a model's members in strings.
+  link(SOME_ROW, computedAccessKey(PYTHON));
+  for (const name of ["admin_user", "admin_client", "django_user_model"]) link(fixtureKey(name), LIBRARY_ROWS);
+  link(fixtureKey("transactional_db"), SOME_ROW);
+}
+
+/** Any folder that looks like an app counts, since `INSTALLED_APPS` may be computed, or differ under test. */
+const isApp = defineQuery("django app", (project, folder: string): boolean => {
+  const marks = ["apps.py", "models.py", "admin.py", "models/__init__.py", "migrations/__init__.py"];
+  if (!marks.some((name) => project.exists(joinPath(folder, name)))) return false;
+  return filesTagged(project, TAG).some((path) => folderOf(path) === folder || folderOf(folderOf(path)) === folder);
+});
+
+/** What Django finds by where a file is. */
+function linkAppModule(file: PythonFile): void {
+  const { project, path, out } = file;
+  const module = nameOf(path) === "__init__.py" ? folderOf(path) : path.replace(/\.py$/, "");
+  if (/(^|\/)management\/commands\/[^_/][^/]*$/.test(module)) declareCommand(file, nameOf(module));
+  else if (/(^|\/)templatetags\//.test(path)) {
+    // Every library of tags is imported when the first template is.
+    out.edge(RENDERING, exportsKey(path), "may use", 1, CONVENTION);
+    out.edge(DJANGO, loadKey(path), "loads", 1, { timing: "loads", ...CONVENTION });
+  } else if (file.symbol("Migration") && /migrations/.test(path))
+    out.edge(DJANGO, exportsKey(path), "is migrated by", 1, CONVENTION);
+  else if (/(^|\/)(migrations|management(\/commands)?)$/.test(module) || isApp(project, module)) {
+    out.edge(DJANGO, loadKey(path), "loads", 1, { timing: "loads", ...CONVENTION });
+  } else if (isApp(project, folderOf(module))) {
+    if (DISCOVERED.test(nameOf(module)))
+      out.edge(DJANGO, loadKey(path), "loads", 1, { timing: "loads", ...CONVENTION });
+    else if (!isTestCode(file) && !traitsOf(project, path)?.script && !/^(urls|[aw]sgi)$/.test(stemOf(path))) {
+      // Nothing imports it, so some library must be looking for it.
+      out.edge(DJANGO, exportsKey(path), "may load", 1, { unless: loadKey(path), confidence: 0.5 });
+    }
+  }
+}
+
+/** `call_command("sync")`, or `manage.py sync` in a process. */
+function declareCommand(file: PythonFile, name: string): void {
+  const { path, out } = file;
+  const command = file.symbol("Command");
+  const key = `${path}#command`;
+  const line = command?.line ?? 1;
+  out.declare(key, {
+    kind: "entry",
+    id: file.idOf(command ?? { name: "" }),
+    line,
+    print: 0,
+    entry: { kind: "command", name },
+  });
+  out.edge(key, command?.kind === "class" ? classValueKey(file.keyOf(command)) : exportsKey(path), "runs", line);
+  out.edge(key, loadKey(path), "loads", line, { timing: "loads" });
+  out.edge(key, DJANGO, "sets up", line, CONVENTION);
+  for (const from of [wordKey(name), ANY_COMMAND, ...(TEST_COMMANDS.test(name) ? [DJANGO] : [])]) {
+    out.edge(from, key, "names", line, { timing: "stored", ...CONVENTION });
+  }
+}

@@ -1,0 +1,74 @@
+import { folderOf } from "../../base/paths";
+import { HOLE, loadKey } from "../../graph/keys";
+import { defineQuery } from "../../graph/project";
+import { suitesOf } from "../../graph/suites";
+import type { PythonFile } from "../../languages/python/file";
+import { valueKey } from "../../languages/python/keys";
+import { linkDottedName } from "../../languages/python/link/strings";
+import { findModule } from "../../languages/python/resolve/modules";
+import { namesOf } from "../../languages/python/resolve/names";
+import { declarationsOf, sitesOf } from "../../languages/python/sites";
+import { linkRequest, namedUrl } from "../../linking/routes";
+import { textsOf } from "../../linking/value";
+import { isPytestSuite } from "../pytest/pytest";
+import { FOLLOWS_REDIRECTS } from "../python-web/clients";
+import { DJANGO, MIDDLEWARE } from "./keys";
+
+const MARKS = ["INSTALLED_APPS", "ROOT_URLCONF", "DATABASES"];
+
+const configuredSettings = defineQuery("django settings of suites", (project) =>
+  suitesOf(project)
+    .filter(isPytestSuite)
+    .flatMap(({ root, settings }) => {
+      const names = settings.options.filter(([name]) => /^django_settings_module$/i.test(name));
+      return names
+        .flatMap(([, module]) => findModule(project, root, module))
+        .flatMap((module) => (module.kind === "module" ? module.file : []));
+    }),
+);
+
+/**
+ * Any library may read any setting, so every test reaches them all, in every module that looks like settings: which one
+ * is in force is up to the environment. What their strings name is reached too, apart from views and middleware.
+ */
+export function linkSettings(file: PythonFile): void {
+  const { project, path, out, facts } = file;
+  // `settings.configure(…)` is settings too.
+  for (const { symbol, call } of sitesOf(file).filter(({ name }) => name === "configure")) {
+    if (file.external({ expr: call.callee }) === "django.conf.settings.configure")
+      out.edge(DJANGO, file.keyOf(symbol), "is configured by", call.line);
+  }
+  const names = namesOf(project, path);
+  const isClassBased = facts.symbols.some(({ fields }) => fields?.some(([name]) => name === "INSTALLED_APPS"));
+  const hasMark = MARKS.some(
+    (name) =>
+      declarationsOf(file, names.includes(name) ? name : "").length > 0 &&
+      (file.symbol(name) || facts.stars.length > 0),
+  );
+  if (!hasMark && !isClassBased && !configuredSettings(project).includes(path)) return;
+
+  out.edge(DJANGO, loadKey(path), "loads", 1, { timing: "loads", confidence: 0.9 });
+  for (const target of names.flatMap((name) => declarationsOf(file, name))) {
+    if (/^[A-Z]/.test(target.name)) out.edge(DJANGO, valueKey(target), "reads", 1, { confidence: 0.9 });
+  }
+  for (const symbol of facts.symbols) {
+    const rows = (symbol.steps ?? []).flatMap(({ strings }) => strings ?? []);
+    const setting = symbol.name.replace(/^<|>$/g, "");
+    for (const row of /^(MIDDLEWARE|ROOT_URLCONF|[AW]SGI_APPLICATION)$|APPS$/.test(setting) ? rows : []) {
+      const [text, line] = row;
+      file.detached.add(row);
+      const modules = findModule(project, folderOf(path), text).filter((module) => module.kind === "module");
+      if (modules.length === 0)
+        linkDottedName({ file, from: setting.endsWith("APPS") ? DJANGO : MIDDLEWARE, line }, text, "runs");
+      for (const module of modules) out.edge(DJANGO, loadKey(module.file), "loads", line, { timing: "loads" });
+    }
+    if (!/^LOG(IN|OUT)_(REDIRECT_)?URL$/.test(setting)) continue;
+    for (const text of textsOf(file.evaluate(symbol.value)).filter((each) => each !== HOLE)) {
+      const url = /^[\w:.-]+$/.test(text) ? namedUrl(text) : text;
+      linkRequest(
+        { out, from: MIDDLEWARE, line: symbol.line },
+        { method: "GET", url, transport: "network", gate: FOLLOWS_REDIRECTS },
+      );
+    }
+  }
+}

@@ -1,0 +1,100 @@
+import { HOLE, pathKey } from "../../graph/keys";
+import { chainOf, type PythonSymbol, tailOf } from "../../languages/python/facts";
+import type { PythonFile } from "../../languages/python/file";
+import { linkReference } from "../../languages/python/link/references";
+import { classInfo, memberOf } from "../../languages/python/resolve/classes";
+import { isMadeBy, isTestCode, partsOf, type Site, sitesOf } from "../../languages/python/sites";
+import type { Expr } from "../../linking/expression";
+import { classValueKey } from "../../linking/members";
+import { linkRequest, namedUrl } from "../../linking/routes";
+import { FOLLOWS_REDIRECTS } from "../python-web/clients";
+import { argumentsOf } from "../python-web/routers";
+import { RENDERING } from "../python-web/templates";
+import { ADMIN, DJANGO, LIBRARY_VIEW, MIDDLEWARE } from "./keys";
+
+const CONVENTION = { confidence: 0.9 } as const;
+const ADMIN_CLASS = /^django\.contrib\.admin\.|Admin$|Inline$/;
+
+export function linkViews(file: PythonFile): void {
+  for (const site of sitesOf(file)) {
+    if (site.name === "register") linkAdmin(file, site);
+    // The patterns' own nodes are not known here, so any request may be the one that is redirected.
+    else if (site.name === "as_view") linkRedirects(file, MIDDLEWARE, site.call.keywords ?? [], site.call.line);
+  }
+  for (const symbol of file.facts.symbols) {
+    if (symbol.kind === "class") linkViewClass(file, symbol);
+    for (const [chain, , line] of symbol.refs ?? []) {
+      const external = file.external(chain) ?? "";
+      if (/^django\.template\./.test(external))
+        file.out.edge(file.keyOf(symbol), RENDERING, "renders", line, CONVENTION);
+      if (isTestCode(file) && external.startsWith("django.contrib.admin"))
+        file.out.edge(file.keyOf(symbol), ADMIN, "uses", line, CONVENTION);
+    }
+  }
+}
+
+/** Generic views, forms and serializers read members by name and render templates, in code that is not in the repository. */
+function linkViewClass(file: PythonFile, symbol: PythonSymbol): void {
+  const { out } = file;
+  const { line, fields = [] } = symbol;
+  const info = classInfo(file.project, file.path, symbol.name);
+  const key = file.keyOf(symbol);
+  const value = classValueKey(key);
+  const has = (pattern: RegExp): boolean => info.externals.some((base) => pattern.test(base));
+  if (
+    has(/^(rest_framework|django\.(forms|contrib\.(sitemaps|syndication)))\b|View$/) &&
+    !has(/Test|^django\.views\.(generic\.(base\.)?)?View$/)
+  ) {
+    out.edge(value, RENDERING, "renders", line, { timing: "stored", ...CONVENTION });
+  }
+  if (has(/^(?!rest_framework).*\wView$/) && !memberOf(info, "template_name"))
+    out.edge(value, LIBRARY_VIEW, "may render", line, { timing: "stored", ...CONVENTION });
+  for (const [name, given] of has(/View$/) ? fields : []) {
+    const model = name === "model" ? tailOf(chainOf(given) ?? "").toLowerCase() : "";
+    for (const suffix of model ? ["detail", "list", "form", "confirm_delete"] : [])
+      out.edge(key, pathKey(`${model}_${suffix}.html`), "renders", line, CONVENTION);
+  }
+  if (has(/View$/)) linkRedirects(file, key, fields, line);
+  // `queryset = Book.objects.all()` is lazy: at load it runs no method of the model.
+  for (const step of symbol.steps ?? []) {
+    if (step.role === "value" && step.refs?.some(([chain]) => /\.objects\b/.test(chain)))
+      file.claimed.set(step, "inert");
+  }
+  if (!has(ADMIN_CLASS)) return;
+  // The system checks read an admin class's options before any test runs.
+  out.declare(`${key}#options`, { kind: "variable", id: file.idOf(symbol), line, print: symbol.print, quiet: true });
+  out.edge(DJANGO, `${key}#options`, "checks", line, CONVENTION);
+}
+
+/** `success_url = "/thanks/"` and `RedirectView.as_view(pattern_name="home")`. */
+function linkRedirects({ out }: PythonFile, from: string, options: [string, Expr][], line: number): void {
+  for (const [name, given] of options) {
+    if (!/^(success_url|url|login_url|next_page|pattern_name)$/.test(name) || typeof given !== "string") continue;
+    const url = given.includes("/") ? given.replace(/\{\w+\}|%\(\w+\)s/g, HOLE) : namedUrl(given);
+    linkRequest({ out, from, line }, { method: "GET", url, transport: "network", gate: FOLLOWS_REDIRECTS });
+  }
+}
+
+/**
+ * What is registered with the admin runs for requests to it.
+ *
+ *     @admin.register(Book)
+ *     admin.site.register(Book, BookAdmin)
+ */
+function linkAdmin(file: PythonFile, { symbol, step, call, receiver, isOwn, isDecorator }: Site): void {
+  const isAdmin =
+    /^django\.contrib\.admin\.(\w+\.)*register$/.test(file.external({ expr: call.callee }) ?? "") ||
+    isMadeBy(file, symbol, receiver, /AdminSite$/);
+  if (!isAdmin || !step || !isOwn) return;
+  file.claimed.set(step, "registration");
+  if (isDecorator) file.out.edge(ADMIN, classValueKey(file.keyOf(symbol)), "names", call.line, { timing: "never" });
+  file.out.edge(
+    ADMIN,
+    isDecorator ? classValueKey(file.keyOf(symbol)) : file.keyOf(symbol),
+    "serves",
+    call.line,
+    CONVENTION,
+  );
+  for (const chain of partsOf(argumentsOf(call)).chains)
+    linkReference({ file, from: ADMIN, line: call.line }, chain, "pass");
+}

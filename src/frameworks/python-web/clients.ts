@@ -1,0 +1,207 @@
+import { filesTagged } from "../../graph/facts";
+import { HOLE } from "../../graph/keys";
+import type { Framework } from "../../graph/plugins";
+import { importTag } from "../../languages/python/extract/extract";
+import { type Call, chainOf, type PythonSymbol, tailOf } from "../../languages/python/facts";
+import { argument, type PythonFile } from "../../languages/python/file";
+import { URL_BY_NAME } from "../../languages/python/resolve/constants";
+import { outlineOf, PYTHON } from "../../languages/python/resolve/outline";
+import { callIn, isTestCode, keyword, librariesOf, localOf, type Site, sitesOf } from "../../languages/python/sites";
+import type { Expr } from "../../linking/expression";
+import { BROWSER, linkRequest, linkRouteName, namedUrl, type Request } from "../../linking/routes";
+import { NAME_MARK } from "../../linking/routes/patterns";
+import { combineTexts, isKind, optionsOf, textsOf, type Value } from "../../linking/value";
+import { namesIn } from "../pytest/requests";
+import { ALL_ROUTES } from "./routing";
+import { linkTemplateUrls } from "./templates";
+
+/** A test whose client follows redirects reaches this. */
+export const FOLLOWS_REDIRECTS = "python follows redirects";
+/** A client that talks to a server, so that no app of the test's own is needed. */
+const NETWORK_CLIENT = "python network client";
+
+const VERBS = /^(get|post|put|patch|delete|head|options|trace)$/;
+/** Calls that take the method first, and calls that take the URL with any method. */
+const WITH_METHOD = /^(request|stream|generic|build_request)$/;
+const ANY_METHOD = /^(open|websocket_connect|ws_connect|urlopen|fetch)$/;
+const NETWORK_FUNCTION = /^(requests(\.api)?|httpx|urllib\.request|urllib3|aiohttp)\.\w+$/;
+const CLIENT_CLASS = /Client$|^requests\.(sessions\.)?[sS]ession$|ClientSession$|TestApp$/;
+const CLIENT_NAME = /client|^\$?(api|http|c|ac|testapp|browser|driver)$/i;
+const RESPONSE_MEMBERS = /^(status_code|status|is_success|raise_for_status|assertContains)$/;
+const URL_START = new RegExp(`^(/|(https?|wss?)://|${HOLE}/|${HOLE}?${NAME_MARK})`);
+const LISTS_ROUTES =
+  /(^|\.)(openapi|openapi_schema|get_openapi|routes|url_map|url_patterns|urlpatterns|get_resolver|resolve)$/;
+
+/** Test clients, HTTP libraries, browsers and redirects, as requests: https://www.starlette.io/testclient/ */
+export const pythonClients: Framework<PythonFile> = {
+  id: "python clients",
+  language: PYTHON,
+  link(file) {
+    for (const site of sitesOf(file)) if (!site.isDecorator) linkSite(file, site);
+    for (const symbol of file.facts.symbols) linkClientKinds(file, symbol);
+  },
+  linkProject(project, out) {
+    const servesPages = ["django", "flask", "fastapi", "starlette"].some(
+      (name) => filesTagged(project, importTag(name)).length > 0,
+    );
+    if (!servesPages) return;
+    linkTemplateUrls(project, out);
+    out.edge(BROWSER, FOLLOWS_REDIRECTS, "follows", 0);
+  },
+};
+
+function linkSite(file: PythonFile, site: Site): void {
+  const { symbol, call, name } = site;
+  const place = { out: file.out, from: file.keyOf(symbol), line: call.line };
+  const value = (expr: Expr | undefined): Value => file.evaluate(expr, withParameters(file, symbol));
+  if (
+    call.keywords?.some(([each, given]) => /^(follow|follow_redirects|allow_redirects)$/.test(each) && given !== false)
+  ) {
+    file.out.edge(place.from, FOLLOWS_REDIRECTS, "follows", call.line);
+  }
+  if (/^(reverse|reverse_lazy|url_for|url_path_for)$/.test(name)) {
+    const isKnown = URL_BY_NAME.test(file.external({ expr: call.callee }) ?? "");
+    if (!isKnown && !name.startsWith("url_")) return;
+    const named = combineTexts([value(call.args[0])], ([text]) => text!.replace(/^\./, `${HOLE}.`));
+    linkRouteName(place, named);
+    // The framework may redirect there by itself, as to a form's `success_url`.
+    if (isKnown && !isTestCode(file) && named !== HOLE) {
+      linkRequest(place, { method: "GET", url: namedUrl(named), transport: "network", gate: FOLLOWS_REDIRECTS });
+    }
+  } else if (/^(redirect|assertRedirects|\w*Redirect(Response)?)$/.test(name)) linkRedirect(file, site, value);
+  else if (name === "goto" || name === "visit") {
+    if (!isTestCode(file) && !/page|browser/i.test(site.receiver)) return;
+    file.out.edge(place.from, BROWSER, "drives", call.line);
+    linkRequest(place, { method: "GET", url: value(argument(call, 0, "url")), transport: "network" });
+  } else if (VERBS.test(name) || WITH_METHOD.test(name) || ANY_METHOD.test(name)) {
+    const takesMethod = WITH_METHOD.test(name);
+    const given = keyword(call, "path") ?? argument(call, takesMethod ? 1 : 0, "url");
+    if (given === undefined && keyword(call, "**") === undefined && call.args.length === 0) return;
+    const method = takesMethod ? value(argument(call, 0, "method")) : VERBS.test(name) ? name : null;
+    linkClientCall(file, site, { method, url: value(given) });
+  }
+}
+
+/**
+ * `x.get(key)` is seldom a request. It is one if the argument looks like a URL or the receiver like a client, and a URL
+ * that cannot be read counts only where a test may have chosen it.
+ */
+function linkClientCall(file: PythonFile, site: Site, request: Omit<Request, "transport">): void {
+  const { symbol, call, receiver } = site;
+  const place = { out: file.out, from: file.keyOf(symbol), line: call.line };
+  const external = file.external({ expr: call.callee });
+  const isNetwork = NETWORK_FUNCTION.test(external ?? "");
+  if (external !== undefined && !isNetwork) return;
+  const urls = optionsOf(request.url).filter((url) => !isKind(url, "symbol") || !isClass(file, url));
+  if (urls.length === 0 || (receiver === "" && !isNetwork && chainOf(call.callee) !== undefined)) return;
+  const looksLikeUrl = textsOf(request.url).some((text) => URL_START.test(text));
+  if (!looksLikeUrl && !(isNetwork ? isTestCode(file) : isClient(file, site, request.url))) return;
+
+  // A REST API serves `/books.json` from the route for `/books`.
+  const url = combineTexts([request.url], ([text]) => text!.replace(/(?<=\/[\w-]+)\.(json|api)\/?(?=$|\?)/, HOLE));
+  if (/driver|browser|selenium/i.test(receiver)) file.out.edge(place.from, BROWSER, "drives", call.line);
+  if (textsOf(url).some((text) => /openapi|swagger|schema/.test(text)))
+    file.out.edge(place.from, ALL_ROUTES, "lists", call.line);
+  const isRemote = isNetwork || /driver|browser|selenium|page/i.test(receiver);
+  linkRequest(place, { ...request, url, transport: "network", gate: isRemote ? undefined : NETWORK_CLIENT });
+  if (!isRemote) linkRequest(place, { ...request, url, transport: "process" });
+}
+
+function isClass(file: PythonFile, { file: path, name }: { file: string; name: string }): boolean {
+  return outlineOf(file.project, path).symbols.get(name)?.kind === "class";
+}
+
+function isClient(file: PythonFile, { symbol, call, name, receiver }: Site, url: Value): boolean {
+  const local = receiver.startsWith("$") ? localOf(file, symbol, receiver) : undefined;
+  const isNamedSo = CLIENT_NAME.test(tailOf(receiver));
+  // Product code may be handed a test's client. One that it makes itself talks to other servers.
+  if (!isTestCode(file))
+    return (
+      isNamedSo &&
+      receiver.startsWith("$") &&
+      !local &&
+      /^_*(\$?|\w*(http|api)_?)client$|^_*http$/i.test(tailOf(receiver)) &&
+      typeof url !== "string"
+    );
+  const object = Array.isArray(call.callee) && call.callee[0] === "member" ? call.callee[1] : undefined;
+  const makers = [object, ...(local?.values ?? [])].flatMap((value) => chainOf(callIn(value, 0)?.callee) ?? []);
+  if (isNamedSo || makers.some((maker) => /client|TestApp/i.test(tailOf(maker)))) return true;
+  if (typeof url === "string" && !url.includes("/")) return false;
+  if (/^(post|put|patch|request)$/.test(name) && !/mock|monkey/.test(receiver)) return true;
+  // A fixture under any name, in a test that goes on to look at a response.
+  const isGiven =
+    !local && !/(^|[$._])(db|session|repo\w*|database)(\.|$)/.test(receiver) && !/\.\w+\.\w+/.test(receiver);
+  return (
+    isGiven &&
+    receiver !== "" &&
+    (symbol.members ?? []).some(
+      ([member]) =>
+        RESPONSE_MEMBERS.test(member) || (member === "json" && receiver.startsWith("$") && isFixture(symbol, receiver)),
+    )
+  );
+}
+
+function isFixture({ parameters }: PythonSymbol, receiver: string): boolean {
+  return parameters?.includes(receiver.slice(1)) ?? false;
+}
+
+/** `redirect("cart")` takes a name or a URL. Starlette's client follows without being asked. */
+function linkRedirect(file: PythonFile, { symbol, call, name }: Site, value: (expr: Expr | undefined) => Value): void {
+  const isAssertion = name === "assertRedirects";
+  const library = librariesOf(file, chainOf(call.callee)).find((each) =>
+    /^(django|flask|werkzeug|starlette|fastapi)\./.test(each),
+  );
+  if (!library && !isAssertion) return;
+  const place = { out: file.out, from: file.keyOf(symbol), line: call.line };
+  const given = value(argument(call, isAssertion ? 1 : 0, "url"));
+  const isName = (text: string): boolean =>
+    library === "django.shortcuts.redirect" && text !== HOLE && !/[/?]/.test(text) && !text.includes(NAME_MARK);
+  for (const text of textsOf(given)) {
+    if (isName(text)) linkRouteName(place, text);
+    const keepsMethod = /^(starlette|fastapi)/.test(library ?? "");
+    const gate = isAssertion || keepsMethod ? undefined : FOLLOWS_REDIRECTS;
+    linkRequest(place, {
+      method: keepsMethod && !keyword(call, "status_code") ? null : "GET",
+      url: isName(text) ? namedUrl(text) : text,
+      transport: "network",
+      gate,
+    });
+  }
+}
+
+/** Clients that leave the process, and tests that go through an app's whole table of routes. */
+function linkClientKinds(file: PythonFile, symbol: PythonSymbol): void {
+  const from = file.keyOf(symbol);
+  if (!isTestCode(file)) return;
+  for (const uses of [symbol, ...(symbol.steps ?? [])]) {
+    for (const [chain, , line] of uses.refs ?? []) {
+      const external =
+        /client|session|schemathesis/i.test(chain) || LISTS_ROUTES.test(chain) ? file.external(chain) : undefined;
+      const isInProcess = (): boolean => uses.refs!.some(([each]) => /[AW]SGITransport$/.test(each));
+      if (external && /^(httpx|requests|aiohttp)\./.test(external) && CLIENT_CLASS.test(external) && !isInProcess()) {
+        file.out.edge(from, NETWORK_CLIENT, "connects with", line);
+      }
+      const isLister =
+        external === undefined ? chain.includes(".") && !chain.endsWith("resolve") : /^(django|fastapi)/.test(external);
+      if ((isLister && LISTS_ROUTES.test(chain)) || external?.startsWith("schemathesis"))
+        file.out.edge(from, ALL_ROUTES, "lists", line);
+    }
+    for (const [name, line] of uses.members ?? []) {
+      if (name !== "resolve" && LISTS_ROUTES.test(name)) file.out.edge(from, ALL_ROUTES, "lists", line);
+    }
+  }
+}
+
+/** `@pytest.mark.parametrize("url", ["/a", "/b"])` gives a parameter its values. */
+function withParameters(file: PythonFile, symbol: PythonSymbol): PythonSymbol {
+  const marks = (symbol.steps ?? []).flatMap(({ callee = "", call }): Call[] =>
+    call && tailOf(callee) === "parametrize" && !keyword(call, "indirect") ? [call] : [],
+  );
+  const given = marks.flatMap((call) => {
+    const names = namesIn(file.evaluate(argument(call, 0, "argnames")));
+    const row: Expr = ["member", argument(call, 1, "argvalues") ?? null, null];
+    return names.map((name, index): [string, Expr] => [`$${name}`, names.length === 1 ? row : ["member", row, index]]);
+  });
+  const fresh = given.filter(([name]) => !symbol.locals?.some(([each]) => each === name));
+  return fresh.length > 0 ? { ...symbol, locals: [...(symbol.locals ?? []), ...fresh] } : symbol;
+}

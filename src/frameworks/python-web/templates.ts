@@ -1,0 +1,38 @@
+import { HOLE } from "../../graph/keys";
+import type { Fragment } from "../../graph/model";
+import { defineQuery, type Project } from "../../graph/project";
+import { PYTHON } from "../../languages/python/resolve/outline";
+import { anyMemberKey } from "../../linking/members";
+import { linkRequest, linkRouteName, namedUrl } from "../../linking/routes";
+
+/** Code that renders a template may read any member, so that hub stands for rendering too. */
+export const RENDERING = anyMemberKey(PYTHON);
+
+const TEMPLATE = /(^|\/)(templates|jinja2)\/.*\.(html?|txt|xml|j2|jinja2?)$/;
+/** `{% url "cart" %}` and `url_for("cart")`. Without quotes, the name is a variable. */
+const NAMED = /(?:\{%-?\s*url\s+|\burl_for\(\s*)(?:["']([^"']+)["'])?/g;
+const LINK = /\b(?:href|action|src|hx-\w+)\s*=\s*["'](\/[^"']*|\{\{(?!\s*(?:url_for|request\.url_for|static))[^"']*)/g;
+
+const templatesOf = defineQuery("python templates", (project) =>
+  project.under("").filter((path) => TEMPLATE.test(path)),
+);
+
+const urlsIn = defineQuery("python template urls", (project, path: string) => {
+  const text = project.text(path) ?? "";
+  return {
+    names: [...text.matchAll(NAMED)].map(([, name]) => name?.replace(/^\./, `${HOLE}.`) ?? HOLE),
+    links: [...text.matchAll(LINK)].map(([, url]) => url!.replace(/\{\{.*?(\}\}|$)|\{%.*?(%\}|$)/g, HOLE)),
+  };
+});
+
+/** Templates include one another freely, so rendering any of them counts as naming the URLs of all. */
+export function linkTemplateUrls(project: Project, out: Fragment): void {
+  const paths = templatesOf(project);
+  project.prefetch(paths);
+  const found = paths.map((path) => urlsIn(project, path));
+  const place = { out, from: RENDERING, line: 0 };
+  const names = new Set(found.flatMap((each) => each.names));
+  for (const name of names) linkRouteName(place, name);
+  const urls = new Set([...[...names].map(namedUrl), ...found.flatMap((each) => each.links)]);
+  for (const url of urls) linkRequest(place, { url, transport: "link" });
+}

@@ -1,0 +1,43 @@
+import { folderOf, foldersAbove, isWithin, joinPath, nameOf } from "../../base/paths";
+import { defineQuery } from "../../graph/project";
+import { outlineOf } from "../../languages/python/resolve/outline";
+import { configIn } from "../pytest/config-file";
+
+const NOT_A_PROJECT =
+  /(^|\/)(\.[^/]+|_*fixtures?_*|tests?|test[-_]?data|node_modules|site-packages|venv|vendor|[^/]*\{\{[^/]*)\//;
+const MANIFESTS = ["pyproject.toml", "Pipfile", "setup.cfg", "setup.py", "tox.ini"];
+
+/** The folders that have Django's `manage.py`. */
+export const djangoRoots = defineQuery("django projects", (project) =>
+  project
+    .named("manage.py")
+    .filter((path) => !NOT_A_PROJECT.test(path) && mentions(project, path, "django"))
+    .map(folderOf),
+);
+
+/** Those with no sign of pytest, whose tests are all left to `manage.py test`. */
+export const djangoOnlyRoots = defineQuery("django projects without pytest", (project) =>
+  djangoRoots(project).filter((root) => {
+    const folders = [root, ...foldersAbove(root)];
+    if (folders.some((folder) => configIn(project, folder))) return false;
+    if (project.named("conftest.py").some((path) => isWithin(path, root) || folders.includes(folderOf(path))))
+      return false;
+    const lists = project.under("").filter((path) => /(^|\/)requirements[^/]*(\/[^/]+)?\.(txt|in)$/.test(path));
+    const manifests = [...folders.flatMap((folder) => MANIFESTS.map((name) => joinPath(folder, name))), ...lists];
+    if (manifests.some((path) => project.exists(path) && mentions(project, path, "pytest-django"))) return false;
+    // Django would pass over `def test_total():` without a word.
+    const tests = project.under(root).filter((path) => /^test_.*\.py$|_test\.py$/.test(nameOf(path)));
+    return !tests.some((path) => hasTestFunctions(project, path));
+  }),
+);
+
+const mentions = defineQuery(
+  "mentions",
+  (project, path: string, word: string) => project.text(path)?.toLowerCase().includes(word) ?? false,
+);
+
+const hasTestFunctions = defineQuery("has test functions", (project, path: string) =>
+  [...outlineOf(project, path).symbols.values()].some(
+    ({ kind, name }) => kind === "function" && /^test_\w+$/.test(name),
+  ),
+);

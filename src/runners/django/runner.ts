@@ -1,0 +1,87 @@
+import { isWithin, joinPath, nameOf, relativeTo } from "../../base/paths";
+import type { FileRun, FoundSuite, Runner, Suite } from "../../graph/plugins";
+import { defineQuery, type Project } from "../../graph/project";
+import { type OutlineSymbol, outlineOf } from "../../languages/python/resolve/outline";
+import { batches } from "../command-line";
+import { detectSuites } from "../pytest/detect";
+import { findProgram } from "../pytest/interpreter";
+import { essence, isManifest } from "../pytest/manifests";
+import { isTestModule, type PytestSettings, settingsFrom } from "../pytest/settings";
+import { isTestFile } from "../pytest/test-files";
+import { djangoRoots } from "./projects";
+
+/** `manage.py test`: https://docs.djangoproject.com/en/stable/topics/testing/overview/#running-tests */
+export const djangoRunner: Runner<PytestSettings> = {
+  id: "django",
+  detect: (project) =>
+    djangoRoots(project)
+      .map((root) => suiteAt(project, root))
+      .filter((suite) => project.under(suite.root).some((path) => owns(project, suite, path))),
+  configure: suiteAt,
+  owns,
+  isManifest,
+  essence,
+  plain: labels,
+  launch({ suite, root, files, extra }) {
+    const command = (files === null && suite.fullCommand) ||
+      suite.command || [...pythonFor(suite, root), "manage.py", "test"];
+    return batches(labels(suite, files ?? [])).map((batch) => ({ argv: [...command, ...batch, ...extra] }));
+  },
+};
+
+/** It collects as unittest does, which pytest's settings can express. */
+function suiteAt(project: Project, root: string): FoundSuite<PytestSettings> {
+  const collection = {
+    pythonFiles: ["test*.py", "__init__.py"],
+    pythonClasses: [],
+    pythonFunctions: [],
+    pythonpath: [root],
+  };
+  const ignored = djangoRoots(project).filter((other) => other !== root && isWithin(other, root));
+  return {
+    root,
+    configs: [joinPath(root, "manage.py")],
+    settings: { ...settingsFrom(root, undefined), ...collection, ignored },
+  };
+}
+
+const pytestSuites = defineQuery("pytest suites beside django", detectSuites);
+
+/** Where a project has pytest too, this has the files that pytest does not collect, such as `tests.py`. */
+function owns(project: Project, suite: Pick<Suite<PytestSettings>, "root" | "settings">, path: string): boolean {
+  const mayHoldTests = nameOf(path) !== "__init__.py" || /(^|\/)tests?\/__init__\.py$/.test(path);
+  if (
+    !mayHoldTests ||
+    !isTestModule({ root: suite.root, settings: suite.settings }, path) ||
+    !holdsCases(project, path)
+  )
+    return false;
+  const isChosen = project.settings.suites.some(({ runner, root }) => runner === "django" && root === suite.root);
+  return isChosen || !pytestSuites(project).some((other) => isTestFile(project, other, path));
+}
+
+/** `test_settings.py` fits the pattern, and holds no test. Names cannot be resolved yet, since that needs the suites. */
+const holdsCases = defineQuery("holds test cases", (project, path: string): boolean => {
+  const { opaque, stars, bindings, symbols } = outlineOf(project, path);
+  const isCase = ({ kind, name, bases = [] }: OutlineSymbol): boolean =>
+    kind === "method"
+      ? name.includes(".test")
+      : [name, ...bases].some((each) => kind === "class" && /Test|Case/.test(each));
+  const gathers = /(^|\/)tests(\/__init__)?\.py$/.test(path) && stars.length > 0;
+  return opaque === true || gathers || bindings.has("load_tests") || [...symbols.values()].some(isCase);
+});
+
+/** `shop.tests.CartTests.test_total` */
+function labels({ root }: Suite<PytestSettings>, files: FileRun[]): string[] {
+  return files.flatMap(({ file, selected }) => {
+    const module = relativeTo(root, file)
+      .replace(/(\/__init__)?\.py$/, "")
+      .replaceAll("/", ".");
+    return (selected ?? [[]]).map((name) => [module, ...name].join("."));
+  });
+}
+
+function pythonFor(suite: Suite<PytestSettings>, repository: string): string[] {
+  const { argv } = findProgram(suite, repository);
+  return argv.includes("-m") ? argv.slice(0, argv.lastIndexOf("-m")) : ["python3"];
+}
