@@ -1,14 +1,14 @@
 // Times whichtests on a generated Unreal tree of 2,500 modules and 100,000 files, against `git status` and `find`.
 // Usage: npm run build && node bench/unreal.mjs [FOLDER]. A folder that is given is kept, and used again next time.
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const MODULES = 2500;
 const FILES_IN_MODULE = 40;
-const ROUNDS = 9;
+const ROUNDS = 5;
 const command = fileURLToPath(new URL("../dist/whichtests.cjs", import.meta.url));
 const root = process.argv[2] ?? mkdtempSync(join(tmpdir(), "whichtests-bench-"));
 const { NODE_EXTRA_CA_CERTS, CI, ...env } = process.env;
@@ -72,18 +72,27 @@ function generate() {
   );
 }
 
+/** The CPU time of all finished child processes, in ticks of 10 ms. Only Linux tells it. */
+function childrenCpu() {
+  if (process.platform !== "linux") return Number.NaN;
+  const [user, system] = readFileSync("/proc/self/stat", "utf8").split(") ")[1].split(" ").slice(13);
+  return (Number(user) + Number(system)) * 10;
+}
+
 function timeOf(action) {
-  const start = performance.now();
+  const [wall, cpu] = [performance.now(), childrenCpu()];
   action();
-  return performance.now() - start;
+  return { wall: performance.now() - wall, cpu: childrenCpu() - cpu };
 }
 
 /** The two take turns, so that a busy machine slows both. */
 function compare(label, action, yardstickName, yardstick) {
   const rounds = Array.from({ length: ROUNDS }, () => [timeOf(action), timeOf(yardstick)]);
-  const median = (side) => rounds.map((round) => round[side]).sort((one, other) => one - other)[ROUNDS >> 1];
-  const times = `${median(0).toFixed(0)} ms against ${median(1).toFixed(0)} ms`;
-  console.log(`${label.padEnd(44)} ${(median(0) / median(1)).toFixed(1)}x ${yardstickName} (${times})`);
+  const ratios = ["wall", "cpu"].map((clock) => {
+    const median = (side) => rounds.map((round) => round[side][clock]).sort((one, other) => one - other)[ROUNDS >> 1];
+    return `${clock} ${(median(0) / median(1)).toFixed(1)}x (${median(0).toFixed(0)} / ${median(1).toFixed(0)} ms)`;
+  });
+  console.log(`${label}, against ${yardstickName}: ${ratios.join(", ")}`);
 }
 
 function selectAfter(label, path, text) {

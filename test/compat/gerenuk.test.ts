@@ -237,6 +237,23 @@ N symbol(s) visited, 0 tyf call(s), N ms
     expect(impacted(repo, "--budget-ms", "0").reason).toBe(null);
   });
 
+  test("answers run_all when git has lost a file that the index needs", () => {
+    const repo = project();
+    const id = repo.git("rev-parse", "HEAD:src/pets/jobs.py");
+    repo.write({ [`.git/objects/${id.slice(0, 2)}/${id.slice(2)}`]: null });
+    const report = repo.json(["impacted-tests"], { env: { WHICHTESTS_DEBUG: "" } });
+    expect(report).toMatchObject({ verdict: "run_all", reason: "index_failed", errors: [expect.stringContaining(id)] });
+  });
+
+  test("a symbol under an unknown decorator selects the tests that load it, in place of a full run", () => {
+    const repo = project().write({
+      "src/pets/hooks.py": "from elsewhere import hook\n\n\n@hook\ndef on_adopt():\n    return 1\n",
+      "tests/test_hooks.py": "import pets.hooks\n\n\ndef test_hooks():\n    pass\n",
+    });
+    const report = impacted(repo.commit().edit("src/pets/hooks.py", "1", "2"));
+    expect(report).toMatchObject({ verdict: "selected", impacted_tests: [{ file: "tests/test_hooks.py" }] });
+  });
+
   test("a flag beats [tool.gerenuk], and depth 0 still finds a symbol's own users", () => {
     const repo = edited("max-depth = 0");
     expect(impacted(repo).reason).toBe("max_depth");

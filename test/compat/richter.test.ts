@@ -118,6 +118,15 @@ test("an untracked test is analysed, and a changed helper selects its tests but 
   expect(affected(repo).tests).toEqual([...TESTS, "tests/Feature/NewTest.php", "tests/Feature/StockTest.php"].sort());
 });
 
+test("a test that names a Livewire component by string reaches its class", () => {
+  const component = "class Dashboard extends \\Livewire\\Component { function mount() { \\App\\Price::net(); } }";
+  const repo = edited({
+    "app/Livewire/Admin/Dashboard.php": php("App\\Livewire\\Admin", component),
+    ...testCase("WireTest", "\\Livewire\\Livewire::test('admin.dashboard');"),
+  });
+  expect(affected(repo).tests).toEqual([...TESTS, "tests/Feature/WireTest.php"]);
+});
+
 test("paths are relative to an application in a subfolder", () => {
   const repo = Repo.with(Object.fromEntries(Object.entries(APP).map(([path, text]) => [`api/${path}`, text])));
   expect(affected(repo.edit(`api/${PRICE}`, "1", "2"), "-C", "api").tests).toEqual(TESTS);
