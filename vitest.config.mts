@@ -3,8 +3,9 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   plugins: [
     {
-      name: "python-as-text",
-      transform: (text, id) => (id.endsWith(".py") ? `export default ${JSON.stringify(text)}` : undefined),
+      name: "embedded-as-text",
+      transform: (text, id) =>
+        /\.(py|embedded\.[cm]js)$/.test(id) ? `export default ${JSON.stringify(text)}` : undefined,
     },
   ],
   test: {

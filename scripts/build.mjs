@@ -45,7 +45,7 @@ const { outputFiles } = await build({
   format: "cjs",
   target: "node20.19",
   external: Object.keys(manifest.dependencies),
-  loader: { ".py": "text" },
+  loader: { ".py": "text", ".embedded.cjs": "text", ".embedded.mjs": "text" },
   define: { WHICHTESTS_BUILD: JSON.stringify(sourceHash()) },
   write: false,
 });

@@ -3,3 +3,13 @@ declare module "*.py" {
   const text: string;
   export default text;
 }
+
+declare module "*.embedded.cjs" {
+  const text: string;
+  export default text;
+}
+
+declare module "*.embedded.mjs" {
+  const text: string;
+  export default text;
+}

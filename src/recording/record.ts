@@ -78,7 +78,9 @@ export async function recordSuite(
   } catch (error) {
     return { ...observed, note: `The recording could not be saved (${messageOf(error)}). Set WHICHTESTS_CACHE_DIR.` };
   }
-  const note = flaw ? `This run vouches for no test: ${flaw}.` : `Recorded ${count(fresh.results.length, "test")}.`;
+  const note = flaw
+    ? `This run vouches for no test: ${flaw}.`
+    : `Recorded ${count(fresh.results.filter(({ name }) => name.length > 0).length, "test")}.`;
   return { ...observed, note };
 }
 

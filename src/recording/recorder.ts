@@ -96,9 +96,9 @@ export interface WatchedRun {
 }
 
 export interface Recorder<Settings = unknown> {
-  /** The id of the language whose files it outlines. */
-  language: string;
-  /** Absent for a file in another language, or one that does not parse. */
+  /** Matches the paths of the files that it outlines. */
+  sources: RegExp;
+  /** Absent for a file that does not parse. */
   outline(path: string, bytes: Buffer): Outline | undefined;
   /** The interpreter that a run would use here, found without starting anything. Absent if there is none. */
   environment(suite: Suite<Settings>, root: string): string | undefined;

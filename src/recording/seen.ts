@@ -8,7 +8,7 @@ import { changedBodies, changedHeads, holdersOf } from "./functions";
 import { allOf, matchTests } from "./matching";
 import type { Evidence } from "./merge";
 import { codeTouch, folderTouch, partsOf, type Touch } from "./recorder";
-import type { Subject } from "./state";
+import { outlineIn, type Subject } from "./state";
 
 /** The tests that were seen to execute or read a part of the change, each with the symbol or file in question. */
 export function seenToExecute(
@@ -54,10 +54,7 @@ function changedTouches({ analysis, recorder }: Subject, { files, symbols }: Cha
       for (const folder of foldersAbove(path).slice(0, 1)) touches.set(folderTouch(folder), path);
     }
     if (!sources.has(path)) continue;
-    const [old, current] = [before, after].map((side) => {
-      const bytes = side.read(path);
-      return bytes && recorder.outline(path, bytes);
-    });
+    const [old, current] = [before, after].map((side) => outlineIn(recorder, side, path));
     const own = symbols.map(({ symbol }) => symbol).filter(({ file }) => file === path);
     const functions = new Map(
       [...(old?.functions ?? []), ...(current?.functions ?? [])].map((each) => [each.id, each]),

@@ -1,7 +1,8 @@
 import type { Analysis } from "../analysis/analyse";
 import { derived } from "../base/collections";
 import { decodeText } from "../base/text";
-import { languageOf } from "../graph/facts";
+import type { Snapshot } from "../git/snapshot";
+import { LARGEST_SOURCE } from "../graph/facts";
 import { type Fingerprint, fingerprintOf } from "../graph/fingerprint";
 import type { Graph } from "../graph/graph";
 import { NEW } from "../graph/graph";
@@ -9,7 +10,7 @@ import type { Suite } from "../graph/plugins";
 import { CONDITIONAL, TIMING_MASK } from "../graph/store";
 import { runnerNamed } from "../graph/suites";
 import type { FileState, Signature } from "./model";
-import type { Recorder } from "./recorder";
+import type { Outline, Recorder } from "./recorder";
 
 /** One suite of an analysis, with the means to record it. */
 export interface Subject {
@@ -27,12 +28,17 @@ export function settingsOf({ root, command, fullCommand, env }: Suite): Fingerpr
   return fingerprintOf(JSON.stringify([root, command, fullCommand, env]));
 }
 
+export function outlineIn(recorder: Recorder, snapshot: Snapshot, path: string): Outline | undefined {
+  const bytes = recorder.sources.test(path) ? snapshot.read(path) : undefined;
+  return bytes && bytes.length <= LARGEST_SOURCE ? recorder.outline(path, bytes) : undefined;
+}
+
 /** The present state of some files that exist. */
 export function fileStates({ analysis, suite, recorder }: Subject, paths: readonly string[]): Map<string, FileState> {
   const { after, project } = analysis;
   const runner = runnerNamed(project, suite.runner);
   const isConfig = (path: string): boolean => suite.configs.includes(path) || (runner.isManifest?.(path) ?? false);
-  const isRead = (path: string): boolean => isConfig(path) || recorder.language === languageOf(project, path)?.id;
+  const isRead = (path: string): boolean => isConfig(path) || recorder.sources.test(path);
   const essenceOf = (path: string, text: string): Fingerprint => {
     try {
       return fingerprintOf(runner.essence?.(path, text, project, suite) ?? text);
@@ -43,9 +49,9 @@ export function fileStates({ analysis, suite, recorder }: Subject, paths: readon
   after.prefetch(paths.filter(isRead));
   return new Map(
     paths.map((path) => {
-      const bytes = isRead(path) ? after.read(path) : undefined;
-      const essence = bytes && isConfig(path) ? essenceOf(path, decodeText(bytes)) : undefined;
-      return [path, { entry: after.entry(path)!, essence, outline: bytes && recorder.outline(path, bytes) }];
+      const bytes = isConfig(path) ? after.read(path) : undefined;
+      const essence = bytes && essenceOf(path, decodeText(bytes));
+      return [path, { entry: after.entry(path)!, essence, outline: outlineIn(recorder, after, path) }];
     }),
   );
 }

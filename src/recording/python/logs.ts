@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { jsonLines } from "../json-lines";
 
 /** What whichtests_record.py writes, once for each pytest process. Items are given by their index in `items`. */
 export interface PytestLog {
@@ -31,12 +32,12 @@ export interface ChildLog {
 }
 
 export function readPytestLogs(folder: string): PytestLog[] {
-  return textsOf(folder, "pytest-").flatMap((text) => parsed<PytestLog>(text));
+  return textsOf(folder, "pytest-").flatMap((text) => jsonLines<PytestLog>(text));
 }
 
 export function readChildLogs(folder: string): ChildLog[] {
   return textsOf(folder, "child-").map((text) => {
-    const [first = "", ...lines] = text.split("\n").flatMap((line) => parsed<string>(line));
+    const [first = "", ...lines] = jsonLines<string>(text);
     const [how, token = ""] = first.split(" ");
     const end = lines.at(-1)?.match(/^end (.+)/)?.[1];
     return {
@@ -52,13 +53,4 @@ export function readChildLogs(folder: string): ChildLog[] {
 function textsOf(folder: string, prefix: string): string[] {
   const names = readdirSync(folder).filter((name) => name.startsWith(prefix));
   return names.sort().map((name) => readFileSync(join(folder, name), "utf8"));
-}
-
-/** A process that was killed leaves half a line. */
-function parsed<Value>(text: string): Value[] {
-  try {
-    return [JSON.parse(text)];
-  } catch {
-    return [];
-  }
 }

@@ -12,9 +12,9 @@ export interface PythonFunction {
   node: FunctionDef;
 }
 
-export function parseIfPython(path: string, bytes: Buffer): Module | undefined {
+export function parseIfValid(bytes: Buffer): Module | undefined {
   try {
-    return path.endsWith(".py") ? parsePython(decodePython(bytes)) : undefined;
+    return parsePython(decodePython(bytes));
   } catch (error) {
     if (error instanceof SourceError) return undefined;
     throw error;
@@ -42,8 +42,8 @@ export function functionsOf(module: Module): PythonFunction[] {
   return functions;
 }
 
-export function outlinePython(path: string, bytes: Buffer): Outline | undefined {
-  const module = parseIfPython(path, bytes);
+export function outlinePython(bytes: Buffer): Outline | undefined {
+  const module = parseIfValid(bytes);
   if (!module) return undefined;
   const functions = functionsOf(module).map(({ id, line, node }) => {
     const body = withoutBodies(node.body);

@@ -8,8 +8,9 @@ import { launchPytest } from "../../runners/pytest/launch";
 import type { PytestSettings } from "../../runners/pytest/settings";
 import { testKey } from "../model";
 import type { Observation, Recorder, Sources, WatchedRun } from "../recorder";
+import { SERVICE_PORTS } from "../services";
 import { readChildLogs, readPytestLogs } from "./logs";
-import { outlinePython, parseIfPython } from "./outline";
+import { outlinePython, parseIfValid } from "./outline";
 import { resultsOf } from "./results";
 import { functionFactsOf, rolesOf } from "./roles";
 import startUp from "./sitecustomize.py";
@@ -21,8 +22,8 @@ const FILTER =
   /^(-k|-m|--(deselect|ignore.*|lf|last-failed|sw.*|stepwise.*|co|collect-?only|setup-(only|plan)|fixtures.*|testmon.*))$/;
 
 export const pytestRecorder: Recorder<PytestSettings> = {
-  language: "python",
-  outline: outlinePython,
+  sources: /\.py$/,
+  outline: (_, bytes) => outlinePython(bytes),
   environment: pythonVersion,
   watch,
 };
@@ -32,7 +33,7 @@ function watch(request: RunRequest<PytestSettings>, sources?: Sources): WatchedR
   const roles = sources ? rolesIn(sources) : {};
   const modules = { whichtests_record: plugin, ...(sources && { whichtests_trace: tracer, sitecustomize: startUp }) };
   for (const [name, source] of Object.entries(modules)) writeFileSync(join(folder, `${name}.py`), source);
-  writeFileSync(join(folder, "plan.json"), JSON.stringify({ root: request.root, roles }));
+  writeFileSync(join(folder, "plan.json"), JSON.stringify({ root: request.root, roles, services: SERVICE_PORTS }));
   const launches = launchPytest(request).map(({ argv, env }) => {
     const inherited = { ...process.env, ...request.suite.env, ...env };
     const PYTHONPATH = [folder, inherited.PYTHONPATH].filter(Boolean).join(delimiter);
@@ -69,7 +70,7 @@ function filterIn({ extra, suite }: RunRequest): string | undefined {
 function rolesIn({ snapshot, outlines }: Sources): Roles {
   const pathOf = new Map(
     [...outlines.keys()].flatMap((path) =>
-      functionFactsOf(parseIfPython(path, snapshot.read(path)!)!).map((facts) => [facts, path] as const),
+      functionFactsOf(parseIfValid(snapshot.read(path)!)!).map((facts) => [facts, path] as const),
     ),
   );
   const roles: Roles = {};

@@ -79,7 +79,8 @@ def pytest_sessionfinish(session, exitstatus):
             return [numbers.setdefault(item, len(numbers)) for item in list(items)]
 
         log["tests"] = [[nodeid, numbered(items)] for nodeid, items in log["tests"]]
-        log["groups"] = [[name, numbered(items)] for name, items in list(trace.groups.items())]
+        groups = {name: trace.complete(name, group) for name, group in list(trace.groups.items())}
+        log["groups"] = [[name, numbered(items)] for name, items in {**groups, **trace.fixture_groups}.items()]
         log.update(outside=numbered(trace.outside), items=list(numbers))
         log.update(tokenEnds=trace.token_ends, spawnCounts=trace.spawn_counts)
     with open(os.path.join(HERE, "pytest-%d.json" % os.getpid()), "w", encoding="utf-8") as out:
@@ -139,7 +140,7 @@ if trace:
             yield
             return
         trace.note(group_of(fixturedef), None)
-        items = trace.groups.setdefault(group_of(fixturedef), set())
+        items = trace.fixture_groups.setdefault(group_of(fixturedef), set())
         # Finalizers run last to first, so this pair encloses the fixture's own teardown.
         fixturedef.addfinalizer(lambda: close_fixture(items))
         open_fixture(items)

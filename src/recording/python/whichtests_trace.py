@@ -9,13 +9,14 @@ import json
 import os
 import sys
 import time
-from _thread import get_ident
+from _weakrefset import WeakSet
 
 HERE = os.path.dirname(os.path.abspath(__file__))
 TOKEN = "WHICHTESTS_RECORDING"
 # How often in one test a function is looked at before it is assumed to work on shared state.
 PATIENCE = 400
-GENERATOR_FLAGS = 0x20 | 0x80 | 0x200
+# How often a muted function is armed for one group.
+TRIES = 2
 NEW_LOCALS_FLAG = 0x2
 
 with open(os.path.join(HERE, "plan.json"), encoding="utf-8") as stream:
@@ -49,23 +50,38 @@ class Site:
         self.group = "group " + self.item if is_module or "once" in role or self.receivers else None
         self.makes = "makes" in role and code.co_argcount > 0
         self.entries = 0
+        by_item.setdefault(self.item, []).append(self)
+
+
+class Group:
+    """What runs beneath a function, or beneath a module as it loads."""
+
+    def __init__(self):
+        self.items = set()
+        # The items of the tests that opened it.
+        self.near = set()
+        self.tries = {}
+        self.settled = set()
 
 
 sites = {}
+by_item = {}
 paths = {}
 muted = set()
 counted = set()
 # The ids of the objects that the current test made for itself. An older object cannot have one of them.
 young = set()
-# The code of the groups that may be on a stack, by id.
+# The groups that the current test has opened, by the id of their code.
 live = {}
 groups = {}
+fixture_groups = {}
 outside = set()
 # The items of the current test, and of the wide fixtures that are being set up or torn down.
 current = outside
 fixtures = []
 token_ends = {}
 spawn_counts = {}
+bound = WeakSet()
 token = environ.get(TOKEN)
 is_child = token is not None
 child_log = None
@@ -95,15 +111,9 @@ def site_of(code, frame):
 def open_groups(frame):
     found = []
     while frame is not None:
-        entry = live.get(id(frame.f_code))
-        if entry is not None:
-            found.append(entry[0])
+        if id(frame.f_code) in live:
+            found.append(live[id(frame.f_code)])
         frame = frame.f_back
-    if not found:
-        thread = get_ident()
-        for key, (_, owner) in list(live.items()):
-            if owner == thread:
-                live.pop(key, None)
     return found
 
 
@@ -115,8 +125,8 @@ def note(item, frame):
             log_as_child(item)
         return False
     holders = open_groups(frame) if live else ()
-    for items in holders:
-        items.add(item)
+    for group in holders:
+        group.items.add(item)
     for items in fixtures:
         items.add(item)
     if current is not outside or not (holders or fixtures):
@@ -147,24 +157,50 @@ def enter(site, frame):
         return True
     counted.add(site)
     site.entries += 1
-    is_spent = site.entries > PATIENCE
-    if site.makes and not is_shared:
-        young.add(id(frame.f_locals.get(site.code.co_varnames[0])))
+    if site.makes:
+        if is_shared:
+            site.entries += PATIENCE // 10
+        else:
+            young.add(id(frame.f_locals.get(site.code.co_varnames[0])))
     if not site.group:
-        return is_spent
-    if site.receivers and not is_spent:
+        return site.entries > PATIENCE
+    if site.receivers and site.entries <= PATIENCE and id(site.code) not in live:
         given = frame.f_locals
         if all(is_young(given.get(path[0]), path[1:]) for path in site.receivers):
             return False
     note(site.group, frame.f_back)
-    items = groups.setdefault(site.group, set())
-    items.add(site.item)
-    # A suspended generator is on no stack, so no thread may conclude that it has ended.
-    live[id(site.code)] = (items, None if site.code.co_flags & GENERATOR_FLAGS else get_ident())
-    for other in list(muted):
-        if other.item not in items or (other.group and other.group not in items):
+    group = live[id(site.code)] = groups.get(site.group) or groups.setdefault(site.group, Group())
+    group.items.add(site.item)
+    listen_beneath(group)
+    return True
+
+
+def listen_beneath(group):
+    """Arms what was muted before the group opened. Doing so each time would make a busy cache cost five times the run."""
+    for other in muted - group.settled:
+        tries = group.tries[other] = group.tries.get(other, 0) + 1
+        if tries > TRIES or (other.group or other.item) in group.items:
+            group.settled.add(other)
+        else:
             arm(other)
-    return is_spent
+
+
+def complete(name, group):
+    """Adds the functions that ran in the same tests as the group, were perhaps muted, and that one of its own names."""
+    if name.startswith("group code 0 "):
+        return group.items
+    by_name = {}
+    for item in group.near - group.items:
+        for site in by_item.get(item, ()):
+            by_name.setdefault(site.code.co_name, []).append(site)
+    pending = [site for item in list(group.items) for site in by_item.get(item, ())]
+    while pending:
+        code = pending.pop().code
+        for called in code.co_names if code.co_name != "<module>" else ():
+            for site in by_name.pop(called, ()):
+                group.items.update((site.item, site.group or site.item))
+                pending.append(site)
+    return group.items
 
 
 def rearm():
@@ -293,7 +329,23 @@ def on_posix_spawn(arguments, frame):
         on_spawn(arguments[0], frame)
 
 
+def on_bind(arguments, frame):
+    # The port is not known yet, and a strong reference would keep the socket open.
+    if hasattr(arguments[0], "__weakref__"):
+        bound.add(arguments[0])
+
+
+def on_connect(arguments, frame):
+    """A server that this process does not run may be the project's own."""
+    address = arguments[1]
+    if isinstance(address, tuple) and address[1] not in PLAN["services"]:
+        if not any(own.fileno() >= 0 and own.getsockname()[1:2] == address[1:2] for own in list(bound)):
+            note("process server", frame)
+
+
 AUDITED = {
+    "socket.bind": on_bind,
+    "socket.connect": on_connect,
     "open": lambda arguments, frame: on_path("file", arguments[0], frame),
     "sqlite3.connect": lambda arguments, frame: on_path("file", arguments[0], frame),
     "os.listdir": lambda arguments, frame: on_path("folder", arguments[0], frame),
@@ -364,6 +416,8 @@ def switch_to(items):
     global current
     if not was_listening():
         note("process unknown", None)
+    for group in list(live.values()):
+        group.near |= current
     current = items
     young.clear()
     live.clear()

@@ -1,4 +1,5 @@
 import type { Runner } from "../../graph/plugins";
+import { javascriptRecorder } from "../../recording/javascript/recorder";
 import { configureSuite, detectSuites } from "./detect";
 import { isInGroup } from "./groups";
 import { fileArgument, launch } from "./launch";
@@ -24,5 +25,6 @@ export function javascriptRunner(tool: Tool): Runner<JavaScriptSettings> {
     plain: (suite, files) =>
       files.map(({ file }) => (tool.plainArgument ?? String)(fileArgument(tool, suite.root, file))),
     launch: (request) => launch(tool, request),
+    record: javascriptRecorder(tool),
   };
 }

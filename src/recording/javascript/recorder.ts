@@ -1,0 +1,108 @@
+import { mkdtempSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Launch, RunRequest } from "../../graph/plugins";
+import { launch } from "../../runners/javascript/launch";
+import type { JavaScriptSettings } from "../../runners/javascript/settings";
+import type { Tool } from "../../runners/javascript/tool";
+import type { Observation, Recorder, Sources, WatchedRun } from "../recorder";
+import { SERVICE_PORTS } from "../services";
+import { NODE_RESULTS, readLogs } from "./logs";
+import nodeReporter from "./node-reporter.embedded.cjs";
+import { outlineScript } from "./outline";
+import preload from "./preload.embedded.cjs";
+import { tracesOf } from "./traces";
+import vitestReporter from "./vitest-reporter.embedded.mjs";
+import vitestSetup from "./vitest-setup.embedded.mjs";
+
+type Request = RunRequest<JavaScriptSettings>;
+
+const MODULES = {
+  "preload.cjs": preload,
+  "node-reporter.cjs": nodeReporter,
+  "vitest-reporter.mjs": vitestReporter,
+  "vitest-setup.mjs": vitestSetup,
+};
+
+/** Makes a launch report its results to the folder. `index` tells the launches of one run apart. */
+type Reporting = (argv: string[], folder: string, index: number) => string[];
+
+/** The runners that give each test file a process, a thread or a module registry of its own. */
+const REPORTING: Record<string, Reporting> = {
+  jest: (argv) => argv,
+  vitest(argv, folder) {
+    const usual = argv.some((arg) => arg.startsWith("--reporter")) ? [] : ["--reporter=default"];
+    return [...argv, ...usual, `--reporter=${join(folder, "vitest-reporter.mjs")}`];
+  },
+  "node-test"(argv, folder, index) {
+    const has = (flag: RegExp): boolean => argv.some((arg) => flag.test(arg));
+    const flags = [
+      `--test-reporter=${join(folder, "node-reporter.cjs")}`,
+      `--test-reporter-destination=${join(folder, NODE_RESULTS + index)}`,
+      ...(has(/^--test-reporter(=|$)/) ? [] : ["--test-reporter=spec"]),
+      ...(has(/^--test-reporter-destination/) ? [] : ["--test-reporter-destination=stdout"]),
+    ];
+    // Node takes whatever follows the first file for another file.
+    return argv.flatMap((arg) => (arg === "--test" ? [arg, ...flags] : arg));
+  },
+};
+
+const FILTER =
+  /^(--(shard|test-shard|changed\w*|onlyChanged|onlyFailures|project|selectProjects|testPath\w+|test-only|test-skip-pattern|tags-?[fF]ilter))$/;
+
+export function javascriptRecorder(tool: Tool): Recorder<JavaScriptSettings> | undefined {
+  const reporting = REPORTING[tool.id];
+  return (
+    reporting && {
+      // Not component files, whose compilers move their code about.
+      sources: /\.[cm]?[jt]sx?$/,
+      outline: outlineScript,
+      environment: () => `Node ${process.versions.node.split(".")[0]}`,
+      watch: (request, sources) => watch(tool, reporting, request, sources),
+    }
+  );
+}
+
+function watch(tool: Tool, reporting: Reporting, request: Request, sources: Sources | undefined): WatchedRun {
+  const { root, suite } = request;
+  const folder = mkdtempSync(join(request.scratch, "recording-"));
+  for (const [name, source] of Object.entries(MODULES)) writeFileSync(join(folder, name), source);
+  const plan = { root, runner: tool.id, tracing: sources !== undefined, services: SERVICE_PORTS };
+  writeFileSync(join(folder, "plan.json"), JSON.stringify(plan));
+
+  // A trace is of a whole file, so all of the file has to run.
+  const whole = request.files?.map(({ file }) => ({ file, selected: null, skipped: [] })) ?? null;
+  const all = launch(tool, sources ? { ...request, files: whole } : request);
+  const isOwnCommand = suite.command ?? (request.files === null && suite.fullCommand);
+  const builds = isOwnCommand ? 0 : suite.settings.start.builds.length;
+  const launches = all.map(({ argv, env }, index): Launch => {
+    if (index < builds) return { argv, env };
+    const inherited = { ...process.env, ...suite.env, ...env }.NODE_OPTIONS ?? "";
+    const NODE_OPTIONS = `--require ${JSON.stringify(join(folder, "preload.cjs"))} ${inherited}`.trim();
+    return { argv: reporting(argv, folder, index), env: { ...env, NODE_OPTIONS, WHICHTESTS_RECORDING: "" } };
+  });
+
+  const finish = (): Observation | undefined => {
+    const { stretches, results, flaws } = readLogs(folder, root);
+    if (results.length === 0) return undefined;
+    if (!sources) return { results, traces: [], shared: new Map() };
+    const flaw =
+      flaws[0] ??
+      filterIn(tool, request.extra) ??
+      (suite.settings.checksTypes ? "its type checks depend on code that does not run" : undefined) ??
+      (stretches.some(({ isCoverageShared }) => isCoverageShared)
+        ? "V8's coverage was in use. Turn coverage off"
+        : undefined);
+    return { results, flaw, ...tracesOf(stretches, { ...sources, root, folder, sharesModules: tool.id !== "jest" }) };
+  };
+  return { launches, finish };
+}
+
+function filterIn(tool: Tool, extra: string[]): string | undefined {
+  const filter = extra.find((arg, index) => {
+    const name = arg.split("=")[0]!;
+    if (arg.startsWith("-")) return tool.flags.naming.test(name) || FILTER.test(name);
+    // The word after a flag is taken for its value, unless it is a script.
+    return !/^-[^=]*$/.test(extra[index - 1] ?? "") || /\.(test|spec)\./.test(arg);
+  });
+  return filter && `it was filtered by ${filter}`;
+}

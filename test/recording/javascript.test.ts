@@ -1,0 +1,115 @@
+import { symlinkSync } from "node:fs";
+import { resolve } from "node:path";
+import { describe, expect, test } from "vitest";
+import { Repo } from "../support/repo";
+
+function installedRepo(files) {
+  const repo = Repo.with({ ".gitignore": "node_modules\n", ...files });
+  symlinkSync(resolve(import.meta.dirname, "../../node_modules"), repo.path("node_modules"), "junction");
+  return repo;
+}
+
+const SHOP = `const RATE = 2;
+
+function createShop() {
+  const small = (n) => n + 1;
+  function large(n) {
+    return n * RATE;
+  }
+  return { price: (n) => (n === 0 ? 0 : n < 10 ? small(n) : large(n)) };
+}
+`;
+const CASES = { free: [0, 0], small: [1, 2], large: [10, 20] };
+
+const RUNNERS = {
+  vitest: {
+    script: "vitest run",
+    extension: "ts",
+    shop: `interface Unused {\r\n  a: 1;\r\n}\r\n${SHOP.replace("function c", "export function c")}`,
+    head: 'import assert from "node:assert";\nimport * as child from "node:child_process";\nimport { test } from "vitest";\nimport { createShop } from "./shop";',
+  },
+  jest: {
+    script: "jest",
+    extension: "js",
+    shop: `${SHOP}module.exports = { createShop };\n`,
+    head: 'const assert = require("node:assert");\nconst child = require("node:child_process");\nconst { createShop } = require("./shop");',
+  },
+  "node-test": {
+    script: "node --test",
+    extension: "js",
+    shop: `\ufeff${SHOP.replaceAll("\n", "\r\n")}module.exports = { createShop };\n`,
+    head: 'const assert = require("node:assert");\nconst child = require("node:child_process");\nconst { test } = require("node:test");\nconst { createShop } = require("./shop");',
+  },
+};
+
+describe.each(Object.entries(RUNNERS))("%s", (id, { script, extension, shop, head }) => {
+  const testFile = (name, body) => [
+    `${name}.test.${extension}`,
+    `${head}\n\ntest("${name}", () => {\n  ${body};\n});\n`,
+  ];
+  const priced = Object.entries(CASES).map(([name, [n, price]]) =>
+    testFile(name, `assert.equal(createShop().price(${n}), ${price})`),
+  );
+  const repoWith = (more = [], files = {}) =>
+    installedRepo({
+      "package.json": JSON.stringify({
+        scripts: { test: script },
+        devDependencies: id === "node-test" ? {} : { [id]: "*" },
+      }),
+      [`shop.${extension}`]: shop,
+      ...Object.fromEntries([...priced, ...more]),
+      ...files,
+    });
+  const chosen = (repo, ...flags) => repo.select(...flags).tests.map(({ file }) => file.split(".")[0]);
+
+  test("rules out the files that did not enter a nested function, and no others", () => {
+    const free = "createShop().price(0)";
+    const repo = repoWith(
+      [
+        testFile("failing", `assert.equal(${free}, 1)`),
+        testFile("git", `${free}; child.execFileSync("git", ["--version"])`),
+        testFile("child", `${free}; child.execFileSync(process.execPath, ["tool.cjs"])`),
+      ],
+      { "tool.cjs": 'function greet() {\n  return "hi";\n}\ngreet();\n' },
+    );
+    const { status, stderr, stdout } = repo.whichtests(["run", "--all", "--record"]);
+    expect(stderr, stdout).toMatch(/Recorded 6 tests/);
+    expect(status).toBe(1);
+
+    repo.edit(`shop.${extension}`, "n + 1", "n + 2");
+    expect(chosen(repo)).toEqual(["failing", "git", "small"]);
+    expect(chosen(repo, "--no-recording")).toHaveLength(6);
+    repo.git("checkout", ".");
+    expect(chosen(repo.edit(`shop.${extension}`, "RATE = 2", "RATE = 3"))).toContain("large");
+    repo.git("checkout", ".");
+    expect(chosen(repo.edit("tool.cjs", "hi", "ho"))).toContain("child");
+  });
+
+  test("a run that is filtered by name vouches for nothing", () => {
+    const repo = repoWith();
+    const filter = id === "node-test" ? "--test-name-pattern=free" : "--testNamePattern=free";
+    expect(repo.whichtests(["run", "--record", "--files", `free.test.${extension}`, "--", filter]).stderr).toContain(
+      "vouches for no test",
+    );
+    expect(chosen(repo.edit(`shop.${extension}`, "n + 1", "n + 2"))).toHaveLength(3);
+  });
+
+  test.runIf(id === "vitest").each(["--no-isolate", "--pool=threads"])(
+    "what a worker has cached counts for each file under %s",
+    (flag) => {
+      const cached =
+        "let kept;\nfunction build() {\n  return 1;\n}\nexport function get() {\n  return (kept ??= build());\n}\n";
+      const user = (name) => [
+        `${name}.test.ts`,
+        'import { test } from "vitest";\nimport { get } from "./cached";\ntest("it", () => void get());\n',
+      ];
+      const repo = repoWith([user("one"), user("two")], { "cached.ts": cached });
+      expect(repo.whichtests(["run", "--all", "--record", "--", flag, "--maxWorkers=1"]).stderr).toContain(
+        "Recorded 5 tests",
+      );
+      expect(chosen(repo.edit("cached.ts", "return 1", "return 2"))).toEqual(["one", "two"]);
+      repo.git("checkout", ".");
+      expect(chosen(repo.edit("shop.ts", "n + 1", "n + 2"))).toContain("small");
+    },
+  );
+});
