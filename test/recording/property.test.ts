@@ -94,7 +94,6 @@ test("no sequence of edits, commits and recordings leaves out a test that fails"
   const tally = { failures: 0, ruledOut: 0 };
   const holds = fc.property(story, ([start, steps]) => {
     const repo = pytestRepo(context, { ...filesOf(start), ...testsOf(start) });
-    repo.env.PYTEST_DISABLE_PLUGIN_AUTOLOAD = "1";
     expect(runPytest(repo, ["--all", "--record"]).failed).toEqual([]);
     let [committed, program] = [start, start];
     for (const { edit, next } of steps) {

@@ -224,9 +224,10 @@ def add_up():\n    return sum(int(path.read_text()) for path in FOLDER.glob("*.j
 
   test("follows Python children, and does not vouch for a test that starts anything else", (context) => {
     const start = (name, flags, n) =>
-      `def test_${name}():\n    price(0)\n    subprocess.run([sys.executable, ${flags}"-c", "import shop; shop.price(${n})"], check=True)\n`;
+      `def test_${name}():\n    price(0)\n    subprocess.run([sys.executable, ${flags}"tool.py", "${n}"], check=True)\n`;
     const repo = recorded(context, {
       "shop.py": SHOP["shop.py"],
+      "tool.py": "import shop, sys\nshop.price(int(sys.argv[1]))\n",
       "test_children.py": `import multiprocessing, subprocess, sys\nfrom shop import price\n
 ${start("small", "", 1)}${start("large", "", 10)}${start("unheard", '"-E", ', 10)}
 def test_git():\n    price(0)\n    subprocess.run(["git", "--version"])\n

@@ -6,7 +6,13 @@ import { python } from "./tools";
 /** A repository whose suite runs on the tests' Python. `config` is more TOML for the same suite. */
 export function pytestRepo(context, files, { modules = ["pytest"], config = "" } = {}) {
   const command = JSON.stringify([python(context, modules), "-m", "pytest", "-p", "no:cacheprovider"]);
-  return Repo.with({ "whichtests.toml": `[[suites]]\nrunner = "pytest"\ncommand = ${command}\n${config}`, ...files });
+  const repo = Repo.with({
+    "whichtests.toml": `[[suites]]\nrunner = "pytest"\ncommand = ${command}\n${config}`,
+    ...files,
+  });
+  // The installed plugins take as long to load as a small suite takes to run.
+  if (modules.length === 1) repo.env.PYTEST_DISABLE_PLUGIN_AUTOLOAD = "1";
+  return repo;
 }
 
 /** Runs `whichtests run`, and adds the tests that pytest reported on, in order, with those that failed. */

@@ -1,9 +1,11 @@
-import { fingerprintOf } from "../../graph/fingerprint";
+import { type Fingerprint, fingerprintOf, Hasher } from "../../graph/fingerprint";
 import { SourceError } from "../../graph/source-error";
 import { decodePython } from "../../languages/python/syntax/decode";
+import { bodyPrint, headerPrint } from "../../languages/python/syntax/fingerprint";
 import { parsePython } from "../../languages/python/syntax/parser";
 import type { FunctionDef, Module, Statement } from "../../languages/python/syntax/tree";
 import type { Outline } from "../recorder";
+import { walk } from "./state";
 
 export interface PythonFunction {
   id: string;
@@ -45,23 +47,31 @@ export function functionsOf(module: Module): PythonFunction[] {
 export function outlinePython(bytes: Buffer): Outline | undefined {
   const module = parseIfValid(bytes);
   if (!module) return undefined;
+  const mayYield = bytes.includes("yield");
+  // Calling a generator does not enter it, so a `yield` that comes or goes shows from outside.
+  const headOf = (node: FunctionDef): Fingerprint =>
+    fingerprintOf(headerPrint(node), node.docstring?.value ?? "", Number(mayYield && yields(node)));
+  const innerPrints = (node: Statement): Fingerprint[] => {
+    if (node.kind === "compound") return node.clauses.flatMap(({ body }) => body.flatMap(innerPrints));
+    return node.kind === "function" ? [headOf(node)] : node.kind === "class" ? [withoutBodies(node)] : [];
+  };
+  const withoutBodies = ({ body, docstring }: Module): Fingerprint => {
+    const hasher = new Hasher().fingerprint(bodyPrint(body)).text(docstring?.value ?? "");
+    for (const print of body.flatMap(innerPrints)) hasher.fingerprint(print);
+    return hasher.finish();
+  };
   const functions = functionsOf(module).map(({ id, line, node }) => {
-    const body = withoutBodies(node.body);
-    // Calling a generator does not enter it, so a `yield` that comes or goes shows from outside.
-    const isGenerator = body.includes('"operator":"yield');
-    const head = fingerprintOf(withoutBodies(node), Number(isGenerator));
-    return { id, line, endLine: node.endLine, body: fingerprintOf(body), head };
+    const body = withoutBodies({ body: node.body, docstring: null });
+    return { id, line, endLine: node.endLine, body, head: headOf(node) };
   });
-  return { skeleton: fingerprintOf(withoutBodies(module), ...outermostHeads(functions)), functions };
+  return { skeleton: withoutBodies(module), functions };
 }
 
-function outermostHeads(functions: Outline["functions"]): number[] {
-  return functions.filter(({ id }) => !id.includes("/")).map(({ head }) => head);
-}
-
-function withoutBodies(tree: unknown): string {
-  return JSON.stringify(tree, function (this: { kind?: string }, key, value) {
-    const isPlace = key === "line" || key === "endLine" || key === "column";
-    return isPlace || (key === "body" && this.kind === "function") ? undefined : value;
+function yields({ body }: FunctionDef): boolean {
+  let found = false;
+  walk(body, (node) => {
+    found ||= node.kind === "operation" && node.operator.startsWith("yield");
+    return !found && node.kind !== "function" && node.kind !== "lambda";
   });
+  return found;
 }

@@ -1,4 +1,4 @@
-import { groupBy } from "../../base/collections";
+import { addTo, groupBy } from "../../base/collections";
 import type { Module } from "../../languages/python/syntax/tree";
 import { functionsOf } from "./outline";
 import { lastName, type Place, type StateUse, stateUseOf, walk } from "./state";
@@ -23,7 +23,8 @@ export interface FunctionFacts {
   use: StateUse;
 }
 
-const MEMOISER = /cache|memo(i[sz]|$)|lazy|once|reify|singleton/i;
+const MEMOISER =
+  /(cached?|memo|once|lazy|reify|singleton)$|memoi[sz]|^(cached?|lazy)_?(property|method|attr|on_|page|region)/i;
 const COMPILER = /jit$|vectorize$|^(cfunc|ccall|stencil|overload_\w+|script|compile|kernel|remote|function|udf)$/;
 const CONSTRUCTOR = /^__(init|post_init|attrs_post_init)__$/;
 const CALL_DEPTH = 3;
@@ -78,23 +79,26 @@ function stateOf(place: Place): string {
   return place.path.at(-1)!;
 }
 
-/** Returns, for the name of some state, the names of the functions that write it within a few calls. */
+/**
+ * Returns, for the name of some state, the names of the functions that write it within a few calls and without probing it.
+ * One that probes it has a role of its own.
+ */
 function writersByState(functions: FunctionFacts[]): (state: string) => Set<string> {
   const ordinary = functions.filter(({ name }) => !CONSTRUCTOR.test(name));
-  const index = (keysOf: (each: FunctionFacts) => string[]): Map<string, [string, string][]> =>
-    groupBy(
-      ordinary.flatMap((each) => keysOf(each).map((key): [string, string] => [key, each.name])),
-      ([key]) => key,
-    );
-  const direct = index(({ use }) => use.writes.map(stateOf));
-  const callers = index(({ use }) => [...use.calls]);
+  const [direct, callers] = [new Map<string, FunctionFacts[]>(), new Map<string, FunctionFacts[]>()];
+  for (const each of ordinary) {
+    for (const place of each.use.writes) addTo(direct, stateOf(place), each);
+    for (const [name] of each.use.calls) addTo(callers, name, each);
+  }
   const known = new Map<string, Set<string>>();
   return (state) => {
+    const blindOnes = (candidates: FunctionFacts[] = []): string[] =>
+      candidates.filter(({ use }) => !use.probes.some((place) => stateOf(place) === state)).map(({ name }) => name);
     let names = known.get(state);
     if (!names) {
-      names = new Set(direct.get(state)?.map(([, name]) => name));
+      names = new Set(blindOnes(direct.get(state)));
       for (let depth = 1; depth < CALL_DEPTH; depth++) {
-        for (const name of [...names]) for (const [, caller] of callers.get(name) ?? []) names.add(caller);
+        for (const name of [...names].flatMap((callee) => blindOnes(callers.get(callee)))) names.add(name);
       }
       known.set(state, names);
     }
@@ -103,7 +107,7 @@ function writersByState(functions: FunctionFacts[]): (state: string) => Set<stri
 }
 
 /**
- * The state that a function looks at and may then fill, itself or through what it calls.
+ * The state that a function probes and may then fill, itself or through what it calls.
  *
  *     if self._table is None:
  *         self._load()
@@ -113,21 +117,19 @@ function filledPlaces(
   byName: Map<string, FunctionFacts[]>,
   writers: (state: string) => Set<string>,
 ): Place[] {
-  if (!use.branches) return [];
-  const written = new Set(use.writes.map(stateOf));
-  const calls = [...use.calls];
+  const written = new Set(use.writes.map(({ path }) => path.join(".")));
   const isFilled = (place: Place): boolean => {
-    const state = stateOf(place);
+    const { path, shared } = place;
     // `self.__dict__[name] = value` fills any attribute.
-    if (written.has(state) || (written.has("__dict__") && !place.shared)) return true;
-    const names = writers(state);
-    return names.size > 0 && calls.some((name) => names.has(name));
+    if (written.has(path.join(".")) || written.has(`${path[0]}.__dict__`)) return true;
+    const names = writers(stateOf(place));
+    return names.size > 0 && use.calls.some(([name, receiver]) => names.has(name) && (shared || receiver === path[0]));
   };
-  const consulted = (place: Place): Place[] => {
-    const callees = use.consults.has(stateOf(place)) ? (byName.get(stateOf(place)) ?? []) : [];
-    const moved = (read: Place): Place =>
-      read.shared ? read : { path: [...place.path.slice(0, -1), ...read.path.slice(1)], shared: place.shared };
-    return callees.flatMap((callee) => callee.use.reads.map(moved));
+  // A predicate, such as `self.is_loaded()`, probes on its caller's behalf.
+  const probedThrough = (place: Place): Place[] => {
+    const moved = (inner: Place): Place =>
+      inner.shared ? inner : { path: [...place.path.slice(0, -1), ...inner.path.slice(1)], shared: place.shared };
+    return (byName.get(stateOf(place)) ?? []).flatMap((predicate) => predicate.use.answers.map(moved));
   };
-  return [...use.reads, ...use.reads.flatMap(consulted)].filter(isFilled);
+  return [...use.probes, ...use.probes.flatMap(probedThrough)].filter(isFilled);
 }

@@ -9,24 +9,33 @@ export interface Place {
 
 /** What a function's own body does to state. */
 export interface StateUse {
-  reads: Place[];
+  /** The state of which it asks whether it is there yet: `x is None`, `key in x`, `x.get(key)`, a read under `try`. */
+  probes: Place[];
   writes: Place[];
-  branches: boolean;
-  /** The last names of what it calls, and of what it calls in a condition. */
-  calls: Set<string>;
-  consults: Set<string>;
+  /** If it is a predicate of one line, the state that it probes for its callers. */
+  answers: Place[];
+  /** The last name of each callee, with the parameter that it is a method of, if any. */
+  calls: [name: string, receiver: string | undefined][];
 }
 
-const MUTATORS = /^(set|setdefault|update|append|appendleft|add|put|insert|extend|store|__setitem__)$/;
-const CACHE_NAME = /cache|memo/i;
+const MUTATORS = /^(set|update|append|appendleft|add|put|insert|extend|store|__setitem__)$/;
+const CACHE_NAME = /(cache|memo)s?$|^_*cache_(dict|map|table)$/i;
 
 type Node = Statement | Expression;
 
 /** Visits every node below a tree for which `visit` returns true. */
-export function walk(tree: unknown, visit: (node: Node) => boolean): void {
-  if (typeof tree !== "object" || tree === null) return;
-  if ("kind" in tree && !visit(tree as Node)) return;
-  for (const child of Array.isArray(tree) ? tree : Object.values(tree)) walk(child, visit);
+export function walk(tree: object | null, visit: (node: Node) => boolean): void {
+  if (Array.isArray(tree)) {
+    for (const item of tree) if (typeof item === "object") walk(item, visit);
+    return;
+  }
+  const node = tree as Node | null;
+  if (node === null || (node.kind !== undefined && !visit(node))) return;
+  if (node.kind === "name" || node.kind === "text" || node.kind === "constant") return;
+  for (const key in node) {
+    const child: unknown = node[key as keyof Node];
+    if (typeof child === "object") walk(child, visit);
+  }
 }
 
 export function lastName(node: Expression): string {
@@ -35,7 +44,7 @@ export function lastName(node: Expression): string {
 }
 
 export function stateUseOf(definition: FunctionDef): StateUse {
-  const use: StateUse = { reads: [], writes: [], branches: false, calls: new Set(), consults: new Set() };
+  const use: StateUse = { probes: [], writes: [], answers: [], calls: [] };
   const scope = scopeOf(definition);
   const note = (places: Place[], node: Expression, ...more: string[]): void => {
     const place = placeOf(node, scope);
@@ -47,48 +56,71 @@ export function stateUseOf(definition: FunctionDef): StateUse {
     if (target.kind === "tuple" || target.kind === "list") target.items.forEach(write);
     else if (target.kind !== "name" || scope.outer.has(target.id)) note(use.writes, target);
   };
-  const branch = (conditions: Expression[]): void => {
-    use.branches = true;
-    walk(conditions, (node) => {
-      if (node.kind === "call" || node.kind === "attribute") use.consults.add(lastName(node));
-      return true;
-    });
+  const probe = (condition: Expression): void => {
+    for (const subject of subjectsOf(condition)) note(use.probes, subject);
   };
-  /** Returns whether the call only writes to its receiver. */
-  const call = (node: Call): boolean => {
-    const name = lastName(node);
-    const [subject, key] = node.args;
-    use.calls.add(name);
+  const call = ({ callee, args: [subject, key] }: Call): void => {
+    const name = lastName(callee);
+    const holder = callee.kind === "attribute" ? placeOf(callee.object, scope) : undefined;
+    use.calls.push([name, holder?.path[0]]);
     if (subject && /^(get|has|set|__set)attr(__)?$/.test(name)) {
-      note(name.includes("set") ? use.writes : use.reads, subject, key?.kind === "text" ? key.value : "__dict__");
+      note(name.includes("set") ? use.writes : use.probes, subject, key?.kind === "text" ? key.value : "__dict__");
     }
-    if (node.callee.kind !== "attribute" || !MUTATORS.test(name)) return false;
-    note(use.writes, node.callee.object);
-    if (name === "setdefault") use.branches = true;
-    return name !== "setdefault";
+    if (callee.kind !== "attribute") return;
+    if (name === "setdefault") note(use.writes, callee.object);
+    const isLookUp = name === "get" || (CACHE_NAME.test(lastName(callee.object)) && !MUTATORS.test(name));
+    if (isLookUp || name === "setdefault") note(use.probes, callee.object);
   };
-  const visit = (node: Node): boolean => {
-    if (node.kind === "function" || node.kind === "class") return false;
-    if (node.kind === "assign" && (node.operator === "=" || node.operator === "|=")) {
-      node.targets.forEach(write);
-      walk(node.value, visit);
-      return false;
-    }
-    if (node.kind === "call" && call(node)) {
-      walk([node.args, node.keywords], visit);
-      return false;
-    }
-    if (node.kind === "name" || node.kind === "attribute") note(use.reads, node);
-    else if (node.kind === "walrus" && scope.outer.has(node.name)) use.writes.push({ path: [node.name], shared: true });
-    else if (node.kind === "operation" && /^(if|or|and)$/.test(node.operator)) branch(node.operands);
+  // Only a call that stands alone stores anything: `x = np.append(a, b)` does not.
+  const mutate = (node: Expression): void => {
+    if (node.kind === "operation" && node.operator === "await") node.operands.forEach(mutate);
+    if (node.kind !== "call" || node.callee.kind !== "attribute") return;
+    if (MUTATORS.test(node.callee.name)) note(use.writes, node.callee.object);
+  };
+  const attempt = (node: Node): boolean => {
+    const value =
+      node.kind === "assign"
+        ? node.value
+        : node.kind === "return" || node.kind === "expression"
+          ? node.values[0]
+          : null;
+    if (value && value.kind !== "call") note(use.probes, value);
+    return node.kind === "compound";
+  };
+  walk(definition.body, (node) => {
+    if (node.kind === "assign" && (node.operator === "=" || node.operator === "|=")) node.targets.forEach(write);
+    else if (node.kind === "call") call(node);
+    else if (node.kind === "walrus") write({ kind: "name", line: node.line, id: node.name });
+    else if (node.kind === "expression") node.values.forEach(mutate);
+    else if (node.kind === "operation" && node.operator === "if") probe(node.operands[1]!);
+    else if (node.kind === "operation" && node.operator === "or") probe(node);
     else if (node.kind === "compound") {
-      for (const clause of node.clauses)
-        if (/^(if|elif|while|except|match)/.test(clause.keyword)) branch(clause.values);
+      for (const { keyword, values, body } of node.clauses) {
+        if (/^(if|elif|while|match)$/.test(keyword)) values.forEach(probe);
+        else if (keyword === "try" || (keyword === "with" && values.map(lastName).includes("suppress")))
+          walk(body, attempt);
+      }
     }
-    return true;
-  };
-  walk(definition.body, visit);
+    return node.kind !== "function" && node.kind !== "class";
+  });
+  const [first] = definition.body;
+  if (first?.kind === "return") for (const subject of first.values.flatMap(subjectsOf)) note(use.answers, subject);
   return use;
+}
+
+/** What a condition tests for being there. For `not self.is_ready()` that is `self.is_ready`, which may probe in turn. */
+function subjectsOf(condition: Expression): Expression[] {
+  if (condition.kind === "walrus") return subjectsOf(condition.value);
+  if (condition.kind === "call") return /^(len|bool)$/.test(lastName(condition)) ? condition.args : [condition.callee];
+  if (condition.kind !== "operation") return [condition];
+  const { operator, operands } = condition;
+  if (operator === "in" || operator === "not in") return operands.slice(1);
+  const isAgainstNothing =
+    /^[=!<>]=?$/.test(operator) &&
+    operands.some((each) => each.kind === "constant" && /^(None|False|True|0)$/.test(each.value));
+  // A stamp that is compared with another, as in `self._built_for != version`, says whether a cache is still good.
+  const isStamp = operator === "!=" && operands.some(({ kind }) => kind === "name");
+  return /^(not|and|or|is|is not)$/.test(operator) || isAgainstNothing || isStamp ? operands.flatMap(subjectsOf) : [];
 }
 
 interface Scope {
@@ -143,6 +175,8 @@ function placeOf(node: Expression, scope: Scope, aliases = 0): Place | undefined
   }
   if (node.kind === "attribute") {
     const holder = placeOf(node.object, scope, aliases);
+    // An item's attribute is part of the container.
+    if (node.object.kind === "subscript") return holder;
     return holder && { path: [...holder.path, node.name], shared: holder.shared || node.name === "__class__" };
   }
   if (node.kind !== "name") return undefined;

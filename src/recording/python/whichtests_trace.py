@@ -51,6 +51,7 @@ class Site:
         self.makes = "makes" in role and code.co_argcount > 0
         self.entries = 0
         by_item.setdefault(self.item, []).append(self)
+        namesakes.setdefault(code.co_name, set()).add(self.item)
 
 
 class Group:
@@ -66,6 +67,7 @@ class Group:
 
 sites = {}
 by_item = {}
+namesakes = {}
 paths = {}
 muted = set()
 counted = set()
@@ -186,7 +188,10 @@ def listen_beneath(group):
 
 
 def complete(name, group):
-    """Adds the functions that ran in the same tests as the group, were perhaps muted, and that one of its own names."""
+    """Adds the functions that ran in the same tests as the group, were perhaps muted, and that one of its own names.
+
+    A name that several of them have is passed over: following those would join all groups into one.
+    """
     if name.startswith("group code 0 "):
         return group.items
     by_name = {}
@@ -197,7 +202,7 @@ def complete(name, group):
     while pending:
         code = pending.pop().code
         for called in code.co_names if code.co_name != "<module>" else ():
-            for site in by_name.pop(called, ()):
+            for site in by_name.pop(called, ()) if len(namesakes.get(called, ())) == 1 else ():
                 group.items.update((site.item, site.group or site.item))
                 pending.append(site)
     return group.items
@@ -278,7 +283,9 @@ def start_profiling():
 
 
 def is_own_reading(frame, path):
-    """Whether Python or pytest is reading, to import, collect or print a traceback."""
+    """Whether Python or pytest is reading, to start a script, import, collect or print a traceback."""
+    if frame is None:
+        return True
     while frame and str(frame.f_globals.get("__name__")).split(".")[0] in ("pathlib", "os", "glob", "codecs"):
         frame = frame.f_back
     caller = str(frame.f_globals.get("__name__")) if frame else ""
@@ -361,7 +368,7 @@ AUDITED = {
 def on_audit(event, arguments):
     if event in AUDITED:
         try:
-            AUDITED[event](arguments, getframe(1))
+            AUDITED[event](arguments, getframe().f_back)
         except Exception:
             # An odd argument, or a folder that is gone. Raising would fail the test's own call.
             note("process unknown", None)
