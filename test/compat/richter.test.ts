@@ -132,6 +132,20 @@ test("paths are relative to an application in a subfolder", () => {
   expect(affected(repo.edit(`api/${PRICE}`, "1", "2"), "-C", "api").tests).toEqual(TESTS);
 });
 
+test.for([
+  ["a known runner", { "package.json": '{ "devDependencies": { "vitest": "4" } }' }],
+  ["no known runner", {}],
+])("frontend tests of %s are advice, and never in --plain", ([, files]) => {
+  const spec = (url) => `import { test } from "vitest";\ntest("loads", async () => { await fetch("${url}"); });\n`;
+  const repo = edited({
+    ...files,
+    "resources/js/cart.test.js": spec("/cart"),
+    "resources/js/help.test.js": spec("/help"),
+  });
+  expect(affected(repo)).toMatchObject({ status: 0, tests: TESTS, frontendTests: ["resources/js/cart.test.js"] });
+  expect(run(repo, "--plain").stdout).toBe(`${TESTS.join("\n")}\n`);
+});
+
 describe("job dispatches", () => {
   const SEND = job("Send", "\\App\\Price::net();");
 

@@ -23,7 +23,7 @@ export const laravelFrontEnd: Framework<JavaScriptFile> = {
     const { project, path } = file;
     const roots = appRoots(project);
     if (roots.length === 0) return;
-    const isSpec = suitesOwning(project, path).length > 0;
+    const isSpec = /\.(test|spec|cy)\.\w+$/.test(path) || suitesOwning(project, path).length > 0;
     const transport = isSpec ? "network" : "link";
     for (const call of file.calls) {
       const name = lastName(call.callee);
