@@ -54,6 +54,8 @@ test("denies every way to run the whole pytest suite", () => {
       "pytest --junitxml reports/out.xml -c pytest.ini",
       "pytest -p no:cacheprovider --tb=short -ra",
       "py.test -q",
+      "python -mpytest",
+      "uv --quiet --directory tests run pytest",
       ".venv/bin/pytest",
       "python -m pytest",
       "python3.12 -X dev -m pytest tests",
@@ -163,14 +165,14 @@ full-command = ["make", "check"]
   });
 });
 
-test("gives a command that runs just the selection, with the flags that were typed", (context) => {
+test("gives a command that runs just the selection, with the variables and flags that were typed", (context) => {
   const command = JSON.stringify([python(context), "-m", "pytest"]);
   const repo = pythonRepo({ "whichtests.toml": `[[suites]]\nrunner = "pytest"\ncommand = ${command}\n` });
-  const reason = denial(repo, "pytest tests -v -o 'cache_dir=a b' 2>&1 | tail");
+  const reason = denial(repo, "TZ=UTC pytest tests -v -o 'cache_dir=a b' 2>&1 | tail");
   expect(reason).toContain("can break only 1 of its 2 tests");
   expect(reason).toContain("FULL_SUITE_REASON=");
   const instead = reason.split("\n")[1];
-  expect(instead).toMatch(/ run -- -v -o 'cache_dir=a b'$/);
+  expect(instead).toMatch(/^ {2}TZ=UTC .* run -- -v -o 'cache_dir=a b'$/);
   const output = execFileSync("sh", ["-c", instead], { cwd: repo.root, env: cleanEnv(repo.env), stdio: "pipe" });
   expect(String(output).match(/test_\w+ PASSED/g)).toEqual(["test_cart PASSED"]);
 });

@@ -85,22 +85,24 @@ function objection(selection: Selection, program: Program, call: ToolCall): stri
   ].join("\n");
 }
 
-/** Keeps the flags that were typed, and works from the folder that the agent is in. */
+/** Keeps the variables and the flags that were typed, and works from the folder that the agent is in. */
 function replacement(
   { analysis: { repository }, suites }: Selection,
   { suite }: SuiteSelection,
   { tool, flags }: Scope,
-  { folder }: Program,
-  { cwd }: ToolCall,
+  { folder, env }: Program,
+  { cwd, command, dialect }: ToolCall,
 ): string {
   const isInside = folder === cwd || `${cwd}/`.startsWith(`${repository.root}/`);
-  return [
+  const variables = Object.entries(dialect === "posix" ? env : {})
+    .filter(([name, value]) => command.includes(`${name}=`) && !value.includes(UNKNOWN))
+    .map(([name, value]) => `${name}=${quoteWord(value)}`);
+  const words = [
     ...ownCommand(repository.root),
     "run",
     ...(isInside ? [] : ["-C", repository.root]),
     ...(suites.length > 1 ? ["--suite", suite.id] : []),
     ...(flags.length > 0 && !tool.foreignFlags ? ["--", ...flags] : []),
-  ]
-    .map(quoteWord)
-    .join(" ");
+  ];
+  return [...variables, ...words.map(quoteWord)].join(" ");
 }

@@ -47,11 +47,16 @@ export function launchedBy(words: string[]): { words: string[]; folder?: string 
   // `node node_modules/jest/bin/jest.js` starts Jest, while `node --test` is a runner itself.
   const script = program === "node" ? words.findIndex((word) => /node_modules[\\/]/.test(word)) : -1;
   if (script > 0 && !words.slice(0, script).includes("--test")) return { words: words.slice(script) };
-  for (const length of [2, 1]) {
-    const name = [program, ...words.slice(1, length)].join(" ");
-    const launcher = LAUNCHERS.find((each) => each.name.test(name));
-    if (!launcher) continue;
-    const { rest, folder } = skipFlags(words.slice(length), launcher);
+  const args =
+    /^(python|py$)/.test(program) && /^-m\w/.test(words[1] ?? "")
+      ? [words[1]!.slice(2), ...words.slice(2)]
+      : words.slice(1);
+  for (const launcher of LAUNCHERS) {
+    // Flags may stand on either side of a subcommand: `uv --quiet run --frozen pytest`.
+    const outer = skipFlags(args, launcher);
+    const hasSubcommand = launcher.name.test(`${program} ${outer.rest[0]}`);
+    if (!hasSubcommand && !launcher.name.test(program)) continue;
+    const { rest, folder = outer.folder } = hasSubcommand ? skipFlags(outer.rest.slice(1), launcher) : outer;
     return { words: rest.slice(launcher.operands ?? 0), folder };
   }
   return undefined;

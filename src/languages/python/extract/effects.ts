@@ -27,9 +27,11 @@ export class EffectNotes {
     const options = value.kind === "operation" && value.operator === "if" ? value.operands : [value];
     for (const option of options) {
       const chain = this.named(option.kind === "call" ? option.callee : option, scope);
-      const isNested = chain?.startsWith("=") || (option.kind === "call" && option.args.some((arg) => isWrapping(option, arg, scope)));
+      const isNested =
+        chain?.startsWith("=") || (option.kind === "call" && option.args.some((arg) => isWrapping(option, arg, scope)));
       const result = isNested ? "=" : option.kind === "call" ? chain : undefined;
-      if (result !== undefined && !this.effects.returns?.includes(result)) this.effects.returns = [...(this.effects.returns ?? []), result];
+      if (result !== undefined && !this.effects.returns?.includes(result))
+        this.effects.returns = [...(this.effects.returns ?? []), result];
     }
   }
 

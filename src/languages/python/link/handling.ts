@@ -173,7 +173,15 @@ class Inquiry {
       this.unknown(given, false);
       return;
     }
-    const { writes = [], hands = [], invokes = 0, forwards, returns = [], optional, raises } = effectsOf(project, file, name);
+    const {
+      writes = [],
+      hands = [],
+      invokes = 0,
+      forwards,
+      returns = [],
+      optional,
+      raises,
+    } = effectsOf(project, file, name);
     const asFactory = (returns.includes("=") ? INNER_PARAMETER : 0) | (optional ? FIRST_PARAMETER : 0);
     const own = form === "call" ? ARGUMENTS : form === "factory" ? asFactory : FIRST_PARAMETER;
     const followed = given ? own | (forwards || (form === "call" && returns.includes("=")) ? INNER_PARAMETER : 0) : 0;

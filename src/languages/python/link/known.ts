@@ -24,7 +24,9 @@ export const DOES_NOT_REGISTER = anyOf(
 );
 
 /** Library calls that only look at a function that they are given. */
-export const NEVER_CALLS = anyOf(String.raw`(?!(map|filter|sorted|min|max|iter)$)\w+|(inspect|warnings|copy|types)\..+`);
+export const NEVER_CALLS = anyOf(
+  String.raw`(?!(map|filter|sorted|min|max|iter)$)\w+|(inspect|warnings|copy|types)\..+`,
+);
 
 /** Decorators that leave the docstring alone. Any other may publish it, as a command's help or a route's description. */
 export const IGNORES_DOCSTRING = anyOf(

@@ -32,7 +32,7 @@ export function readModel({ texts, steps, tests, untested }: PageData): Model {
   const known = steps.map(
     ([label, kind, file, line, edge]): Step => ({
       label: texts[label]!,
-      name: texts[kind] === "entry" ? texts[label]! : shortName(texts[label]!),
+      name: texts[kind] === "entry" ? texts[label]! : shortName(texts[texts[kind] === "load" ? file : label]!),
       kind: texts[kind]!,
       file: texts[file]!,
       line,

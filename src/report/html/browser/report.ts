@@ -55,7 +55,7 @@ function explain({ name, file, chain, confidence }: Test): HTMLElement[] {
       "li",
       edge === "" ? "change" : "",
       element("b", "", name),
-      element("small", "", `${edge.replaceAll("_", " ") || "changed"} at `, element("code", "", `${file}:${line}`)),
+      element("small", "", `${edge.replaceAll("_", " ") || "changed"} · `, element("code", "", `${file}:${line}`)),
     ),
   );
   const isGuess = confidence <= VERIFY_MANUALLY;
