@@ -36,8 +36,11 @@ export function detectSuites(project: Project): Found[] {
       settings.nested.push({ root: folder, settings: { ...suite.settings, nested: [] } });
     suites.push(suite);
   }
-  for (const { settings } of suites) settings.ignored.push(...djangoOnlyRoots(project));
-  return suites.filter((suite) => filesAround(project, suite).some((path) => isTestFile(project, suite, path)));
+  const djangos = djangoOnlyRoots(project);
+  for (const { settings } of suites) settings.ignored.push(...djangos);
+  return suites
+    .filter(({ root }) => !djangos.some((django) => isWithin(root, django) && !configIn(project, root)))
+    .filter((suite) => filesAround(project, suite).some((path) => isTestFile(project, suite, path)));
 }
 
 function standsAlone(project: Project, suite: Found, outer: Found): boolean {
