@@ -4,9 +4,12 @@ import { click } from "./frameworks/click";
 import { django } from "./frameworks/django/django";
 import { fastapi } from "./frameworks/fastapi";
 import { flask } from "./frameworks/flask";
+import { javascriptRequests } from "./frameworks/javascript-requests/framework";
+import { javascriptServers } from "./frameworks/javascript-servers/framework";
 import { javascriptTests } from "./frameworks/javascript-tests/framework";
 import { laravelFrontEnd } from "./frameworks/laravel/front-end";
 import { laravel } from "./frameworks/laravel/laravel";
+import { next } from "./frameworks/next/framework";
 import { pestConventions } from "./frameworks/phpunit/pest";
 import { phpunitConventions } from "./frameworks/phpunit/phpunit";
 import { pytestConventions } from "./frameworks/pytest/pytest";
@@ -41,6 +44,9 @@ const languages: Language[] = [
 // biome-ignore format: one plugin a line
 const frameworks: Framework[] = [
   javascriptTests,
+  javascriptServers,
+  javascriptRequests,
+  next,
   pytestConventions,
   phpunitConventions,
   pestConventions,

@@ -12,15 +12,23 @@ export function suitesAround(suites: Suite[], path: string): Suite[] {
   return around.length > 0 ? around : suites;
 }
 
+/** What can break any suite can break those that drive the repository's apps from outside. */
+export function withEndToEnd({ project, suites }: Analysis, found: Suite[]): Suite[] {
+  return suites.filter((suite) => found.includes(suite) || runnerNamed(project, suite.runner).endToEnd);
+}
+
 /** The suites for which a file is a manifest or lock file: those of its ecosystem above or below it, else all of those. */
-export function suitesInstalledBy({ project, suites }: Analysis, path: string): Suite[] {
+export function suitesInstalledBy(analysis: Analysis, path: string): Suite[] {
+  const { project, suites } = analysis;
   const served = suites.filter((suite) => runnerNamed(project, suite.runner).isManifest?.(path));
   const near = served.filter((suite) => isWithin(path, suite.root) || isWithin(suite.root, folderOf(path)));
-  return near.length > 0 ? near : served;
+  return served.length === 0 ? [] : withEndToEnd(analysis, near.length > 0 ? near : served);
 }
 
 /** Whether the part of a config or manifest that can affect a suite's tests differs. */
-export function essenceDiffers({ project, before, after }: Analysis, suite: Suite, path: string): boolean {
+export function essenceDiffers({ project, suites, before, after }: Analysis, asked: Suite, path: string): boolean {
+  // An end-to-end suite leaves the manifests of other ecosystems to a runner that knows them.
+  const suite = [asked, ...suites].find((each) => runnerNamed(project, each.runner).isManifest?.(path)) ?? asked;
   const { essence } = runnerNamed(project, suite.runner);
   const [old, current] = [textIn(before, path), textIn(after, path)];
   if (old === undefined || current === undefined) return true;

@@ -7,7 +7,7 @@ import { testsKey } from "../graph/keys";
 import type { Suite } from "../graph/plugins";
 import { runnerNamed } from "../graph/suites";
 import { claimOn } from "./claims";
-import { essenceDiffers, suiteSettingsDiffer, suitesAround, suitesInstalledBy } from "./configs";
+import { essenceDiffers, suiteSettingsDiffer, suitesAround, suitesInstalledBy, withEndToEnd } from "./configs";
 import { isFurniture } from "./furniture";
 import type { Names } from "./names";
 import type { Reason } from "./reason";
@@ -90,7 +90,8 @@ function chooseRow(input: FileInput, usage: Usage, isClaimed: boolean, isIgnored
 
   const configuration = configRow(input, isClaimed);
   if (configuration) return configuration;
-  if (problem && !isClaimed && !isFurniture(path)) return unparsable(suitesAround(suites, path));
+  if (problem && !isClaimed && !isFurniture(path))
+    return unparsable(withEndToEnd(analysis, suitesAround(suites, path)));
   if (usage.isSource && (usage.isDiscovered() || isMoved(analysis, path))) return { effect: "source" };
 
   const owners = suites.flatMap(
@@ -106,7 +107,7 @@ function chooseRow(input: FileInput, usage: Usage, isClaimed: boolean, isIgnored
   const message = isSubmodule
     ? `the submodule ${path} changed`
     : `nothing that a test reaches imports or names ${path}; a rule or \`ignore\` in the config would settle it`;
-  const affected = suitesAround(suites, path).filter((suite) => !ignores(suite, path));
+  const affected = withEndToEnd(analysis, suitesAround(suites, path)).filter((suite) => !ignores(suite, path));
   return affected.length > 0 || suites.length === 0
     ? { effect: "unmapped", reasons: reasonsFor(affected, path, "unmapped_file", message) }
     : { effect: "ignored" };

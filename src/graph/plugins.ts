@@ -123,6 +123,8 @@ export interface Runner<Settings = unknown> {
   wholeFiles?: boolean;
   /** Whether the runner has no word for "everything", so that a whole suite without a `full-command` lists its files. */
   needsEveryFile?: boolean;
+  /** Whether its tests drive apps from outside, so that a change anywhere in the repository may be one to what they test. */
+  endToEnd?: boolean;
   /** The suites that need no configuration. */
   detect(project: Project): FoundSuite<Settings>[];
   /** The suite that `[[suites]]` asks for in a folder. */

@@ -30,6 +30,8 @@ export interface Route {
    * It is the gate for such requests, and tells whose middleware applies. Declare a route once for each of its apps.
    */
   app: string;
+  /** The gate, where a test can run this part of the app without reaching `app`. */
+  gate?: string | undefined;
   /** Set when no key can stand for the app as a gate. Every request can then reach the route. */
   ungated?: boolean | undefined;
   /** Any method if absent. `GET` answers `HEAD` too. */
@@ -69,7 +71,12 @@ export function declareRoute(out: Fragment, route: Route): string[] {
     const key = `${file}#route ${method} ${pattern} ${id} ${app}`;
     const entry = { kind, name: kind === "page" ? path : `${method} ${path}` };
     out.declare(key, { kind: "entry", id, file, line, entry, print: fingerprintOf(name ?? "", route.print ?? 0) });
-    out.edge(hubKey("route", method, shape, name ?? "", route.ungated ? "" : app, key), key, "is", line);
+    out.edge(
+      hubKey("route", method, shape, name ?? "", route.ungated ? "" : (route.gate ?? app), key),
+      key,
+      "is",
+      line,
+    );
     out.edge(key, hubKey("served", app, shape), "passes through", line);
     if (address !== undefined) out.edge(key, address, "is at", line);
     linkUses(out, key, route.uses, line);
@@ -77,7 +84,7 @@ export function declareRoute(out: Fragment, route: Route): string[] {
   });
 }
 
-export interface Middleware extends Pick<Route, "app" | "ungated" | "uses" | "line"> {
+export interface Middleware extends Pick<Route, "app" | "gate" | "ungated" | "uses" | "line"> {
   /** It applies to this path and everything below. The whole app if absent. */
   prefix?: string | undefined;
 }
@@ -86,8 +93,11 @@ export interface Middleware extends Pick<Route, "app" | "ungated" | "uses" | "li
  * Middleware, error handlers and start-up code: reached by the app's routes under the prefix, and by requests there
  * that match no route. Include the load node of the app's module, which a test over the network does not import.
  */
-export function declareMiddleware(out: Fragment, { app, ungated, prefix = "", uses, line }: Middleware): void {
-  linkUses(out, hubKey("middleware", app, shapeOf(`${prefix}/${HOLE}`), ungated ? "" : app), uses, line);
+export function declareMiddleware(
+  out: Fragment,
+  { app, gate = app, ungated, prefix = "", uses, line }: Middleware,
+): void {
+  linkUses(out, hubKey("middleware", app, shapeOf(`${prefix}/${HOLE}`), ungated ? "" : gate), uses, line);
 }
 
 export interface Request {

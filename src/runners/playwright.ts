@@ -1,5 +1,6 @@
 import { folderOf, nameOf } from "../base/paths";
 import { escapeRegExp } from "../base/text";
+import { isFurniture } from "../changes/furniture";
 import { ROOT } from "../graph/keys";
 import type { Project } from "../graph/project";
 import {
@@ -14,6 +15,7 @@ import {
 } from "../languages/javascript/resolve/config-values";
 import { isKind, type Value } from "../linking/value";
 import { configAt, firstIn, modulesNamed, namesOf } from "./javascript/configs";
+import { packageFolders } from "./javascript/detect";
 import { valuesOf } from "./javascript/flags";
 import { globIn, NEVER_TESTS, substrings, USUAL_TESTS, within, withUnreadTests } from "./javascript/groups";
 import { FULL_NAMES, type Naming, titlePattern } from "./javascript/narrowing";
@@ -22,6 +24,8 @@ import type { Patterns, TestGroup } from "./javascript/settings";
 import { type Invocation, type Reading, splitAt } from "./javascript/tool";
 
 const CONFIG_NAMES = namesOf("playwright.config");
+
+const APP_CONFIGS = ["vite.config", "next.config"].flatMap(namesOf);
 
 /** The pattern is tried on the project, the file, the titles and the tags, joined. A failed match only runs more. */
 const NAMING: Naming = {
@@ -43,6 +47,7 @@ export const playwright = javascriptRunner({
     const [program, args = []] = splitAt(words, /^playwright$/) ?? [];
     return program && args[0] === "test" ? [[...program, "test"], args.slice(1)] : undefined;
   },
+  endToEnd: true,
   configNames: CONFIG_NAMES,
   flags: {
     takingPath: /^(-c|--(config|output|project|tsconfig|reporter))$/,
@@ -72,6 +77,9 @@ function read(project: Project, invocation: Invocation): Reading {
   const owners = groups.flatMap((each, place) => each.map(() => projects[place]!));
   return {
     configs,
+    appConfigs: packageFolders(project)
+      .flatMap((each) => firstIn(project, each, APP_CONFIGS) ?? [])
+      .filter((path) => !isFurniture(path)),
     groups: groups.flat().map((group, place) => ({ ...group, needs: needsOf(owners, owners[place]!) })),
     servers: itemsOf(settingOf(config, "webServer")).map((server) => ({
       folder: pathIn(folder, textsIn(settingOf(server, "cwd"))[0] ?? ""),

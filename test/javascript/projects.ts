@@ -2,6 +2,9 @@ import { existsSync, rmSync, symlinkSync } from "node:fs";
 import { resolve } from "node:path";
 import { Repo } from "../support/repo";
 
+/** The packages that the tests' projects have installed: this project's own, unless a folder with more is given. */
+export const MODULES = process.env.WHICHTESTS_TEST_MODULES ?? resolve(import.meta.dirname, "../../node_modules");
+
 export const json = (value) => JSON.stringify(value, null, 2);
 
 /** A repository that has this project's own packages installed. */
@@ -9,8 +12,8 @@ export function installedRepo(files) {
   return install(Repo.with({ ".gitignore": "node_modules\n*.log\ntest-results\n", ...files }));
 }
 
-function install(repo) {
-  symlinkSync(resolve(import.meta.dirname, "../../node_modules"), repo.path("node_modules"), "junction");
+export function install(repo) {
+  symlinkSync(MODULES, repo.path("node_modules"), "junction");
   return repo;
 }
 

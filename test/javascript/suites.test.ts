@@ -160,6 +160,22 @@ describe("many suites", () => {
     expect(verdicts(repo)).toEqual({ "pytest:backend": 0, "vitest:frontend": "all" });
   });
 
+  test("a browser suite runs for what the apps that it drives are built from", () => {
+    const repo = Repo.with({
+      "backend/pyproject.toml": '[project]\nname = "api"\n[tool.pytest.ini_options]\n',
+      "backend/requirements.txt": "flask==3.0.0\n",
+      "backend/tests/test_api.py": "def test_api():\n    assert True\n",
+      "web/package.json": scripts({ test: "vitest" }),
+      "web/vite.config.ts": "export default { base: '/a/' };",
+      "e2e/playwright.config.ts": "export default {};",
+      ...tests("web/a.test.ts", "e2e/a.spec.ts"),
+    });
+    repo.edit("backend/requirements.txt", "3.0", "3.1");
+    expect(verdicts(repo)).toEqual({ "playwright:e2e": "all", "pytest:backend": "all", "vitest:web": 0 });
+    repo.commit().edit("web/vite.config.ts", "/a/", "/b/");
+    expect(verdicts(repo)).toEqual({ "playwright:e2e": "all", "pytest:backend": 0, "vitest:web": "all" });
+  });
+
   test("a package's manifest runs its own suite and those that depend on it", () => {
     const member = (name, dependencies) => ({
       [`packages/${name}/package.json`]: scripts({ test: "jest" }, { name, dependencies }),

@@ -18,7 +18,7 @@ import { RESOLVE, SPREAD, WRITE } from "./facts";
 
 /** Functions that give back their first argument, as far as a constant is concerned. */
 const IDENTITY =
-  /^(Object\.(freeze|seal)|Promise\.resolve|Array\.from|Set|String|structuredClone|url\.(fileURLToPath|pathToFileURL)|path\.normalize|fs\.realpathSync|slash|vite\.normalizePath|next\/jest(\.js)?\(\))$/;
+  /^(Object\.(freeze|seal)|Promise\.resolve|Array\.from|Set|String|structuredClone|url\.(fileURLToPath|pathToFileURL)|path\.normalize|fs\.realpathSync|slash|@hono\/zod-openapi\.createRoute|vite\.normalizePath|next\/jest(\.js)?\(\))$/;
 /** `defineConfig`, `defineProject`, `defineVitestConfig`, `getViteConfig` and the like. */
 const DEFINING = /\.(define\w*(Config|Project|Workspace)|getViteConfig)$/;
 
@@ -57,6 +57,12 @@ export function callBuiltin(constants: Constants, callee: string, args: Value[])
       return args.length > 1
         ? combineTexts([first, second], ([relative, base]) => resolveUrl(relative!, base!))
         : first;
+    case "Request":
+      return merge(
+        args.length > 1 ? second : EMPTY,
+        object([["url", entryOf(first, "url") ?? first]], isKind(first, "object")),
+        false,
+      );
     case "RegExp":
       return typeof first === "string" && !first.includes(HOLE)
         ? { kind: "regex", source: first, flags: typeof second === "string" ? second : "" }

@@ -29,6 +29,9 @@ export const IMPORT_META = "#meta";
 export const SPREAD = "#spread";
 export const WRITE = "#write";
 export const RESOLVE = "#resolve";
+/** An address that a page leads to on a click, and one that it loads by itself. */
+export const LINK = "#link";
+export const RESOURCE = "#resource";
 /** Followed by a specifier. */
 export const MODULE = "#module ";
 
@@ -128,6 +131,8 @@ export interface Facts {
   imports: Import[];
   bindings: [name: string, binding: Binding][];
   values: [name: string, value: Expr][];
+  /** The local variables that calls and values name, each with the unit that declares it. */
+  locals: [name: string, unit: number][];
   exports: [name: string, target: Chain][];
   /** The specifiers of `export *`. */
   stars: string[];

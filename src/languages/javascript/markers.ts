@@ -1,4 +1,4 @@
-/** Tags that runners go by, so that finding suites reads no file again. */
+/** Tags that runners and frameworks go by, so that finding suites and routers reads no file again. */
 export const MARKERS = {
   tests: "javascript:tests",
   rootHooks: "javascript:root-hooks",
@@ -7,12 +7,21 @@ export const MARKERS = {
   bun: "javascript:bun-test",
   deno: "javascript:deno-test",
   tooling: "javascript:tooling",
+  server: "javascript:server",
+  mounts: "javascript:mounts",
+  generatedClient: "javascript:generated-client",
 };
 
 /** Text is enough: a false match only makes a test file of a file that is named like one, or widens a selection. */
 const PATTERNS: [tag: string, pattern: RegExp][] = [
   [MARKERS.tests, /^[ \t]*(await )?(describe|suite|context|it|test|Deno\.test)(\.\w+)*[(`]/m],
   [MARKERS.rootHooks, /^(before|after|beforeEach|afterEach|setup|teardown|suiteSetup|suiteTeardown)\(/m],
+  [
+    MARKERS.server,
+    /\b(from|require\()\s*["'](express|fastify|fastify-plugin|@fastify\/autoload|(jsr:@hono\/)?hono|hono\/(tiny|quick|factory)|@hono\/zod-openapi)["']/,
+  ],
+  [MARKERS.mounts, /\.(use|route|register)\(/],
+  [MARKERS.generatedClient, /^[\s\S]{0,800}?\bgenerated (by|using|via)\b.{0,40}(openapi|swagger|orval|kubb)/i],
   [MARKERS.inSource, /import\.meta\.vitest/],
   [MARKERS.nodeTest, /["']node:test["']/],
   [MARKERS.bun, /["']bun:test["']/],

@@ -39,7 +39,8 @@ function isDecoy(project: Project, folder: string): boolean {
   return !isMember || FIXTURE_FOLDER.test(folderOf(folder));
 }
 
-const packageFolders = defineQuery("javascript packages", (project): string[] => {
+/** The folders of the packages that are no fixtures or templates, sorted. */
+export const packageFolders = defineQuery("javascript packages", (project): string[] => {
   const manifests = ["package.json", "deno.json", "deno.jsonc"].flatMap((name) => project.named(name));
   const real = manifests.filter((path) => project.realPath(path) === path && !isDecoy(project, folderOf(path)));
   project.prefetch(real);
@@ -174,14 +175,14 @@ function distinct(candidates: Candidate[]): Candidate[] {
 function toSuite(project: Project, tool: Tool, candidate: Candidate, all: Candidate[]): Found {
   const { invocation, command } = candidate;
   const { root, program, flags, targets, env } = invocation;
-  const { configs, ...read } = candidate.reading;
+  const { configs, appConfigs = [], ...read } = candidate.reading;
   const start = { program, flags: flags.flatMap(({ words }) => words), targets, env, builds: command?.builds ?? [] };
   const broken = configs.find((path) => traitsOf(project, path)?.problem);
   const isFirst = (all.find((other) => other.invocation.root === root) ?? candidate) === candidate;
   return {
     ...(!isFirst && command && { id: [tool.id, root, command.script].filter(Boolean).join(":") }),
     root,
-    configs: withSupportingConfigs(project, root, configs),
+    configs: withSupportingConfigs(project, root, [...configs, ...appConfigs]),
     settings: { aliases: [], checksTypes: false, typecheck: [], ...read, start },
     ...(broken !== undefined && { problem: { ...traitsOf(project, broken)!.problem!, file: broken } }),
   };

@@ -14,6 +14,7 @@ export function javascriptRunner(tool: Tool): Runner<JavaScriptSettings> {
   return {
     id: tool.id,
     wholeFiles: tool.naming === undefined,
+    endToEnd: tool.endToEnd ?? false,
     detect: (project) => detectSuites(project, tool),
     configure: (project, root) => configureSuite(project, tool, root),
     owns,

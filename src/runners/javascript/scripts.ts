@@ -1,8 +1,8 @@
 import { parse } from "shell-quote";
 import { joinPath } from "../../base/paths";
-import { defineQuery } from "../../graph/project";
+import { defineQuery, type Project } from "../../graph/project";
 import { stringEntriesIn } from "../../languages/javascript/resolve/json";
-import { jsonAt, manifestAt } from "../../languages/javascript/resolve/packages";
+import { jsonAt, manifestAt, packagesAround } from "../../languages/javascript/resolve/packages";
 import type { Start } from "./settings";
 
 /** One command of a package script or a Deno task, with the scripts that it calls written out. */
@@ -20,12 +20,25 @@ const MANAGERS = /^(npm|pnpm|yarn|bun|deno|node)$/;
 const BUILD_SCRIPT = /^(pre|test:)?(build|compile|bundle|generate|codegen)\b/;
 const BUILD_PROGRAM = /^(tsc|tsup|tsdown|tshy|unbuild|rollup|babel|esbuild|swc)$/;
 
-export const commandsAt = defineQuery("package commands", (project, folder: string): Command[] => {
-  const deno = ["deno.json", "deno.jsonc"].map((name) => jsonAt(project, joinPath(folder, name))?.tasks);
-  return commandsOf(new Map([...deno, manifestAt(project, folder)?.scripts].flatMap(stringEntriesIn)), folder);
+export const commandsAt = defineQuery("package commands", (project, folder: string): Command[] =>
+  commandsOf(new Map(scriptsAt(project, folder)), folder),
+);
+
+/** The commands of a line that is no script itself, but may call the scripts of the package around it. */
+export const commandsOfLine = defineQuery("line commands", (project, folder: string, line: string): Command[] => {
+  const home = packagesAround(project, folder)[0]?.folder ?? folder;
+  const commands = [folder, home].flatMap((each) =>
+    commandsOf(new Map([...scriptsAt(project, each), [" ", line]]), each),
+  );
+  return commands.filter(({ script }) => script === " ");
 });
 
-export function commandsOf(scripts: Map<string, string>, home: string): Command[] {
+function scriptsAt(project: Project, folder: string): [name: string, line: string][] {
+  const deno = ["deno.json", "deno.jsonc"].map((name) => jsonAt(project, joinPath(folder, name))?.tasks);
+  return [...deno, manifestAt(project, folder)?.scripts].flatMap(stringEntriesIn);
+}
+
+function commandsOf(scripts: Map<string, string>, home: string): Command[] {
   return [...scripts.keys()].flatMap((script) => {
     const commands: Command[] = [];
     const builds: Start["builds"] = [];

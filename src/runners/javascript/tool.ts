@@ -20,6 +20,8 @@ export interface Reading
     Partial<Omit<JavaScriptSettings, "start" | "groups">> {
   /** The runner's own config files. What they import, manifests and compiler configs are added for every runner. */
   configs: string[];
+  /** The configs of the apps that its tests drive. */
+  appConfigs?: string[];
 }
 
 /** The work of one process. Paths are relative to the suite's root. */
@@ -40,6 +42,7 @@ export interface Tool {
   program: string[];
   /** If a script's command starts this runner: the words that make up the program, and its arguments. */
   recognise(words: string[]): [program: string[], args: string[]] | undefined;
+  endToEnd?: boolean;
   /** A config file or a dependency that makes a suite without a script. */
   configNames?: string[];
   dependency?: string;

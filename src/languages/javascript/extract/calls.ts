@@ -1,9 +1,10 @@
 import type { CallExpression, NewExpression, Node } from "oxc-parser";
 import { ANY_MEMBER, EVERY_BINDING, SOME_MEMBER } from "../facts";
+import { mayRequest } from "./addresses";
 import { readGroupBody } from "./definitions";
 import { noteWrite, readChain, readExpression, readStored } from "./expressions";
 import { isRequire, readLoad } from "./loads";
-import { bare, isCallable, isNamed, lastName, namesOf, splitChain, textOf } from "./nodes";
+import { bare, handlerIn, isCallable, isNamed, lastName, namesOf, splitChain, textOf } from "./nodes";
 import { readType } from "./types";
 import type { Fate, NotedCall, Walker } from "./walker";
 
@@ -60,7 +61,7 @@ export function readCall(walker: Walker, node: CallNode, fate: Fate, whole = fal
   };
   const mocked = mockedBy(node, name, receiver);
   const isTelling = splits || isRouting || mocked !== undefined || REQUESTING.test(name) || isOnImport(walker, callee);
-  if (whole || (args.length > 0 && (isTelling || textOf(args[0])?.startsWith("/")))) walker.calls.push(call);
+  if (whole || (args.length > 0 && (isTelling || mayRequest(receiver, name, args[0])))) walker.calls.push(call);
 
   if (mocked !== undefined) readMock(walker, node, mocked);
   else if (buildsPath(node, name, receiver)) readPathParts(walker, node, fate);
@@ -114,6 +115,13 @@ function readArgument(walker: Walker, call: CallNode, argument: Node): number {
   }
   walker.token(",");
   const label = labelOf(call);
+  const handler = ROUTING.test(lastName(call.callee) ?? "") ? handlerIn(inner) : undefined;
+  if (handler && inner.type === "ObjectExpression") {
+    // A server reads a route's other options when it starts.
+    const properties = inner.properties.filter((each) => each.type !== "Property" || each.value !== handler);
+    readExpression(walker, { ...inner, properties }, "run");
+    return walker.inUnit("argument", label, handler, () => readExpression(walker, handler, "kept")).index;
+  }
   return walker.inUnit("argument", label, argument, () => {
     if (walker.atLoad && isCallable(inner) && isGrouping(walker, call.callee)) readGroupBody(walker, inner, label);
     else readExpression(walker, argument, "kept");

@@ -1,6 +1,8 @@
 import type { AssignmentExpression, BinaryExpression, Node, ObjectExpression, TemplateLiteral } from "oxc-parser";
+import { HOLE } from "../../../graph/keys";
 import { isPathLike, isWord } from "../../../linking/strings";
 import { ANY_MEMBER, ANY_OWN_MEMBER, OWN_EXPORTS, SOME_MEMBER, SUPER, type Use } from "../facts";
+import { noteMarkup, noteNavigation } from "./addresses";
 import { readCall } from "./calls";
 import { readInlineClass } from "./classes";
 import { readClosure } from "./functions";
@@ -157,6 +159,7 @@ export function unwrap(walker: Walker, node: Node): Node {
 export function readString(walker: Walker, text: string, fate: Fate, offset: number): void {
   walker.token(`"${text}`);
   if (isWord(text) || isPathLike(text)) walker.note(walker.strings, text, fate, offset);
+  else noteMarkup(walker, text, offset);
 }
 
 /** `a.b.c`, whatever `a` is. With a `fate` of `dropped`, a module is loaded and not used. */
@@ -237,6 +240,7 @@ function readObject(walker: Walker, node: ObjectExpression, fate: Fate): void {
 function readTemplate(walker: Walker, node: TemplateLiteral, fate: Fate): void {
   for (const { value } of node.quasis) walker.token(value.raw);
   for (const part of node.expressions) readExpression(walker, part, fate);
+  noteMarkup(walker, node.quasis.map(({ value }) => value.cooked).join(HOLE), node.start);
   if (isPathLike(node.quasis.map(({ value }) => value.raw).join("x"))) {
     walker.note(walker.strings, walker.scoped(node), fate, node.start);
   }
@@ -264,6 +268,7 @@ function readAssignment(walker: Walker, node: AssignmentExpression): void {
   const how = /^(\|\||\?\?|&&)?=$/.test(node.operator) ? "assign" : "change";
   const registry = readTarget(walker, node.left, [node.right], how);
   readStored(walker, node.right, registry);
+  noteNavigation(walker, node.left, node.right);
 }
 
 /** Reads a value that is put into the named variable, which a parameter can undergo without being called. */

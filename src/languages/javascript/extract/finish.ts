@@ -2,7 +2,7 @@ import type { Node } from "oxc-parser";
 import { fingerprintOf, Hasher } from "../../../graph/fingerprint";
 import type { Expr } from "../../../linking/expression";
 import { type Binding, type Call, type Chain, type Facts, type Mention, OWN_EXPORTS, type Unit } from "../facts";
-import { bare, namesOf } from "./nodes";
+import { bare, handlerIn, namesOf } from "./nodes";
 import type { Scope, Scoped, Variable } from "./scopes";
 import { type Budget, Converter } from "./values";
 import type { Draft, Noted, NotedChain, Walker } from "./walker";
@@ -19,6 +19,8 @@ export interface Source {
 const CONFIG_VALUES: Budget = { depth: 24, functions: Infinity, literals: Infinity };
 const VALUES: Budget = { depth: 12, functions: 400, literals: 8000 };
 const ARGUMENTS: Budget = { depth: 6, functions: 0, literals: 1000 };
+
+const ROUTE_OPTIONS: Budget = { depth: 3, functions: 0, literals: Infinity };
 
 type Lists = Required<Pick<Unit, "references" | "members" | "strings" | "loads">>;
 
@@ -90,7 +92,9 @@ class Finisher {
   }
 
   private convert({ node, scope }: Scoped): Expr {
-    return this.converter.convert(node, scope, ARGUMENTS);
+    // A route's options are long, for their schema and handler, but its path has to be kept.
+    const isRoute = node.type === "ObjectExpression" && handlerIn(node) !== undefined;
+    return this.converter.convert(node, scope, isRoute ? ROUTE_OPTIONS : ARGUMENTS);
   }
 
   private add<List extends keyof Lists>(
@@ -204,7 +208,7 @@ class Finisher {
     };
   }
 
-  private variables(): Pick<Facts, "bindings" | "values"> {
+  private variables(): Pick<Facts, "bindings" | "values" | "locals"> {
     const { walker, converter } = this;
     const bindings = new Map<string, Binding>();
     const values = new Map<string, Expr>();
@@ -220,7 +224,11 @@ class Finisher {
     }
     for (const variable of converter.locals)
       values.set(converter.nameOf(variable), converter.valueOf(variable, budget));
-    return { bindings: [...bindings], values: [...values].filter(([, value]) => value !== null) };
+    const locals = [...converter.locals].map((variable): [string, number] => [
+      converter.nameOf(variable),
+      variable.unit,
+    ]);
+    return { bindings: [...bindings], locals, values: [...values].filter(([, value]) => value !== null) };
   }
 
   private typePrints(units: Unit[]): Facts["types"] {

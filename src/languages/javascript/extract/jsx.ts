@@ -1,5 +1,6 @@
 import type { JSXElement, JSXFragment, Node } from "oxc-parser";
 import { JSX } from "../facts";
+import { noteAttribute } from "./addresses";
 import { readExpression, readString } from "./expressions";
 import { readType } from "./types";
 import type { Fate, Walker } from "./walker";
@@ -18,6 +19,7 @@ export function readJsx(walker: Walker, node: JSXElement | JSXFragment, outer: F
     for (const attribute of attributes) {
       walker.token(attribute.type === "JSXAttribute" ? `${tagNames(attribute.name)}=` : "...");
       const value = attribute.type === "JSXAttribute" ? attribute.value : attribute.argument;
+      if (attribute.type === "JSXAttribute") noteAttribute(walker, names.join("."), attribute);
       if (value) readChild(walker, value, fate);
     }
   }

@@ -73,3 +73,12 @@ export function lastName(node: Node): string | undefined {
   if (inner.type === "MemberExpression") return keyOf(inner.property, inner.computed);
   return inner.type === "Identifier" ? inner.name : undefined;
 }
+
+/** The value of `handler` in an object literal, as in Fastify's route options. */
+export function handlerIn(node: Node): Node | undefined {
+  if (node.type !== "ObjectExpression") return undefined;
+  const found = node.properties.find(
+    (each) => each.type === "Property" && keyOf(each.key, each.computed) === "handler",
+  );
+  return found?.type === "Property" ? found.value : undefined;
+}

@@ -55,6 +55,7 @@ export function opaqueFacts(text: string, lineOf: (offset: number) => number): F
     imports: [],
     bindings: [],
     values: [],
+    locals: [],
     exports: [],
     stars: [],
     typeExports: [],

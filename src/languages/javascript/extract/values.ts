@@ -73,7 +73,11 @@ export class Converter {
       case "NewExpression":
         if (isResolve(node.callee))
           return ["call", ["name", RESOLVE], [["name", "__filename"], convert(node.arguments[0] ?? null)]];
-        return ["call", convert(node.callee), node.arguments.map(convert)];
+        return [
+          "call",
+          this.convert(node.callee, scope, isRouting(node.callee) ? budget : inner),
+          node.arguments.map(convert),
+        ];
       case "TaggedTemplateExpression":
         return ["call", convert(node.tag), [convert(node.quasi)]];
       case "ImportExpression":
@@ -168,6 +172,15 @@ export class Converter {
         return [node.type.endsWith("Statement") ? null : this.convert(node, scope, budget)];
     }
   }
+}
+
+/** A router's calls are chained at any length, and the start of the chain says which router it is. */
+function isRouting(callee: Node): boolean {
+  const inner = bare(callee);
+  return (
+    inner.type === "MemberExpression" &&
+    /^(get|post|put|patch|delete|all|use|route|register|openapi)$/.test(keyOf(inner.property, inner.computed) ?? "")
+  );
 }
 
 function isResolve(callee: Node): boolean {

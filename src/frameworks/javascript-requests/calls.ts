@@ -1,0 +1,136 @@
+import { HOLE } from "../../graph/keys";
+import { type Call, LINK, RESOURCE } from "../../languages/javascript/facts";
+import type { JavaScriptFile } from "../../languages/javascript/link/file";
+import type { Expr } from "../../linking/expression";
+import type { Request } from "../../linking/routes";
+import { combineTexts, either, entryOf, isKind, optionsOf, textsOf, type Value } from "../../linking/value";
+import { lastName, methodCalled } from "../javascript-servers/registrations";
+
+/** A request that a call makes. A `click` is a link or a form that a browser shows. */
+export interface Made extends Omit<Request, "transport"> {
+  transport: Request["transport"] | "click";
+}
+
+const VERB = /^(get|post|put|patch|delete|del|options|head)$/i;
+/** Clients that take a path as it is, and those that may put a base URL in front. */
+const DIRECT_CLIENT =
+  /^(supertest|chai(-http)?\.request|light-my-request|https?\.(get|request)$|undici|(node|cross)-fetch|isomorphic-(un)?fetch)/;
+const BASED_CLIENT =
+  /^(axios|ky|got|superagent|ofetch|\$fetch|wretch|needle|pactum|openapi-fetch|redaxios|swr(\/\w+)?$|useFetch|jquery|\$\.)/;
+const CLIENT_NAME = /^(request|agent|\$?https?|http[cC]lient|axios\w*|\$?api(Client|Context|Request)?)(#\d+)?$/;
+/** Libraries that answer requests in the app's place, or take paths of another kind. */
+const NO_CLIENT =
+  /^(msw|nock|fetch-mock|axios-mock-adapter|path|fs|url|console|assert|(vitest\.|@playwright\/test\.|@jest\/globals\.)?(expect|vi|jest|describe|it|test)\b)/;
+const TAKES_APP = /^(supertest|chai(-http)?\.request)(\.(agent|execute))?$/;
+/** Calls that only compare, cut up or name a string that looks like a path. */
+const INERT =
+  /^(to[A-Z]\w*|(starts|ends)With|includes|(last)?[iI]ndexOf|split|join|resolve|match|test|has|set|add|equal\w*|strictEqual|concat|replaceAll|waitFor\w+|route|unroute|describe|it|expect|URL|Request|revalidatePath|create\w*Route|use|basePath|Error)$/;
+const NAVIGATOR = /^(router|history|location|window|navigation|navigate|\$router)(#\d+)?$/;
+
+export function requestOf(file: JavaScriptFile, call: Call, isTest: boolean): Made | undefined {
+  const [receiver, name = lastName(call.callee).replace(/#\d+$/, "")] = methodCalled(call) ?? [];
+  const origin = file.externalOf(call.callee) ?? "";
+  if (call.args.length === 0 || NO_CLIENT.test(origin) || TAKES_APP.test(origin)) return undefined;
+  const { url, method } = targetOf(file, call.args);
+  if (name === LINK) return { url, transport: "click" };
+  if (name === RESOURCE) return isAddress(url) ? { url, method: "GET", transport: "link" } : undefined;
+  if (
+    receiver !== undefined &&
+    /^(render|view|sendFile)$/.test(name) &&
+    /^(res|response|reply)#/.test(lastName(receiver))
+  ) {
+    // Templates are not read, so the page may load and link to anything.
+    return { url: null, transport: "link" };
+  }
+  if (/^(push|replace|assign|open|navigate(To)?)$/.test(name)) {
+    const navigates = NAVIGATOR.test(lastName(receiver ?? call.callee)) || /useRouter|useNavigate/.test(origin);
+    return navigates ? { url, transport: "link" } : undefined;
+  }
+  if (/^(redirect|permanentRedirect|rewrite)$/.test(name)) {
+    const [first, second] = call.args;
+    return { url: typeof first === "number" ? file.evaluate(second) : url, transport: "network" };
+  }
+  if (opensPage(call)) return { url, method: "GET", transport: "network" };
+  if (name === "inject" && receiver !== undefined) return { url, method, transport: "process" };
+  if (isFetch(name, receiver, origin) || (isTest && /^(fetch|request)$/.test(name)))
+    return { url, method, transport: "network" };
+  return clientRequest(
+    { name, receiver, origin, url, method: VERB.test(name) ? name.replace(/^del$/, "delete") : method },
+    isTest,
+  );
+}
+
+export function opensPage(call: Call): boolean {
+  return /^(goto|visit)$/.test(methodCalled(call)?.[1] ?? "");
+}
+
+function isFetch(name: string, receiver: Expr | undefined, origin: string): boolean {
+  if (
+    /^((window|globalThis|self)\.)?(fetch|EventSource|WebSocket|ws(\.WebSocket)?|navigator\.sendBeacon)$/.test(origin)
+  )
+    return true;
+  return name === "fetch" && receiver === undefined ? true : /^(hono|@hono).*\.(request|fetch)$/.test(origin);
+}
+
+interface Asked extends Pick<Request, "url" | "method"> {
+  name: string;
+  receiver: Expr | undefined;
+  origin: string;
+}
+
+/**
+ * A known client makes a request whatever it is given. Any other call makes one if it is given an address.
+ *
+ *     await client.get(path);
+ *     useQuery("/api/cart");
+ */
+function clientRequest({ name, receiver, origin, url, method }: Asked, isTest: boolean): Made | undefined {
+  const isSending = VERB.test(name) || /^(request|fetch|ajax|getJSON)$/.test(name);
+  const isCalledWhole = receiver === undefined && !/\.(create|is\w+|[A-Z]\w*)$/.test(origin);
+  const direct: Made = { url, method, transport: "network" };
+  const based: Made = { ...direct, url: combineTexts([url], ([text]) => withUnknownBase(text!)) };
+  if (DIRECT_CLIENT.test(origin)) return isSending || isCalledWhole ? direct : undefined;
+  if (BASED_CLIENT.test(origin)) return isSending || isCalledWhole ? based : undefined;
+  const isUnread = textsOf(url).includes(HOLE);
+  const isNamedClient =
+    isSending && (CLIENT_NAME.test(lastName(receiver)) || (isTest && /client|server|app/i.test(lastName(receiver))));
+  if (isNamedClient && isUnread) return direct;
+  if (!isAddress(url) || INERT.test(name)) return undefined;
+  // A test's client is usually given whole paths, and `/` under an unknown base would be any route.
+  if (url === "/" || (isTest && isSending)) return direct;
+  return isSending ? based : { ...based, method: null };
+}
+
+function withUnknownBase(text: string): string {
+  return /^(\w+:)?\/\//.test(text) || text.startsWith(HOLE) ? text : `${HOLE}/${text.replace(/^\//, "")}`;
+}
+
+function isAddress(url: Value): boolean {
+  return textsOf(url).some((text) => new RegExp(`^(${HOLE}?/(?![*/\\s])|https?://)`).test(text));
+}
+
+/**
+ * The URL and the method, from two arguments or from one of options.
+ *
+ *     fetch("/cart", { method: "POST" })
+ *     app.inject({ method: "POST", url: "/cart" })
+ */
+function targetOf(file: JavaScriptFile, [first, second]: Expr[]): Pick<Request, "url" | "method"> {
+  const given = optionsOf(file.evaluate(first));
+  const addressIn = (value: Value): Value =>
+    isKind(value, "object")
+      ? (["url", "path", "pathname", "to", "href"]
+          .map((key) => entryOf(value, key))
+          .find((each) => each !== undefined) ?? null)
+      : value;
+  const methodIn = (options: Value): Value => {
+    if (!isKind(options, "object")) return null;
+    const method = entryOf(options, "method");
+    return method === undefined && !options.open ? "GET" : (method ?? null);
+  };
+  const methods = given.map((value) => {
+    if (second !== undefined) return isKind(value, "object") ? null : methodIn(file.evaluate(second));
+    return typeof value === "string" ? "GET" : methodIn(value);
+  });
+  return { url: either(given.filter((value) => value !== false).map(addressIn)), method: either(methods) };
+}

@@ -1,0 +1,118 @@
+import { factsOf, traitsOf } from "../../graph/facts";
+import { HOLE, loadKey } from "../../graph/keys";
+import type { Framework } from "../../graph/plugins";
+import { defineQuery } from "../../graph/project";
+import { suitesOwning } from "../../graph/suites";
+import { type Call, type Facts, JAVASCRIPT } from "../../languages/javascript/facts";
+import type { JavaScriptFile } from "../../languages/javascript/link/file";
+import { SPACE } from "../../languages/javascript/link/keys";
+import { MARKERS } from "../../languages/javascript/markers";
+import { resolveImport } from "../../languages/javascript/resolve/resolve";
+import { memberKey } from "../../linking/members";
+import { BROWSER, linkRequest } from "../../linking/routes";
+import { combineTexts, textsOf, type Value } from "../../linking/value";
+import { hasServers } from "../javascript-servers/mounts";
+import { lastName, methodCalled, registrationOf } from "../javascript-servers/registrations";
+import { isCertain, routersOf } from "../javascript-servers/routers";
+import { linkApps } from "./apps";
+import { opensPage, requestOf } from "./calls";
+import { INTERACTION, linkClickable } from "./links";
+
+/** What a test can do to a page that may lead to another. */
+const ACTIONS =
+  "click dblclick tap press pressSequentially type fill check uncheck setChecked selectOption submit dispatchEvent evaluate getAttribute down dragTo setInputFiles";
+
+/** Requests from tests, from front-end code and from handlers, to routes in any language. */
+export const javascriptRequests: Framework<JavaScriptFile> = {
+  id: "javascript-requests",
+  language: JAVASCRIPT.id,
+  link(file) {
+    const { project, path } = file;
+    const isTest = suitesOwning(project, path).length > 0;
+    const isGenerated = traitsOf(project, path)?.tags?.includes(MARKERS.generatedClient) ?? false;
+    const requesting = new Set<number>();
+    for (const call of file.calls) {
+      const made = requestOf(file, call, isTest);
+      if (!made || (hasServers(project) && isRegistration(file, call))) continue;
+      // A generated client's operations name their paths, so its core needs no guess.
+      if (isGenerated && textsOf(made.url).some((text) => !/\w/.test(text))) continue;
+      requesting.add(call.unit);
+      const url = withoutPlaceholders(made.url);
+      const { method, transport } = made;
+      file.atCall(call, (site) => {
+        if (opensPage(call)) site.out.edge(site.from, BROWSER, "drives", site.line);
+        if (transport === "click") linkClickable(site, url);
+        else
+          linkRequest(site, {
+            url,
+            method,
+            transport: transport === "network" && isInProcess(file, call) ? "process" : transport,
+          });
+      });
+    }
+    if (isGenerated) linkOperations(file, requesting);
+    if (isTest && requesting.size === 0 && hasServers(project)) linkUnseenClient(file);
+  },
+  linkProject(project, out) {
+    for (const action of ACTIONS.split(" ")) out.edge(memberKey(SPACE, action), INTERACTION, "is", 1);
+    linkApps(project, out);
+  },
+};
+
+/** `api.post("/cart", item)` on a parameter may be either, and then counts as both. */
+function isRegistration(file: JavaScriptFile, call: Call): boolean {
+  const last = call.args.at(-1);
+  const isLiteral = Array.isArray(last) && last[0] === "function";
+  const routers = registrationOf(file, call)?.routers;
+  return (
+    routers !== undefined &&
+    (isLiteral || routers.every(isCertain) || !/^(api|server|instance)/.test(lastName(methodCalled(call)?.[0])))
+  );
+}
+
+function isInProcess(file: JavaScriptFile, call: Call): boolean {
+  return hasServers(file.project) && routersOf(file, methodCalled(call)?.[0], call.unit).some(isCertain);
+}
+
+/** A generated client fills in `/items/{id}` later. */
+function withoutPlaceholders(url: Value): Value {
+  return combineTexts([url], ([text]) => text!.replace(/\{\w+\}/g, HOLE));
+}
+
+/** Some generators put an operation's path in a variable, and hand that to the client's core. */
+function linkOperations(file: JavaScriptFile, requesting: Set<number>): void {
+  for (const [unit, { strings = [] }] of file.facts.units.entries()) {
+    for (const [, line, expr] of requesting.has(unit) ? [] : strings) {
+      for (const text of textsOf(withoutPlaceholders(file.evaluate(expr))).filter((each) => /^\/\w/.test(each))) {
+        linkRequest(file.site(file.ownerOf({ unit }), line), { url: HOLE + text, transport: "network" });
+      }
+    }
+  }
+}
+
+/** A test file in which no request is seen may use a client that we do not know, on any app that it loads. */
+function linkUnseenClient({ project, path, facts, out }: JavaScriptFile): void {
+  const specifiers = [
+    ...facts.imports.map(({ specifier }) => specifier),
+    ...facts.units.flatMap(({ loads = [] }) => loads.map(([, , what]) => what)),
+  ];
+  const imported = specifiers.flatMap((specifier) =>
+    typeof specifier === "string" ? resolveImport(project, path, specifier) : [],
+  );
+  if (imported.some((helper) => isTestClient(project, helper))) return;
+  linkRequest({ out, from: loadKey(path), line: 1 }, { url: HOLE, transport: "process" });
+}
+
+/** Whether a file makes requests that only a test would. */
+const isTestClient = defineQuery("js test client", (project, path: string): boolean =>
+  (factsOf<Facts>(project, JAVASCRIPT, path)?.calls ?? []).some((call) => {
+    const [receiver, name = ""] = methodCalled(call) ?? [];
+    return (
+      /^(inject|goto)$/.test(name) ||
+      (/^(get|post|put|patch|delete)$/.test(name) &&
+        /^(supertest|request|agent)\b/.test(lastName(receiver)) &&
+        Array.isArray(receiver) &&
+        receiver[0] === "call")
+    );
+  }),
+);

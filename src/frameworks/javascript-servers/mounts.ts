@@ -1,0 +1,123 @@
+import { derived, groupBy, unique } from "../../base/collections";
+import { factsOf, filesTagged } from "../../graph/facts";
+import { HOLE } from "../../graph/keys";
+import type { Fragment } from "../../graph/model";
+import { defineQuery, type Project } from "../../graph/project";
+import { suitesOwning } from "../../graph/suites";
+import { type Call, type Facts, JAVASCRIPT } from "../../languages/javascript/facts";
+import { JavaScriptFile } from "../../languages/javascript/link/file";
+import { MARKERS } from "../../languages/javascript/markers";
+import { registrationOf } from "./registrations";
+import { definitionOf, isCertain, type Origin, type Router, routersOf, UNNAMED } from "./routers";
+
+interface Mount {
+  /** Empty for a router that cannot be followed. */
+  child: string;
+  parent: string;
+  parentOrigin: Origin;
+  prefix: string;
+}
+
+/** Where a router's routes are served. */
+export interface Place {
+  /** The id of the outermost router. */
+  root: string;
+  prefix: string;
+  /** Whether that is known to be an app. If not, the prefix starts with a hole. */
+  isKnown: boolean;
+  /** The definitions of the routers below the app, any of which a test may mount on an app of its own. */
+  through: string[];
+}
+
+const NOWHERE: Fragment = { declare() {}, edge() {}, guess() {} };
+const MOST_PLACES = 16;
+
+export const hasServers = defineQuery("js has servers", (project) => filesTagged(project, MARKERS.server).length > 0);
+
+/** What a file mounts, and the functions in it that make an app. */
+const mountsIn = defineQuery("js mounts", (project, path: string): { mounts: Mount[]; factories: string[] } => {
+  const facts = factsOf<Facts>(project, JAVASCRIPT, path);
+  if (!facts || suitesOwning(project, path).length > 0) return { mounts: [], factories: [] };
+  const file = new JavaScriptFile(project, path, facts, NOWHERE);
+  const locals = facts.locals.flatMap(([name, unit]) => routersOf(file, ["name", name], unit));
+  return {
+    mounts: file.calls.flatMap((call) => mountsAt(file, call)),
+    factories: unique(locals.filter(({ origin }) => origin === "app").map(({ id }) => definitionOf(id))),
+  };
+});
+
+function mountsAt(file: JavaScriptFile, call: Call): Mount[] {
+  const { routers, paths, mounts } = registrationOf(file, call) ?? handingOver(file, call);
+  return routers.flatMap(({ id: parent, origin: parentOrigin, base }) =>
+    mounts.flatMap((child) =>
+      [...paths, ...(child?.isShared ? [""] : [])].map((path) => ({
+        child: child?.id ?? "",
+        parent,
+        parentOrigin,
+        prefix: `${base}/${path}`,
+      })),
+    ),
+  );
+}
+
+/**
+ * A function that is handed a router adds its routes to that.
+ *
+ *     addRoutes(app);
+ */
+function handingOver(
+  file: JavaScriptFile,
+  { callee, args, unit }: Call,
+): { routers: Router[]; paths: string[]; mounts: Router[] } {
+  const named = args.filter((argument) => Array.isArray(argument) && argument[0] === "name");
+  const mounts = named.length > 0 ? routersOf(file, callee, unit).filter(({ origin }) => origin === "given") : [];
+  const routers =
+    mounts.length > 0 ? named.flatMap((argument) => routersOf(file, argument, unit)).filter(isCertain) : [];
+  // Which of several routers a parameter is, is not known.
+  return { routers, paths: [routers.length > 1 ? HOLE : ""], mounts };
+}
+
+const allMounts = defineQuery("js all mounts", (project) => {
+  const paths = unique([MARKERS.server, MARKERS.mounts].flatMap((tag) => filesTagged(project, tag)));
+  const found = paths.map((path) => mountsIn(project, path));
+  return { mounts: found.flatMap(({ mounts }) => mounts), factories: found.flatMap(({ factories }) => factories) };
+});
+
+const byChild = derived((mounts: Mount[]) => groupBy(mounts, ({ child }) => child));
+
+export const placesOf = defineQuery("js router places", (project: Project, id: string, origin: string): Place[] => {
+  const { mounts, factories } = allMounts(project);
+  const mountsOf = (router: string): Mount[] => byChild(mounts).get(router) ?? [];
+  const visit = (router: string, kind: string, seen: string[]): Place[] => {
+    const definition = definitionOf(router);
+    const unknown: Place[] = [{ root: router, prefix: HOLE, isKnown: false, through: [definition] }];
+    const isAmbiguous = router.endsWith(UNNAMED) && mounts.some(({ child }) => child.startsWith(`${definition} `));
+    if (seen.includes(router) || isAmbiguous) return unknown;
+    // A function is taken to return the routers that it makes and does not mount.
+    const own = mountsOf(router).length > 0 || kind === "given" ? mountsOf(router) : mountsOf(definition);
+    const outer = own.filter(({ parent }) => parent !== router);
+    if (outer.length === 0) {
+      const isApp = kind === "app" || (kind === "returned" && factories.includes(router));
+      const mayBeMounted = mountsOf("").some(({ parent }) => parent !== router);
+      return isApp && !mayBeMounted ? [{ root: router, prefix: "", isKnown: true, through: [] }] : unknown;
+    }
+    const places = outer.flatMap(({ parent, parentOrigin, prefix }) =>
+      visit(parent, parentOrigin, [...seen, router]).map((place) => ({
+        ...place,
+        prefix: place.prefix + prefix,
+        through: unique([...place.through, ...(definitionOf(place.root) === definition ? [] : [definition])]),
+      })),
+    );
+    return places.length > MOST_PLACES ? unknown : places;
+  };
+  return visit(id, origin, []);
+});
+
+/** The variables and functions that are mounted on an app, and do not make one. */
+export const mountedDefinitions = defineQuery("js mounted routers", (project): string[] => {
+  const { mounts, factories } = allMounts(project);
+  const mounted = mounts.filter(({ child, parent }) => child !== "" && definitionOf(child) !== definitionOf(parent));
+  return unique(mounted.map(({ child }) => definitionOf(child)))
+    .filter((key) => !factories.includes(key))
+    .sort();
+});

@@ -1,0 +1,217 @@
+import { folderOf, isWithin, joinPath, relativeTo } from "../../base/paths";
+import { factsOf } from "../../graph/facts";
+import { fileKey, HOLE, loadKey, runKey, symbolKey } from "../../graph/keys";
+import type { Fragment } from "../../graph/model";
+import type { Framework } from "../../graph/plugins";
+import { defineQuery, type Project } from "../../graph/project";
+import { suitesOwning } from "../../graph/suites";
+import { exportedValue } from "../../languages/javascript/constants";
+import { specifiersIn } from "../../languages/javascript/extract/opaque";
+import { type Facts, JAVASCRIPT } from "../../languages/javascript/facts";
+import { hasSourceExtension } from "../../languages/javascript/files";
+import { keyOf } from "../../languages/javascript/link/references";
+import { exportTargets } from "../../languages/javascript/link/targets";
+import { outlineOf } from "../../languages/javascript/outline";
+import { itemsOf, settingOf, textsIn } from "../../languages/javascript/resolve/config-values";
+import { packageAt } from "../../languages/javascript/resolve/packages";
+import { resolveImport } from "../../languages/javascript/resolve/resolve";
+import { BROWSER, declareMiddleware, declareRoute, linkRequest } from "../../linking/routes";
+import { isKind } from "../../linking/value";
+import { configAt, firstIn, namesOf } from "../../runners/javascript/configs";
+import { packageFolders } from "../../runners/javascript/detect";
+import { linkClickable } from "../javascript-requests/links";
+import { appAddress, METADATA_FILES, pagesAddress, roleOf, WRAPPING_ROLES } from "./addresses";
+
+const METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"];
+
+interface App {
+  project: Project;
+  out: Fragment;
+  root: string;
+  /** What the config puts in front of every path. */
+  prefix: string;
+}
+
+/** Next.js finds routes by the names of files: https://nextjs.org/docs/app/api-reference/file-conventions */
+export const next: Framework = {
+  id: "next",
+  language: JAVASCRIPT.id,
+  link() {},
+  linkProject(project, out) {
+    const configured = namesOf("next.config").flatMap((name) => project.named(name).map(folderOf));
+    const depending = packageFolders(project).filter((folder) =>
+      packageAt(project, folder)?.dependencies.includes("next"),
+    );
+    for (const root of new Set([
+      ...depending,
+      ...configured.filter((folder) => depending.some((each) => isWithin(folder, each))),
+    ])) {
+      const config = firstIn(project, root, namesOf("next.config"));
+      const app = { project, out, root, prefix: config === undefined ? "" : prefixOf(project, config) };
+      if (config !== undefined) linkConfig(app, config);
+      for (const base of [root, joinPath(root, "src")]) {
+        linkAppRouter(app, joinPath(base, "app"));
+        linkPagesRouter(app, joinPath(base, "pages"));
+        linkServerFiles(app, base);
+      }
+    }
+  },
+};
+
+function servedBy({ root }: App): { app: string; ungated: true; line: number } {
+  return { app: `next app ${root}`, ungated: true, line: 1 };
+}
+
+function routedFiles({ project }: App, folder: string): string[] {
+  const isRouted = (path: string): boolean =>
+    (hasSourceExtension(path) && !path.endsWith(".d.ts")) || /\.mdx?$/.test(path);
+  return project.under(folder).filter((path) => isRouted(path) && suitesOwning(project, path).length === 0);
+}
+
+function linkAppRouter(app: App, folder: string): void {
+  const files = routedFiles(app, folder).filter((path) => !/(^|\/)_/.test(relativeTo(folder, folderOf(path))));
+  const wrapping = files.filter((path) => WRAPPING_ROLES.test(roleOf(path)));
+  for (const path of files) {
+    const role = roleOf(path);
+    const pattern = app.prefix + appAddress(relativeTo(folder, folderOf(path)));
+    if (role === "route") declareHandlers(app, path, pattern);
+    else if (METADATA_FILES.test(role)) declareFile(app, path, `${pattern}/${role}*`, "route", []);
+    else if (role === "page") {
+      // A layout shows its `@slot` folders next to whichever page is open.
+      const isAround = (other: string): boolean => isWithin(path, folderOf(other).replace(/\/@.*/, ""));
+      const slotted = files.filter((other) => relativeTo(folder, other).includes("@") && roleOf(other) === "page");
+      declareFile(app, path, pattern, "page", [...wrapping, ...slotted].filter(isAround));
+    }
+  }
+  linkMissingPage(
+    app,
+    wrapping.filter((path) => folderOf(path) === folder),
+  );
+}
+
+function linkPagesRouter(app: App, folder: string): void {
+  const files = routedFiles(app, folder);
+  const wrapping = files.filter(
+    (path) => folderOf(path) === folder && /^(_app|_document|_error|404|500)$/.test(roleOf(path)),
+  );
+  for (const path of files.filter((each) => !wrapping.includes(each))) {
+    const pattern = app.prefix + pagesAddress(relativeTo(folder, path));
+    if (isWithin(path, `${folder}/api`)) declareFile(app, path, pattern, "route", []);
+    else declareFile(app, path, pattern, "page", wrapping);
+  }
+  linkMissingPage(app, wrapping);
+}
+
+/** A browser that asks for a page that is not there gets the outermost layout. */
+function linkMissingPage(app: App, files: string[]): void {
+  if (files.length === 0) return;
+  const hub = `${files[0]}#missing page`;
+  declareMiddleware(app.out, { ...servedBy(app), uses: [hub] });
+  for (const path of files) {
+    const isForErrors = /not-found|404|_error/.test(roleOf(path));
+    app.out.edge(hub, useKey(app, path), "shows", 1, isForErrors ? {} : { gate: BROWSER });
+  }
+}
+
+/** A page takes any method, since its server actions are posted to it. */
+function declareFile(app: App, path: string, pattern: string, kind: "page" | "route", around: string[]): void {
+  const uses = [path, ...around].map((each) => useKey(app, each));
+  declareRoute(app.out, { ...servedBy(app), kind, pattern, id: idOf(app.project, path, "default"), uses, file: path });
+}
+
+/**
+ * Each method of a route handler is an entry point, and the file's other exports are settings for all.
+ *
+ *     export function GET() {}
+ */
+function declareHandlers(app: App, path: string, pattern: string): void {
+  const { project, out } = app;
+  const outline = outlineOf(project, path);
+  const names = [...(outline?.exports.keys() ?? [])];
+  const methods = names.filter((name) => METHODS.includes(name));
+  if (methods.length === 0 || outline!.stars.length > 0) {
+    declareFile(app, path, pattern, "route", []);
+    return;
+  }
+  const keysOf = (name: string): string[] =>
+    exportTargets(project, path, name).flatMap((target) => keyOf(target) ?? []);
+  const settings = names.filter((name) => !METHODS.includes(name)).flatMap(keysOf);
+  for (const method of methods) {
+    const uses = [loadKey(path), ...keysOf(method), ...settings];
+    declareRoute(out, {
+      ...servedBy(app),
+      methods: [method],
+      pattern,
+      id: idOf(project, path, method),
+      uses,
+      file: path,
+    });
+  }
+}
+
+function idOf(project: Project, path: string, name: string): string {
+  const target = exportTargets(project, path, name).find(({ kind }) => kind === "symbol");
+  return target?.kind === "symbol" ? symbolKey(target.file, target.definition.symbol) : path;
+}
+
+const importsOfMarkdown = defineQuery("mdx imports", (project, path: string) =>
+  specifiersIn(project.text(path) ?? "").map(([specifier]) => specifier),
+);
+
+/** The key for using a file. A page in MDX leads to what it imports, and may link anywhere. */
+function useKey({ project, out, root }: App, path: string): string {
+  if (hasSourceExtension(path)) return runKey(path);
+  const key = `${path}#page`;
+  const components = [root, joinPath(root, "src")].flatMap((base) =>
+    resolveImport(project, joinPath(base, "_"), "./mdx-components"),
+  );
+  const imported = importsOfMarkdown(project, path).flatMap((specifier) => resolveImport(project, path, specifier));
+  out.edge(key, fileKey(path), "is", 1);
+  for (const each of [...components, ...imported])
+    out.edge(key, hasSourceExtension(each) ? runKey(each) : fileKey(each), "imports", 1);
+  linkClickable({ out, from: key, line: 1 }, HOLE);
+  return key;
+}
+
+/** `middleware`, which Next.js 16 calls `proxy`, runs for the paths of its matcher, and `instrumentation` at the start. */
+function linkServerFiles(app: App, base: string): void {
+  const { project, out } = app;
+  for (const name of ["middleware", "proxy", "instrumentation", "instrumentation-client"]) {
+    const path = firstIn(project, base, [...namesOf(name), `${name}.tsx`]);
+    if (path === undefined) continue;
+    const config = exportedValue(project, path, "config");
+    const matchers = itemsOf(settingOf(config, "matcher")).map((item) =>
+      isKind(item, "object") ? settingOf(item, "source") : item,
+    );
+    // Up to the first segment that is not plain text.
+    const starts = matchers.map((matcher) => (textsIn(matcher)[0] ?? "").replace(/\/[^/]*[:(*?[].*$/, ""));
+    declareMiddleware(out, { ...servedBy(app), uses: [loadKey(path)] });
+    for (const start of starts.length > 0 ? starts : [""]) {
+      declareMiddleware(out, { ...servedBy(app), prefix: app.prefix + start, uses: [runKey(path)] });
+    }
+  }
+}
+
+const stringsOf = defineQuery("js literal strings", (project, path: string): string[] =>
+  (factsOf<Facts>(project, JAVASCRIPT, path)?.units ?? []).flatMap(({ strings = [] }) =>
+    strings.map(([, , text]) => (typeof text === "string" ? text : HOLE)),
+  ),
+);
+
+/** Plugins wrap the config in calls that cannot be read, so a setting counts as unknown once its name is in the file. */
+function prefixOf(project: Project, config: string): string {
+  const words = stringsOf(project, config);
+  const [basePath = HOLE, other] = textsIn(settingOf(configAt(project, config), "basePath"));
+  const base = words.includes("basePath") ? (other === undefined ? basePath : HOLE) : "";
+  return words.includes("locales") || words.includes("i18n") ? `${base}/{locale?}` : base;
+}
+
+/** The config applies to every request, and its rewrites and redirects may send one to any path that it names. */
+function linkConfig(app: App, config: string): void {
+  const from = `${config}#rewrites`;
+  const strings = stringsOf(app.project, config);
+  declareMiddleware(app.out, { ...servedBy(app), uses: [runKey(config), from] });
+  for (const text of strings.includes("destination") ? strings.filter((each) => each.startsWith("/")) : []) {
+    linkRequest({ out: app.out, from, line: 1 }, { url: text.replace(/:\w+[*+?]?/g, HOLE), transport: "network" });
+  }
+}

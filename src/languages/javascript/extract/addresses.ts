@@ -1,0 +1,89 @@
+import type { JSXAttribute, Node } from "oxc-parser";
+import { HOLE } from "../../../graph/keys";
+import { LINK, RESOURCE } from "../facts";
+import { bare, isCallable, lastName, textOf } from "./nodes";
+import type { Walker } from "./walker";
+
+const ATTRIBUTE = /\s(href|(?:form)?action|src|hx-(?:get|post|put|patch|delete))=(?:"([^"]*)"|'([^']*)')/gi;
+/** Calls that lead to another page, or that show a template. */
+const NAVIGATING =
+  /^(router|history|location|window|\$router)\.(push|replace|assign|open|navigate)$|^\.(navigate|fetch)$/;
+const RENDERING = /^(res|response|reply)\.(render|view|sendFile)$/;
+
+/** The addresses in HTML. A browser fetches one that `isLoaded` by itself, and any other on a click. */
+export function addressesIn(markup: string): { url: string; isLoaded: boolean }[] {
+  return Array.from(markup.matchAll(ATTRIBUTE), ([, name, double, single]) => ({
+    url: (double ?? single!).replace(/\{\{.*?\}\}|\{%.*?%\}|<%.*?%>/g, HOLE),
+    isLoaded: !/^(href|(form)?action)$/i.test(name!),
+  }));
+}
+
+/** Addresses are noted as calls of a global that no program can spell. */
+function noteAddress(walker: Walker, name: string, address: Node, offset: number): void {
+  walker.calls.push({
+    unit: walker.unit.index,
+    callee: { type: "Identifier", name, start: offset, end: offset },
+    args: [address],
+    scope: walker.scope,
+    offset,
+    result: "run",
+    deferred: walker.deferred || undefined,
+  });
+}
+
+/**
+ *     response.send(`<a href="/orders/${id}">Order</a>`);
+ */
+export function noteMarkup(walker: Walker, text: string, offset: number): void {
+  if (!text.includes("<")) return;
+  for (const { url, isLoaded } of addressesIn(text)) {
+    noteAddress(
+      walker,
+      isLoaded ? RESOURCE : LINK,
+      { type: "Literal", value: url, raw: null, start: offset, end: offset },
+      offset,
+    );
+  }
+}
+
+/**
+ * A form's `action` and a component's `to` are addresses only if they look like one.
+ *
+ *     <Link href={`/orders/${id}`} />
+ */
+export function noteAttribute(walker: Walker, tag: string, { name, value, start }: JSXAttribute): void {
+  const address = value?.type === "JSXExpressionContainer" ? value.expression : value;
+  if (!address || address.type === "JSXEmptyExpression" || name.type !== "JSXIdentifier" || isCallable(bare(address)))
+    return;
+  const isLink = name.name === "href" || (name.name === "to" && /Link$|^Navigate$/.test(tag));
+  if (isLink || (/^(to|action|formAction)$/.test(name.name) && startsLikeAddress(address)))
+    noteAddress(walker, LINK, address, start);
+  else if (name.name === "src") noteAddress(walker, RESOURCE, address, start);
+}
+
+/**
+ *     window.location.href = "/login";
+ */
+export function noteNavigation(walker: Walker, target: Node, value: Node): void {
+  const inner = bare(target);
+  if (inner.type !== "MemberExpression") return;
+  if (
+    /^location\.(href|pathname)$|^(window|document)\.location$/.test(`${lastName(inner.object)}.${lastName(inner)}`)
+  ) {
+    noteAddress(walker, LINK, value, target.start);
+  }
+}
+
+/** Whether a call may be a request or a navigation, by its name or by its first argument. */
+export function mayRequest(receiver: Node | undefined, name: string, first: Node | undefined): boolean {
+  const callee = `${(receiver && lastName(receiver)) ?? ""}.${name}`;
+  return NAVIGATING.test(callee) || RENDERING.test(callee) || (first !== undefined && startsLikeAddress(first));
+}
+
+function startsLikeAddress(outer: Node): boolean {
+  const node = bare(outer);
+  if (node.type === "BinaryExpression") return [node.left, node.right].some((side) => textOf(side)?.startsWith("/"));
+  if (node.type !== "TemplateLiteral") return /^(\/|https?:\/\/)/.test(textOf(node) ?? "");
+  const [first, second] = node.quasis;
+  return /^(\/|https?:\/\/)/.test(first!.value.raw || (second?.value.raw ?? ""));
+}
