@@ -33,6 +33,7 @@ export function linkPythonClass(file: PythonFile, symbol: PythonSymbol, runner: 
     // Which class comes next depends on the instance, so `super().name` may be any definition but the first.
     if (member.owner > 0) out.edge(attributeKey(`^${member.name}`), target, "reaches", line, gated);
     if (member.shadowed) continue;
+    if (isClassHook(member)) out.edge(key, target, "comes with", line, { confidence: 0.9 });
     const matching = patterns.filter(({ matcher }) => matcher.test(member.name));
     for (const { hub } of matching) out.edge(hub, target, "reaches", line, gated);
     const implicit = implicitness(file, info, member, definition);
@@ -61,6 +62,17 @@ export function linkPythonClass(file: PythonFile, symbol: PythonSymbol, runner: 
   for (const metaclass of info.metaclasses)
     out.edge(key, classValueKey(symbolKey(metaclass.file, metaclass.name)), "is made by", line);
   return linkCreationHooks(file, symbol, info, runner);
+}
+
+/**
+ * A special method that runs on the class itself, where no instance is ever made.
+ *
+ *     isinstance(shape, Drawable)     # Drawable.__subclasshook__
+ *     cart: Box[int]                  # Box.__class_getitem__
+ */
+function isClassHook({ name, decorators = [] }: ClassMember): boolean {
+  if (name === "__class_getitem__") return true;
+  return /^__(?!init_subclass__|new__)\w+__$/.test(name) && decorators.some((chain) => tailOf(chain) === "classmethod");
 }
 
 function implicitness(
