@@ -47,3 +47,6 @@ export const ANY_SUBCLASS = `${PYTHON} subclasses`;
 export const ANY_IMPORT = `${PYTHON} import`;
 /** What the repository's manifests list as entry points. */
 export const ENTRY_POINTS = `${PYTHON} entry points`;
+
+/** The name of a symbol for the code of a module's `__getattr__`, without what that code leads to. */
+export const IMPORT_PROBE = "__getattr__.<import>";

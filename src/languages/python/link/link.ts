@@ -4,7 +4,7 @@ import type { Declaration } from "../../../graph/model";
 import { classValueKey } from "../../../linking/members";
 import { type PythonSymbol, parentOf } from "../facts";
 import type { PythonFile } from "../file";
-import { attributeKey, keyedKey, readKey } from "../keys";
+import { attributeKey, IMPORT_PROBE, keyedKey, readKey } from "../keys";
 import { classInfo } from "../resolve/classes";
 import { packageAbove } from "../resolve/modules";
 import { linkPythonClass } from "./classes";
@@ -51,6 +51,10 @@ function linkSymbol(file: PythonFile, symbol: PythonSymbol): { line: number; pri
   const ignoredBy = ignoredDecorator(file, symbol);
   out.declare(key, ignoredBy === undefined ? declaration : { ...declaration, ignoredBy });
   linkUses(file, key, symbol, symbol);
+  if (symbol.name === "__getattr__" && kind === "function" && ignoredBy === undefined) {
+    const probe = { name: IMPORT_PROBE };
+    out.declare(file.keyOf(probe), { kind: "variable", id: file.idOf(probe), line, print, minor: true, quiet: true });
+  }
   if (kind === "variable") {
     out.edge(readKey(key), keyedKey(key), "is", line);
     out.edge(keyedKey(key), key, "is", line);

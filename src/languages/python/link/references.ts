@@ -6,7 +6,7 @@ import { linkString } from "../../../linking/strings";
 import { optionsOf } from "../../../linking/value";
 import type { Chain, ImportUse, Use } from "../facts";
 import type { PythonFile } from "../file";
-import { attributeKey, generatedKey, keyedKey, readKey, topLevelKey } from "../keys";
+import { attributeKey, generatedKey, IMPORT_PROBE, keyedKey, readKey, topLevelKey } from "../keys";
 import { classInfo, memberOf } from "../resolve/classes";
 import { constantOf } from "../resolve/constants";
 import { findModule, type ModuleTarget } from "../resolve/modules";
@@ -189,4 +189,25 @@ export function modulesLoaded(file: PythonFile, [module, names]: ImportUse): str
 export function linkImport(file: PythonFile, from: string, use: ImportUse): void {
   for (const path of modulesLoaded(file, use))
     file.out.edge(from, loadKey(path), "imports", use[2], { timing: "loads" });
+  linkImportProbe({ file, from, line: use[2] }, use);
+}
+
+/**
+ * A `from` import calls the module's `__getattr__`, even for a name that is there. A package's hook often leads to all
+ * that it loads lazily, so only its own code counts.
+ *
+ *     from shop.cart import total     # asks for `__path__`
+ *     from shop import cart           # asks for `cart` before loading it
+ */
+function linkImportProbe(place: Place, use: ImportUse): void {
+  const { file, from, line } = place;
+  const [module, names] = use;
+  if (names.length === 0) return;
+  for (const target of findModule(file.project, folderOf(file.path), module)) {
+    if (target.kind !== "module" || !target.file) continue;
+    if (!outlineOf(file.project, target.file).bindings.has("__getattr__")) continue;
+    if (target.folder === undefined) linkLookupHook(place, target.file);
+    else if (names[0] === "*" || modulesLoaded(file, use).some((path) => path !== target.file))
+      file.out.edge(from, symbolKey(target.file, IMPORT_PROBE), "calls", line);
+  }
 }
