@@ -29,7 +29,11 @@ export function mergeEvidence(parts: Evidence[]): Evidence {
     for (const [anchor, touched] of part.shared) {
       shared.set(anchor, new Set([...(shared.get(anchor) ?? []), ...renumber(touched)]));
     }
-    return part.traces.map((trace) => ({ ...trace, touched: renumber(trace.touched) }));
+    return part.traces.map((trace) => ({
+      ...trace,
+      touched: renumber(trace.touched),
+      borrowed: trace.borrowed && renumber(trace.borrowed),
+    }));
   });
   return {
     touches: table.touches,

@@ -66,7 +66,8 @@ function findMisses(
       (index) => bits[index]!,
     );
     block.forEach(([trace, roots], index) => {
-      for (const nodes of trace.touched.map((touch) => holders[touch]!)) {
+      const borrowed = new Set(trace.borrowed);
+      for (const nodes of trace.touched.filter((touch) => !borrowed.has(touch)).map((touch) => holders[touch]!)) {
         if (nodes.length === 0 || nodes.some((node) => spread.reaching(node) & (1 << index))) continue;
         for (const test of roots) addTo(missed, nodes[0]!, test);
       }

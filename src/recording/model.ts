@@ -25,6 +25,8 @@ export interface StoredTrace {
   vouches: boolean;
   /** Indexes into `touches`. */
   touched: number[];
+  /** `Trace.borrowed`, likewise. */
+  borrowed?: number[] | undefined;
 }
 
 /** What one suite's tests did, and enough about the repository to tell what has changed since, without its commit. */

@@ -67,6 +67,8 @@ export interface Trace {
   file: string;
   name: string[];
   touched: Iterable<Touch>;
+  /** Those of `touched` that it only took over from other tests, with the work of a memoised function. */
+  borrowed?: Touch[];
 }
 
 export interface Observation {

@@ -78,7 +78,11 @@ function digest(bytes: Buffer): string {
 function withLists(recording: Recording, convert: (numbers: number[]) => number[]): Recording {
   return {
     ...recording,
-    traces: recording.traces.map((trace) => ({ ...trace, touched: convert(trace.touched) })),
+    traces: recording.traces.map((trace) => ({
+      ...trace,
+      touched: convert(trace.touched),
+      borrowed: trace.borrowed && convert(trace.borrowed),
+    })),
     shared: recording.shared.map(([anchor, touched]) => [anchor, convert(touched)]),
   };
 }

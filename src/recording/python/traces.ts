@@ -41,12 +41,12 @@ export function tracesOf(
   addChildren(logs, children, groups, outside);
 
   const touchOf = translator(outlines);
-  const expand = (start: string[], isLoading = false): Set<Touch> => {
+  const expand = (start: string[], isLoading = false, closed = "group code 0 "): Set<Touch> => {
     const items = new Set(start);
     const touches = new Set<Touch>();
     for (const item of items) {
       // What a module does as it loads counts for all who load it, which the graph knows.
-      if (!item.startsWith("group code 0 ")) for (const member of groups.get(item) ?? []) items.add(member);
+      if (!item.startsWith(closed)) for (const member of groups.get(item) ?? []) items.add(member);
       const touch = isLoading && PROBES.test(item) ? undefined : touchOf(item);
       if (touch !== undefined) touches.add(touch);
     }
@@ -65,9 +65,11 @@ export function tracesOf(
       if (unseen) shared.get(ANYWHERE)!.add(touchOf(`code ${line} ${path}`)!);
     }
   }
-  const traces = [...groupBy(tests, testKey).values()].map(
-    (cases): Trace => ({ ...cases[0]!, touched: expand(cases.flatMap(({ items }) => items)) }),
-  );
+  const traces = [...groupBy(tests, testKey).values()].map((cases): Trace => {
+    const items = cases.flatMap((each) => each.items);
+    const [touched, own] = [expand(items), expand(items, false, "group code ")];
+    return { ...cases[0]!, touched, borrowed: [...touched].filter((touch) => !own.has(touch)) };
+  });
   return { traces, shared };
 }
 
