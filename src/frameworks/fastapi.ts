@@ -44,6 +44,7 @@ export const fastapi: Framework<PythonFile> = {
     if (!TAGS.some((tag) => filesTagged(file.project, tag).length > 0)) return;
     if (routing.link(file).length > 0) claimControllers(file);
     linkRouterEvents(file);
+    routers.linkExtensions(file);
   },
 };
 

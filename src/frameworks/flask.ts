@@ -50,6 +50,7 @@ export const flask: Framework<PythonFile> = {
         { method: "GET", url: namedUrl(full), transport: "network", gate: FOLLOWS_REDIRECTS },
       );
     }
+    routers.linkExtensions(file);
     for (const site of sitesOf(file)) {
       const router = APP_HOOK.test(site.name) ? routers.named(file, site.symbol, site.receiver) : undefined;
       if (!router) continue;

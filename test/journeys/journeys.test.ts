@@ -1,5 +1,5 @@
-import { existsSync } from "node:fs";
-import { basename } from "node:path";
+import { existsSync, symlinkSync } from "node:fs";
+import { basename, resolve } from "node:path";
 import { describe, expect, test } from "vitest";
 import { python } from "../support/tools";
 import { JOURNEYS, REGISTRY, raiseTax, registry, shop } from "./shop";
@@ -163,4 +163,21 @@ test("verify runs the tagged tests and records what they found", (context) => {
   expect(verify("--", "-n", "1")).toEqual([1, "J2 fail"]);
   expect(summary(repo)).toMatchObject({ outcomes: 3, caught: 1 });
   expect(repo.whichtests(["journeys", "verify", "--head", "HEAD~1"]).status).toBe(2);
+});
+
+test("verify runs Playwright's tagged tests, and a pass on retry is not a pass", () => {
+  const repo = shop({
+    [REGISTRY]: registry({ e2e: { runner: "playwright", cwd: "web", config: "browsers.config.js" } }),
+    ".gitignore": "node_modules\ntest-results\n",
+    "web/package.json": "{}",
+    "web/browsers.config.js": "module.exports = { retries: 1 };",
+    "web/flows.spec.js": `const { test, expect } = require("@playwright/test");
+test("browses", { tag: "@tg:J1" }, () => {});
+test("pays @tg:J2", ({}, { retry }) => expect(retry).toBe(1));
+test("refunds", { tag: "@tg:J10" }, () => expect(1).toBe(2));`,
+  });
+  symlinkSync(resolve("node_modules"), repo.path("web/node_modules"));
+  const { status, stdout, stderr } = raiseTax(repo).commit().whichtests(["journeys", "verify", "--base", "HEAD~1"]);
+  expect([status, stdout], stderr).toEqual([3, "J2: flaky (1 result)\nJ1: pass (1 result)\n"]);
+  expect(Object.keys(summary(repo).journeys)).toEqual(["J1"]);
 });

@@ -2,9 +2,11 @@ import { filesTagged } from "../../graph/facts";
 import { HOLE } from "../../graph/keys";
 import type { Framework } from "../../graph/plugins";
 import { importTag } from "../../languages/python/extract/extract";
+import { CLIENT_VALUE } from "../../languages/python/extract/shapes";
 import { type Call, chainOf, type PythonSymbol, tailOf } from "../../languages/python/facts";
 import { argument, type PythonFile } from "../../languages/python/file";
 import { URL_BY_NAME } from "../../languages/python/resolve/constants";
+import type { Resolution } from "../../languages/python/resolve/names";
 import { outlineOf, PYTHON } from "../../languages/python/resolve/outline";
 import { callIn, isTestCode, keyword, librariesOf, localOf, type Site, sitesOf } from "../../languages/python/sites";
 import type { Expr } from "../../linking/expression";
@@ -19,6 +21,9 @@ import { linkTemplateUrls } from "./templates";
 export const FOLLOWS_REDIRECTS = "python follows redirects";
 /** A client that talks to a server, so that no app of the test's own is needed. */
 const NETWORK_CLIENT = "python network client";
+
+/** A test that gives its client to product code, whose requests then are the test's. */
+const HANDS_CLIENT = "python hands over a client";
 
 const VERBS = /^(get|post|put|patch|delete|head|options|trace)$/;
 /** Calls that take the method first, and calls that take the URL with any method. */
@@ -59,6 +64,7 @@ function linkSite(file: PythonFile, site: Site): void {
   ) {
     file.out.edge(place.from, FOLLOWS_REDIRECTS, "follows", call.line);
   }
+  if (handsOverClient(file, call)) file.out.edge(place.from, HANDS_CLIENT, "hands over", call.line);
   if (/^(reverse|reverse_lazy|url_for|url_path_for)$/.test(name)) {
     const isKnown = URL_BY_NAME.test(file.external({ expr: call.callee }) ?? "");
     if (!isKnown && !name.startsWith("url_")) return;
@@ -102,47 +108,49 @@ function linkClientCall(file: PythonFile, site: Site, request: Omit<Request, "tr
   if (/driver|browser|selenium/i.test(receiver)) file.out.edge(place.from, BROWSER, "drives", call.line);
   if (textsOf(url).some((text) => /openapi|swagger|schema/.test(text)))
     file.out.edge(place.from, ALL_ROUTES, "lists", call.line);
-  const isRemote = isNetwork || /driver|browser|selenium|page/i.test(receiver);
-  linkRequest(place, { ...request, url, transport: "network", gate: isRemote ? undefined : NETWORK_CLIENT });
-  if (!isRemote) linkRequest(place, { ...request, url, transport: "process" });
+  if (isNetwork || /driver|browser|selenium|page/i.test(receiver))
+    linkRequest(place, { ...request, url, transport: "network" });
+  else if (!looksLikeUrl && !isTestCode(file))
+    linkRequest(place, { ...request, url, transport: "network", gate: HANDS_CLIENT });
+  else {
+    linkRequest(place, { ...request, url, transport: "process" });
+    linkRequest(place, { ...request, url, transport: "network", gate: NETWORK_CLIENT });
+  }
+}
+
+/** A test's own helpers are read like the test, so giving them the client does not count. */
+function handsOverClient(file: PythonFile, { callee, args, keywords = [] }: Call): boolean {
+  const isClient = (given: Expr): boolean => CLIENT_VALUE.test(chainOf(callIn(given, 0)?.callee ?? given) ?? "");
+  if (!isTestCode(file) || ![...args, ...keywords.map(([, value]) => value)].some(isClient)) return false;
+  const isHelper = ({ target }: Resolution): boolean =>
+    target.kind === "external" ? /Client$/.test(target.name) : isTestCode({ path: target.file });
+  const resolutions = file.resolve(chainOf(callee) ?? "");
+  return resolutions.length === 0 || !resolutions.every(isHelper);
 }
 
 function isClass(file: PythonFile, { file: path, name }: { file: string; name: string }): boolean {
   return outlineOf(file.project, path).symbols.get(name)?.kind === "class";
 }
 
-function isClient(file: PythonFile, { symbol, call, name, receiver }: Site, url: Value): boolean {
+function isClient(file: PythonFile, site: Site, url: Value): boolean {
+  const { symbol, call, name, receiver } = site;
   const local = receiver.startsWith("$") ? localOf(file, symbol, receiver) : undefined;
   const isNamedSo = CLIENT_NAME.test(tailOf(receiver));
   // Product code may be handed a test's client. One that it makes itself talks to other servers.
-  if (!isTestCode(file))
-    return (
-      isNamedSo &&
-      receiver.startsWith("$") &&
-      !local &&
-      /^_*(\$?|\w*(http|api)_?)client$|^_*http$/i.test(tailOf(receiver)) &&
-      typeof url !== "string"
-    );
+  if (!isTestCode(file)) return (isNamedSo || /session$|http$/.test(receiver)) && receiver.startsWith("$") && !local;
   const object = Array.isArray(call.callee) && call.callee[0] === "member" ? call.callee[1] : undefined;
   const makers = [object, ...(local?.values ?? [])].flatMap((value) => chainOf(callIn(value, 0)?.callee) ?? []);
   if (isNamedSo || makers.some((maker) => /client|TestApp/i.test(tailOf(maker)))) return true;
   if (typeof url === "string" && !url.includes("/")) return false;
-  if (/^(post|put|patch|request)$/.test(name) && !/mock|monkey/.test(receiver)) return true;
-  // A fixture under any name, in a test that goes on to look at a response.
-  const isGiven =
-    !local && !/(^|[$._])(db|session|repo\w*|database)(\.|$)/.test(receiver) && !/\.\w+\.\w+/.test(receiver);
-  return (
-    isGiven &&
-    receiver !== "" &&
-    (symbol.members ?? []).some(
-      ([member]) =>
-        RESPONSE_MEMBERS.test(member) || (member === "json" && receiver.startsWith("$") && isFixture(symbol, receiver)),
-    )
-  );
+  if (/^(post|put|patch|request)$/.test(name)) return !/mock|monkey/.test(receiver);
+  return !local && mayBeClientFixture(site);
 }
 
-function isFixture({ parameters }: PythonSymbol, receiver: string): boolean {
-  return parameters?.includes(receiver.slice(1)) ?? false;
+/** `alice.get(url)`, in a test that goes on to look at a response. */
+function mayBeClientFixture({ symbol: { members = [], parameters = [] }, receiver }: Site): boolean {
+  if (receiver === "" || /(^|[$._])(db|session|repo\w*|database)(\.|$)|\.\w+\./.test(receiver)) return false;
+  const isFixture = parameters.includes(receiver.slice(1));
+  return members.some(([name]) => RESPONSE_MEMBERS.test(name) || (isFixture && /^(json|text|content)$/.test(name)));
 }
 
 /** `redirect("cart")` takes a name or a URL. Starlette's client follows without being asked. */

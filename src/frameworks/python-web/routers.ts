@@ -40,6 +40,13 @@ export interface Routers {
   receiverOf(file: PythonFile, site: Site): Router & { isGuess?: boolean };
   /** The constructor calls of the routers that a file makes. They no longer run what they are given at load. */
   madeIn(file: PythonFile): { router: Router; site: Site }[];
+  /**
+   * An extension that is given an app at the top level adds its own routes and hooks to it. Call it once routes are claimed.
+   *
+   *     api = Api(app)
+   *     login_manager.init_app(app)
+   */
+  linkExtensions(file: PythonFile): void;
 }
 
 export function defineRouters(classes: RouterClasses): Routers {
@@ -100,6 +107,17 @@ export function defineRouters(classes: RouterClasses): Routers {
       const gate = /(^|[$.:_])(app|application)$/.test(receiver) ? "" : undefined;
       const uses = file.keysOf(["name", receiver]);
       return { id: `${file.path}:?${receiver}`, file: file.path, prefix: "", namespace: "", uses, gate, isGuess: true };
+    },
+    linkExtensions(file) {
+      for (const { symbol, step, call, isOwn } of isTestCode(file) ? [] : sitesOf(file)) {
+        if (!isOwn || file.claimed.has(step!) || (symbol.kind !== "variable" && symbol.kind !== "statement")) continue;
+        const own = symbol.kind === "variable" ? readKey(file.keyOf(symbol)) : file.keyOf(symbol);
+        for (const given of [...call.args, ...(call.keywords ?? []).map(([, value]) => value)]) {
+          for (const app of named(file, symbol, chainOf(given))?.uses ?? []) {
+            file.out.edge(app, own, "is extended by", call.line, { timing: "stored", confidence: 0.9 });
+          }
+        }
+      }
     },
     madeIn: (file) =>
       sitesOf(file).flatMap((site) => {

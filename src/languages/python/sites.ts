@@ -129,7 +129,7 @@ export function importsAny({ facts }: PythonFile, packages: RegExp): boolean {
 }
 
 /** Tests, and the fixtures and helpers beside them. */
-export function isTestCode({ path }: PythonFile): boolean {
+export function isTestCode({ path }: Pick<PythonFile, "path">): boolean {
   return /(^|\/)(_*(tests?|testing|e2e|features)_*\/|\w+_tests?[/.]|(conftest|tests?|test_\w+)\.py$)/.test(path);
 }
 

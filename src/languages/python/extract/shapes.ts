@@ -84,10 +84,26 @@ function isConstantName(node: Expression): boolean {
 
 export function isWorthKeeping(node: Call, scope: Scope): boolean {
   if (NOTABLE_CALLS.has(calledName(node))) return true;
+  if (node.args.some(isClient) || node.keywords.some(({ value }) => isClient(value))) return true;
   return (
     node.args.some((arg) => isEvaluable(arg, scope)) || node.keywords.some(({ value }) => isEvaluable(value, scope))
   );
 }
+
+/** `Shop(http=client)`: code that is handed a test's client makes that test's requests. */
+function isClient(node: Expression): boolean {
+  const name =
+    node.kind === "call"
+      ? calledName(node)
+      : node.kind === "name"
+        ? node.id
+        : node.kind === "attribute"
+          ? node.name
+          : "";
+  return CLIENT_VALUE.test(name);
+}
+
+export const CLIENT_VALUE = /(client|transport)$/i;
 
 /** A string, a name from outside the function, or a list that starts with one. */
 function isEvaluable(node: Expression, scope: Scope): boolean {
