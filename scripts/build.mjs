@@ -46,6 +46,8 @@ const { outputFiles } = await build({
   target: "node20.19",
   external: Object.keys(manifest.dependencies),
   loader: { ".py": "text", ".embedded.cjs": "text", ".embedded.mjs": "text" },
+  minifyWhitespace: true,
+  minifySyntax: true,
   define: { WHICHTESTS_BUILD: JSON.stringify(sourceHash()) },
   write: false,
 });
@@ -60,12 +62,18 @@ const page = await build({
   write: false,
 });
 
+/** esbuild leaves other characters in regular expressions. ASCII is read without decoding, into half the memory. */
+function asAscii(code) {
+  return code.replace(/[\u0080-\uffff]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}
+
 mkdirSync(join(root, "dist"), { recursive: true });
 for (const { path, text } of [...outputFiles, ...page.outputFiles]) {
   const isCommand = path.endsWith("whichtests.cjs");
   // Renamed into place, because a test run may be using the last build.
   const draft = `${path}.${process.pid}`;
-  writeFileSync(draft, isCommand ? `#!/usr/bin/env node\n${text}` : text, { mode: isCommand ? 0o755 : 0o644 });
+  const code = path.endsWith(".cjs") ? asAscii(text) : text;
+  writeFileSync(draft, isCommand ? `#!/usr/bin/env node\n${code}` : code, { mode: isCommand ? 0o755 : 0o644 });
   renameSync(draft, path);
 }
 

@@ -4,7 +4,15 @@ import { findGuardedRuns, readToolCall } from "../integrations/guard/tool-call";
 const argv = process.argv.slice(2);
 if (argv.length === 1 && argv[0] === "guard") {
   const call = readToolCall();
-  if (call && findGuardedRuns(call).length > 0) import("./main").then((main) => main.guard(call)).catch(() => {});
+  if (call && findGuardedRuns(call).length > 0)
+    loadMain()
+      .then((main) => main.guard(call))
+      .catch(() => {});
 } else {
-  import("./main").then((main) => main.start(argv));
+  loadMain().then((main) => main.start(argv));
+}
+
+async function loadMain(): Promise<typeof import("./main")> {
+  const { requireCompiled } = await import("./compiled");
+  return requireCompiled(`${__dirname}/main.cjs`);
 }

@@ -53,11 +53,15 @@ export class Memo {
     this.reading?.add(this.keys.intern(input));
   }
 
-  ask(key: string): unknown {
-    const id = this.keys.intern(key);
+  idOf(key: string): number {
+    return this.keys.intern(key);
+  }
+
+  ask(id: number): unknown {
     this.reading?.add(id);
-    const answer = this.answers.get(id) ?? (this.holds(id) ? this.recall(id) : this.work(id, () => this.compute(key)));
-    if (answer === PENDING) throw new Error(`the query ${key.replaceAll(SEPARATOR, " ")} depends on itself`);
+    const answer =
+      this.answers.get(id) ?? (this.holds(id) ? this.recall(id) : this.work(id, () => this.compute(this.keyOf(id))));
+    if (answer === PENDING) throw new Error(`the query ${this.keyOf(id).replaceAll(SEPARATOR, " ")} depends on itself`);
     if (answer.value === RELEASED) answer.value = parse(answer.json!);
     return answer.value;
   }

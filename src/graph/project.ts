@@ -1,3 +1,4 @@
+import { derived } from "../base/collections";
 import { foldersAbove, nameOf } from "../base/paths";
 import { decodeText } from "../base/text";
 import type { Config } from "../config/schema";
@@ -25,11 +26,30 @@ export function defineQuery<Args extends string[], Result>(
   compute: (project: Project, ...args: Args) => Result,
 ): (project: Project, ...args: Args) => Result {
   computations.set(name, compute as unknown as Computation);
+  const idsOf = derived((_: Project): Ids => ({ id: -1, next: undefined }));
   return (project, ...args) => {
-    let key = name;
-    for (const arg of args) key += SEPARATOR + (arg.includes(SEPARATOR) ? arg.replaceAll(SEPARATOR, "\ufffd") : arg);
-    return project.memo.ask(key) as Result;
+    let ids = idsOf(project);
+    for (const arg of args) ids = idsFor(ids, arg);
+    if (ids.id < 0)
+      ids.id = project.memo.idOf([name, ...args.map((arg) => arg.replaceAll(SEPARATOR, "\ufffd"))].join(SEPARATOR));
+    return project.memo.ask(ids.id) as Result;
   };
+}
+
+/** A query's ids by its arguments. Joining them into a key on every call took a tenth of a cold run. */
+interface Ids {
+  id: number;
+  next: Map<string, Ids> | undefined;
+}
+
+function idsFor(ids: Ids, arg: string): Ids {
+  ids.next ??= new Map();
+  let found = ids.next.get(arg);
+  if (!found) {
+    found = { id: -1, next: undefined };
+    ids.next.set(arg, found);
+  }
+  return found;
 }
 
 /** A snapshot as plugins see it. Every read is noted, which is how an edit relinks only the files that it can affect. */

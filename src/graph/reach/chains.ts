@@ -22,13 +22,14 @@ interface Arrival extends Hop {
 /**
  * Searches backward from the targets, surest edges first and then fewest hops, and calls `visit` with each node in use
  * and the roots for which this is its best way. With a spread, it keeps to what each root really reaches and to the
- * gates that are open for it, so the chain is live for that root. Without one, it crosses no gate.
+ * gates that are open for it, so the chain is live for that root. Without one, it crosses no gate. `visit` returns
+ * the roots that still need a way, and the search ends when there are none.
  */
 export function traceBack(
   network: Network,
   targets: number[],
   spread: Spread | undefined,
-  visit: (hop: Hop, roots: number) => void,
+  visit: (hop: Hop, roots: number) => number,
 ): void {
   const { from, gate, traits, firstIn, nextIn } = network;
   /** By state: the roots that have found their best way there. */
@@ -40,17 +41,20 @@ export function traceBack(
       if (roots !== 0) queues[0]!.push({ node, edge: -1, next: undefined, level: 0, phase, roots });
     }
   }
+  let wanted = -1;
   for (const queue of queues) {
     for (const arrival of queue) {
       const state = arrival.node * PHASES + arrival.phase;
       const earlier = settled.get(state) ?? 0;
-      const fresh = arrival.roots & ~earlier;
+      const fresh = arrival.roots & wanted & ~earlier;
       if (fresh === 0) continue;
       settled.set(state, earlier | fresh);
-      if (arrival.phase === USING) visit(arrival, fresh);
+      if (arrival.phase === USING) wanted = visit(arrival, fresh);
+      if (wanted === 0) return;
       for (let edge = firstIn[arrival.node]!; edge !== END; edge = nextIn[edge]!) {
         if (!spread && gate[edge] !== NO_GATE) continue;
         const node = from[edge]!;
+        if (spread && (spread.reaching(node) & fresh) === 0) continue;
         const before = PHASES_BEFORE[((traits[edge]! & TIMING_MASK) << PHASES) | (1 << arrival.phase)]!;
         for (let phase = USING; phase >= 0; phase--) {
           if (!(before & (1 << phase))) continue;

@@ -1,8 +1,9 @@
 import type { Graph } from "../graph";
-import { type Hop, traceBack } from "./chains";
+import { type Hop, hopsOf, traceBack } from "./chains";
 import { coneOf, coneWithGates, isInCone } from "./cone";
 import { networkOf } from "./network";
 import { ALL_PHASES } from "./phases";
+import { sharedStates } from "./shared";
 import { Spread } from "./spread";
 
 export interface Reach {
@@ -15,6 +16,8 @@ export interface Reach {
 }
 
 const BLOCK = 32;
+/** How many neighbouring roots have what they all reach worked out together. */
+const SHARING = 32 * BLOCK;
 /** A gated way has at best this level, that of a name which only one symbol has. */
 const BEST_GATED_LEVEL = 1;
 
@@ -30,6 +33,7 @@ export function reach(graph: Graph, roots: number[], targets: number[], deadline
   traceBack(network, targets, undefined, (hop) => {
     if (graph.kinds[hop.node] !== 0) visited.add(hop.node);
     if (isRoot.has(hop.node)) chains.set(hop.node, hop);
+    return 1;
   });
 
   const cone = coneOf(network, targets);
@@ -40,12 +44,19 @@ export function reach(graph: Graph, roots: number[], targets: number[], deadline
   const spread = new Spread(network, coneWithGates(network, targets));
   for (let start = 0; start < doubtful.length; start += BLOCK) {
     if (performance.now() > deadline) return finish(false);
+    if (start % SHARING === 0) spread.share(sharedStates(network, doubtful.slice(start, start + SHARING)));
     const block = doubtful.slice(start, start + BLOCK);
     const bitOf = new Map(block.map((root, index) => [root, 1 << index]));
     spread.run(block, (index) => 1 << index);
+    let wanted = targets.reduce((bits, target) => bits | spread.reaching(target), 0) & (-1 >>> (BLOCK - block.length));
+    if (wanted === 0) continue;
     traceBack(network, targets, spread, (hop, reaching) => {
-      if (graph.kinds[hop.node] !== 0) visited.add(hop.node);
-      if (reaching & (bitOf.get(hop.node) ?? 0)) chains.set(hop.node, hop);
+      const bit = reaching & (bitOf.get(hop.node) ?? 0);
+      if (bit === 0) return wanted;
+      chains.set(hop.node, hop);
+      for (const { node } of hopsOf(hop)) if (graph.kinds[node] !== 0) visited.add(node);
+      wanted &= ~bit;
+      return wanted;
     });
   }
   return finish(true);

@@ -13,6 +13,7 @@ export class Spread {
   readonly open: Int32Array;
   private readonly queued: Uint8Array;
   private queue: number[] = [];
+  private opened: number[] = [];
 
   /** `relevant` holds, by node, the phases that are worth entering. */
   constructor(
@@ -24,18 +25,30 @@ export class Spread {
     this.queued = new Uint8Array(relevant.length * PHASES);
   }
 
+  /** Takes states, and all that they lead to, as reached by every root of the runs that follow. */
+  share(states: number[]): void {
+    this.bits.fill(0);
+    this.open.fill(0);
+    this.queue = [];
+    for (const state of states) this.enter(state, -1);
+    this.settle();
+    this.queue = [];
+    this.opened = [];
+  }
+
   /** Forgets the last run. Each root gets the bits that `bitsOf` gives for its index. */
   run(roots: number[], bitsOf: (index: number) => number): void {
-    const { bits, open, queued } = this;
-    const { gate, firstOut, nextOut } = this.network;
-    for (const state of this.queue) {
-      bits[state] = 0;
-      open[gateSlot(state >> 2, state & 3)] = 0;
-      open[gateSlot(state >> 2, state & 3) ^ 1] = 0;
-    }
-    const queue: number[] = [];
-    this.queue = queue;
+    for (const state of this.queue) this.bits[state] = 0;
+    for (const slot of this.opened) this.open[slot] = 0;
+    this.queue = [];
+    this.opened = [];
     for (const [index, root] of roots.entries()) this.enter(root * PHASES + USING, bitsOf(index));
+    this.settle();
+  }
+
+  private settle(): void {
+    const { bits, open, queued, queue } = this;
+    const { gate, firstOut, nextOut } = this.network;
     for (let head = 0; head < queue.length; head++) {
       const state = queue[head]!;
       const node = state >> 2;
@@ -66,6 +79,7 @@ export class Spread {
     const opened = carried & ~this.open[slot]!;
     if (opened === 0) return;
     this.open[slot]! |= opened;
+    this.opened.push(slot);
     for (let edge = firstGated[node]!; edge !== END; edge = nextGated[edge]!) {
       for (let phase = firstPhase; phase < endPhase; phase++) {
         const passing = this.bits[from[edge]! * PHASES + phase]! & opened;

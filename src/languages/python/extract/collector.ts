@@ -56,9 +56,7 @@ export class Collector {
 /** Sentences, which most strings are, name nothing. */
 function mayName(text: string): boolean {
   if (!text.includes(" ") && !text.includes("\n")) return text !== "" && text.length <= LONGEST_STRING;
-  return (
-    looksLikeCode(text) || (text.length <= LONGEST_STRING && /\/|\.\w+$|\{\w*\.\w/.test(text) && !text.includes("\n"))
-  );
+  return looksLikeCode(text) || (text.length <= LONGEST_STRING && /\/|\.\w+$/.test(text) && !text.includes("\n"));
 }
 
 export function looksLikeCode(text: string): boolean {

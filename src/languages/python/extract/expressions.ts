@@ -4,7 +4,7 @@ import type { Collector } from "./collector";
 import { type EffectNotes, FILLERS } from "./effects";
 import { toCall, toExpr } from "./expr";
 import { partsOfTarget, Scope } from "./scope";
-import { calledName, holdsComposedText, isComposedText, isWorthKeeping } from "./shapes";
+import { calledName, formattedAttributes, holdsComposedText, isComposedText, isWorthKeeping } from "./shapes";
 
 /** Calls whose first argument is an object and whose second is the name of one of its attributes. */
 const ATTRIBUTE_CALLS = new Set(["getattr", "hasattr", "setattr", "delattr", "object", "spy"]);
@@ -48,6 +48,8 @@ export class ExpressionReader {
         break;
       case "text":
         if (!this.composing) this.out.string(node.value, node.line);
+        if (node.value.includes("{"))
+          for (const name of formattedAttributes(node.value)) this.out.member(name, node.line);
         break;
       case "template":
         this.fields(node.parts);
@@ -233,6 +235,10 @@ export class ExpressionReader {
       this.out.member(operands[0]!.value, node.line);
     if (!this.deferred && !this.composing && (operator === "/" || operator === "//" || operator === "%"))
       this.running?.push(node);
+    if (isOwnNameCheck(node)) {
+      this.read(operands[0]!, "probe");
+      return;
+    }
     const isChoice = operator === "if" || operator === "or" || operator === "and" || operator === "await";
     // `A + B` at the top level belongs to the variable that stores it.
     const inner =
@@ -281,6 +287,18 @@ export class ExpressionReader {
     this.read(node.body, "keep");
     Object.assign(this, { scope, deferred, composing });
   }
+}
+
+/**
+ * Strings that an object's own name is only compared with are not names to look anything up by.
+ *
+ *     if self.name in {"read_gml", "parse_gml"}:
+ */
+function isOwnNameCheck({ operator, operands: [subject, other] }: Operation): boolean {
+  if (!/^(==|!=|in|not in)$/.test(operator) || subject?.kind !== "attribute" || !other) return false;
+  const isOwn = subject.name === "__name__" || (subject.object.kind === "name" && subject.object.id === "self");
+  const items = other.kind === "set" || other.kind === "tuple" || other.kind === "list" ? other.items : [other];
+  return isOwn && items.every((item) => item.kind === "text" && /^\w+$/.test(item.value));
 }
 
 function rootOf(node: Expression): Expression {

@@ -130,3 +130,8 @@ export function isTypingGuard(condition: Expression | undefined): boolean {
     (condition?.kind === "attribute" && condition.name === "TYPE_CHECKING")
   );
 }
+
+/** The attributes that a format string or an inline template reads: `total` in `"{order.total}"`. */
+export function formattedAttributes(text: string): string[] {
+  return [...text.matchAll(/\{[{ ]*\w*((?:\.\w+)+)/g)].flatMap(([, names]) => names!.slice(1).split("."));
+}

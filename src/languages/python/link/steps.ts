@@ -147,7 +147,9 @@ function linkAsRunner(
   const runsCode = acts || step.runs !== undefined;
   const skipsText = (text: string): boolean =>
     symbol.kind === "variable" && step.call === undefined && file.evaluate(symbol.value) === text;
-  linkUses(file, runner, symbol, runsCode ? step : { refs: step.refs ?? [] }, { timingOf, skipsText });
+  // The name that an entry is registered under is no look-up of it.
+  const strings = step.strings?.filter(([text]) => handling.registries.length === 0 || !isWord(text)) ?? [];
+  linkUses(file, runner, symbol, runsCode ? { ...step, strings } : { refs: step.refs ?? [] }, { timingOf, skipsText });
   for (const method of handling.methods)
     file.out.edge(runner, method, "calls", step.line, { timing: step.call ? "opens" : "runs" });
   if (handling.invokes && step.role === "decorator") file.out.edge(runner, file.keyOf(symbol), "calls", step.line);

@@ -2,7 +2,6 @@ import { folderOf } from "../../../base/paths";
 import { exportsKey, HOLE, importKey, loadKey } from "../../../graph/keys";
 import type { Timing } from "../../../graph/model";
 import { linkString } from "../../../linking/strings";
-import { attributeKey } from "../keys";
 import { findModule } from "../resolve/modules";
 import { linkResolution, type Place } from "./references";
 
@@ -12,9 +11,6 @@ export function linkText(place: Place, text: string): void {
   const { file, from, line } = place;
   linkString({ project: file.project, out: file.out, from, line }, text);
   if (DOTTED.test(text)) linkDottedName(place, text, "stored");
-  // "{order.total}".format(order=order) reads an attribute.
-  if (text.includes("{"))
-    for (const [, name] of text.matchAll(/\{\w*\.(\w+)/g)) file.out.edge(from, attributeKey(name!), "formats", line);
 }
 
 /**

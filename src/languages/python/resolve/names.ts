@@ -27,7 +27,10 @@ const starredQuery = defineQuery("python stars", (project, path: string) => {
     offers.set(file, names);
     const { all, bindings } = outlineOf(project, file);
     const inherited = gather(file);
-    for (const name of all ?? [...bindings.keys(), ...inherited.keys()].filter((each) => !each.startsWith("_"))) {
+    for (const name of all ??
+      [...bindings.keys(), ...inherited.keys(), ...importedSubmodules(project, file)].filter(
+        (each) => !each.startsWith("_"),
+      )) {
       names.set(name, bindings.has(name) || !inherited.has(name) ? [file] : inherited.get(name)!);
     }
     return names;
@@ -49,6 +52,16 @@ const indexStarred = derived((entries: [string, string[]][]) => new Map(entries)
 
 function starred(project: Project, path: string): Map<string, string[]> {
   return outlineOf(project, path).stars.length > 0 ? indexStarred(starredQuery(project, path)) : NOTHING;
+}
+
+/** Importing `.dag` in a package's `__init__.py` also gives the package the name `dag`. */
+function importedSubmodules(project: Project, file: string): string[] {
+  const { folder } = packageOf(file);
+  if (folder === undefined) return [];
+  const { stars, bindings } = outlineOf(project, file);
+  const modules = [...stars, ...[...bindings.values()].flat().map((chain) => chain.split(":")[0]!)];
+  const names = new Set(modules.flatMap((module) => module.split(".")).filter((name) => /^\w+$/.test(name)));
+  return [...names].filter((name) => moduleAt(project, joinPath(folder, name)));
 }
 
 function starSources(project: Project, file: string): string[] {

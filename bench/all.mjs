@@ -1,0 +1,9 @@
+// Runs every benchmark, also after one has missed its target.
+import { spawnSync } from "node:child_process";
+import { ROOT } from "./measure.mjs";
+
+for (const name of ["select", "guard", "unreal", "shards", "recording"]) {
+  console.log(`\n${name}`);
+  if (spawnSync(process.execPath, [`${ROOT}bench/${name}.mjs`], { cwd: ROOT, stdio: "inherit" }).status !== 0)
+    process.exitCode = 1;
+}

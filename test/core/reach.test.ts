@@ -1,0 +1,94 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { Graph } from "../../src/graph/graph";
+import { CONFIDENCES, TIMINGS } from "../../src/graph/model";
+import { hopsOf } from "../../src/graph/reach/chains";
+import { reach } from "../../src/graph/reach/reach";
+import { GraphStore } from "../../src/graph/store";
+
+const NODES = 14;
+const TESTS = 40;
+const isLoad = (node) => node < 3;
+
+/** The phase after an edge, written out again from the table in model.ts. 3 is "using". */
+function after(timing, phase) {
+  if (timing === "never") return undefined;
+  if (timing === "loads") return 0;
+  if (timing === "escapes" || phase === 3) return 3;
+  return { runs: phase, stored: [undefined, 0, 2][phase], opens: Math.max(1, phase), unwraps: 2 }[timing];
+}
+
+/** Walks from one test until nothing more is found. Returns the indexes of the edges that it crossed. */
+function crossedBy(root, edges) {
+  const reached = new Set([`${root} 3`]);
+  const crossed = new Set();
+  const isOpen = (gate, phase) =>
+    [0, 1, 2, 3].some((each) => reached.has(`${gate} ${each}`) && (isLoad(gate) || (each === 3) === (phase === 3)));
+  for (let size = -1; size !== reached.size; ) {
+    size = reached.size;
+    edges.forEach(({ from, to, timing, gate }, index) => {
+      for (const phase of [0, 1, 2, 3]) {
+        if (
+          !reached.has(`${from} ${phase}`) ||
+          after(timing, phase) === undefined ||
+          (gate !== undefined && !isOpen(gate, phase))
+        )
+          continue;
+        reached.add(`${to} ${after(timing, phase)}`);
+        crossed.add(index);
+      }
+    });
+  }
+  return crossed;
+}
+
+const node = fc.nat(NODES - 1);
+const edgeFrom = (from) =>
+  fc.record({
+    from,
+    to: node,
+    timing: fc.constantFrom(...TIMINGS),
+    gate: fc.option(node, { nil: undefined, freq: 2 }),
+    confidence: fc.constantFrom(...CONFIDENCES),
+  });
+
+test("reach agrees with a walk from each test on its own, and every chain is live for its test", () => {
+  const graphs = fc.tuple(
+    fc.array(edgeFrom(node), { maxLength: 40, size: "max" }),
+    fc.array(edgeFrom(fc.integer({ min: NODES, max: NODES + TESTS - 1 })), { maxLength: 90, size: "max" }),
+    node,
+    node,
+  );
+  fc.assert(
+    fc.property(graphs, ([inner, outer, common, target]) => {
+      const tests = Array.from({ length: TESTS }, (_, index) => NODES + index);
+      const edges = [...inner, ...outer, ...tests.map((from) => ({ from, to: common, timing: "loads" }))].filter(
+        ({ from, to }) => from !== to,
+      );
+      const store = new GraphStore();
+      for (const { from, to, gate, ...options } of edges)
+        store.edge(`n${from}`, `n${to}`, "uses", 1, { ...options, gate: gate === undefined ? gate : `n${gate}` });
+      for (let each = 0; each < NODES + TESTS; each++) {
+        store.declare(`n${each}`, {
+          kind: each >= NODES ? "test" : isLoad(each) ? "load" : "function",
+          id: "",
+          line: 1,
+          print: 0,
+        });
+      }
+      const graph = new Graph(store, { count: 0 }, [{ name: "a", replaces: -1, manifest: store.endUnit() }]);
+      const { chains } = reach(
+        graph,
+        tests.map((each) => graph.find(`n${each}`)),
+        [graph.find(`n${target}`)],
+      );
+      for (const each of tests) {
+        const crossed = crossedBy(each, edges);
+        const chain = chains.get(graph.find(`n${each}`));
+        expect(chain !== undefined).toBe([...crossed].some((index) => edges[index].to === target));
+        if (chain) expect(hopsOf(chain).filter((hop) => hop.next && !crossed.has(hop.edge))).toEqual([]);
+      }
+    }),
+    { seed: 1, numRuns: 150 },
+  );
+});

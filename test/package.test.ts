@@ -1,0 +1,38 @@
+import { execFileSync } from "node:child_process";
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { cleanEnv, scratchFolder } from "./support/repo";
+import { editNet, NET_TESTS, shop } from "./support/shop";
+
+const run = (cwd, program, ...args) =>
+  execFileSync(program, args, {
+    cwd,
+    env: cleanEnv({ NODE_EXTRA_CA_CERTS: process.env.NODE_EXTRA_CA_CERTS ?? "" }),
+    encoding: "utf8",
+    stdio: "pipe",
+  });
+
+test("the packed command and library work outside the checkout", { timeout: 300_000 }, () => {
+  const home = scratchFolder();
+  run(".", "npm", "pack", "--ignore-scripts", "--pack-destination", home);
+  run(home, "npm", "install", "--prefer-offline", "--ignore-scripts", "--prefix", home, `./${readdirSync(home)[0]}`);
+  expect(readdirSync(join(home, "node_modules/whichtests"))).not.toContain("src");
+
+  const repo = editNet(
+    shop({
+      "package.json": '{"scripts": {"test": "node --test"}}',
+      "a.test.js": "require('node:test')('a', () => {})",
+    }),
+  );
+  expect(run(repo.root, join(home, "node_modules/.bin/whichtests"), "--suite", "pytest", "--format", "plain")).toBe(
+    `${NET_TESTS.join("\n")}\n`,
+  );
+  const script =
+    'import { select } from "whichtests"; console.log((await select({ cwd: process.argv[1], cache: false })).suites.map((each) => each.selected).join())';
+  expect(run(home, process.execPath, "--input-type=module", "-e", script, repo.root)).toBe("0,2\n");
+});
+
+test("the demo prints a selection", () => {
+  expect(run(".", process.execPath, "scripts/demo.mjs")).toContain("2 of 5 tests, in 2 files");
+});
