@@ -39,7 +39,8 @@ export async function runBaseline(bench: Bench, run: SuiteRun): Promise<Baseline
   const began = performance.now();
   try {
     const { exit, results = [] } = await runQuietly(bench, run);
-    const passing = results.filter(({ outcome }) => outcome === "passed");
+    // A recorder may also report each file, which is no test.
+    const passing = results.filter(({ outcome, name }) => outcome === "passed" && name.length > 0);
     const timeout = Math.round((performance.now() - began) * PATIENCE.times + PATIENCE.plusMs);
     if (passing.length > 0) return { run, results, passing, timeout };
     const output = decodeText(readFileSync(bench.log)).trim().split("\n").slice(-LOG_LINES);

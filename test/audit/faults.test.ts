@@ -1,7 +1,7 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { lstatSync, readdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { lstatSync, mkdirSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { expect, test } from "vitest";
 import { pytestRepo } from "../support/pytest";
 import { COMMAND, cleanEnv, Repo, scratchFolder } from "../support/repo";
@@ -157,6 +157,30 @@ test("lists what a recording saw and the graph does not", (context) => {
     compared: 4,
     missed: [{ symbol: "shop:unused", file: "shop.py", line: 4, tests }],
   });
+});
+
+test("runs Vitest on the copy of a workspace package", () => {
+  const repo = Repo.with({
+    ".gitignore": "node_modules\n",
+    "package.json": JSON.stringify({
+      workspaces: ["shop"],
+      scripts: { test: "vitest run" },
+      devDependencies: { vitest: "*" },
+    }),
+    "shop/package.json": JSON.stringify({ name: "shop", main: "index.ts" }),
+    "shop/index.ts": "\ufeff// Prices\r\nexport const price = (): object => ({ net: 1 });\r\n",
+    "shop.test.ts": `import { describe, test } from "vitest";
+import { price } from "shop";
+describe("shop", () => {
+  test("price", () => void price());
+  test("other", () => {});
+});
+`,
+  });
+  mkdirSync(repo.path("node_modules"));
+  symlinkSync(resolve(import.meta.dirname, "../../node_modules/vitest"), repo.path("node_modules/vitest"), "junction");
+  symlinkSync(repo.path("shop"), repo.path("node_modules/shop"), "junction");
+  expect(outcomesOf(repo.json(AUDIT))).toEqual({ price: ["caught", 1, 1] });
 });
 
 test("reads PHPUnit's report, with data sets and inherited tests", (context) => {
