@@ -41,6 +41,7 @@ export function buildIndex(
     copy!(unit);
     return earlier!.units[unit]!;
   });
+  roots.push(memo.perform(UNIT + JOINS, () => joinHubs(context, store, 0)));
   const packed = memo.pack(roots);
   const { listing, linkTexts } = snapshot;
   const settings = JSON.stringify(context.settings);
@@ -58,6 +59,7 @@ export function extendIndex(
   const project = openProject(context, after, index, before);
   const { memo } = project;
   const store = new GraphStore(index.graph);
+  const joined = store.keys.size;
   const nameOf = (unit: number): string => memo.keyOf(index.units[unit]!).slice(UNIT.length);
   const affected: { name: string; replaces: number }[] = [];
   index.units.forEach((id, unit) => {
@@ -68,14 +70,21 @@ export function extendIndex(
     context.onProgress?.(done, affected.length);
     return { ...unit, manifest: link(project, unit.name, store).manifest };
   });
-  const keysWith = (prefix: string): string[] => store.keys.withPrefix(prefix).map((id) => store.keys.text(id));
-  for (const join of context.plugins.joins ?? []) join(keysWith, store);
-  relinked.push({ name: JOINS, replaces: -1, manifest: store.endUnit() });
+  relinked.push({ name: JOINS, replaces: -1, manifest: joinHubs(context, store, joined) });
   const stored = (unit: number): Manifest | undefined => {
     const json = index.memo.values.text(index.units[unit]!);
     return json === "" ? undefined : JSON.parse(json);
   };
   return { graph: new Graph(store, { count: index.units.length, nameOf, manifestOf: stored }, relinked), project };
+}
+
+/** The first `joined` keys are the base's, whose index holds the edges between them. */
+function joinHubs({ plugins }: BuildContext, store: GraphStore, joined: number): Manifest | undefined {
+  const keysFrom = (first: number, prefix: string): string[] =>
+    store.keys.withPrefix(prefix).flatMap((id) => (id >= first ? store.keys.text(id) : []));
+  const keys = { all: (prefix: string) => keysFrom(0, prefix), fresh: (prefix: string) => keysFrom(joined, prefix) };
+  for (const join of plugins.joins ?? []) join(keys, store);
+  return store.endUnit();
 }
 
 function link(project: Project, name: string, store: GraphStore): { id: number; manifest: Manifest | undefined } {

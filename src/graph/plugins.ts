@@ -154,10 +154,16 @@ export interface Runner<Settings = unknown> {
 }
 
 /**
- * Adds edges between hubs whose keys match without being equal, such as a URL and a route's pattern. It runs on every
- * selection, after linking, and sees the keys of both sides of the change.
+ * Adds edges between hubs whose keys match without being equal, such as a URL and a route's pattern. It runs after
+ * linking, once for the base and once for the edits, when it sees the keys of both sides.
  */
-export type Join = (keysWith: (prefix: string) => string[], out: Fragment) => void;
+export type Join = (keys: JoinKeys, out: Fragment) => void;
+
+export interface JoinKeys {
+  all(prefix: string): string[];
+  /** Those that have not been joined yet. */
+  fresh(prefix: string): string[];
+}
 
 export interface Plugins {
   languages: Language[];

@@ -35,7 +35,8 @@ function reached(routes: string[], link: (site) => void, holds = ["app"]) {
   out.declare("test", { kind: "test", id: "test", line: 1, print: 0 });
   for (const key of holds) out.edge("test", key, "uses", 1);
   link({ out, from: "test", line: 1, project: { named: () => [], memo: { ask: () => [] } } });
-  joinRoutes((prefix) => out.keys.withPrefix(prefix).map((id) => out.keys.text(id)), out);
+  const all = (prefix) => out.keys.withPrefix(prefix).map((id) => out.keys.text(id));
+  joinRoutes({ all, fresh: all }, out);
   const none = { count: 0, nameOf: () => "", manifestOf: () => undefined };
   const graph = new Graph(out, none, [{ name: "a", replaces: -1, manifest: out.endUnit() }]);
   const candidates = [...routes, "guard", "a#address cart /cart"].filter((key) => graph.find(key) >= 0);

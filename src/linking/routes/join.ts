@@ -1,15 +1,24 @@
 import { HOLE, PATH_PREFIX, wordKey } from "../../graph/keys";
 import type { Fragment } from "../../graph/model";
-import type { Join } from "../../graph/plugins";
+import type { Join, JoinKeys } from "../../graph/plugins";
 import { ANY_METHOD, HUB_PREFIX, type HubsByKind, hubKey, readHubs } from "./hubs";
 import { MANY, mayEqual, ONE, OPTIONAL, segmentsOf } from "./patterns";
 import { type Match, pathOf, RouteTable, type Target, widened } from "./table";
 import { Trie } from "./trie";
 
 /** Links requests to routes, both to middleware, and mentions of a route's name to its address. */
-export const joinRoutes: Join = (keysWith, out) => {
-  const hubs = readHubs(keysWith(HUB_PREFIX));
-  if (hubs.route.length + hubs.middleware.length === 0) return;
+export const joinRoutes: Join = (keys, out) => {
+  const fresh = readHubs(keys.fresh(HUB_PREFIX));
+  const hasNewTargets = fresh.route.length + fresh.middleware.length > 0;
+  // Most edits add no URL, and a new request needs only itself matched.
+  const hasWork = hasNewTargets || fresh.request.length + fresh.mention.length > 0;
+  const all = hasWork ? readHubs(keys.all(HUB_PREFIX)) : fresh;
+  const hubs = hasNewTargets ? all : { ...all, request: fresh.request, mention: fresh.mention, served: [] };
+  if (hubs.route.length + hubs.middleware.length > 0) linkHubs(hubs, out);
+  linkSegments(keys, out);
+};
+
+function linkHubs(hubs: HubsByKind, out: Fragment): void {
   const table = new RouteTable(
     hubs.route.map(({ key, fields: [method, shape, name, gate] }) => ({
       key,
@@ -19,7 +28,6 @@ export const joinRoutes: Join = (keysWith, out) => {
       gate,
     })),
   );
-  const needed = new Set<string>();
   for (const { key, fields } of hubs.request) {
     const [scope, method, name, path] = fields;
     for (const { target, isLoose, needs } of matchesOf(table, name, path, scope !== "remote")) {
@@ -27,18 +35,14 @@ export const joinRoutes: Join = (keysWith, out) => {
       const confidence = isLoose ? 0.5 : 0.9;
       const gate = scope === "process" ? target.gate : "";
       // An edge has one gate, so two conditions take a hub between them.
-      const from = needs === undefined ? key : `${segmentKey(needs)} in ${key}`;
-      if (needs !== undefined) {
-        needed.add(needs);
-        out.edge(key, from, "matches", 0, { gate: segmentKey(needs), confidence });
-      }
+      const from = needs === undefined ? key : `with ${needs} ${key}`;
+      if (needs !== undefined) out.edge(key, from, "matches", 0, { gate: segmentKey(needs), confidence });
       out.edge(from, target.key, "matches", 0, gate === "" ? { confidence } : { gate, confidence });
     }
   }
-  if (needed.size > 0) linkSegments(needed, keysWith, out);
   linkMiddleware(hubs, out);
   linkMentions(hubs, out);
-};
+}
 
 function matchesOf(table: RouteTable, name: string, path: string, mayBeRewritten: boolean): Match[] {
   if (name === "") {
@@ -61,11 +65,14 @@ function segmentKey(segment: string): string {
   return `segment ${segment}`;
 }
 
-function linkSegments(needed: Set<string>, keysWith: (prefix: string) => string[], out: Fragment): void {
+function linkSegments(keys: JoinKeys, out: Fragment): void {
+  const needed = new Set(keys.all(segmentKey("")));
+  if (needed.size === 0) return;
+  const keysWith = keys.fresh(segmentKey("")).length > 0 ? keys.all : keys.fresh;
   for (const prefix of [PATH_PREFIX, wordKey("")]) {
     for (const key of keysWith(prefix)) {
       for (const segment of segmentsOf(key.slice(prefix.length).replaceAll(HOLE, "/").replace(/[?#]/, "/"))) {
-        if (needed.has(segment)) out.edge(key, segmentKey(segment), "holds", 0);
+        if (needed.has(segmentKey(segment))) out.edge(key, segmentKey(segment), "holds", 0);
       }
     }
   }
