@@ -11,12 +11,13 @@ import { resolveImport } from "../../languages/javascript/resolve/resolve";
 import { memberKey } from "../../linking/members";
 import { BROWSER, linkRequest } from "../../linking/routes";
 import { combineTexts, textsOf, type Value } from "../../linking/value";
+import { linkAnyRoute } from "../javascript-servers/any-route";
 import { hasServers } from "../javascript-servers/mounts";
 import { lastName, methodCalled, registrationOf } from "../javascript-servers/registrations";
 import { isCertain, routersOf } from "../javascript-servers/routers";
 import { linkApps } from "./apps";
 import { opensPage, requestOf } from "./calls";
-import { INTERACTION, linkClickable } from "./links";
+import { INTERACTION, linkClickable, shownBy } from "./links";
 
 /** What a test can do to a page that may lead to another. */
 const ACTIONS =
@@ -40,8 +41,9 @@ export const javascriptRequests: Framework<JavaScriptFile> = {
       const url = withoutPlaceholders(made.url);
       const { method, transport } = made;
       file.atCall(call, (site) => {
-        if (opensPage(call)) site.out.edge(site.from, BROWSER, "drives", site.line);
+        if (opensPage(call)) site.out.edge(site.from, BROWSER, "drives", site.line, { timing: "escapes" });
         if (transport === "click") linkClickable(site, url);
+        else if (transport === "link") linkRequest({ ...site, from: shownBy(site) }, { url, method, transport });
         else
           linkRequest(site, {
             url,
@@ -100,7 +102,7 @@ function linkUnseenClient({ project, path, facts, out }: JavaScriptFile): void {
     typeof specifier === "string" ? resolveImport(project, path, specifier) : [],
   );
   if (imported.some((helper) => isTestClient(project, helper))) return;
-  linkRequest({ out, from: loadKey(path), line: 1 }, { url: HOLE, transport: "process" });
+  linkAnyRoute({ out, from: loadKey(path), line: 1 });
 }
 
 /** Whether a file makes requests that only a test would. */

@@ -1,11 +1,12 @@
 import { unique } from "../../base/collections";
-import { HOLE, loadKey, runKey, symbolKey } from "../../graph/keys";
+import { loadKey, runKey, symbolKey } from "../../graph/keys";
 import type { Framework } from "../../graph/plugins";
 import { suitesOwning } from "../../graph/suites";
 import { type Call, JAVASCRIPT, MODULE } from "../../languages/javascript/facts";
 import type { JavaScriptFile } from "../../languages/javascript/link/file";
 import type { Expr } from "../../linking/expression";
-import { declareMiddleware, declareRoute, linkRequest } from "../../linking/routes";
+import { declareMiddleware, declareRoute } from "../../linking/routes";
+import { linkAnyRoute, SERVER_LOADED } from "./any-route";
 import { hasServers, mountedDefinitions, placesOf } from "./mounts";
 import { methodCalled, type Registration, registrationOf } from "./registrations";
 import { isCertain, routersOf, targetsOf } from "./routers";
@@ -15,7 +16,7 @@ import { linkStaticFiles } from "./static-files";
 const SERVING =
   /^(supertest|superagent|chai|light-my-request|(https?|http2)\.create\w*Server|@hono\/node-server|(Deno|Bun)\.serve|console|express|fastify|@fastify|hono(\/(tiny|quick))?\.Hono)\b/;
 /** Members through which a test gets at an app's routes without a request. */
-const INTERNAL = /^(handle|routing|routes|_router|stack|printRoutes|hasRoute|findRoute|swagger)$/;
+const INTERNAL = /^(handle|routing|routes|_?router|printRoutes|hasRoute|findRoute|swagger)$/;
 
 /**
  * Express, Fastify and Hono. A handler is claimed from the code that registers it, so that a test reaches it only by a
@@ -51,11 +52,12 @@ function declare(file: JavaScriptFile, call: Call, { routers, paths, methods, ha
   const owner = file.ownerOf(call);
   const claimed = handlers.flatMap((place) => file.claim(call, place) ?? []);
   const uses = claimed.map(({ key }) => key);
+  out.edge(loadKey(path), SERVER_LOADED, "loads", 1, { timing: "escapes" });
   for (const router of routers) {
     for (const { root, prefix, isKnown, through } of placesOf(project, router.id, router.origin)) {
       const app = loadKey(root.slice(0, root.indexOf(":")));
-      // Only a test that loads this file can run its routes in its own process, unless something loads it unseen.
-      const served = { app, gate: loadKey(path), ungated: !isKnown, line };
+      // Only a test that loads this file can run its routes in its own process, but a plugin may be loaded unseen.
+      const served = { app, gate: loadKey(path), ungated: !isKnown && router.origin === "given", line };
       declareMiddleware(out, { ...served, uses: unique([app, loadKey(path), owner]) });
       for (const pattern of paths.map((own) =>
         `${prefix}/${router.base}/${own}`.replace(/\/+/g, "/").replace(/(.)\/$/, "$1"),
@@ -104,7 +106,7 @@ function linkHandedApp(file: JavaScriptFile, call: Call): void {
   const isHanded =
     library !== undefined && !SERVING.test(library) && !/^(.*\.)?expect\b/.test(library) && call.args.some(isApp);
   if (isHanded || (!methodCalled(call) && routersOf(file, call.callee, call.unit).some(isCertain))) {
-    linkRequest(file.site(file.ownerOf(call), call.line), { url: HOLE, transport: "process" });
+    linkAnyRoute(file.site(file.ownerOf(call), call.line));
   }
 }
 
@@ -120,7 +122,7 @@ function linkDirectUses(file: JavaScriptFile): void {
   for (const [unit, { references = [], members = [] }] of file.facts.units.entries()) {
     const names = [...members, ...references.map(([use, line, chain]) => [use, line, chain.at(-1)] as const)];
     const internal = names.find(([, , name]) => INTERNAL.test(name ?? ""));
-    if (internal) linkRequest(file.site(file.ownerOf({ unit }), internal[1]), { url: HOLE, transport: "process" });
+    if (internal) linkAnyRoute(file.site(file.ownerOf({ unit }), internal[1]));
     for (const [use, line, [module, ...rest]] of references) {
       if (use === "probed") continue;
       const start: Expr = ["name", module === null ? rest.shift()! : MODULE + module];

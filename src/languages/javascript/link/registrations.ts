@@ -1,9 +1,9 @@
 import { loadKey, symbolKey } from "../../../graph/keys";
 import type { Timing } from "../../../graph/model";
-import type { Call, Unit } from "../facts";
+import { type Call, type Unit, WHOLE } from "../facts";
 import { chainOf } from "./externals";
 import type { JavaScriptFile } from "./file";
-import type { SymbolTarget } from "./targets";
+import { exportTargets, type SymbolTarget } from "./targets";
 
 /** Library functions that put their arguments into their result, and call none of them. */
 const WRAPPERS = new RegExp(
@@ -12,7 +12,7 @@ const WRAPPERS = new RegExp(
     String.raw`(React|react|preact/compat|preact)\.(memo|forwardRef|lazy|createContext)|solid-js\.lazy|next/dynamic`,
     String.raw`vue\.(defineComponent|defineAsyncComponent|computed|markRaw)|pinia\.defineStore|jotai\.atom|mobx-react(-lite)?\.observer`,
     String.raw`lodash(-es)?[./](debounce|throttle|memoize|once)|(reselect|@reduxjs/toolkit)\.create(Selector|AsyncThunk)`,
-    String.raw`(.*\.)?(vi|jest|mock)\.fn|(.*\.)?(test|it)(\.extend\(\))*\.extend|fastify-plugin`,
+    String.raw`(.*\.)?(vi|jest|mock)\.fn|(.*\.)?(test|it)(\.extend\(\))*\.extend|fastify-plugin|express-async-handler`,
   ].join("|")})$`,
 );
 
@@ -63,7 +63,10 @@ function registryOf(file: JavaScriptFile, [chain, byMethod]: NonNullable<Unit["i
 function keepArguments(file: JavaScriptFile, call: Call, entries: Entry[]): void {
   if (call.result === "run") return;
   const chain = chainOf(call.callee);
-  const [callee, other] = chain ? file.resolve(chain) : [];
+  // Calling a module calls its `module.exports`.
+  const [callee, other] = (chain ? file.resolve(chain) : []).flatMap((target) =>
+    target.kind === "module" ? exportTargets(file.project, target.file, WHOLE) : [target],
+  );
   const own = !other && callee?.kind === "symbol" && callee.rest.length === 0 ? callee : undefined;
   const wraps = call.result === "kept" && (call.pure || isWrapper(file, call));
   const hasSpread = call.args.some((argument) => Array.isArray(argument) && argument[0] === "spread");
