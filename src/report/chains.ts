@@ -11,6 +11,8 @@ export interface Step {
   line: number;
   /** How it leads on; absent at the change. */
   edge?: string;
+  /** For an entry point, its name, such as `GET /cart/{id}`. `symbol` is then its handler. */
+  entry?: string;
 }
 
 export function summarise(
@@ -39,5 +41,11 @@ export function stepOf(graph: Graph, hop: Hop, origins: Map<number, string>): St
   }
   if (!symbol || (symbol.kind === "test" && graph.symbol(hop.next.node)?.id === symbol.id)) return undefined;
   const { kind, file, line } = graph.describeEdge(hop.edge);
-  return { symbol: symbol.id, file: file ?? symbol.file, line: file === undefined ? symbol.line : line, edge: kind };
+  return {
+    symbol: symbol.id,
+    file: file ?? symbol.file,
+    line: file === undefined ? symbol.line : line,
+    edge: kind,
+    ...(symbol.entry && { entry: symbol.entry.name }),
+  };
 }

@@ -113,13 +113,14 @@ export function renderExplanations(explanations: Explanation[], { style, width }
     const [verdict, colour] = each.selected ? ["Selected", style.green] : ["Skipped", style.yellow];
     const doubt = each.confidence !== undefined && each.confidence < 1 ? ` (confidence ${each.confidence})` : "";
     const sentence = wrapText(`${verdict}: ${printable(each.because)}${doubt}.`, width, "  ");
-    const steps = each.chain.map(({ symbol, file, line, edge }) => ({
-      symbol: printable(symbol),
+    const steps = each.chain.map(({ symbol, file, line, edge, entry }) => ({
+      symbol: printable(entry ?? symbol),
+      short: printable(entry ?? shortName(symbol)),
       place: `${edge?.replaceAll("_", " ") ?? "changed"} at ${printable(file)}:${line}`,
     }));
     const fits = steps.every(({ symbol, place }) => symbol.length + place.length + 5 <= width);
-    const rows = steps.map(({ symbol, place }) =>
-      fits ? `    ${symbol} ${style.dim(place)}` : `    ${shortName(symbol)}\n      ${style.dim(place)}`,
+    const rows = steps.map(({ symbol, short, place }) =>
+      fits ? `    ${symbol} ${style.dim(place)}` : `    ${short}\n      ${style.dim(place)}`,
     );
     return [style.bold(printable(labelOf(each))), sentence.replace(verdict, colour), ...rows].join("\n");
   });

@@ -51,10 +51,11 @@ test("a client lists and calls every tool", async () => {
 test("a client reads the graph's statistics and entry points", async () => {
   const { client } = await connect(changedShop());
   const { resources } = await client.listResources();
-  const [stats] = await Promise.all(
+  const [stats, entries] = await Promise.all(
     resources.map(async ({ uri }) => JSON.parse((await client.readResource({ uri })).contents[0].text)),
   );
   expect(stats).toMatchObject({ suites: [{ id: "pytest", tests: 5 }], blind_spots: [{ file: "shop/plugins.py" }] });
+  expect(entries.entry_points).toMatchObject([{ name: "POST /checkout", symbol: "shop.web:checkout" }]);
 });
 
 test("a long answer is cut short, and its command still runs all of the selection", async () => {

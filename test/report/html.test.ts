@@ -33,6 +33,7 @@ test("draws the change, and picking a test lights up its chain", async (context)
   const { page, texts } = await open(context, changedShop());
   expect(await texts("h1")).toEqual(["2 of 5 tests, in 2 files"]);
   expect(await texts(".box.change b")).toEqual(["net", "legacy_rate"]);
+  expect(await texts(".box.entry.untested b")).toEqual(["POST /checkout"]);
   expect(await texts("#notes li")).toContain("J1 check out");
   expect(await texts(".lit")).toEqual([]);
 

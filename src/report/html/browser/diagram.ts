@@ -61,8 +61,8 @@ function titleOf(column: number, columns: number): string {
 }
 
 function button(box: Box, onPick: (box: Box) => void): HTMLElement {
-  const { role, label, place, tests, isLit } = box;
-  const reach = tests.length === 0 ? "no test" : count(tests.length, "test");
+  const { role, label, place, tests, isLit, isUntested } = box;
+  const reach = tests.length > 0 ? count(tests.length, "test") : isUntested ? "no test" : "";
   const made = element(
     "button",
     `box ${role}`,

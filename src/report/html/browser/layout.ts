@@ -12,6 +12,8 @@ export interface Box {
   /** Whether hops before it were left out for want of columns. */
   skips: boolean;
   isLit: boolean;
+  /** Whether no test reaches it. A box without tests may still be reached by some, on other chains than their surest. */
+  isUntested: boolean;
   y: number;
 }
 
@@ -54,11 +56,19 @@ export function layOut({ tests, untested }: Model, picked: Test | undefined, bet
       if (!own) return;
       // Lanes are bundled by where they come from.
       const stop = own.role === "lane" ? { ...own, key: `lane ${source!.key}` } : shown.stopFor(own);
-      const box: Box = boxes.get(stop.key) ?? { ...stop, tests: [], sources: new Map(), isLit: false, y: 0 };
+      const box: Box = boxes.get(stop.key) ?? {
+        ...stop,
+        tests: [],
+        sources: new Map(),
+        isLit: false,
+        isUntested: false,
+        y: 0,
+      };
       boxes.set(stop.key, box);
       if (test) box.tests.push(test);
       if (source) box.sources.set(source, (box.sources.get(source) ?? 0) + (test ? 1 : 0));
       box.isLit ||= stops === lit;
+      box.isUntested ||= !test && own === stops.at(-1) && box.role !== "more";
       reached[way] = box;
     });
     return [...boxes.values()];
