@@ -297,3 +297,21 @@ test("knows PHPUnit, Artisan and Composer's scripts", () => {
     ],
   });
 });
+
+test("knows a Django project's own runner", () => {
+  const tests = "from django.test import TestCase\n\nclass Tests(TestCase):\n    def test_it(self):\n        pass\n";
+  const repo = Repo.with({
+    "manage.py":
+      'import os\nfrom django.core.management import execute_from_command_line\nos.environ.setdefault("DJANGO_SETTINGS_MODULE", "settings")\n',
+    "settings.py": 'INSTALLED_APPS = ["cart", "login"]\n',
+    "cart/__init__.py": "",
+    "cart/tests.py": tests,
+    "login/__init__.py": "",
+    "login/tests.py": tests,
+  }).edit("cart/tests.py", "pass", "assert True");
+  expect(repo.select().suites).toMatchObject([{ runner: "django" }]);
+  expectVerdicts(repo, {
+    denied: ["./manage.py test --settings site.ci --parallel auto"],
+    allowed: ["python manage.py test cart", "python manage.py migrate"],
+  });
+});

@@ -33,7 +33,7 @@ const TOOLS = {
       --junit-?xml --html --confcutdir --config-file --log-file --override-ini`),
   }),
   unittest: (): Tool => ({
-    runner: /^pytest$/,
+    runner: /^(pytest|django)$/,
     narrows: flags(`${INFORMS} -k.* -p --pattern --tag`),
     values: flags("-t --top-level-directory --verbosity --settings --parallel --exclude-tag --durations"),
     verbs: /^discover$/,
