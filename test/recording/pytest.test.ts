@@ -263,7 +263,7 @@ def test_own():\n    price(0)\n    with socket.create_server(("127.0.0.1", 0)) a
     // With -S, `site` and the recorder start only once the attribute is gone.
     writeFileSync(
       join(site, "start.py"),
-      "import sys\nvars(sys).pop('monitoring', None)\nimport site, runpy\nsite.main()\nrunpy.run_module('pytest', run_name='__main__')\n",
+      "import sys\nkept = dict(vars(sys))\nvars(sys).pop('monitoring', None)\nimport site, runpy\nsite.main()\nsys.monitoring = kept.get('monitoring')\nrunpy.run_module('pytest', run_name='__main__')\n",
     );
     repo.edit("whichtests.toml", '"-m","pytest"', `"-S",${JSON.stringify(join(site, "start.py"))}`).commit();
     expect(repo.whichtests(["run", "--all", "--record"]).stderr).toContain("Recorded 3 tests");
