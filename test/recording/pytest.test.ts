@@ -165,6 +165,8 @@ describe("work that is done once for many tests", () => {
       "STATE = {}\n\ndef fill():\n    STATE['it'] = build()\n\ndef prepare():\n    fill()\n\ndef get():\n    if not STATE:\n        prepare()\n    return STATE['it']\n",
     "a cache on a long-lived object":
       "class Box:\n    def __init__(self):\n        self._it = None\n    def fetch(self, make):\n        if self._it is None:\n            self._it = make()\n        return self._it\n\nBOX = Box()\n\ndef get():\n    return BOX.fetch(build)\n",
+    "a cache on a long-lived object, after one on a new object":
+      "class Box:\n    def __init__(self, it):\n        self._it = it\n    def fetch(self):\n        if self._it is None:\n            self._it = build()\n        return self._it\n\nBOX = Box(None)\n\ndef get():\n    return Box(1).fetch() * BOX.fetch()\n",
     "a cache on the class":
       "class Box:\n    _made = {}\n    def __init__(self):\n        self.key = 1\n    def fetch(self):\n        if self.key not in self._made:\n            self._made[self.key] = build()\n        return self._made[self.key]\n\ndef get():\n    return Box().fetch()\n",
     "a cached property":

@@ -73,6 +73,8 @@ muted = set()
 counted = set()
 # The ids of the objects that the current test made for itself. An older object cannot have one of them.
 young = set()
+# The classes, with their bases, of which an object was made for more than one test.
+long_lived = set()
 # The groups that the current test has opened, by the id of their code.
 live = {}
 groups = {}
@@ -160,16 +162,19 @@ def enter(site, frame):
     counted.add(site)
     site.entries += 1
     if site.makes:
+        made = frame.f_locals.get(site.code.co_varnames[0])
         if is_shared:
             site.entries += PATIENCE // 10
+            long_lived.update(type(made).__mro__[:-1])
         else:
-            young.add(id(frame.f_locals.get(site.code.co_varnames[0])))
+            young.add(id(made))
     if not site.group:
         return site.entries > PATIENCE
     if site.receivers and site.entries <= PATIENCE and id(site.code) not in live:
         given = frame.f_locals
         if all(is_young(given.get(path[0]), path[1:]) for path in site.receivers):
-            return False
+            # The next call may be on an older object, if there are any of this kind.
+            return all(len(path) == 2 and long_lived.isdisjoint(type(given[path[0]]).__mro__) for path in site.receivers)
     note(site.group, frame.f_back)
     group = live[id(site.code)] = groups.get(site.group) or groups.setdefault(site.group, Group())
     group.items.add(site.item)
