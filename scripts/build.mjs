@@ -33,7 +33,7 @@ const loadLazily = {
 
 const { outputFiles } = await build({
   absWorkingDir: root,
-  entryPoints: { whichtests: "src/cli/entry.ts", index: "src/index.ts", ...lazyBundles },
+  entryPoints: { whichtests: "src/cli/entry.ts", index: "src/index.ts", worker: "src/worker.ts", ...lazyBundles },
   plugins: [loadLazily],
   // A real `import()` would start Node's ES module loader.
   supported: { "dynamic-import": false },

@@ -2,7 +2,7 @@ import { idOf } from "../git/listing";
 import { Snapshot } from "../git/snapshot";
 import type { Index } from "./cache/index-file";
 import type { Extractor } from "./extractor";
-import { mayBeScript } from "./facts";
+import { LARGEST_SOURCE, mayBeScript } from "./facts";
 import { Graph, type Relinked } from "./graph";
 import { JOINS, linkUnit, pluginUnits } from "./link";
 import type { Manifest } from "./model";
@@ -100,11 +100,14 @@ function link(project: Project, name: string, store: GraphStore): { id: number; 
 function openProject(context: BuildContext, snapshot: Snapshot, index?: Index, before?: Snapshot): Project {
   const { plugins, settings, extractor } = context;
   const differences = before ? snapshot.differences(before) : snapshot.paths();
+  const isSource = (path: string): boolean => plugins.languages.some((language) => language.owns(path));
   const needsParsing = (path: string): boolean =>
-    (mayBeScript(path) || plugins.languages.some((language) => language.owns(path))) &&
-    !extractor.has(path, idOf(snapshot.entry(path) ?? ""));
+    (mayBeScript(path) || isSource(path)) && !extractor.has(path, idOf(snapshot.entry(path) ?? ""));
   const isConsulted = (path: string): boolean => plugins.languages.some((language) => language.consults?.(path));
-  snapshot.prefetch(differences.filter((path) => needsParsing(path) || isConsulted(path)));
+  const unparsed = differences.filter(needsParsing);
+  snapshot.prefetch([...unparsed, ...differences.filter(isConsulted)]);
+  const sources = unparsed.filter(isSource).map((path) => ({ path, bytes: snapshot.read(path) ?? Buffer.alloc(0) }));
+  extractor.expect(sources.filter(({ bytes }) => bytes.length > 0 && bytes.length <= LARGEST_SOURCE));
   const earlier = index && before && { memo: index.memo, snapshot: before, differences, settings: index.settings };
   return new Project(snapshot, settings, plugins, extractor, earlier);
 }

@@ -1,6 +1,8 @@
 import { join } from "node:path";
 import { readContainer, writeContainer } from "./cache/container";
+import { parseKeepingText } from "./memo";
 import type { Extraction, Language } from "./plugins";
+import { Workers } from "./workers";
 
 const FILE = "edits.bin";
 
@@ -8,6 +10,7 @@ const FILE = "edits.bin";
 export class Extractor {
   /** How many files this run has parsed. */
   parsed = 0;
+  private workers: Workers | undefined;
   private readonly earlier = new Map<string, Buffer>();
   /** Set once the base is indexed: what is extracted from then on belongs to the edits. */
   private edits: Map<string, Buffer> | undefined;
@@ -18,6 +21,11 @@ export class Extractor {
     container?.close();
   }
 
+  /** Says which files of one snapshot will be asked for, so that other cores can start on them. */
+  expect(files: { path: string; bytes: Buffer }[]): void {
+    this.workers = Workers.start(files);
+  }
+
   has(path: string, contentId: string): boolean {
     return this.earlier.has(`${contentId} ${path}`);
   }
@@ -26,8 +34,9 @@ export class Extractor {
     const key = `${contentId} ${path}`;
     const known = this.earlier.get(key);
     if (!known) this.parsed++;
-    const extraction = known ? JSON.parse(known.toString()) : language.extract(path, read());
-    this.edits?.set(key, known ?? Buffer.from(JSON.stringify(extraction)));
+    const json = known?.toString() ?? this.workers?.take(path);
+    const extraction = json === undefined ? language.extract(path, read()) : parseKeepingText<Extraction<unknown>>(json);
+    this.edits?.set(key, known ?? Buffer.from(json ?? JSON.stringify(extraction)));
     return extraction;
   }
 

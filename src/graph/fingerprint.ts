@@ -17,8 +17,9 @@ export class Hasher {
 
   text(value: string): this {
     this.integer(value.length);
-    for (let index = 0; index < value.length; index++) this.integer(value.charCodeAt(index));
-    return this;
+    const last = value.length - 1;
+    for (let index = 0; index < last; index += 2) this.integer(value.charCodeAt(index) | (value.charCodeAt(index + 1) << 16));
+    return value.length & 1 ? this.integer(value.charCodeAt(last)) : this;
   }
 
   fingerprint(value: Fingerprint): this {

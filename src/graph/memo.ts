@@ -168,8 +168,17 @@ export class Memo {
   }
 }
 
+const texts = new WeakMap<object, string>();
+
+/** Parses an object that a query will return, so that it need not be written out again. */
+export function parseKeepingText<Result extends object>(json: string): Result {
+  const value = JSON.parse(json);
+  texts.set(value, json);
+  return value;
+}
+
 function stringify(value: unknown): string {
-  return JSON.stringify(value) ?? "";
+  return texts.get(value as object) ?? JSON.stringify(value) ?? "";
 }
 
 function parse(json: string): unknown {

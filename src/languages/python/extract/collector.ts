@@ -8,13 +8,14 @@ const LONGEST_CODE = 20_000;
 
 /** Gathers the uses of one stretch of code, each once. */
 export class Collector {
-  private readonly seenRefs = new Map<Chain, Use[]>();
-  private readonly seenMembers = new Set<string>();
-  private readonly seenStrings = new Set<string>();
+  private seenRefs: Map<Chain, Use[]> | undefined;
+  private seenMembers: Set<string> | undefined;
+  private seenStrings: Set<string> | undefined;
 
   constructor(readonly uses: Uses) {}
 
   ref(chain: Chain, use: Use, line: number): void {
+    this.seenRefs ??= new Map();
     const seen = this.seenRefs.get(chain);
     if (seen?.includes(use)) return;
     if (seen) seen.push(use);
@@ -24,6 +25,7 @@ export class Collector {
   }
 
   member(name: string, line: number): void {
+    this.seenMembers ??= new Set();
     if (this.seenMembers.has(name)) return;
     this.seenMembers.add(name);
     this.uses.members ??= [];
@@ -31,6 +33,7 @@ export class Collector {
   }
 
   string(text: string, line: number): void {
+    this.seenStrings ??= new Set();
     if (text.length > LONGEST_CODE || this.seenStrings.has(text) || !mayName(text)) return;
     this.seenStrings.add(text);
     this.uses.strings ??= [];

@@ -99,7 +99,7 @@ export class Definitions {
     const wrapped = outer.locals.get(node.name);
     if (wrapped && outerNotes) wrapped.origins = depth === 1 ? FIRST_PARAMETER : INNER_PARAMETER;
     scope.gather(body);
-    for (const name of scope.globals) this.globals.add(name);
+    for (const name of scope.globals ?? []) this.globals.add(name);
 
     const effects: Effects = symbol.effects ?? {};
     const self = hasSelf ? parameters[0]?.name : undefined;

@@ -2,10 +2,7 @@ import { type Chain, type Effects, FIRST_PARAMETER, INNER_PARAMETER } from "../f
 import type { Call, Expression } from "../syntax/tree";
 import { chainIn } from "./expr";
 import type { Scope } from "./scope";
-import { calledName } from "./shapes";
-
-/** The methods by which the builtin containers are filled. */
-export const FILLERS = new Set(["append", "appendleft", "add", "insert", "extend", "update", "setdefault"]);
+import { calledName, FILLERS } from "./shapes";
 
 /** Notes what a function does with its parameters, as its code is read. Nested functions add to the outermost one's. */
 export class EffectNotes {

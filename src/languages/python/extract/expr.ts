@@ -97,11 +97,9 @@ function isNumeric(items: Expression[]): boolean {
   );
 }
 
-const noted = new WeakSet<Local>();
-
 function noteLocal(name: string, local: Local): void {
-  if (noted.has(local)) return;
-  noted.add(local);
+  if (local.noted) return;
+  local.noted = true;
   const options = local.values.map(({ value, element }): Expr => {
     const expr = toExpr(value, local.scope, 2);
     return element && expr !== null ? ["member", expr, null] : expr;

@@ -1,10 +1,10 @@
 import { appendTo, type Use } from "../facts";
 import type { Call, Comprehension, Expression, Field, Lambda, Operation, Subscript } from "../syntax/tree";
 import type { Collector } from "./collector";
-import { type EffectNotes, FILLERS } from "./effects";
+import type { EffectNotes } from "./effects";
 import { toCall, toExpr } from "./expr";
 import { partsOfTarget, Scope } from "./scope";
-import { calledName, formattedAttributes, holdsComposedText, isComposedText, isWorthKeeping } from "./shapes";
+import { calledName, FILLERS, formattedAttributes, holdsComposedText, isComposedText, isWorthKeeping } from "./shapes";
 
 /** Calls whose first argument is an object and whose second is the name of one of its attributes. */
 const ATTRIBUTE_CALLS = new Set(["getattr", "hasattr", "setattr", "delattr", "object", "spy"]);
@@ -285,7 +285,9 @@ export class ExpressionReader {
     this.deferred ??= use === "keep" || use === "given" ? use : "pass";
     this.composing = false;
     this.read(node.body, "keep");
-    Object.assign(this, { scope, deferred, composing });
+    this.scope = scope;
+    this.deferred = deferred;
+    this.composing = composing;
   }
 }
 

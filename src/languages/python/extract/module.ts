@@ -7,10 +7,9 @@ import type { Assign, Clause, Expression, Module, Simple, Statement } from "../s
 import { readBody, readClause, readImport } from "./bodies";
 import { Collector } from "./collector";
 import { Definitions, noteDocstring } from "./definitions";
-import { FILLERS } from "./effects";
 import { toExpr } from "./expr";
 import { importedNames, moduleOf, partsOfTarget, Scope } from "./scope";
-import { isMainGuard, isTypingGuard } from "./shapes";
+import { FILLERS, isMainGuard, isTypingGuard } from "./shapes";
 import { addStep, makeStep, placeOf, readValue } from "./steps";
 
 export const MAIN = "__main__";

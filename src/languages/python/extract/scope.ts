@@ -10,13 +10,17 @@ export interface Local {
   origins: number;
   parameter: boolean;
   scope: Scope;
+  /** Whether its one value is a composed text, once that is known. */
+  composed: boolean | undefined;
+  /** Whether its values are in the facts already. */
+  noted: boolean;
 }
 
 /** The names of one function, class body, lambda or comprehension. The module's names are left to linking. */
 export class Scope {
   readonly locals = new Map<string, Local>();
-  readonly globals = new Set<string>();
-  private readonly nonlocals = new Set<string>();
+  globals: string[] | undefined;
+  private nonlocals: string[] | undefined;
 
   constructor(
     readonly kind: "module" | "class" | "function" | "inline",
@@ -29,7 +33,7 @@ export class Scope {
   find(name: string): Local | undefined {
     let seesClass = true;
     for (let scope: Scope | undefined = this; scope; scope = scope.parent) {
-      if (scope.globals.has(name)) return undefined;
+      if (scope.globals?.includes(name)) return undefined;
       const local = scope.kind !== "class" || seesClass ? scope.locals.get(name) : undefined;
       if (local) return local;
       seesClass &&= scope.kind === "inline";
@@ -38,10 +42,10 @@ export class Scope {
   }
 
   bind(name: string, chain: Chain = `$${name}`, value: Expression | null = null, element = false): Local {
-    let local = this.nonlocals.has(name) ? this.parent?.find(name) : this.locals.get(name);
+    let local = this.nonlocals?.includes(name) ? this.parent?.find(name) : this.locals.get(name);
     if (!local) {
-      local = { chains: [], values: [], origins: 0, parameter: false, scope: this };
-      if (!this.globals.has(name)) this.locals.set(name, local);
+      local = { chains: [], values: [], origins: 0, parameter: false, scope: this, composed: undefined, noted: false };
+      if (!this.globals?.includes(name)) this.locals.set(name, local);
     }
     if (!local.chains.includes(chain)) local.chains.push(chain);
     local.values.push({ value, element });
@@ -71,8 +75,10 @@ export class Scope {
           for (const [name, chain] of importedNames(statement)) this.bind(name, chain);
           break;
         case "global":
+          this.globals = [...(this.globals ?? []), ...statement.names];
+          break;
         case "nonlocal":
-          for (const name of statement.names) (statement.kind === "global" ? this.globals : this.nonlocals).add(name);
+          this.nonlocals = [...(this.nonlocals ?? []), ...statement.names];
           break;
         case "compound":
           for (const { keyword, targets, values, body: block } of statement.clauses) {

@@ -21,6 +21,13 @@ const NOTABLE_CALLS = new Set(
     .split(" "),
 );
 
+/** The methods by which the builtin containers are filled. */
+export const FILLERS = new Set(["append", "appendleft", "add", "insert", "extend", "update", "setdefault"]);
+
+export function isContainerOrPathCall(name: string): boolean {
+  return FILLERS.has(name) || PATH_CALLS.has(name) || name === "get" || name === "join";
+}
+
 /** The name that a call is written with: `join` in `os.path.join(a, b)`. */
 export function calledName({ callee }: Call): string {
   return callee.kind === "name" ? callee.id : callee.kind === "attribute" ? callee.name : "";
@@ -64,17 +71,17 @@ function isText(node: Expression, scope: Scope): boolean {
   );
 }
 
-const checking = new Set<object>();
-
 /** Whether a local is assigned such an expression, and nothing else. What it names then depends on how it is used. */
 export function holdsComposedText(name: string, scope: Scope): boolean {
   const local = scope.find(name);
-  const only = local?.values.length === 1 && local.scope.kind === "function" ? local.values[0]! : undefined;
-  if (!local || !only?.value || only.element || checking.has(local)) return false;
-  checking.add(local);
-  const result = isComposedText(only.value, local.scope);
-  checking.delete(local);
-  return result;
+  if (!local || local.values.length !== 1 || local.scope.kind !== "function") return false;
+  if (local.composed === undefined) {
+    const { value, element } = local.values[0]!;
+    // Set first, since the value may mention the name itself.
+    local.composed = false;
+    local.composed = value !== null && !element && isComposedText(value, local.scope);
+  }
+  return local.composed;
 }
 
 function isConstantName(node: Expression): boolean {

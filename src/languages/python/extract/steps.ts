@@ -6,7 +6,7 @@ import { Collector } from "./collector";
 import { chainIn, toCall } from "./expr";
 import { ExpressionReader } from "./expressions";
 import type { Scope } from "./scope";
-import { isComposedText } from "./shapes";
+import { isComposedText, isWorthKeeping } from "./shapes";
 
 /** Reads one step. `read` gets the reader for it. */
 export function makeStep(
@@ -34,10 +34,7 @@ export function readValue(node: Expression, reader: ExpressionReader, step: Step
   step.call = toCall(node, reader.scope);
   reader.ownCall(node);
   // The call is kept once, on the step.
-  const own = step.calls?.findIndex(
-    (call) => call.line === node.line && JSON.stringify(call.callee) === JSON.stringify(step.call!.callee),
-  );
-  if (own === 0) step.calls!.shift();
+  if (isWorthKeeping(node, reader.scope)) step.calls?.shift();
 }
 
 export function addStep(symbol: PythonSymbol, step: Step): void {

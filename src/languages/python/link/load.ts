@@ -24,11 +24,9 @@ function describeImport(file: PythonFile, use: ImportUse): string[] {
   const [module, names] = use;
   const loaded = modulesLoaded(file, use);
   const isOurs = findModule(file.project, folderOf(file.path), module).some(({ kind }) => kind === "module");
-  // The standard library is always there. Of any other library, the module or the name may not be.
-  if (!isOurs)
-    return STANDARD_MODULES.has(module.split(".")[0]!) && module !== "__future__"
-      ? []
-      : [...loaded, module, ...names.map((name) => `${module}:${name}`)];
+  // A standard module is always there. Any other may not be, nor may a name in it.
+  const isSure = STANDARD_MODULES.has(module) && (names.length === 0 || module === "typing");
+  if (!isOurs) return isSure ? [] : [...loaded, module, ...names.map((name) => `${module}:${name}`)];
   const missing = names.filter(
     (name) => name !== "*" && file.resolve(`${module}:${name}`).every(({ target }) => target.kind === "missing"),
   );

@@ -4,9 +4,11 @@ import type { EdgeOptions, Timing } from "../../../graph/model";
 import { allMembersKey, classValueKey } from "../../../linking/members";
 import { linkString } from "../../../linking/strings";
 import { optionsOf } from "../../../linking/value";
-import type { Chain, ImportUse, Use } from "../facts";
+import { isContainerOrPathCall } from "../extract/shapes";
+import { type Chain, type ImportUse, tailOf, type Use } from "../facts";
+import { BUILTINS } from "../resolve/standard";
 import type { PythonFile } from "../file";
-import { attributeKey, generatedKey, IMPORT_PROBE, keyedKey, readKey, topLevelKey } from "../keys";
+import { attributeKey, generatedKey, IMPORT_PROBE, keyedKey, libraryKey, readKey, topLevelKey } from "../keys";
 import { classInfo, memberOf } from "../resolve/classes";
 import { constantOf } from "../resolve/constants";
 import { findModule, type ModuleTarget } from "../resolve/modules";
@@ -61,9 +63,14 @@ export function linkReference(place: Place, chain: Chain, use: Use, timing?: Tim
   }
 }
 
-export function linkResolution(place: Place, { target, rest }: Resolution, use: Use, timing?: Timing): void {
+export function linkResolution(place: Place, { target, rest }: Resolution, written: Use, timing?: Timing): void {
   const { file, from, line } = place;
-  if (target.kind === "external") return;
+  if (target.kind === "external") {
+    // The edge leads nowhere, but it differs once the name stands for something else.
+    if (!BUILTINS.has(target.name)) file.out.edge(from, libraryKey(target.name), "uses", line, NEVER);
+    return;
+  }
+  const use = isMistakenCall({ target, rest }, written) ? "call" : written;
   if (target.kind === "module") {
     linkModuleValue(place, target, rest, use === "pass" && timing === "stored" ? "keep" : use);
     return;
@@ -81,6 +88,13 @@ export function linkResolution(place: Place, { target, rest }: Resolution, use: 
   for (const name of members) file.out.edge(from, attributeKey(name), "uses", line, isLate ? STORED : undefined);
 }
 
+/** `cache.get(key)`, `cache.add(x)` and `paths.join(a, b)` look like uses of a container or a path, until they resolve. */
+function isMistakenCall({ target, rest }: Resolution, use: Use): boolean {
+  if ((use !== "keyed" && use !== "write" && use !== "part") || target.kind === "variable" || target.kind === "module") return false;
+  return isContainerOrPathCall(tailOf(rest.at(-1) ?? target.name));
+}
+
+const NEVER: EdgeOptions = { timing: "never" };
 const STORED: EdgeOptions = { timing: "stored" };
 type Edge = (to: string, natural: Timing) => void;
 

@@ -138,6 +138,8 @@ function linkAsRunner(
   acts: boolean,
 ): void {
   const timingOf = (chain: Chain, use: Use): Timing | null | undefined => {
+    // A library's name is no edge of the load's own, unless the step can fail there.
+    if (!acts && file.resolve(chain).every(({ target }) => target.kind === "external")) return null;
     if (chain === step.callee && (use === "call" || use === "chained")) return calleeTiming(file, step, handling);
     if (use === "given") return handling.invokes ? undefined : acts && !isCallable(file, chain) ? "runs" : null;
     if (use === "keep" || use === "type") return step.role === "control" ? undefined : null;

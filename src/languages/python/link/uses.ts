@@ -1,5 +1,6 @@
 import { HOLE, symbolKey } from "../../../graph/keys";
 import type { Timing } from "../../../graph/model";
+import type { Expr } from "../../../linking/expression";
 import { textsOf } from "../../../linking/value";
 import { looksLikeCode } from "../extract/collector";
 import { usesOfCode } from "../extract/extract";
@@ -46,7 +47,9 @@ export function linkUses(
     else linkText({ file, from, line }, text);
   }
   for (const [expr, line] of uses.texts ?? []) {
-    for (const text of textsOf(file.evaluate(expr, symbol))) {
+    const texts = textsOf(file.evaluate(expr, symbol));
+    // What the evaluator could not place may still name something: `loader.resolve("data/zones.json")`.
+    for (const text of texts.includes(HOLE) ? [...texts, ...literalArguments(expr)] : texts) {
       if (looksLikeCode(text)) code(text.replaceAll(HOLE, "_"), line);
       else if (text !== HOLE && !options.skipsText?.(text)) linkText({ file, from, line }, text);
     }
@@ -54,6 +57,12 @@ export function linkUses(
   for (const call of [...(uses.call ? [uses.call] : []), ...(uses.calls ?? [])]) {
     linkDynamicCall({ file, from, line: call.line, symbol, call, linkCode: (text) => code(text, call.line) });
   }
+}
+
+function literalArguments(expr: Expr): string[] {
+  if (!Array.isArray(expr)) return typeof expr === "string" ? [expr] : [];
+  if (expr[0] === "member") return literalArguments(expr[1]);
+  return expr[0] === "call" ? [expr[1], ...expr[2], ...(expr[3] ?? []).map(([, value]) => value)].flatMap(literalArguments) : [];
 }
 
 /** Links code that stands in a string or a docstring, as if it were `from`'s own and all on one line. */

@@ -110,12 +110,10 @@ class Resolver {
 
   chain(file: string, chain: Chain): Resolution[] {
     const colon = chain.indexOf(":");
-    const attributes = chain
-      .slice(colon + 1)
-      .split(".")
-      .filter((name) => name !== "");
+    const tail = chain.slice(colon + 1);
+    const attributes = tail === "" ? [] : tail.includes(".") ? tail.split(".").filter((name) => name !== "") : [tail];
     const found = this.root(file, colon < 0 ? attributes.shift()! : chain.slice(0, colon + 1));
-    return found.flatMap((target) => this.descend(target, attributes));
+    return found.length === 1 ? this.descend(found[0]!, attributes) : found.flatMap((target) => this.descend(target, attributes));
   }
 
   private root(file: string, root: string): Target[] {
@@ -129,7 +127,7 @@ class Resolver {
       const modules = findModule(project, folderOf(file), root.slice(0, -1));
       return modules.length > 0 ? modules : [{ kind: "missing", file: "", name: root }];
     }
-    const found = this.name(file, root);
+    const found = this.shared ? globalOf(project, file, root) : this.name(file, root);
     if (found.length > 0) return found;
     return BUILTINS.has(root) || root.startsWith("__")
       ? [{ kind: "external", name: root }]
@@ -137,14 +135,15 @@ class Resolver {
   }
 
   private descend(target: Target, attributes: string[]): Resolution[] {
-    const [name, ...rest] = attributes;
-    if (name === undefined) return [{ target, rest }];
+    const name = attributes[0];
+    if (name === undefined) return [{ target, rest: attributes }];
     if (target.kind === "external")
       return [{ target: { kind: "external", name: [target.name, ...attributes].join(".") }, rest: [] }];
     if (target.kind !== "module") return [{ target, rest: attributes }];
     const next = this.attribute(target, name);
     if (name.startsWith("__") && next[0]!.kind === "missing") return [{ target, rest: attributes }];
-    return next.flatMap((each) => this.descend(each, rest));
+    const rest = attributes.slice(1);
+    return next.length === 1 ? this.descend(next[0]!, rest) : next.flatMap((each) => this.descend(each, rest));
   }
 }
 
@@ -167,6 +166,19 @@ function best(resolutions: Resolution[]): Resolution[] {
 }
 
 const NO_FOLDER = "/";
+
+/** Most chains of a file start with the same few imports, and builtins need no look-up at all. */
+function globalOf(project: Project, file: string, name: string): Target[] {
+  const outline = outlineOf(project, file);
+  const chains = outline.bindings.get(name);
+  if (!chains && outline.stars.length === 0) return [];
+  if (chains?.length === 1 && chains[0] === `=${name}:` && outline.stars.length === 0) {
+    return [{ kind: outline.symbols.get(name)!.kind as SymbolTarget["kind"], file, name }];
+  }
+  return importedName(project, file, name);
+}
+
+const importedName = defineQuery("python name", (project, file: string, name: string) => new Resolver(project, true).name(file, name));
 
 const attributeOf = defineQuery("python attribute", (project, file: string, folder: string, name: string): Target[] =>
   new Resolver(project, false).attribute(
