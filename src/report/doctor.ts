@@ -83,6 +83,7 @@ function toml(file: string, ignore: string[], rules: Advice["rules"]): string {
   return [
     ...(table ? ["[tool.whichtests]"] : []),
     ...(ignore.length > 0 ? ignoring : []),
+    ...(rules.length > 0 ? ["# Name the tests that need each file. If none does, it belongs in `ignore`"] : []),
     ...rules.flatMap(({ changed, tests }) => [
       `[[${table}rules]]`,
       `changed = ${quoted(changed)}`,
