@@ -1,10 +1,10 @@
 import { unique } from "../base/collections";
+import { isFurniture } from "../base/furniture";
 import { folderOf, foldersAbove, nameOf } from "../base/paths";
 import type { Graph, GraphSymbol } from "../graph/graph";
 import { folderKey, loadKey } from "../graph/keys";
 import { networkOf } from "../graph/reach/network";
 import type { FileChange } from "./files";
-import { isFurniture } from "./furniture";
 
 /** The node of the nearest folder that a module claims, if the file is part of that module without being read. */
 export function claimOn(graph: Graph, path: string): number | undefined {

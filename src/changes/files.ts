@@ -1,4 +1,5 @@
 import type { Analysis } from "../analysis/analyse";
+import { isFurniture } from "../base/furniture";
 import { matchesAny } from "../base/globs";
 import { folderOf, isWithin, nameOf, relativeTo } from "../base/paths";
 import { idOf, MODES, modeOf } from "../git/listing";
@@ -8,7 +9,6 @@ import type { Suite } from "../graph/plugins";
 import { runnerNamed } from "../graph/suites";
 import { claimOn } from "./claims";
 import { essenceDiffers, suiteSettingsDiffer, suitesAround, suitesInstalledBy, withEndToEnd } from "./configs";
-import { isFurniture } from "./furniture";
 import type { Names } from "./names";
 import type { Reason } from "./reason";
 import type { ChangeKind } from "./symbols";

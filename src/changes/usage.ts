@@ -1,4 +1,5 @@
 import type { Analysis } from "../analysis/analyse";
+import { isFurniture } from "../base/furniture";
 import { matchesAny } from "../base/globs";
 import { nameOf } from "../base/paths";
 import { languageOf } from "../graph/facts";
@@ -8,7 +9,6 @@ import { findUser } from "../graph/reach/cone";
 import { networkOf } from "../graph/reach/network";
 import { suitesOwning } from "../graph/suites";
 import { claimsItsFolder } from "./claims";
-import { isFurniture } from "./furniture";
 import type { Names, Naming } from "./names";
 
 /** How the rest of the repository gets at one file. */

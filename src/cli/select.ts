@@ -66,7 +66,7 @@ async function render(format: Format, selection: Selection, report: Report, args
     const end = args.has("null") ? "\0" : "\n";
     return plainArguments(selection).reduce((text, arg) => text + arg + end, "");
   }
-  const { toReview } = await import("../report/review");
+  const { toReview } = await import("../integrations/review");
   const review = await toReview(selection, report, !args.has("files") && !args.has("changed"));
   if (format === "markdown") return (await import("../report/markdown")).renderMarkdown(review);
   return (await import("../report/html/page")).renderPage(selection, review);

@@ -35,7 +35,8 @@ export class Extractor {
     const known = this.earlier.get(key);
     if (!known) this.parsed++;
     const json = known?.toString() ?? this.workers?.take(path);
-    const extraction = json === undefined ? language.extract(path, read()) : parseKeepingText<Extraction<unknown>>(json);
+    const extraction =
+      json === undefined ? language.extract(path, read()) : parseKeepingText<Extraction<unknown>>(json);
     this.edits?.set(key, known ?? Buffer.from(json ?? JSON.stringify(extraction)));
     return extraction;
   }

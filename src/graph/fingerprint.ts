@@ -18,7 +18,8 @@ export class Hasher {
   text(value: string): this {
     this.integer(value.length);
     const last = value.length - 1;
-    for (let index = 0; index < last; index += 2) this.integer(value.charCodeAt(index) | (value.charCodeAt(index + 1) << 16));
+    for (let index = 0; index < last; index += 2)
+      this.integer(value.charCodeAt(index) | (value.charCodeAt(index + 1) << 16));
     return value.length & 1 ? this.integer(value.charCodeAt(last)) : this;
   }
 

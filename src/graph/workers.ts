@@ -82,7 +82,10 @@ export function extractAhead({ paths, bytes, ends, states, port }: WorkerInput, 
     try {
       const path = paths[index]!;
       const source = Buffer.from(bytes.subarray(ends[index - 1] ?? 0, ends[index]));
-      port.postMessage([index, JSON.stringify(languages.find((language) => language.owns(path))!.extract(path, source))]);
+      port.postMessage([
+        index,
+        JSON.stringify(languages.find((language) => language.owns(path))!.extract(path, source)),
+      ]);
     } finally {
       Atomics.store(states, index, DONE);
       Atomics.notify(states, index);

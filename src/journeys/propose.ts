@@ -1,7 +1,7 @@
 import type { Analysis } from "../analysis/analyse";
 import { groupBy, unique } from "../base/collections";
+import { isFurniture } from "../base/furniture";
 import { compareText, count } from "../base/text";
-import { isFurniture } from "../changes/furniture";
 import { languageOf, traitsOf } from "../graph/facts";
 import type { GraphSymbol } from "../graph/graph";
 import { entryPointsOf, isNamed, qualifiedName } from "./entries";

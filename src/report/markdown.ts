@@ -1,6 +1,6 @@
 import { groupBy, unique } from "../base/collections";
 import { compareText, count, grouped } from "../base/text";
-import type { Review } from "./review";
+import type { Review } from "../integrations/review";
 import { printable } from "./style";
 import { VERIFY_MANUALLY } from "./text";
 import type { Report, TestReport } from "./types";

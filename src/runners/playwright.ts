@@ -1,6 +1,6 @@
+import { isFurniture } from "../base/furniture";
 import { folderOf, nameOf } from "../base/paths";
 import { escapeRegExp } from "../base/text";
-import { isFurniture } from "../changes/furniture";
 import { ROOT } from "../graph/keys";
 import type { Project } from "../graph/project";
 import {

@@ -1,5 +1,5 @@
+import { isFurniture } from "../../base/furniture";
 import { isWithin, joinPath } from "../../base/paths";
-import { isFurniture } from "../../changes/furniture";
 import { runKey, suiteKey } from "../../graph/keys";
 import type { Fragment } from "../../graph/model";
 import type { Project } from "../../graph/project";

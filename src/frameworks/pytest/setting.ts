@@ -103,7 +103,8 @@ export class Setting {
       this.mentioned.add(name);
     }
     // These run further tests, given as text, which may ask for anything.
-    if (unknown.includes("pytester") || unknown.includes("testdir")) out.guess(test, ANY_FIXTURE, "computed_fixture", line);
+    if (unknown.includes("pytester") || unknown.includes("testdir"))
+      out.guess(test, ANY_FIXTURE, "computed_fixture", line);
     const foreign = unknown.filter((name) => !BUILT_IN.has(name));
     // A fixture that is made by a call, or comes from a plugin list that we cannot read, is still found by its name.
     for (const name of foreign) out.edge(test, fixtureKey(name), "gets the fixture", line, { confidence: 0.5 });

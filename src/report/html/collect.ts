@@ -2,10 +2,10 @@ import { unique } from "../../base/collections";
 import type { GraphSymbol } from "../../graph/graph";
 import { CONFIDENCES } from "../../graph/model";
 import { type Hop, hopsOf } from "../../graph/reach/chains";
+import type { Review } from "../../integrations/review";
 import type { Cause, Selection } from "../../selection/model";
 import { selectedFiles } from "../../selection/work";
 import { type Step, stepOf } from "../chains";
-import type { Review } from "../review";
 import type { PageData, PageStep, PageTest } from "./page-data";
 
 export function collectPage(selection: Selection, review: Review): PageData {

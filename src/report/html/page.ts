@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import type { Review } from "../../integrations/review";
 import type { Selection } from "../../selection/model";
-import type { Review } from "../review";
 import { collectPage } from "./collect";
 
 /** One page that needs nothing else. Names reach it only as JSON, and its script sets them only as text. */

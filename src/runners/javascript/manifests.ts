@@ -1,5 +1,5 @@
+import { isFurniture } from "../../base/furniture";
 import { folderOf, nameOf } from "../../base/paths";
-import { isFurniture } from "../../changes/furniture";
 import { filesTagged } from "../../graph/facts";
 import type { Suite } from "../../graph/plugins";
 import type { Project } from "../../graph/project";

@@ -6,7 +6,6 @@ import { linkString } from "../../../linking/strings";
 import { optionsOf } from "../../../linking/value";
 import { isContainerOrPathCall } from "../extract/shapes";
 import { type Chain, type ImportUse, tailOf, type Use } from "../facts";
-import { BUILTINS } from "../resolve/standard";
 import type { PythonFile } from "../file";
 import { attributeKey, generatedKey, IMPORT_PROBE, keyedKey, libraryKey, readKey, topLevelKey } from "../keys";
 import { classInfo, memberOf } from "../resolve/classes";
@@ -14,6 +13,7 @@ import { constantOf } from "../resolve/constants";
 import { findModule, type ModuleTarget } from "../resolve/modules";
 import { type MissingTarget, type Resolution, resolve, type SymbolTarget } from "../resolve/names";
 import { outlineOf } from "../resolve/outline";
+import { BUILTINS } from "../resolve/standard";
 
 /** The code that is being linked: the node that it belongs to, and the line. */
 export interface Place {
@@ -90,7 +90,8 @@ export function linkResolution(place: Place, { target, rest }: Resolution, writt
 
 /** `cache.get(key)`, `cache.add(x)` and `paths.join(a, b)` look like uses of a container or a path, until they resolve. */
 function isMistakenCall({ target, rest }: Resolution, use: Use): boolean {
-  if ((use !== "keyed" && use !== "write" && use !== "part") || target.kind === "variable" || target.kind === "module") return false;
+  if ((use !== "keyed" && use !== "write" && use !== "part") || target.kind === "variable" || target.kind === "module")
+    return false;
   return isContainerOrPathCall(tailOf(rest.at(-1) ?? target.name));
 }
 

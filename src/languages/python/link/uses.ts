@@ -62,7 +62,9 @@ export function linkUses(
 function literalArguments(expr: Expr): string[] {
   if (!Array.isArray(expr)) return typeof expr === "string" ? [expr] : [];
   if (expr[0] === "member") return literalArguments(expr[1]);
-  return expr[0] === "call" ? [expr[1], ...expr[2], ...(expr[3] ?? []).map(([, value]) => value)].flatMap(literalArguments) : [];
+  return expr[0] === "call"
+    ? [expr[1], ...expr[2], ...(expr[3] ?? []).map(([, value]) => value)].flatMap(literalArguments)
+    : [];
 }
 
 /** Links code that stands in a string or a docstring, as if it were `from`'s own and all on one line. */

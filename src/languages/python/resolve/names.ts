@@ -113,7 +113,9 @@ class Resolver {
     const tail = chain.slice(colon + 1);
     const attributes = tail === "" ? [] : tail.includes(".") ? tail.split(".").filter((name) => name !== "") : [tail];
     const found = this.root(file, colon < 0 ? attributes.shift()! : chain.slice(0, colon + 1));
-    return found.length === 1 ? this.descend(found[0]!, attributes) : found.flatMap((target) => this.descend(target, attributes));
+    return found.length === 1
+      ? this.descend(found[0]!, attributes)
+      : found.flatMap((target) => this.descend(target, attributes));
   }
 
   private root(file: string, root: string): Target[] {
@@ -178,7 +180,9 @@ function globalOf(project: Project, file: string, name: string): Target[] {
   return importedName(project, file, name);
 }
 
-const importedName = defineQuery("python name", (project, file: string, name: string) => new Resolver(project, true).name(file, name));
+const importedName = defineQuery("python name", (project, file: string, name: string) =>
+  new Resolver(project, true).name(file, name),
+);
 
 const attributeOf = defineQuery("python attribute", (project, file: string, folder: string, name: string): Target[] =>
   new Resolver(project, false).attribute(

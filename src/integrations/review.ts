@@ -1,10 +1,10 @@
 import { messageOf, UserError } from "../base/user-error";
 import { type RankedJourney, rankJourneys } from "../journeys/ranking";
 import { loadRegistry, NoRegistry } from "../journeys/registry";
+import { span } from "../report/recording";
+import { summaryLine } from "../report/text";
+import type { Report } from "../report/types";
 import type { Selection } from "../selection/model";
-import { span } from "./recording";
-import { summaryLine } from "./text";
-import type { Report } from "./types";
 
 /** What the Markdown and HTML reports tell a reviewer. */
 export interface Review {

@@ -1,4 +1,4 @@
-import { nameOf } from "../base/paths";
+import { nameOf } from "./paths";
 
 /** Documents that every project has, in any folder and format. */
 const DOCUMENT =
