@@ -74,7 +74,7 @@ function isText(node: Expression, scope: Scope): boolean {
 /** Whether a local is assigned such an expression, and nothing else. What it names then depends on how it is used. */
 export function holdsComposedText(name: string, scope: Scope): boolean {
   const local = scope.find(name);
-  if (!local || local.values.length !== 1 || local.scope.kind !== "function") return false;
+  if (local?.values.length !== 1 || local.scope.kind !== "function") return false;
   if (local.composed === undefined) {
     const { value, element } = local.values[0]!;
     // Set first, since the value may mention the name itself.
