@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { lstatSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Analysis } from "../analysis/analyse";
-import { isWithin, relativeTo } from "../base/paths";
+import { isWithin, nameOf, relativeTo } from "../base/paths";
 import { compareText, decodeText } from "../base/text";
 import { languageOf, traitsOf } from "../graph/facts";
 import type { FaultSite } from "../graph/plugins";
@@ -69,8 +69,8 @@ function candidateFiles(
   // A suite in a folder of its own, such as `tests`, has the code that it tests outside it.
   const isUnderTest = (file: string): boolean =>
     tested.some(({ root, languages }) => {
-      const isOutside = NOT_UNDER_TEST.test(`${root}/`) && !isWithin(file, root);
-      const place = isOutside ? file : isWithin(file, root) && relativeTo(root, file);
+      const isApart = NOT_UNDER_TEST.test(`${nameOf(root)}/`);
+      const place = isApart ? file : isWithin(file, root) && relativeTo(root, file);
       return place && !NOT_UNDER_TEST.test(place) && languages.has(languageOf(project, file));
     });
   return after
