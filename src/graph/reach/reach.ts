@@ -37,11 +37,18 @@ export function reach(graph: Graph, roots: number[], targets: number[], deadline
   });
 
   const cone = coneOf(network, targets);
-  const doubtful = roots.filter((root) => isInCone(cone, root) && (chains.get(root)?.level ?? 3) > BEST_GATED_LEVEL);
+  let doubtful = roots.filter((root) => isInCone(cone, root) && (chains.get(root)?.level ?? 3) > BEST_GATED_LEVEL);
   if (doubtful.length === 0) return finish(performance.now() <= deadline);
 
   // Neighbouring tests reach much the same nodes, so a block costs little more than one of them.
   const spread = new Spread(network, coneWithGates(network, targets));
+  if (doubtful.length > BLOCK) {
+    // Where a gate is shut for all of them together, one pass rules out what would take a pass for each block.
+    const possible = new Set<number>();
+    spread.run(doubtful, () => 1);
+    traceBack(network, targets, spread, (hop) => void possible.add(hop.node));
+    doubtful = doubtful.filter((root) => possible.has(root));
+  }
   for (let start = 0; start < doubtful.length; start += BLOCK) {
     if (performance.now() > deadline) return finish(false);
     if (start % SHARING === 0) spread.share(sharedStates(network, doubtful.slice(start, start + SHARING)));

@@ -1,6 +1,8 @@
 /** Which files PHPUnit and Pest take for tests: https://docs.phpunit.de/en/12.5/configuration.html */
+import { parseXml, XmlElement, type XmlError } from "@rgrove/parse-xml";
 import { matchesGlob } from "../../base/globs";
 import { folderOf, foldersAbove, isWithin, joinPath, nameOf } from "../../base/paths";
+import { messageOf } from "../../base/user-error";
 import type { FoundSuite } from "../../graph/plugins";
 import { defineQuery, type Project } from "../../graph/project";
 import { manifestIn } from "../../languages/php/composer";
@@ -54,43 +56,33 @@ function packageOf(project: Project, root: string): string {
 export const suiteIn = defineQuery("phpunit suite", (project, root: string): FoundSuite<PhpSettings> => {
   const configs = CONFIGS.map((name) => joinPath(root, name));
   const config = configs.find((path) => project.exists(path));
-  const xml = config === undefined ? "" : (project.text(config) ?? "").replace(/<!--[\s\S]*?-->/g, "");
-  const head = attributesOf(/<phpunit\b[^>]*>/.exec(xml)?.[0] ?? "");
-  const wanted = head.defaultTestSuite?.split(",");
-  const suites = elementsOf(xml, "testsuite").filter(
-    ({ attributes }) => wanted?.includes(attributes.name ?? "") ?? true,
+  let phpunit: XmlElement | undefined;
+  let problem: FoundSuite<PhpSettings>["problem"];
+  try {
+    phpunit = config === undefined ? undefined : (parseXml(project.text(config) ?? "").root ?? undefined);
+  } catch (error) {
+    problem = { file: config!, line: (error as XmlError).line ?? 1, message: messageOf(error).split("\n")[0]! };
+  }
+  const elements = phpunit ? elementsIn(phpunit) : [];
+  const wanted = phpunit?.attributes.defaultTestSuite?.split(",");
+  const suites = elements.filter(
+    ({ name, attributes }) => name === "testsuite" && (wanted?.includes(attributes.name ?? "") ?? true),
   );
-  const sources = suites.flatMap(({ body }): Source[] => {
-    const pathIn = (element: { body: string }): string => joinPath(root, unescaped(element.body.trim()));
-    const excluded = elementsOf(body, "exclude").map(pathIn);
-    return [
-      ...elementsOf(body, "file").map((element) => ({ path: pathIn(element), prefix: "", suffix: "", excluded: [] })),
-      ...elementsOf(body, "directory").map((element) => {
-        const { prefix = "", suffix = "Test.php" } = element.attributes;
-        return { path: pathIn(element), prefix, suffix, excluded };
-      }),
-    ];
-  });
+  const sources = suites.flatMap((suite) => sourcesOf(suite, root));
   const packageRoot = packageOf(project, root);
   const manifest = manifestIn(project, packageRoot);
-  const bootstraps = [head, ...suites.map(({ attributes }) => attributes)].flatMap(({ bootstrap }) => bootstrap ?? []);
+  const bootstraps = [phpunit, ...suites].flatMap((element) => element?.attributes.bootstrap ?? []);
   const settings: PhpSettings = {
     sources:
       sources.length > 0 ? sources : [{ path: joinPath(root, "tests"), prefix: "", suffix: "Test.php", excluded: [] }],
     isListed: sources.length > 0,
     preloaded: [...bootstraps.map((path) => joinPath(root, path)), ...(manifest?.files ?? [])],
-    extensions: [...xml.matchAll(/\b(?:class|printerClass)\s*=\s*["']\\?([\w\\]+)/g)].map((match) => match[1]!),
+    extensions: elements.flatMap(
+      ({ attributes }) => (attributes.class ?? attributes.printerClass)?.replace(/^\\/, "") ?? [],
+    ),
     binFolder: joinPath(packageRoot, manifest?.binFolder ?? "vendor/bin"),
   };
-  const isBroken = config !== undefined && !/<phpunit\b[^>]*\/>|<\/phpunit>/.test(xml);
-  if (isBroken)
-    return {
-      root,
-      configs,
-      settings,
-      problem: { file: config, line: 1, message: "it has no complete <phpunit> element" },
-    };
-  return { root, configs, settings };
+  return { root, configs, settings, ...(problem && { problem }) };
 });
 
 export function isTestFile({ sources }: PhpSettings, path: string): boolean {
@@ -106,21 +98,19 @@ export function isTestFile({ sources }: PhpSettings, path: string): boolean {
   );
 }
 
-/** None of the elements that matter here nests in one of its own name. */
-function elementsOf(xml: string, name: string): { attributes: Record<string, string>; body: string }[] {
-  const elements = xml.matchAll(new RegExp(`<${name}(\\s[^>]*?)?(?<!/)>([\\s\\S]*?)</${name}\\s*>`, "g"));
-  return Array.from(elements, ([, attributes = "", body]) => ({ attributes: attributesOf(attributes), body: body! }));
+function elementsIn(element: XmlElement): XmlElement[] {
+  return [element, ...element.children.flatMap((child) => (child instanceof XmlElement ? elementsIn(child) : []))];
 }
 
-function attributesOf(tag: string): Record<string, string> {
-  const pairs = tag.matchAll(/([\w:]+)\s*=\s*(["'])(.*?)\2/gs);
-  return Object.fromEntries(Array.from(pairs, ([, name, , value]) => [name, unescaped(value!)]));
-}
-
-function unescaped(text: string): string {
-  const entities: Record<string, string> = { amp: "&", lt: "<", gt: ">", quot: '"', apos: "'" };
-  return text
-    .replace(/^<!\[CDATA\[(.*)\]\]>$/s, "$1")
-    .replace(/&(amp|lt|gt|quot|apos);/g, (_, name) => entities[name]!)
-    .replaceAll("\\", "/");
+function sourcesOf(suite: XmlElement, root: string): Source[] {
+  const named = (tag: string): XmlElement[] => elementsIn(suite).filter(({ name }) => name === tag);
+  const pathIn = ({ text }: XmlElement): string => joinPath(root, text.trim().replaceAll("\\", "/"));
+  const excluded = named("exclude").map(pathIn);
+  return [
+    ...named("file").map((element) => ({ path: pathIn(element), prefix: "", suffix: "", excluded: [] })),
+    ...named("directory").map((element) => {
+      const { prefix = "", suffix = "Test.php" } = element.attributes;
+      return { path: pathIn(element), prefix, suffix, excluded };
+    }),
+  ];
 }

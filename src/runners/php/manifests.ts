@@ -33,15 +33,12 @@ export function essence(path: string, text: string): string {
     const development = json["packages-dev"]?.filter(({ name }: { name: string }) => !isTool(name));
     return JSON.stringify([json.packages, development, json.aliases]);
   }
-  for (const key of ABOUT) delete json[key];
-  json["require-dev"] = Object.entries(json["require-dev"] ?? {}).filter(([name]) => !isTool(name));
-  // Only Composer's own events run during an install.
-  json.scripts = Object.keys(json.scripts ?? {}).some(
-    (name) => /^(pre|post)-/.test(name) && /"@(?!php)/.test(JSON.stringify(json.scripts[name])),
-  )
-    ? json.scripts
-    : Object.entries(json.scripts ?? {}).filter(([name]) => /^(pre|post)-/.test(name));
-  return JSON.stringify(json);
+  const { "require-dev": development = {}, scripts = {}, ...rest } = json;
+  for (const key of ABOUT) delete rest[key];
+  // Only Composer's own events run during an install, unless they call other scripts.
+  const events = Object.entries(scripts).filter(([name]) => /^(pre|post)-/.test(name));
+  const run = /"@(?!php)/.test(JSON.stringify(events)) ? scripts : events;
+  return JSON.stringify([rest, Object.entries(development).filter(([name]) => !isTool(name)), run]);
 }
 
 /** The parser of docblocks is a library that PHPUnit's own dependencies use. */

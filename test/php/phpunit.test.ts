@@ -1,0 +1,113 @@
+import { existsSync } from "node:fs";
+import { expect, test } from "vitest";
+import { Repo } from "../support/repo";
+import { need } from "../support/tools";
+
+const CONFIG = `<phpunit bootstrap="bootstrap.php" cacheResult="false">
+  <testsuites><testsuite name="all"><directory>tests</directory><exclude>tests/Old</exclude></testsuite></testsuites>
+</phpunit>`;
+
+const testCase = (space, name, members) =>
+  `<?php namespace ${space}; class ${name} extends \\PHPUnit\\Framework\\TestCase {
+    protected function setUp(): void { file_put_contents("ran.log", static::class."::".$this->getName(false)."\\n", FILE_APPEND); }
+    protected function assertPostConditions(): void { $this->assertTrue(true); }
+    ${members}
+  }`;
+
+function shop(context, files = {}) {
+  need(context, "PHPUnit 9", ["phpunit", "--atleast-version", "9"]);
+  return Repo.with({
+    ".gitignore": "ran.log\n",
+    "phpunit.xml": CONFIG,
+    "bootstrap.php": "<?php require __DIR__.'/src/Price.php';",
+    "src/Price.php": "<?php class Price { static function net() { return 1; } static function tax() { return 0; } }",
+    "tests/Unit/PriceTest.php": testCase(
+      "Unit",
+      "PriceTest",
+      `function test_net_free() { \\Price::tax(); }
+       /** @dataProvider amounts */
+       function test_net($amount) { $this->assertSame($amount, \\Price::net()); }
+       /** @dataProvider amounts */
+       function test_tax($amount) { \\Price::tax(); }
+       static function amounts() { return ["one" => [1], [1]]; }`,
+    ),
+    "tests/Feature/PriceTest.php": testCase(
+      "Feature",
+      "PriceTest",
+      `function test_net() { \\Price::tax(); }
+       function test_basket() { return 1; }
+       /** @depends test_basket */
+       function test_total($basket) { \\Price::net(); }`,
+    ),
+    "tests/TaxTest.php": testCase("Other", "TaxTest", "function test_tax() { \\Price::tax(); }"),
+    "tests/Old/NetTest.php": testCase("Old", "NetTest", "function test_net() { \\Price::net(); }"),
+    ...files,
+  });
+}
+
+function run(repo, ...args) {
+  const { status } = repo.whichtests(["run", "--base", "main", ...args]);
+  return { status, ran: existsSync(repo.path("ran.log")) ? repo.read("ran.log").trim().split("\n").sort() : [] };
+}
+
+const NET_TESTS = [
+  "Feature\\PriceTest::test_basket",
+  "Feature\\PriceTest::test_total",
+  "Unit\\PriceTest::test_net",
+  "Unit\\PriceTest::test_net",
+];
+
+test("runs the selected tests with their data sets and producers, and no namesake", (context) => {
+  const repo = shop(context).edit("src/Price.php", "return 1", "return 0 + 1");
+  expect(run(repo)).toEqual({ status: 0, ran: NET_TESTS });
+});
+
+test("exits with PHPUnit's code when a test fails", (context) => {
+  const repo = shop(context).edit("src/Price.php", "return 1", "return 2");
+  expect(run(repo)).toEqual({ status: 1, ran: NET_TESTS });
+});
+
+test("fails when a selected test's data provider throws", (context) => {
+  const repo = shop(context).edit("tests/Unit/PriceTest.php", 'return ["one"', 'throw new \\Error; return ["one"');
+  expect(run(repo)).toEqual({ status: 2, ran: [] });
+});
+
+test("starts nothing when nothing is selected, and everything when the config changes", (context) => {
+  const repo = shop(context).edit("phpunit.xml", "<testsuites>", "<!-- ours -->\n<testsuites>");
+  expect(run(repo)).toEqual({ status: 0, ran: [] });
+  expect(run(repo.edit("phpunit.xml", "<phpunit ", '<phpunit colors="false" ')).ran).toHaveLength(9);
+});
+
+test("runs a selection whose names do not fit in one pattern", (context) => {
+  const long = "x".repeat(150);
+  const skipped = Array.from({ length: 50 }, (_, place) => `function test_${long}${place}() {}`).join("\n");
+  const names = ["A", "B", "C", "D", "E"];
+  const files = names.map((name) => [
+    `tests/${name}Test.php`,
+    testCase("Many", `${name}Test`, `${skipped} function test_net() { \\Price::net(); }`),
+  ]);
+  const repo = shop(context, Object.fromEntries(files)).edit("src/Price.php", "return 1", "return 0 + 1");
+  const ran = [...NET_TESTS, ...names.map((name) => `Many\\${name}Test::test_net`)].sort();
+  expect(run(repo)).toEqual({ status: 0, ran });
+});
+
+test("runs the whole suite when its config is not XML", (context) => {
+  const repo = shop(context, { "phpunit.xml": "<phpunit>" }).edit("src/Price.php", "return 1", "return 2");
+  expect(repo.select("--base", "main").reasons).toMatchObject([{ file: "phpunit.xml" }]);
+});
+
+test("starts Pest, or Artisan for a parallel run of PHPUnit, and leaves out Pest's tests by their full titles", () => {
+  const files = { "phpunit.xml": CONFIG, artisan: "", "tests/NetTest.php": testCase("Unit", "NetTest", "") };
+  const dryRun = (repo) => repo.whichtests(["run", "--base", "main", "--dry-run", "--", "--parallel"]).stdout;
+  expect(dryRun(Repo.with(files).edit("tests/NetTest.php", "true", "1"))).toContain("php artisan test --parallel");
+
+  const repo = Repo.with({
+    ...files,
+    "vendor/bin/pest": "",
+    "tests/Pest.php": "<?php",
+    "tests/NetTest.php": "<?php it('nets', fn () => 1); describe('tax', function () { it('is (0)', fn () => 0); });",
+  });
+  const command = dryRun(repo.edit("tests/NetTest.php", "1", "2"));
+  expect(command).toContain("php vendor/bin/pest --parallel");
+  expect(command).toContain("::(?!`tax` → it is \\(0\\)(?:$| with data set )");
+});
