@@ -1,19 +1,22 @@
 /** Artisan commands and the schedule, which are entry points: https://laravel.com/docs/artisan */
 import { HOLE, wordKey } from "../../graph/keys";
 import type { Fragment } from "../../graph/model";
-import { descendsFrom, findMember, isAbstract } from "../../languages/php/classes";
-import { argumentOf, type Code, classNamedBy, isThis, shortName } from "../../languages/php/code";
+import { descendsFrom, isAbstract, membersOf } from "../../languages/php/classes";
+import { argumentOf, type Code, classNamedBy, findAll, isThis, shortName } from "../../languages/php/code";
 import { CONVENTION, isTestCode, link, type PhpClass, type PhpFile, type Site } from "../../languages/php/file";
 import { classKey, kindKey } from "../../languages/php/keys";
 import { stringsOf } from "../../languages/php/values";
 import { classValueKey } from "../../linking/members";
 import type { App, Convention } from "./app";
+import { EVERY_MODEL } from "./models";
 import { facadeOf, fileUnder, isCall, linkName, nameKey } from "./names";
 import { entriesOf, isKernel, register, type Statement, startUpStatements } from "./registrations";
 
 /** Artisan starts, and makes an object of every command. */
 const ARTISAN = "laravel artisan";
 const SCHEDULE = kindKey("Illuminate\\Console\\Scheduling\\Schedule");
+const RUNS_WHEN_MADE =
+  /^(__construct|configure\w*|get(arguments|options|name|aliases|default\w+)|is(enabled|hidden)|set(laravel|application))$/;
 const RUNS_MIGRATIONS = ["RefreshDatabase", "LazilyRefreshDatabase", "DatabaseMigrations", "DatabaseTruncation"];
 
 export const artisan: Convention = (file, app) => {
@@ -70,6 +73,7 @@ function linkRun(site: Site, command: Code | undefined): void {
   for (const text of stringsOf(command, site.scope)) {
     const name = text.trim().split(/\s/)[0]!;
     if (name.startsWith("schedule:")) link(site, SCHEDULE, "runs", CONVENTION);
+    if (name.startsWith("model:")) link(site, EVERY_MODEL, "may use", { confidence: 0.5 });
     if (!name.includes("\\")) linkName(site, "command", name, "runs");
   }
 }
@@ -77,7 +81,11 @@ function linkRun(site: Site, command: Code | undefined): void {
 function linkCommand(file: PhpFile, app: App, { facts, lineage, symbols }: PhpClass): void {
   if (isAbstract(lineage)) return;
   const scope = { ...file.top.pieces[0]!.scope, self: lineage };
+  const setters = symbols.flatMap(({ member }) =>
+    findAll(member!.code, ({ name }) => name === "setName" || name === "setAliases"),
+  );
   const written = [
+    ...setters.map(({ parts }) => parts?.[0]),
     ...symbols
       .filter(({ member }) => /^(signature|name|defaultName|aliases)$/.test(member!.name))
       .map(({ member }) => member!.code.on),
@@ -103,8 +111,9 @@ function linkCommand(file: PhpFile, app: App, { facts, lineage, symbols }: PhpCl
   // A name that is inherited or computed may be any.
   if (known.length === 0 || known.length < names.length)
     file.edge(ARTISAN, key, "may run", facts.line, { gate: app.boot, confidence: 0.5 });
-  const made = findMember(file.project, lineage, "__construct");
-  if (made) file.edge(ARTISAN, made.key, "makes", facts.line, { ...CONVENTION, gate: app.boot });
+  for (const member of membersOf(file.project, lineage).filter(({ slot }) => RUNS_WHEN_MADE.test(slot))) {
+    file.edge(ARTISAN, member.key, "makes", facts.line, { ...CONVENTION, gate: app.boot });
+  }
 }
 
 function fileCommand(file: PhpFile, app: App, name: string, key: string, line: number): void {

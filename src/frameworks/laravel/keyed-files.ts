@@ -6,8 +6,12 @@ import type { Project } from "../../graph/project";
 import { type Code, classNamedBy, findAll, shortName, textOf } from "../../languages/php/code";
 import { manifestIn } from "../../languages/php/composer";
 import { CONVENTION, guess, isTestCode, link, type PhpFile, type Site } from "../../languages/php/file";
+import { classKey } from "../../languages/php/keys";
+import { classesNamed } from "../../languages/php/link/targets";
 import { stringsOf } from "../../languages/php/values";
+import { classValueKey } from "../../linking/members";
 import { type App, appAt, appRoots, type Convention } from "./app";
+import { isInert } from "./library";
 import { facadeOf, isCall } from "./names";
 
 type Space = "config" | "translation";
@@ -128,9 +132,13 @@ function declareKeys(
     for (const entry of entries)
       file.edge(symbol.key, declare(entry, entry.on, `${key}.${textOf(entry.key)}`, below), "holds", entry.line);
     if (code.kind === "entry") file.muted.add(code.key!);
-    // An alias is loaded when it is used, and a use of it leads to the class of that short name.
+    // An alias is loaded when it is used, as a class of that short name or as a key of the container.
     for (const alias of key === "app.aliases" ? findAll(code, ({ kind }) => kind === "entry") : []) {
-      if (shortName(classNamedBy(alias.on) ?? "") === textOf(alias.key)) file.muted.add(alias);
+      const name = classNamedBy(alias.on);
+      if (name === undefined || shortName(name) !== textOf(alias.key)) continue;
+      file.muted.add(alias);
+      for (const ref of classesNamed(file, name))
+        file.edge(wordKey(shortName(name)), classValueKey(classKey(ref)), "is", alias.line, CONVENTION);
     }
     return symbol.key;
   };
@@ -149,10 +157,7 @@ function declareKeys(
 
 function runsCode(code: Code): boolean {
   return (
-    findAll(
-      code,
-      ({ kind, name = "" }) => /^(call|method|static|new|include)$/.test(kind) && !/^(env|\w+_path)$/.test(name),
-    ).length > 0
+    findAll(code, ({ kind, name = "" }) => /^(call|method|static|new|include)$/.test(kind) && !isInert(name)).length > 0
   );
 }
 

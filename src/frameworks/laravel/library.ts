@@ -27,3 +27,8 @@ export function libraryOf({ root }: App): Library {
     return IS_URL.test(name) ? (first ?? null) : undefined;
   };
 }
+
+/** Reads the environment or builds a path, and runs none of the application's code. */
+export function isInert(name: string | undefined): boolean {
+  return name === "env" || Object.hasOwn(FOLDERS, name ?? "");
+}

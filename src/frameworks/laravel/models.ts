@@ -29,6 +29,7 @@ const MODEL_HOOK = new RegExp(
 const GUESSES_RELATION =
   /^(for|has|hasAttached|(or)?[wW]here(BelongsTo|AttachedTo)|chaperone|inverse|(for|has|through)[A-Z]\w*)$/;
 export const ANY_RELATION = "laravel any relation";
+export const EVERY_MODEL = "laravel every model";
 const ANY_FACTORY = "laravel any factory";
 
 export function isModel(lineage: Lineage): boolean {
@@ -79,6 +80,7 @@ function isDeclaredRelation({ type, slot, callsParent }: Member): boolean {
 }
 
 function linkModel(file: PhpFile, { facts: { line }, lineage }: PhpClass): void {
+  file.edge(EVERY_MODEL, classValueKey(classKey(lineage)), "may be", line);
   const gated = { ...CONVENTION, gate: instanceKey(classKey(lineage)) };
   for (const member of membersOf(file.project, lineage)) {
     const { kind, name, key, takes, modifiers } = member;

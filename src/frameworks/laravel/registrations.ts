@@ -17,6 +17,7 @@ import { classKey } from "../../languages/php/keys";
 import { type Scope, scopeIn } from "../../languages/php/scope";
 import { classOf } from "../../languages/php/types";
 import type { App } from "./app";
+import { isInert } from "./library";
 
 export interface Statement extends Piece {
   holder: PhpSymbol;
@@ -86,7 +87,7 @@ export function keepArguments(file: PhpFile, { code, scope, holder }: Omit<State
         return true;
       }
       const runs = /^(call|method|static|new|include|assign)$/.test(each.kind);
-      if (runs && !/^(env|\w+_path)$/.test(each.name ?? "")) holder.pieces.push({ code: each, scope });
+      if (runs && !isInert(each.name)) holder.pieces.push({ code: each, scope });
       return !runs && each.kind !== "closure";
     });
   }

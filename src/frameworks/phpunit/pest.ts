@@ -3,7 +3,7 @@ import { folderOf, foldersAbove, joinPath } from "../../base/paths";
 import { HOLE } from "../../graph/keys";
 import type { Framework } from "../../graph/plugins";
 import { suitesOwning } from "../../graph/suites";
-import { argumentOf, type Code, chainOf, findAll, shortName, statementsOf, textOf } from "../../languages/php/code";
+import { argumentOf, type Code, findAll, shortName, statementsOf, textOf } from "../../languages/php/code";
 import { CONVENTION, guess, isTestCode, link, type PhpFile, type PhpSymbol, siteOf } from "../../languages/php/file";
 import { methodKey, PHP } from "../../languages/php/keys";
 import { mutePath } from "../../languages/php/link/includes";
@@ -53,8 +53,14 @@ export const pestConventions: Framework<PhpFile> = {
   },
 };
 
+/** The calls of a chain, which in Pest may go through properties: `arch()->expect('App')->not->toUse('dd')`. */
+function callsOf(code: Code): Code[] {
+  if (code.kind === "property") return callsOf(code.on!);
+  return code.kind === "method" ? [...callsOf(code.on!), code] : code.kind === "call" ? [code] : [];
+}
+
 function functionOf(statement: Code): string {
-  const [first] = chainOf(statement);
+  const [first] = callsOf(statement);
   return first?.kind === "call" ? shortName(first.name ?? "") : "";
 }
 
@@ -67,7 +73,7 @@ function readGroup(file: PhpFile, statements: Code[], group: Group, isTestFile: 
   const label = (name: string): string => [...group.names, name].join(" > ");
   for (const code of statements) {
     const name = functionOf(code);
-    const [call, ...rest] = chainOf(code);
+    const [call, ...rest] = callsOf(code);
     if (name === "dataset" && textOf(call!.parts![0]) !== undefined) {
       const title = textOf(call!.parts![0])!;
       const { key, line } = file.take({ code, scope }, `dataset ${title}`, { kind: "variable" });
@@ -94,7 +100,7 @@ function readGroup(file: PhpFile, statements: Code[], group: Group, isTestFile: 
 
 /** Where `uses(TestCase::class)->in('Feature')` applies. A wildcard stands for its whole folder. */
 function placesOf({ path }: PhpFile, code: Code, scope: Scope, isTestFile: boolean): string[] {
-  const targets = chainOf(code).flatMap((call) => (call.name === "in" ? call.parts! : []));
+  const targets = callsOf(code).flatMap((call) => (call.name === "in" ? call.parts! : []));
   if (targets.length === 0) return [isTestFile ? path : folderOf(path)];
   return targets
     .flatMap((target) => stringsOf(target, scope))
@@ -104,7 +110,7 @@ function placesOf({ path }: PhpFile, code: Code, scope: Scope, isTestFile: boole
 
 function declare(file: PhpFile, code: Code, group: Group): void {
   const { scope } = group;
-  const [call] = chainOf(code);
+  const [call] = callsOf(code);
   const name = functionOf(code);
   const title = textOf(argumentOf(call!, 0, "description"));
   const body = argumentOf(call!, 1, "tests");
@@ -126,7 +132,7 @@ function declareTest(file: PhpFile, symbol: PhpSymbol, group: Group, names: stri
   const { code } = symbol.pieces[0]!;
   link(site, group.key, "runs in");
   linkArchitecture(site, code);
-  for (const part of chainOf(code).flatMap((call) => (call.name === "depends" ? call.parts! : []))) {
+  for (const part of callsOf(code).flatMap((call) => (call.name === "depends" ? call.parts! : []))) {
     for (const producer of file.symbols.values()) {
       if (!producer.name || ![textOf(part), `it ${textOf(part)}`].includes(producer.name.at(-1))) continue;
       link(site, producer.key, "depends on");

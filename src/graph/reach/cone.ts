@@ -44,7 +44,8 @@ function searchBack(network: Network, targets: Iterable<number>, withGates: bool
 
 /**
  * The nearest node that could lead to a target and passes a test, ignoring gates and timing; or -1. `firmly` leaves out
- * the edges that are gated or conditional.
+ * conditional edges, and goes from a gated edge to its gate: a method is used by whoever has its class, and not by every
+ * caller of its name.
  */
 export function findUser(
   network: Network,
@@ -60,6 +61,7 @@ export function findUser(
     if (accepts(node)) return node;
     for (let edge = network.firstIn[node]!; edge !== END; edge = network.nextIn[edge]!) {
       if (!firmly || gate[edge] === NO_GATE) seen.add(network.from[edge]!);
+      else if (network.gate[edge] !== NO_GATE) seen.add(gate[edge]!);
     }
   }
   return -1;

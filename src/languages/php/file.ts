@@ -125,7 +125,7 @@ export class PhpFile {
 
 /** A chain of calls has the line of its last call. */
 export function firstLineOf(code: Code): number {
-  return code.kind === "method" ? Math.min(code.line, firstLineOf(code.on!)) : code.line;
+  return code.kind === "method" || code.kind === "property" ? Math.min(code.line, firstLineOf(code.on!)) : code.line;
 }
 
 export const CONVENTION = { confidence: 0.9 } as const;

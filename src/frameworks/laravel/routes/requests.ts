@@ -14,6 +14,8 @@ const FOLLOWS = /^(follow(ing)?Redirects|click\w*|press\w*|submit(Form)?|login(A
 export const requests: Convention = (file) => {
   const isTest = isTestCode(file.path);
   file.visitors.push((code, site) => {
+    if (isTest && code.name === "followRedirects" && !isCall(code))
+      linkRequest(plainSite(site), { method: "GET", url: null, transport: "process" });
     if (!isCall(code) || code.name === undefined) return;
     linkAddress(site, code, isTest);
     if (!isTest && !(facadeOf(code) === "Request" && code.name === "create")) return;
