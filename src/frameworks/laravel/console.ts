@@ -84,6 +84,9 @@ function linkCommand(file: PhpFile, app: App, { facts, lineage, symbols }: PhpCl
   const setters = symbols.flatMap(({ member }) =>
     findAll(member!.code, ({ name }) => name === "setName" || name === "setAliases"),
   );
+  // Naming itself does not run it.
+  for (const part of setters.flatMap(({ parts }) => parts ?? []))
+    if (!stringsOf(part, scope).join().includes(HOLE)) file.muted.add(part);
   const written = [
     ...setters.map(({ parts }) => parts?.[0]),
     ...symbols
