@@ -46,7 +46,10 @@ export function reach(graph: Graph, roots: number[], targets: number[], deadline
     // Where a gate is shut for all of them together, one pass rules out what would take a pass for each block.
     const possible = new Set<number>();
     spread.run(doubtful, () => 1);
-    traceBack(network, targets, spread, (hop) => void possible.add(hop.node));
+    traceBack(network, targets, spread, (hop) => {
+      possible.add(hop.node);
+      return 1;
+    });
     doubtful = doubtful.filter((root) => possible.has(root));
   }
   for (let start = 0; start < doubtful.length; start += BLOCK) {
