@@ -110,16 +110,14 @@ function evidenceOf({ results, traces, shared }: Observation, snapshot: Snapshot
     return distinct.map((touch) => indexes.get(touch)!).filter((index) => index >= 0);
   };
   const isOurs = ({ file }: { file: string }): boolean => snapshot.entry(file) !== undefined;
-  const stored = traces
-    .filter(isOurs)
-    .map(({ file, name, touched, borrowed }) => ({
-      file,
-      name,
-      at,
-      vouches: true,
-      touched: numbered(touched),
-      borrowed: borrowed && numbered(borrowed),
-    }));
+  const stored = traces.filter(isOurs).map(({ file, name, touched, borrowed }) => ({
+    file,
+    name,
+    at,
+    vouches: true,
+    touched: numbered(touched),
+    borrowed: borrowed && numbered(borrowed),
+  }));
   // What ran under code that git does not track, such as a generated module, has no place in the graph.
   const anchors = [...shared].map(([anchor, touched]): [Touch, number[]] => [
     isTracked(anchor) ? anchor : "",
