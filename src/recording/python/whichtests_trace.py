@@ -9,6 +9,7 @@ import json
 import os
 import sys
 import time
+from _weakref import ref
 from _weakrefset import WeakSet
 
 HERE = os.path.dirname(os.path.abspath(__file__))
@@ -73,8 +74,8 @@ muted = set()
 counted = set()
 # The ids of the objects that the current test made for itself. An older object cannot have one of them.
 young = set()
-# The classes, with their bases, of which an object was made for more than one test.
-long_lived = set()
+# By class and base class: references to the living objects that were made in shared work.
+long_lived = {}
 # The groups that the current test has opened, by the id of their code.
 live = {}
 groups = {}
@@ -154,6 +155,19 @@ def is_young(value, path):
     return True
 
 
+def keep_track_of(made):
+    key = id(made)
+    for kind in type(made).__mro__[:-1]:
+        living = long_lived.setdefault(kind, {})
+        # An object that cannot be watched is taken to live for ever.
+        can_watch = type(made).__weakrefoffset__ != 0
+        living[key] = can_watch and ref(made, lambda _, living=living: living.pop(key, None))
+
+
+def has_elders(value):
+    return any(long_lived.get(kind) for kind in type(value).__mro__)
+
+
 def enter(site, frame):
     """Returns whether the site can be muted."""
     is_shared = note(site.item, frame.f_back)
@@ -165,7 +179,7 @@ def enter(site, frame):
         made = frame.f_locals.get(site.code.co_varnames[0])
         if is_shared:
             site.entries += PATIENCE // 10
-            long_lived.update(type(made).__mro__[:-1])
+            keep_track_of(made)
         else:
             young.add(id(made))
     if not site.group:
@@ -174,7 +188,7 @@ def enter(site, frame):
         given = frame.f_locals
         if all(is_young(given.get(path[0]), path[1:]) for path in site.receivers):
             # The next call may be on an older object, if there are any of this kind.
-            return all(len(path) == 2 and long_lived.isdisjoint(type(given[path[0]]).__mro__) for path in site.receivers)
+            return all(len(path) == 2 and not has_elders(given[path[0]]) for path in site.receivers)
     note(site.group, frame.f_back)
     group = live[id(site.code)] = groups.get(site.group) or groups.setdefault(site.group, Group())
     group.items.add(site.item)
