@@ -83,7 +83,7 @@ export function linkResolution(place: Place, { target, rest }: Resolution, writt
   if (target.kind === "missing") linkMissing(place, target);
   else if (target.kind === "variable") linkVariable(place, target, rest, use, edge);
   else if (target.kind === "class") members = linkClassReference(file, target, rest, use, edge);
-  else edge(symbolKey(target.file, target.name), rest.length > 0 && use === "write" ? "runs" : FOR_CALLABLE[use]);
+  else edge(symbolKey(target.file, target.name), FOR_CALLABLE[use]);
   const isLate = timing === "stored" || (use === "keep" && target.kind === "function");
   for (const name of members) file.out.edge(from, attributeKey(name), "uses", line, isLate ? STORED : undefined);
 }
@@ -92,7 +92,7 @@ export function linkResolution(place: Place, { target, rest }: Resolution, writt
 function isMistakenCall({ target, rest }: Resolution, use: Use): boolean {
   if ((use !== "keyed" && use !== "write" && use !== "part") || target.kind === "variable" || target.kind === "module")
     return false;
-  return isContainerOrPathCall(tailOf(rest.at(-1) ?? target.name));
+  return rest.length <= (target.kind === "class" ? 1 : 0) && isContainerOrPathCall(tailOf(rest[0] ?? target.name));
 }
 
 const NEVER: EdgeOptions = { timing: "never" };
