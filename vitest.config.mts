@@ -10,6 +10,7 @@ export default defineConfig({
   ],
   test: {
     include: ["test/**/*.test.ts"],
+    maxWorkers: "100%",
     globalSetup: "test/support/build.ts",
     // Tests start real git and real runners, which take long on a busy machine.
     testTimeout: 120_000,

@@ -25,7 +25,7 @@ function warm(root, edit, peers = {}, rounds = 15) {
 const parts = {
   networkx() {
     const root = networkx();
-    const times = race(root, 5, { ours: cold(root), python: { argv: [PYTHON, "-c", PARSE_ALL] } });
+    const times = race(root, 3, { ours: cold(root), python: { argv: [PYTHON, "-c", PARSE_ALL] } });
     report("networkx, cold / ast.parse", times.ours, times.python, 1);
     const { ours, node } = warm(root, editBridges(root, "networkx"));
     report("networkx, warm / node -e 0", ours, node, 7);

@@ -9,7 +9,8 @@ import { parseChangeReport } from "../report/change-report";
 import type { Selection, Shard } from "../selection/model";
 import { parseShard } from "../selection/shards";
 import { type Arguments, type Flags, GENERAL, inGroup } from "./command";
-import { progressBar } from "./output";
+import { type Progress, progressBar } from "./output";
+import { tuneForIndexing } from "./tuning";
 
 const COMPARED = "What to compare";
 
@@ -64,7 +65,7 @@ export function withAnalysis<Answer>(
   options: AnalysisOptions,
   question: (analysis: Analysis) => Answer | Promise<Answer>,
 ): Promise<Answer> {
-  const progress = progressBar("Indexing");
+  const progress = indexingProgress();
   return analyse(PLUGINS, { ...options, onProgress: progress.update }, question).finally(progress.clear);
 }
 
@@ -76,7 +77,7 @@ export function withSelection<Answer>(
 ): Promise<Answer> {
   args.exclusive("files", "changed", "base");
   const saved = args.text("changed");
-  const progress = progressBar("Indexing");
+  const progress = indexingProgress();
   const request: Request = {
     ...comparisonOptions(args),
     files: args.has("files") ? args.list("files") : undefined,
@@ -100,4 +101,15 @@ export function readInput(args: Arguments, name: string): string {
   } catch (error) {
     throw new UserError(`cannot read ${name} (${messageOf(error)}). Check the path.`);
   }
+}
+
+function indexingProgress(): Progress {
+  const bar = progressBar("Indexing");
+  return {
+    clear: bar.clear,
+    update(done, total) {
+      tuneForIndexing(done, total);
+      bar.update(done, total);
+    },
+  };
 }

@@ -52,7 +52,12 @@ export class Workers {
     for (let started = 0; started < count; started++) {
       const { port1, port2 } = new this.threads.MessageChannel();
       const workerData: WorkerInput = { paths, bytes, ends, states: this.states, port: port2 };
-      const options = { workerData, transferList: [port2], execArgv: [], resourceLimits: { stackSizeMb: 8 } };
+      const options = {
+        workerData,
+        transferList: [port2],
+        execArgv: [],
+        resourceLimits: { stackSizeMb: 8, maxYoungGenerationSizeMb: 192 },
+      };
       // Whatever a worker fails at is done here instead.
       new this.threads.Worker(`${__dirname}/worker.cjs`, options).on("error", () => {}).unref();
       this.ports.push(port1);

@@ -2,7 +2,6 @@ import type { Analysis } from "../analysis/analyse";
 import { addTo } from "../base/collections";
 import type { GraphSymbol } from "../graph/graph";
 import { networkOf } from "../graph/reach/network";
-import { ALL_PHASES } from "../graph/reach/phases";
 import { Spread } from "../graph/reach/spread";
 import { testsOfSuites } from "../selection/suites";
 import { matchTests } from "./matching";
@@ -56,7 +55,7 @@ function findMisses(
   for (const [test, { own }] of matchTests(graph, tests, traces)) for (const trace of own) addTo(owners, trace, test);
 
   // The tests of a trace share one bit, since a trace of a whole file does not say which of them ran a function.
-  const spread = new Spread(networkOf(graph), new Uint8Array(graph.size).fill(ALL_PHASES));
+  const spread = new Spread(networkOf(graph));
   const owned = [...owners];
   for (let start = 0; start < owned.length; start += BLOCK) {
     const block = owned.slice(start, start + BLOCK);

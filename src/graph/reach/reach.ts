@@ -1,8 +1,7 @@
 import type { Graph } from "../graph";
 import { type Hop, hopsOf, traceBack } from "./chains";
-import { coneOf, coneWithGates, isInCone } from "./cone";
+import { coneOf, isInCone } from "./cone";
 import { networkOf } from "./network";
-import { ALL_PHASES } from "./phases";
 import { sharedStates } from "./shared";
 import { Spread } from "./spread";
 
@@ -41,7 +40,7 @@ export function reach(graph: Graph, roots: number[], targets: number[], deadline
   if (doubtful.length === 0) return finish(performance.now() <= deadline);
 
   // Neighbouring tests reach much the same nodes, so a block costs little more than one of them.
-  const spread = new Spread(network, coneWithGates(network, targets));
+  const spread = new Spread(network);
   if (doubtful.length > BLOCK) {
     // Where a gate is shut for all of them together, one pass rules out what would take a pass for each block.
     const possible = new Set<number>();
@@ -75,7 +74,7 @@ export function reach(graph: Graph, roots: number[], targets: number[], deadline
 /** Returns a test for "one of the roots reaches this node". The roots open gates for each other, so it errs toward yes. */
 export function reachedByAny(graph: Graph, roots: number[]): (node: number) => boolean {
   if (roots.length === 0) return () => false;
-  const spread = new Spread(networkOf(graph), new Uint8Array(graph.size).fill(ALL_PHASES));
+  const spread = new Spread(networkOf(graph));
   spread.run(roots, () => 1);
   return (node) => spread.reaching(node) !== 0;
 }

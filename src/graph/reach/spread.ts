@@ -1,7 +1,7 @@
 import { NODE_KINDS } from "../model";
 import { NO_GATE, TIMING_MASK } from "../store";
 import { END, type Network } from "./network";
-import { NEXT_PHASE, PHASES, USING } from "./phases";
+import { ALL_PHASES, NEXT_PHASE, PHASES, USING } from "./phases";
 
 const LOAD = NODE_KINDS.indexOf("load");
 
@@ -15,10 +15,10 @@ export class Spread {
   private queue: number[] = [];
   private opened: number[] = [];
 
-  /** `relevant` holds, by node, the phases that are worth entering. */
+  /** `relevant` holds, by node, the phases that are worth entering: all of them, unless given. */
   constructor(
     private readonly network: Network,
-    private readonly relevant: Uint8Array,
+    private readonly relevant: Uint8Array = new Uint8Array(network.graph.size).fill(ALL_PHASES),
   ) {
     this.bits = new Int32Array(relevant.length * PHASES);
     this.open = new Int32Array(relevant.length * 2);
