@@ -2,8 +2,8 @@ import { execFileSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { editNet, NET_TESTS, shop } from "./support/demo-shop";
 import { cleanEnv, scratchFolder } from "./support/repo";
-import { editNet, NET_TESTS, shop } from "./support/shop";
 
 const run = (cwd, program, ...args) =>
   execFileSync(program, args, {

@@ -11,7 +11,7 @@ export class Hasher {
     const low = Math.imul(this.low ^ value, 0x9e3779b1);
     const high = Math.imul(this.high ^ value, 0x5f356495);
     this.low = low ^ (low >>> 15);
-    this.high = (high ^ (high >>> 13)) + this.low;
+    this.high = ((high ^ (high >>> 13)) + this.low) | 0;
     return this;
   }
 

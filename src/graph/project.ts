@@ -1,4 +1,3 @@
-import { derived } from "../base/collections";
 import { foldersAbove, nameOf } from "../base/paths";
 import { decodeText } from "../base/text";
 import type { Config } from "../config/schema";
@@ -26,10 +25,9 @@ export function defineQuery<Args extends string[], Result>(
   compute: (project: Project, ...args: Args) => Result,
 ): (project: Project, ...args: Args) => Result {
   computations.set(name, compute as unknown as Computation);
-  const idsOf = derived((_: Project): Ids => ({ id: -1, next: undefined }));
   return (project, ...args) => {
-    let ids = idsOf(project);
-    for (const arg of args) ids = idsFor(ids, arg);
+    let ids = idsFor(project.ids, name);
+    for (let index = 0; index < args.length; index++) ids = idsFor(ids, args[index]!);
     if (ids.id < 0)
       ids.id = project.memo.idOf([name, ...args.map((arg) => arg.replaceAll(SEPARATOR, "\ufffd"))].join(SEPARATOR));
     return project.memo.ask(ids.id) as Result;
@@ -55,6 +53,7 @@ function idsFor(ids: Ids, arg: string): Ids {
 /** A snapshot as plugins see it. Every read is noted, which is how an edit relinks only the files that it can affect. */
 export class Project {
   readonly memo: Memo;
+  readonly ids: Ids = { id: -1, next: undefined };
 
   constructor(
     private readonly snapshot: Snapshot,

@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import { expect, test } from "vitest";
+import { editLabel, editNet, LABEL_TESTS, NET_TESTS, shop } from "../support/demo-shop";
 import { idsOf, Repo } from "../support/repo";
-import { editLabel, editNet, LABEL_TESTS, NET_TESTS, shop } from "../support/shop";
 
 test("select gives each test its chain, and lists what no test reaches", () => {
   const repo = editNet(shop()).edit("shop/price.py", "def label", "def unused():\n    pass\n\n\ndef label");

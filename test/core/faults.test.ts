@@ -3,8 +3,8 @@ import { once } from "node:events";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
+import { editLabel, editNet, NET_TESTS, shop } from "../support/demo-shop";
 import { COMMAND, cleanEnv, idsOf, scratchFolder } from "../support/repo";
-import { editLabel, editNet, NET_TESTS, shop } from "../support/shop";
 
 const INDEX = ".git/whichtests/index.bin";
 

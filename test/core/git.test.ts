@@ -2,8 +2,8 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
+import { editLabel, editNet, LABEL_TESTS, NET_TESTS, shop } from "../support/demo-shop";
 import { idsOf, Repo, scratchFolder } from "../support/repo";
-import { editLabel, editNet, LABEL_TESTS, NET_TESTS, shop } from "../support/shop";
 
 function onBranch(repo) {
   repo.git("switch", "-q", "-c", "work");

@@ -34,7 +34,7 @@ function reached(routes: string[], link: (site) => void, holds = ["app"]) {
   declareMiddleware(out, { app: "app", prefix: "/admin", uses: ["guard"], line: 1 });
   out.declare("test", { kind: "test", id: "test", line: 1, print: 0 });
   for (const key of holds) out.edge("test", key, "uses", 1);
-  link({ out, from: "test", line: 1, project: { named: () => [], memo: { idOf: () => 0, ask: () => [] } } });
+  link({ out, from: "test", line: 1, project: { named: () => [], ids: {}, memo: { idOf: () => 0, ask: () => [] } } });
   const all = (prefix) => out.keys.withPrefix(prefix).map((id) => out.keys.text(id));
   joinRoutes({ all, fresh: all }, out);
   const none = { count: 0, nameOf: () => "", manifestOf: () => undefined };

@@ -1,16 +1,78 @@
-import { cpSync } from "node:fs";
-import { resolve } from "node:path";
 import { Repo } from "./repo";
+import { python } from "./tools";
 
-/** The demo's shop, committed on main. */
+const SHOP = {
+  "pytest.ini": "[pytest]\n",
+  "README.md": "# Shop\n",
+  "shop/__init__.py": "",
+  "shop/price.py": "def net(gross):\n    return gross - 1\n\n\ndef legacy_rate():\n    return 7\n",
+  "shop/cart.py": `from shop.price import net
+
+
+def total(items):
+    return sum(net(item) for item in items)
+
+
+def size(items):
+    return len(items)
+`,
+  "shop/plugins.py": `import importlib
+
+
+def load(name):
+    return importlib.import_module(f"extras.{name}")
+`,
+  "extras/gift.py": "WRAPPED = True\n",
+  "shop/web.py": `from fastapi import FastAPI
+
+from shop.cart import total
+
+app = FastAPI()
+
+
+@app.post("/checkout")
+def checkout(items):
+    return total(items)
+`,
+  "tests/test_cart.py": `from shop.cart import size, total
+
+
+def test_total():
+    assert total([3, 4]) == 5
+
+
+def test_size():
+    assert size([3]) == 1
+`,
+  "tests/test_price.py": "from shop.price import net\n\n\ndef test_net():\n    assert net(3) == 2\n",
+  "tests/test_plugins.py": `from shop.plugins import load
+
+
+def test_load():
+    assert load("gift").WRAPPED
+
+
+def test_nothing():
+    assert True
+`,
+  ".whichtests/journeys.json": JSON.stringify({
+    approved: true,
+    journeys: { J1: { name: "check out", entries: [{ name: "checkout", file: "shop/web.py" }] } },
+  }),
+};
+
+/** A small Python project with five passing tests, a route, a journey and a blind spot. */
 export function shop(files = {}) {
-  const repo = new Repo();
-  cpSync(resolve(import.meta.dirname, "../fixtures/shop"), repo.root, { recursive: true });
-  repo.git("init", "-q", "-b", "main");
-  return repo.write(files).commit();
+  return Repo.with({ ...SHOP, ...files });
 }
 
-export const editNet = (repo) => repo.edit("shop/price.py", "cents * quantity", "cents * quantity + 1");
-export const editLabel = (repo) => repo.edit("shop/price.py", ":.2f", ":.3f");
-export const NET_TESTS = ["tests/test_cart.py::test_total", "tests/test_price.py::test_net"];
-export const LABEL_TESTS = ["tests/test_price.py::test_label"];
+/** The shop after a harmless edit to `net`, which two tests reach, and to `legacy_rate`, which none does. */
+export function changedShop(files = {}) {
+  return shop(files).edit("shop/price.py", "gross - 1", "-1 + gross").edit("shop/price.py", "7", "8");
+}
+
+/** A config that starts the suite with the tests' Python. */
+export function runnable(context) {
+  const command = JSON.stringify([python(context), "-m", "pytest", "-p", "no:cacheprovider"]);
+  return { "whichtests.toml": `[[suites]]\nrunner = "pytest"\ncommand = ${command}\n` };
+}
