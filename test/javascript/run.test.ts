@@ -48,7 +48,8 @@ describe.for(Object.entries(RUNNERS))("%s", ([id, runner]) => {
       `test/${name}.${runner.extension}`,
       testFile(runner, name, cases),
     ]);
-    const manifest = json({ scripts: { test: runner.script } });
+    // Browser tests reach all of an app whose framework is not known, so this one names a framework that is followed.
+    const manifest = json({ scripts: { test: runner.script }, dependencies: { express: "*" } });
     return installedRepo({ "package.json": manifest, "shop.js": SHOP, ...Object.fromEntries(tests) });
   };
 

@@ -42,12 +42,9 @@ export type Form = "decorator" | "factory" | "call";
 const ARGUMENTS = FIRST_PARAMETER | OTHER_PARAMETER;
 const DEEPEST = 5;
 
-function inVariable(key: string): Registry {
-  return { key: readKey(key), keyed: keyedKey(key) };
-}
-
-class Inquiry {
-  readonly handling: Handling = {
+/** What keeps what it is given and does nothing else. */
+export function plainStore(): Handling {
+  return {
     registries: [],
     touches: [],
     methods: [],
@@ -56,6 +53,14 @@ class Inquiry {
     leaks: false,
     publishes: false,
   };
+}
+
+function inVariable(key: string): Registry {
+  return { key: readKey(key), keyed: keyedKey(key) };
+}
+
+class Inquiry {
+  readonly handling = plainStore();
   private readonly seen = new Set<string>();
 
   constructor(private readonly project: Project) {}

@@ -7,7 +7,7 @@ import { isWord } from "../../../linking/strings";
 import { type Chain, type PythonSymbol, type Step, tailOf, type Use } from "../facts";
 import type { PythonFile } from "../file";
 import { topLevelKey } from "../keys";
-import { type Handling, handlingOf, type Registry, registriesAt } from "./handling";
+import { type Handling, handlingOf, plainStore, type Registry, registriesAt } from "./handling";
 import { isComposedPath } from "./references";
 import { linkUses } from "./uses";
 
@@ -20,16 +20,8 @@ export interface StepResult {
   publishes: boolean;
 }
 
-const CLAIMED: Handling = {
-  registries: [],
-  touches: [],
-  methods: [],
-  invokes: false,
-  acts: false,
-  leaks: false,
-  publishes: true,
-};
-const PLAIN_STORE: Handling = { ...CLAIMED, publishes: false };
+const PLAIN_STORE = plainStore();
+const CLAIMED: Handling = { ...PLAIN_STORE, publishes: true };
 
 /** Links a step twice: as part of its symbol, which a test uses, and as code that runs for all who load the module. */
 export function linkStep(file: PythonFile, symbol: PythonSymbol, step: Step, runner: string): StepResult {
