@@ -26,6 +26,10 @@ test("gives the verdict, the savings, the tests by change, the journeys and what
       - \`tests/test_cart.py::test_total\` via \`shop.cart:total\`
       - \`tests/test_price.py\` (whole file)
 
+    **Entry points reached**
+
+    - \`route POST /checkout\` (no test visits it)
+
     **Changed, and ignored**
 
     - \`README.md\`
