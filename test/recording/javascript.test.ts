@@ -94,7 +94,7 @@ describe.each(Object.entries(RUNNERS))("%s", (id, { script, extension, shop, hea
     expect(chosen(repo.edit(`shop.${extension}`, "n + 1", "n + 2"))).toHaveLength(3);
   });
 
-  test.runIf(id === "vitest").each(["--no-isolate", "--pool=threads"])(
+  test.each(id === "vitest" ? ["--no-isolate", "--pool=threads"] : [])(
     "what a worker has cached counts for each file under %s",
     (flag) => {
       const cached =
