@@ -249,3 +249,30 @@ else php artisan test; fi`;
     expect([shell(SIMPLE), shell(PRECISE)]).toEqual([`${simple}\n`, `${precise}\n`]);
   });
 });
+
+test("a request in a support trait selects the test that uses the trait, and never the trait", () => {
+  const repo = edited({
+    "tests/VisitsOffers.php": php("Tests", "trait VisitsOffers { function visitOffers() { $this->get('/offers'); } }"),
+    "tests/Feature/OffersTest.php": php(
+      "Tests\\Feature",
+      "class OffersTest extends \\Tests\\TestCase { use \\Tests\\VisitsOffers; function test_it() { $this->visitOffers(); } }",
+    ),
+  });
+  expect(affected(repo)).toMatchObject({
+    status: 0,
+    tests: [...TESTS, "tests/Feature/OffersTest.php"].sort(),
+    unreferencedEntryPoints: 0,
+  });
+});
+
+test("a scheduled command selects the test that runs the command", () => {
+  const repo = edited({
+    "app/Console/Commands/Digest.php": php(
+      "App\\Console\\Commands",
+      "class Digest extends \\Illuminate\\Console\\Command { protected $signature = 'digest:send'; function handle() { \\App\\Price::net(); } }",
+    ),
+    "routes/console.php": "<?php\nIlluminate\\Support\\Facades\\Schedule::command('digest:send')->daily();\n",
+    ...testCase("DigestTest", "$this->artisan('digest:send');"),
+  });
+  expect(affected(repo)).toMatchObject({ status: 0, tests: [...TESTS, "tests/Feature/DigestTest.php"].sort() });
+});
