@@ -1,5 +1,6 @@
 import type { Analysis } from "../analysis/analyse";
-import { folderOf, isWithin } from "../base/paths";
+import { isFurniture } from "../base/furniture";
+import { folderOf, isWithin, nameOf } from "../base/paths";
 import { decodeText } from "../base/text";
 import { readConfig } from "../config/load";
 import type { Snapshot } from "../git/snapshot";
@@ -20,9 +21,18 @@ export function withEndToEnd({ project, suites }: Analysis, found: Suite[]): Sui
 /** The suites for which a file is a manifest or lock file: those of its ecosystem above or below it, else all of those. */
 export function suitesInstalledBy(analysis: Analysis, path: string): Suite[] {
   const { project, suites } = analysis;
-  const served = suites.filter((suite) => runnerNamed(project, suite.runner).isManifest?.(path));
+  const served = suites.filter(
+    (suite) => runnerNamed(project, suite.runner).isManifest?.(path) && !isIdleFurniture(analysis, suite, path),
+  );
   const near = served.filter((suite) => isWithin(path, suite.root) || isWithin(suite.root, folderOf(path)));
   return served.length === 0 ? [] : withEndToEnd(analysis, near.length > 0 ? near : served);
+}
+
+/** A linter's settings are a manifest where the project's code runs the linter. Elsewhere they have no essence. */
+function isIdleFurniture({ project, before, after }: Analysis, suite: Suite, path: string): boolean {
+  const { essence } = runnerNamed(project, suite.runner);
+  if (!essence || !isFurniture(nameOf(path))) return false;
+  return [before, after].every((side) => essence(path, textIn(side, path) ?? "", project, suite) === "");
 }
 
 /** Whether the part of a config or manifest that can affect a suite's tests differs. */

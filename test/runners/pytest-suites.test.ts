@@ -2,7 +2,8 @@ import { describe, expect, test } from "vitest";
 import { analyse } from "../../src/analysis/analyse";
 import { suitesOwning } from "../../src/graph/suites";
 import { PLUGINS } from "../../src/plugins";
-import { essence, isManifest } from "../../src/runners/pytest/manifests";
+import { essenceWithout, isManifest } from "../../src/runners/pytest/manifests";
+import { isTool } from "../../src/runners/pytest/tools";
 import { Repo } from "../support/repo";
 
 const TEST = "def test_it():\n    pass\n";
@@ -131,6 +132,7 @@ describe("projects", () => {
 });
 
 describe("manifests", () => {
+  const essence = (path, text) => essenceWithout(isTool, path, text);
   const uv = (click, ruff, pathspec) => `version = 1
 [[package]]
 name = "shop"

@@ -1,14 +1,14 @@
 import { isFurniture } from "../../base/furniture";
 import { folderOf, nameOf } from "../../base/paths";
-import { filesTagged } from "../../graph/facts";
 import type { Suite } from "../../graph/plugins";
 import type { Project } from "../../graph/project";
-import { isTooling, MARKERS } from "../../languages/javascript/markers";
+import { isTooling } from "../../languages/javascript/markers";
 import { type JsonObject, objectIn, parseObject, stringEntriesIn } from "../../languages/javascript/resolve/json";
 import { packageAt, workspaceMembers } from "../../languages/javascript/resolve/packages";
 import { LOCK_NAMES, lockEssence, withoutTooling } from "./locks";
 import { splitCommands } from "./scripts";
 import type { JavaScriptSettings } from "./settings";
+import { TOOL_CONFIG, toolingIsUsed } from "./tooling";
 
 export const MANIFEST_NAMES = [
   ...LOCK_NAMES,
@@ -18,12 +18,12 @@ export const MANIFEST_NAMES = [
 
 /** A docs site's own manifests serve a suite only if the suite lists them among its configs. */
 export function isManifest(path: string): boolean {
-  return MANIFEST_NAMES.includes(nameOf(path)) && !isFurniture(path);
+  return (MANIFEST_NAMES.includes(nameOf(path)) && !isFurniture(path)) || TOOL_CONFIG.test(nameOf(path));
 }
 
 /** The fields of a `package.json` that are for people, registries and tooling. */
 const INERT_FIELD =
-  /^(version|description|keywords|author|contributors|maintainers|license|homepage|repository|bugs|funding|private|publishConfig|whichtests|eslintConfig|eslintIgnore|biome|release|renovate|\$schema)$/;
+  /^(version|description|keywords|author|contributors|maintainers|license|homepage|repository|bugs|funding|private|publishConfig|whichtests|release|renovate|\$schema)$/;
 const INERT_SCRIPT = /^(pre|post)?(lint|format|fmt|prettier|docs?|release|publish|prepublishOnly|version|changelog)\b/;
 /** Compiler options that decide which programs are accepted, and not what they do. */
 const CHECKING_OPTION =
@@ -33,7 +33,8 @@ const CHECKING_OPTION =
 export function essence(path: string, text: string, project: Project, suite: Suite<JavaScriptSettings>): string {
   const name = nameOf(path);
   // Tooling is only tooling while no code of the project runs it.
-  const isToolingInert = (): boolean => filesTagged(project, MARKERS.tooling).every(isFurniture);
+  const isToolingInert = (): boolean => !toolingIsUsed(project);
+  if (TOOL_CONFIG.test(name) && !suite.configs.includes(path)) return isToolingInert() ? "" : `settings ${text}`;
   if (LOCK_NAMES.includes(name)) {
     const folders = [folderOf(path), ...workspaceMembers(project, folderOf(path))];
     const direct = folders.flatMap((folder) => packageAt(project, folder)?.dependencies ?? []);
@@ -51,9 +52,13 @@ export function essence(path: string, text: string, project: Project, suite: Sui
 }
 
 function packageEssence(manifest: JsonObject, isToolingInert: boolean): JsonObject {
-  const kept = without(manifest, (field) => INERT_FIELD.test(field) || (isToolingInert && isTooling(field)));
+  const kept = without(
+    manifest,
+    (field) =>
+      INERT_FIELD.test(field) || (isToolingInert && isTooling(field.replace(/^eslint(Config|Ignore)$/, "eslint"))),
+  );
   const isInert = (name: string, line: string): boolean =>
-    INERT_SCRIPT.test(name) || splitCommands(line).every(([program]) => isTooling(program!));
+    isToolingInert && (INERT_SCRIPT.test(name) || splitCommands(line).every(([program]) => isTooling(program!)));
   const scripts = stringEntriesIn(manifest.scripts).filter(([name, line]) => !isInert(name, line));
   const { scripts: _, devDependencies, ...rest } = kept;
   return { ...rest, scripts, devDependencies: isToolingInert ? withoutTooling(devDependencies) : devDependencies };

@@ -1,9 +1,9 @@
 import { groupBy } from "../../base/collections";
 import { type Table, tableOf } from "./config-file";
-import { isTool, type Listing, listingOf } from "./tools";
+import { type Listing, listingOf, type ToolTest } from "./tools";
 
 /** uv's lock has the whole tree, so it also shows which packages are there for a tool alone. */
-export function uvLockEssence(lock: Table): unknown {
+export function uvLockEssence(lock: Table, isTool: ToolTest): unknown {
   const packages = tablesOf(lock.package);
   const byName = groupBy(packages, nameIn);
   const isMember = (each: Table): boolean => ["editable", "virtual"].some((kind) => kind in tableOf(each.source));
@@ -26,7 +26,7 @@ export function uvLockEssence(lock: Table): unknown {
 }
 
 /** Poetry's, PDM's and the standard lock do not say what the project itself asks for, so only the tools are left out. */
-export function flatLockEssence(lock: Table): unknown {
+export function flatLockEssence(lock: Table, isTool: ToolTest): unknown {
   const packages = tablesOf(lock.package ?? lock.packages);
   const isLockedTool = (each: Table): boolean => isTool(nameIn(each), lockedListing(each));
   const wanted = JSON.stringify(packages.filter((each) => !isLockedTool(each)).map((each) => each.dependencies));

@@ -1,10 +1,21 @@
 import { parse } from "smol-toml";
 import { nameOf } from "../../base/paths";
 import { compareText } from "../../base/text";
+import { defineQuery, type Project } from "../../graph/project";
+import { usesTooling } from "../tooling";
 import { CONFIG_NAMES, type Table, tableOf } from "./config-file";
 import { parseIni } from "./ini";
 import { flatLockEssence, uvLockEssence } from "./locks";
-import { isTool, type Listing, listingOf, packageOf } from "./tools";
+import {
+  isTool,
+  type Listing,
+  listingOf,
+  namesToolPlugin,
+  PYTHON_TOOLING,
+  packageOf,
+  TOOL_CONFIG,
+  type ToolTest,
+} from "./tools";
 
 const MANIFEST =
   /^(setup\.py|Pipfile(\.lock)?|(uv|poetry|pdm|pixi)\.lock|pylock(\..+)?\.toml|(uv|pixi)\.toml|\.python-version|environment.*\.ya?ml)$/;
@@ -12,23 +23,36 @@ const REQUIREMENTS = /(^|\/)([^/]*(requirements|constraints)[^/]*|requirements\/
 
 /** The configs count wherever they are too, since a new one changes which suites there are. */
 export function isManifest(path: string): boolean {
-  return MANIFEST.test(nameOf(path)) || CONFIG_NAMES.includes(nameOf(path)) || REQUIREMENTS.test(path);
+  const name = nameOf(path);
+  return MANIFEST.test(name) || CONFIG_NAMES.includes(name) || REQUIREMENTS.test(path) || TOOL_CONFIG.test(name);
 }
 
-/** What is left of a manifest without comments, layout, and whatever serves only linters, formatters and the docs. */
-export function essence(path: string, text: string): string {
+const toolsAreUsed = defineQuery("python tools are used", (project): boolean => {
+  const manifests = project.under("").filter(isManifest);
+  project.prefetch(manifests);
+  return manifests.some((path) => namesToolPlugin(project.text(path) ?? "")) || usesTooling(project, PYTHON_TOOLING);
+});
+
+/** A tool is only a tool while no code of the project uses one. */
+export function essence(path: string, text: string, project: Project): string {
+  if (TOOL_CONFIG.test(nameOf(path))) return toolsAreUsed(project) ? `settings ${text}` : "";
+  return essenceWithout((name, listing) => isTool(name, listing) && !toolsAreUsed(project), path, text);
+}
+
+/** What is left of a manifest without comments, layout, and whatever serves only idle tools. */
+export function essenceWithout(isIdle: ToolTest, path: string, text: string): string {
   const name = nameOf(path);
-  if (REQUIREMENTS.test(path)) return requirementsEssence(text, listingOf(path)).join("\n");
+  if (REQUIREMENTS.test(path)) return requirementsEssence(text, listingOf(path), isIdle).join("\n");
   if (/^\.?pytest\.(ini|toml)$/.test(name)) {
     // Even an empty one hides the other configs.
-    return `pytest ${canonical(name.endsWith(".ini") ? iniEssence(text) : parse(text))}`;
+    return `pytest ${canonical(name.endsWith(".ini") ? iniEssence(text, isIdle) : parse(text))}`;
   }
-  if (/\.(ini|cfg)$/.test(name)) return canonical(iniEssence(text));
-  if (name === "pyproject.toml") return canonical(pyprojectEssence(text));
-  if (name === "uv.lock") return canonical(uvLockEssence(parse(text)));
-  if (/^(poetry\.lock|pdm\.lock|pylock\..*)$/.test(name)) return canonical(flatLockEssence(parse(text)));
-  if (name === "Pipfile") return canonical(pipenvEssence(parse(text)));
-  if (name === "Pipfile.lock") return canonical(pipenvEssence({ ...JSON.parse(text), _meta: undefined }));
+  if (/\.(ini|cfg)$/.test(name)) return canonical(iniEssence(text, isIdle));
+  if (name === "pyproject.toml") return canonical(pyprojectEssence(text, isIdle));
+  if (name === "uv.lock") return canonical(uvLockEssence(parse(text), isIdle));
+  if (/^(poetry\.lock|pdm\.lock|pylock\..*)$/.test(name)) return canonical(flatLockEssence(parse(text), isIdle));
+  if (name === "Pipfile") return canonical(pipenvEssence(parse(text), isIdle));
+  if (name === "Pipfile.lock") return canonical(pipenvEssence({ ...JSON.parse(text), _meta: undefined }, isIdle));
   return name.endsWith(".toml") ? canonical(parse(text)) : text;
 }
 
@@ -43,32 +67,32 @@ function canonical(value: unknown): string {
   return entries.length === 0 ? "" : `{${entries.map(([key, item]) => `${JSON.stringify(key)}:${item}`).join()}}`;
 }
 
-function requirementsEssence(text: string, listing: Listing): string[] {
+function requirementsEssence(text: string, listing: Listing, isIdle: ToolTest): string[] {
   return text
     .replace(/(^|\s)#.*$/gm, "")
     .replaceAll("\\\n", " ")
     .split("\n")
-    .filter((line) => line.trim() !== "" && !isTool(packageOf(line), listing))
+    .filter((line) => line.trim() !== "" && !isIdle(packageOf(line), listing))
     .map((line) => line.replace(/--hash[= ]\S+|\s/g, ""))
     .sort(compareText);
 }
 
-/** `[tool.ruff]` is a linter's own, unless `pytest-ruff` or `--ruff` makes tests of its findings. */
-function isToolSection(section: string, text: string): boolean {
+/** `[tool.ruff]` is a linter's own, unless `--ruff` makes tests of its findings. */
+function isToolSection(section: string, text: string, isIdle: ToolTest): boolean {
   const name = /^(?:tool:)?(mypy|pylint|[\w-]*)/.exec(section)![1]!;
   if (["whichtests", "gerenuk", "pep8", "build_sphinx"].includes(name)) return true;
-  return isTool(name, "dev") && !text.includes(`pytest-${name}`) && !new RegExp(`--${name}\\b`).test(text);
+  return isIdle(name, "dev") && !new RegExp(`--${name}\\b`).test(text);
 }
 
-function iniEssence(text: string): Table {
+function iniEssence(text: string, isIdle: ToolTest): Table {
   const kept = [...parseIni(text)].filter(([section]) => {
     const environment = /^testenv:(.*)/.exec(section)?.[1];
     return environment
-      ? !/^(docs?|lint|style|format|typing)$/.test(environment) && !isTool(environment, "dev")
-      : !isToolSection(section, text);
+      ? !/^(docs?|lint|style|format|typing)$/.test(environment) && !isIdle(environment, "dev")
+      : !isToolSection(section, text, isIdle);
   });
   const linesOf = (section: string, name: string, value: string): string[] => {
-    if (section === "options.extras_require") return requirementsEssence(value, listingOf(name));
+    if (section === "options.extras_require") return requirementsEssence(value, listingOf(name), isIdle);
     return name === "addopts" && !/["']/.test(value) ? value.split(/\s+/) : value.split("\n");
   };
   return Object.fromEntries(
@@ -79,7 +103,7 @@ function iniEssence(text: string): Table {
   );
 }
 
-function pyprojectEssence(text: string): Table {
+function pyprojectEssence(text: string, isIdle: ToolTest): Table {
   const document: Table = parse(text);
   const tool = tableOf(document.tool);
   const poetry = tableOf(tool.poetry);
@@ -89,26 +113,26 @@ function pyprojectEssence(text: string): Table {
     tableOf(tool.pdm)["dev-dependencies"],
   ];
   for (const groups of groupings.map(tableOf)) {
-    for (const group of Object.keys(groups)) dropTools(groups, group, listingOf(group));
+    for (const group of Object.keys(groups)) dropTools(groups, group, listingOf(group), isIdle);
   }
   for (const [group, table] of Object.entries(tableOf(poetry.group))) {
-    dropTools(tableOf(table), "dependencies", listingOf(group));
+    dropTools(tableOf(table), "dependencies", listingOf(group), isIdle);
   }
-  for (const table of [poetry, tableOf(tool.uv)]) dropTools(table, "dev-dependencies", "dev");
-  for (const name of Object.keys(tool)) if (isToolSection(name, text)) delete tool[name];
+  for (const table of [poetry, tableOf(tool.uv)]) dropTools(table, "dev-dependencies", "dev", isIdle);
+  for (const name of Object.keys(tool)) if (isToolSection(name, text, isIdle)) delete tool[name];
   // An empty table still makes this file pytest's config.
   return { ...document, configuresPytest: tableOf(tool.pytest).ini_options && true };
 }
 
-function pipenvEssence(document: Table): Table {
-  for (const key of ["dev-packages", "develop"]) dropTools(document, key, "dev");
+function pipenvEssence(document: Table, isIdle: ToolTest): Table {
+  for (const key of ["dev-packages", "develop"]) dropTools(document, key, "dev", isIdle);
   return document;
 }
 
 /** Takes the tools out of a list of requirements, or out of a table of them by name. */
-function dropTools(holder: Table, key: string, listing: Listing): void {
+function dropTools(holder: Table, key: string, listing: Listing, isIdle: ToolTest): void {
   const listed = holder[key];
   holder[key] = Array.isArray(listed)
-    ? listed.filter((item) => typeof item !== "string" || !isTool(packageOf(item), listing))
-    : Object.fromEntries(Object.entries(tableOf(listed)).filter(([name]) => !isTool(name, listing)));
+    ? listed.filter((item) => typeof item !== "string" || !isIdle(packageOf(item), listing))
+    : Object.fromEntries(Object.entries(tableOf(listed)).filter(([name]) => !isIdle(name, listing)));
 }

@@ -1,4 +1,7 @@
-/** Programs that check, format or publish code, and that code does not import. */
+import { PYTHON } from "../../languages/python/resolve/outline";
+import type { Tooling } from "../tooling";
+
+/** Programs that check, format or publish code, and that other packages do not build on. */
 const PROGRAMS =
   /^(ruff|pre-commit(-.+)?|prek|(based)?pyright|ty|pyrefly|codespell|typos|types-.+|pyupgrade|autoflake|bandit|vulture|interrogate|pydocstyle|docformatter|doc8|blacken-docs|yamllint|deptry|zizmor|towncrier|commitizen|twine|bump-?(2|my-)?version|tbump|check-manifest|furo|pdoc3?)$/;
 
@@ -13,6 +16,32 @@ export type Listing = "main" | "dev" | "unknown";
 export function isTool(name: string, listing: Listing): boolean {
   const normal = name.toLowerCase().replace(/[-_.]+/g, "-");
   return listing !== "main" && (PROGRAMS.test(normal) || (listing === "dev" && LIBRARIES.test(normal)));
+}
+
+export type ToolTest = typeof isTool;
+
+/** The settings that tools keep in files of their own. */
+export const TOOL_CONFIG =
+  /^(\.?(ruff|_?typos)\.toml|\.flake8|\.?mypy\.ini|\.?pylintrc|\.isort\.cfg|pyrightconfig\.json|\.codespellrc|\.yamllint(\.ya?ml)?|(\.pre-commit-config|mkdocs)\.ya?ml)$/;
+
+const IMPORT = /(?:^|[;:>"'])[ \t]*(?:from[ \t]+(\w[\w.]*)[ \t]+)?import[ \t]+(\([^()]{0,5000}\)|[\w., \t]+)/gm;
+
+export const PYTHON_TOOLING: Tooling = {
+  language: PYTHON,
+  // `types-requests` has stubs only, and `types_of` is a name like any other.
+  isTool: (name) => !/^types[-_]/.test(name) && isTool(name.replace(/[./].*/, "").replace(/^dmypy$/, "mypy"), "dev"),
+  importsIn: (text) =>
+    [...text.matchAll(IMPORT)].flatMap(([, from, list]) => {
+      const names = list!.replace(/\sas\s+\w+/g, "").match(/[\w.]+/g) ?? [];
+      const modules = from === undefined ? names : [from, ...names.map((name) => `${from}.${name}`)];
+      return modules.map((module) => module.replaceAll(".", "/"));
+    }),
+  chores: /(^|\/)(noxfile|setup|dodo|fabfile|duties)\.py$|^tasks\.py$/,
+};
+
+/** Whether a manifest installs a plugin that makes tests of a tool's findings: `pytest-mypy-plugins`. */
+export function namesToolPlugin(text: string): boolean {
+  return [...text.matchAll(/\bpytest[-_](\w+)/gi)].some(([, name]) => name === "examples" || isTool(name!, "dev"));
 }
 
 /** What the name of a dependency group, an extra or a requirements file says about its packages. */
