@@ -4,7 +4,8 @@ import { isWithin } from "./paths";
 const compiled = new Map<string, (path: string) => boolean>();
 
 /** Whether a path matches a glob. Dot files match like any other. */
-export function matchesGlob(path: string, glob: string): boolean {
+export function matchesGlob(path: string, glob: string, anyCase = false): boolean {
+  if (anyCase) return matchesGlob(path.toLowerCase(), glob.toLowerCase());
   let matcher = compiled.get(glob);
   if (!matcher) {
     matcher = glob === "" ? (): boolean => false : picomatch(glob, { dot: true });

@@ -4,19 +4,27 @@ import { defineQuery, type Project } from "../graph/project";
 import { MARKERS } from "../languages/javascript/markers";
 import { objectIn, stringsIn } from "../languages/javascript/resolve/json";
 import { modulesNamed } from "./javascript/configs";
-import { excluding, globIn, NEVER_TESTS, SOURCE, substrings } from "./javascript/groups";
+import { excluding, filtered, globIn, NEVER_TESTS, SOURCE, targetGlobs } from "./javascript/groups";
 import { FULL_NAMES } from "./javascript/narrowing";
 import { javascriptRunner } from "./javascript/runner";
 import { type Invocation, preloadsOf, type Reading } from "./javascript/tool";
+
+const TEST_NAMES = `**/*[._]{test,spec}.${SOURCE}`;
 
 /** https://bun.com/docs/test/discovery */
 export const bun = javascriptRunner({
   id: "bun",
   program: ["bun", "test"],
-  recognise: (words) => (words[0] === "bun" && words[1] === "test" ? [words.slice(0, 2), words.slice(2)] : undefined),
+  recognise(words) {
+    const place = words.findIndex((word, index) => index > 0 && !word.startsWith("-"));
+    return words[0] === "bun" && words[place] === "test"
+      ? [words.slice(0, place + 1), words.slice(place + 1)]
+      : undefined;
+  },
   tag: MARKERS.bun,
   flags: {
-    takingPath: /^(-r|--(preload|require|env-file|jsx-import-source|tsconfig-override|coverage-dir|reporter-outfile))$/,
+    takingValue:
+      /^(-[rt]|--(test-name-pattern|path-ignore-patterns|preload|require|env-file|jsx-import-source|tsconfig-override|coverage-dir|reporter-outfile))$/,
     dropped: /^(-u|--(watch|hot|update-snapshots|coverage.*|changed|shard|inspect.*))$/,
     naming: /^(-t|--test-name-pattern)$/,
   },
@@ -50,13 +58,20 @@ const bunfigIn = defineQuery("bunfig", (project, folder: string) => {
 function read(project: Project, invocation: Invocation): Reading {
   const { root, targets } = invocation;
   const { root: folder = "", preloads = [], ignored = [] } = bunfigIn(project, root) ?? {};
+  // `./checks/cart.ts` is a path, which needs no usual name and may lie outside the config's root.
+  const paths = targetGlobs(
+    project,
+    root,
+    targets.filter((target) => /^\.\.?\//.test(target)),
+    [TEST_NAMES],
+  );
   return {
     configs: [],
     groups: [
       {
         include: [
-          { globs: [globIn(joinPath(root, folder), `**/*[._]{test,spec}.${SOURCE}`)] },
-          ...substrings(root, targets),
+          { globs: [globIn(joinPath(root, folder), TEST_NAMES), ...paths], anyCase: true },
+          ...filtered(root, targets),
         ],
         exclude: { globs: [...NEVER_TESTS, ...excluding(root, ignored)] },
         setup: modulesNamed(project, root, [...preloads, ...preloadsOf(invocation)]),

@@ -1,4 +1,4 @@
-import { folderOf } from "../base/paths";
+import { folderOf, isWithin } from "../base/paths";
 import { escapeRegExp } from "../base/text";
 import type { Project } from "../graph/project";
 import { MARKERS } from "../languages/javascript/markers";
@@ -11,6 +11,7 @@ import { excluding, globIn, NEVER_TESTS, SOURCE, targetGlobs } from "./javascrip
 import { javascriptRunner } from "./javascript/runner";
 import { type Invocation, preloadsOf, type Reading } from "./javascript/tool";
 
+const CONFIG_NAMES = ["deno.json", "deno.jsonc"];
 const TEST_NAMES = [`**/{*_,*.,}test.${SOURCE}`, `**/__tests__/**/*.${SOURCE}`];
 
 /** https://docs.deno.com/runtime/reference/cli/test/ Its filter cannot say "all but these", so it takes whole files. */
@@ -20,7 +21,7 @@ export const deno = javascriptRunner({
   recognise: (words) => (words[0] === "deno" && words[1] === "test" ? [words.slice(0, 2), words.slice(2)] : undefined),
   tag: MARKERS.deno,
   flags: {
-    takingPath: /^(-c|--(config|import-map|preload|junit-path|cert))$/,
+    takingValue: /^(-c|--(config|import-map|preload|require|junit-path|cert|lock|filter|conditions))$/,
     dropped: /^--(watch.*|coverage.*|inspect.*)$/,
     naming: /^--filter$/,
   },
@@ -33,7 +34,7 @@ function read(project: Project, invocation: Invocation): Reading {
   const { root, flags, targets } = invocation;
   const [file] = [
     ...valuesOf(flags, "-c", "--config").map((text) => pathIn(root, text)),
-    ...foldersFrom(root).flatMap((folder) => firstIn(project, folder, ["deno.json", "deno.jsonc"]) ?? []),
+    ...foldersFrom(root).flatMap((folder) => firstIn(project, folder, CONFIG_NAMES) ?? []),
   ];
   const [config, home] = file === undefined ? [undefined, root] : [configAt(project, file), folderOf(file)];
   const maps = [
@@ -42,7 +43,10 @@ function read(project: Project, invocation: Invocation): Reading {
     ...valuesOf(flags, "--import-map").map((text) => pathIn(root, text)),
   ];
   const included = targetGlobs(project, home, textsIn(settingOf(config, "test", "include")), TEST_NAMES);
-  const usual = included.length > 0 ? included : TEST_NAMES.map((glob) => globIn(root, glob));
+  const usual = [
+    ...(included.length > 0 ? included : TEST_NAMES.map((glob) => globIn(root, glob))),
+    ...(settingOf(config, "workspace") === undefined ? [] : includedByMembers(project, root)),
+  ];
   const excluded = [settingOf(config, "exclude"), settingOf(config, "test", "exclude")].flatMap(certainTexts);
   const ignored = valuesOf(flags, "--ignore").flatMap((text) => text.split(","));
   // `!` takes a path out of the exclusions again.
@@ -59,6 +63,21 @@ function read(project: Project, invocation: Invocation): Reading {
     aliases: maps.flatMap((map) => importMapAliases(project, map)),
     checksTypes: !hasFlag(flags, "--no-check"),
   };
+}
+
+/** In a workspace, each member says for itself where its tests are. */
+function includedByMembers(project: Project, root: string): string[] {
+  const configs = CONFIG_NAMES.flatMap((name) => project.named(name)).filter(
+    (path) => isWithin(path, root) && folderOf(path) !== root,
+  );
+  return configs.flatMap((path) =>
+    targetGlobs(
+      project,
+      folderOf(path),
+      textsIn(settingOf(configAt(project, path), "test", "include") ?? "."),
+      TEST_NAMES,
+    ),
+  );
 }
 
 function importMapAliases(project: Project, path: string): Alias[] {

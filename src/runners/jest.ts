@@ -17,11 +17,12 @@ import {
   textsIn,
   valueOfJson,
 } from "../languages/javascript/resolve/config-values";
+import { parseObject } from "../languages/javascript/resolve/json";
 import { packagesAround } from "../languages/javascript/resolve/packages";
 import { isKind, rooted, type Value } from "../linking/value";
 import { configAt, firstIn, modulesNamed, namesOf, sectionAt } from "./javascript/configs";
-import { valuesOf } from "./javascript/flags";
-import { excluding, globIn, SOURCE, splitNegated, within, withUnreadTests } from "./javascript/groups";
+import { type Flag, valuesOf } from "./javascript/flags";
+import { filtered, globIn, SOURCE, splitNegated, within, withUnreadTests } from "./javascript/groups";
 import { FULL_NAMES } from "./javascript/narrowing";
 import { javascriptRunner } from "./javascript/runner";
 import type { TestGroup } from "./javascript/settings";
@@ -44,13 +45,15 @@ const SETUP_SETTINGS = [
   "reporters",
   "testResultsProcessor",
 ];
+/** The repository's own presets, and those that leave Jest's patterns as they are. */
+const TRANSFORMING_PRESET = /^([.<]|ts-jest|(@?react-native|jest-expo|jest-preset-angular|jest-puppeteer)\b)/;
 /** Create React App starts Jest with a config of its own. */
 const REACT_SCRIPTS = /^(react-scripts|craco|react-app-rewired)$/;
 const REACT_CONFIG = valueOfJson({ roots: ["src"], setupFilesAfterEnv: ["./src/setupTests"] });
 
 interface JestProject {
   rootDir: string;
-  /** The config, and then the presets of the repository that it builds on. */
+  /** The flags, the config, and then the presets of the repository that it builds on. */
   layers: Value[];
   files: string[];
 }
@@ -66,8 +69,10 @@ export const jest = javascriptRunner({
   configNames: CONFIG_NAMES,
   dependency: "jest",
   flags: {
-    takingPath:
-      /^(-c|--(config|rootDir|roots|projects|selectProjects|setupFiles\w*|test(Match|Regex|Path\w+)|\w+Directory|outputFile|collectCoverageFrom))$/,
+    takingValue:
+      /^(-[ct]|--(config|rootDir|env|preset|filter|resolver|runner|global(Setup|Teardown)|test(Environment|NamePattern|ResultsProcessor|Runner|Sequencer|PathPattern)|\w+Directory|outputFile|collectCoverageFrom))$/,
+    takingList:
+      /^--(roots|(select|ignore)?[pP]rojects|setupFiles\w*|test(Match|Regex)|\w+Patterns|module(Directories|FileExtensions|Paths)|(coverageR|r)eporters|snapshotSerializers)$/,
     dropped:
       /^(-u|-o|--(watch\w*|updateSnapshot|coverage\w*|collectCoverage\w*|onlyChanged|changedSince|lastCommit|findRelatedTests|(select|ignore)Projects|shard|testPathPatterns?|passWithNoTests))$/,
     naming: /^(-t|--testNamePattern)$/,
@@ -92,14 +97,17 @@ export const jest = javascriptRunner({
 
 function read(project: Project, invocation: Invocation): Reading {
   const { root, flags, program } = invocation;
-  const [given] = valuesOf(flags, "-c", "--config").map((text) => pathIn(root, text));
-  const found = given === undefined ? projectIn(project, root) : projectAt(project, given);
+  const found = projectGiven(project, root, valuesOf(flags, "-c", "--config")[0]);
   const main = {
     ...found,
+    layers: [layerOf(flags), ...found.layers],
     rootDir: valuesOf(flags, "--rootDir").map((text) => pathIn(root, text))[0] ?? found.rootDir,
   };
   if (REACT_SCRIPTS.test(program[0]!)) main.layers = [...main.layers, REACT_CONFIG];
-  const projects = projectsOf(project, main);
+  const projects = projectsOf(project, main).map((each) => ({
+    ...each,
+    layers: unique([main.layers[0]!, ...each.layers]),
+  }));
   const shared = ["globalSetup", "globalTeardown"].flatMap((key) => modulesIn(project, main, option(main, key)));
   return {
     configs: unique([main, ...projects].flatMap(({ files }) => files)),
@@ -110,10 +118,26 @@ function read(project: Project, invocation: Invocation): Reading {
   };
 }
 
+/** Jest takes any setting as a flag too. */
+function layerOf(flags: Flag[]): Value {
+  const names = unique(flags.filter(({ values }) => values.length > 0).map(({ name }) => name));
+  const keyOf = (name: string): string => (name === "--env" ? "testEnvironment" : name.slice(2));
+  return valueOfJson(Object.fromEntries(names.map((name) => [keyOf(name), valuesOf(flags, name)])));
+}
+
+function projectGiven(project: Project, root: string, config: string | undefined): JestProject {
+  if (config === undefined) return projectIn(project, root);
+  const inline = parseObject(config);
+  return inline ? projectOf(project, root, valueOfJson(inline), []) : projectAt(project, pathIn(root, config));
+}
+
 function projectIn(project: Project, folder: string): JestProject {
   const file = firstIn(project, folder, CONFIG_NAMES);
   if (file !== undefined) return projectAt(project, file);
-  return projectOf(project, folder, sectionAt(project, folder, "jest") ?? valueOfJson({}), []);
+  const section = sectionAt(project, folder, "jest") ?? valueOfJson({});
+  const named = typeof section === "string" ? pathIn(folder, section) : undefined;
+  if (named === undefined) return projectOf(project, folder, section, []);
+  return projectOf(project, folderOf(named), configAt(project, named), [named]);
 }
 
 function projectAt(project: Project, file: string): JestProject {
@@ -135,7 +159,7 @@ function projectOf(project: Project, folder: string, config: Value, files: strin
 
 /** Globs of folders and config files, and inline configs. An entry that cannot be read may be any config below. */
 function projectsOf(project: Project, main: JestProject): JestProject[] {
-  const listed = isKind(main.layers[0], "object") ? option(main, "projects") : undefined;
+  const listed = option({ ...main, layers: main.layers.filter((layer) => isKind(layer, "object")) }, "projects");
   if (listed === undefined) return [main];
   const items = itemsOf(listed);
   const isUnread = items.some((item) => !isKind(item, "object") && textsIn(item).length === 0);
@@ -182,19 +206,18 @@ function rootsOf(own: JestProject): string[] {
     : textsIn(roots).map((text) => pathAt(own, text));
 }
 
-function groupsOf(project: Project, own: JestProject, { flags, targets }: Invocation, shared: string[]): TestGroup[] {
-  const setting = (key: string): Setting => {
-    const given = valuesOf(flags, `--${key}`);
-    return given.length > 0 ? valueOfJson(given) : option(own, key);
-  };
+function groupsOf(project: Project, own: JestProject, { root, targets }: Invocation, shared: string[]): TestGroup[] {
+  const setting = (key: string): Setting => option(own, key);
   const regexAt = (source: string): string =>
     source.replace(/<rootDir>\/?/, `^${escapeRegExp(`/${joinPath(own.rootDir, "_").slice(0, -1)}`)}`);
   const [match, regex] = [setting("testMatch"), setting("testRegex")];
   const regexes = [...textsIn(regex), ...itemsOf(regex).flatMap((item) => (isKind(item, "regex") ? item.source : []))];
   const isUnset = match === undefined && regex === undefined;
   const isUnread =
-    isPartlyUnknown(match) || (regexes.length === 0 && isPartlyUnknown(regex)) || (isUnset && own.layers.some(isOpen));
-  const [globs, negated] = splitNegated([...textsIn(match), ...(isUnset || isUnread ? USUAL_MATCH : [])]);
+    isPartlyUnknown(match) ||
+    (regexes.length === 0 && isPartlyUnknown(regex)) ||
+    (isUnset && (own.layers.some(isOpen) || hasForeignPreset(own)));
+  const [globs, negated] = inOrder([...(isUnset || isUnread ? USUAL_MATCH : []), ...textsIn(match)]);
   const ignored = ["testPathIgnorePatterns", "modulePathIgnorePatterns"].flatMap((key) => certainTexts(setting(key)));
   const setups = own.layers.flatMap((layer) => [
     ...SETUP_SETTINGS.map((key) => settingOf(layer, key)),
@@ -207,20 +230,24 @@ function groupsOf(project: Project, own: JestProject, { flags, targets }: Invoca
       { globs: globs.map((glob) => globAt(own, glob)), regexes: regexes.map(regexAt) },
       within(...rootsOf(own)),
       { regexes: [extensionsOf(own)] },
-      ...(targets.length > 0
-        ? [{ regexes: targets.map((target) => target.replace(/^\.\//, "")), globs: excluding(own.rootDir, targets) }]
-        : []),
+      ...filtered(root, targets),
     ],
     exclude: { globs: negated.map((glob) => globAt(own, glob)), regexes: ["/node_modules/", ...ignored.map(regexAt)] },
-    setup: [
-      ...shared,
-      ...[...setups, setting("setupFiles"), setting("setupFilesAfterEnv")].flatMap((each) =>
-        modulesIn(project, own, each),
-      ),
-      ...(hidesSetup ? own.files : []),
-    ],
+    setup: [...shared, ...setups.flatMap((each) => modulesIn(project, own, each)), ...(hidesSetup ? own.files : [])],
   };
   return isUnread ? withUnreadTests(group, within(own.rootDir)) : [group];
+}
+
+/** The last glob that matches a file decides, so `["**", "!old/**", "old/keep.js"]` keeps that file. */
+function inOrder(globs: string[]): [included: string[], excluded: string[]] {
+  const [included] = splitNegated(globs);
+  if (included.length === 0) return [globs.length > 0 ? ["**"] : [], splitNegated(globs)[1]];
+  return [included, splitNegated(globs.slice(globs.lastIndexOf(included.at(-1)!)))[1]];
+}
+
+/** An installed preset cannot be read, and may say which files are tests. */
+function hasForeignPreset(own: JestProject): boolean {
+  return textsIn(option(own, "preset")).some((name) => !TRANSFORMING_PRESET.test(name));
 }
 
 /** Jest sees only the files that have one of its module extensions. */

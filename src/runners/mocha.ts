@@ -1,7 +1,7 @@
 import { unique } from "../base/collections";
-import { relativeTo } from "../base/paths";
+import { folderOf, joinPath, relativeTo } from "../base/paths";
 import { traitsOf } from "../graph/facts";
-import type { Project } from "../graph/project";
+import { defineQuery, type Project } from "../graph/project";
 import { MARKERS } from "../languages/javascript/markers";
 import {
   certainTexts,
@@ -13,15 +13,20 @@ import {
   settingOf,
   textsIn,
 } from "../languages/javascript/resolve/config-values";
+import { foldersFrom, packagesAround } from "../languages/javascript/resolve/packages";
 import { configAt, firstIn, modulesNamed, sectionAt } from "./javascript/configs";
-import { hasFlag, valuesOf } from "./javascript/flags";
+import { type Flag, hasFlag, splitFlags, valuesOf } from "./javascript/flags";
 import { globIn, isInGroup, NEVER_TESTS, targetGlobs, within, withUnreadTests } from "./javascript/groups";
 import { FULL_NAMES } from "./javascript/narrowing";
 import { javascriptRunner } from "./javascript/runner";
+import { splitCommands } from "./javascript/scripts";
 import type { TestGroup } from "./javascript/settings";
 import { type Invocation, preloadsOf, type Reading, splitAt } from "./javascript/tool";
 
 const CONFIG_NAMES = ["cjs", "js", "mjs", "yaml", "yml", "jsonc", "json"].map((extension) => `.mocharc.${extension}`);
+
+const TAKING_VALUE =
+  /^(-[rpRugf]|--(require|import|loader|config|package|opts|file|spec|ignore|exclude|reporter|watch-(files|ignore)|project|ui|f?grep|extension))$/;
 
 /** https://mochajs.org/running/configuring/ */
 export const mocha = javascriptRunner({
@@ -31,8 +36,7 @@ export const mocha = javascriptRunner({
   configNames: CONFIG_NAMES,
   dependency: "mocha",
   flags: {
-    takingPath:
-      /^(-r|-p|-R|--(require|import|loader|config|package|file|spec|ignore|exclude|reporter|watch-files|project))$/,
+    takingValue: TAKING_VALUE,
     dropped: /^(-w|-i|--(watch.*|inspect.*|invert))$/,
     naming: /^(-g|-f|--grep|--fgrep)$/,
   },
@@ -51,29 +55,47 @@ export const mocha = javascriptRunner({
 });
 
 function read(project: Project, invocation: Invocation): Reading {
-  const { root, flags, targets } = invocation;
-  const file = valuesOf(flags, "--config").map((text) => pathIn(root, text))[0] ?? firstIn(project, root, CONFIG_NAMES);
-  const layers = [file === undefined ? undefined : configAt(project, file), sectionAt(project, root, "mocha")];
+  const { root, env } = invocation;
+  const options = joinPath(root, valuesOf(invocation.flags, "--opts")[0] ?? "test/mocha.opts");
+  const further = splitFlags(
+    [env.MOCHA_OPTIONS ?? "", optionsIn(project, options)].flatMap(splitCommands).flat(),
+    { takingValue: TAKING_VALUE },
+    (word) => /[./]/.test(word),
+  );
+  const [flags, targets] = [[...invocation.flags, ...further.flags], invocation.targets];
+  const files = configsOf(project, root, flags);
+  const home =
+    valuesOf(flags, "--package").map((text) => folderOf(pathIn(root, text)))[0] ??
+    packagesAround(project, root)[0]?.folder;
+  const section = home === undefined || hasFlag(flags, "--no-package") ? undefined : sectionAt(project, home, "mocha");
+  const layers = [...files.map((file) => configAt(project, file)), section];
   const settings = (key: string): Setting[] => layers.map((layer) => settingOf(layer, key));
   const texts = (key: string): string[] => [...valuesOf(flags, `--${key}`), ...settings(key).flatMap(textsIn)];
-  const configs = file === undefined ? [] : [file];
+  const configs = project.exists(options) ? [...files, options] : files;
 
   const given = texts("extension").flatMap((text) => text.split(","));
   const extensions = given.length > 0 ? given.map((text) => text.replace(/^\./, "")) : ["js", "cjs", "mjs"];
   const isRecursive = hasFlag(flags, "--recursive") || settings("recursive").some(mayBeOn);
   const inFolder = extensions.map((extension) => `${isRecursive ? "**/" : ""}*.${extension}`);
-  const specs = [...targets, ...texts("spec")];
+  const added = [...further.targets, ...texts("spec")];
+  // `test/cart` is `test/cart.js` too.
+  const specs = (targets.length + added.length > 0 ? [...targets, ...added] : ["test"]).flatMap((spec) => [
+    spec,
+    ...extensions.map((extension) => `${spec}.${extension}`),
+  ]);
   const ignored = ["ignore", "exclude"].flatMap((key) => [
     ...valuesOf(flags, `--${key}`),
     ...settings(key).flatMap(certainTexts),
   ]);
   const group: TestGroup = {
-    include: [{ globs: targetGlobs(project, root, specs.length > 0 ? specs : ["test", "test.js"], inFolder) }],
+    include: [{ globs: targetGlobs(project, root, specs, inFolder) }],
     exclude: { globs: [...NEVER_TESTS, ...ignored.map((glob) => globIn(root, glob))] },
     setup: [],
   };
   const shared = project.under(root).filter((path) => isInGroup(project, group, path) && isShared(project, path));
-  const named = [...preloadsOf(invocation), ...["require", "import", "file"].flatMap(texts)];
+  const named = [...preloadsOf({ ...invocation, flags }), ...["require", "r", "import", "file"].flatMap(texts)].flatMap(
+    (text) => text.split(","),
+  );
   const isUnread = layers.some(isOpen) || settings("spec").some(isPartlyUnknown);
   group.setup = unique([...modulesNamed(project, root, named), ...shared, ...(isUnread ? configs : [])]);
   return {
@@ -82,9 +104,26 @@ function read(project: Project, invocation: Invocation): Reading {
     checksTypes: named.some((text) => /^ts-node\/(register|esm)$/.test(text)) && !invocation.env.TS_NODE_TRANSPILE_ONLY,
     filtersNames: ["grep", "fgrep"].flatMap(settings).some(Boolean),
     shared: shared.map((path) => relativeTo(root, path)),
-    addsFiles: isUnread || texts("spec").length > 0,
+    addsFiles: isUnread || added.length > 0,
   };
 }
+
+/** The nearest config, in the folders above too, and those that it extends. */
+function configsOf(project: Project, root: string, flags: Flag[]): string[] {
+  const given = valuesOf(flags, "--config").map((text) => pathIn(root, text));
+  const nearest = foldersFrom(root).flatMap((folder) => firstIn(project, folder, CONFIG_NAMES) ?? []);
+  const files = new Set(hasFlag(flags, "--no-config") ? [] : [...given, ...nearest].slice(0, 1));
+  for (const file of files) {
+    for (const base of modulesNamed(project, folderOf(file), textsIn(settingOf(configAt(project, file), "extends"))))
+      files.add(base);
+  }
+  return [...files];
+}
+
+/** The flags in `mocha.opts`, which Mocha read up to version 7. */
+const optionsIn = defineQuery("mocha options", (project, path: string): string =>
+  (project.text(path) ?? "").replace(/^#.*$/gm, "").replaceAll("\n", " "),
+);
 
 /**
  * Spec files share one process, so one without tests is there for its globals, and a hook outside any group runs for all.

@@ -50,8 +50,8 @@ export const nodeTest = javascriptRunner({
   },
   tag: MARKERS.nodeTest,
   flags: {
-    takingPath:
-      /^(-r|-C|--(require|import|loader|experimental-loader|conditions|env-file.*|test-(global-setup|reporter.*|coverage-\w+clude)))$/,
+    takingValue:
+      /^(-r|-C|--(require|import|loader|experimental-loader|conditions|env-file.*|experimental-config-file|test-(global-setup|\w+-pattern|rerun-failures|reporter.*|coverage-\w+clude)))$/,
     dropped: /^--(watch.*|inspect.*|test-update-snapshots|test-shard|experimental-test-coverage|test-coverage-.*)$/,
     naming: /^--test-name-pattern$/,
   },

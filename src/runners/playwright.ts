@@ -14,10 +14,10 @@ import {
   valueOfJson,
 } from "../languages/javascript/resolve/config-values";
 import { isKind, type Value } from "../linking/value";
-import { configAt, firstIn, modulesNamed, namesOf } from "./javascript/configs";
+import { configAt, firstIn, foldersIn, modulesNamed, namesOf } from "./javascript/configs";
 import { packageFolders } from "./javascript/detect";
 import { valuesOf } from "./javascript/flags";
-import { globIn, NEVER_TESTS, substrings, USUAL_TESTS, within, withUnreadTests } from "./javascript/groups";
+import { filtered, globIn, NEVER_TESTS, USUAL_TESTS, within, withUnreadTests } from "./javascript/groups";
 import { FULL_NAMES, type Naming, titlePattern } from "./javascript/narrowing";
 import { javascriptRunner } from "./javascript/runner";
 import type { Patterns, TestGroup } from "./javascript/settings";
@@ -50,7 +50,8 @@ export const playwright = javascriptRunner({
   endToEnd: true,
   configNames: CONFIG_NAMES,
   flags: {
-    takingPath: /^(-c|--(config|output|project|tsconfig|reporter))$/,
+    takingValue: /^(-[cgG]|--(config|output|tsconfig|(add-)?reporter|browser|grep(-invert)?|test-list(-invert)?))$/,
+    takingList: /^--project$/,
     dropped: /^(-u|--(ui.*|debug|headed|update-snapshots|project|shard|only-changed|last-failed|pass-with-no-tests))$/,
     naming: /^(-g|--grep)$/,
   },
@@ -73,7 +74,12 @@ function read(project: Project, invocation: Invocation): Reading {
   const setup = [...modulesNamed(project, folder, named), ...(isOpen(config) ? configs : [])];
   const listed = itemsOf(settingOf(config, "projects"));
   const projects = listed.length > 0 ? listed : [valueOfJson({})];
-  const groups = projects.map((own) => groupsOf(own, config, folder, invocation, setup));
+  // A project that another needs runs whole, whatever the filters are.
+  const needed = projects.flatMap((own) => needsOf(projects, own));
+  const filters = filtered(invocation.root, invocation.targets);
+  const groups = projects.map((own, place) =>
+    groupsOf(own, config, folder, needed.includes(place) ? [] : filters, setup),
+  );
   const owners = groups.flatMap((each, place) => each.map(() => projects[place]!));
   return {
     configs,
@@ -88,20 +94,19 @@ function read(project: Project, invocation: Invocation): Reading {
   };
 }
 
-function groupsOf(own: Value, config: Value, folder: string, invocation: Invocation, setup: string[]): TestGroup[] {
+function groupsOf(own: Value, config: Value, folder: string, filters: Patterns[], setup: string[]): TestGroup[] {
   const setting = (key: string): Setting =>
     [own, config].map((each) => settingOf(each, key)).find((each) => each !== undefined);
-  const [testDir = ""] = textsIn(setting("testDir") ?? settingOf(config, "testDir"));
   const match = itemsOf(setting("testMatch"));
   const isUnread = match.some((item) => !isKind(item, "regex") && textsIn(item).length === 0);
-  const place = within(pathIn(folder, testDir));
+  const place = within(...foldersIn(folder, setting("testDir") ?? settingOf(config, "testDir")));
   const ignored = patternsOf(certainItems(setting("testIgnore")));
   const group: TestGroup = {
     include: [
-      patternsOf(match.length === 0 || isUnread ? [...match, USUAL_TESTS] : match),
+      { ...patternsOf(match.length === 0 || isUnread ? [...match, USUAL_TESTS] : match), anyCase: true },
       place,
       { regexes: [String.raw`\.[cm]?[jt]sx?$`] },
-      ...substrings(invocation.root, invocation.targets),
+      ...filters,
     ],
     exclude: { ...ignored, globs: [...NEVER_TESTS, ...(ignored.globs ?? [])] },
     setup,

@@ -17,14 +17,14 @@ import {
   textsIn,
 } from "../languages/javascript/resolve/config-values";
 import { isKind, type Value } from "../linking/value";
-import { configAt, firstIn, modulesNamed, namesOf } from "./javascript/configs";
+import { configAt, firstIn, foldersIn, modulesNamed, namesOf } from "./javascript/configs";
 import { hasFlag, valuesOf } from "./javascript/flags";
 import {
   excluding,
+  filtered,
   globIn,
   NEVER_TESTS,
   splitNegated,
-  substrings,
   USUAL_TESTS,
   within,
   withUnreadTests,
@@ -68,7 +68,8 @@ export const vitest = javascriptRunner({
   configNames: [...namesOf("vitest.config"), ...WORKSPACE_NAMES],
   dependency: "vitest",
   flags: {
-    takingPath: /^(-c|--config|-r|--root|--dir|--workspace|--exclude|--project|--mode|--outputFile.*|--coverage\..*)$/,
+    takingValue:
+      /^(-[crt]|--(config|root|dir|workspace|exclude|project|mode|outputFile.*|coverage\..*|environment|reporter|pool|diff|browser\.name|typecheck\.(checker|tsconfig)|attachmentsDir|tagsFilter|testNamePattern|test-name-pattern))$/,
     dropped: /^(-w|-u|--(run|watch|update|ui|open|coverage.*|project|changed|shard|inspect.*|passWithNoTests))$/,
     naming: /^(-t|--testNamePattern|--test-name-pattern)$/,
   },
@@ -104,7 +105,9 @@ function read(project: Project, invocation: Invocation): Reading {
   const test = (key: string, ...rest: string[]): Setting => settingOf(main.config, "test", key, ...rest);
   return {
     configs: unique([main, ...projects].flatMap(({ files }) => files).concat(isWorkspaceFile ? workspaceFile : [])),
-    groups: projects.flatMap((each) => groupsOf(project, each, invocation, shared)),
+    groups: projects.flatMap((each) =>
+      foldersOfTests(each, invocation).flatMap((folder) => groupsOf(project, each, folder, invocation, shared)),
+    ),
     aliases: projects.flatMap(({ config, root }) => viteAliases(config, root)),
     typecheck: projects.flatMap((each) => typeTestsOf(each, invocation)),
     filtersNames: Boolean(test("testNamePattern")),
@@ -136,7 +139,7 @@ function projectsIn(project: Project, main: VitestProject, listed: Value): Vites
     globs.some((glob) => matchesGlob(path, globIn(main.root, glob)) || path === pathIn(main.root, glob)) &&
     !excluding(main.root, [...negated, ...NEVER_TESTS]).some((glob) => matchesGlob(path, glob));
   const paths = globs.length === 0 ? [] : project.under("");
-  const configs = paths.filter((path) => /^vite(st)?\.(.+\.)?config\./.test(nameOf(path)) && isListed(path));
+  const configs = paths.filter((path) => /^vite(st)?\..*\.[cm]?[jt]s$/.test(nameOf(path)) && isListed(path));
   const folders = unique(paths.flatMap(foldersAbove)).filter(isListed);
   return [
     ...inline,
@@ -146,9 +149,14 @@ function projectsIn(project: Project, main: VitestProject, listed: Value): Vites
   ];
 }
 
-function groupsOf(project: Project, own: VitestProject, invocation: Invocation, shared: string[]): TestGroup[] {
+function groupsOf(
+  project: Project,
+  own: VitestProject,
+  folder: string,
+  invocation: Invocation,
+  shared: string[],
+): TestGroup[] {
   const test = settingOf(own.config, "test");
-  const folder = folderOfTests(own, invocation);
   const setups = SETUP_SETTINGS.map((key) => settingOf(test, key));
   const hidesSetup = isOpen(own.config) || isOpen(test) || setups.slice(0, 2).some(isPartlyUnknown);
   const setup = [
@@ -169,7 +177,7 @@ function groupsOf(project: Project, own: VitestProject, invocation: Invocation, 
     ...valuesOf(invocation.flags, "--exclude"),
   ];
   const groupOf = (patterns: string[], exclusions = excluded): TestGroup => ({
-    include: [{ globs: patterns }, ...substrings(invocation.root, invocation.targets)],
+    include: [{ globs: patterns }, ...filtered(invocation.root, invocation.targets)],
     exclude: { globs: excluding(folder, exclusions) },
     setup,
   });
@@ -185,8 +193,9 @@ function groupsOf(project: Project, own: VitestProject, invocation: Invocation, 
   ];
 }
 
-function folderOfTests({ root, config }: VitestProject, { flags }: Invocation): string {
-  return pathIn(root, [...valuesOf(flags, "--dir"), ...textsIn(settingOf(config, "test", "dir"))][0] ?? "");
+function foldersOfTests({ root, config }: VitestProject, { flags }: Invocation): string[] {
+  const given = valuesOf(flags, "--dir").map((text) => pathIn(root, text));
+  return given.length > 0 ? given : foldersIn(root, settingOf(config, "test", "dir"));
 }
 
 function typeTestsOf(own: VitestProject, invocation: Invocation): string[] {
@@ -195,5 +204,5 @@ function typeTestsOf(own: VitestProject, invocation: Invocation): string[] {
   if (!isFlagged && (!typecheck || !mayBeOn(settingOf(typecheck, "enabled")))) return [];
   const include = settingOf(typecheck, "include");
   const globs = [...textsIn(include), ...(include === undefined || isPartlyUnknown(include) ? [TYPE_TESTS] : [])];
-  return globs.map((glob) => globIn(folderOfTests(own, invocation), glob));
+  return foldersOfTests(own, invocation).flatMap((folder) => globs.map((glob) => globIn(folder, glob)));
 }

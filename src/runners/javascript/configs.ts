@@ -6,7 +6,13 @@ import { ROOT } from "../../graph/keys";
 import { defineQuery, type Project } from "../../graph/project";
 import { calledValue } from "../../languages/javascript/constants";
 import { type Facts, JAVASCRIPT } from "../../languages/javascript/facts";
-import { pathIn, valueOfJson } from "../../languages/javascript/resolve/config-values";
+import {
+  isPartlyUnknown,
+  pathIn,
+  type Setting,
+  textsIn,
+  valueOfJson,
+} from "../../languages/javascript/resolve/config-values";
 import { isRunnable, moduleFiles } from "../../languages/javascript/resolve/files";
 import { foldersFrom, jsonAt, localPackages, packageAt } from "../../languages/javascript/resolve/packages";
 import { resolveUnaliased } from "../../languages/javascript/resolve/resolve";
@@ -43,6 +49,12 @@ export const sectionAt = defineQuery("package section", (project, folder: string
   const section = jsonAt(project, joinPath(folder, "package.json"))?.[key];
   return section === undefined ? undefined : valueOfJson(section);
 });
+
+/** Every folder that a setting may name, which is the config's own where it is unset or cannot be read. */
+export function foldersIn(folder: string, setting: Setting): string[] {
+  const named = textsIn(setting).map((text) => pathIn(folder, text));
+  return unique(named.length === 0 || isPartlyUnknown(setting) ? [...named, folder] : named);
+}
 
 /** The repository files that a config in a folder names as modules, by path or by package. */
 export function modulesNamed(project: Project, folder: string, texts: string[]): string[] {

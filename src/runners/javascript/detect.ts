@@ -89,7 +89,7 @@ function scripted(project: Project, tool: Tool, folder: string): Candidate[] {
     const root = command.folder;
     const namesPath = (word: string): boolean =>
       word.includes("*") || project.exists(joinPath(root, word)) || project.under(joinPath(root, word)).length > 0;
-    const { flags, targets } = splitFlags(args, tool.flags.takingPath, namesPath);
+    const { flags, targets } = splitFlags(args, tool.flags, namesPath);
     const wanted = flags.filter(({ name }) => !tool.flags.dropped.test(name) && !tool.flags.naming.test(name));
     return [
       candidateOf(

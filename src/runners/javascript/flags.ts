@@ -1,33 +1,41 @@
 /** A flag of a command line. */
 export interface Flag {
   name: string;
-  value: string | undefined;
+  values: string[];
   /** As it was written. */
   words: string[];
 }
 
+export interface FlagSyntax {
+  /** The flags whose value may look like a path, as `node` in `--environment node` does beside such a folder. */
+  takingValue: RegExp;
+  /** Those that take every word up to the next flag. */
+  takingList?: RegExp;
+}
+
 /**
  * Tells flags from targets without knowing every flag of every version of a runner: the word after a flag is its value if
- * the flag is known to take a path, or the word names no path.
+ * the flag is known to take one, or the word names no path.
  */
 export function splitFlags(
   words: string[],
-  takesPath: RegExp,
+  { takingValue, takingList }: FlagSyntax,
   namesPath: (word: string) => boolean,
 ): { flags: Flag[]; targets: string[] } {
   const flags: Flag[] = [];
   const targets: string[] = [];
+  const takes = ({ name, values }: Flag, word: string): boolean =>
+    takingList?.test(name) || (values.length === 0 && (takingValue.test(name) || !namesPath(word)));
   let open: Flag | undefined;
   for (const word of words) {
     if (word === "--") open = undefined;
     else if (word.startsWith("-")) {
       const [name = "", ...value] = word.split("=");
-      flags.push({ name, value: value.length > 0 ? value.join("=") : undefined, words: [word] });
-      open = value.length > 0 ? undefined : flags.at(-1);
-    } else if (open && (takesPath.test(open.name) || !namesPath(word))) {
-      open.value = word;
+      open = { name, values: value.length > 0 ? [value.join("=")] : [], words: [word] };
+      flags.push(open);
+    } else if (open && takes(open, word)) {
+      open.values.push(word);
       open.words.push(word);
-      open = undefined;
     } else {
       targets.push(word);
       open = undefined;
@@ -37,9 +45,9 @@ export function splitFlags(
 }
 
 export function valuesOf(flags: Flag[], ...names: string[]): string[] {
-  return flags.flatMap(({ name, value }) => (names.includes(name) && value !== undefined ? [value] : []));
+  return flags.flatMap(({ name, values }) => (names.includes(name) ? values : []));
 }
 
 export function hasFlag(flags: Flag[], ...names: string[]): boolean {
-  return flags.some(({ name, value }) => names.includes(name) && value !== "false");
+  return flags.some(({ name, values }) => names.includes(name) && values[0] !== "false");
 }

@@ -18,10 +18,12 @@ export function isInGroup(project: Project, group: TestGroup, path: string): boo
   return group.tag === undefined || (traitsOf(project, path)?.tags?.includes(group.tag) ?? false);
 }
 
-const regexesOf = derived((patterns: Patterns) => (patterns.regexes ?? []).flatMap((source) => regexOf(source) ?? []));
+const regexesOf = derived((patterns: Patterns) =>
+  (patterns.regexes ?? []).flatMap((source) => regexOf(source, patterns.anyCase ? "i" : "") ?? []),
+);
 
 function matches(patterns: Patterns, path: string): boolean {
-  if (patterns.globs?.some((glob) => matchesGlob(path, glob))) return true;
+  if (patterns.globs?.some((glob) => matchesGlob(path, glob, patterns.anyCase))) return true;
   return regexesOf(patterns).some((regex) => regex.test(`/${path}`));
 }
 
@@ -49,11 +51,15 @@ export function splitNegated(globs: string[]): [included: string[], excluded: st
   return [globs.filter((glob) => !isNegated(glob)), globs.filter(isNegated).map((glob) => glob.slice(1))];
 }
 
-/** For a script whose targets are filters: a test file has one of them in its path. */
-export function substrings(root: string, filters: string[]): Patterns[] {
-  if (filters.length === 0) return [];
-  const regexes = filters.map((filter) => escapeRegExp(filter.replace(/^\.(\/|$)/, "")));
-  return [{ regexes, globs: filters.flatMap((filter) => excluding(root, [filter])) }];
+/**
+ * For a script whose targets are filters: a test file has one of them in its path. Some runners read a filter as a
+ * regular expression, and the shell may have read it as a glob.
+ */
+export function filtered(root: string, targets: string[]): Patterns[] {
+  if (targets.length === 0) return [];
+  const filters = targets.map((target) => target.replace(/(:\d+){1,2}$/, ""));
+  const bare = filters.map((filter) => filter.replace(/^\.(\/|$)/, ""));
+  return [{ regexes: [...bare, ...bare.map(escapeRegExp)], globs: excluding(root, filters), anyCase: true }];
 }
 
 /** For a script whose targets are files, globs, and folders in which the runner looks for these globs. */
@@ -61,7 +67,10 @@ export function targetGlobs(project: Project, root: string, targets: string[], i
   return targets.flatMap((target) => {
     const path = joinPath(root, target);
     if (project.exists(path)) return [escapeGlob(path)];
-    return project.under(path).length > 0 ? inFolder.map((glob) => globIn(path, glob)) : [globIn(root, target)];
+    if (project.under(path).length > 0) return inFolder.map((glob) => globIn(path, glob));
+    // The shell makes folders of `test/*` too.
+    const below = target.endsWith("*") ? inFolder.map((glob) => `${target}/${glob}`) : [];
+    return [target, ...below].map((glob) => globIn(root, glob));
   });
 }
 

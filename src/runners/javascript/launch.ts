@@ -38,8 +38,10 @@ export function fileArgument(tool: Tool, root: string, path: string): string {
   return (tool.fileArgument ?? pathArgument)(relativeTo(root, path));
 }
 
+/** No shell is there to expand the globs of a script, and a runner that takes one for a filter would run nothing. */
 function listsEveryFile(tool: Tool, { suite, testFiles = [] }: Request): boolean {
-  return tool.needsFiles === true && suite.settings.start.targets.length > 0 && testFiles.length > 0;
+  const needsShell = (target: string): boolean => tool.needsFiles === true || /[*{]/.test(target);
+  return testFiles.length > 0 && suite.settings.start.targets.some(needsShell);
 }
 
 function processesOf(tool: Tool, request: Request): Narrowed[] {

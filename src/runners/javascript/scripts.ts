@@ -1,7 +1,7 @@
 import { parse } from "shell-quote";
 import { joinPath } from "../../base/paths";
 import { defineQuery, type Project } from "../../graph/project";
-import { stringEntriesIn } from "../../languages/javascript/resolve/json";
+import { objectIn, stringEntriesIn } from "../../languages/javascript/resolve/json";
 import { jsonAt, manifestAt, packagesAround } from "../../languages/javascript/resolve/packages";
 import type { Start } from "./settings";
 
@@ -34,8 +34,10 @@ export const commandsOfLine = defineQuery("line commands", (project, folder: str
 });
 
 function scriptsAt(project: Project, folder: string): [name: string, line: string][] {
-  const deno = ["deno.json", "deno.jsonc"].map((name) => jsonAt(project, joinPath(folder, name))?.tasks);
-  return [...deno, manifestAt(project, folder)?.scripts].flatMap(stringEntriesIn);
+  const tasks = ["deno.json", "deno.jsonc"]
+    .flatMap((name) => Object.entries(objectIn(jsonAt(project, joinPath(folder, name))?.tasks)))
+    .map(([name, task]) => [name, objectIn(task).command ?? task]);
+  return [Object.fromEntries(tasks), manifestAt(project, folder)?.scripts].flatMap(stringEntriesIn);
 }
 
 function commandsOf(scripts: Map<string, string>, home: string): Command[] {
@@ -62,7 +64,7 @@ function commandsOf(scripts: Map<string, string>, home: string): Command[] {
   });
 }
 
-/** The words of each command in a line for a shell. Variables are empty, and redirections are left out. */
+/** The words of each command in a line for a shell. Variables have their defaults, and redirections are left out. */
 export function splitCommands(line: string): string[][] {
   const commands: string[][] = [[]];
   let isRedirected = false;
@@ -82,11 +84,36 @@ export function splitCommands(line: string): string[][] {
 
 function tokensOf(line: string): ReturnType<typeof parse> {
   try {
-    return parse(line, {});
+    return parse(
+      withGlobs(line),
+      (variable) => /^\w+:?[-=](.*)/.exec(variable)?.[1] ?? (variable === "PWD" ? "." : ""),
+    );
   } catch {
     // The shell would refuse the line too.
     return [];
   }
+}
+
+const FIND = /(?:\$\(|`)find ((?:[\w./][\w./*-]* )+)[^()`]*?-name ["']?([^\s"'()`]+)([^()`]*)[)`]/g;
+
+/**
+ * Paths that the shell works out, as globs that cover them.
+ *
+ *     mocha $(find src -name '*.spec.js') test/$DATABASE/*.js
+ */
+function withGlobs(line: string): string {
+  const found = (_: string, folders: string, name: string, rest: string): string => {
+    const names = [name, ...Array.from(rest.matchAll(/-or? -name ["']?([^\s"']+)/g), ([, other]) => other)];
+    return names
+      .flatMap((each) =>
+        folders
+          .trim()
+          .split(" ")
+          .map((folder) => `${joinPath(folder, "**")}/${each}`),
+      )
+      .join(" ");
+  };
+  return line.replace(FIND, found).replace(/(?<=\/)\$(\w+|\{\w+\})/g, "*");
 }
 
 /** Takes `TZ=UTC` and `cross-env TZ=UTC` off the front. */

@@ -6,6 +6,7 @@ import type { Alias } from "../../languages/javascript/resolve/aliases";
 export interface Patterns {
   globs?: string[];
   regexes?: string[];
+  anyCase?: boolean;
 }
 
 /** Test files that share their set-up: a runner's project, or the whole suite where it has none. */

@@ -1,5 +1,5 @@
 import type { Project } from "../../graph/project";
-import { type Flag, splitFlags } from "./flags";
+import { type Flag, type FlagSyntax, splitFlags } from "./flags";
 import type { Naming } from "./narrowing";
 import type { JavaScriptSettings } from "./settings";
 
@@ -48,9 +48,7 @@ export interface Tool {
   dependency?: string;
   /** The tag of test files that make a suite without any of those. */
   tag?: string;
-  flags: {
-    /** Those whose value may be a path. */
-    takingPath: RegExp;
+  flags: FlagSyntax & {
     /** Those of a script that are for a person at a terminal, or that filter in a way that is not followed. */
     dropped: RegExp;
     /** Those that filter by name. */
@@ -59,7 +57,7 @@ export interface Tool {
   read(project: Project, invocation: Invocation): Reading;
   /** Absent if the runner cannot leave out tests by name. */
   naming?: Naming;
-  /** Whether the targets of a script are globs that only a shell would expand, so that a full run names every file. */
+  /** Whether a full run names every file, whatever the targets of the script are. */
   needsFiles?: boolean;
   /** A path as the runner wants it, if not as it is. */
   fileArgument?(path: string): string;
@@ -92,5 +90,7 @@ export function withoutCoverage({ demandsCoverage }: JavaScriptSettings, extra: 
 export function preloadsOf({ program, flags, env }: Invocation): string[] {
   const words = [...program, ...flags.flatMap((flag) => flag.words), ...(env.NODE_OPTIONS?.split(/\s+/) ?? [])];
   const loading = /^(-r|--(require|import|preload|loader|experimental-loader|test-global-setup|test-reporter))$/;
-  return splitFlags(words, loading, () => true).flags.flatMap(({ name, value }) => (loading.test(name) && value) || []);
+  return splitFlags(words, { takingValue: loading }, () => true).flags.flatMap(({ name, values }) =>
+    loading.test(name) ? values : [],
+  );
 }
