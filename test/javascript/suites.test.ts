@@ -89,6 +89,20 @@ module.exports = create({ testMatch: ["<rootDir>/unit/**/*.js"] });`,
     expect(testFiles(repo)).toEqual({ "node-test": ["test/a.test.ts"] });
   });
 
+  test("a runner's name in a string makes no suite", () => {
+    const repo = Repo.with({
+      "package.json": scripts({ test: "vitest" }),
+      "writer.test.ts": `const samples = ['import "node:test"', 'import "bun:test"', "Deno.test()"];\n${TEST}`,
+      "edge/a_test.ts": 'Deno.test("works", () => {});',
+      "cli/b_test.js": 'require("node:test")("works", () => {});',
+    });
+    expect(testFiles(repo)).toEqual({
+      deno: ["edge/a_test.ts"],
+      "node-test": ["cli/b_test.js"],
+      vitest: ["writer.test.ts"],
+    });
+  });
+
   test("Mocha's flags, Bun's filters and Deno's folders", () => {
     const repo = Repo.with({
       "package.json": scripts({

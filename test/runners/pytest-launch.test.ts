@@ -1,5 +1,6 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { chmodSync } from "node:fs";
+import { delimiter, dirname } from "node:path";
 import { describe, expect, test } from "vitest";
 import { pytest } from "../../src/runners/pytest/runner";
 import { settingsFrom } from "../../src/runners/pytest/settings";
@@ -156,4 +157,22 @@ describe("finding the runner", () => {
     expect(run([whole("tests/test_a.py")]).status).toBe(1);
     expect(run([whole("tests/test_plain.py")]).stderr).toContain("only pytest can run");
   });
+});
+
+test("files that only unittest would find are selected and run, whichever program runs them", (context) => {
+  const cases = (name) =>
+    `import unittest\nfrom price import net\nclass Cases(unittest.TestCase):\n    def test_${name}(self): net()\n`;
+  const repo = Repo.with({
+    "price.py": "def net():\n    return 1\n",
+    "tests.py": cases("plain"),
+    "test/__init__.py": cases("package"),
+    "test/testcart.py": cases("joined"),
+    "test/testing.py": "import unittest\nclass Base(unittest.TestCase):\n    pass\n",
+  });
+  repo.edit("price.py", "1", "2");
+  expect(repo.selected()).toEqual(["test/__init__.py", "test/testcart.py", "tests.py"]);
+  const env = { PATH: dirname(python(context)) + delimiter + process.env.PATH, PYTEST_DISABLE_PLUGIN_AUTOLOAD: "1" };
+  for (const flags of [[], ["--all"]]) expect(repo.whichtests(["run", ...flags], { env }).stdout).toContain("3 passed");
+  execFileSync(python(context), ["-m", "venv", "--without-pip", repo.path(".venv")]);
+  expect(repo.whichtests(["run"], { env }).stderr).toContain("Ran 3 tests");
 });

@@ -121,6 +121,12 @@ describe("projects", () => {
     });
   });
 
+  test("a project among the fixtures of another language's tests makes no suite", async () => {
+    const sample = { "test/fixtures/shop/pyproject.toml": PROJECT, ...tests("test/fixtures/shop/test_a.py") };
+    expect(await owned(sample)).toEqual({});
+    expect(await owned({ ...sample, ...tests("tools/test_b.py") })).toHaveProperty("pytest");
+  });
+
   test("configs among fixtures make no suite", async () => {
     const decoys = { "tests/fixtures/a/pytest.ini": "broken", "tests/apps/b/pyproject.toml": PROJECT };
     const files = tests("tests/test_a.py", "tests/fixtures/a/test_x.py", "tests/apps/b/test_y.py");

@@ -1,13 +1,13 @@
 import { isWithin, joinPath, nameOf, relativeTo } from "../../base/paths";
 import type { FileRun, FoundSuite, Runner, Suite } from "../../graph/plugins";
 import { defineQuery, type Project } from "../../graph/project";
-import { type OutlineSymbol, outlineOf } from "../../languages/python/resolve/outline";
 import { batches } from "../command-line";
 import { detectSuites } from "../pytest/detect";
 import { findProgram } from "../pytest/interpreter";
 import { essence, isManifest } from "../pytest/manifests";
 import { isTestModule, type PytestSettings, settingsFrom } from "../pytest/settings";
 import { isTestFile } from "../pytest/test-files";
+import { holdsCases } from "../pytest/unittest";
 import { djangoRoots } from "./projects";
 
 /** `manage.py test`: https://docs.djangoproject.com/en/stable/topics/testing/overview/#running-tests */
@@ -59,17 +59,6 @@ function owns(project: Project, suite: Pick<Suite<PytestSettings>, "root" | "set
   const isChosen = project.settings.suites.some(({ runner, root }) => runner === "django" && root === suite.root);
   return isChosen || !pytestSuites(project).some((other) => isTestFile(project, other, path));
 }
-
-/** `test_settings.py` fits the pattern, and holds no test. Names cannot be resolved yet, since that needs the suites. */
-const holdsCases = defineQuery("holds test cases", (project, path: string): boolean => {
-  const { opaque, stars, bindings, symbols } = outlineOf(project, path);
-  const isCase = ({ kind, name, bases = [] }: OutlineSymbol): boolean =>
-    kind === "method"
-      ? name.includes(".test")
-      : [name, ...bases].some((each) => kind === "class" && /Test|Case/.test(each));
-  const gathers = /(^|\/)tests(\/__init__)?\.py$/.test(path) && stars.length > 0;
-  return opaque === true || gathers || bindings.has("load_tests") || [...symbols.values()].some(isCase);
-});
 
 /** `shop.tests.CartTests.test_total` */
 function labels({ root }: Suite<PytestSettings>, files: FileRun[]): string[] {

@@ -2,11 +2,11 @@ import { derived } from "../../base/collections";
 import { matchesGlob } from "../../base/globs";
 import { joinPath } from "../../base/paths";
 import { escapeRegExp } from "../../base/text";
-import { traitsOf } from "../../graph/facts";
 import { ROOT } from "../../graph/keys";
 import type { Project } from "../../graph/project";
 import { MARKERS } from "../../languages/javascript/markers";
 import { regexOf } from "../../languages/javascript/resolve/aliases";
+import { hasMarker } from "./marked";
 import type { Patterns, TestGroup } from "./settings";
 
 export const SOURCE = "?(c|m)[jt]s?(x)";
@@ -15,7 +15,7 @@ export const NEVER_TESTS = ["**/node_modules/**", "**/.git/**"];
 
 export function isInGroup(project: Project, group: TestGroup, path: string): boolean {
   if (!group.include.every((patterns) => matches(patterns, path)) || matches(group.exclude, path)) return false;
-  return group.tag === undefined || (traitsOf(project, path)?.tags?.includes(group.tag) ?? false);
+  return group.tag === undefined || hasMarker(project, path, group.tag);
 }
 
 const regexesOf = derived((patterns: Patterns) =>

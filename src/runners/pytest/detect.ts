@@ -9,6 +9,7 @@ import { readArguments } from "./addopts";
 import { CONFIG_NAMES, type ConfigFile, configFile, configIn, problemOf } from "./config-file";
 import { type PytestSettings, settingsFrom } from "./settings";
 import { isTestFile } from "./test-files";
+import { unittestPatterns } from "./unittest";
 
 type Found = FoundSuite<PytestSettings>;
 
@@ -24,9 +25,9 @@ const SAMPLE_IN_TESTS = /(^|\/)(tests?|testing)\/(.*\/)?[^/]*(data|resources|sam
 /** One suite for each project that has test files. A file belongs to the innermost one that collects it. */
 export function detectSuites(project: Project): Found[] {
   const markers = [...CONFIG_NAMES, ...PROJECT_NAMES, ...WEAK_PROJECT_NAMES].flatMap((name) => project.named(name));
-  const folders = unique(markers.map(folderOf))
-    .filter((folder) => folder !== "" && !NOT_A_PROJECT.test(folder) && !SAMPLE_IN_TESTS.test(folder))
-    .sort(compareText);
+  const marked = unique(markers.map(folderOf)).sort(compareText);
+  const samples = marked.filter((folder) => NOT_A_PROJECT.test(folder) || SAMPLE_IN_TESTS.test(folder));
+  const folders = marked.filter((folder) => folder !== "" && !samples.includes(folder));
   const suites = [suiteAt(project, "")];
   for (const folder of folders) {
     const outer = suites.filter(({ root }) => isWithin(folder, root));
@@ -38,9 +39,14 @@ export function detectSuites(project: Project): Found[] {
   }
   const djangos = djangoOnlyRoots(project);
   for (const { settings } of suites) settings.ignored.push(...djangos);
+  // A project in a folder of fixtures makes no suite of a repository that is not Python's itself.
+  const counts = ({ root }: Found, path: string): boolean =>
+    marked.includes(root) || !samples.some((sample) => isWithin(path, sample));
   return suites
     .filter(({ root }) => !djangos.some((django) => isWithin(root, django) && !configIn(project, root)))
-    .filter((suite) => filesAround(project, suite).some((path) => isTestFile(project, suite, path)));
+    .filter((suite) =>
+      filesAround(project, suite).some((path) => isTestFile(project, suite, path) && counts(suite, path)),
+    );
 }
 
 function standsAlone(project: Project, suite: Found, outer: Found): boolean {
@@ -92,6 +98,8 @@ function suiteAt(project: Project, root: string, args: string[] = []): Found {
     settings = settingsFrom(root, undefined);
   }
   settings.testpaths = existingStarts(project, settings.testpaths);
+  if (!config && args.length === 0)
+    settings.pythonFiles = [...settings.pythonFiles, ...unittestPatterns(project, root)];
   return { root, configs, settings, ...(problem && { problem: { ...problem, file: config?.file ?? root } }) };
 }
 

@@ -5,7 +5,7 @@ import type { FileRun, Launch, RunRequest, Suite } from "../../graph/plugins";
 import { batches, pathArgument } from "../command-line";
 import { isCollected } from "./collection";
 import { findProgram, type Program } from "./interpreter";
-import type { PytestSettings } from "./settings";
+import { PYTHON_FILES, type PytestSettings } from "./settings";
 import pytestPlugin from "./whichtests_pytest.py";
 import unittestLoader from "./whichtests_unittest.py";
 
@@ -26,7 +26,9 @@ export function nodeIds(suite: Suite<PytestSettings>, files: FileRun[]): string[
 export function launchPytest(request: RunRequest<PytestSettings>): Launch[] {
   const { suite, extra } = request;
   const command = (request.files === null && suite.fullCommand) || suite.command;
-  const program: Program = command ? { argv: command, kind: "pytest" } : findProgram(suite, request.root);
+  const program: Program = command
+    ? { argv: command, kind: "pytest" }
+    : withPatterns(findProgram(suite, request.root), suite.settings);
   const whole = (request.testFiles ?? []).map((file): FileRun => ({ file, selected: null, skipped: [] }));
   const files = request.files ?? whole;
   if (program.kind === "unittest") {
@@ -60,6 +62,12 @@ export function launchPytest(request: RunRequest<PytestSettings>): Launch[] {
   return [
     { argv: [...program.argv, ...named, ...extra], env: { ...env, PYTEST_PLUGINS: plugins.filter(Boolean).join() } },
   ];
+}
+
+/** Without a config, pytest must be told of the files that only unittest finds. */
+function withPatterns({ argv, kind }: Program, { configured, pythonFiles }: PytestSettings): Program {
+  const isUsual = configured || kind === "unittest" || pythonFiles.every((pattern) => PYTHON_FILES.includes(pattern));
+  return { argv: isUsual ? argv : [...argv, `--override-ini=python_files=${pythonFiles.join(" ")}`], kind };
 }
 
 /** Writes a bundled module and its plan to the scratch folder, and returns the variables that let Python find both. */

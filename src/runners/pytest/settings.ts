@@ -33,6 +33,7 @@ export interface PytestSettings {
 
 export type Scope = Pick<Suite<PytestSettings>, "root" | "settings">;
 
+export const PYTHON_FILES = ["test_*.py", "*_test.py"];
 const NORECURSEDIRS = ["*.egg", ".*", "_darcs", "build", "CVS", "dist", "node_modules", "venv", "{arch}"];
 
 /** The settings of a pytest that starts in `root` with these arguments. Throws if a value cannot be split. */
@@ -59,7 +60,7 @@ export function settingsFrom(root: string, config: ConfigFile | undefined, given
   return {
     testpaths: starts.map((path) => joinPath(root, path.split("::")[0]!)),
     pythonpath: take("pythonpath").map((path) => joinPath(rootdir, path)),
-    pythonFiles: take("python_files", ["test_*.py", "*_test.py"]),
+    pythonFiles: take("python_files", PYTHON_FILES),
     pythonClasses: take("python_classes", ["Test"]),
     pythonFunctions: take("python_functions", ["test"]),
     doctestModules: values("--doctest-modules").length + values("--doctest-plus").length > 0,

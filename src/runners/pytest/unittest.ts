@@ -1,0 +1,42 @@
+import { unique } from "../../base/collections";
+import { isWithin, nameOf } from "../../base/paths";
+import { defineQuery, type Project } from "../../graph/project";
+import { type OutlineSymbol, outlineOf } from "../../languages/python/resolve/outline";
+import { djangoRoots } from "../django/projects";
+
+/** What unittest's `test*.py` and its search of packages find beyond pytest's `test_*.py`. */
+const UNITTEST_ONLY = /(^|\/)(test(?!_)\w*|tests?\/__init__)\.py$/;
+
+/**
+ * The further `python_files` of a project that shows no sign of pytest: `tests.py`, `testcart.py`. Django's are left to
+ * its own runner. https://docs.python.org/3/library/unittest.html#test-discovery
+ */
+export function unittestPatterns(project: Project, root: string): string[] {
+  const hasSign = project.named("conftest.py").some((path) => isWithin(path, root));
+  if (hasSign || djangoRoots(project).some((django) => isWithin(django, root) || isWithin(root, django))) return [];
+  const files = project.under(root).filter((path) => path.endsWith(".py") && UNITTEST_ONLY.test(path));
+  const patternOf = (path: string): string =>
+    nameOf(path) === "__init__.py" ? path.split("/").slice(-2).join("/") : nameOf(path);
+  return unique(files.filter((path) => hasTestMethods(project, path)).map(patternOf));
+}
+
+/** `testing.py` and `testutils.py` hold base classes, and no tests. */
+const hasTestMethods = defineQuery("has test methods", (project, path: string): boolean => {
+  const { symbols, bindings } = outlineOf(project, path);
+  const isCase = (name: string): boolean =>
+    symbols.get(name)?.bases?.some((base) => /Test|Case|Base/.test(base)) ?? false;
+  const isTest = ({ kind, name }: OutlineSymbol): boolean =>
+    kind === "method" && /^\w+\.test/.test(name) && isCase(name.split(".")[0]!);
+  return bindings.has("load_tests") || [...symbols.values()].some(isTest);
+});
+
+/** `test_settings.py` fits the pattern, and holds no test. Names cannot be resolved yet, since that needs the suites. */
+export const holdsCases = defineQuery("holds test cases", (project, path: string): boolean => {
+  const { opaque, stars, bindings, symbols } = outlineOf(project, path);
+  const isCase = ({ kind, name, bases = [] }: OutlineSymbol): boolean =>
+    kind === "method"
+      ? name.includes(".test")
+      : [name, ...bases].some((each) => kind === "class" && /Test|Case/.test(each));
+  const gathers = /(^|\/)tests(\/__init__)?\.py$/.test(path) && stars.length > 0;
+  return opaque === true || gathers || bindings.has("load_tests") || [...symbols.values()].some(isCase);
+});
