@@ -14,7 +14,7 @@ import { fingerprintOf } from "../graph/fingerprint";
 import { HOLE } from "../graph/keys";
 import type { Fragment } from "../graph/model";
 import { ANY_METHOD, hubKey } from "./routes/hubs";
-import { displayOf, NAME_MARK, readUrl, shapeOf } from "./routes/patterns";
+import { displayOf, NAME_MARK, plainPath, readUrl, shapeOf } from "./routes/patterns";
 import type { Site } from "./strings";
 import { combineTexts, textsOf, type Value } from "./value";
 
@@ -42,6 +42,8 @@ export interface Route {
    * Case, and slashes at the ends or doubled, do not count. See `patternOfRegex` too.
    */
   pattern: string;
+  /** Paths, without parameters, that other routes are sure to answer in its place. Here case counts. */
+  except?: string[] | undefined;
   /** What `namedUrl` finds it by. It may hold `HOLE`. */
   name?: string | undefined;
   /** `route` unless given. A `page` is shown without its method. */
@@ -61,6 +63,7 @@ export function declareRoute(out: Fragment, route: Route): string[] {
   const { app, pattern, name, kind = "route", id, file, line } = route;
   const shape = shapeOf(pattern);
   const path = displayOf(pattern);
+  const except = (route.except ?? []).map(plainPath).join("\n");
   const address = name === undefined ? undefined : `${file}#address ${name} ${path}`;
   if (address !== undefined) {
     out.declare(address, { kind: "variable", id: `${file}:${path}`, file, line, print: fingerprintOf(pattern) });
@@ -72,7 +75,7 @@ export function declareRoute(out: Fragment, route: Route): string[] {
     const entry = { kind, name: kind === "page" ? path : `${method} ${path}` };
     out.declare(key, { kind: "entry", id, file, line, entry, print: fingerprintOf(name ?? "", route.print ?? 0) });
     out.edge(
-      hubKey("route", method, shape, name ?? "", route.ungated ? "" : (route.gate ?? app), key),
+      hubKey("route", method, shape, name ?? "", route.ungated ? "" : (route.gate ?? app), except, key),
       key,
       "is",
       line,

@@ -76,13 +76,15 @@ describe("patterns", () => {
 describe("requests", () => {
   const routes = ["GET /books", "POST /books", "GET /books/{id}", "GET /books/{id}/reviews", "GET /cart cart"];
 
-  test("a hole is one segment, or more for a test that holds the rest", () => {
-    expect(reached(routes, get("/books/…"))).toEqual(["GET /books/{id}"]);
+  test("a last hole is one segment or none, or more for a test that holds the rest", () => {
+    expect(reached(routes, get("/books/…"))).toEqual(["GET /books", "GET /books/{id}"]);
+    expect(reached(routes, get("/api/books/…"))).toEqual(["GET /books", "GET /books/{id}"]);
+    expect(reached(routes, get("/books/…/reviews"))).toEqual(["GET /books/{id}/reviews"]);
     const holding = (site) => {
       get("/books/…")(site);
       linkString(site, "1/reviews");
     };
-    expect(reached(routes, holding)).toEqual(["GET /books/{id}", "GET /books/{id}/reviews"]);
+    expect(reached(routes, holding)).toEqual(["GET /books", "GET /books/{id}", "GET /books/{id}/reviews"]);
   });
 
   test("an unknown base matches the ends of routes", () => {

@@ -11,6 +11,7 @@ import type { App, Convention } from "./app";
 import { EVERY_MODEL } from "./models";
 import { facadeOf, fileUnder, isCall, linkName, nameKey } from "./names";
 import { entriesOf, isKernel, register, type Statement, startUpStatements } from "./registrations";
+import { EVERY_ROUTE } from "./routes/listing";
 
 /** Artisan starts, and makes an object of every command. */
 const ARTISAN = "laravel artisan";
@@ -73,6 +74,7 @@ function linkRun(site: Site, command: Code | undefined): void {
   for (const text of stringsOf(command, site.scope)) {
     const name = text.trim().split(/\s/)[0]!;
     if (name.startsWith("schedule:")) link(site, SCHEDULE, "runs", CONVENTION);
+    if (/^(route:(list|cache)|optimize)$/.test(name)) link(site, EVERY_ROUTE, "lists", CONVENTION);
     if (name.startsWith("model:")) link(site, EVERY_MODEL, "may use", { confidence: 0.5 });
     if (!name.includes("\\")) linkName(site, "command", name, "runs");
   }

@@ -15,6 +15,7 @@ import { middleware } from "./middleware";
 import { models } from "./models";
 import { policies } from "./policies";
 import { routes } from "./routes/declare";
+import { routeListings } from "./routes/listing";
 import { requests } from "./routes/requests";
 import { views } from "./views";
 
@@ -32,6 +33,7 @@ const CONVENTIONS: Convention[] = [
   livewire,
   routes,
   requests,
+  routeListings,
   assets,
   jobs,
 ];

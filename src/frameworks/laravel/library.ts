@@ -1,7 +1,7 @@
 import { joinPath } from "../../base/paths";
 import type { Library } from "../../languages/php/scope";
 import { namedUrl } from "../../linking/routes";
-import { concatenate, joinPaths, rooted } from "../../linking/value";
+import { combineTexts, concatenate, joinPaths, rooted } from "../../linking/value";
 import type { App } from "./app";
 
 const FOLDERS: Record<string, string> = {
@@ -24,7 +24,10 @@ export function libraryOf({ root }: App): Library {
     if (Object.hasOwn(FOLDERS, name))
       return joinPaths([rooted(joinPath(root, FOLDERS[name]!)), first === undefined ? "" : concatenate([first])]);
     if (NAMES_ROUTE.test(name)) return namedUrl(first ?? null);
-    return IS_URL.test(name) ? (first ?? null) : undefined;
+    // The slash that is dropped matters to what is appended: `url('/books/1/') . '-copy'`.
+    return IS_URL.test(name)
+      ? combineTexts([first ?? null], ([text]) => text!.replace(/(?<=[^/?#:])\/+$/, ""))
+      : undefined;
   };
 }
 

@@ -1,7 +1,7 @@
-/** The hubs that `join.ts` matches. A key spells all that matching needs. An empty `name` or `gate` is none. */
+/** The hubs that `join.ts` matches. A key spells all that matching needs. An empty `name` or `gate` is none, and `except` has a path a line. */
 export interface Hubs {
   request: [scope: "process" | "network" | "remote", method: string, name: string, path: string];
-  route: [method: string, shape: string, name: string, gate: string, entry: string];
+  route: [method: string, shape: string, name: string, gate: string, except: string, entry: string];
   /** Leads from a route to the middleware above it. */
   served: [app: string, shape: string];
   middleware: [app: string, shape: string, gate: string];

@@ -20,12 +20,13 @@ export const joinRoutes: Join = (keys, out) => {
 
 function linkHubs(hubs: HubsByKind, out: Fragment): void {
   const table = new RouteTable(
-    hubs.route.map(({ key, fields: [method, shape, name, gate] }) => ({
+    hubs.route.map(({ key, fields: [method, shape, name, gate, except] }) => ({
       key,
       method,
       shape: split(shape),
       name,
       gate,
+      except: except === "" ? undefined : new Set(except.split("\n")),
     })),
   );
   for (const { key, fields } of hubs.request) {

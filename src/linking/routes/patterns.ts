@@ -92,6 +92,11 @@ export function readUrl(text: string): Url | undefined {
   };
 }
 
+/** A path with one slash in front, none at its end and none doubled. */
+export function plainPath(path: string): string {
+  return `/${path.split("/").filter(Boolean).join("/")}`;
+}
+
 export function segmentsOf(path: string): string[] {
   return decoded(path).toLowerCase().split("/").filter(Boolean);
 }

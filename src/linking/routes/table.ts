@@ -9,6 +9,7 @@ export interface Target {
   shape: string[];
   name: string;
   gate: string;
+  except?: Set<string> | undefined;
 }
 
 export interface Match {
@@ -38,8 +39,23 @@ export class RouteTable {
     return candidates.filter((target) => target.name !== "" && mayEqual(name, target.name));
   }
 
-  /** `/books/${id}` is first of all `/books/{id}`, and `/books/{id}/reviews` for a test that holds `reviews` too. */
+  /** An unknown last segment may be empty or a query string, so `/books/${rest}` may be `/books` too. */
   matching(path: string, mayBeRewritten: boolean): Match[] {
+    const written = `/${path.replace(/^\/|\/$/g, "")}`;
+    const matches = this.matchingFilled(path, mayBeRewritten).filter(({ target }) => !target.except?.has(written));
+    if (!path.endsWith(`/${HOLE}`)) return matches;
+    const found = new Set(matches.filter(({ needs }) => needs === undefined).map(({ target }) => target));
+    const shorter = path.slice(0, -2);
+    const others = this.matching(shorter, false);
+    if (mayBeRewritten && !this.fits(path)) others.push(...this.rewritten(segmentsOf(shorter)));
+    return [
+      ...matches,
+      ...others.filter(({ target }) => !found.has(target)).map((each) => ({ ...each, isLoose: true })),
+    ];
+  }
+
+  /** `/books/${id}` is first of all `/books/{id}`, and `/books/{id}/reviews` for a test that holds `reviews` too. */
+  private matchingFilled(path: string, mayBeRewritten: boolean): Match[] {
     const segments = segmentsOf(path);
     const wide = widened(path);
     const all = [...this.trie.matching(wide)];
@@ -52,19 +68,28 @@ export class RouteTable {
       const needs = target.shape.findLast((part) => isLiteral(part) && !segments.includes(part));
       return { target, isLoose: true, needs: isSettled ? needs : undefined };
     });
-    const isFound = all.some(({ shape }) => shape.at(-1) !== MANY && shape.some((part) => segments.includes(part)));
-    if (isFound || !mayBeRewritten) return matches;
-    // A base URL may add a prefix, and a proxy may strip one.
+    return mayBeRewritten && !isFoundIn(all, segments) ? [...matches, ...this.rewritten(segments)] : matches;
+  }
+
+  private fits(path: string): boolean {
+    return isFoundIn([...this.trie.matching(widened(path))], segmentsOf(path));
+  }
+
+  /** A base URL may add a prefix, and a proxy may strip one. */
+  private rewritten(segments: string[]): Match[] {
     const stripped = [1, 2, 3].flatMap((count) =>
       [...this.trie.matching(segments.slice(count))].filter((target) => sharesWord(target, segments)),
     );
-    const others = new Set([...this.endingWith(segments), ...stripped]);
-    return [...matches, ...[...others].map((target) => ({ target, isLoose: true }))];
+    return [...new Set([...this.endingWith(segments), ...stripped])].map((target) => ({ target, isLoose: true }));
   }
 
   private endingWith(segments: string[]): Target[] {
     return [...this.trie.matching([MANY, ...segments])].filter((target) => sharesWord(target, segments));
   }
+}
+
+function isFoundIn(targets: Target[], segments: string[]): boolean {
+  return targets.some(({ shape }) => shape.at(-1) !== MANY && shape.some((part) => segments.includes(part)));
 }
 
 /** Whether a literal of the route is in the URL, at the same distance from the end where that is fixed. */

@@ -11,7 +11,7 @@ import { methodRun } from "../../../languages/php/link/targets";
 import { type Scope, scopeIn, writesTo } from "../../../languages/php/scope";
 import { stringsOf } from "../../../languages/php/values";
 import { allMembersKey, classValueKey } from "../../../linking/members";
-import { declareMiddleware, declareRoute } from "../../../linking/routes";
+import { declareMiddleware, declareRoute, type Route } from "../../../linking/routes";
 import type { App, Convention } from "../app";
 import { linkLayouts, linkLivewire } from "../livewire";
 import { middlewareKeys } from "../middleware";
@@ -19,6 +19,8 @@ import { ANY_RELATION } from "../models";
 import { actionKey, facadeOf, nameKey } from "../names";
 import { keepArguments, register, startUpStatements } from "../registrations";
 import { actionOf, type Endpoint, endpointsOf } from "./endpoints";
+import { sureRoutes } from "./fallback";
+import { EVERY_ROUTE } from "./listing";
 import { contextsOf } from "./mounts";
 import { type Context, isRouteChain, NO_CONTEXT, nested, type RouteStatement, readRoutes } from "./read";
 
@@ -66,12 +68,20 @@ export const routes: Convention = (file, app) => {
   }
   const symbols = new Map<Code, PhpSymbol>();
   const earlier: string[][] = [];
+  const takenBy = (outer: Context): string[] => {
+    const sure = new Set(sureRoutes(file.facts.code));
+    return found
+      .filter(({ code }) => sure.has(code))
+      .map(({ context, verb }) => `${nested(outer, context).prefix}/${verb.parts![0]!.name}`)
+      .filter((path) => !path.includes("{") && !path.includes(HOLE));
+  };
   for (const statement of found) {
     for (const outer of contextsOf(file.project, file.path)) {
       const context = nested(outer, statement.context);
+      const except = statement.verb.name === "fallback" ? takenBy(outer) : undefined;
       for (const endpoint of endpointsOf(statement, context)) {
         if (!symbols.has(statement.code)) symbols.set(statement.code, takeRoute(file, statement, context, endpoint));
-        declare(file, app, symbols.get(statement.code)!, context, endpoint, earlier);
+        declare(file, app, symbols.get(statement.code)!, context, { ...endpoint, except }, earlier);
       }
     }
   }
@@ -138,10 +148,10 @@ function declare(
   app: App,
   symbol: PhpSymbol,
   context: Context,
-  endpoint: Endpoint,
+  endpoint: Endpoint & Pick<Route, "except">,
   earlier: string[][],
 ): void {
-  const { handler, methods } = endpoint;
+  const { handler, methods, except } = endpoint;
   const controllers = handler ? controllersOf(file, handler.controller, context.namespace) : [];
   const method = handler?.method ?? "";
   const isAny = method === "*" || method.includes(HOLE);
@@ -185,6 +195,7 @@ function declare(
     app: app.boot,
     methods,
     pattern,
+    except,
     name,
     id,
     uses,
@@ -193,6 +204,7 @@ function declare(
     print,
   });
   for (const key of keys) {
+    file.edge(EVERY_ROUTE, key, "lists", symbol.line, { gate: app.boot });
     for (const ref of controllers)
       for (const each of [method, "*"]) file.edge(actionKey(ref.name, each), key, "is", symbol.line);
   }

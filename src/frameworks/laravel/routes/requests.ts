@@ -1,6 +1,6 @@
 import { argumentOf, type Code, classNamedBy, shortName, textOf } from "../../../languages/php/code";
 import { CONVENTION, isTestCode, link, plainSite, type Site } from "../../../languages/php/file";
-import { evaluate } from "../../../languages/php/values";
+import { evaluate, stringsOf } from "../../../languages/php/values";
 import { linkRequest, linkRouteName } from "../../../linking/routes";
 import type { Convention } from "../app";
 import { actionKey, facadeOf, isCall } from "../names";
@@ -52,6 +52,8 @@ function linkAddress(site: Site, code: Code, isTest: boolean): void {
   // `$request->route('id')` reads a parameter.
   if (isNamed && (kind !== "method" || name !== "route" || /^(redirect|url)/i.test(code.on!.name ?? "")))
     linkRouteName(plainSite(site), evaluate(first, site.scope));
+  if (name === "has" && facadeOf(code) === "Route")
+    for (const each of stringsOf(first, site.scope)) linkRouteName(plainSite(site), each);
   if (name === "action" && isTest) {
     const [owner, method] = first.kind === "array" ? first.parts!.map(({ on }) => on) : [first];
     link(site, actionKey(classNamedBy(owner) ?? "", textOf(method) ?? "__invoke"), "requests", CONVENTION);

@@ -1,7 +1,8 @@
 /** Strings are references: to classes, to functions, to files, and to whatever a framework files under a name. */
-import { ANY_CHANGE, HOLE, pathKey, ROOT, wordKey } from "../../../graph/keys";
+import { ANY_CHANGE, HOLE, pathKey, ROOT, runKey, wordKey } from "../../../graph/keys";
 import { classValueKey } from "../../../linking/members";
-import { isPathLike, linkString } from "../../../linking/strings";
+import { BROWSER } from "../../../linking/routes";
+import { isPathLike, linkString, sourcesNamed } from "../../../linking/strings";
 import { joinPaths, textsOf } from "../../../linking/value";
 import { type Code, walk } from "../code";
 import { classesMatching, declarationsOf } from "../declared";
@@ -22,7 +23,22 @@ export function linkText(site: Site, text: string): void {
   // `'author.books:id,title'` and `'books as total'` hold names too.
   if (/^[\w.:,*-]+( as \w+)?$/.test(text))
     for (const word of text.match(/[A-Za-z_]\w*/g) ?? []) link(site, wordKey(word), "holds");
-  if (text !== ROOT && !text.includes("\\") && isPathLike(text)) linkString(plainSite(site), text);
+  if (text !== ROOT && !text.includes("\\") && isPathLike(text)) linkPath(site, text);
+}
+
+/**
+ * A template may read a script that it names, but only a browser runs it.
+ *
+ *     <script src="{{ asset('js/editor.js') }}"></script>
+ */
+function linkPath(site: Site, text: string): void {
+  if (!site.file.path.endsWith(".blade.php") || !/\.m?js$/.test(text)) {
+    linkString(plainSite(site), text);
+    return;
+  }
+  link(site, pathKey(text), "names", CONVENTION);
+  for (const path of sourcesNamed(site.file.project, text))
+    link(site, runKey(path), "loads", { ...CONVENTION, gate: BROWSER });
 }
 
 /** A template, or a call that builds a path. Its literal parts mean nothing alone. */
