@@ -1,5 +1,7 @@
+import { fstatSync, writeFileSync } from "node:fs";
 import { isatty } from "node:tty";
 import { grouped } from "../base/text";
+import { messageOf, UserError } from "../base/user-error";
 import { printable, styleFor } from "../report/style";
 import type { TextOptions } from "../report/text";
 import { widthOf, wrapText } from "../report/wrap";
@@ -7,9 +9,22 @@ import type { Arguments } from "./command";
 
 /** Results go to stdout. */
 export function print(text: string): void {
-  // A reader that has seen enough, such as `head`, closes the pipe; that is no error of ours.
-  if (process.stdout.listenerCount("error") === 0) process.stdout.on("error", () => {});
-  process.stdout.write(text);
+  if (!fstatSync(1).isFile()) {
+    write(process.stdout, text);
+    return;
+  }
+  // Node's stream passes over a short write to a file, and half a selection looks like a whole one.
+  try {
+    writeFileSync(1, text);
+  } catch (error) {
+    throw new UserError(`cannot write the output (${messageOf(error)}). Make room, or send it elsewhere.`);
+  }
+}
+
+/** A reader that has seen enough, such as `head`, closes the pipe; that is no error of ours. */
+function write(stream: NodeJS.WriteStream, text: string): void {
+  if (stream.listenerCount("error") === 0) stream.on("error", () => {});
+  stream.write(text);
 }
 
 export function printJson(value: unknown): void {
@@ -18,7 +33,7 @@ export function printJson(value: unknown): void {
 
 /** Progress and notes go to stderr. */
 export function note(line: string): void {
-  process.stderr.write(`${line}\n`);
+  write(process.stderr, `${line}\n`);
 }
 
 export function warn(message: string): void {

@@ -80,5 +80,5 @@ function describe(issue: v.BaseIssue<unknown>): string {
     return `unknown key ${name}. ${meant ? `Did you mean "${meant}"?` : `The keys are ${known.join(", ")}.`}`;
   }
   if (issue.input === undefined) return `${name} is missing. Add it.`;
-  return `${keys.length > 0 ? name : "the settings"} must be ${issue.message}, not ${issue.received}.`;
+  return `${keys.length > 0 ? name : "the settings"} must be ${issue.message}, not ${issue.input === "" ? '""' : issue.received}.`;
 }

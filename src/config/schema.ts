@@ -6,13 +6,18 @@ const oneOrMore = v.pipe(
   v.union([text, texts], "a string or a list of strings"),
   v.transform((value): string[] => (typeof value === "string" ? [value] : value)),
 );
+/** `tests\api\*.py` is a path as Windows spells it. Before a bracket, a backslash is a glob's escape. */
+const paths = v.pipe(
+  oneOrMore,
+  v.mapItems((item) => item.replace(/^[^:]*/, (path) => path.replace(/\\(?![[\](){}])/g, "/"))),
+);
 const WHOLE = "a whole number, 0 or more";
 const limit = v.pipe(v.number(WHOLE), v.integer(WHOLE), v.minValue(0, WHOLE));
 const ARGUMENTS = 'a list of arguments, such as ["uv", "run", "pytest"]';
 const command = v.pipe(v.array(v.string("a string"), ARGUMENTS), v.nonEmpty(ARGUMENTS));
 
 export const ruleSchema = v.strictObject(
-  { changed: oneOrMore, tests: v.optional(oneOrMore, []), suites: v.optional(oneOrMore, []) },
+  { changed: paths, tests: v.optional(paths, []), suites: v.optional(oneOrMore, []) },
   "a table",
 );
 
@@ -21,9 +26,9 @@ export const suiteSchema = v.strictObject(
     id: v.optional(text),
     runner: text,
     root: v.optional(v.string("a string"), ""),
-    include: v.optional(oneOrMore),
-    exclude: v.optional(oneOrMore),
-    ignore: v.optional(oneOrMore),
+    include: v.optional(paths),
+    exclude: v.optional(paths),
+    ignore: v.optional(paths),
     command: v.optional(command),
     "full-command": v.optional(command),
     env: v.optional(v.record(v.string(), v.string("a string"), "a table of strings")),
@@ -34,8 +39,8 @@ export const suiteSchema = v.strictObject(
 export const configSchema = v.strictObject(
   {
     base: v.optional(text),
-    ignore: v.optional(oneOrMore, []),
-    always: v.optional(oneOrMore, []),
+    ignore: v.optional(paths, []),
+    always: v.optional(paths, []),
     "ignore-decorators": v.optional(oneOrMore, []),
     "max-depth": v.optional(limit),
     "max-symbols": v.optional(limit),

@@ -1,5 +1,6 @@
-import { chmodSync, lstatSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { lstatSync, readFileSync, rmSync } from "node:fs";
+import { resolve } from "node:path";
+import { replaceFile } from "../base/files";
 import { messageOf, UserError } from "../base/user-error";
 import { git } from "../git/command";
 import type { Repository } from "../git/repository";
@@ -25,9 +26,7 @@ export async function installHook(repository: Repository, hook: GitHook): Promis
     throw new UserError(`${file} belongs to another tool, and was left alone. To have both, add this to it: ${line}`);
   }
   try {
-    mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(file, scriptFor(hook));
-    chmodSync(file, 0o755);
+    replaceFile(file, scriptFor(hook), 0o755);
   } catch (error) {
     throw new UserError(`cannot write ${file} (${messageOf(error)}). Check \`git config core.hooksPath\`.`);
   }

@@ -85,7 +85,7 @@ function linesOf(path: string): string[] {
     throw new UserError(`cannot read ${path} (${messageOf(error)}). Make it a readable file.`);
   }
   // Line by line, since one character torn in half would make the whole file pass for Latin-1.
-  const lines = bytes.toString("latin1").split("\n");
+  const lines = bytes.toString("latin1").split(/\r(?=\{)|\n/);
   return lines.map((line) => decodeText(Buffer.from(line, "latin1")).trim()).filter(Boolean);
 }
 

@@ -134,5 +134,5 @@ function describe(issue: v.BaseIssue<unknown>): string {
   const parts = [isInJourney && `journey ${keys[1]}`, steps.length > 0 && `"${steps.join("").slice(1)}"`];
   const subject = parts.filter(Boolean).join(": ") || "the registry";
   if (issue.input === undefined) return `${subject} is missing. Add it.`;
-  return `${subject} must be ${issue.message}, not ${issue.received}.`;
+  return `${subject} must be ${issue.message}, not ${issue.input === "" ? '""' : issue.received}.`;
 }

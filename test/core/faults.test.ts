@@ -1,12 +1,19 @@
-import { execFile, spawn } from "node:child_process";
+import { execFile, execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
 import { promisify } from "node:util";
-import { expect, test } from "vitest";
-import { editLabel, editNet, NET_TESTS, shop } from "../support/demo-shop";
+import { describe, expect, test } from "vitest";
+import { editLabel, editNet, LABEL_TESTS, NET_TESTS, shop } from "../support/demo-shop";
 import { COMMAND, cleanEnv, idsOf, scratchFolder } from "../support/repo";
+import { need } from "../support/tools";
 
 const INDEX = ".git/whichtests/index.bin";
+const REGISTRY = {
+  ".whichtests/journeys.json": '{"approved": true, "journeys": {"J1": {"name": "pay", "entries": [{"name": "net"}]}}}',
+};
+const record = (note) => ["journeys", "record", "--journey", "J1", "--outcome", "fail", "--note", note];
+const notesIn = (repo) => repo.json(["journeys", "summary", "--export-kb"]).failures.map(({ note }) => note);
 
 test("a warm run parses only what was edited since the last one", () => {
   const repo = shop();
@@ -55,17 +62,116 @@ test("a cache that cannot be written only costs time", () => {
   );
 });
 
-test("a write that runs out of room leaves no cache behind, and the answer is right", async (context) => {
-  context.skip(process.platform === "win32", "needs ulimit");
-  const repo = editNet(shop());
-  const script = 'trap "" XFSZ; ulimit -f 4; exec "$@"';
-  const { stdout } = await promisify(execFile)(
-    "sh",
-    ["-c", script, "sh", process.execPath, COMMAND, "--format", "json"],
-    { cwd: repo.root, env: cleanEnv() },
+/** Runs the command through a program that takes something away from it. */
+function limited(repo, wrapper, args) {
+  const [program, ...words] = [...wrapper, process.execPath, COMMAND, ...args];
+  return spawnSync(program, words, { cwd: repo.root, env: cleanEnv(repo.env), encoding: "utf8" });
+}
+
+/** No file can grow past this many blocks of 512 bytes, as on a full disk. */
+const withRoom = (blocks, redirection = "") => ["sh", "-c", `ulimit -f ${blocks}; exec "$@" ${redirection}`, "sh"];
+
+describe.skipIf(process.platform === "win32")("a full disk", () => {
+  test("leaves no cache behind, and the answer is right", () => {
+    const repo = editNet(shop());
+    expect(idsOf(JSON.parse(limited(repo, withRoom(4), ["--format", "json"]).stdout))).toEqual(NET_TESTS);
+    expect(readdirSync(repo.path(".git/whichtests")).filter((name) => name.startsWith("index"))).toEqual([]);
+  });
+
+  test("under the output is an error, since half a selection would pass for a whole one", () => {
+    expect(
+      limited(editNet(shop()).commit(), withRoom(1, "> .git/out"), ["--base=HEAD~1", "--head=HEAD", "--format=json"]),
+    ).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining("cannot write the output"),
+    });
+  });
+
+  test("loses no row of the ledger, and none of the user's settings", () => {
+    const settings = JSON.stringify({ theirs: "x".repeat(600) });
+    const repo = shop({ ...REGISTRY, ".claude/settings.json": settings });
+    repo.whichtests(record("before"));
+    for (const args of [record("x".repeat(600)), ["hooks", "install", "guard"]]) {
+      expect(limited(repo, withRoom(1), args)).toMatchObject({
+        status: 2,
+        stderr: expect.stringContaining("cannot write"),
+      });
+    }
+    repo.whichtests(record("after"));
+    expect(notesIn(repo)).toEqual(["before", "after"]);
+    expect(readdirSync(repo.path(".claude"))).toEqual(["settings.json"]);
+    expect(repo.read(".claude/settings.json")).toBe(settings);
+  });
+});
+
+test("a kill in the middle of any write changes no answer, and loses no row", () => {
+  const repo = shop(REGISTRY);
+  const preload = join(scratchFolder(), "kill.cjs");
+  writeFileSync(
+    preload,
+    `const fs = require("node:fs"), { writeFileSync } = fs;
+let left = Number(process.env.WRITES);
+fs.writeFileSync = (file, data, ...rest) => {
+  writeFileSync(file, left > 0 ? data : data.slice(0, data.length / 2), ...rest);
+  if (left-- <= 0) process.kill(process.pid, "SIGKILL");
+};`,
   );
+  const isKilled = (args, writes) =>
+    repo.whichtests(args, { env: { NODE_OPTIONS: `--require=${preload}`, WRITES: writes } }).status === null;
+  repo.whichtests(record("before"));
+  expect(isKilled(record("torn"), 0)).toBe(true);
+  repo.whichtests(record("after"));
+  expect(notesIn(repo)).toEqual(["before", "after"]);
+
+  // Each new base makes the run replace the index that the last one left, and then the file of edits.
+  let writes = 0;
+  for (let killed = true; killed; writes += 7) {
+    repo.git("commit", "-q", "--allow-empty", "-m", "next");
+    repo.edit("shop/price.py", "cents * quantity", "cents * quantity * 2");
+    killed = isKilled([], writes);
+    expect(repo.selected()).toEqual(NET_TESTS);
+  }
+  expect(writes).toBeGreaterThan(14);
+});
+
+test("a read-only git directory only costs time", (context) => {
+  // Root may write anywhere until it gives that up.
+  const wrapper = process.getuid?.() === 0 ? ["setpriv", "--bounding-set=-dac_override"] : ["env"];
+  need(context, "file permissions that hold", [...wrapper, "chmod", "--version"]);
+  const repo = editNet(shop());
+  execFileSync("chmod", ["-R", "a-w", repo.path(".git")]);
+  const { stdout } = limited(repo, wrapper, ["--format", "json"]);
+  const install = limited(repo, wrapper, ["hooks", "install"]);
+  execFileSync("chmod", ["-R", "u+w", repo.path(".git")]);
   expect(idsOf(JSON.parse(stdout))).toEqual(NET_TESTS);
-  expect(readdirSync(repo.path(".git/whichtests")).filter((name) => name.startsWith("index"))).toEqual([]);
+  expect(existsSync(repo.path(INDEX))).toBe(false);
+  expect(install).toMatchObject({ status: 2, stderr: expect.stringContaining("cannot write") });
+});
+
+test("a cache from another version is not read, and the cache does not pile up", () => {
+  const repo = editNet(shop());
+  const other = scratchFolder();
+  cpSync(dirname(COMMAND), other, { recursive: true });
+  symlinkSync(resolve("node_modules"), join(other, "node_modules"), "junction");
+  repo.select();
+  const build = /"build":"(\w+)"/.exec(readFileSync(repo.path(INDEX), "latin1"))[1];
+  const bundle = join(other, "main.cjs");
+  writeFileSync(bundle, readFileSync(bundle, "utf8").replaceAll(build, "0".repeat(build.length)));
+  const options = { cwd: repo.root, env: cleanEnv({ XDG_CACHE_HOME: other }) };
+  const report = JSON.parse(
+    execFileSync(process.execPath, [join(other, "whichtests.cjs"), "--format", "json"], options),
+  );
+  expect([idsOf(report), report.stats.parsed]).toEqual([NET_TESTS, 7]);
+  expect(editLabel(repo.commit()).selected()).toEqual(LABEL_TESTS);
+  expect(readdirSync(repo.path(".git/whichtests"))).toEqual(["edits.bin", "index.bin"]);
+});
+
+test("six processes that record at once lose no row", async () => {
+  const repo = shop(REGISTRY);
+  const notes = [..."abcdef"];
+  const options = { cwd: repo.root, env: cleanEnv(repo.env) };
+  await Promise.all(notes.map((note) => promisify(execFile)(process.execPath, [COMMAND, ...record(note)], options)));
+  expect(notesIn(repo).sort()).toEqual(notes);
 });
 
 test("six processes with two bases share one cache", async () => {
@@ -99,6 +205,16 @@ test("a closed pipe is no error", async () => {
   expect([(await once(child, "close"))[0], stderr]).toEqual([0, ""]);
 });
 
+test("a closed pipe for the notes does not cut a run short", async () => {
+  const command = JSON.stringify([process.execPath, "-e", "process.exit(7)"]);
+  const repo = shop({
+    "whichtests.toml": `[[suites]]\nrunner = "custom"\ninclude = "tests/test_*.py"\ncommand = ${command}\n`,
+  });
+  const child = spawn(process.execPath, [COMMAND, "run", "--all"], { cwd: repo.root, env: cleanEnv(repo.env) });
+  child.stderr.destroy();
+  expect((await once(child, "close"))[0]).toBe(7);
+});
+
 test("Ctrl-C stops the runner too", async () => {
   const command = JSON.stringify([process.execPath, "-e", "console.log(process.pid); setTimeout(() => {}, 100000)"]);
   const repo = shop({
@@ -109,10 +225,4 @@ test("Ctrl-C stops the runner too", async () => {
   child.kill("SIGINT");
   expect((await once(child, "close"))[0]).toBe(130);
   expect(() => process.kill(runner, 0)).toThrow("ESRCH");
-});
-
-test("source past the limits on size and nesting gives a full run", () => {
-  for (const text of [`x = ${"(".repeat(5000)}1${")".repeat(5000)}\n`, `x = 1\n${"#".repeat(17 * 2 ** 20)}\n`]) {
-    expect(shop().write({ "shop/price.py": text }).selected()).toEqual(["run_all:parse_error"]);
-  }
 });

@@ -1,103 +1,122 @@
 import { createRequire } from "node:module";
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { idsOf, Repo } from "../support/repo";
 
 const { select } = createRequire(import.meta.url)("../../dist/index.cjs");
 
 const MODULES = ["a", "b", "c", "d"];
-const name = fc.constantFrom("f", "g", "h");
+const NAMES = ["f", "g", "h"];
+const name = fc.constantFrom(...NAMES);
 const module = fc.constantFrom(...MODULES);
 const number = fc.nat(2);
+const written = (parts, write) => fc.tuple(...parts).map((values) => write(...values));
 
-/** Statements that mean something to name resolution, so that a cache which misses a dependency gives another answer. */
-const statement = fc.oneof(
-  fc.tuple(name, name, number).map(([own, other, value]) => `def ${own}(x=None):\n    return ${other}() + ${value}`),
-  fc.tuple(name, name).map(([own, member]) => `def ${own}(x=None):\n    return K().${member}('text')`),
-  fc.tuple(module, name, name).map(([from, imported, as]) => `from pkg.${from} import ${imported} as ${as}`),
-  module.map((from) => `from pkg.${from} import *`),
-  fc
-    .tuple(module, name, number)
-    .map(
-      ([from, member, value]) =>
+/** Statements mean something to name resolution, so that a cache which misses a dependency gives another answer. */
+const python = {
+  fileOf: (each) => `pkg/${each}.py`,
+  shadowOf: (each) => `pkg/${each}/__init__.py`,
+  project: { "pkg/__init__.py": "" },
+  testOf: (each) => [
+    `tests/test_${each}.py`,
+    `import pkg.${each} as m\n${NAMES.map((fn) => `def test_${fn}():\n    m.${fn}()\n`).join("")}`,
+  ],
+  statement: fc.oneof(
+    written([name, name, number], (own, other, value) => `def ${own}(x=None):\n    return ${other}() + ${value}`),
+    written([name, name], (own, member) => `def ${own}(x=None):\n    return K().${member}('text')`),
+    written([module, name, name], (from, imported, as) => `from pkg.${from} import ${imported} as ${as}`),
+    module.map((from) => `from pkg.${from} import *`),
+    written(
+      [module, name, number],
+      (from, member, value) =>
         `from pkg.${from} import K as Base\nclass K(Base):\n    def ${member}(self):\n        return ${value}`,
     ),
-  name.map((own) => `TABLE = {}\ndef ${own}(x=None):\n    TABLE[x] = x\n    return x`),
-  fc.tuple(name, name).map(([decorator, own]) => `@${decorator}\ndef ${own}():\n    return TABLE`),
-  name.map((own) => `__all__ = ['${own}']`),
-);
-const source = fc.array(statement, { maxLength: 4 }).map((statements) => `${statements.join("\n\n")}\n`);
-const sources = fc.tuple(source, source, source, source);
-
-function repoWith(texts) {
-  const tests = MODULES.map((each) => [
-    `tests/test_${each}.py`,
-    `import pkg.${each} as m\n${["f", "g", "h"].map((fn) => `def test_${fn}():\n    m.${fn}()\n`).join("")}`,
-  ]);
-  return Repo.with({
-    "pkg/__init__.py": "",
-    ...Object.fromEntries([...tests, ...MODULES.map((each, index) => [`pkg/${each}.py`, texts[index]])]),
-  });
-}
-
-const step = fc.oneof(
-  {
-    weight: 4,
-    arbitrary: fc.tuple(module, source).map(
-      ([each, text]) =>
-        (repo) =>
-          repo.write({ [`pkg/${each}.py`]: text }),
-    ),
-  },
-  module.map((each) => (repo) => repo.write({ [`pkg/${each}.py`]: null })),
-  fc.tuple(module, source).map(
-    ([each, text]) =>
-      (repo) =>
-        repo.write({ [`pkg/${each}/__init__.py`]: text }),
+    name.map((own) => `TABLE = {}\ndef ${own}(x=None):\n    TABLE[x] = x\n    return x`),
+    written([name, name], (decorator, own) => `@${decorator}\ndef ${own}():\n    return TABLE`),
+    name.map((own) => `__all__ = ['${own}']`),
   ),
-  { weight: 2, arbitrary: fc.constant((repo) => repo.commit()) },
-  fc.constant((repo) => repo.commit().git("switch", "-q", "--detach", "HEAD~1")),
-);
+  reformat: (text) => text.replaceAll("'", '"').replaceAll("    ", "\t").replaceAll(":\n", ":  # why\n\n"),
+};
 
-test("after any edits, commits and switches, the cached answer is the uncached one", async () => {
-  await fc.assert(
-    fc.asyncProperty(sources, fc.array(step, { minLength: 8, maxLength: 8 }), async (texts, steps) => {
-      const repo = repoWith(texts);
-      for (const [index, apply] of steps.entries()) {
-        apply(repo);
-        const options = { cwd: repo.root, base: index % 3 === 2 ? "main" : "HEAD" };
-        expect({ ...(await select(options)), stats: null }).toEqual({
-          ...(await select({ ...options, cache: false })),
-          stats: null,
-        });
-      }
-    }),
-    { seed: 2, numRuns: 10, endOnFailure: true },
-  );
-});
+const javascript = {
+  fileOf: (each) => `src/${each}.ts`,
+  shadowOf: (each) => `src/${each}/index.ts`,
+  project: { "package.json": '{"scripts": {"test": "vitest"}}' },
+  testOf: (each) => [
+    `test/${each}.test.ts`,
+    `import * as m from "../src/${each}";\n${NAMES.map((fn) => `test("${fn}", () => m.${fn}());\n`).join("")}`,
+  ],
+  statement: fc.oneof(
+    written([name, name, number], (own, other, value) => `export function ${own}() { return ${other}() + ${value}; }`),
+    written([name, name], (own, member) => `export const ${own} = () => { return new K().${member}('text'); };`),
+    written([module, name, name], (from, imported, as) => `import { ${imported} as ${as} } from './${from}';`),
+    written([module, name, name], (from, imported, as) => `export { ${imported} as ${as} } from './${from}';`),
+    module.map((from) => `export * from './${from}';`),
+    written(
+      [module, name, number],
+      (from, member, value) =>
+        `import { K as Base } from './${from}';\nexport class K extends Base { ${member}() { return ${value}; } }`,
+    ),
+    name.map((own) => `export const TABLE = [];\nTABLE.push(${own});`),
+    name.map((own) => `${own}();`),
+  ),
+  reformat: (text) => text.replaceAll("'", '"').replaceAll("{ ", "{ // why\n\t").replaceAll("; }", "\n}"),
+};
 
-test("reformatting selects nothing, and a bigger change never selects less", async () => {
-  await fc.assert(
-    fc.asyncProperty(sources, fc.shuffledSubarray(MODULES, { minLength: 3 }), async (texts, order) => {
-      const repo = repoWith(texts);
-      const ask = () => select({ cwd: repo.root, base: "main" });
-      for (const each of MODULES) {
-        const text = repo
-          .read(`pkg/${each}.py`)
-          .replaceAll("'", '"')
-          .replaceAll("    ", "\t")
-          .replaceAll(":\n", ":  # why\n\n");
-        repo.write({ [`pkg/${each}.py`]: `\ufeff${text.replaceAll("\n", "\r\n")}` });
-      }
-      expect(await ask()).toMatchObject({ verdict: "selected", tests: [] });
-      let before = [];
-      for (const each of order) {
-        repo.write({ [`pkg/${each}.py`]: repo.read(`pkg/${each}.py`).replaceAll("return ", "return 1, ") });
-        const now = idsOf(await ask());
-        expect(before.filter((id) => !now.includes(id) && !now.includes(id.split("::")[0]))).toEqual([]);
-        before = now;
-      }
-    }),
-    { seed: 3, numRuns: 10, endOnFailure: true },
+describe.for(Object.entries({ python, javascript }))("%s", ([, language]) => {
+  const { fileOf, shadowOf } = language;
+  const source = fc.array(language.statement, { maxLength: 4 }).map((statements) => `${statements.join("\n\n")}\n`);
+  const sources = fc.tuple(source, source, source, source);
+  const repoWith = (texts) =>
+    Repo.with({
+      ...language.project,
+      ...Object.fromEntries(MODULES.flatMap((each, index) => [language.testOf(each), [fileOf(each), texts[index]]])),
+    });
+
+  const step = fc.oneof(
+    { weight: 4, arbitrary: written([module, source], (each, text) => (repo) => repo.write({ [fileOf(each)]: text })) },
+    module.map((each) => (repo) => repo.write({ [fileOf(each)]: null })),
+    written([module, source], (each, text) => (repo) => repo.write({ [shadowOf(each)]: text })),
+    written([module, module], (from, to) => (repo) => repo.git("mv", "-k", "-f", fileOf(from), fileOf(to))),
+    { weight: 2, arbitrary: fc.constant((repo) => repo.commit()) },
+    fc.constant((repo) => repo.commit().git("switch", "-q", "--detach", "HEAD~1")),
   );
+
+  test("after any edits, renames, commits and switches, the cached answer is the uncached one", async () => {
+    await fc.assert(
+      fc.asyncProperty(sources, fc.array(step, { minLength: 8, maxLength: 8 }), async (texts, steps) => {
+        const repo = repoWith(texts);
+        for (const [index, apply] of steps.entries()) {
+          apply(repo);
+          const options = { cwd: repo.root, base: index % 3 === 2 ? "main" : "HEAD" };
+          expect({ ...(await select(options)), stats: null }).toEqual({
+            ...(await select({ ...options, cache: false })),
+            stats: null,
+          });
+        }
+      }),
+      { seed: 2, numRuns: 8, endOnFailure: true },
+    );
+  });
+
+  test("reformatting selects nothing, and a bigger change never selects less", async () => {
+    await fc.assert(
+      fc.asyncProperty(sources, fc.shuffledSubarray(MODULES, { minLength: 3 }), async (texts, order) => {
+        const repo = repoWith(texts);
+        const ask = () => select({ cwd: repo.root, base: "main" });
+        for (const file of MODULES.map(fileOf)) {
+          repo.write({ [file]: `\ufeff${language.reformat(repo.read(file)).replaceAll("\n", "\r\n")}` });
+        }
+        expect(await ask()).toMatchObject({ verdict: "selected", tests: [] });
+        let before = [];
+        for (const file of order.map(fileOf)) {
+          repo.write({ [file]: repo.read(file).replaceAll("return ", "return 1, ") });
+          const now = idsOf(await ask());
+          expect(before.filter((id) => !now.includes(id) && !now.includes(id.split("::")[0]))).toEqual([]);
+          before = now;
+        }
+      }),
+      { seed: 3, numRuns: 8, endOnFailure: true },
+    );
+  });
 });

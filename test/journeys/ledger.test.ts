@@ -38,6 +38,17 @@ test("a torn line loses only itself", () => {
   expect(readLedger("shop").unread).toBe(1);
 });
 
+test.for([
+  ["CR", (text) => text.replaceAll("\n", "\r")],
+  ["UTF-16 with CRLF", (text) => Buffer.from(`\ufeff${text.replaceAll("\n", "\r\n")}`, "utf16le")],
+])("a ledger that was saved again as %s is read, and can be added to", ([, save]) => {
+  add("café");
+  add("thé");
+  writeFileSync(ledgerPath(), save(readFileSync(ledgerPath(), "utf8")));
+  add("after");
+  expect(notes()).toEqual(["café", "thé", "after"]);
+});
+
 test("testgraph's rows are read, and those of a later version are not", () => {
   mkdirSync(join(folder, "testgraph"));
   const rows = [{ note: "theirs" }, { note: "later", version: 2 }, { note: "other", repo: "blog" }];

@@ -1,6 +1,7 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname, join, relative, resolve } from "node:path";
+import { existsSync, readFileSync } from "node:fs";
+import { join, relative, resolve } from "node:path";
 import type { AnalysisOptions } from "../../analysis/analyse";
+import { replaceFile } from "../../base/files";
 import { count } from "../../base/text";
 import { messageOf, UserError } from "../../base/user-error";
 import type { Repository } from "../../git/repository";
@@ -79,8 +80,7 @@ function jsonText(value: unknown): string {
 
 function save(file: string, text: string): void {
   try {
-    mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(file, text);
+    replaceFile(file, text);
   } catch (error) {
     throw new UserError(`cannot write ${file} (${messageOf(error)}). Choose another place.`);
   }

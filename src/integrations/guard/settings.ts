@@ -1,6 +1,6 @@
-import { mkdirSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import * as v from "valibot";
+import { replaceFile } from "../../base/files";
 import { messageOf, UserError } from "../../base/user-error";
 import { installationFor, ownCommand } from "../own-command";
 import { textOf } from "./scripts";
@@ -71,8 +71,7 @@ function openSettings(root: string): { settings: Settings; save(): void } {
     throw refusal('is not an object whose "hooks" has a list of groups under "PreToolUse"');
   const save = (): void => {
     try {
-      mkdirSync(dirname(file), { recursive: true });
-      writeFileSync(file, `${JSON.stringify(settings, null, /^[ \t]+/m.exec(text)?.[0] ?? 2)}\n`);
+      replaceFile(file, `${JSON.stringify(settings, null, /^[ \t]+/m.exec(text)?.[0] ?? 2)}\n`);
     } catch (error) {
       throw new UserError(`cannot write ${SETTINGS_FILE} (${messageOf(error)}). Make it a writable file.`);
     }

@@ -1,4 +1,3 @@
-import { load } from "js-yaml";
 import { unique } from "../../base/collections";
 import { extensionOf, folderOf, joinPath } from "../../base/paths";
 import { factsOf } from "../../graph/facts";
@@ -19,6 +18,7 @@ import { resolveUnaliased } from "../../languages/javascript/resolve/resolve";
 import { tsconfigsIn } from "../../languages/javascript/resolve/tsconfig";
 import type { Value } from "../../linking/value";
 import { MANIFEST_NAMES } from "./manifests";
+import { parseYaml } from "./yaml";
 
 export const CONFIG_EXTENSIONS = ["ts", "mts", "cts", "js", "mjs", "cjs"];
 
@@ -37,7 +37,7 @@ export const configAt = defineQuery("javascript config", (project, path: string)
   if (CONFIG_EXTENSIONS.includes(extension.slice(1))) return calledValue(project, path, "default");
   const json = extension.startsWith(".json") ? jsonAt(project, path) : undefined;
   try {
-    const parsed = json ?? load(project.text(path) ?? "");
+    const parsed = json ?? parseYaml(project.text(path) ?? "")[0];
     return parsed === undefined ? null : valueOfJson(parsed);
   } catch {
     return null;

@@ -1,8 +1,9 @@
-import { FAILSAFE_SCHEMA, loadAll } from "js-yaml";
+import { FAILSAFE_SCHEMA } from "js-yaml";
 import { groupBy } from "../../base/collections";
 import { isTooling } from "../../languages/javascript/markers";
 import { type JsonObject, objectIn, parseObject, stringsIn } from "../../languages/javascript/resolve/json";
 import { DEPENDENCY_FIELDS } from "../../languages/javascript/resolve/packages";
+import { parseYaml } from "./yaml";
 
 /** One record of a lock file. One without a name is not an installed package, and always counts. */
 interface Locked {
@@ -84,7 +85,7 @@ function npmLock(text: string): Locked[] {
 }
 
 function pnpmLock(text: string): Locked[] {
-  return loadAll(text, null, { schema: FAILSAFE_SCHEMA }).flatMap((document) => {
+  return parseYaml(text, FAILSAFE_SCHEMA).flatMap((document) => {
     const { importers, packages, snapshots, catalogs, ...rest } = objectIn(document);
     if (!importers) return unread(text);
     return [
