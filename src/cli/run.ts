@@ -52,7 +52,7 @@ export const run: Command = {
         const work = shadow ? withEveryTest(selection) : selection;
         const runs: Work[] = planRuns(shadowShard ? takeShard(work, shadowShard) : work);
         if (args.has("record") && !args.has("dry-run"))
-          for (const each of runs) each.draft = await draftRecording(analysis, each);
+          for (const each of runs) each.draft = await draftRecording(analysis, each, !args.has("no-cache"));
         return { root: analysis.repository.root, report: toReport(selection), runs, shadow };
       },
       { all: args.has("all"), ...(shadowShard && { shard: undefined }) },

@@ -8,17 +8,19 @@ import type { SuiteRun } from "../run/plan";
 import { type Evidence, mergeEvidence, TouchTable } from "./merge";
 import { type Recording, testKey } from "./model";
 import { type ObservedRun, observeSuite } from "./observe";
-import { type Observation, partsOf, type Touch, UNRECORDED } from "./recorder";
+import { type Observation, partsOf, type Sources, type Touch, UNRECORDED } from "./recorder";
 import { review } from "./review";
 import { environmentOf, shelfOf } from "./shelf";
 import { fileStates, settingsOf, signaturesOf, subjectOf } from "./state";
 import { recordingsFolder, writeRecording } from "./store";
+import { studiesOf } from "./studies";
+import { tuneForRecording } from "./tuning";
 
 /** A recording that lacks only its run. It no longer needs the analysis, so it outlives it. */
 export interface Draft {
   root: string;
   folder: string;
-  snapshot: Snapshot;
+  sources: Sources;
   state: Omit<Recording, keyof Evidence>;
   /** What earlier recordings say, as far as it holds for this snapshot, and their files. */
   earlier: Evidence[];
@@ -28,22 +30,29 @@ export interface Draft {
 }
 
 /** Absent if the runner cannot record. The analysis must be one of the working tree. */
-export async function draftRecording(analysis: Analysis, { suite }: SuiteRun): Promise<Draft | undefined> {
+export async function draftRecording(
+  analysis: Analysis,
+  { suite }: SuiteRun,
+  cache = true,
+): Promise<Draft | undefined> {
   const subject = subjectOf(analysis, suite);
   if (!subject || analysis.failure !== undefined) return undefined;
   const { repository, after, graph } = analysis;
+  tuneForRecording(after.paths().length);
   const environment = environmentOf(subject);
   const { recordings, rejected } = shelfOf(subject);
   const absorbed = recordings.filter(({ recording }) => recording.environment === environment);
   const earlier: Evidence[] = [];
   for (const { recording } of absorbed) earlier.push((await review(subject, recording)).recording);
-  const files = [...fileStates(subject, after.paths())];
+  const studies = [...studiesOf(subject, cache ? storeFolder(repository) : undefined)];
+  const outlines = new Map(studies.map(([path, { outline }]) => [path, outline]));
+  const files = [...fileStates(subject, after.paths(), outlines)];
   const signatures = [...signaturesOf(graph).values()];
   const [began, now] = [performance.timeOrigin + analysis.startedAt, Date.now()];
   return {
     root: repository.root,
     folder: recordingsFolder(storeFolder(repository)),
-    snapshot: after,
+    sources: { snapshot: after, outlines, notes: new Map(studies.map(([path, { notes }]) => [path, notes])) },
     state: { suite: suite.id, environment, settings: settingsOf(suite), files, signatures },
     earlier,
     replaced: [...absorbed, ...rejected.filter(({ damaged }) => damaged)].map(({ file }) => file),
@@ -58,9 +67,9 @@ export async function recordSuite(
   run: SuiteRun,
   extra: string[],
 ): Promise<ObservedRun & { note: string }> {
-  const { root, snapshot } = draft;
-  const outlines = new Map(draft.state.files.flatMap(([path, { outline }]) => (outline ? [[path, outline]] : [])));
-  const observed = await observeSuite(root, run, extra, { sources: { snapshot, outlines } });
+  const { root, sources } = draft;
+  const { snapshot } = sources;
+  const observed = await observeSuite(root, run, extra, { sources });
   const { observation } = observed;
   if (!observation) return { ...observed, note: "Nothing was recorded: the runner did not report any result." };
   const stamps = stampsOf(root, snapshot);

@@ -21,6 +21,13 @@ export interface Outline {
   functions: OutlinedFunction[];
 }
 
+/** What a run needs to know about a source file. Plain data that depends on its path and bytes alone. */
+export interface Study {
+  outline: Outline;
+  /** Whatever else the recorder reads out of it. */
+  notes?: unknown;
+}
+
 /**
  * Something that a test came into contact with: a file that it read (its path), a folder that it listed (`folderTouch`),
  * a module that it loaded (`codeTouch` without an id), a function that it entered, or `UNRECORDED`.
@@ -89,6 +96,8 @@ export const ANYWHERE: Touch = "";
 export interface Sources {
   snapshot: Snapshot;
   outlines: Map<string, Outline>;
+  /** Each file's `Study.notes`. */
+  notes: Map<string, unknown>;
 }
 
 export interface WatchedRun {
@@ -102,6 +111,8 @@ export interface Recorder<Settings = unknown> {
   sources: RegExp;
   /** Absent for a file that does not parse. */
   outline(path: string, bytes: Buffer): Outline | undefined;
+  /** For a recorder that needs more than outlines to watch a run. */
+  study?(path: string, bytes: Buffer): Study | undefined;
   /** The interpreter that a run would use here, found without starting anything. Absent if there is none. */
   environment(suite: Suite<Settings>, root: string): string | undefined;
   /** Prepares a run that reports each test's result and, given the sources, what it touched. */

@@ -33,12 +33,16 @@ export function outlineIn(recorder: Recorder, snapshot: Snapshot, path: string):
   return bytes && bytes.length <= LARGEST_SOURCE ? recorder.outline(path, bytes) : undefined;
 }
 
-/** The present state of some files that exist. */
-export function fileStates({ analysis, suite, recorder }: Subject, paths: readonly string[]): Map<string, FileState> {
+/** The present state of some files that exist. Given `outlines`, it makes none itself. */
+export function fileStates(
+  { analysis, suite, recorder }: Subject,
+  paths: readonly string[],
+  outlines?: Map<string, Outline>,
+): Map<string, FileState> {
   const { after, project } = analysis;
   const runner = runnerNamed(project, suite.runner);
   const isConfig = (path: string): boolean => suite.configs.includes(path) || (runner.isManifest?.(path) ?? false);
-  const isRead = (path: string): boolean => isConfig(path) || recorder.sources.test(path);
+  const isRead = (path: string): boolean => isConfig(path) || (!outlines && recorder.sources.test(path));
   const essenceOf = (path: string, text: string): Fingerprint => {
     try {
       return fingerprintOf(runner.essence?.(path, text, project, suite) ?? text);
@@ -51,7 +55,8 @@ export function fileStates({ analysis, suite, recorder }: Subject, paths: readon
     paths.map((path) => {
       const bytes = isConfig(path) ? after.read(path) : undefined;
       const essence = bytes && essenceOf(path, decodeText(bytes));
-      return [path, { entry: after.entry(path)!, essence, outline: outlineIn(recorder, after, path) }];
+      const outline = outlines ? outlines.get(path) : outlineIn(recorder, after, path);
+      return [path, { entry: after.entry(path)!, essence, outline }];
     }),
   );
 }

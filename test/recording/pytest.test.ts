@@ -77,6 +77,14 @@ describe("selecting", () => {
     expect(chosen(recorded(context).edit("shop.py", "def small(n)", "def small(n, by)"))).toEqual(ALL);
   });
 
+  test("defining a generic function is not entering it", (context) => {
+    const shop = SHOP["shop.py"].replace("def small(n)", "def small[N](n: N)");
+    const repo = pytestRepo(context, { ...SHOP, "shop.py": shop });
+    const { stdout } = repo.whichtests(["run", "--all", "--record"]);
+    context.skip(stdout.includes("SyntaxError"), "needs Python 3.12");
+    expect(chosen(breakSmall(repo))).toEqual(["test_small"]);
+  });
+
   test("a new override is witnessed by the calls that it takes over", (context) => {
     const repo = recorded(context, {
       "shapes.py":
@@ -171,6 +179,16 @@ describe("work that is done once for many tests", () => {
       "class Box:\n    _made = {}\n    def __init__(self):\n        self.key = 1\n    def fetch(self):\n        if self.key not in self._made:\n            self._made[self.key] = build()\n        return self._made[self.key]\n\ndef get():\n    return Box().fetch()\n",
     "a cached property":
       "import functools\n\nclass Box:\n    @functools.cached_property\n    def it(self):\n        return build()\n\nBOX = Box()\n\ndef get():\n    return BOX.it\n",
+    "an attribute that is filled when it is first missed":
+      "class Box:\n    def __getattr__(self, name):\n        self.fill(name)\n        return vars(self)[name]\n    def fill(self, name):\n        setattr(self, name, build())\n\nBOX = Box()\n\ndef get():\n    return BOX.it\n",
+    "a key that is filled when it is first missed":
+      "class Box(dict):\n    def __missing__(self, key):\n        self[key] = build()\n        return self[key]\n\nBOX = Box()\n\ndef get():\n    return BOX['it']\n",
+    "a descriptor that hides itself":
+      "class kept:\n    def __init__(self, make):\n        self.make = make\n    def __get__(self, holder, kind):\n        it = holder.__dict__['it'] = self.make(holder)\n        return it\n\nclass Box:\n    @kept\n    def it(self):\n        return build()\n\nBOX = Box()\n\ndef get():\n    return BOX.it\n",
+    "an object that is its own cache":
+      "class Box(dict):\n    def fetch(self, key):\n        if key not in self:\n            self[key] = build()\n        return self[key]\n\nBOX = Box()\n\ndef get():\n    return BOX.fetch('it')\n",
+    "a table that is handed in":
+      "TABLE = {}\n\ndef look_up(table, key):\n    if key not in table:\n        table[key] = build()\n    return table[key]\n\ndef get():\n    return look_up(TABLE, 'it')\n",
     "code that runs at load": "IT = build()\n\ndef get():\n    return IT\n",
   };
   const lib = (shape) =>
@@ -182,7 +200,8 @@ describe("work that is done once for many tests", () => {
     const repo = recorded(context, { "lib.py": lib(shape), "test_lib.py": tests });
     const names = chosen(repo.edit("lib.py", "return 1", "return 2"));
     expect(names).toEqual(expect.arrayContaining(["test_first", "test_second"]));
-    if (!name.includes("load")) expect(names).not.toContain("test_neither");
+    // In the graph, whoever loads a module reaches the special methods of the objects that it makes.
+    if (!/load|missed/.test(name)) expect(names).not.toContain("test_neither");
   });
 
   test("a cache on an object that each test makes for itself counts for that test alone", (context) => {

@@ -5,7 +5,7 @@ import { bodyPrint, headerPrint } from "../../languages/python/syntax/fingerprin
 import { parsePython } from "../../languages/python/syntax/parser";
 import type { FunctionDef, Module, Statement } from "../../languages/python/syntax/tree";
 import type { Outline } from "../recorder";
-import { walk } from "./state";
+import { type Node, nodesOf } from "./nodes";
 
 export interface PythonFunction {
   id: string;
@@ -44,13 +44,16 @@ export function functionsOf(module: Module): PythonFunction[] {
   return functions;
 }
 
-export function outlinePython(bytes: Buffer): Outline | undefined {
-  const module = parseIfValid(bytes);
-  if (!module) return undefined;
+/** `bytes` are the module's source. */
+export function outlineOf(module: Module, bytes: Buffer): Outline {
   const mayYield = bytes.includes("yield");
+  const heads = new Map<FunctionDef, Fingerprint>();
   // Calling a generator does not enter it, so a `yield` that comes or goes shows from outside.
-  const headOf = (node: FunctionDef): Fingerprint =>
-    fingerprintOf(headerPrint(node), node.docstring?.value ?? "", Number(mayYield && yields(node)));
+  const headOf = (node: FunctionDef): Fingerprint => {
+    if (!heads.has(node))
+      heads.set(node, fingerprintOf(headerPrint(node), node.docstring?.value ?? "", Number(mayYield && yields(node))));
+    return heads.get(node)!;
+  };
   const innerPrints = (node: Statement): Fingerprint[] => {
     if (node.kind === "compound") return node.clauses.flatMap(({ body }) => body.flatMap(innerPrints));
     return node.kind === "function" ? [headOf(node)] : node.kind === "class" ? [withoutBodies(node)] : [];
@@ -68,10 +71,9 @@ export function outlinePython(bytes: Buffer): Outline | undefined {
 }
 
 function yields({ body }: FunctionDef): boolean {
-  let found = false;
-  walk(body, (node) => {
-    found ||= node.kind === "operation" && node.operator.startsWith("yield");
-    return !found && node.kind !== "function" && node.kind !== "lambda";
-  });
-  return found;
+  const isYield = (node: Node): boolean => node.kind === "operation" && node.operator.startsWith("yield");
+  const nodes = nodesOf(body);
+  if (!nodes.some(isYield)) return false;
+  const inLambdas = new Set(nodes.flatMap((node) => (node.kind === "lambda" ? nodesOf([node.body]) : [])));
+  return nodes.some((node) => isYield(node) && !inLambdas.has(node));
 }

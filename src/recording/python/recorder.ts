@@ -10,9 +10,9 @@ import { testKey } from "../model";
 import type { Observation, Recorder, Sources, WatchedRun } from "../recorder";
 import { SERVICE_PORTS } from "../services";
 import { readChildLogs, readPytestLogs } from "./logs";
-import { outlinePython, parseIfValid } from "./outline";
+import { outlineOf, parseIfValid } from "./outline";
 import { resultsOf } from "./results";
-import { functionFactsOf, rolesOf } from "./roles";
+import { type FunctionFacts, functionFactsOf, rolesOf } from "./roles";
 import startUp from "./sitecustomize.py";
 import { type Roles, tracesOf } from "./traces";
 import plugin from "./whichtests_record.py";
@@ -23,7 +23,14 @@ const FILTER =
 
 export const pytestRecorder: Recorder<PytestSettings> = {
   sources: /\.py$/,
-  outline: (_, bytes) => outlinePython(bytes),
+  outline(_, bytes) {
+    const module = parseIfValid(bytes);
+    return module && outlineOf(module, bytes);
+  },
+  study(_, bytes) {
+    const module = parseIfValid(bytes);
+    return module && { outline: outlineOf(module, bytes), notes: functionFactsOf(module) };
+  },
   environment: pythonVersion,
   watch,
 };
@@ -67,12 +74,9 @@ function filterIn({ extra, suite }: RunRequest): string | undefined {
   return filter && `it was filtered by ${filter}`;
 }
 
-function rolesIn({ snapshot, outlines }: Sources): Roles {
-  const pathOf = new Map(
-    [...outlines.keys()].flatMap((path) =>
-      functionFactsOf(parseIfValid(snapshot.read(path)!)!).map((facts) => [facts, path] as const),
-    ),
-  );
+function rolesIn({ notes }: Sources): Roles {
+  const pathOf = new Map<FunctionFacts, string>();
+  for (const [path, functions] of notes) for (const facts of functions as FunctionFacts[]) pathOf.set(facts, path);
   const roles: Roles = {};
   for (const [facts, role] of rolesOf([...pathOf.keys()])) {
     const path = pathOf.get(facts)!;

@@ -1,13 +1,14 @@
 import { addTo, groupBy } from "../../base/collections";
-import type { Module } from "../../languages/python/syntax/tree";
+import type { Module, Statement } from "../../languages/python/syntax/tree";
+import { lastName, type Node, nodesOf } from "./nodes";
 import { functionsOf } from "./outline";
-import { lastName, type Place, type StateUse, stateUseOf, walk } from "./state";
+import { type Place, type StateUse, stateUseOf } from "./state";
 
 /** What the tracer must know about a function whose work may be done for one test and used by the next. */
 export interface Role {
   /** It is memoised, or fills state of a module, class or closure. A test can use its work without entering it. */
   once?: true;
-  /** It fills these attributes of its parameters. That matters only if the object is older than the test. */
+  /** It fills these parameters, or attributes of them. That matters only if the object is older than the test. */
   receivers?: string[][];
   /** It is a constructor of such objects. */
   makes?: true;
@@ -18,6 +19,8 @@ export interface Role {
 export interface FunctionFacts {
   name: string;
   line: number;
+  /** The name of its first parameter. */
+  receiver: string;
   /** The last names of its decorators, and of the calls in its file that are given it. */
   wrappers: string[];
   use: StateUse;
@@ -27,21 +30,31 @@ const MEMOISER =
   /(cached?|memo|once|lazy|reify|singleton)$|memoi[sz]|^(cached?|lazy)_?(property|method|attr|on_|page|region)/i;
 const COMPILER = /jit$|vectorize$|^(cfunc|ccall|stencil|overload_\w+|script|compile|kernel|remote|function|udf)$/;
 const CONSTRUCTOR = /^__(init|post_init|attrs_post_init)__$/;
+/** Python calls these only while an attribute or a key is absent, so what they store is never asked for again. */
+const FALLBACK = /^__(getattr|missing|get)__$/;
 const CALL_DEPTH = 3;
 
 export function functionFactsOf(module: Module): FunctionFacts[] {
-  const handed: [argument: string, callee: string][] = [];
-  walk(module.body, (node) => {
-    const argument = node.kind === "call" ? node.args[0] : undefined;
-    if (node.kind === "call" && argument && argument.kind !== "call") handed.push([lastName(argument), lastName(node)]);
-    return true;
-  });
-  const callees = groupBy(handed, ([argument]) => argument);
-  return functionsOf(module).map(({ line, node }) => ({
+  const callees = new Map<string, string[]>();
+  const read = (body: Statement[]): Node[] => {
+    const nodes = nodesOf(body);
+    for (const node of nodes) {
+      if (node.kind === "class") read(node.body);
+      const argument = node.kind === "call" ? node.args[0] : undefined;
+      if (node.kind === "call" && (argument?.kind === "name" || argument?.kind === "attribute"))
+        addTo(callees, lastName(argument), lastName(node));
+    }
+    return nodes;
+  };
+  read(module.body);
+  const functions = functionsOf(module);
+  const uses = functions.map(({ node }) => stateUseOf(node, read(node.body)));
+  return functions.map(({ line, node }, index) => ({
     name: node.name,
     line,
-    wrappers: [...node.decorators.map(lastName), ...(callees.get(node.name) ?? []).map(([, callee]) => callee)],
-    use: stateUseOf(node),
+    receiver: node.parameters[0]?.name ?? "",
+    wrappers: [...node.decorators.map(lastName), ...(callees.get(node.name) ?? [])],
+    use: uses[index]!,
   }));
 }
 
@@ -56,7 +69,10 @@ export function rolesOf(functions: FunctionFacts[]): Map<FunctionFacts, Role> {
   for (const each of functions) {
     const filled = filledPlaces(each, byName, writers);
     const receivers = CONSTRUCTOR.test(each.name) ? [] : filled.filter((place) => !place.shared);
-    const sharesWork = filled.some((place) => place.shared) || each.use.writes.some((place) => place.shared);
+    const sharesWork =
+      filled.some((place) => place.shared) ||
+      each.use.writes.some((place) => place.shared) ||
+      (FALLBACK.test(each.name) && stores(each, byName));
     const role: Role = {};
     if (receivers.length > 0)
       role.receivers = [...groupBy(receivers, ({ path }) => path.join(".")).keys()].map((path) => path.split("."));
@@ -73,6 +89,13 @@ export function rolesOf(functions: FunctionFacts[]): Map<FunctionFacts, Role> {
     }
   }
   return roles;
+}
+
+/** Whether a method stores anything on its arguments, itself or through other methods of its object. */
+function stores({ use, receiver }: FunctionFacts, byName: Map<string, FunctionFacts[]>, depth = 0): boolean {
+  if (use.changed.length > 0) return true;
+  const own = depth < CALL_DEPTH ? use.calls.filter(([, holder]) => holder === receiver) : [];
+  return own.some(([name]) => byName.get(name)?.some((callee) => stores(callee, byName, depth + 1)));
 }
 
 function stateOf(place: Place): string {
@@ -117,6 +140,7 @@ function filledPlaces(
   byName: Map<string, FunctionFacts[]>,
   writers: (state: string) => Set<string>,
 ): Place[] {
+  if (use.probes.length === 0) return [];
   const written = new Set(use.writes.map(({ path }) => path.join(".")));
   const isFilled = (place: Place): boolean => {
     const { path, shared } = place;

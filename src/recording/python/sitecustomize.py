@@ -15,7 +15,15 @@ def run_shadowed_module():
         spec.loader.exec_module(sys.modules[spec.name])
 
 
-if sys.version_info >= (3, 8):
-    import whichtests_trace  # noqa: F401
+def start_tracer():
+    """Its bytecode is kept, in the run's scratch folder, so that each child need not compile it again."""
+    wish, sys.dont_write_bytecode = sys.dont_write_bytecode, sys.pycache_prefix is not None
+    try:
+        import whichtests_trace  # noqa: F401
+    finally:
+        sys.dont_write_bytecode = wish
 
+
+if sys.version_info >= (3, 8):
+    start_tracer()
     run_shadowed_module()

@@ -1,4 +1,5 @@
 import type { Call, Expression, FunctionDef, Statement } from "../../languages/python/syntax/tree";
+import { lastName, type Node, nodesOf } from "./nodes";
 
 /** State that may outlive a call. `self.cache.sizes[key]` is `["self", "cache", "sizes"]`. */
 export interface Place {
@@ -14,40 +15,22 @@ export interface StateUse {
   writes: Place[];
   /** If it is a predicate of one line, the state that it probes for its callers. */
   answers: Place[];
+  /** The parameters on which it stores anything, be it an attribute or an item. */
+  changed: string[];
   /** The last name of each callee, with the parameter that it is a method of, if any. */
-  calls: [name: string, receiver: string | undefined][];
+  calls: [name: string, receiver: string | null][];
 }
 
 const MUTATORS = /^(set|update|append|appendleft|add|put|insert|extend|store|__setitem__)$/;
 const CACHE_NAME = /(cache|memo)s?$|^_*cache_(dict|map|table)$/i;
 
-type Node = Statement | Expression;
-
-/** Visits every node below a tree for which `visit` returns true. */
-export function walk(tree: object | null, visit: (node: Node) => boolean): void {
-  if (Array.isArray(tree)) {
-    for (const item of tree) if (typeof item === "object") walk(item, visit);
-    return;
-  }
-  const node = tree as Node | null;
-  if (node === null || (node.kind !== undefined && !visit(node))) return;
-  if (node.kind === "name" || node.kind === "text" || node.kind === "constant") return;
-  for (const key in node) {
-    const child: unknown = node[key as keyof Node];
-    if (typeof child === "object") walk(child, visit);
-  }
-}
-
-export function lastName(node: Expression): string {
-  if (node.kind === "call") return lastName(node.callee);
-  return node.kind === "name" ? node.id : node.kind === "attribute" ? node.name : "";
-}
-
-export function stateUseOf(definition: FunctionDef): StateUse {
-  const use: StateUse = { probes: [], writes: [], answers: [], calls: [] };
-  const scope = scopeOf(definition);
+/** `nodes` are those of the definition's body. */
+export function stateUseOf(definition: FunctionDef, nodes: Node[]): StateUse {
+  const use: StateUse = { probes: [], writes: [], answers: [], changed: [], calls: [] };
+  const scope = scopeOf(definition, nodes);
   const note = (places: Place[], node: Expression, ...more: string[]): void => {
     const place = placeOf(node, scope);
+    if (place && !place.shared && places === use.writes) use.changed.push(place.path[0]!);
     if (place && (place.shared || place.path.length + more.length > 1)) {
       places.push({ ...place, path: [...place.path, ...more] });
     }
@@ -62,7 +45,8 @@ export function stateUseOf(definition: FunctionDef): StateUse {
   const call = ({ callee, args: [subject, key] }: Call): void => {
     const name = lastName(callee);
     const holder = callee.kind === "attribute" ? placeOf(callee.object, scope) : undefined;
-    use.calls.push([name, holder?.path[0]]);
+    const receiver = holder?.path[0] ?? null;
+    if (!use.calls.some((other) => other[0] === name && other[1] === receiver)) use.calls.push([name, receiver]);
     if (subject && /^(get|has|set|__set)attr(__)?$/.test(name)) {
       note(name.includes("set") ? use.writes : use.probes, subject, key?.kind === "text" ? key.value : "__dict__");
     }
@@ -77,7 +61,7 @@ export function stateUseOf(definition: FunctionDef): StateUse {
     if (node.kind !== "call" || node.callee.kind !== "attribute") return;
     if (MUTATORS.test(node.callee.name)) note(use.writes, node.callee.object);
   };
-  const attempt = (node: Node): boolean => {
+  const attempt = (node: Statement): void => {
     const value =
       node.kind === "assign"
         ? node.value
@@ -85,9 +69,9 @@ export function stateUseOf(definition: FunctionDef): StateUse {
           ? node.values[0]
           : null;
     if (value && value.kind !== "call") note(use.probes, value);
-    return node.kind === "compound";
+    if (node.kind === "compound") for (const { body } of node.clauses) body.forEach(attempt);
   };
-  walk(definition.body, (node) => {
+  for (const node of nodes) {
     if (node.kind === "assign" && (node.operator === "=" || node.operator === "|=")) node.targets.forEach(write);
     else if (node.kind === "call") call(node);
     else if (node.kind === "walrus") write({ kind: "name", line: node.line, id: node.name });
@@ -98,14 +82,46 @@ export function stateUseOf(definition: FunctionDef): StateUse {
       for (const { keyword, values, body } of node.clauses) {
         if (/^(if|elif|while|match)$/.test(keyword)) values.forEach(probe);
         else if (keyword === "try" || (keyword === "with" && values.map(lastName).includes("suppress")))
-          walk(body, attempt);
+          body.forEach(attempt);
       }
     }
-    return node.kind !== "function" && node.kind !== "class";
-  });
+  }
+  for (const name of tablesOf(definition, nodes)) {
+    for (const places of [use.probes, use.writes]) places.push({ path: [name], shared: false });
+  }
   const [first] = definition.body;
   if (first?.kind === "return") for (const subject of first.values.flatMap(subjectsOf)) note(use.answers, subject);
   return use;
+}
+
+/**
+ * The parameters that are themselves looked into and then given the result of some work.
+ *
+ *     if key not in table:
+ *         table[key] = work(key)
+ */
+function tablesOf({ parameters }: FunctionDef, nodes: Node[]): string[] {
+  const [asked, filled] = [new Set<string>(), new Set<string>()];
+  const add = (names: Set<string>, node: Expression | undefined): unknown =>
+    node?.kind === "name" && names.add(node.id);
+  const isWork = (value: Expression | null | undefined): boolean =>
+    value?.kind === "name" || nodesOf([value ?? null]).some(({ kind }) => kind === "call");
+  for (const node of nodes) {
+    if (node.kind === "operation" && /^(not )?in$/.test(node.operator)) add(asked, node.operands[1]);
+    else if (node.kind === "call" && node.callee.kind === "attribute" && node.callee.name === "get")
+      add(asked, node.callee.object);
+    else if (node.kind === "compound" && node.clauses[0]!.keyword === "try") {
+      for (const inner of nodesOf(node.clauses[0]!.body)) if (inner.kind === "subscript") add(asked, inner.object);
+    } else if (node.kind === "assign" && node.operator === "=") {
+      for (const target of node.targets)
+        if (target.kind === "subscript" && isWork(node.value)) add(filled, target.object);
+    } else if (node.kind === "call" && node.callee.kind === "attribute" && node.callee.name === "setdefault") {
+      if (isWork(node.args[1])) add(filled, node.callee.object);
+    }
+  }
+  return parameters
+    .filter(({ name, form }) => !form.endsWith("star") && asked.has(name) && filled.has(name))
+    .map(({ name }) => name);
 }
 
 /** What a condition tests for being there. For `not self.is_ready()` that is `self.is_ready`, which may probe in turn. */
@@ -133,7 +149,7 @@ interface Scope {
   locals: Map<string, Expression | undefined>;
 }
 
-function scopeOf({ parameters, body }: FunctionDef): Scope {
+function scopeOf({ parameters }: FunctionDef, nodes: Node[]): Scope {
   const isMutable = (value: Expression | null): boolean => /^(dictionary|list|set|call)$/.test(value?.kind ?? "");
   const scope: Scope = {
     parameters: new Set(parameters.map(({ name }) => name)),
@@ -148,7 +164,7 @@ function scopeOf({ parameters, body }: FunctionDef): Scope {
     } else if (target?.kind === "tuple" || target?.kind === "list") for (const item of target.items) bind(item);
     else if (target?.kind === "operation") for (const operand of target.operands) bind(operand);
   };
-  walk(body, (node) => {
+  for (const node of nodes) {
     if (node.kind === "global" || node.kind === "nonlocal") for (const name of node.names) scope.outer.add(name);
     else if (node.kind === "assign") for (const target of node.targets) bind(target, node.value);
     else if (node.kind === "compound")
@@ -157,8 +173,7 @@ function scopeOf({ parameters, body }: FunctionDef): Scope {
     else if (node.kind === "walrus" || node.kind === "function" || node.kind === "class") {
       scope.locals.set(node.name, undefined);
     }
-    return node.kind !== "function" && node.kind !== "class";
-  });
+  }
   return scope;
 }
 

@@ -32,7 +32,7 @@ def repository_path(path):
 def pytest_itemcollected(item):
     groups = [node.name for node in item.listchain() if isinstance(node, pytest.Class)]
     name = getattr(item, "originalname", None) or item.name
-    log["names"][item.nodeid] = [repository_path(getattr(item, "path", None) or item.fspath), *groups, name]
+    log["names"][item.nodeid] = (repository_path(getattr(item, "path", None) or item.fspath), *groups, name)
 
 
 def pytest_collectreport(report):
@@ -43,7 +43,7 @@ def pytest_collectreport(report):
 def pytest_runtest_logreport(report):
     # An expected failure is reported as skipped, though it ran and did what was expected.
     outcome = "passed" if report.skipped and hasattr(report, "wasxfail") and report.when == "call" else report.outcome
-    log["reports"].append([report.nodeid, report.when, outcome, getattr(report, "duration", 0)])
+    log["reports"].append((report.nodeid, report.when, outcome, getattr(report, "duration", 0)))
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -111,12 +111,13 @@ if trace:
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtest_protocol(item):
         items = set()
-        log["tests"].append((item.nodeid, items))
         trace.switch_to(items)
         trace.set_token(str(next(serials)))
         items.add("children " + trace.token)
         yield
         trace.switch_to(trace.outside)
+        # The garbage collector stops looking at a tuple of strings.
+        log["tests"].append((item.nodeid, tuple(items)))
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_teardown(item):

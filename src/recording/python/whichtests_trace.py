@@ -34,6 +34,8 @@ abspath, realpath, now, environ, os_open, os_write = (
     os.write,
 )
 getframe = sys._getframe
+# `id` raises an audit event, and so would call our own hook. CPython's plain hash is as unique.
+identity = object.__hash__ if sys.implementation.name == "cpython" else id
 
 
 class Site:
@@ -78,6 +80,7 @@ young = set()
 long_lived = {}
 # The groups that the current test has opened, by the id of their code.
 live = {}
+live_modules = set()
 groups = {}
 fixture_groups = {}
 outside = set()
@@ -105,19 +108,23 @@ def site_of(code, frame):
     name = code.co_filename
     if name.startswith("<") or not (code.co_flags & NEW_LOCALS_FLAG or code.co_name == "<module>"):
         return None
+    # `def first[T]()` runs this as it is defined, and it has the line of the function.
+    if code.co_name.startswith("<generic parameters"):
+        return None
     # Cached bytecode keeps the path of a checkout that has since moved.
     loaded_from = frame.f_globals.get("__file__")
     if isinstance(loaded_from, str) and loaded_from.endswith(name[name.rfind(os.sep) :]):
         name = loaded_from
-    path = repository_path(name)
+    path = paths[name] if name in paths else repository_path(name)
     return None if path is None else Site(code, path)
 
 
 def open_groups(frame):
     found = []
     while frame is not None:
-        if id(frame.f_code) in live:
-            found.append(live[id(frame.f_code)])
+        # Reading a frame's code raises an audit event too, so most frames are ruled out by their module.
+        if identity(frame.f_globals) in live_modules and identity(frame.f_code) in live:
+            found.append(live[identity(frame.f_code)])
         frame = frame.f_back
     return found
 
@@ -141,8 +148,10 @@ def note(item, frame):
 
 def is_young(value, path):
     """Whether the state at a path of attributes belongs to this test alone. Runs no code of the object's."""
+    if not path:
+        return identity(value) in young
     for name in path:
-        if id(value) not in young:
+        if identity(value) not in young:
             return False
         try:
             attributes = object.__getattribute__(value, "__dict__")
@@ -156,7 +165,7 @@ def is_young(value, path):
 
 
 def keep_track_of(made):
-    key = id(made)
+    key = identity(made)
     for kind in type(made).__mro__[:-1]:
         living = long_lived.setdefault(kind, {})
         # An object that cannot be watched is taken to live for ever.
@@ -181,16 +190,17 @@ def enter(site, frame):
             site.entries += PATIENCE // 10
             keep_track_of(made)
         else:
-            young.add(id(made))
+            young.add(identity(made))
     if not site.group:
         return site.entries > PATIENCE
-    if site.receivers and site.entries <= PATIENCE and id(site.code) not in live:
+    if site.receivers and site.entries <= PATIENCE and identity(site.code) not in live:
         given = frame.f_locals
         if all(is_young(given.get(path[0]), path[1:]) for path in site.receivers):
             # The next call may be on an older object, if there are any of this kind.
             return all(len(path) == 2 and not has_elders(given[path[0]]) for path in site.receivers)
     note(site.group, frame.f_back)
-    group = live[id(site.code)] = groups.get(site.group) or groups.setdefault(site.group, Group())
+    group = live[identity(site.code)] = groups.get(site.group) or groups.setdefault(site.group, Group())
+    live_modules.add(identity(frame.f_globals))
     group.items.add(site.item)
     listen_beneath(group)
     return True
@@ -198,12 +208,19 @@ def enter(site, frame):
 
 def listen_beneath(group):
     """Arms what was muted before the group opened. Doing so each time would make a busy cache cost five times the run."""
+    chosen = []
     for other in muted - group.settled:
         tries = group.tries[other] = group.tries.get(other, 0) + 1
         if tries > TRIES or (other.group or other.item) in group.items:
             group.settled.add(other)
         else:
-            arm(other)
+            chosen.append(other)
+    unmute(chosen)
+
+
+def unmute(chosen):
+    muted.difference_update(chosen)
+    arm(chosen)
 
 
 def complete(name, group):
@@ -230,8 +247,7 @@ def complete(name, group):
 def rearm():
     while counted:
         counted.pop().entries = 0
-    for site in list(muted):
-        arm(site)
+    unmute(list(muted))
 
 
 def start_monitoring():
@@ -240,28 +256,33 @@ def start_monitoring():
     free = [tool for tool in (3, 4, 2, 5) if monitoring.get_tool(tool) is None]
     finder, watcher = free[:2]
     start, resume, disable = monitoring.events.PY_START, monitoring.events.PY_RESUME, monitoring.DISABLE
-    set_local_events = monitoring.set_local_events
+    both, set_local_events = start | resume, monitoring.set_local_events
 
-    def arm(site):
-        muted.discard(site)
-        set_local_events(watcher, site.code, 0)
-        set_local_events(watcher, site.code, start | resume)
+    def arm(chosen):
+        for site in chosen:
+            set_local_events(watcher, site.code, 0)
+            set_local_events(watcher, site.code, both)
 
     def on_first_entry(code, offset):
-        if id(code) not in sites:
+        if identity(code) not in sites:
             frame = getframe(1)
             site = site_of(code, frame)
             if site:
-                sites[id(code)] = site
-                set_local_events(watcher, code, start | resume)
+                sites[identity(code)] = site
+                set_local_events(watcher, code, both)
                 enter(site, frame)
         return disable
 
     def on_entry(code, offset):
-        site = sites[id(code)]
-        if not enter(site, getframe(1)):
+        global muted
+        site = sites[identity(code)]
+        if not (live or fixtures or is_child or site.group or site.makes):
+            # Most entries, for which `enter` would do no more.
+            current.add(site.item)
+        elif not enter(site, getframe(1)):
             return None
-        muted.add(site)
+        # No call, after which another thread could rearm the site just before it is disabled.
+        muted |= {site}
         return disable
 
     monitoring.use_tool_id(finder, "whichtests finder")
@@ -283,9 +304,9 @@ def start_profiling():
         if event != "call":
             return
         code = frame.f_code
-        entry = known.get(id(code))
+        entry = known.get(identity(code))
         if entry is None:
-            entry = known[id(code)] = (site_of(code, frame), code)
+            entry = known[identity(code)] = (site_of(code, frame), code)
         site = entry[0]
         if site and site not in muted and enter(site, frame):
             muted.add(site)
@@ -298,7 +319,7 @@ def start_profiling():
 
     threading.setprofile(on_event)
     sys.setprofile(on_event)
-    return muted.discard, was_listening
+    return lambda chosen: None, was_listening
 
 
 def is_own_reading(frame, path):
@@ -447,6 +468,7 @@ def switch_to(items):
     current = items
     young.clear()
     live.clear()
+    live_modules.clear()
     rearm()
 
 
