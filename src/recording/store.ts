@@ -2,32 +2,20 @@ import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
-import * as v from "valibot";
 import { messageOf } from "../base/user-error";
 import type { Recording } from "./model";
+import { checkShape } from "./shape";
 
 const VERSION = 1;
 const EXTENSION = ".json.gz";
+/** No string can hold more, so unpacking further would only fill the memory. */
+const LARGEST = 2 ** 29;
 
 export interface Shelf {
   recordings: { file: string; recording: Recording }[];
   /** The files that cannot be used. One from a later release is not `damaged`, and is left alone. */
   rejected: { file: string; message: string; damaged: boolean }[];
 }
-
-/** gzip's checksum vouches for the items, and checking a million of them would cost more than selecting. */
-const list = v.custom<unknown[]>(Array.isArray);
-const recordingSchema = v.object({
-  suite: v.string(),
-  environment: v.nullable(v.string()),
-  settings: v.number(),
-  files: list,
-  signatures: list,
-  touches: list,
-  results: list,
-  traces: list,
-  shared: list,
-});
 
 export function recordingsFolder(store: string): string {
   return join(store, "recordings");
@@ -40,13 +28,14 @@ export function readShelf(folder: string, suite: string): Shelf {
   for (const name of names.filter((each) => each.startsWith(prefixOf(suite)) && each.endsWith(EXTENSION))) {
     const file = join(folder, name);
     try {
-      const stored = JSON.parse(gunzipSync(readFileSync(file)).toString());
-      if (v.parse(v.number(), stored.version) !== VERSION) {
+      const stored = JSON.parse(gunzipSync(readFileSync(file), { maxOutputLength: LARGEST }).toString());
+      if (typeof stored?.version !== "number") throw new Error("it has no version");
+      if (stored.version !== VERSION) {
         const message = `the recording ${file} has format ${stored.version}, and this release reads ${VERSION}`;
         shelf.rejected.push({ file, message, damaged: false });
         continue;
       }
-      const recording = v.parse(recordingSchema, stored) as Recording;
+      const recording = checkShape(stored);
       if (recording.suite === suite) shelf.recordings.push({ file, recording: withLists(recording, runningSums) });
     } catch (error) {
       // Another run has just merged it into its own.
