@@ -1,10 +1,10 @@
-// Bundles the command and the library into dist/. With --types, also writes the library's declarations.
-import { execFileSync } from "node:child_process";
+// Bundles the command and the library into dist/. With --types, also writes what a package needs.
 import { createHash } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { writeLicences, writeTypes } from "./publishable.mjs";
 
 const root = join(dirname(fileURLToPath(import.meta.url)), "..");
 const manifest = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
@@ -31,7 +31,8 @@ const loadLazily = {
   },
 };
 
-const { outputFiles } = await build({
+const { outputFiles, metafile } = await build({
+  metafile: process.argv.includes("--types"),
   absWorkingDir: root,
   entryPoints: { whichtests: "src/cli/entry.ts", index: "src/index.ts", worker: "src/worker.ts", ...lazyBundles },
   plugins: [loadLazily],
@@ -78,6 +79,6 @@ for (const { path, text } of [...outputFiles, ...page.outputFiles]) {
 }
 
 if (process.argv.includes("--types")) {
-  const tsc = join(root, "node_modules/typescript/bin/tsc");
-  execFileSync(process.execPath, [tsc, "-p", "tsconfig.types.json"], { cwd: root, stdio: "inherit" });
+  writeTypes(root);
+  writeLicences(root, Object.keys(metafile.inputs));
 }

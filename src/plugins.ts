@@ -24,7 +24,7 @@ import { bun } from "./runners/bun";
 import { custom } from "./runners/custom";
 import { deno } from "./runners/deno";
 import { djangoRunner } from "./runners/django/runner";
-import { jest } from "./runners/jest";
+import { jest } from "./runners/jest/runner";
 import { mocha } from "./runners/mocha";
 import { nodeTest } from "./runners/node-test";
 import { pest, phpunit } from "./runners/php/runner";

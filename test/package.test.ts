@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
-import { readdirSync } from "node:fs";
-import { join } from "node:path";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { expect, test } from "vitest";
 import { editNet, NET_TESTS, shop } from "./support/demo-shop";
 import { cleanEnv, scratchFolder } from "./support/repo";
@@ -15,9 +15,19 @@ const run = (cwd, program, ...args) =>
 
 test("the packed command and library work outside the checkout", { timeout: 300_000 }, () => {
   const home = scratchFolder();
+  run(".", process.execPath, "scripts/build.mjs", "--types");
   run(".", "npm", "pack", "--ignore-scripts", "--pack-destination", home);
   run(home, "npm", "install", "--prefer-offline", "--ignore-scripts", "--prefix", home, `./${readdirSync(home)[0]}`);
-  expect(readdirSync(join(home, "node_modules/whichtests"))).not.toContain("src");
+  const installed = join(home, "node_modules/whichtests");
+  expect(readdirSync(installed)).toEqual(["LICENSE", "README.md", "dist", "package.json", "skills"]);
+  expect(readdirSync(join(installed, "dist/types"), { recursive: true }).length).toBeLessThan(10);
+  expect(readFileSync(join(installed, "dist/LICENSES.txt"), "utf8")).toContain("smol-toml");
+
+  const typed =
+    'import { select } from "whichtests";\nexport const total: number = (await select()).suites[0].total;\n';
+  writeFileSync(join(home, "use.mts"), typed);
+  const tsc = resolve("node_modules/typescript/bin/tsc");
+  expect(run(home, process.execPath, tsc, "--noEmit", "--strict", "--module", "nodenext", "use.mts")).toBe("");
 
   const repo = editNet(
     shop({

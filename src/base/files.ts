@@ -1,5 +1,20 @@
-import { mkdirSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname } from "node:path";
+import { decodeText } from "./text";
+
+/** A file's text, however it was saved. A missing file has none. */
+export function textOf(file: string): string {
+  return existsSync(file) ? decodeText(readFileSync(file)) : "";
+}
 
 /**
  * Writes a file in one step, so that a full disk or a kill leaves the old one whole. It keeps the old one's mode unless

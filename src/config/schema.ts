@@ -52,5 +52,4 @@ export const configSchema = v.strictObject(
 );
 
 export type Config = v.InferOutput<typeof configSchema>;
-export type Rule = v.InferOutput<typeof ruleSchema>;
 export type SuiteConfig = v.InferOutput<typeof suiteSchema>;

@@ -6,7 +6,7 @@ import { languageOf, traitsOf } from "../graph/facts";
 import type { Graph, GraphSymbol } from "../graph/graph";
 import { importKey, loadKey } from "../graph/keys";
 import { allMembersKey, classValueKey } from "../linking/members";
-import { directUsers } from "../report/impact";
+import { directUsers } from "../report/users";
 import type { Entry, Journey, Registry } from "./registry";
 
 export interface ResolvedEntry {

@@ -2,8 +2,10 @@ import type { Analysis } from "../analysis/analyse";
 import { groupBy } from "../base/collections";
 import { compareText, count } from "../base/text";
 import { UserError } from "../base/user-error";
+import { codeSpan } from "../report/markdown";
+import { VERIFY_MANUALLY } from "../report/text";
 import { blockingProblems, qualifiedName, resolveEntries } from "./entries";
-import { footprints, VERIFY_MANUALLY } from "./footprint";
+import { footprints } from "./footprint";
 import { repositoryName } from "./ledger";
 import { type EntryNote, noteOf, registryWarnings } from "./ranking";
 import type { Registry } from "./registry";
@@ -108,7 +110,5 @@ function plain(text: string): string {
 }
 
 function code(text: string): string {
-  const fence = "`".repeat(Math.max(0, ...(text.match(/`+/g) ?? []).map((run) => run.length)) + 1);
-  const padding = fence.length > 1 ? " " : "";
-  return fence + padding + text.replace(/[\r\n]/g, " ") + padding + fence;
+  return codeSpan(text.replace(/[\r\n]/g, " "));
 }

@@ -8,9 +8,6 @@ import { gateSlot, Spread } from "../graph/reach/spread";
 import { NO_GATE, TIMING_MASK } from "../graph/store";
 import { instanceKey } from "../linking/members";
 
-/** At this confidence and below, a link is too weak to trust. */
-export const VERIFY_MANUALLY = 0.6;
-
 const BLOCK = 32;
 
 /** For each group of roots, the targets that it reaches, each with the weakest edge of the best way there. */

@@ -3,7 +3,8 @@ import { groupBy, unique } from "../base/collections";
 import type { Reason } from "../changes/reason";
 import { findUser } from "../graph/reach/cone";
 import { networkOf } from "../graph/reach/network";
-import { directUsers } from "../report/impact";
+import { VERIFY_MANUALLY } from "../report/text";
+import { directUsers } from "../report/users";
 import type { Selection } from "../selection/model";
 import { selectTests } from "../selection/select";
 import {
@@ -14,7 +15,7 @@ import {
   resolveEntries,
   unresolvedJourneys,
 } from "./entries";
-import { footprints, VERIFY_MANUALLY } from "./footprint";
+import { footprints } from "./footprint";
 import { compareIds, type Journey, type Registry } from "./registry";
 
 export interface RankedJourney {

@@ -5,9 +5,8 @@ import type { Analysis } from "../analysis/analyse";
 import { isWithin, joinPath } from "../base/paths";
 import { filesContaining } from "../git/comparison";
 import { runnerNamed } from "../graph/suites";
-import { withLaunches } from "../run/execute";
+import { runLaunches, withLaunches } from "../run/execute";
 import type { SuiteRun } from "../run/plan";
-import { startRunner } from "../run/process";
 import type { Registry } from "./registry";
 import { RESULTS, TAGGINGS, type TaggedResult, type TagRequest } from "./tags";
 
@@ -64,14 +63,11 @@ export async function verify(
     const folder = mkdtempSync(join(tmpdir(), "whichtests-"));
     try {
       const { args, env } = tagging.prepare({ suite: run.suite, folder, ...journeys });
-      const exit = await withLaunches(root, run, [...run.args, ...args, ...extra], ([launch]) =>
-        startRunner(
-          root,
-          run.suite,
-          { argv: launch!.argv, env: { ...launch!.env, ...env } },
-          { stdio: ["inherit", 2, 2] },
-        ),
-      );
+      // The script's build steps come first.
+      const exit = await withLaunches(root, run, [...run.args, ...args, ...extra], (launches) => {
+        const tagged = launches.map((launch) => ({ ...launch, env: { ...launch.env, ...env } }));
+        return runLaunches(root, run.suite, tagged, { stdio: ["inherit", 2, 2] });
+      });
       if (exit.interrupted) return undefined;
       const file = join(folder, RESULTS);
       const found = existsSync(file) ? tagging.read(JSON.parse(readFileSync(file, "utf8"))) : undefined;

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import type { Analysis } from "../analysis/analyse";
-import { messageOf, UserError } from "../base/user-error";
 import type { Changes, GivenChanges } from "../changes/changes";
+import { parseSaved } from "./saved";
 import { listSection, placedRows, type TextOptions } from "./text";
 
 const SCHEMA = 1;
@@ -39,25 +39,7 @@ export function toChangeReport({ comparison }: Analysis, { files, symbols }: Cha
 }
 
 export function parseChangeReport(text: string, name: string): ChangeReport {
-  const remedy = "Save one with `whichtests changes --format json`.";
-  let data: unknown;
-  try {
-    data = JSON.parse(text);
-  } catch (error) {
-    throw new UserError(`${name} is not JSON (${messageOf(error).split("\n")[0]}). ${remedy}`);
-  }
-  const schema = (data as { schema?: unknown } | null)?.schema;
-  if (typeof schema === "number" && schema > SCHEMA) {
-    throw new UserError(
-      `${name} has format version ${schema}, and this whichtests reads ${SCHEMA}. Upgrade whichtests.`,
-    );
-  }
-  const result = v.safeParse(savedSchema, data);
-  if (result.success) return result.output;
-  const [issue] = result.issues;
-  throw new UserError(
-    `${name} is not a change report: "${v.getDotPath(issue) ?? ""}" is missing or has the wrong type. ${remedy}`,
-  );
+  return parseSaved(text, name, { title: "change report", command: "changes", schema: savedSchema, version: SCHEMA });
 }
 
 export function givenBy({ files, symbols }: ChangeReport): GivenChanges {

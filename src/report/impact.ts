@@ -1,22 +1,16 @@
 import type { Analysis } from "../analysis/analyse";
 import { unique } from "../base/collections";
-import { compareText, nearest } from "../base/text";
+import { nearest } from "../base/text";
 import { UserError } from "../base/user-error";
 import type { GivenChanges } from "../changes/changes";
 import type { Graph, GraphSymbol } from "../graph/graph";
 import { fileKey, loadKey } from "../graph/keys";
-import { END, networkOf } from "../graph/reach/network";
 import { selectTests } from "../selection/select";
 import { toReport } from "./report";
 import { printable } from "./style";
 import { listSection, placedRows, renderText, type TextOptions } from "./text";
 import type { Report } from "./types";
-
-export interface Dependent {
-  symbol: string;
-  file: string;
-  line: number;
-}
+import { type Dependent, directUsers } from "./users";
 
 /** What depends on a file or symbol. `selection` is what would be selected if it changed. */
 export interface Impact {
@@ -63,34 +57,6 @@ function symbolsNamed(graph: Graph, text: string): GraphSymbol[] {
     `"${text}" is neither a file nor a symbol. ${meant ? `Did you mean "${meant}"?` : "Give a path, or an id such as shop.cart:Cart.total."}`,
   );
 }
-
-/** The nearest symbols with an edge to the nodes; `throughHubs` also finds those that get there by name. */
-export function directUsers(graph: Graph, nodes: number[], throughHubs: boolean): Dependent[] {
-  const network = networkOf(graph);
-  const seen = new Set(nodes);
-  const users = new Map<number, Dependent>();
-  for (const node of seen) {
-    for (let edge = network.firstIn[node]!; edge !== END; edge = network.nextIn[edge]!) {
-      const source = network.from[edge]!;
-      const symbol = graph.symbol(source);
-      const { kind, file, line } = graph.describeEdge(edge);
-      if (!symbol && throughHubs && !SPECULATIVE.has(kind)) seen.add(source);
-      if (
-        !symbol ||
-        seen.has(source) ||
-        users.has(source) ||
-        !graph.isCurrent(source) ||
-        (symbol.kind === "test" && !throughHubs)
-      )
-        continue;
-      users.set(source, { symbol: symbol.id, file: file ?? symbol.file, line });
-    }
-  }
-  return [...users.values()].sort((one, other) => compareText(one.file, other.file) || one.line - other.line);
-}
-
-/** Edges between hubs that say "could", and would list every user of a class as a caller of each of its methods. */
-const SPECULATIVE = new Set(["comes with", "has", "may read", "names", "exports"]);
 
 export function renderImpact({ targets, callers, importers, selection }: Impact, options: TextOptions): string {
   const rows = placedRows(callers ?? importers ?? [], options.width - 2);

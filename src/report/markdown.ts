@@ -83,7 +83,10 @@ function list(items: string[], most: number, indent = ""): string {
 /** Only in a code span does GitHub leave mentions, issue numbers and links alone, besides Markdown and HTML. */
 function code(name: string): string {
   const letters = [...printable(name)];
-  const text = letters.length > LONGEST_NAME ? `${letters.slice(0, LONGEST_NAME).join("")}…` : letters.join("");
+  return codeSpan(letters.length > LONGEST_NAME ? `${letters.slice(0, LONGEST_NAME).join("")}…` : letters.join(""));
+}
+
+export function codeSpan(text: string): string {
   const fence = "`".repeat(Math.max(0, ...(text.match(/`+/g) ?? []).map((run) => run.length)) + 1);
   const pad = /^$|^[` ]|[` ]$/.test(text) ? " " : "";
   return fence + pad + text + pad + fence;

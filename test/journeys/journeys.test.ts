@@ -165,11 +165,11 @@ test("verify runs the tagged tests and records what they found", (context) => {
   expect(repo.whichtests(["journeys", "verify", "--head", "HEAD~1"]).status).toBe(2);
 });
 
-test("verify runs Playwright's tagged tests, and a pass on retry is not a pass", () => {
+test("verify runs Playwright's tagged tests after their build step, and a pass on retry is not a pass", () => {
   const repo = shop({
     [REGISTRY]: registry({ e2e: { runner: "playwright", cwd: "web", config: "browsers.config.js" } }),
     ".gitignore": "node_modules\ntest-results\n",
-    "web/package.json": "{}",
+    "web/package.json": JSON.stringify({ scripts: { build: "node -v", test: "npm run build && playwright test" } }),
     "web/browsers.config.js": "module.exports = { retries: 1 };",
     "web/flows.spec.js": `const { test, expect } = require("@playwright/test");
 test("browses", { tag: "@tg:J1" }, () => {});

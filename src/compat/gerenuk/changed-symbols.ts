@@ -2,13 +2,13 @@ import * as v from "valibot";
 import type { Analysis } from "../../analysis/analyse";
 import { unique } from "../../base/collections";
 import { compareText } from "../../base/text";
-import { messageOf, UserError } from "../../base/user-error";
 import type { Changes, GivenChanges } from "../../changes/changes";
 import type { SymbolChange } from "../../changes/symbols";
 import { traitsOf } from "../../graph/facts";
 import type { Graph, GraphSymbol } from "../../graph/graph";
 import { loadKey } from "../../graph/keys";
 import { suitesOwning } from "../../graph/suites";
+import { parseSaved } from "../../report/saved";
 import { isPython, type Settings } from "./settings";
 
 const symbolSchema = v.object({
@@ -117,17 +117,7 @@ class Definitions {
 }
 
 export function parseChangedSymbols(text: string, name: string): ChangedSymbols {
-  const remedy = "Save one with `whichtests changed-symbols --format json`.";
-  let data: unknown;
-  try {
-    data = JSON.parse(text);
-  } catch (error) {
-    throw new UserError(`${name} is not JSON (${messageOf(error).split("\n")[0]}). ${remedy}`);
-  }
-  const result = v.safeParse(reportSchema, data);
-  if (result.success) return result.output;
-  const key = v.getDotPath(result.issues[0]) ?? "";
-  throw new UserError(`${name} is not a changed-symbols report: "${key}" is missing or has the wrong type. ${remedy}`);
+  return parseSaved(text, name, { title: "changed-symbols report", command: "changed-symbols", schema: reportSchema });
 }
 
 /** A saved symbol stands for all that belongs to it, and a saved module for its whole file. */

@@ -1,8 +1,8 @@
-import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse as parseToml } from "smol-toml";
 import * as v from "valibot";
-import { decodeText, escapeRegExp } from "../../base/text";
+import { textOf } from "../../base/files";
+import { escapeRegExp } from "../../base/text";
 import { messageOf, UserError } from "../../base/user-error";
 
 export const SCOPES = ["branch", "last-commit"] as const;
@@ -44,7 +44,7 @@ export function isPython(path: string): boolean {
 
 function tableIn(file: string): unknown {
   try {
-    const text = existsSync(file) ? decodeText(readFileSync(file)) : "";
+    const text = textOf(file);
     return text.includes("gerenuk") ? (parseToml(text).tool as { gerenuk?: unknown } | undefined)?.gerenuk : undefined;
   } catch (error) {
     throw new UserError(`cannot read pyproject.toml (${messageOf(error).split("\n")[0]}). Correct the file.`);

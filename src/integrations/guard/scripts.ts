@@ -1,6 +1,6 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { decodeText } from "../../base/text";
+import { textOf } from "../../base/files";
 import { programName, skipFlags } from "./launchers";
 
 /** What `npm test -- -u`, `yarn jest` or `composer test` comes down to. */
@@ -75,8 +75,4 @@ export function nearestWith(start: string, name: string): string | undefined {
     if (existsSync(join(folder, name))) return folder;
     if (dirname(folder) === folder) return undefined;
   }
-}
-
-export function textOf(file: string): string {
-  return existsSync(file) ? decodeText(readFileSync(file)) : "";
 }

@@ -1,9 +1,8 @@
 import { join } from "node:path";
 import * as v from "valibot";
-import { replaceFile } from "../../base/files";
+import { replaceFile, textOf } from "../../base/files";
 import { messageOf, UserError } from "../../base/user-error";
 import { installationFor, ownCommand } from "../own-command";
-import { textOf } from "./scripts";
 import { quoteWord } from "./shell";
 
 export const SETTINGS_FILE = ".claude/settings.json";

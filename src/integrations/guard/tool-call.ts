@@ -1,8 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { textOf } from "../../base/files";
 import { decodeText } from "../../base/text";
 import { type Program, programsOf } from "./programs";
-import { nearestWith, textOf } from "./scripts";
+import { nearestWith } from "./scripts";
 import type { Dialect } from "./shell";
 import { toolStartedBy } from "./tools";
 

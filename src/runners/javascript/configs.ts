@@ -20,7 +20,7 @@ import type { Value } from "../../linking/value";
 import { MANIFEST_NAMES } from "./manifests";
 import { parseYaml } from "./yaml";
 
-export const CONFIG_EXTENSIONS = ["ts", "mts", "cts", "js", "mjs", "cjs"];
+const CONFIG_EXTENSIONS = ["ts", "mts", "cts", "js", "mjs", "cjs"];
 
 export function namesOf(stem: string): string[] {
   return CONFIG_EXTENSIONS.map((extension) => `${stem}.${extension}`);

@@ -32,7 +32,7 @@ export function globIn(folder: string, glob: string): string {
   return glob.startsWith(ROOT) ? glob.slice(2) : joinPath(escapeGlob(folder), glob);
 }
 
-export function escapeGlob(path: string): string {
+function escapeGlob(path: string): string {
   return path.replace(/[\\*?()[\]{}!+|]/g, "\\$&");
 }
 

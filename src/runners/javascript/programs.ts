@@ -1,6 +1,6 @@
-import { existsSync, readFileSync } from "node:fs";
-import { delimiter, join } from "node:path";
-import { decodeText } from "../../base/text";
+import { existsSync } from "node:fs";
+import { delimiter, dirname, join } from "node:path";
+import { textOf } from "../../base/files";
 import { UserError } from "../../base/user-error";
 import { objectIn, parseObject, stringsIn } from "../../languages/javascript/resolve/json";
 import { foldersFrom } from "../../languages/javascript/resolve/packages";
@@ -22,6 +22,7 @@ export interface Place {
 
 /** The command that starts a program of the project, through its package manager if that can be started. */
 export function installed(place: Place, [program = "", ...args]: string[]): string[] {
+  if (program === "npm") return [...npm(), ...args];
   if (program === "node" || program in MANAGERS || program === "deno") return [program, ...args];
   const folders = foldersFrom(place.folder).map((folder) => join(place.root, folder));
   const isPlugAndPlay = folders.some((folder) => existsSync(join(folder, ".pnp.cjs")));
@@ -40,7 +41,14 @@ export function installed(place: Place, [program = "", ...args]: string[]): stri
 
 export function packageScript(place: Place, script: string): string[] {
   const manager = managerOf(place);
-  return [isOnPath(manager) ? manager : "npm", "run", script];
+  const isUsable = manager !== "npm" && process.platform !== "win32" && isOnPath(manager);
+  return [...(isUsable ? [manager] : npm()), "run", script];
+}
+
+/** On Windows `npm` is a batch file, which only a shell can start, for a script that lies beside Node. */
+function npm(): string[] {
+  const script = join(dirname(process.execPath), "node_modules", "npm", "bin", "npm-cli.js");
+  return process.platform === "win32" && existsSync(script) ? [process.execPath, script] : ["npm"];
 }
 
 function managerOf({ root, folder }: Place): string {
@@ -64,8 +72,7 @@ function binScript(folder: string, program: string): string | undefined {
 }
 
 function manifestOnDisk(folder: string): Record<string, unknown> {
-  const path = join(folder, "package.json");
-  return (existsSync(path) && parseObject(decodeText(readFileSync(path)))) || {};
+  return parseObject(textOf(join(folder, "package.json"))) ?? {};
 }
 
 function isOnPath(program: string): boolean {

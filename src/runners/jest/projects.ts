@@ -1,0 +1,115 @@
+import { unique } from "../../base/collections";
+import { matchesGlob } from "../../base/globs";
+import { folderOf, foldersAbove, nameOf } from "../../base/paths";
+import type { Project } from "../../graph/project";
+import {
+  isPartlyUnknown,
+  itemsOf,
+  pathIn,
+  type Setting,
+  settingOf,
+  textsIn,
+  valueOfJson,
+} from "../../languages/javascript/resolve/config-values";
+import { parseObject } from "../../languages/javascript/resolve/json";
+import { isKind, type Value } from "../../linking/value";
+import { configAt, firstIn, modulesNamed, namesOf, sectionAt } from "../javascript/configs";
+import { type Flag, valuesOf } from "../javascript/flags";
+import { globIn } from "../javascript/groups";
+
+export const CONFIG_NAMES = [...namesOf("jest.config"), "jest.config.json"];
+
+export interface JestProject {
+  rootDir: string;
+  /** The flags, the config, and then the presets of the repository that it builds on. */
+  layers: Value[];
+  files: string[];
+}
+
+/** Jest takes any setting as a flag too. */
+export function layerOf(flags: Flag[]): Value {
+  const names = unique(flags.filter(({ values }) => values.length > 0).map(({ name }) => name));
+  const keyOf = (name: string): string => (name === "--env" ? "testEnvironment" : name.slice(2));
+  return valueOfJson(Object.fromEntries(names.map((name) => [keyOf(name), valuesOf(flags, name)])));
+}
+
+export function projectGiven(project: Project, root: string, config: string | undefined): JestProject {
+  if (config === undefined) return projectIn(project, root);
+  const inline = parseObject(config);
+  return inline ? projectOf(project, root, valueOfJson(inline), []) : projectAt(project, pathIn(root, config));
+}
+
+function projectIn(project: Project, folder: string): JestProject {
+  const file = firstIn(project, folder, CONFIG_NAMES);
+  if (file !== undefined) return projectAt(project, file);
+  const section = sectionAt(project, folder, "jest") ?? valueOfJson({});
+  const named = typeof section === "string" ? pathIn(folder, section) : undefined;
+  if (named === undefined) return projectOf(project, folder, section, []);
+  return projectOf(project, folderOf(named), configAt(project, named), [named]);
+}
+
+function projectAt(project: Project, file: string): JestProject {
+  if (nameOf(file) === "package.json") return projectIn(project, folderOf(file));
+  return projectOf(project, folderOf(file), configAt(project, file), [file]);
+}
+
+function projectOf(project: Project, folder: string, config: Value, files: string[]): JestProject {
+  const rootDir = pathIn(folder, textsIn(settingOf(config, "rootDir"))[0]?.replace("<rootDir>", ".") ?? "");
+  const named = textsIn(settingOf(config, "preset")).flatMap((text) => [`${text}/jest-preset`, text]);
+  const [preset] = modulesNamed(
+    project,
+    rootDir,
+    named.map((text) => text.replace("<rootDir>", ".")),
+  );
+  if (preset === undefined) return { rootDir, layers: [config], files };
+  return { rootDir, layers: [config, configAt(project, preset)], files: [...files, preset] };
+}
+
+/** Globs of folders and config files, and inline configs. An entry that cannot be read may be any config below. */
+export function projectsOf(project: Project, main: JestProject): JestProject[] {
+  const listed = option({ ...main, layers: main.layers.filter((layer) => isKind(layer, "object")) }, "projects");
+  if (listed === undefined) return [main];
+  const items = itemsOf(listed);
+  const isUnread = items.some((item) => !isKind(item, "object") && textsIn(item).length === 0);
+  const globs = [...textsIn(listed), ...(isUnread ? ["*/**/jest.config.*"] : [])];
+  const isListed = (path: string): boolean =>
+    globs.some((glob) => matchesGlob(path, globAt(main, glob)) || path === pathAt(main, glob));
+  const paths = project.under("").filter((path) => !path.includes("node_modules/"));
+  return [
+    ...items.filter((item) => isKind(item, "object")).map((item) => projectOf(project, main.rootDir, item, main.files)),
+    ...paths
+      .filter((path) => /\.([cm]?[jt]s|json)$/.test(path) && isListed(path))
+      .map((file) => projectAt(project, file)),
+    ...unique(paths.flatMap(foldersAbove))
+      .filter(isListed)
+      .map((folder) => projectIn(project, folder)),
+    ...(isUnread && !paths.some(isListed) ? [{ ...main, layers: [null] }] : []),
+  ];
+}
+
+export function option({ layers }: JestProject, key: string): Setting {
+  return layers.map((layer) => settingOf(layer, key)).find((setting) => setting !== undefined);
+}
+
+export function pathAt({ rootDir }: JestProject, text: string): string {
+  return pathIn(rootDir, text.replace("<rootDir>", "./"));
+}
+
+export function globAt({ rootDir }: JestProject, glob: string): string {
+  return glob.startsWith("**") ? glob : globIn(rootDir, glob.replace("<rootDir>", "./"));
+}
+
+export function modulesIn(project: Project, { rootDir }: JestProject, setting: Setting): string[] {
+  return modulesNamed(
+    project,
+    rootDir,
+    textsIn(setting).map((text) => text.replace("<rootDir>", "./")),
+  );
+}
+
+export function rootsOf(own: JestProject): string[] {
+  const roots = option(own, "roots");
+  return roots === undefined || isPartlyUnknown(roots)
+    ? [own.rootDir]
+    : textsIn(roots).map((text) => pathAt(own, text));
+}

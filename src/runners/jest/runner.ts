@@ -1,0 +1,85 @@
+import { unique } from "../../base/collections";
+import { escapeRegExp } from "../../base/text";
+import type { Project } from "../../graph/project";
+import { isOpen, mayBeOn, pathIn, settingOf, valueOfJson } from "../../languages/javascript/resolve/config-values";
+import { packagesAround } from "../../languages/javascript/resolve/packages";
+import { valuesOf } from "../javascript/flags";
+import { FULL_NAMES } from "../javascript/narrowing";
+import { javascriptRunner } from "../javascript/runner";
+import { type Invocation, type Reading, splitAt, withoutCoverage } from "../javascript/tool";
+import { aliasesOf } from "./aliases";
+import { groupsOf } from "./groups";
+import { CONFIG_NAMES, type JestProject, layerOf, modulesIn, option, projectGiven, projectsOf } from "./projects";
+
+/** Create React App starts Jest with a config of its own. */
+const REACT_SCRIPTS = /^(react-scripts|craco|react-app-rewired)$/;
+const REACT_CONFIG = valueOfJson({ roots: ["src"], setupFilesAfterEnv: ["./src/setupTests"] });
+
+/** https://jestjs.io/docs/configuration */
+export const jest = javascriptRunner({
+  id: "jest",
+  program: ["jest"],
+  recognise: (words) =>
+    REACT_SCRIPTS.test(words[0] ?? "") && words[1] === "test"
+      ? [words.slice(0, 2), words.slice(2)]
+      : splitAt(words, /^jest$/),
+  configNames: CONFIG_NAMES,
+  dependency: "jest",
+  flags: {
+    takingValue:
+      /^(-[ct]|--(config|rootDir|env|preset|filter|resolver|runner|global(Setup|Teardown)|test(Environment|NamePattern|ResultsProcessor|Runner|Sequencer|PathPattern)|\w+Directory|outputFile|collectCoverageFrom))$/,
+    takingList:
+      /^--(roots|(select|ignore)?[pP]rojects|setupFiles\w*|test(Match|Regex)|\w+Patterns|module(Directories|FileExtensions|Paths)|(coverageR|r)eporters|snapshotSerializers)$/,
+    dropped:
+      /^(-u|-o|--(watch\w*|updateSnapshot|coverage\w*|collectCoverage\w*|onlyChanged|changedSince|lastCommit|findRelatedTests|(select|ignore)Projects|shard|testPathPatterns?|passWithNoTests))$/,
+    naming: /^(-t|--testNamePattern)$/,
+  },
+  read,
+  naming: FULL_NAMES,
+  plainArgument: escapeRegExp,
+  arguments({ settings, files, extra, pattern }) {
+    const once = ["--watchAll=false", "--passWithNoTests"];
+    if (files === null) return [...once, ...settings.start.targets, ...extra];
+    const filter = pattern === undefined ? [] : [`--testNamePattern=${pattern}`];
+    return [
+      ...once,
+      ...withoutCoverage(settings, extra, "--coverage=false"),
+      ...filter,
+      ...extra,
+      "--runTestsByPath",
+      ...files,
+    ];
+  },
+});
+
+function read(project: Project, invocation: Invocation): Reading {
+  const { root, flags, program } = invocation;
+  const found = projectGiven(project, root, valuesOf(flags, "-c", "--config")[0]);
+  const main = {
+    ...found,
+    layers: [layerOf(flags), ...found.layers],
+    rootDir: valuesOf(flags, "--rootDir").map((text) => pathIn(root, text))[0] ?? found.rootDir,
+  };
+  if (REACT_SCRIPTS.test(program[0]!)) main.layers = [...main.layers, REACT_CONFIG];
+  const projects = projectsOf(project, main).map((each) => ({
+    ...each,
+    layers: unique([main.layers[0]!, ...each.layers]),
+  }));
+  const shared = ["globalSetup", "globalTeardown"].flatMap((key) => modulesIn(project, main, option(main, key)));
+  return {
+    configs: unique([main, ...projects].flatMap(({ files }) => files)),
+    groups: projects.flatMap((each) => groupsOf(project, each, invocation, shared)),
+    aliases: projects.flatMap((each) => aliasesOf(project, each)),
+    checksTypes: projects.some((each) => checksTypes(project, each)),
+    demandsCoverage: option(main, "coverageThreshold") !== undefined && mayBeOn(option(main, "collectCoverage")),
+  };
+}
+
+/** ts-jest reports type errors unless it is told to transpile only. Its presets are calls that cannot be read. */
+function checksTypes(project: Project, own: JestProject): boolean {
+  const text = JSON.stringify(own.layers);
+  if (/\["diagnostics",false\]|\["isolatedModules",true\]/.test(text)) return false;
+  if (/ts-jest|jest-preset-angular/.test(text)) return true;
+  const isUnread = own.layers.some((layer) => isOpen(layer) || isOpen(settingOf(layer, "transform")));
+  return isUnread && packagesAround(project, own.rootDir).some(({ dependencies }) => dependencies.includes("ts-jest"));
+}
