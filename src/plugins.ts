@@ -2,7 +2,7 @@ import { alembic } from "./frameworks/alembic";
 import { celery } from "./frameworks/celery";
 import { click } from "./frameworks/click";
 import { django } from "./frameworks/django/django";
-import { fastapi } from "./frameworks/fastapi";
+import { fastapi } from "./frameworks/fastapi/fastapi";
 import { flask } from "./frameworks/flask";
 import { javascriptRequests } from "./frameworks/javascript-requests/framework";
 import { javascriptServers } from "./frameworks/javascript-servers/framework";

@@ -2,11 +2,9 @@ import { filesTagged } from "../../graph/facts";
 import { HOLE } from "../../graph/keys";
 import type { Framework } from "../../graph/plugins";
 import { importTag } from "../../languages/python/extract/extract";
-import { CLIENT_VALUE } from "../../languages/python/extract/shapes";
 import { type Call, chainOf, type PythonSymbol, tailOf } from "../../languages/python/facts";
 import { argument, type PythonFile } from "../../languages/python/file";
 import { URL_BY_NAME } from "../../languages/python/resolve/constants";
-import type { Resolution } from "../../languages/python/resolve/names";
 import { outlineOf, PYTHON } from "../../languages/python/resolve/outline";
 import { callIn, isTestCode, keyword, librariesOf, localOf, type Site, sitesOf } from "../../languages/python/sites";
 import type { Expr } from "../../linking/expression";
@@ -16,14 +14,10 @@ import { combineTexts, isKind, optionsOf, textsOf, type Value } from "../../link
 import { namesIn } from "../pytest/requests";
 import { ALL_ROUTES } from "./routing";
 import { linkTemplateUrls } from "./templates";
+import { linkWaysToApp, NETWORK_CLIENT, WAY_TO_APP } from "./ways-to-app";
 
 /** A test whose client follows redirects reaches this. */
 export const FOLLOWS_REDIRECTS = "python follows redirects";
-/** A client that talks to a server, so that no app of the test's own is needed. */
-const NETWORK_CLIENT = "python network client";
-
-/** A test that gives its client to product code, whose requests then are the test's. */
-const HANDS_CLIENT = "python hands over a client";
 
 const VERBS = /^(get|post|put|patch|delete|head|options|trace)$/;
 /** Calls that take the method first, and calls that take the URL with any method. */
@@ -44,6 +38,8 @@ export const pythonClients: Framework<PythonFile> = {
   link(file) {
     for (const site of sitesOf(file)) if (!site.isDecorator) linkSite(file, site);
     for (const symbol of file.facts.symbols) linkClientKinds(file, symbol);
+    for (const symbol of file.facts.symbols) linkUnseenRequests(file, symbol);
+    linkWaysToApp(file);
   },
   linkProject(project, out) {
     const servesPages = ["django", "flask", "fastapi", "starlette"].some(
@@ -64,7 +60,6 @@ function linkSite(file: PythonFile, site: Site): void {
   ) {
     file.out.edge(place.from, FOLLOWS_REDIRECTS, "follows", call.line);
   }
-  if (handsOverClient(file, call)) file.out.edge(place.from, HANDS_CLIENT, "hands over", call.line);
   if (/^(reverse|reverse_lazy|url_for|url_path_for)$/.test(name)) {
     const isKnown = URL_BY_NAME.test(file.external({ expr: call.callee }) ?? "");
     if (!isKnown && !name.startsWith("url_")) return;
@@ -90,7 +85,7 @@ function linkSite(file: PythonFile, site: Site): void {
 
 /**
  * `x.get(key)` is seldom a request. It is one if the argument looks like a URL or the receiver like a client, and a URL
- * that cannot be read counts only where a test may have chosen it.
+ * that product code asks for, and that cannot be read, counts only for a test that gives it a way to the app.
  */
 function linkClientCall(file: PythonFile, site: Site, request: Omit<Request, "transport">): void {
   const { symbol, call, receiver } = site;
@@ -101,31 +96,21 @@ function linkClientCall(file: PythonFile, site: Site, request: Omit<Request, "tr
   const urls = optionsOf(request.url).filter((url) => !isKind(url, "symbol") || !isClass(file, url));
   if (urls.length === 0 || (receiver === "" && !isNetwork && chainOf(call.callee) !== undefined)) return;
   const looksLikeUrl = textsOf(request.url).some((text) => URL_START.test(text));
-  if (!looksLikeUrl && !(isNetwork ? isTestCode(file) : isClient(file, site, request.url))) return;
+  if (!looksLikeUrl && !isNetwork && !isClient(file, site, request.url)) return;
 
   // A REST API serves `/books.json` from the route for `/books`.
   const url = combineTexts([request.url], ([text]) => text!.replace(/(?<=\/[\w-]+)\.(json|api)\/?(?=$|\?)/, HOLE));
   if (/driver|browser|selenium/i.test(receiver)) file.out.edge(place.from, BROWSER, "drives", call.line);
   if (textsOf(url).some((text) => /openapi|swagger|schema/.test(text)))
     file.out.edge(place.from, ALL_ROUTES, "lists", call.line);
-  if (isNetwork || /driver|browser|selenium|page/i.test(receiver))
-    linkRequest(place, { ...request, url, transport: "network" });
-  else if (!looksLikeUrl && !isTestCode(file))
-    linkRequest(place, { ...request, url, transport: "network", gate: HANDS_CLIENT });
+  const isBrowser = /driver|browser|selenium|page/i.test(receiver);
+  if (!looksLikeUrl && !isTestCode(file) && !isBrowser)
+    linkRequest(place, { ...request, url, transport: "network", gate: WAY_TO_APP });
+  else if (isNetwork || isBrowser) linkRequest(place, { ...request, url, transport: "network" });
   else {
     linkRequest(place, { ...request, url, transport: "process" });
     linkRequest(place, { ...request, url, transport: "network", gate: NETWORK_CLIENT });
   }
-}
-
-/** A test's own helpers are read like the test, so giving them the client does not count. */
-function handsOverClient(file: PythonFile, { callee, args, keywords = [] }: Call): boolean {
-  const isClient = (given: Expr): boolean => CLIENT_VALUE.test(chainOf(callIn(given, 0)?.callee ?? given) ?? "");
-  if (!isTestCode(file) || ![...args, ...keywords.map(([, value]) => value)].some(isClient)) return false;
-  const isHelper = ({ target }: Resolution): boolean =>
-    target.kind === "external" ? /Client$/.test(target.name) : isTestCode({ path: target.file });
-  const resolutions = file.resolve(chainOf(callee) ?? "");
-  return resolutions.length === 0 || !resolutions.every(isHelper);
 }
 
 function isClass(file: PythonFile, { file: path, name }: { file: string; name: string }): boolean {
@@ -136,11 +121,10 @@ function isClient(file: PythonFile, site: Site, url: Value): boolean {
   const { symbol, call, name, receiver } = site;
   const local = receiver.startsWith("$") ? localOf(file, symbol, receiver) : undefined;
   const isNamedSo = CLIENT_NAME.test(tailOf(receiver));
-  // Product code may be handed a test's client. One that it makes itself talks to other servers.
-  if (!isTestCode(file)) return (isNamedSo || /session$|http$/.test(receiver)) && receiver.startsWith("$") && !local;
   const object = Array.isArray(call.callee) && call.callee[0] === "member" ? call.callee[1] : undefined;
   const makers = [object, ...(local?.values ?? [])].flatMap((value) => chainOf(callIn(value, 0)?.callee) ?? []);
   if (isNamedSo || makers.some((maker) => /client|TestApp/i.test(tailOf(maker)))) return true;
+  if (!isTestCode(file)) return [receiver, ...makers].some((each) => /(session|http)$/i.test(each));
   if (typeof url === "string" && !url.includes("/")) return false;
   if (/^(post|put|patch|request)$/.test(name)) return !/mock|monkey/.test(receiver);
   return !local && mayBeClientFixture(site);
@@ -174,6 +158,23 @@ function linkRedirect(file: PythonFile, { symbol, call, name }: Site, value: (ex
       transport: "network",
       gate,
     });
+  }
+}
+
+/** A library's function that is handed on, or called with what the facts do not keep: `pool.map(requests.get, urls)`. */
+function linkUnseenRequests(file: PythonFile, symbol: PythonSymbol): void {
+  for (const [chain, use, line] of symbol.refs ?? []) {
+    const name = tailOf(chain);
+    if ((name !== "urlopen" && !VERBS.test(name)) || !NETWORK_FUNCTION.test(file.external(chain) ?? "")) continue;
+    const isCalled = use === "call" || use === "chained";
+    if (
+      use === "write" ||
+      (isCalled && symbol.calls?.some((call) => call.line === line && chainOf(call.callee) === chain))
+    )
+      continue;
+    const gate = isTestCode(file) ? undefined : WAY_TO_APP;
+    const method = name === "urlopen" ? null : name;
+    linkRequest({ out: file.out, from: file.keyOf(symbol), line }, { method, url: null, transport: "network", gate });
   }
 }
 

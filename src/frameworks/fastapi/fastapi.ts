@@ -1,13 +1,13 @@
-import { filesTagged } from "../graph/facts";
-import { HOLE, symbolKey } from "../graph/keys";
-import type { Framework } from "../graph/plugins";
-import { defineQuery } from "../graph/project";
-import { importTag, MOUNTS_TAG } from "../languages/python/extract/extract";
-import { chainOf, type PythonSymbol, parentOf, tailOf } from "../languages/python/facts";
-import { argument, type PythonFile } from "../languages/python/file";
-import { PYTHON } from "../languages/python/resolve/outline";
-import { declarationsOf, detach, keyword, partsOf, type Site, sitesOf } from "../languages/python/sites";
-import { claimList, type ListSyntax, listRouter, readList } from "./python-web/lists";
+import { filesTagged } from "../../graph/facts";
+import { HOLE, symbolKey } from "../../graph/keys";
+import type { Framework } from "../../graph/plugins";
+import { defineQuery } from "../../graph/project";
+import { importTag, MOUNTS_TAG } from "../../languages/python/extract/extract";
+import { chainOf, type PythonSymbol, parentOf, tailOf } from "../../languages/python/facts";
+import { argument, type PythonFile } from "../../languages/python/file";
+import { PYTHON } from "../../languages/python/resolve/outline";
+import { declarationsOf, detach, keyword, partsOf, type Site, sitesOf } from "../../languages/python/sites";
+import { claimList, type ListSyntax, listRouter, readList } from "../python-web/lists";
 import {
   addedEndpoint,
   argumentsOf,
@@ -18,8 +18,9 @@ import {
   mountAt,
   takeCode,
   textOf,
-} from "./python-web/routers";
-import { defineRouting, type Item, linkToApp, openFile, START_UP } from "./python-web/routing";
+} from "../python-web/routers";
+import { defineRouting, type Item, linkToApp, openFile, START_UP } from "../python-web/routing";
+import { linkDeclaration, linkRouterConstructors, linkSharedDependencies } from "./start-up";
 
 const PACKAGES = /^(fastapi|starlette)$/;
 const TAGS = [importTag("fastapi"), importTag("starlette")];
@@ -43,6 +44,8 @@ export const fastapi: Framework<PythonFile> = {
   link(file) {
     if (!TAGS.some((tag) => filesTagged(file.project, tag).length > 0)) return;
     if (routing.link(file).length > 0) claimControllers(file);
+    linkSignatures(file);
+    linkRouterConstructors(file);
     linkRouterEvents(file);
     routers.linkExtensions(file);
   },
@@ -91,6 +94,18 @@ function readSite(file: PythonFile, site: Site): Item[] {
   if (!child) return [];
   const given = keyword(call, "prefix") ?? (keyword(call, "**") === undefined ? "" : null);
   return [mountAt(file, site, router, child, expr, name === "mount" ? pattern : textOf(file, symbol, given))];
+}
+
+function linkSignatures(file: PythonFile): void {
+  for (const site of sitesOf(file)) {
+    const { name, receiver, isDecorator } = site;
+    const isRoute = isDecorator ? VERB.test(name) || DECORATOR.test(name) : /^add_api_/.test(name);
+    const [item] = isRoute && receiver !== "" ? readSite(file, site) : [];
+    if (item) {
+      const paths = routing.placesOf(file.project, item.router).map(({ prefix }) => prefix + item.pattern);
+      linkDeclaration(file, site, item.router, paths);
+    } else linkSharedDependencies(file, site);
+  }
 }
 
 /** `url_for` finds a route by its handler's name, behind the names of any mounts. */
