@@ -1,10 +1,9 @@
-import { lstatSync } from "node:fs";
-import { join } from "node:path";
 import { type Analysis, storeFolder } from "../analysis/analyse";
 import { count } from "../base/text";
 import { messageOf } from "../base/user-error";
 import type { Snapshot } from "../git/snapshot";
 import type { SuiteRun } from "../run/plan";
+import { allowForEdits, stampsOf } from "./edits";
 import { type Evidence, mergeEvidence, TouchTable } from "./merge";
 import { type Recording, testKey } from "./model";
 import { type ObservedRun, observeSuite } from "./observe";
@@ -25,7 +24,7 @@ export interface Draft {
   /** What earlier recordings say, as far as it holds for this snapshot, and their files. */
   earlier: Evidence[];
   replaced: string[];
-  /** When each file last changed on disk, in the order of the snapshot's paths. */
+  /** When each file last changed on disk, in the order of the snapshot's paths, which is that of `state.files`. */
   stamps: (number | undefined)[];
 }
 
@@ -70,11 +69,12 @@ export async function recordSuite(
   const { root, sources } = draft;
   const { snapshot } = sources;
   const observed = await observeSuite(root, run, extra, { sources });
-  const { observation } = observed;
-  if (!observation) return { ...observed, note: "Nothing was recorded: the runner did not report any result." };
+  if (!observed.observation)
+    return { ...observed, note: "Nothing was recorded: the runner did not report any result." };
   const stamps = stampsOf(root, snapshot);
-  const edited = snapshot.paths().find((_, index) => stamps[index] !== draft.stamps[index]);
-  const flaw = observation.flaw ?? (edited && `${edited} was edited while it ran`);
+  const edited = draft.state.files.filter((_, index) => stamps[index] !== draft.stamps[index]);
+  const observation = allowForEdits(observed.observation, root, edited);
+  const { flaw } = observation;
   const fresh = evidenceOf(flaw ? { ...observation, traces: [], shared: new Map() } : observation, snapshot);
   const kept = draft.earlier.flatMap((part) => (flaw ? withoutFailures(part, fresh) : outsideOf(part, run, snapshot)));
   // A flawed run's pass may be that of one parameter, or of other code, so it must not replace a failure.
@@ -91,18 +91,6 @@ export async function recordSuite(
     ? `This run vouches for no test: ${flaw}.`
     : `Recorded ${count(fresh.results.filter(({ name }) => name.length > 0).length, "test")}.`;
   return { ...observed, note };
-}
-
-/** The time of the last change of any kind, which unlike that of the last write cannot be set back. */
-function stampsOf(root: string, snapshot: Snapshot): (number | undefined)[] {
-  return snapshot.paths().map((path) => {
-    try {
-      const stats = lstatSync(join(root, path));
-      return stats.isDirectory() ? undefined : stats.ctimeMs;
-    } catch {
-      return undefined;
-    }
-  });
 }
 
 function evidenceOf({ results, traces, shared }: Observation, snapshot: Snapshot): Evidence {

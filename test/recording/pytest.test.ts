@@ -243,6 +243,15 @@ def add_up():\n    return sum(int(path.read_text()) for path in FOLDER.glob("*.j
     expect(chosen(repo.write({ "data/a.json": "1", "data/b.json": "2" }))).toEqual(["test_reads", "test_does_not"]);
   });
 
+  test("a data file that a test rewrites and restores casts doubt on its readers alone", (context) => {
+    const tests = (last) =>
+      `from pathlib import Path\nfrom shop import price\n\ndef test_rewrites():\n    price(0)\n    Path("n.txt").write_text("2")\n    Path("n.txt").write_text("${last}")\n`;
+    const repo = recorded(context, { ...SHOP, "n.txt": "1", "test_z.py": tests(1) });
+    expect(chosen(breakSmall(repo))).toEqual(["test_small", "test_rewrites"]);
+    repo.write({ "test_z.py": tests(3) });
+    expect(repo.whichtests(["run", "--all", "--record"]).stderr).toContain("n.txt was edited while it ran");
+  });
+
   test("follows Python children, and does not vouch for a test that starts anything else", (context) => {
     const start = (name, flags, n) =>
       `def test_${name}():\n    price(0)\n    subprocess.run([sys.executable, ${flags}"tool.py", "${n}"], check=True)\n`;
