@@ -9,6 +9,7 @@ import { exportedValue } from "../../languages/javascript/constants";
 import { specifiersIn } from "../../languages/javascript/extract/opaque";
 import { type Facts, JAVASCRIPT } from "../../languages/javascript/facts";
 import { hasSourceExtension } from "../../languages/javascript/files";
+import type { JavaScriptFile } from "../../languages/javascript/link/file";
 import { keyOf } from "../../languages/javascript/link/references";
 import { exportTargets } from "../../languages/javascript/link/targets";
 import { outlineOf } from "../../languages/javascript/outline";
@@ -21,6 +22,7 @@ import { configAt, firstIn, namesOf } from "../../runners/javascript/configs";
 import { packageFolders } from "../../runners/javascript/detect";
 import { linkClickable } from "../javascript-requests/links";
 import { appAddress, METADATA_FILES, pagesAddress, roleOf, WRAPPING_ROLES } from "./addresses";
+import { linkBuild, linkWitness } from "./build";
 
 const METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"];
 
@@ -30,13 +32,15 @@ interface App {
   root: string;
   /** What the config puts in front of every path. */
   prefix: string;
+  /** The files that its routes use, as they are found. */
+  used: Set<string>;
 }
 
 /** Next.js finds routes by the names of files: https://nextjs.org/docs/app/api-reference/file-conventions */
-export const next: Framework = {
+export const next: Framework<JavaScriptFile> = {
   id: "next",
   language: JAVASCRIPT.id,
-  link() {},
+  link: linkWitness,
   linkProject(project, out) {
     const configured = namesOf("next.config").flatMap((name) => project.named(name).map(folderOf));
     const depending = packageFolders(project).filter((folder) =>
@@ -47,13 +51,20 @@ export const next: Framework = {
       ...configured.filter((folder) => depending.some((each) => isWithin(folder, each))),
     ])) {
       const config = firstIn(project, root, namesOf("next.config"));
-      const app = { project, out, root, prefix: config === undefined ? "" : prefixOf(project, config) };
+      const app = {
+        project,
+        out,
+        root,
+        prefix: config === undefined ? "" : prefixOf(project, config),
+        used: new Set<string>(),
+      };
       if (config !== undefined) linkConfig(app, config);
       for (const base of [root, joinPath(root, "src")]) {
         linkAppRouter(app, joinPath(base, "app"));
         linkPagesRouter(app, joinPath(base, "pages"));
         linkServerFiles(app, base);
       }
+      linkBuild(project, out, root, [...app.used]);
     }
   },
 };
@@ -126,6 +137,7 @@ function declareFile(app: App, path: string, pattern: string, kind: "page" | "ro
  */
 function declareHandlers(app: App, path: string, pattern: string): void {
   const { project, out } = app;
+  app.used.add(path);
   const outline = outlineOf(project, path);
   const names = [...(outline?.exports.keys() ?? [])];
   const methods = names.filter((name) => METHODS.includes(name));
@@ -159,7 +171,8 @@ const importsOfMarkdown = defineQuery("mdx imports", (project, path: string) =>
 );
 
 /** The key for using a file. A page in MDX leads to what it imports, and may link anywhere. */
-function useKey({ project, out, root }: App, path: string): string {
+function useKey({ project, out, root, used }: App, path: string): string {
+  used.add(path);
   if (hasSourceExtension(path)) return runKey(path);
   const key = `${path}#page`;
   const components = [root, joinPath(root, "src")].flatMap((base) =>
@@ -167,6 +180,7 @@ function useKey({ project, out, root }: App, path: string): string {
   );
   const imported = importsOfMarkdown(project, path).flatMap((specifier) => resolveImport(project, path, specifier));
   out.edge(key, fileKey(path), "is", 1);
+  for (const each of [...components, ...imported].filter(hasSourceExtension)) used.add(each);
   for (const each of [...components, ...imported])
     out.edge(key, hasSourceExtension(each) ? runKey(each) : fileKey(each), "imports", 1);
   linkClickable({ out, from: key, line: 1 }, HOLE);
@@ -179,6 +193,7 @@ function linkServerFiles(app: App, base: string): void {
   for (const name of ["middleware", "proxy", "instrumentation", "instrumentation-client"]) {
     const path = firstIn(project, base, [...namesOf(name), `${name}.tsx`]);
     if (path === undefined) continue;
+    app.used.add(path);
     const config = exportedValue(project, path, "config");
     const matchers = itemsOf(settingOf(config, "matcher")).map((item) =>
       isKind(item, "object") ? settingOf(item, "source") : item,
