@@ -19,10 +19,15 @@ export function stemOf(path: string): string {
   return name.slice(0, name.length - extensionOf(name).length);
 }
 
+/** An empty segment, `.` or `..`. */
+const IRREGULAR = /(^|\/)\.{0,2}(\/|$)/;
+
 /** Joins and resolves `.` and `..`. A path that leaves the repository keeps its leading `..`. */
 export function joinPath(...parts: string[]): string {
+  const joined = parts.join("/");
+  if (!IRREGULAR.test(joined)) return joined;
   const segments: string[] = [];
-  for (const segment of parts.join("/").split("/")) {
+  for (const segment of joined.split("/")) {
     if (segment === ".." && segments.length > 0 && segments.at(-1) !== "..") segments.pop();
     else if (segment !== "" && segment !== ".") segments.push(segment);
   }

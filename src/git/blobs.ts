@@ -1,5 +1,9 @@
 import { createHash } from "node:crypto";
+import { closeSync, constants, fstatSync, openSync, readFileSync } from "node:fs";
 import { gitBytes } from "./command";
+
+/** Larger working-tree files are never read. */
+export const LARGEST_READ = 32 * 2 ** 20;
 
 /** File contents by id: from the object store, or as read from the working tree. */
 export class Blobs {
@@ -12,9 +16,16 @@ export class Blobs {
 
   /** Keeps a working-tree file under the id that git would give it, so that its facts still serve once it is committed. */
   add(bytes: Buffer): string {
-    const id = createHash(this.algorithm).update(`blob ${bytes.length}\0`).update(bytes).digest("hex");
+    const id = this.idOf(bytes);
     this.contents.set(id, bytes);
     return id;
+  }
+
+  /** Takes a blob from the working tree if the file there still has its id, which is several times faster than git. */
+  findOnDisk(id: string, path: string): void {
+    if (this.contents.has(id)) return;
+    const bytes = readPlainFile(`${this.root}/${path}`);
+    if (bytes && this.idOf(bytes) === id) this.contents.set(id, bytes);
   }
 
   /** Fetches many blobs with one process. */
@@ -36,5 +47,23 @@ export class Blobs {
   read(id: string): Buffer | undefined {
     this.prefetch([id]);
     return this.contents.get(id);
+  }
+
+  private idOf(bytes: Buffer): string {
+    return createHash(this.algorithm).update(`blob ${bytes.length}\0`).update(bytes).digest("hex");
+  }
+}
+
+function readPlainFile(file: string): Buffer | undefined {
+  let descriptor = -1;
+  try {
+    // Opening a named pipe would otherwise wait for a writer.
+    descriptor = openSync(file, constants.O_RDONLY | (constants.O_NONBLOCK ?? 0));
+    const stats = fstatSync(descriptor);
+    return stats.isFile() && stats.size <= LARGEST_READ ? readFileSync(descriptor) : undefined;
+  } catch {
+    return undefined;
+  } finally {
+    if (descriptor >= 0) closeSync(descriptor);
   }
 }

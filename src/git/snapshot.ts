@@ -51,12 +51,17 @@ export class Snapshot {
 
   read(path: string): Buffer | undefined {
     const entry = this.entry(path);
-    return entry && hasContent(entry) ? this.blobs.read(idOf(entry)) : undefined;
+    if (!entry || !hasContent(entry)) return undefined;
+    this.blobs.findOnDisk(idOf(entry), path);
+    return this.blobs.read(idOf(entry));
   }
 
   prefetch(paths: string[]): void {
-    const entries = paths.flatMap((path) => this.entry(path) ?? []);
-    this.blobs.prefetch(entries.filter(hasContent).map(idOf));
+    const files = paths
+      .map((path) => ({ path, entry: this.entry(path) ?? "" }))
+      .filter(({ entry }) => hasContent(entry));
+    for (const { path, entry } of files) this.blobs.findOnDisk(idOf(entry), path);
+    this.blobs.prefetch(files.map(({ entry }) => idOf(entry)));
   }
 
   /** Every path, sorted. */

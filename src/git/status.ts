@@ -1,7 +1,7 @@
 import { lstatSync, readFileSync, readlinkSync, type Stats } from "node:fs";
 import { join } from "node:path";
 import { folderOf, foldersAbove, nameOf } from "../base/paths";
-import type { Blobs } from "./blobs";
+import { type Blobs, LARGEST_READ } from "./blobs";
 import { git, splitFields } from "./command";
 import { type Edits, MODES } from "./listing";
 
@@ -16,8 +16,6 @@ export interface StatusRow {
   dirty: boolean;
 }
 
-/** Larger working-tree files are told apart by size and time, and never read. */
-const LARGEST_READ = 32 * 2 ** 20;
 const ABSENT = "000000";
 
 export async function readStatus(folder: string): Promise<StatusRow[]> {

@@ -1,4 +1,4 @@
-/** A 53-bit hash of code, so it fits a JSON number. Equal fingerprints mean "did not change". */
+/** A 53-bit hash of code, so it fits a JSON number. Equal ones mean "did not change". Recordings store them. */
 export type Fingerprint = number;
 
 /** Accumulates a fingerprint. It is fed once per token, where a call into `node:crypto` would cost more than parsing. */
@@ -16,11 +16,19 @@ export class Hasher {
   }
 
   text(value: string): this {
-    this.integer(value.length);
+    // The steps of `integer`, on locals: this loop sees every character of every file.
+    let { low, high } = this.integer(value.length);
     const last = value.length - 1;
-    for (let index = 0; index < last; index += 2)
-      this.integer(value.charCodeAt(index) | (value.charCodeAt(index + 1) << 16));
-    return value.length & 1 ? this.integer(value.charCodeAt(last)) : this;
+    for (let index = 0; index <= last; index += 2) {
+      const pair = value.charCodeAt(index) | (index < last ? value.charCodeAt(index + 1) << 16 : 0);
+      low = Math.imul(low ^ pair, 0x9e3779b1);
+      low ^= low >>> 15;
+      high = Math.imul(high ^ pair, 0x5f356495);
+      high = ((high ^ (high >>> 13)) + low) | 0;
+    }
+    this.low = low;
+    this.high = high;
+    return this;
   }
 
   fingerprint(value: Fingerprint): this {

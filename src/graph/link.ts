@@ -65,10 +65,15 @@ function linkSource(project: Project, language: Language, path: string, out: Gra
 function joinSuites(project: Project, suites: Suite[], path: string, out: GraphStore): void {
   const hasTests = [...out.declared.values()].some((declaration) => declaration.kind === "test");
   if (!hasTests) declareWholeFile(project, path, out);
-  const tests = [...out.declared].filter(([, { kind }]) => kind === "test");
-  for (const [key, { line }] of tests) out.edge(testsKey(path), key, "holds", line);
+  const holder = testsKey(path);
+  const hubs = suites.map(({ id }) => suiteKey(id));
+  out.declared.forEach(({ kind, line }, key) => {
+    if (kind === "test") out.edge(holder, key, "holds", line);
+  });
   // Selection finds a suite's tests by these edges, and expects them last.
-  for (const [key, { line }] of tests) for (const suite of suites) out.edge(key, suiteKey(suite.id), "runs in", line);
+  out.declared.forEach(({ kind, line }, key) => {
+    if (kind === "test") for (const hub of hubs) out.edge(key, hub, "runs in", line);
+  });
 }
 
 /** A test file in which no test was seen is one test, which uses everything in the file. */

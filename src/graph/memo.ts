@@ -31,7 +31,7 @@ const RELEASED = Symbol();
 /** Remembers answers and what they read, and reuses stored ones whose reads are unchanged. */
 export class Memo {
   private readonly keys: StringTable;
-  private readonly answers = new Map<number, Answer>();
+  private readonly answers: (Answer | undefined)[];
   private readonly state: Uint8Array;
   private reading: Set<number> | undefined;
 
@@ -42,25 +42,27 @@ export class Memo {
   ) {
     this.keys = new StringTable(stored?.keys);
     this.state = new Uint8Array(this.keys.size);
+    this.answers = new Array(this.keys.size).fill(undefined);
     for (const input of staleInputs) {
       const id = this.keys.find(input);
       if (id >= 0) this.state[id] = DIFFERENT;
     }
   }
 
-  /** Notes that the running computation reads an input. */
-  note(input: string): void {
-    this.reading?.add(this.keys.intern(input));
+  /** Notes that the running computation reads an input or an answer. */
+  note(id: number): void {
+    this.reading?.add(id);
   }
 
   idOf(key: string): number {
-    return this.keys.intern(key);
+    const id = this.keys.intern(key);
+    if (id === this.answers.length) this.answers.push(undefined);
+    return id;
   }
 
   ask(id: number): unknown {
     this.reading?.add(id);
-    const answer =
-      this.answers.get(id) ?? (this.holds(id) ? this.recall(id) : this.work(id, () => this.compute(this.keyOf(id))));
+    const answer = this.answers[id] ?? (this.holds(id) ? this.recall(id) : this.workOut(id));
     if (answer === PENDING) throw new Error(`the query ${this.keyOf(id).replaceAll(SEPARATOR, " ")} depends on itself`);
     if (answer.value === RELEASED) answer.value = parse(answer.json!);
     return answer.value;
@@ -68,14 +70,14 @@ export class Memo {
 
   /** Runs a computation that has effects, which no query may therefore ask for. Returns its id. */
   perform(key: string, compute: () => unknown): number {
-    const id = this.keys.intern(key);
+    const id = this.idOf(key);
     this.work(id, compute);
     return id;
   }
 
   /** Keeps a large answer as text only, so that the collector does not have to trace it any more. */
   release(key: string): void {
-    const answer = this.answers.get(this.keys.find(key));
+    const answer = this.answers[this.keys.find(key)];
     if (!answer || answer.value === RELEASED) return;
     answer.json ??= stringify(answer.value);
     answer.value = RELEASED;
@@ -109,7 +111,7 @@ export class Memo {
     const reads = new IntList();
     const values = new ValuesWriter();
     for (const id of order) {
-      const answer = this.answers.get(id);
+      const answer = this.answers[id];
       readStart.push(reads.length);
       for (const read of answer?.reads ?? this.storedReads(id)) reads.push(visit(read));
       if (answer?.reads) values.add(answer.json ?? stringify(answer.value));
@@ -130,10 +132,10 @@ export class Memo {
   }
 
   private check(id: number): number {
-    let answer = this.answers.get(id);
+    let answer = this.answers[id];
     // An answer that is being worked out was asked for by something that used not to, so the stored reads are outdated.
     if (answer === PENDING) return DIFFERENT;
-    if (!answer && !this.holds(id)) answer = this.answers.get(id) ?? this.work(id, () => this.compute(this.keyOf(id)));
+    if (!answer && !this.holds(id)) answer = this.answers[id] ?? this.workOut(id);
     let same = true;
     if (answer?.reads) {
       answer.json ??= stringify(answer.value);
@@ -145,21 +147,25 @@ export class Memo {
 
   private recall(id: number): Answer {
     const answer = { value: RELEASED, json: this.stored!.values.text(id), reads: undefined };
-    this.answers.set(id, answer);
+    this.answers[id] = answer;
     return answer;
+  }
+
+  private workOut(id: number): Answer {
+    return this.work(id, () => this.compute(this.keyOf(id)));
   }
 
   private work(id: number, compute: () => unknown): Answer {
     const outer = this.reading;
     const reading = new Set<number>();
     this.reading = reading;
-    this.answers.set(id, PENDING);
+    this.answers[id] = PENDING;
     try {
       const answer = { value: compute(), json: undefined, reads: [...reading] };
-      this.answers.set(id, answer);
+      this.answers[id] = answer;
       return answer;
     } catch (error) {
-      this.answers.delete(id);
+      this.answers[id] = undefined;
       for (const read of reading) outer?.add(read);
       throw error;
     } finally {

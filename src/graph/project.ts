@@ -28,10 +28,15 @@ export function defineQuery<Args extends string[], Result>(
   return (project, ...args) => {
     let ids = idsFor(project.ids, name);
     for (let index = 0; index < args.length; index++) ids = idsFor(ids, args[index]!);
-    if (ids.id < 0)
-      ids.id = project.memo.idOf([name, ...args.map((arg) => arg.replaceAll(SEPARATOR, "\ufffd"))].join(SEPARATOR));
+    if (ids.id < 0) ids.id = project.memo.idOf(keyOf(name, args));
     return project.memo.ask(ids.id) as Result;
   };
+}
+
+function keyOf(name: string, args: string[]): string {
+  let key = name;
+  for (const arg of args) key += SEPARATOR + (arg.includes(SEPARATOR) ? arg.replaceAll(SEPARATOR, "\ufffd") : arg);
+  return key;
 }
 
 /** A query's ids by its arguments. Joining them into a key on every call took a tenth of a cold run. */
@@ -65,18 +70,18 @@ export class Project {
     const stale = earlier?.differences.flatMap((path) => inputsTouched(path, earlier.snapshot, snapshot)) ?? [];
     if (earlier?.settings !== JSON.stringify(linkSettings)) stale.push("@settings");
     this.memo = new Memo(earlier?.memo, stale, (key) => {
-      const [name, ...args] = key.split(SEPARATOR);
-      return computations.get(name!)!(this, ...args);
+      const args = key.split(SEPARATOR);
+      return computations.get(args.shift()!)!(this, ...args);
     });
   }
 
   get settings(): LinkSettings {
-    this.memo.note("@settings");
+    this.note("@settings", "");
     return this.linkSettings;
   }
 
   exists(path: string): boolean {
-    this.memo.note(`@file ${path}`);
+    this.note("@file ", path);
     return this.snapshot.entry(path) !== undefined;
   }
 
@@ -86,22 +91,22 @@ export class Project {
 
   /** The file behind any symlinks. */
   realPath(path: string): string {
-    this.memo.note(`@file ${path}`);
+    this.note("@file ", path);
     return this.snapshot.realPath(path);
   }
 
   /** The mode and the id of the content. */
   entry(path: string): string | undefined {
-    this.memo.note(`@content ${path}`);
+    this.note("@content ", path);
     return this.snapshot.entry(path);
   }
 
   bytes(path: string): Buffer | undefined {
-    this.memo.note(`@content ${path}`);
+    this.note("@content ", path);
     return this.snapshot.read(path);
   }
 
-  /** An unchanged file costs a git process on a warm run, so read text inside a query of its own. */
+  /** An unchanged file may cost a git process on a warm run, so read text inside a query of its own. */
   text(path: string): string | undefined {
     const bytes = this.bytes(path);
     return bytes && decodeText(bytes);
@@ -114,14 +119,20 @@ export class Project {
 
   /** The files with this name, in any folder. */
   named(name: string): readonly string[] {
-    this.memo.note(`@named ${name}`);
+    this.note("@named ", name);
     return this.snapshot.named(name);
   }
 
   /** The files at any depth below a folder. Whoever asks runs again when one comes or goes. */
   under(folder: string): readonly string[] {
-    this.memo.note(`@under ${folder}`);
+    this.note("@under ", folder);
     return this.snapshot.under(folder);
+  }
+
+  private note(input: string, subject: string): void {
+    const ids = idsFor(idsFor(this.ids, input), subject);
+    if (ids.id < 0) ids.id = this.memo.idOf(input + subject);
+    this.memo.note(ids.id);
   }
 }
 

@@ -47,7 +47,10 @@ export class GraphStore implements Fragment {
   private declarations = new Map<string, Declaration>();
   private blindSpots: BlindSpot[] = [];
   /** Edges come in runs from one symbol. */
-  private lastFrom = { key: "", id: -1 };
+  private lastFrom = "";
+  private lastFromId = -1;
+  /** A small table is much faster to search than that of all keys. */
+  private readonly kinds = new Map<string, number>();
 
   constructor(packed?: PackedGraph) {
     this.keys = new StringTable(packed?.keys);
@@ -67,13 +70,16 @@ export class GraphStore implements Fragment {
   edge(from: string, to: string, kind: string, line: number, options?: EdgeOptions): void {
     if (from === to) return;
     const { keys, columns } = this;
-    if (from !== this.lastFrom.key) this.lastFrom = { key: from, id: keys.intern(from) };
-    columns.from.push(this.lastFrom.id);
+    if (from !== this.lastFrom) {
+      this.lastFrom = from;
+      this.lastFromId = keys.intern(from);
+    }
+    columns.from.push(this.lastFromId);
     columns.to.push(keys.intern(to));
     const gate = options?.gate ?? options?.unless;
     columns.gate.push(gate === undefined ? NO_GATE : keys.intern(gate));
     columns.line.push(line);
-    let traits = keys.intern(kind) << KIND_SHIFT;
+    let traits = (this.kinds.get(kind) ?? this.addKind(kind)) << KIND_SHIFT;
     if (options?.timing) traits |= TIMING_CODES[options.timing]!;
     if (options?.confidence) traits |= CONFIDENCES.indexOf(options.confidence) << LEVEL_SHIFT;
     if (options?.unless !== undefined && options.gate === undefined) traits |= CONDITIONAL;
@@ -89,10 +95,10 @@ export class GraphStore implements Fragment {
   /** Closes the current unit. A unit that declares nothing has no manifest. */
   endUnit(): Manifest | undefined {
     const { declarations, blindSpots, columns } = this;
-    for (const [key, { kind, ignoredBy }] of declarations) {
+    declarations.forEach(({ kind, ignoredBy }, key) => {
       columns.declared.push(this.keys.intern(key));
       columns.declaredKind.push(NODE_KINDS.indexOf(kind) + (ignoredBy === undefined ? 0 : IGNORED));
-    }
+    });
     this.closeRuns();
     if (declarations.size === 0 && blindSpots.length === 0) return undefined;
     this.declarations = new Map();
@@ -134,7 +140,13 @@ export class GraphStore implements Fragment {
   }
 
   pack(): PackedGraph {
-    return { keys: StringTable.pack(this.keys.all()), ...this.views() };
+    return { keys: this.keys.pack(), ...this.views() };
+  }
+
+  private addKind(kind: string): number {
+    const id = this.keys.intern(kind);
+    this.kinds.set(kind, id);
+    return id;
   }
 
   private closeRuns(): void {

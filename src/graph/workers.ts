@@ -16,6 +16,8 @@ const TAKEN = 1;
 const DONE = 2;
 /** A worker takes as long to start and warm up as parsing about this much. */
 const BYTES_PER_WORKER = 2 ** 20;
+/** With less to parse than this, V8's optimising compiler keeps one core busy throughout. */
+const OUTLASTS_COMPILING = 16 * 2 ** 20;
 const MOST_WORKERS = 6;
 /** A worker that has died never answers, so after this long the file is parsed here. */
 const PATIENCE_MS = 2000;
@@ -34,7 +36,8 @@ export class Workers {
   static start(files: { path: string; bytes: Buffer }[]): Workers | undefined {
     const size = files.reduce((sum, { bytes }) => sum + bytes.length, 0);
     if (size < BYTES_PER_WORKER || files.length < 2) return undefined;
-    const spare = (require("node:os") as typeof import("node:os")).availableParallelism() - 1;
+    const cores = (require("node:os") as typeof import("node:os")).availableParallelism();
+    const spare = cores - (size < OUTLASTS_COMPILING ? 2 : 1);
     const count = Math.min(MOST_WORKERS, spare, Math.floor(size / BYTES_PER_WORKER));
     return count > 0 ? new Workers(files, size, count) : undefined;
   }

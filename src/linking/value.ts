@@ -39,6 +39,7 @@ export function optionsOf(value: Value): Value[] {
 }
 
 export function either(values: Value[]): Value {
+  if (values.length === 1 && !isKind(values[0]!, "either")) return values[0] ?? null;
   const options = [...new Set(values.flatMap(optionsOf))];
   if (options.length > MOST_OPTIONS) return null;
   return options.length > 1 ? { kind: "either", options } : (options[0] ?? null);

@@ -17,6 +17,12 @@ export interface Fixture {
   autouse: boolean;
 }
 
+export interface Closure {
+  fixtures: Fixture[];
+  /** The names that no scope has. */
+  unknown: string[];
+}
+
 /** The fixtures that a module has, the imported ones included. */
 export const fixturesIn = defineQuery("pytest fixtures", (project, path: string): Fixture[] =>
   namesOf(project, path).flatMap((name) =>
@@ -38,14 +44,18 @@ export const fixturesIn = defineQuery("pytest fixtures", (project, path: string)
   ),
 );
 
-export function fixturesOfClass(project: Project, file: string, name: string): Fixture[] {
-  const info = classInfo(project, file, name);
-  return info.members.flatMap((member): Fixture[] => {
-    const { file: home, symbol } = definitionOf(info, member);
-    const { fixture, wants } = (member.decorators && requestsIn(project, home).get(symbol)) || {};
-    return fixture ? [{ ...fixture, key: symbolKey(home, symbol), wants: wants! }] : [];
-  });
-}
+export const fixturesOfClass = defineQuery(
+  "pytest class fixtures",
+  (project, file: string, name: string): Fixture[] => {
+    const info = classInfo(project, file, name);
+    return info.members.flatMap((member): Fixture[] => {
+      if (!member.decorators) return [];
+      const { file: home, symbol } = definitionOf(info, member);
+      const { fixture, wants } = requestsIn(project, home).get(symbol) ?? {};
+      return fixture ? [{ ...fixture, key: symbolKey(home, symbol), wants: wants! }] : [];
+    });
+  },
+);
 
 /** The `conftest.py` files that apply in a folder, nearest first. */
 export const conftestsFor = defineQuery("pytest conftests", (project, folder: string) =>
@@ -80,13 +90,9 @@ const byName = derived((fixtures: Fixture[]) => groupBy(fixtures, ({ name }) => 
 
 /**
  * The fixtures that a test gets, given the scopes that it sees, nearest first. The nearest of a name wins, also for what
- * other fixtures ask for; one that asks for its own name gets the next. `unknown` are the names that no scope has.
+ * other fixtures ask for; one that asks for its own name gets the next.
  */
-export function closureOf(
-  scopes: Fixture[][],
-  wants: string[],
-  direct: string[],
-): { fixtures: Fixture[]; unknown: string[] } {
+export function closureOf(scopes: Fixture[][], wants: string[], direct: string[]): Closure {
   const fixtures: Fixture[] = [];
   const unknown: string[] = [];
   const names = new Set(wants);

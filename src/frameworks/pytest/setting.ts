@@ -8,6 +8,7 @@ import { namesOf, resolve } from "../../languages/python/resolve/names";
 import { words } from "../../languages/python/resolve/standard";
 import type { PytestSettings } from "../../runners/pytest/settings";
 import {
+  type Closure,
   closureOf,
   conftestsFor,
   type Fixture,
@@ -41,6 +42,8 @@ export class Setting {
   readonly hub: string;
   private readonly scopes: Fixture[][];
   private readonly automatic: string[];
+  /** What a test gets that asks for nothing, as most do. */
+  private readonly plainClosure: Closure;
   private readonly mentioned = new Set<string>();
 
   constructor(
@@ -66,6 +69,7 @@ export class Setting {
       .flat()
       .filter(({ autouse, name }) => autouse || PLUGIN_SETTINGS.test(name))
       .map(({ name }) => name);
+    this.plainClosure = this.closure([], []);
     for (const file of files) {
       out.edge(this.hub, loadKey(file), "loads", 1, { timing: "loads" });
       const isHook = file === path && !conftests.includes(path) ? MODULE_HOOK : HOOK;
@@ -82,20 +86,9 @@ export class Setting {
   /** Links a test to its surroundings, and to the fixtures that it gets. */
   link(test: string, line: number, requests: Requests[], classScopes: Fixture[][] = []): void {
     const { out } = this;
-    const scopes = [...classScopes, ...this.scopes];
-    const automatic = [
-      ...classScopes
-        .flat()
-        .filter(({ autouse }) => autouse)
-        .map(({ name }) => name),
-      ...this.automatic,
-    ];
-    const wants = [...automatic, ...this.suite.settings.usefixtures, ...requests.flatMap((each) => each.wants)];
-    const { fixtures, unknown } = closureOf(
-      scopes,
-      wants,
-      requests.flatMap((each) => each.direct ?? []),
-    );
+    const ownScopes = classScopes.filter((scope) => scope.length > 0);
+    const isPlain = requests.length === 0 && ownScopes.length === 0;
+    const { fixtures, unknown } = isPlain ? this.plainClosure : this.closure(requests, ownScopes);
     out.edge(test, this.hub, "runs in", line);
     for (const { key, name } of fixtures) {
       out.edge(test, key, "gets the fixture", line);
@@ -109,6 +102,18 @@ export class Setting {
     // A fixture that is made by a call, or comes from a plugin list that we cannot read, is still found by its name.
     for (const name of foreign) out.edge(test, fixtureKey(name), "gets the fixture", line, { confidence: 0.5 });
     if (foreign.length > 0) this.linkPluginFixtures(test, line);
+  }
+
+  private closure(requests: Requests[], classScopes: Fixture[][]): Closure {
+    const own = classScopes.flat().filter(({ autouse }) => autouse);
+    const wants = [
+      ...own.map(({ name }) => name),
+      ...this.automatic,
+      ...this.suite.settings.usefixtures,
+      ...requests.flatMap((each) => each.wants),
+    ];
+    const direct = requests.flatMap((each) => each.direct ?? []);
+    return closureOf([...classScopes, ...this.scopes], wants, direct);
   }
 
   /** A plugin's fixture may ask for one of ours, as pytest-flask's `client` does for `app`, and may be the only one to. */

@@ -8,7 +8,7 @@ export class IntList {
 
   push(value: number): void {
     if (this.length === this.items.length) {
-      const grown = new Int32Array(Math.ceil(this.length * 1.25) + 4096);
+      const grown = new Int32Array(Math.ceil(this.length * 1.5) + 4096);
       grown.set(this.items);
       this.items = grown;
     }

@@ -22,27 +22,14 @@ export class StringTable {
 
   /** The id, or -1. */
   find(text: string): number {
-    const known = this.ids.get(text);
-    if (known !== undefined) return known;
-    if (!this.packed) return -1;
-    const { slots } = this.packed;
-    for (let slot = hash(text) & (slots.length - 1); slots[slot] !== 0; slot = (slot + 1) & (slots.length - 1)) {
-      const id = slots[slot]! - 1;
-      if (this.text(id) === text) {
-        this.ids.set(text, id);
-        return id;
-      }
-    }
-    return -1;
+    return this.ids.get(text) ?? (this.packed ? this.findPacked(this.packed, text) : -1);
   }
 
   intern(text: string): number {
-    let id = this.find(text);
-    if (id < 0) {
-      id = this.size;
-      this.added.push(text);
-      this.ids.set(text, id);
-    }
+    const known = this.find(text);
+    if (known >= 0) return known;
+    const id = this.packedSize + this.added.push(text) - 1;
+    this.ids.set(text, id);
     return id;
   }
 
@@ -67,31 +54,44 @@ export class StringTable {
     return found;
   }
 
-  all(): string[] {
-    return Array.from({ length: this.size }, (_, id) => this.text(id));
+  pack(): PackedStrings {
+    return StringTable.pack(this.packed ? Array.from({ length: this.size }, (_, id) => this.text(id)) : this.added);
   }
 
   static pack(texts: string[]): PackedStrings {
     const joined = texts.join("");
     const ascii = Buffer.byteLength(joined) === joined.length;
     const offsets = new Int32Array(texts.length + 1);
+    for (let id = 0; id < texts.length; id++)
+      offsets[id + 1] = offsets[id]! + (ascii ? texts[id]!.length : Buffer.byteLength(texts[id]!));
+    const bytes = ascii ? Buffer.from(joined, "latin1") : Buffer.alloc(offsets[texts.length]!);
+    if (!ascii) for (let id = 0; id < texts.length; id++) bytes.write(texts[id]!, offsets[id]!);
     const slots = new Int32Array(2 ** Math.ceil(Math.log2(texts.length * 1.5 + 2)));
-    texts.forEach((text, id) => {
-      offsets[id + 1] = offsets[id]! + (ascii ? text.length : Buffer.byteLength(text));
-      let slot = hash(text) & (slots.length - 1);
+    for (let id = 0; id < texts.length; id++) {
+      let slot = hash(bytes, offsets[id]!, offsets[id + 1]!) & (slots.length - 1);
       while (slots[slot] !== 0) slot = (slot + 1) & (slots.length - 1);
       slots[slot] = id + 1;
-    });
-    if (ascii) return { bytes: Buffer.from(joined, "latin1"), offsets, slots };
-    const bytes = Buffer.alloc(offsets[texts.length]!);
-    for (let id = 0; id < texts.length; id++) bytes.write(texts[id]!, offsets[id]!);
+    }
     return { bytes, offsets, slots };
+  }
+
+  private findPacked({ bytes, offsets, slots }: PackedStrings, text: string): number {
+    const wanted = Buffer.from(text);
+    const mask = slots.length - 1;
+    for (let slot = hash(wanted, 0, wanted.length) & mask; slots[slot] !== 0; slot = (slot + 1) & mask) {
+      const id = slots[slot]! - 1;
+      const start = offsets[id]!;
+      if (offsets[id + 1]! - start !== wanted.length || wanted.compare(bytes, start, offsets[id + 1]) !== 0) continue;
+      this.ids.set(text, id);
+      return id;
+    }
+    return -1;
   }
 }
 
 /** FNV-1a. */
-function hash(text: string): number {
-  let value = 0x811c9dc5;
-  for (let index = 0; index < text.length; index++) value = Math.imul(value ^ text.charCodeAt(index), 0x01000193);
+function hash(bytes: Uint8Array, start: number, end: number): number {
+  let value = 0x811c9dc5 | 0;
+  for (let index = start; index < end; index++) value = Math.imul(value ^ bytes[index]!, 0x01000193);
   return value ^ (value >>> 16);
 }

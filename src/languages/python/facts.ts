@@ -45,15 +45,15 @@ export type ImportUse = [module: string, names: string[], line: number];
 
 /** What a stretch of code refers to. Each item stands once, with its first line. */
 export interface Uses {
-  refs?: [chain: Chain, use: Use, line: number][];
+  refs?: [chain: Chain, use: Use, line: number][] | undefined;
   /** Attribute names on values that are not known. `super().x` is `^x`, and `=x` is one that is only filled. */
-  members?: [name: string, line: number][];
-  strings?: [text: string, line: number][];
+  members?: [name: string, line: number][] | undefined;
+  strings?: [text: string, line: number][] | undefined;
   /** Strings and paths that are put together. */
-  texts?: [expr: Expr, line: number][];
+  texts?: [expr: Expr, line: number][] | undefined;
   /** The calls that have arguments worth evaluating, or that are known to act on names. */
-  calls?: Call[];
-  imports?: ImportUse[];
+  calls?: Call[] | undefined;
+  imports?: ImportUse[] | undefined;
 }
 
 /** Something that is evaluated where it stands, as its module loads. */
@@ -66,13 +66,13 @@ export interface Step extends Uses {
   line: number;
   print: Fingerprint;
   /** Whether it runs code besides its own call, and the fingerprint of that code. */
-  runs?: Fingerprint;
+  runs?: Fingerprint | undefined;
   /** What its own call, or the decorator, calls; the empty chain if that has no name. */
-  callee?: Chain;
+  callee?: Chain | undefined;
   /** Its own call; absent for a decorator without parentheses. */
-  call?: Call;
+  call?: Call | undefined;
   /** What it stores into: `TABLE` in `TABLE[key] = value`. */
-  writes?: Chain[];
+  writes?: Chain[] | undefined;
 }
 
 /** Where a value in a function comes from, as bits. */
@@ -104,30 +104,30 @@ export interface PythonSymbol extends Uses {
   /** `main` is the block under `if __name__ == "__main__"`, and `statement` stands for top-level statements with an effect. */
   kind: "module" | "function" | "method" | "class" | "variable" | "statement" | "main";
   line: number;
-  column?: number;
-  endLine?: number;
+  column?: number | undefined;
+  endLine?: number | undefined;
   print: Fingerprint;
-  header?: Fingerprint;
-  docstring?: Fingerprint;
+  header?: Fingerprint | undefined;
+  docstring?: Fingerprint | undefined;
   /** The code of the docstring's examples. */
-  doctest?: string;
+  doctest?: string | undefined;
   /** Whether it is defined inside a function, so that its steps run with that function rather than at load. */
-  local?: boolean;
+  local?: boolean | undefined;
   /** The parts of its definition that are evaluated where it stands, decorators first. */
-  steps?: Step[];
+  steps?: Step[] | undefined;
   /** For a variable: its values. */
-  value?: Expr;
+  value?: Expr | undefined;
   /** For a function: the names of its parameters, those with a default marked by a trailing `=`, and `*` ones left out. */
-  parameters?: string[];
+  parameters?: string[] | undefined;
   /** For a function of one `return`: what it returns. */
-  result?: Expr;
+  result?: Expr | undefined;
   /** The values of the locals that its calls and texts use, by name with the `$`. */
-  locals?: [name: string, value: Expr][];
-  effects?: Effects;
+  locals?: [name: string, value: Expr][] | undefined;
+  effects?: Effects | undefined;
   /** For a class. A base that is not a plain name is the empty chain. */
-  bases?: Chain[];
-  metaclass?: Chain;
-  fields?: [name: string, value: Expr][];
+  bases?: Chain[] | undefined;
+  metaclass?: Chain | undefined;
+  fields?: [name: string, value: Expr][] | undefined;
 }
 
 /** One way in which a module-level name gets its value: a symbol of this file, or an import as a chain. */

@@ -1,3 +1,4 @@
+import { derived } from "../../base/collections";
 import { symbolKey } from "../../graph/keys";
 import type { Fragment } from "../../graph/model";
 import type { Project } from "../../graph/project";
@@ -35,6 +36,9 @@ export class PythonFile {
   readonly runnerOwned = new Set<string>();
   /** Patterns for further methods that a runner calls as tests, inherited ones too. */
   isTestMethod: (name: string) => boolean = (name) => name.startsWith("test");
+  /** A key is hashed when it is first looked up, so each is made once. */
+  private readonly keys = new Map<string, string>();
+  private readonly externals = new Map<Chain, string | undefined>();
   private readonly resolved = new Map<Chain, Resolution[]>();
 
   constructor(
@@ -51,7 +55,12 @@ export class PythonFile {
   }
 
   keyOf({ name }: Pick<PythonSymbol, "name">): string {
-    return symbolKey(this.path, name);
+    let key = this.keys.get(name);
+    if (key === undefined) {
+      key = symbolKey(this.path, name);
+      this.keys.set(name, key);
+    }
+    return key;
   }
 
   /** The id that users see. */
@@ -71,10 +80,12 @@ export class PythonFile {
   /** The full name of the library object that a chain or expression stands for, such as `fastapi.APIRouter`. */
   external(name: Chain | { expr: Expr | undefined }): string | undefined {
     const chain = typeof name === "string" ? name : (chainOf(name.expr) ?? "");
-    const direct = this.resolve(chain);
-    return externalName(
-      direct.some(({ target }) => target.kind === "variable") ? resolveAliased(this.project, this.path, chain) : direct,
-    );
+    if (!this.externals.has(chain)) {
+      const direct = this.resolve(chain);
+      const isVariable = direct.some(({ target }) => target.kind === "variable");
+      this.externals.set(chain, externalName(isVariable ? resolveAliased(this.project, this.path, chain) : direct));
+    }
+    return this.externals.get(chain);
   }
 
   /** The nodes for the declarations in the repository that an expression names. */
@@ -89,16 +100,22 @@ export class PythonFile {
   }
 
   /** Every call that the facts keep. */
-  *calls(): Generator<CallSite> {
-    for (const symbol of this.facts.symbols) {
-      for (const call of symbol.calls ?? []) yield { call, symbol };
-      for (const step of symbol.steps ?? []) {
-        if (step.call) yield { call: step.call, symbol, step };
-        for (const call of step.calls ?? []) yield { call, symbol, step };
-      }
-    }
+  calls(): CallSite[] {
+    return callsIn(this.facts);
   }
 }
+
+const callsIn = derived(({ symbols }: PythonFacts) => {
+  const sites: CallSite[] = [];
+  for (const symbol of symbols) {
+    if (symbol.calls) for (const call of symbol.calls) sites.push({ call, symbol, step: undefined });
+    for (const step of symbol.steps ?? []) {
+      if (step.call) sites.push({ call: step.call, symbol, step });
+      if (step.calls) for (const call of step.calls) sites.push({ call, symbol, step });
+    }
+  }
+  return sites;
+});
 
 /** An argument by position or by keyword. */
 export function argument({ args, keywords }: Call, position: number, keyword?: string): Expr | undefined {

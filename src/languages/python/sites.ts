@@ -129,9 +129,9 @@ export function importsAny({ facts }: PythonFile, packages: RegExp): boolean {
 }
 
 /** Tests, and the fixtures and helpers beside them. */
-export function isTestCode({ path }: Pick<PythonFile, "path">): boolean {
-  return /(^|\/)(_*(tests?|testing|e2e|features)_*\/|\w+_tests?[/.]|(conftest|tests?|test_\w+)\.py$)/.test(path);
-}
+export const isTestCode = derived(({ path }: Pick<PythonFile, "path">): boolean =>
+  /(^|\/)(_*(tests?|testing|e2e|features)_*\/|\w+_tests?[/.]|(conftest|tests?|test_\w+)\.py$)/.test(path),
+);
 
 /** Whether a variable or local is assigned an instance of a library's class, or of a subclass. */
 export function isMadeBy(file: PythonFile, symbol: PythonSymbol, chain: Chain, classes: RegExp): boolean {

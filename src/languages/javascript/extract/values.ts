@@ -38,7 +38,7 @@ export class Converter {
     for (const key of source?.keys ?? []) value = ["member", value, key];
     let isSet = source !== undefined;
     for (const { how, keys, values, scope } of writes ?? []) {
-      const given = values.map((node) => this.convert(node, scope, { ...budget, depth: budget.depth - 1 }));
+      const given = values.map((node) => this.convert(node, scope, deeper(budget)));
       if (!isSet && keys.length === 0 && how === "assign") value = given[0]!;
       else value = ["call", ["name", WRITE], [value, how, ["list", keys], ["list", given]]];
       isSet = true;
@@ -51,7 +51,7 @@ export class Converter {
     const text = textOf(node);
     if (text !== undefined) return text.length > budget.literals ? null : text;
     if (budget.depth <= 0) return null;
-    const inner = { ...budget, depth: budget.depth - 1 };
+    const inner = deeper(budget);
     const convert = (child: Node | null): Expr => child && this.convert(child, scope, inner);
     const specifier = moduleOf({ mock: undefined }, node);
     if (specifier !== undefined) return ["name", MODULE + specifier];
@@ -187,4 +187,8 @@ function isResolve(callee: Node): boolean {
   const inner = bare(callee);
   if (inner.type !== "MemberExpression" || keyOf(inner.property, inner.computed) !== "resolve") return false;
   return inner.object.type === "MetaProperty" || namesOf(inner.object)?.join() === "require";
+}
+
+function deeper({ depth, items, literals }: Budget): Budget {
+  return { depth: depth - 1, items, literals };
 }

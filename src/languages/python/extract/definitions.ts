@@ -2,6 +2,7 @@ import { type Fingerprint, fingerprintOf } from "../../../graph/fingerprint";
 import { type Effects, FIRST_PARAMETER, INNER_PARAMETER, OTHER_PARAMETER, type PythonSymbol } from "../facts";
 import { bodyPrint, expressionPrint, headerPrint, statementPrint } from "../syntax/fingerprint";
 import type { ClassDef, Expression, FunctionDef, Statement, Text } from "../syntax/tree";
+import { blankSymbol } from "./blank";
 import { readBody, readClause, readImport } from "./bodies";
 import { Collector } from "./collector";
 import { exampleCode } from "./doctest";
@@ -22,7 +23,7 @@ export class Definitions {
   symbol(name: string, kind: PythonSymbol["kind"], line: number, print: Fingerprint): PythonSymbol {
     let symbol = this.symbols.get(name);
     if (!symbol) {
-      symbol = { name, kind, line, print: 0 };
+      symbol = blankSymbol(name, kind, line);
       this.symbols.set(name, symbol);
     } else if (symbol.kind === "variable" || kind === "class") symbol.kind = kind;
     symbol.print = fingerprintOf(symbol.print, this.context, print);
@@ -168,7 +169,7 @@ export class Definitions {
         for (const target of statement.targets) reader.target(target);
       } else if ("values" in statement) for (const value of statement.values) reader.read(value, "pass");
     });
-    if (Object.keys(step).length > 3) addStep(symbol, step);
+    if (Object.values(step).filter((value) => value !== undefined).length > 3) addStep(symbol, step);
     if (statement.kind === "assign") {
       const names = statement.targets.flatMap((target) => (target.kind === "tuple" ? target.items : [target]));
       for (const target of names) {

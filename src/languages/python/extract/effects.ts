@@ -53,9 +53,7 @@ export class EffectNotes {
 
   call(node: Call, scope: Scope): void {
     if (this.live === 0) return;
-    let origins = 0;
-    for (const arg of node.args) origins |= originsOf(arg, scope);
-    for (const { value } of node.keywords) origins |= originsOf(value, scope);
+    const origins = originsOf(node, scope);
     const { callee } = node;
     if (callee.kind === "attribute" && FILLERS.has(callee.name)) {
       this.store(callee.object, origins, callee.name === "setdefault" && isOwnName(node.args[0], scope), scope);
@@ -94,7 +92,9 @@ export class EffectNotes {
   private named(node: Expression, scope: Scope): Chain | undefined {
     const chain = chainIn(node, scope);
     if (chain === undefined || this.self === undefined) return chain;
-    return `${chain}.`.startsWith(`$${this.self}.`) ? `$self${chain.slice(this.self.length + 1)}` : chain;
+    return chain[0] === "$" && `${chain}.`.startsWith(`$${this.self}.`)
+      ? `$self${chain.slice(this.self.length + 1)}`
+      : chain;
   }
 
   private write(place: Chain, origins: number, byName: boolean): void {
@@ -124,22 +124,13 @@ function originsOf(node: Expression, scope: Scope): number {
     case "name":
       return scope.find(node.id)?.origins ?? 0;
     case "call":
-      return (
-        originsOfAll(node.args, scope) |
-        originsOfAll(
-          node.keywords.map(({ value }) => value),
-          scope,
-        )
-      );
+      return originsOfAll(node.args, scope) | originsOfValues(node.keywords, scope);
     case "list":
     case "tuple":
     case "set":
       return originsOfAll(node.items, scope);
     case "dictionary":
-      return originsOfAll(
-        node.entries.map(({ value }) => value),
-        scope,
-      );
+      return originsOfValues(node.entries, scope);
     case "operation":
       return ["if", "or", "star"].includes(node.operator) ? originsOfAll(node.operands, scope) : 0;
     case "lambda":
@@ -151,7 +142,13 @@ function originsOf(node: Expression, scope: Scope): number {
 
 function originsOfAll(nodes: Expression[], scope: Scope): number {
   let origins = 0;
-  for (const node of nodes) origins |= originsOf(node, scope);
+  for (let index = 0; index < nodes.length; index++) origins |= originsOf(nodes[index]!, scope);
+  return origins;
+}
+
+function originsOfValues(entries: { value: Expression }[], scope: Scope): number {
+  let origins = 0;
+  for (let index = 0; index < entries.length; index++) origins |= originsOf(entries[index]!.value, scope);
   return origins;
 }
 

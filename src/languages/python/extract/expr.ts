@@ -18,14 +18,13 @@ export function chainIn(node: Expression, scope: Scope): Chain | undefined {
 }
 
 export function toCall(node: CallNode, scope: Scope): Call {
-  const [, callee, args, keywords] = callExpr(node, scope, 0);
+  const { 1: callee, 2: args, 3: keywords } = callExpr(node, scope, 0);
   return keywords ? { callee, args, keywords, line: node.line } : { callee, args, line: node.line };
 }
 
 /** Reduces an expression to what the constant evaluator can use, and notes the locals that it needs. */
 export function toExpr(node: Expression | null, scope: Scope, depth = 0): Expr {
   if (!node || depth > DEEPEST) return null;
-  const inner = (child: Expression): Expr => toExpr(child, scope, depth + 1);
   switch (node.kind) {
     case "text":
       return node.value.length > LONGEST_TEXT ? null : node.value;
@@ -38,11 +37,18 @@ export function toExpr(node: Expression | null, scope: Scope, depth = 0): Expr {
       return ["name", local?.chains[0] ?? node.id];
     }
     case "attribute":
-      return ["member", inner(node.object), node.name];
-    case "subscript":
-      return ["member", inner(node.object), inner(node.index)];
+      return ["member", toExpr(node.object, scope, depth + 1), node.name];
     case "call":
       return callExpr(node, scope, depth);
+    default:
+      return compoundExpr(node, (child) => toExpr(child, scope, depth + 1));
+  }
+}
+
+function compoundExpr(node: Expression, inner: (child: Expression) => Expr): Expr {
+  switch (node.kind) {
+    case "subscript":
+      return ["member", inner(node.object), inner(node.index)];
     case "template":
       return [
         "concat",

@@ -1,10 +1,10 @@
-import { appendTo, type Use } from "../facts";
-import type { Call, Comprehension, Expression, Field, Lambda, Operation, Subscript } from "../syntax/tree";
+import { appendTo, type Chain, type Use } from "../facts";
+import type { Call, Comprehension, Expression, Field, Lambda, Name, Operation, Subscript } from "../syntax/tree";
 import type { Collector } from "./collector";
 import type { EffectNotes } from "./effects";
 import { toCall, toExpr } from "./expr";
-import { partsOfTarget, Scope } from "./scope";
-import { calledName, FILLERS, formattedAttributes, holdsComposedText, isComposedText, isWorthKeeping } from "./shapes";
+import { type Local, partsOfTarget, Scope } from "./scope";
+import { calledName, FILLERS, formattedAttributes, isComposedLocal, isComposedText, isWorthKeeping } from "./shapes";
 
 /** Calls whose first argument is an object and whose second is the name of one of its attributes. */
 const ATTRIBUTE_CALLS = new Set(["getattr", "hasattr", "setattr", "delattr", "object", "spy"]);
@@ -31,7 +31,8 @@ export class ExpressionReader {
   ) {}
 
   read(node: Expression, use: Use): void {
-    if (!this.composing && isComposedText(node, this.scope)) {
+    if (node.kind === "constant") return;
+    if (node.kind !== "name" && !this.composing && isComposedText(node, this.scope)) {
       this.composed(node, true);
       return;
     }
@@ -57,7 +58,7 @@ export class ExpressionReader {
       case "list":
       case "tuple":
       case "set":
-        for (const item of node.items) this.read(item, use === "read" || use === "keyed" ? "pass" : use);
+        this.readAll(node.items, use === "read" || use === "keyed" ? "pass" : use);
         break;
       case "dictionary":
         for (const { key, value } of node.entries) {
@@ -79,6 +80,10 @@ export class ExpressionReader {
         this.operation(node, use);
         break;
     }
+  }
+
+  private readAll(nodes: Expression[], use: Use): void {
+    for (let index = 0; index < nodes.length; index++) this.read(nodes[index]!, use);
   }
 
   /** A string or path that is put together. Unless it is `whole`, it is only a local's value, and its uses name things. */
@@ -127,30 +132,34 @@ export class ExpressionReader {
   }
 
   private chain(node: Expression, use: Use, extra?: string): void {
-    const attributes = extra === undefined ? [] : [extra];
-    let root = node;
-    for (; root.kind === "attribute"; root = root.object) attributes.unshift(root.name);
-    const local = root.kind === "name" ? this.scope.find(root.id) : undefined;
-    let isValue = root.kind !== "name";
+    const root = rootOf(node);
     if (root.kind === "name") {
-      for (const chain of local?.chains ?? [root.id]) {
-        if (chain.startsWith("$")) isValue = true;
-        else this.out.ref(attributes.reduce(appendTo, chain), this.deferred ?? use, node.line);
-      }
-      // `NAME = NAME` in a class body reads the module's.
-      if (local?.scope.kind === "class" && isValue)
-        this.out.ref(attributes.reduce(appendTo, root.id), "keep", node.line);
-      if (local && !this.composing && holdsComposedText(root.id, this.scope))
-        this.out.text(toExpr(root, this.scope), node.line);
+      const local = this.scope.find(root.id);
+      if (!local) this.out.ref(spell(root.id, node, extra), this.deferred ?? use, node.line);
+      if (!local || !this.local(root, local, node, use, extra)) return;
     } else if (root.kind === "call" && calledName(root) === "super") {
-      this.out.member(`^${attributes[0]}`, node.line);
+      this.out.member(`^${attributesOf(node, extra)[0]}`, node.line);
       for (const arg of root.args) this.read(arg, "type");
     } else this.read(root, root.kind === "call" ? "chained" : use === "write" ? use : "read");
-    if (!isValue) return;
+    if (node === root && extra === undefined) return;
+    const attributes = attributesOf(node, extra);
     // Filling `self.items` does not read what is in it.
-    for (const name of use === "write" && attributes.length > 0 ? attributes.slice(0, -1) : attributes)
-      this.out.member(name, node.line);
-    if (use === "write" && attributes.length > 0) this.out.member(`=${attributes.at(-1)}`, node.line);
+    if (use === "write") attributes.push(`=${attributes.pop()}`);
+    for (const name of attributes) this.out.member(name, node.line);
+  }
+
+  /** A chain that starts at a local name. Returns whether that may be a value, rather than an import or a definition. */
+  private local(root: Name, local: Local, node: Expression, use: Use, extra: string | undefined): boolean {
+    const { chains } = local;
+    let isValue = false;
+    for (let index = 0; index < chains.length; index++) {
+      if (chains[index]![0] === "$") isValue = true;
+      else this.out.ref(spell(chains[index]!, node, extra), this.deferred ?? use, node.line);
+    }
+    // `NAME = NAME` in a class body reads the module's.
+    if (local.scope.kind === "class" && isValue) this.out.ref(spell(root.id, node, extra), "keep", node.line);
+    if (!this.composing && isComposedLocal(local)) this.out.text(toExpr(root, this.scope), node.line);
+    return isValue;
   }
 
   private call(node: Call, use: Use, argumentUse: Use = "pass"): void {
@@ -164,7 +173,8 @@ export class ExpressionReader {
     this.callee(callee, name, node, use === "chained" ? use : "call");
 
     let rest = args;
-    const [first, second] = args;
+    const first = args[0];
+    const second = args[1];
     if (ATTRIBUTE_CALLS.has(name) && first && second) {
       if (second.kind === "text") this.chain(first, name === "hasattr" ? "probe" : "pass", second.value);
       else this.read(first, "probe");
@@ -177,7 +187,7 @@ export class ExpressionReader {
     let passed = use === "given" && CARRIERS.has(name) ? use : argumentUse;
     if (name === "len" || name === "reload") passed = "probe";
     else if (MARKERS.has(name)) passed = "keep";
-    for (const arg of rest) this.read(arg, this.composing ? "part" : passed);
+    this.readAll(rest, this.composing ? "part" : passed);
     for (const keyword of keywords) {
       if (keyword.name === "cwd") this.composed(keyword.value, false);
       else this.read(keyword.value, passed);
@@ -296,11 +306,26 @@ export class ExpressionReader {
  *
  *     if self.name in {"read_gml", "parse_gml"}:
  */
-function isOwnNameCheck({ operator, operands: [subject, other] }: Operation): boolean {
-  if (!/^(==|!=|in|not in)$/.test(operator) || subject?.kind !== "attribute" || !other) return false;
+function isOwnNameCheck({ operator, operands }: Operation): boolean {
+  const subject = operands[0];
+  const other = operands[1];
+  if (subject?.kind !== "attribute" || !other || !/^(==|!=|in|not in)$/.test(operator)) return false;
   const isOwn = subject.name === "__name__" || (subject.object.kind === "name" && subject.object.id === "self");
   const items = other.kind === "set" || other.kind === "tuple" || other.kind === "list" ? other.items : [other];
   return isOwn && items.every((item) => item.kind === "text" && /^\w+$/.test(item.value));
+}
+
+/** The chain that an expression is, with `root` for the name that it starts at. */
+function spell(root: Chain, node: Expression, extra?: string): Chain {
+  const chain = node.kind === "attribute" ? spell(root, node.object, node.name) : root;
+  return extra === undefined ? chain : appendTo(chain, extra);
+}
+
+function attributesOf(node: Expression, last: string | undefined): string[] {
+  if (node.kind !== "attribute") return last === undefined ? [] : [last];
+  const names = node.object.kind === "attribute" ? attributesOf(node.object, node.name) : [node.name];
+  if (last !== undefined) names.push(last);
+  return names;
 }
 
 function rootOf(node: Expression): Expression {

@@ -19,7 +19,7 @@ export const DOCTEST_TAG = "python:doctest";
 export const AFFIX_TAG = "python:affix";
 /** On files that put one router's routes under another, which they can do without importing the framework. */
 export const MOUNTS_TAG = "python:mounts";
-const MOUNTING = /(^|\.)(include_router|register_blueprint|mount)$/;
+const MOUNTING_NAMES = ["include_router", "register_blueprint", "mount"];
 /** On settings that name Django's first URL conf. */
 export const URLCONF_TAG = "python:urlconf";
 const SCRIPT_FOLDER = /(^|\/)(bin|scripts?|tools|examples?|benchmarks?|demos?)\//;
@@ -41,7 +41,7 @@ export function extractPython(path: string, bytes: Buffer): Extraction<PythonFac
       SCRIPT_FOLDER.test(path) ||
       (SCRIPT_NAME.test(nameOf(path)) && (nameOf(path) !== "tasks.py" || path === "tasks.py")) ||
       facts.symbols.some(({ name }) => name === MAIN);
-    return { facts, tags: tagsOf(facts), script: isScript };
+    return { facts, tags: tagsOf(facts, source), script: isScript };
   } catch (error) {
     if (!(error instanceof SourceError)) throw error;
     const text = decodeText(bytes);
@@ -97,7 +97,7 @@ function scan(text: string): Uses {
   return uses;
 }
 
-function tagsOf({ symbols, bindings }: PythonFacts): string[] {
+function tagsOf({ symbols, bindings }: PythonFacts, source: string): string[] {
   const packages = symbols.flatMap(({ imports }) => imports ?? []).map(([module]) => module.split(".")[0]!);
   const tags = unique(packages.filter((name) => TAGGED_PACKAGES.has(name))).map(importTag);
   if (symbols.some(({ doctest }) => doctest)) tags.push(DOCTEST_TAG);
@@ -108,8 +108,11 @@ function tagsOf({ symbols, bindings }: PythonFacts): string[] {
   if (looksUp) tags.push(AFFIX_TAG);
   const names = bindings.map(([name]) => name);
   const mounts = (uses: Uses): boolean =>
-    [...(uses.refs ?? []), ...(uses.members ?? [])].some(([name]) => MOUNTING.test(name));
-  if (names.includes("urlpatterns") || symbols.some((symbol) => mounts(symbol) || symbol.steps?.some(mounts)))
+    [...(uses.refs ?? []), ...(uses.members ?? [])].some(([name]) =>
+      MOUNTING_NAMES.includes(name.slice(name.lastIndexOf(".") + 1)),
+    );
+  const mayMount = MOUNTING_NAMES.some((name) => source.includes(name));
+  if (names.includes("urlpatterns") || (mayMount && symbols.some((each) => mounts(each) || each.steps?.some(mounts))))
     tags.push(MOUNTS_TAG);
   if (names.includes("ROOT_URLCONF")) tags.push(URLCONF_TAG);
   return tags;

@@ -1,5 +1,5 @@
 import type { Call, Expression } from "../syntax/tree";
-import type { Scope } from "./scope";
+import type { Local, Scope } from "./scope";
 
 /** Calls that make a path out of their arguments, or out of their receiver. */
 const PATH_CALLS = new Set(
@@ -74,7 +74,11 @@ function isText(node: Expression, scope: Scope): boolean {
 /** Whether a local is assigned such an expression, and nothing else. What it names then depends on how it is used. */
 export function holdsComposedText(name: string, scope: Scope): boolean {
   const local = scope.find(name);
-  if (local?.values.length !== 1 || local.scope.kind !== "function") return false;
+  return local !== undefined && isComposedLocal(local);
+}
+
+export function isComposedLocal(local: Local): boolean {
+  if (local.values.length !== 1 || local.scope.kind !== "function") return false;
   if (local.composed === undefined) {
     const { value, element } = local.values[0]!;
     // Set first, since the value may mention the name itself.
@@ -91,10 +95,12 @@ function isConstantName(node: Expression): boolean {
 
 export function isWorthKeeping(node: Call, scope: Scope): boolean {
   if (NOTABLE_CALLS.has(calledName(node))) return true;
-  if (node.args.some(isClient) || node.keywords.some(({ value }) => isClient(value))) return true;
-  return (
-    node.args.some((arg) => isEvaluable(arg, scope)) || node.keywords.some(({ value }) => isEvaluable(value, scope))
-  );
+  const { args, keywords } = node;
+  for (let index = 0; index < args.length + keywords.length; index++) {
+    const given = index < args.length ? args[index]! : keywords[index - args.length]!.value;
+    if (isEvaluable(given, scope) || isClient(given)) return true;
+  }
+  return false;
 }
 
 /** `Shop(http=client)`: code that is handed a test's client makes that test's requests. */
@@ -107,7 +113,7 @@ function isClient(node: Expression): boolean {
         : node.kind === "attribute"
           ? node.name
           : "";
-  return CLIENT_VALUE.test(name);
+  return name.length >= "client".length && CLIENT_VALUE.test(name);
 }
 
 export const CLIENT_VALUE = /(client|transport)$/i;

@@ -2,6 +2,7 @@ import { type Fingerprint, fingerprintOf } from "../../../graph/fingerprint";
 import type { Chain, PythonSymbol, Step } from "../facts";
 import { expressionPrint } from "../syntax/fingerprint";
 import type { Expression } from "../syntax/tree";
+import { blankStep } from "./blank";
 import { Collector } from "./collector";
 import { chainIn, toCall } from "./expr";
 import { ExpressionReader } from "./expressions";
@@ -14,7 +15,7 @@ export function makeStep(
   scope: Scope,
   read: (reader: ExpressionReader, step: Step) => void,
 ): Step {
-  const step: Step = { ...base };
+  const step = blankStep(base);
   const reader = new ExpressionReader(new Collector(step), scope);
   reader.running = [];
   read(reader, step);

@@ -1,3 +1,4 @@
+import { derived } from "../../../base/collections";
 import type { Fingerprint } from "../../../graph/fingerprint";
 import { loadKey, symbolKey } from "../../../graph/keys";
 import { classValueKey, instanceKey, linkClass, type Member } from "../../../linking/members";
@@ -15,16 +16,17 @@ export function isTestCase({ externals }: ClassInfo): boolean {
   return externals.some((name) => /Test(Case|s)?(Base|Mixin)?$|TestCase/.test(tailOf(name)));
 }
 
+const withMatchers = derived((patterns: string[]) =>
+  patterns.map((pattern) => ({ hub: attributeKey(pattern), matcher: matcherOf(pattern) })),
+);
+
 /** Links a class's members. Returns what its definition adds to the fingerprint of the module's load. */
 export function linkPythonClass(file: PythonFile, symbol: PythonSymbol, runner: string): Fingerprint[] {
   const { project, out } = file;
   const key = file.keyOf(symbol);
   const { line } = symbol;
   const info = classInfo(project, file.path, symbol.name);
-  const patterns = memberPatterns(project).map((pattern) => ({
-    hub: attributeKey(pattern),
-    matcher: matcherOf(pattern),
-  }));
+  const patterns = withMatchers(memberPatterns(project));
   const gated = { gate: instanceKey(key), confidence: 0.5 } as const;
   const members: Member[] = [];
   for (const member of info.members.filter(({ kind }) => kind === "method")) {

@@ -4,11 +4,11 @@ import type { Expr } from "../../../linking/expression";
 import { textsOf } from "../../../linking/value";
 import { looksLikeCode } from "../extract/collector";
 import { usesOfCode } from "../extract/extract";
-import type { Call, Chain, PythonSymbol, Use, Uses } from "../facts";
+import type { Call, Chain, PythonSymbol, Step, Use, Uses } from "../facts";
 import type { PythonFile } from "../file";
 import { attributeKey } from "../keys";
 import { linkDynamicCall } from "./calls";
-import { linkImport, linkReference } from "./references";
+import { linkImport, linkReference, type Place } from "./references";
 import { linkText } from "./strings";
 
 export interface UsesOptions {
@@ -25,38 +25,46 @@ export function linkUses(
   file: PythonFile,
   from: string,
   symbol: PythonSymbol,
-  uses: Uses & { call?: Call },
+  uses: Uses & Pick<Step, "call">,
   options: UsesOptions = {},
 ): void {
-  const { out } = file;
-  const code = (text: string, line: number): void => {
-    if (!options.quoted) linkCode(file, from, text, line);
-  };
-  const attached = <Row>(rows: Row[] = []): Row[] =>
-    file.detached.size === 0 ? rows : rows.filter((row) => !file.detached.has(row));
-  for (const [chain, use, line] of attached(uses.refs)) {
-    const timing = options.timingOf?.(chain, use);
-    if (timing === null) continue;
+  const { out, detached } = file;
+  const { refs, members, imports, strings, texts, call, calls } = uses;
+  refs?.forEach((row) => {
+    const { 0: chain, 1: use, 2: line } = row;
+    const timing = detached.size > 0 && detached.has(row) ? null : options.timingOf?.(chain, use);
+    if (timing === null) return;
     if (chain === "__doc__") out.edge(from, symbolKey(file.path, chain), "reads", line);
     else linkReference({ file, from, line }, chain, use, timing);
+  });
+  if (members) for (const { 0: name, 1: line } of members) out.edge(from, attributeKey(name), "uses", line);
+  if (imports) for (const use of imports) linkImport(file, from, use);
+  strings?.forEach((row) => {
+    if (detached.size > 0 && detached.has(row)) return;
+    if (looksLikeCode(row[0])) linkQuoted({ file, from, line: row[1] }, row[0], options);
+    else linkText({ file, from, line: row[1] }, row[0]);
+  });
+  if (texts) for (const [expr, line] of texts) linkComposed({ file, from, line }, symbol, expr, options);
+  if (call) linkCall({ file, from, line: call.line }, symbol, call, options);
+  if (calls) for (const each of calls) linkCall({ file, from, line: each.line }, symbol, each, options);
+}
+
+function linkQuoted({ file, from, line }: Place, code: string, { quoted }: UsesOptions): void {
+  if (!quoted) linkCode(file, from, code, line);
+}
+
+function linkComposed(place: Place, symbol: PythonSymbol, expr: Expr, options: UsesOptions): void {
+  const texts = textsOf(place.file.evaluate(expr, symbol));
+  // What the evaluator could not place may still name something: `loader.resolve("data/zones.json")`.
+  for (const text of texts.includes(HOLE) ? [...texts, ...literalArguments(expr)] : texts) {
+    if (looksLikeCode(text)) linkQuoted(place, text.replaceAll(HOLE, "_"), options);
+    else if (text !== HOLE && !options.skipsText?.(text)) linkText(place, text);
   }
-  for (const [name, line] of uses.members ?? []) out.edge(from, attributeKey(name), "uses", line);
-  for (const use of uses.imports ?? []) linkImport(file, from, use);
-  for (const [text, line] of attached(uses.strings)) {
-    if (looksLikeCode(text)) code(text, line);
-    else linkText({ file, from, line }, text);
-  }
-  for (const [expr, line] of uses.texts ?? []) {
-    const texts = textsOf(file.evaluate(expr, symbol));
-    // What the evaluator could not place may still name something: `loader.resolve("data/zones.json")`.
-    for (const text of texts.includes(HOLE) ? [...texts, ...literalArguments(expr)] : texts) {
-      if (looksLikeCode(text)) code(text.replaceAll(HOLE, "_"), line);
-      else if (text !== HOLE && !options.skipsText?.(text)) linkText({ file, from, line }, text);
-    }
-  }
-  for (const call of [...(uses.call ? [uses.call] : []), ...(uses.calls ?? [])]) {
-    linkDynamicCall({ file, from, line: call.line, symbol, call, linkCode: (text) => code(text, call.line) });
-  }
+}
+
+function linkCall(place: Place, symbol: PythonSymbol, call: Call, options: UsesOptions): void {
+  const { file, from, line } = place;
+  linkDynamicCall({ file, from, line, symbol, call, linkCode: (code) => linkQuoted(place, code, options) });
 }
 
 function literalArguments(expr: Expr): string[] {

@@ -76,7 +76,7 @@ export function namesOf(project: Project, path: string): string[] {
 
 /** Follows names through imports, to the declarations behind any number of barrels. */
 class Resolver {
-  private readonly open = new Set<string>();
+  private open: Set<string> | undefined;
 
   /** With `shared`, a module's attributes come from a query, so that all users of a barrel share one answer. */
   constructor(
@@ -86,6 +86,7 @@ class Resolver {
 
   /** Bindings in different branches, and a star import beside a binding, may each be the one in force. */
   name(file: string, name: string): Target[] {
+    this.open ??= new Set();
     const { project, open } = this;
     const key = `${file}:${name}`;
     if (open.has(key)) return [];
