@@ -81,7 +81,7 @@ export function extendIndex(
 /** The first `joined` keys are the base's, whose index holds the edges between them. */
 function joinHubs({ plugins }: BuildContext, store: GraphStore, joined: number): Manifest | undefined {
   const keysFrom = (first: number, prefix: string): string[] =>
-    store.keys.withPrefix(prefix).flatMap((id) => (id >= first ? store.keys.text(id) : []));
+    store.keys.withPrefix(prefix, first).map((id) => store.keys.text(id));
   const keys = { all: (prefix: string) => keysFrom(0, prefix), fresh: (prefix: string) => keysFrom(joined, prefix) };
   for (const join of plugins.joins ?? []) join(keys, store);
   return store.endUnit();

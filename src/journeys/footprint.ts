@@ -1,7 +1,7 @@
 import type { Graph } from "../graph/graph";
 import { CONFIDENCES } from "../graph/model";
 import { coneWithGates } from "../graph/reach/cone";
-import { END, type Network, networkOf } from "../graph/reach/network";
+import { type Network, networkOf } from "../graph/reach/network";
 import { ALL_PHASES, NEXT_PHASE, PHASES, USING } from "../graph/reach/phases";
 import { reachedByAny } from "../graph/reach/reach";
 import { gateSlot, Spread } from "../graph/reach/spread";
@@ -50,10 +50,10 @@ function objectsFromOutside(graph: Graph, roots: number[]): number[] {
 
 /** Pushes bits on from every state in the queue, over the edges that are open and no weaker than the level. */
 function widen(network: Network, spread: Spread, bits: Int32Array, queue: number[], level: number): void {
-  const { firstOut, nextOut, gate, traits, to } = network;
+  const { gate, traits, to } = network;
   for (const state of queue) {
     const phase = state % PHASES;
-    for (let edge = firstOut[Math.floor(state / PHASES)]!; edge !== END; edge = nextOut[edge]!) {
+    for (const edge of network.edgesFrom(Math.floor(state / PHASES))) {
       const nextPhase = NEXT_PHASE[(traits[edge]! & TIMING_MASK) * PHASES + phase]!;
       if (nextPhase < 0) continue;
       const next = to[edge]! * PHASES + nextPhase;

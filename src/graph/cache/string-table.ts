@@ -39,18 +39,11 @@ export class StringTable {
     return bytes.toString("utf8", offsets[id], offsets[id + 1]);
   }
 
-  /** The ids of the strings that start with an ASCII prefix. */
-  withPrefix(prefix: string): number[] {
-    const found: number[] = [];
-    for (let id = 0; id < this.packedSize; id++) {
-      const { bytes, offsets } = this.packed!;
-      let matched = 0;
-      while (matched < prefix.length && bytes[offsets[id]! + matched] === prefix.charCodeAt(matched)) matched++;
-      if (matched === prefix.length && offsets[id]! + matched <= offsets[id + 1]!) found.push(id);
-    }
-    this.added.forEach((text, index) => {
-      if (text.startsWith(prefix)) found.push(this.packedSize + index);
-    });
+  /** The ids, from `first` on, of the strings that start with a prefix. */
+  withPrefix(prefix: string, first = 0): number[] {
+    const found = this.packed && first < this.packedSize ? packedWithPrefix(this.packed, prefix, first) : [];
+    for (let index = Math.max(0, first - this.packedSize); index < this.added.length; index++)
+      if (this.added[index]!.startsWith(prefix)) found.push(this.packedSize + index);
     return found;
   }
 
@@ -87,6 +80,26 @@ export class StringTable {
     }
     return -1;
   }
+}
+
+/** Searching all the bytes at once is native code, and many times faster than looking at each string. */
+function packedWithPrefix({ bytes, offsets }: PackedStrings, prefix: string, first: number): number[] {
+  const wanted = Buffer.from(prefix);
+  const found: number[] = [];
+  let id = first;
+  for (
+    let at = bytes.indexOf(wanted, offsets[id]);
+    at >= 0 && at < bytes.length;
+    at = bytes.indexOf(wanted, offsets[++id])
+  ) {
+    for (let high = offsets.length - 2; id < high; ) {
+      const middle = (id + high + 1) >>> 1;
+      if (offsets[middle]! <= at) id = middle;
+      else high = middle - 1;
+    }
+    if (offsets[id] === at && at + wanted.length <= offsets[id + 1]!) found.push(id);
+  }
+  return found;
 }
 
 /** FNV-1a. */

@@ -16,7 +16,9 @@ export class Network {
   readonly gate: Int32Array;
   readonly firstIn: Int32Array;
   readonly nextIn: Int32Array;
-  readonly firstOut: Int32Array;
+  /** A source has two lists: its edges without a gate, and those with one. */
+  readonly firstPlain: Int32Array;
+  readonly firstGuarded: Int32Array;
   readonly nextOut: Int32Array;
   readonly firstGated: Int32Array;
   readonly nextGated: Int32Array;
@@ -31,7 +33,8 @@ export class Network {
     this.traits = traits;
     this.gate = gate.slice();
     this.firstIn = heads();
-    this.firstOut = heads();
+    this.firstPlain = heads();
+    this.firstGuarded = heads();
     this.firstGated = heads();
     this.nextIn = tails();
     this.nextOut = tails();
@@ -52,9 +55,16 @@ export class Network {
     return sources;
   }
 
+  edgesFrom(node: number): number[] {
+    const edges: number[] = [];
+    for (let edge = this.firstPlain[node]!; edge !== END; edge = this.nextOut[edge]!) edges.push(edge);
+    for (let edge = this.firstGuarded[node]!; edge !== END; edge = this.nextOut[edge]!) edges.push(edge);
+    return edges;
+  }
+
   /** Later edges come first in each list, so where both sides have an edge, chains show the new side's line. */
   private thread(mentioned: Uint8Array): void {
-    const { from, to, traits, gate, firstIn, nextIn, firstOut, nextOut, firstGated, nextGated } = this;
+    const { from, to, traits, gate, firstIn, nextIn, firstPlain, firstGuarded, nextOut, firstGated, nextGated } = this;
     const { kinds } = this.graph;
     for (let edge = 0; edge < from.length; edge++) {
       const target = to[edge]!;
@@ -68,6 +78,7 @@ export class Network {
       }
       nextIn[edge] = firstIn[target]!;
       firstIn[target] = edge;
+      const firstOut = gate[edge] === NO_GATE ? firstPlain : firstGuarded;
       nextOut[edge] = firstOut[from[edge]!]!;
       firstOut[from[edge]!] = edge;
     }
@@ -76,11 +87,8 @@ export class Network {
   private isSharedName(node: number): boolean {
     let shared = this.sharedNames.get(node);
     if (shared === undefined) {
-      const targets = new Set<number>();
-      for (let edge = this.firstOut[node]!; edge !== END && targets.size < 2; edge = this.nextOut[edge]!) {
-        if (((this.traits[edge]! >> LEVEL_SHIFT) & 3) === SHARED_NAME) targets.add(this.to[edge]!);
-      }
-      shared = targets.size > 1 || this.graph.kinds[node] !== 0;
+      const named = this.edgesFrom(node).filter((edge) => ((this.traits[edge]! >> LEVEL_SHIFT) & 3) === SHARED_NAME);
+      shared = this.graph.kinds[node] !== 0 || named.some((edge) => this.to[edge] !== this.to[named[0]!]);
       this.sharedNames.set(node, shared);
     }
     return shared;

@@ -1,9 +1,11 @@
+import { inChunks } from "../../base/collections";
 import type { Graph } from "../graph";
-import { type Hop, hopsOf, traceBack } from "./chains";
+import { type Hop, Tracer } from "./chains";
 import { coneOf, isInCone } from "./cone";
-import { networkOf } from "./network";
-import { sharedStates } from "./shared";
-import { Spread } from "./spread";
+import { type Network, networkOf } from "./network";
+import { partiesOf } from "./shared";
+import { sift } from "./sift";
+import { BLOCK, Spread } from "./spread";
 
 export interface Reach {
   /** For each root that reaches a target, its best chain. */
@@ -14,61 +16,81 @@ export interface Reach {
   complete: boolean;
 }
 
-const BLOCK = 32;
-/** How many neighbouring roots have what they all reach worked out together. */
-const SHARING = 32 * BLOCK;
 /** A gated way has at best this level, that of a name which only one symbol has. */
 const BEST_GATED_LEVEL = 1;
 
 /** Which roots (tests, entry points) reach any of the targets, and how. */
 export function reach(graph: Graph, roots: number[], targets: number[], deadline = Number.POSITIVE_INFINITY): Reach {
-  const chains = new Map<number, Hop>();
-  const visited = new Set<number>();
-  const finish = (complete: boolean): Reach => ({ chains, visited: visited.size, complete });
-  if (targets.length === 0) return finish(true);
+  if (targets.length === 0) return { chains: new Map(), visited: 0, complete: true };
   const network = networkOf(graph);
-
-  const isRoot = new Set(roots);
-  traceBack(network, targets, undefined, (hop) => {
-    if (graph.kinds[hop.node] !== 0) visited.add(hop.node);
-    if (isRoot.has(hop.node)) chains.set(hop.node, hop);
-    return 1;
-  });
+  const search = new Search(network, targets);
+  const { chains } = search;
+  const finish = (complete: boolean): Reach => ({ chains, visited: search.visited.size, complete });
+  search.traceUngated(roots);
 
   const cone = coneOf(network, targets);
-  let doubtful = roots.filter((root) => isInCone(cone, root) && (chains.get(root)?.level ?? 3) > BEST_GATED_LEVEL);
+  const doubtful = roots.filter((root) => isInCone(cone, root) && (chains.get(root)?.level ?? 3) > BEST_GATED_LEVEL);
   if (doubtful.length === 0) return finish(performance.now() <= deadline);
 
-  // Neighbouring tests reach much the same nodes, so a block costs little more than one of them.
   const spread = new Spread(network);
-  if (doubtful.length > BLOCK) {
-    // Where a gate is shut for all of them together, one pass rules out what would take a pass for each block.
-    const possible = new Set<number>();
-    spread.run(doubtful, () => 1);
-    traceBack(network, targets, spread, (hop) => {
-      possible.add(hop.node);
+  for (const party of partiesOf(network, sift(network, doubtful, targets, spread, deadline), spread)) {
+    spread.share(party.states);
+    // Neighbouring tests reach much the same nodes, so a block costs little more than one of them.
+    for (const block of inChunks(party.roots, BLOCK)) {
+      if (performance.now() > deadline) return finish(false);
+      search.traceBlock(block, spread);
+    }
+  }
+  return finish(true);
+}
+
+/** Gathers the best chain of each root. */
+class Search {
+  readonly chains = new Map<number, Hop>();
+  readonly visited = new Set<number>();
+  private readonly tracer: Tracer;
+  /** By node: the bits of the roots that are being traced. */
+  private readonly bitOf: Int32Array;
+
+  constructor(
+    private readonly network: Network,
+    private readonly targets: number[],
+  ) {
+    this.tracer = new Tracer(network);
+    this.bitOf = new Int32Array(network.graph.size);
+  }
+
+  traceUngated(roots: number[]): void {
+    const { bitOf, tracer } = this;
+    for (const root of roots) bitOf[root] = 1;
+    tracer.trace(this.targets, undefined, (node, _, arrival) => {
+      this.note(node);
+      if (bitOf[node]) this.chains.set(node, tracer.chainOf(arrival));
       return 1;
     });
-    doubtful = doubtful.filter((root) => possible.has(root));
+    bitOf.fill(0);
   }
-  for (let start = 0; start < doubtful.length; start += BLOCK) {
-    if (performance.now() > deadline) return finish(false);
-    if (start % SHARING === 0) spread.share(sharedStates(network, doubtful.slice(start, start + SHARING)));
-    const block = doubtful.slice(start, start + BLOCK);
-    const bitOf = new Map(block.map((root, index) => [root, 1 << index]));
+
+  traceBlock(block: number[], spread: Spread): void {
+    const { bitOf, tracer, targets } = this;
     spread.run(block, (index) => 1 << index);
     let wanted = targets.reduce((bits, target) => bits | spread.reaching(target), 0) & (-1 >>> (BLOCK - block.length));
-    if (wanted === 0) continue;
-    traceBack(network, targets, spread, (hop, reaching) => {
-      const bit = reaching & (bitOf.get(hop.node) ?? 0);
+    if (wanted === 0) return;
+    for (const [index, root] of block.entries()) bitOf[root] = 1 << index;
+    tracer.trace(targets, spread, (node, reaching, arrival) => {
+      const bit = reaching & bitOf[node]!;
       if (bit === 0) return wanted;
-      chains.set(hop.node, hop);
-      for (const { node } of hopsOf(hop)) if (graph.kinds[node] !== 0) visited.add(node);
+      this.chains.set(node, tracer.chainOf(arrival));
+      for (let hop = this.chains.get(node); hop; hop = hop.next) this.note(hop.node);
       wanted &= ~bit;
       return wanted;
     });
+    for (const root of block) bitOf[root] = 0;
   }
-  return finish(true);
+
+  private note(node: number): void {
+    if (this.network.graph.kinds[node] !== 0) this.visited.add(node);
+  }
 }
 
 /** Returns a test for "one of the roots reaches this node". The roots open gates for each other, so it errs toward yes. */

@@ -1,44 +1,68 @@
-import { NODE_KINDS } from "../model";
-import { NO_GATE, TIMING_MASK } from "../store";
-import { END, type Network } from "./network";
-import { NEXT_PHASE, PHASES, USING } from "./phases";
+import { leadsTo } from "./leads";
+import type { Network } from "./network";
+import { PHASES, USING } from "./phases";
+import { BLOCK, type Spread } from "./spread";
 
-const LOAD = NODE_KINDS.indexOf("load");
-const HOPS = 3;
-/** Past this many states, looking further for each root would cost more than it saves. */
-const MOST_NEAR = 96;
+/** Finding out what roots share costs about as much as three blocks. */
+const WORTH_SHARING = 6 * BLOCK;
+/** A state is shared if that keeps this much of a party together. */
+const KEPT = 0.8;
 
-/**
- * States that every one of the roots reaches within a few hops: the suite's set-up, a conftest, the library's barrel.
- * Most of what a test reaches lies behind them, and need not be worked out for each block again.
- */
-export function sharedStates(network: Network, roots: number[]): number[] {
-  const stamps = new Int32Array(network.firstOut.length * PHASES).fill(-1);
-  let shared: number[] | undefined;
-  for (const root of roots) {
-    const near = stampNear(network, root, stamps);
-    shared = shared?.filter((state) => stamps[state] === root) ?? near;
-    if (shared.length === 0) break;
-  }
-  return shared ?? [];
+/** Roots, and states that every one of them reaches. */
+export interface Party {
+  roots: number[];
+  states: number[];
 }
 
-function stampNear(network: Network, root: number, stamps: Int32Array): number[] {
-  const { to, gate, traits, firstOut, nextOut, graph } = network;
-  const near = [root * PHASES + USING];
-  for (let hop = 0, head = 0; hop < HOPS; hop++) {
-    for (const end = near.length; head < end && near.length < MOST_NEAR; head++) {
-      const state = near[head]!;
-      const kind = graph.kinds[state >> 2];
-      if (hop > 0 && kind !== 0 && kind !== LOAD) continue;
-      for (let edge = firstOut[state >> 2]!; edge !== END && near.length < MOST_NEAR; edge = nextOut[edge]!) {
-        const phase = NEXT_PHASE[(traits[edge]! & TIMING_MASK) * PHASES + (state & 3)]!;
-        const next = to[edge]! * PHASES + phase;
-        if (phase < 0 || gate[edge] !== NO_GATE || stamps[next] === root) continue;
-        stamps[next] = root;
-        near.push(next);
-      }
+/**
+ * Sorts roots by what they have in common: the suite's set-up, a conftest, a harness, the library's barrel. Most of what
+ * a test reaches lies behind those, and need not be worked out for each block again. It overwrites the spread.
+ */
+export function partiesOf(network: Network, roots: number[], spread: Spread): Party[] {
+  if (roots.length < WORTH_SHARING) return [{ roots, states: [] }];
+  const doors = doorsOf(roots, spread);
+  const leads = leadsTo(
+    network,
+    doors.map((state, index) => [state, 1 << index]),
+  );
+  const parties: Party[] = [];
+  let rest = roots;
+  for (;;) {
+    const party: Party = { roots: rest, states: [] };
+    for (const [index, state] of doors.entries()) {
+      const holders = party.roots.filter((root) => leads[root * PHASES + USING]! & (1 << index));
+      if (holders.length <= BLOCK || (party.states.length > 0 && holders.length < party.roots.length * KEPT)) continue;
+      party.roots = holders;
+      party.states.push(state);
     }
+    parties.push(party);
+    if (party.roots.length === rest.length) return parties;
+    const taken = new Set(party.roots);
+    rest = rest.filter((root) => !taken.has(root));
   }
-  return near.slice(1);
+}
+
+/** The states that many of a sample of the roots reach and that have the most behind them, the largest first. */
+function doorsOf(roots: number[], spread: Spread): number[] {
+  const sample = Array.from(
+    { length: BLOCK },
+    (_, index) => roots[Math.floor(((index + 0.5) * roots.length) / BLOCK)]!,
+  );
+  spread.share([]);
+  spread.run(sample, (index) => 1 << index);
+  const byCount = Array.from({ length: BLOCK + 1 }, (): number[] => []);
+  for (const state of spread.reached()) byCount[countBits(spread.bits[state]!)]!.push(state);
+  spread.share([]);
+  const doors: { state: number; behind: number }[] = [];
+  for (const states of byCount.slice(BLOCK / 4).reverse()) {
+    for (const state of states) if (spread.bits[state] === 0) doors.push({ state, behind: spread.shareAlso(state) });
+  }
+  doors.sort((one, other) => other.behind - one.behind);
+  return doors.slice(0, BLOCK).map(({ state }) => state);
+}
+
+function countBits(bits: number): number {
+  const pairs = bits - ((bits >>> 1) & 0x55555555);
+  const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
+  return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
 }

@@ -1,18 +1,33 @@
 import { NODE_KINDS } from "../model";
-import { NO_GATE, TIMING_MASK } from "../store";
+import { TIMING_MASK } from "../store";
 import { END, type Network } from "./network";
 import { ALL_PHASES, NEXT_PHASE, PHASES, USING } from "./phases";
+import { Ring } from "./ring";
 
+/** How many roots go through the graph together: the bits of an integer. */
+export const BLOCK = 32;
 const LOAD = NODE_KINDS.indexOf("load");
+const WAITING = 1;
+const TOUCHED = 2;
 
-/** Pushes one bit for each of up to 32 roots forward through the graph, until no gate opens any more. */
+/**
+ * Pushes one bit for each of up to 32 roots forward through the graph, until no gate opens any more. Gated edges are
+ * many and mostly shut, so they wait until the plain ones have brought together all the bits that they can.
+ */
 export class Spread {
   /** By state: the roots that reach it. */
   readonly bits: Int32Array;
   /** By node, for loading and for using: the roots for which it is open as a gate. */
   readonly open: Int32Array;
-  private readonly queued: Uint8Array;
-  private queue: number[] = [];
+  /** By state: 0, `WAITING` or `TOUCHED`. */
+  private readonly marks: Uint8Array;
+  private readonly plain: Ring;
+  /** The states that have got bits since gates were last looked at, and those bits. */
+  private readonly gated: Ring;
+  private readonly unseen: Int32Array;
+  /** The states that this run has changed. */
+  private readonly touched: Int32Array;
+  private touchedCount = 0;
   private opened: number[] = [];
 
   /** `relevant` holds, by node, the phases that are worth entering: all of them, unless given. */
@@ -20,51 +35,43 @@ export class Spread {
     private readonly network: Network,
     private readonly relevant: Uint8Array = new Uint8Array(network.graph.size).fill(ALL_PHASES),
   ) {
-    this.bits = new Int32Array(relevant.length * PHASES);
+    const states = relevant.length * PHASES;
+    this.bits = new Int32Array(states);
     this.open = new Int32Array(relevant.length * 2);
-    this.queued = new Uint8Array(relevant.length * PHASES);
+    this.marks = new Uint8Array(states);
+    this.plain = new Ring(states);
+    this.gated = new Ring(states);
+    this.unseen = new Int32Array(states);
+    this.touched = new Int32Array(states);
   }
 
   /** Takes states, and all that they lead to, as reached by every root of the runs that follow. */
   share(states: number[]): void {
     this.bits.fill(0);
     this.open.fill(0);
-    this.queue = [];
-    for (const state of states) this.enter(state, -1);
-    this.settle();
-    this.queue = [];
+    this.marks.fill(0);
+    this.touchedCount = 0;
+    for (const state of states) this.shareAlso(state);
     this.opened = [];
+  }
+
+  /** Adds to what is shared, before any run. Returns how many states that adds. */
+  shareAlso(state: number): number {
+    this.enter(state, -1);
+    this.settle();
+    const added = this.touchedCount;
+    this.touchedCount = 0;
+    this.opened = [];
+    return added;
   }
 
   /** Forgets the last run. Each root gets the bits that `bitsOf` gives for its index. */
   run(roots: number[], bitsOf: (index: number) => number): void {
-    for (const state of this.queue) this.bits[state] = 0;
-    for (const slot of this.opened) this.open[slot] = 0;
-    this.queue = [];
-    this.opened = [];
-    for (const [index, root] of roots.entries()) this.enter(root * PHASES + USING, bitsOf(index));
+    this.forget();
+    roots.forEach((root, index) => {
+      this.enter(root * PHASES + USING, bitsOf(index));
+    });
     this.settle();
-  }
-
-  private settle(): void {
-    const { bits, open, queued, queue } = this;
-    const { gate, firstOut, nextOut } = this.network;
-    for (let head = 0; head < queue.length; head++) {
-      const state = queue[head]!;
-      const node = state >> 2;
-      const phase = state & 3;
-      const carried = bits[state]!;
-      queued[state] = 0;
-      for (let edge = firstOut[node]!; edge !== END; edge = nextOut[edge]!) {
-        const passing = gate[edge] === NO_GATE ? carried : carried & open[gateSlot(gate[edge]!, phase)]!;
-        if (passing !== 0) this.cross(edge, phase, passing);
-      }
-      if (this.network.firstGated[node] === END) continue;
-      // That a module is loaded holds in every phase.
-      const isLoad = this.network.graph.kinds[node] === LOAD;
-      if (isLoad || phase === USING) this.openGate(node, USING, PHASES, carried);
-      if (isLoad || phase !== USING) this.openGate(node, 0, USING, carried);
-    }
   }
 
   /** The roots that reach a node, in any phase. */
@@ -73,33 +80,96 @@ export class Spread {
     return bits[node * PHASES]! | bits[node * PHASES + 1]! | bits[node * PHASES + 2]! | bits[node * PHASES + 3]!;
   }
 
+  /** The states that the last run reached beyond what is shared, the first reached first. */
+  reached(): Int32Array {
+    return this.touched.slice(0, this.touchedCount);
+  }
+
+  private forget(): void {
+    const { bits, marks, touched, touchedCount } = this;
+    for (let index = 0; index < touchedCount; index++) {
+      bits[touched[index]!] = 0;
+      marks[touched[index]!] = 0;
+    }
+    for (const slot of this.opened) this.open[slot] = 0;
+    this.touchedCount = 0;
+    this.opened = [];
+  }
+
+  private settle(): void {
+    const { plain, gated } = this;
+    while (plain.head !== plain.tail || gated.head !== gated.tail) {
+      while (plain.head !== plain.tail) this.followPlain(plain.shift());
+      for (const end = gated.tail; gated.head !== end; ) this.followGated(gated.shift());
+    }
+  }
+
+  private followPlain(state: number): void {
+    const { bits, relevant } = this;
+    const { to, traits, firstPlain, nextOut } = this.network;
+    const carried = bits[state]!;
+    const phase = state & 3;
+    this.marks[state] = TOUCHED;
+    for (let edge = firstPlain[state >> 2]!; edge !== END; edge = nextOut[edge]!) {
+      const next = NEXT_PHASE[((traits[edge]! & TIMING_MASK) << 2) | phase]!;
+      const target = to[edge]!;
+      if (next >= 0 && (carried & ~bits[(target << 2) | next]!) !== 0 && relevant[target]! & (1 << next))
+        this.enter((target << 2) | next, carried);
+    }
+  }
+
+  private followGated(state: number): void {
+    const { open } = this;
+    const { gate, firstGuarded, nextOut, firstGated } = this.network;
+    const node = state >> 2;
+    const phase = state & 3;
+    const carried = this.unseen[state]!;
+    const side = phase === USING ? 1 : 0;
+    this.unseen[state] = 0;
+    for (let edge = firstGuarded[node]!; edge !== END; edge = nextOut[edge]!) {
+      const passing = carried & open[gate[edge]! * 2 + side]!;
+      if (passing !== 0) this.cross(edge, phase, passing);
+    }
+    if (firstGated[node] === END) return;
+    // That a module is loaded holds in every phase.
+    const isLoad = this.network.graph.kinds[node] === LOAD;
+    if (isLoad || phase === USING) this.openGate(node, USING, PHASES, carried);
+    if (isLoad || phase !== USING) this.openGate(node, 0, USING, carried);
+  }
+
   private openGate(node: number, firstPhase: number, endPhase: number, carried: number): void {
+    const { bits } = this;
     const { from, firstGated, nextGated } = this.network;
     const slot = gateSlot(node, firstPhase);
     const opened = carried & ~this.open[slot]!;
     if (opened === 0) return;
+    if (this.open[slot] === 0) this.opened.push(slot);
     this.open[slot]! |= opened;
-    this.opened.push(slot);
     for (let edge = firstGated[node]!; edge !== END; edge = nextGated[edge]!) {
       for (let phase = firstPhase; phase < endPhase; phase++) {
-        const passing = this.bits[from[edge]! * PHASES + phase]! & opened;
+        const passing = bits[(from[edge]! << 2) | phase]! & opened;
         if (passing !== 0) this.cross(edge, phase, passing);
       }
     }
   }
 
   private cross(edge: number, phase: number, passing: number): void {
-    const next = NEXT_PHASE[(this.network.traits[edge]! & TIMING_MASK) * PHASES + phase]!;
+    const next = NEXT_PHASE[((this.network.traits[edge]! & TIMING_MASK) << 2) | phase]!;
     const target = this.network.to[edge]!;
-    if (next >= 0 && this.relevant[target]! & (1 << next)) this.enter(target * PHASES + next, passing);
+    if (next >= 0 && this.relevant[target]! & (1 << next)) this.enter((target << 2) | next, passing);
   }
 
   private enter(state: number, passing: number): void {
-    if ((passing & ~this.bits[state]!) === 0) return;
-    this.bits[state]! |= passing;
-    if (this.queued[state]) return;
-    this.queued[state] = 1;
-    this.queue.push(state);
+    const { bits, marks, unseen, network } = this;
+    const fresh = passing & ~bits[state]!;
+    if (fresh === 0) return;
+    bits[state]! |= fresh;
+    if (marks[state] === 0) this.touched[this.touchedCount++] = state;
+    if (marks[state] !== WAITING) this.plain.push(state);
+    marks[state] = WAITING;
+    if (network.firstGuarded[state >> 2] === END && network.firstGated[state >> 2] === END) return;
+    if (unseen[state] === 0) this.gated.push(state);
+    unseen[state]! |= fresh;
   }
 }
 

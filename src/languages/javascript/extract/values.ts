@@ -189,6 +189,6 @@ function isResolve(callee: Node): boolean {
   return inner.object.type === "MetaProperty" || namesOf(inner.object)?.join() === "require";
 }
 
-function deeper({ depth, items, literals }: Budget): Budget {
-  return { depth: depth - 1, items, literals };
+function deeper({ depth, functions, literals }: Budget): Budget {
+  return { depth: depth - 1, functions, literals };
 }
