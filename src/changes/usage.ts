@@ -5,7 +5,7 @@ import { nameOf } from "../base/paths";
 import { languageOf } from "../graph/facts";
 import { ANY_SCRIPT, commandKey, fileKey, loadKey, pathKey, ROOT, runKey, suiteKey } from "../graph/keys";
 import type { Suite } from "../graph/plugins";
-import { findUser } from "../graph/reach/cone";
+import { hasUser } from "../graph/reach/cone";
 import { networkOf } from "../graph/reach/network";
 import { suitesOwning } from "../graph/suites";
 import { claimsItsFolder } from "./claims";
@@ -14,6 +14,7 @@ import type { Names, Naming } from "./names";
 /** How the rest of the repository gets at one file. */
 export class Usage {
   readonly isSource: boolean;
+  private discovered: boolean | undefined;
 
   constructor(
     private readonly analysis: Analysis,
@@ -50,11 +51,16 @@ export class Usage {
   isReachedByTest(nodes: number[]): boolean {
     const { graph, users } = this.analysis;
     const isUser = (node: number): boolean => graph.kindOf(node) === "test" || users?.has(node) === true;
-    return nodes.length > 0 && findUser(networkOf(graph), nodes, isUser) >= 0;
+    return nodes.length > 0 && hasUser(networkOf(graph), nodes, isUser);
   }
 
   /** Whether something known loads this source file: a test, an entry point, a script, or a file that the config settles. */
   isDiscovered(): boolean {
+    this.discovered ??= this.hasKnownUser();
+    return this.discovered;
+  }
+
+  private hasKnownUser(): boolean {
     const { graph, project, config, after } = this.analysis;
     if (suitesOwning(project, this.path).length > 0 || claimsItsFolder(graph, this.path)) return true;
     const own = this.loadNodes();
@@ -67,7 +73,7 @@ export class Usage {
       const file = graph.nameOfUnit(graph.unitOf(node));
       return isFurniture(file) || matchesAny(file, [...config.ignore, ...config.rules.flatMap((rule) => rule.changed)]);
     };
-    return findUser(networkOf(graph), [...own, ...this.find(...aliases)], isKnown, true) >= 0;
+    return hasUser(networkOf(graph), [...own, ...this.find(...aliases)], isKnown, true);
   }
 
   /** The suites with a test that may load the file. */
@@ -79,7 +85,7 @@ export class Usage {
     const importers = this.loadNodes().flatMap((load) => network.sourcesOf(load).filter((node) => node !== run));
     return suites.filter((suite) => {
       const tests = new Set(network.sourcesOf(graph.find(suiteKey(suite.id))));
-      return findUser(network, importers, (node) => tests.has(node)) >= 0;
+      return hasUser(network, importers, (node) => tests.has(node));
     });
   }
 

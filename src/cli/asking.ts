@@ -10,7 +10,7 @@ import type { Selection, Shard } from "../selection/model";
 import { parseShard } from "../selection/shards";
 import { type Arguments, type Flags, GENERAL, inGroup } from "./command";
 import { type Progress, progressBar } from "./output";
-import { tuneForIndexing } from "./tuning";
+import { tuneForShortRun } from "./tuning";
 
 const COMPARED = "What to compare";
 
@@ -108,7 +108,7 @@ function indexingProgress(): Progress {
   return {
     clear: bar.clear,
     update(done, total) {
-      tuneForIndexing(done, total);
+      if (done === 0) tuneForShortRun(total);
       bar.update(done, total);
     },
   };

@@ -1,14 +1,19 @@
-/** Fewer files than this are indexed before the optimiser has done much. */
+/** With fewer files than this to index, a larger young generation costs more to touch than it saves. */
 const MANY_FILES = 100;
 
 /**
- * Turns V8's inlining off while many files are indexed. Inlining the recursive walkers costs a fifth of a cold run's
- * CPU time, which the workers need, and gains nothing in so short a run. The library leaves its host's flags alone.
+ * Suits V8 to a run of a few seconds. Inlining the recursive walkers costs a fifth of the CPU time and gains nothing so
+ * soon, and a parallel scavenge waits for threads that are busy compiling. The library leaves its host's flags alone.
  */
-export function tuneForIndexing(done: number, total: number): void {
-  if (total < MANY_FILES || (done !== 0 && done !== total - 1)) return;
+export function tuneForShortRun(files: number): void {
   const { setFlagsFromString } = require("node:v8") as typeof import("node:v8");
-  // It is turned on again because stored bytecode is only accepted under the flags that it was written with.
-  setFlagsFromString(done === 0 ? "--no-turbo-inlining" : "--turbo-inlining");
-  setFlagsFromString(`--semi-space-growth-factor=${done === 0 ? 16 : 2}`);
+  setFlagsFromString("--no-turbo-inlining --no-parallel-scavenge");
+  if (files >= MANY_FILES) setFlagsFromString("--semi-space-growth-factor=16");
+  if (!process.listeners("exit").includes(restoreFlags)) process.prependOnceListener("exit", restoreFlags);
+}
+
+/** Stored bytecode is only accepted under the flags that it was written with. */
+function restoreFlags(): void {
+  const { setFlagsFromString } = require("node:v8") as typeof import("node:v8");
+  setFlagsFromString("--turbo-inlining --parallel-scavenge --semi-space-growth-factor=2");
 }

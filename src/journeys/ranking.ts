@@ -1,7 +1,7 @@
 import type { Analysis } from "../analysis/analyse";
 import { groupBy, unique } from "../base/collections";
 import type { Reason } from "../changes/reason";
-import { findUser } from "../graph/reach/cone";
+import { hasUser } from "../graph/reach/cone";
 import { networkOf } from "../graph/reach/network";
 import { VERIFY_MANUALLY } from "../report/text";
 import { directUsers } from "../report/users";
@@ -177,13 +177,13 @@ function confinedFiles({ analysis: { graph }, changes }: Selection, entries: Res
         registered.has(node) ||
         graph.kindOf(node) === "test" ||
         (graph.unitOf(node) >= 0 && graph.nameOfUnit(graph.unitOf(node)) !== file);
-      return findUser(
+      return hasUser(
         networkOf(graph),
         symbols.map(({ node }) => node),
         isOutside,
-      ) < 0
-        ? [file]
-        : [];
+      )
+        ? []
+        : [file];
     }),
   );
 }

@@ -10,6 +10,12 @@ export function coneOf(network: Network, targets: Iterable<number>): Uint8Array 
   return searchBack(network, targets, false);
 }
 
+/** The cone, unless it has more than `most` nodes. */
+export function smallCone(network: Network, targets: Iterable<number>, most: number): Uint8Array | undefined {
+  const cone = searchBack(network, targets, false, most);
+  return cone.length > 0 ? cone : undefined;
+}
+
 /** The cone, and all that could open a gate in it. No other state can affect which roots reach the targets. */
 export function coneWithGates(network: Network, targets: Iterable<number>): Uint8Array {
   return searchBack(network, targets, true);
@@ -19,17 +25,21 @@ export function isInCone(cone: Uint8Array, root: number): boolean {
   return (cone[root]! & USING_BIT) !== 0;
 }
 
-function searchBack(network: Network, targets: Iterable<number>, withGates: boolean): Uint8Array {
+/** Gives up, with an empty array, once it has met more than `most` nodes. */
+function searchBack(network: Network, targets: Iterable<number>, withGates: boolean, most = Infinity): Uint8Array {
   const { from, gate, traits, firstIn, nextIn } = network;
   const cone = new Uint8Array(firstIn.length);
   const pending = [...targets];
   for (const target of pending) cone[target] = ALL_PHASES;
+  let met = 0;
   for (let node = pending.pop(); node !== undefined; node = pending.pop()) {
+    if (met > most) return new Uint8Array(0);
     const phases = cone[node]!;
     for (let edge = firstIn[node]!; edge !== END; edge = nextIn[edge]!) {
       const source = from[edge]!;
       const before = PHASES_BEFORE[((traits[edge]! & TIMING_MASK) << PHASES) | phases]!;
       if (before & ~cone[source]!) {
+        if (cone[source] === 0) met++;
         cone[source]! |= before;
         pending.push(source);
       }
@@ -43,26 +53,29 @@ function searchBack(network: Network, targets: Iterable<number>, withGates: bool
 }
 
 /**
- * The nearest node that could lead to a target and passes a test, ignoring gates and timing; or -1. `firmly` leaves out
+ * Whether some node that could lead to a target passes a test, ignoring gates and timing. `firmly` leaves out
  * conditional edges, and goes from a gated edge to its gate: a method is used by whoever has its class, and not by every
  * caller of its name.
  */
-export function findUser(
+export function hasUser(
   network: Network,
   targets: number[],
   accepts: (node: number) => boolean,
   firmly = false,
-): number {
+): boolean {
   const { gate } = network.graph.columns;
-  const seen = new Set(targets);
-  const anySource = network.graph.find(ANY_SOURCE);
-  for (const node of seen) {
-    if (node === anySource) continue;
-    if (accepts(node)) return node;
+  const seen = new Set([...targets, network.graph.find(ANY_SOURCE)]);
+  const pending = [...targets];
+  // Depth first, since tests are at the far ends.
+  for (let node = pending.pop(); node !== undefined; node = pending.pop()) {
+    if (accepts(node)) return true;
     for (let edge = network.firstIn[node]!; edge !== END; edge = network.nextIn[edge]!) {
-      if (!firmly || gate[edge] === NO_GATE) seen.add(network.from[edge]!);
-      else if (network.gate[edge] !== NO_GATE) seen.add(gate[edge]!);
+      const isPlain = !firmly || gate[edge] === NO_GATE;
+      if (!isPlain && network.gate[edge] === NO_GATE) continue;
+      const user = isPlain ? network.from[edge]! : gate[edge]!;
+      if (!seen.has(user)) pending.push(user);
+      seen.add(user);
     }
   }
-  return -1;
+  return false;
 }

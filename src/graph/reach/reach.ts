@@ -1,7 +1,7 @@
 import { inChunks } from "../../base/collections";
 import type { Graph } from "../graph";
 import { type Hop, Tracer } from "./chains";
-import { coneOf, isInCone } from "./cone";
+import { isInCone, smallCone } from "./cone";
 import { type Network, networkOf } from "./network";
 import { partiesOf } from "./shared";
 import { sift } from "./sift";
@@ -18,6 +18,9 @@ export interface Reach {
 
 /** A gated way has at best this level, that of a name which only one symbol has. */
 const BEST_GATED_LEVEL = 1;
+/** A cone that takes in more than this part of a large graph rules out too few roots to be worth finishing. */
+const SMALL_CONE = 8;
+const MANY_NODES = 1000;
 
 /** Which roots (tests, entry points) reach any of the targets, and how. */
 export function reach(graph: Graph, roots: number[], targets: number[], deadline = Number.POSITIVE_INFINITY): Reach {
@@ -28,8 +31,9 @@ export function reach(graph: Graph, roots: number[], targets: number[], deadline
   const finish = (complete: boolean): Reach => ({ chains, visited: search.visited.size, complete });
   search.traceUngated(roots);
 
-  const cone = coneOf(network, targets);
-  const doubtful = roots.filter((root) => isInCone(cone, root) && (chains.get(root)?.level ?? 3) > BEST_GATED_LEVEL);
+  const unsure = roots.filter((root) => (chains.get(root)?.level ?? 3) > BEST_GATED_LEVEL);
+  const cone = unsure.length > 0 ? smallCone(network, targets, graph.size / SMALL_CONE + MANY_NODES) : undefined;
+  const doubtful = cone ? unsure.filter((root) => isInCone(cone, root)) : unsure;
   if (doubtful.length === 0) return finish(performance.now() <= deadline);
 
   const spread = new Spread(network);
