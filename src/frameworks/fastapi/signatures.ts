@@ -1,12 +1,10 @@
 /** Signatures parameter by parameter, which the facts do not keep. Only files with handlers or dependencies are asked. */
 import { defineQuery, type Project } from "../../graph/project";
-import { SourceError } from "../../graph/source-error";
 import { toExpr } from "../../languages/python/extract/expr";
 import { Scope } from "../../languages/python/extract/scope";
-import { decodePython } from "../../languages/python/syntax/decode";
-import { parsePython } from "../../languages/python/syntax/parser";
 import type { Expression, Statement } from "../../languages/python/syntax/tree";
 import type { Expr } from "../../linking/expression";
+import { statementsOf } from "../python-web/syntax";
 
 export interface Parameter {
   name: string;
@@ -49,11 +47,7 @@ const declaredIn = defineQuery("fastapi signatures in", (project, path: string):
       }
     }
   };
-  try {
-    read(parsePython(decodePython(project.bytes(path) ?? Buffer.alloc(0))).body, "");
-  } catch (error) {
-    if (!(error instanceof SourceError)) throw error;
-  }
+  read(statementsOf(project, path), "");
   return declared;
 });
 

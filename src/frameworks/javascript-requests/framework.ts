@@ -1,23 +1,23 @@
-import { factsOf, traitsOf } from "../../graph/facts";
+import { factsOf } from "../../graph/facts";
 import { HOLE, loadKey } from "../../graph/keys";
 import type { Framework } from "../../graph/plugins";
 import { defineQuery } from "../../graph/project";
 import { suitesOwning } from "../../graph/suites";
-import { type Call, type Facts, JAVASCRIPT } from "../../languages/javascript/facts";
+import { type Facts, JAVASCRIPT } from "../../languages/javascript/facts";
 import type { JavaScriptFile } from "../../languages/javascript/link/file";
 import { SPACE } from "../../languages/javascript/link/keys";
-import { MARKERS } from "../../languages/javascript/markers";
 import { resolveImport } from "../../languages/javascript/resolve/resolve";
 import { memberKey } from "../../linking/members";
 import { BROWSER, linkRequest } from "../../linking/routes";
-import { combineTexts, textsOf, type Value } from "../../linking/value";
+import { textsOf } from "../../linking/value";
 import { linkAnyRoute } from "../javascript-servers/any-route";
 import { hasServers } from "../javascript-servers/mounts";
-import { lastName, methodCalled, registrationOf } from "../javascript-servers/registrations";
-import { isCertain, routersOf } from "../javascript-servers/routers";
+import { lastName, methodCalled } from "../javascript-servers/registrations";
 import { linkApps } from "./apps";
-import { opensPage, requestOf } from "./calls";
+import { opensPage } from "./calls";
 import { INTERACTION, linkClickable, shownBy } from "./links";
+import { isGeneratedClient, madeBy, withoutPlaceholders } from "./made";
+import { linkWrappers } from "./wrappers/callers";
 
 /** What a test can do to a page that may lead to another. */
 const ACTIONS =
@@ -30,29 +30,21 @@ export const javascriptRequests: Framework<JavaScriptFile> = {
   link(file) {
     const { project, path } = file;
     const isTest = suitesOwning(project, path).length > 0;
-    const isGenerated = traitsOf(project, path)?.tags?.includes(MARKERS.generatedClient) ?? false;
+    const gates = linkWrappers(file);
     const requesting = new Set<number>();
     for (const call of file.calls) {
-      const made = requestOf(file, call, isTest);
-      if (!made || (hasServers(project) && isRegistration(file, call))) continue;
-      // A generated client's operations name their paths, so its core needs no guess.
-      if (isGenerated && textsOf(made.url).some((text) => !/\w/.test(text))) continue;
+      const made = madeBy(file, call);
+      if (!made) continue;
       requesting.add(call.unit);
-      const url = withoutPlaceholders(made.url);
-      const { method, transport } = made;
+      const { url, method, transport } = made;
       file.atCall(call, (site) => {
         if (opensPage(call)) site.out.edge(site.from, BROWSER, "drives", site.line, { timing: "escapes" });
         if (transport === "click") linkClickable(site, url);
         else if (transport === "link") linkRequest({ ...site, from: shownBy(site) }, { url, method, transport });
-        else
-          linkRequest(site, {
-            url,
-            method,
-            transport: transport === "network" && isInProcess(file, call) ? "process" : transport,
-          });
+        else linkRequest(site, { url, method, transport, gate: gates.get(call) });
       });
     }
-    if (isGenerated) linkOperations(file, requesting);
+    if (isGeneratedClient(file)) linkOperations(file, requesting);
     if (isTest && requesting.size === 0 && hasServers(project)) linkUnseenClient(file);
   },
   linkProject(project, out) {
@@ -60,26 +52,6 @@ export const javascriptRequests: Framework<JavaScriptFile> = {
     linkApps(project, out);
   },
 };
-
-/** `api.post("/cart", item)` on a parameter may be either, and then counts as both. */
-function isRegistration(file: JavaScriptFile, call: Call): boolean {
-  const last = call.args.at(-1);
-  const isLiteral = Array.isArray(last) && last[0] === "function";
-  const routers = registrationOf(file, call)?.routers;
-  return (
-    routers !== undefined &&
-    (isLiteral || routers.every(isCertain) || !/^(api|server|instance)/.test(lastName(methodCalled(call)?.[0])))
-  );
-}
-
-function isInProcess(file: JavaScriptFile, call: Call): boolean {
-  return hasServers(file.project) && routersOf(file, methodCalled(call)?.[0], call.unit).some(isCertain);
-}
-
-/** A generated client fills in `/items/{id}` later. */
-function withoutPlaceholders(url: Value): Value {
-  return combineTexts([url], ([text]) => text!.replace(/\{\w+\}/g, HOLE));
-}
 
 /** Some generators put an operation's path in a variable, and hand that to the client's core. */
 function linkOperations(file: JavaScriptFile, requesting: Set<number>): void {

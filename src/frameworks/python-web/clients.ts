@@ -12,6 +12,7 @@ import { BROWSER, linkRequest, linkRouteName, namedUrl, type Request } from "../
 import { NAME_MARK } from "../../linking/routes/patterns";
 import { combineTexts, isKind, optionsOf, textsOf, type Value } from "../../linking/value";
 import { namesIn } from "../pytest/requests";
+import { withAttributes } from "./attributes";
 import { ALL_ROUTES } from "./routing";
 import { linkTemplateUrls } from "./templates";
 import { linkWaysToApp, NETWORK_CLIENT, WAY_TO_APP } from "./ways-to-app";
@@ -79,7 +80,8 @@ function linkSite(file: PythonFile, site: Site): void {
     const given = keyword(call, "path") ?? argument(call, takesMethod ? 1 : 0, "url");
     if (given === undefined && keyword(call, "**") === undefined && call.args.length === 0) return;
     const method = takesMethod ? value(argument(call, 0, "method")) : VERBS.test(name) ? name : null;
-    linkClientCall(file, site, { method, url: value(given) });
+    const url = file.evaluate(given, withAttributes(file, withParameters(file, symbol), given));
+    linkClientCall(file, site, { method, url });
   }
 }
 
