@@ -7,7 +7,6 @@ import { reach } from "../../src/graph/reach/reach";
 import { GraphStore } from "../../src/graph/store";
 
 const NODES = 14;
-const TESTS = 40;
 const isLoad = (node) => node < 3;
 
 /** The phase after an edge, written out again from the table in model.ts. 3 is "using". */
@@ -27,6 +26,7 @@ function crossedBy(root, edges) {
   for (let size = -1; size !== reached.size; ) {
     size = reached.size;
     edges.forEach(({ from, to, timing, gate }, index) => {
+      if (from >= NODES && from !== root) return;
       for (const phase of [0, 1, 2, 3]) {
         if (
           !reached.has(`${from} ${phase}`) ||
@@ -52,23 +52,29 @@ const edgeFrom = (from) =>
     confidence: fc.constantFrom(...CONFIDENCES),
   });
 
-test("reach agrees with a walk from each test on its own, and every chain is live for its test", () => {
+// With many tests, they are first sifted in groups and sorted by what they share.
+test.for([
+  [40, 150],
+  [450, 40],
+])("reach agrees with a walk from each of %i tests, and every chain is live for its test", ([size, numRuns]) => {
   const graphs = fc.tuple(
     fc.array(edgeFrom(node), { maxLength: 40, size: "max" }),
-    fc.array(edgeFrom(fc.integer({ min: NODES, max: NODES + TESTS - 1 })), { maxLength: 90, size: "max" }),
-    node,
+    fc.array(edgeFrom(fc.integer({ min: NODES, max: NODES + size - 1 })), { maxLength: 2 * size, size: "max" }),
+    fc.array(fc.tuple(node, fc.constantFrom("loads", "runs")), { minLength: 1, maxLength: 3 }),
     node,
   );
   fc.assert(
     fc.property(graphs, ([inner, outer, common, target]) => {
-      const tests = Array.from({ length: TESTS }, (_, index) => NODES + index);
-      const edges = [...inner, ...outer, ...tests.map((from) => ({ from, to: common, timing: "loads" }))].filter(
-        ({ from, to }) => from !== to,
-      );
+      const tests = Array.from({ length: size }, (_, index) => NODES + index);
+      const shared = tests.map((from, index) => {
+        const [to, timing] = common[Math.floor((index / size) * common.length)];
+        return { from, to, timing };
+      });
+      const edges = [...inner, ...outer, ...shared].filter(({ from, to }) => from !== to);
       const store = new GraphStore();
       for (const { from, to, gate, ...options } of edges)
         store.edge(`n${from}`, `n${to}`, "uses", 1, { ...options, gate: gate === undefined ? gate : `n${gate}` });
-      for (let each = 0; each < NODES + TESTS; each++) {
+      for (let each = 0; each < NODES + size; each++) {
         store.declare(`n${each}`, {
           kind: each >= NODES ? "test" : isLoad(each) ? "load" : "function",
           id: "",
@@ -89,6 +95,6 @@ test("reach agrees with a walk from each test on its own, and every chain is liv
         if (chain) expect(hopsOf(chain).filter((hop) => hop.next && !crossed.has(hop.edge))).toEqual([]);
       }
     }),
-    { seed: 1, numRuns: 150 },
+    { seed: 1, numRuns },
   );
 });

@@ -4,11 +4,12 @@ import type { Declaration } from "../../../graph/model";
 import { classValueKey } from "../../../linking/members";
 import { type PythonSymbol, parentOf } from "../facts";
 import type { PythonFile } from "../file";
-import { attributeKey, IMPORT_PROBE, keyedKey, readKey } from "../keys";
+import { attributeKey, keyedKey, readKey } from "../keys";
 import { classInfo } from "../resolve/classes";
 import { packageAbove } from "../resolve/modules";
 import { linkPythonClass } from "./classes";
 import { linkExports } from "./exports";
+import { linkImportHook } from "./import-hook";
 import { PASSIVE_BASE } from "./known";
 import { loadPrint } from "./load";
 import { linkStep } from "./steps";
@@ -38,6 +39,7 @@ export function linkPython(file: PythonFile): void {
     print: facts.opaque ? facts.symbols[0]!.print : loadPrint(file, inOrder),
   });
   linkExports(file);
+  if (!ignoredDecorator(file, file.symbol("__getattr__") ?? {})) linkImportHook(file);
 }
 
 /** Returns what the symbol's definition adds to the fingerprint of the module's load. */
@@ -51,10 +53,6 @@ function linkSymbol(file: PythonFile, symbol: PythonSymbol): { line: number; pri
   const ignoredBy = ignoredDecorator(file, symbol);
   out.declare(key, ignoredBy === undefined ? declaration : { ...declaration, ignoredBy });
   linkUses(file, key, symbol, symbol);
-  if (symbol.name === "__getattr__" && kind === "function" && ignoredBy === undefined) {
-    const probe = { name: IMPORT_PROBE };
-    out.declare(file.keyOf(probe), { kind: "variable", id: file.idOf(probe), line, print, minor: true, quiet: true });
-  }
   if (kind === "variable") {
     out.edge(readKey(key), keyedKey(key), "is", line);
     out.edge(keyedKey(key), key, "is", line);
@@ -108,7 +106,7 @@ function linkDocstring(file: PythonFile, symbol: PythonSymbol, isPublished: bool
 }
 
 /** `ignore-decorators` entries match the end of a decorator's name, as written or as imported. */
-function ignoredDecorator(file: PythonFile, { steps }: PythonSymbol): string | undefined {
+function ignoredDecorator(file: PythonFile, { steps }: Pick<PythonSymbol, "steps">): string | undefined {
   const decorators = steps?.filter(({ role }) => role === "decorator") ?? [];
   const ignored = decorators.length > 0 ? file.project.settings["ignore-decorators"] : [];
   if (ignored.length === 0) return undefined;

@@ -209,7 +209,7 @@ export function linkImport(file: PythonFile, from: string, use: ImportUse): void
 
 /**
  * A `from` import calls the module's `__getattr__`, even for a name that is there. A package's hook often leads to all
- * that it loads lazily, so only its own code counts.
+ * that it loads lazily, so only its own code counts, and the modules that have a name which is asked for.
  *
  *     from shop.cart import total     # asks for `__path__`
  *     from shop import cart           # asks for `cart` before loading it
@@ -222,7 +222,14 @@ function linkImportProbe(place: Place, use: ImportUse): void {
     if (target.kind !== "module" || !target.file) continue;
     if (!outlineOf(file.project, target.file).bindings.has("__getattr__")) continue;
     if (target.folder === undefined) linkLookupHook(place, target.file);
-    else if (names[0] === "*" || modulesLoaded(file, use).some((path) => path !== target.file))
-      file.out.edge(from, symbolKey(target.file, IMPORT_PROBE), "calls", line);
+    else {
+      const lazy = names.filter((name) =>
+        file.resolve(`${module}:${name}`).some((each) => each.target.kind === "missing"),
+      );
+      if (names[0] === "*" || lazy.length > 0 || modulesLoaded(file, use).some((path) => path !== target.file))
+        file.out.edge(from, symbolKey(target.file, IMPORT_PROBE), "calls", line);
+      for (const name of lazy)
+        file.out.edge(from, topLevelKey(name), "imports", line, { timing: "loads", confidence: 0.5 });
+    }
   }
 }
