@@ -1,7 +1,7 @@
 // What `run --all --record` costs in a repository, as a multiple of `run --all` in the same run.
 // Usage: node bench/recording.mjs REPOSITORY [ROUNDS] [-- RUNNER ARGUMENTS]
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -22,7 +22,9 @@ function cpuSeconds(...flags) {
   const argv = ["-c", '"$@" >&2; times', "sh", process.execPath, command, "run", "--all", ...flags, ...extra];
   const { stdout, stderr } = spawnSync("sh", argv, { cwd, env, encoding: "utf8", maxBuffer: 2 ** 30 });
   if (flags.length > 0 && !/Recorded \d|vouches for no test/.test(stderr)) throw new Error(stderr.slice(-2000));
-  rmSync(join(cache, "recordings"), { recursive: true, force: true });
+  // Each is a first recording, which has to outline every file.
+  for (const name of readdirSync(cache).filter((each) => /^(recordings|outlines-)/.test(each)))
+    rmSync(join(cache, name), { recursive: true });
   return [...stdout.matchAll(/(\d+)m([\d.]+)s/g)].reduce(
     (sum, [, minutes, seconds]) => sum + minutes * 60 + Number(seconds),
     0,

@@ -17,7 +17,7 @@ export const pytest: Runner<PytestSettings> = {
   essence,
   linkFile: linkDoctestFile,
   plain: nodeIds,
-  keepGoing: ["--continue-on-collection-errors", "--maxfail=0"],
+  keepGoing: ["--continue-on-collection-errors", "--maxfail=0", "--tb=no"],
   launch: launchPytest,
   record: pytestRecorder,
 };
