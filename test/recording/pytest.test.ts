@@ -189,6 +189,10 @@ describe("work that is done once for many tests", () => {
       "class Box(dict):\n    def fetch(self, key):\n        if key not in self:\n            self[key] = build()\n        return self[key]\n\nBOX = Box()\n\ndef get():\n    return BOX.fetch('it')\n",
     "a table that is handed in":
       "TABLE = {}\n\ndef look_up(table, key):\n    if key not in table:\n        table[key] = build()\n    return table[key]\n\ndef get():\n    return look_up(TABLE, 'it')\n",
+    "a closure that is handed out":
+      "def make():\n    it = None\n    def fetch():\n        nonlocal it\n        if it is None:\n            it = build()\n        return it\n    return lambda: fetch()\n\nget = make()\n",
+    "a module's table that a local helper fills":
+      "TABLE = {}\n\ndef get():\n    table = TABLE\n    def fill():\n        table['it'] = build()\n    if not TABLE:\n        fill()\n    return TABLE['it']\n",
     "code that runs at load": "IT = build()\n\ndef get():\n    return IT\n",
   };
   const lib = (shape) =>
@@ -211,6 +215,14 @@ describe("work that is done once for many tests", () => {
       "from lib import Box\n\ndef test_empty():\n    Box(None).fetch()\n\ndef test_full():\n    Box(1).fetch()\n";
     const repo = recorded(context, { "lib.py": lib(box), "test_lib.py": tests });
     expect(chosen(repo.edit("lib.py", "return 1", "return 2"))).toEqual(["test_empty"]);
+  });
+
+  test("a closure that ends with its call is not shared", (context) => {
+    const walk =
+      "def walk(depth):\n    seen, total = [], 0\n    def step(n):\n        nonlocal total\n        if n:\n            total = build()\n            seen.append(n)\n            step(n - 1)\n    step(depth)\n";
+    const tests = "from lib import walk\n\ndef test_deep():\n    walk(2)\n\ndef test_flat():\n    walk(0)\n";
+    const repo = recorded(context, { "lib.py": lib(walk), "test_lib.py": tests });
+    expect(chosen(repo.edit("lib.py", "return 1", "return 2"))).toEqual(["test_deep"]);
   });
 
   test("a wide fixture counts, with its teardown, for the tests that use it", (context) => {

@@ -1,8 +1,9 @@
 import { addTo, groupBy } from "../../base/collections";
-import type { Module, Statement } from "../../languages/python/syntax/tree";
+import type { FunctionDef, Module, Statement } from "../../languages/python/syntax/tree";
 import { lastName, type Node, nodesOf } from "./nodes";
 import { functionsOf } from "./outline";
-import { type Place, type StateUse, stateUseOf } from "./state";
+import { type Place, type Scope, scopeOf, staysInside } from "./places";
+import { type StateUse, stateUseOf } from "./state";
 
 /** What the tracer must know about a function whose work may be done for one test and used by the next. */
 export interface Role {
@@ -48,7 +49,16 @@ export function functionFactsOf(module: Module): FunctionFacts[] {
   };
   read(module.body);
   const functions = functionsOf(module);
-  const uses = functions.map(({ node }) => stateUseOf(node, read(node.body)));
+  const parents = new Map<FunctionDef, [FunctionDef, Scope]>();
+  const uses = functions.map(({ node }) => {
+    const nodes = read(node.body);
+    const scope = scopeOf(node, nodes);
+    for (const inner of nodes) if (inner.kind === "function") parents.set(inner, [node, scope]);
+    const use = stateUseOf(node, nodes, scope);
+    const [parent, around] = parents.get(node) ?? [];
+    const isHelper = parent && use.writes.some((place) => place.shared) && staysInside(node, parent);
+    return isHelper ? stateUseOf(node, nodes, scopeOf(node, nodes, around)) : use;
+  });
   return functions.map(({ line, node }, index) => ({
     name: node.name,
     line,
