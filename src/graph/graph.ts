@@ -111,6 +111,12 @@ export class Graph {
     return { node, file: name, ...manifest!.declarations[this.places[node]!]! };
   }
 
+  /** The id of a node's symbol. Cheaper than `symbol`. */
+  idOf(node: number): string | undefined {
+    const owner = this.owners[node] ?? -1;
+    return owner < 0 ? undefined : this.unit(owner).manifest!.declarations[this.places[node]!]!.id;
+  }
+
   /** The unit that declares a node, or -1. Cheaper than `symbol`, which reads the unit's manifest. */
   unitOf(node: number): number {
     return this.owners[node]!;

@@ -22,7 +22,10 @@ export function summarise(
   if (!("chain" in cause)) return { origin: cause.origin, via: [], confidence: 1 };
   const hops = hopsOf(cause.chain);
   const origin = origins.get(hops.at(-1)!.node)!;
-  const ids = hops.slice(0, -1).flatMap((hop) => analysis.graph.symbol(hop.node)?.id ?? []);
+  const ids = hops
+    .slice(0, -1)
+    .map((hop) => analysis.graph.idOf(hop.node))
+    .filter((id) => id !== undefined);
   const via = ids.filter((id, index) => index > 0 && id !== ids[index - 1] && id !== origin);
   return { origin, via, confidence: CONFIDENCES[cause.chain.level]! };
 }

@@ -1,6 +1,7 @@
 import { unique } from "../base/collections";
 import { compareText } from "../base/text";
-import { type Hop, hopsOf } from "../graph/reach/chains";
+import { type Hop, hopsOfAll } from "../graph/reach/chains";
+import { networkOf } from "../graph/reach/network";
 import { type Cause, isWhole, type Selection, type SuiteSelection } from "../selection/model";
 import { outermostNames, selectedFiles } from "../selection/work";
 import { summarise } from "./chains";
@@ -80,10 +81,9 @@ function entryPointsOf({ entryPoints }: Selection): EntryPointReport[] {
 /** Chains avoid guesses where they can, so a guess on a chain is one that widened the selection. */
 function blindSpotsOf({ analysis: { graph }, suites }: Selection): BlindSpotReport[] {
   const guessing = new Map<number, Hop>();
-  for (const cause of suites.flatMap(({ selected }) => [...selected.values()])) {
-    if (!("chain" in cause) || cause.chain.level < 3) continue;
-    for (const hop of hopsOf(cause.chain)) if (hop.next && hop.level === 3) guessing.set(hop.edge, hop);
-  }
+  const causes = suites.flatMap(({ selected }) => [...selected.values()]);
+  for (const hop of hopsOfAll(causes.filter((cause) => "chain" in cause).map(({ chain }) => chain)))
+    if (hop.next && hop.level === 3 && networkOf(graph).levelOf(hop.edge) === 3) guessing.set(hop.edge, hop);
   const spots = new Map<string, BlindSpotReport>();
   for (const [edge, hop] of guessing) {
     const { kind, file, line } = graph.describeEdge(edge);

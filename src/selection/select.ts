@@ -1,10 +1,11 @@
 import type { Analysis } from "../analysis/analyse";
+import { unique } from "../base/collections";
 import { type Changes, findChanges, type GivenChanges } from "../changes/changes";
 import { claimants } from "../changes/claims";
 import type { Reason } from "../changes/reason";
 import type { Graph } from "../graph/graph";
 import { ANY_CHANGE } from "../graph/keys";
-import { type Hop, hopsOf } from "../graph/reach/chains";
+import { type Hop, hopsOfAll } from "../graph/reach/chains";
 import { reach, reachedByAny } from "../graph/reach/reach";
 import { consult } from "../recording/consult";
 import { DEFAULT_BUDGET_MS, trippedLimits } from "./limits";
@@ -37,7 +38,7 @@ export async function selectTests(analysis: Analysis, options: SelectOptions = {
     maxSymbols: options.maxSymbols ?? config["max-symbols"],
     budgetMs: options.budgetMs ?? config["budget-ms"] ?? DEFAULT_BUDGET_MS,
   };
-  const tests = [...new Set([...testsBySuite.values()].flat())];
+  const tests = unique(([] as number[]).concat(...testsBySuite.values()));
   const entries = graph.nodesOfKind("entry");
   const deadline = limits.budgetMs > 0 ? performance.now() + limits.budgetMs : undefined;
   const walk = reach(graph, [...tests, ...entries], [...origins.keys()], deadline);
@@ -111,7 +112,7 @@ function generalReasons({ comparison, failure, suites }: Analysis, options: Sele
 
 /** Most changed nodes lie on a chain already, which spares walking forward from the selected tests. */
 function testedBy(graph: Graph, tests: number[], chains: Map<number, Hop>): (node: number) => boolean {
-  const onChains = new Set(tests.flatMap((test) => hopsOf(chains.get(test)!).map((hop) => hop.node)));
+  const onChains = new Set(Array.from(hopsOfAll(tests.map((test) => chains.get(test)!)), (hop) => hop.node));
   let walked: ((node: number) => boolean) | undefined;
   return (node) => {
     if (onChains.has(node)) return true;

@@ -57,6 +57,10 @@ export function selectInSuite(
   for (const inFile of groupBy(tests, (test) => graph.unitOf(test)).values()) {
     const hit = inFile.filter(causeOf);
     if (hit.length === 0) continue;
+    if (hit.length === inFile.length) {
+      for (const test of hit) selected.set(test, causeOf(test)!);
+      continue;
+    }
     // A test that stands for a group takes the group's other tests along.
     const names = new Map(inFile.map((test) => [test, wholeFiles ? "" : nameKey(graph, test)]));
     const hitByName = new Map(hit.toReversed().map((test) => [names.get(test)!, test]));

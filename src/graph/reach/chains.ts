@@ -138,3 +138,11 @@ export function hopsOf(chain: Hop): Hop[] {
   for (let hop: Hop | undefined = chain; hop; hop = hop.next) hops.push(hop);
   return hops;
 }
+
+/** The hops of several chains, each once. */
+export function hopsOfAll(chains: Iterable<Hop>): Set<Hop> {
+  const hops = new Set<Hop>();
+  for (const chain of chains)
+    for (let hop: Hop | undefined = chain; hop && !hops.has(hop); hop = hop.next) hops.add(hop);
+  return hops;
+}

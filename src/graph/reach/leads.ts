@@ -1,3 +1,4 @@
+import { CONFIDENCES } from "../model";
 import { NO_GATE, TIMING_MASK } from "../store";
 import { END, type Network } from "./network";
 import { PHASES, PHASES_BEFORE } from "./phases";
@@ -6,9 +7,14 @@ import { gateSlot, type Spread } from "./spread";
 
 /**
  * Pushes the bits of some states backward, and returns them by state. With a spread, a bit keeps to the states and the
- * gates that it has there. Without one, it crosses no gate.
+ * gates that it has there. Without one, it crosses no gate. `allowed` holds, by level, the bits that cross such an edge.
  */
-export function leadsTo(network: Network, ends: [state: number, bits: number][], spread?: Spread): Int32Array {
+export function leadsTo(
+  network: Network,
+  ends: [state: number, bits: number][],
+  spread?: Spread,
+  allowed = CONFIDENCES.map(() => -1),
+): Int32Array {
   const { from, gate, traits, firstIn, nextIn } = network;
   const leads = new Int32Array(firstIn.length * PHASES);
   const isWaiting = new Uint8Array(leads.length);
@@ -30,7 +36,7 @@ export function leadsTo(network: Network, ends: [state: number, bits: number][],
         const source = from[edge]! * PHASES + phase;
         const open = gate[edge] === NO_GATE ? -1 : (spread?.open[gateSlot(gate[edge]!, phase)] ?? 0);
         const bits = leads[state]! & open & (spread ? spread.bits[source]! : -1);
-        if (bits !== 0) add(source, bits);
+        if (bits & ~leads[source]!) add(source, bits & allowed[network.levelOf(edge)]!);
       }
     }
   }

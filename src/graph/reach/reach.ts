@@ -1,5 +1,6 @@
-import { inChunks } from "../../base/collections";
+import { groupBy, inChunks } from "../../base/collections";
 import type { Graph } from "../graph";
+import { CONFIDENCES } from "../model";
 import { type Hop, Tracer } from "./chains";
 import { isInCone, smallCone } from "./cone";
 import { type Network, networkOf } from "./network";
@@ -31,13 +32,15 @@ export function reach(graph: Graph, roots: number[], targets: number[], deadline
   const finish = (complete: boolean): Reach => ({ chains, visited: search.visited.size, complete });
   search.traceUngated(roots);
 
-  const unsure = roots.filter((root) => (chains.get(root)?.level ?? 3) > BEST_GATED_LEVEL);
+  const toBeat = (root: number): number => chains.get(root)?.level ?? CONFIDENCES.length;
+  const unsure = roots.filter((root) => toBeat(root) > BEST_GATED_LEVEL);
   const cone = unsure.length > 0 ? smallCone(network, targets, graph.size / SMALL_CONE + MANY_NODES) : undefined;
   const doubtful = cone ? unsure.filter((root) => isInCone(cone, root)) : unsure;
   if (doubtful.length === 0) return finish(performance.now() <= deadline);
 
   const spread = new Spread(network);
-  for (const party of partiesOf(network, sift(network, doubtful, targets, spread, deadline), spread)) {
+  const alike = [...groupBy(doubtful, toBeat).values()].reduce((all, some) => all.concat(some));
+  for (const party of partiesOf(network, sift(alike, { network, targets, spread, toBeat }, deadline), spread)) {
     spread.share(party.states);
     // Neighbouring tests reach much the same nodes, so a block costs little more than one of them.
     for (const block of inChunks(party.roots, BLOCK)) {
@@ -84,8 +87,12 @@ class Search {
     tracer.trace(targets, spread, (node, reaching, arrival) => {
       const bit = reaching & bitOf[node]!;
       if (bit === 0) return wanted;
-      this.chains.set(node, tracer.chainOf(arrival));
-      for (let hop = this.chains.get(node); hop; hop = hop.next) this.note(hop.node);
+      const chain = tracer.chainOf(arrival);
+      // Whether a root is traced here depends on its neighbours, so an equally sure chain must not replace its own.
+      if (chain.level < (this.chains.get(node)?.level ?? CONFIDENCES.length)) {
+        this.chains.set(node, chain);
+        for (let hop: Hop | undefined = chain; hop; hop = hop.next) this.note(hop.node);
+      }
       wanted &= ~bit;
       return wanted;
     });
