@@ -240,7 +240,7 @@ N symbol(s) visited, 0 tyf call(s), N ms
   test("answers run_all when git has lost a file that the index needs", () => {
     const repo = project();
     const id = repo.git("rev-parse", "HEAD:src/pets/jobs.py");
-    repo.write({ [`.git/objects/${id.slice(0, 2)}/${id.slice(2)}`]: null });
+    repo.write({ [`.git/objects/${id.slice(0, 2)}/${id.slice(2)}`]: null, "src/pets/jobs.py": "" });
     const report = repo.json(["impacted-tests"], { env: { WHICHTESTS_DEBUG: "" } });
     expect(report).toMatchObject({ verdict: "run_all", reason: "index_failed", errors: [expect.stringContaining(id)] });
   });

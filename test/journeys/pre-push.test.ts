@@ -56,9 +56,13 @@ test("a new branch counts from its merge base, and a forced push counts what it 
 
 test("the push goes through a crash, a hang and a broken registry", () => {
   const { repo } = published();
-  expect(push(raiseTax(repo).commit(), ["main"], gitThat("kill -9 $PPID"))).toContain("the analysis crashed");
+  // Git is asked only for the files that the working tree does not hold as they were committed.
+  raiseTax(repo)
+    .commit()
+    .write({ "shop/prices.py": `${repo.read("shop/prices.py")}\n` });
+  expect(push(repo, ["main"], gitThat("kill -9 $PPID"))).toContain("the analysis crashed");
   repo.git("config", "whichtests.timeout", "1");
-  repo.edit("shop/flows.py", "-10", "-9").commit();
+  repo.edit("shop/flows.py", "-10", "-9").commit().edit("shop/flows.py", "-9", "-8");
   expect(push(repo, ["main"], gitThat("sleep 600"))).toContain("took over 1 s");
   repo.git("config", "--unset", "whichtests.timeout");
   expect(push(repo.write({ [REGISTRY]: "{" }).commit(), ["main"])).toContain("Correct the file's JSON");
