@@ -13,11 +13,12 @@
 import { fingerprintOf } from "../graph/fingerprint";
 import { HOLE } from "../graph/keys";
 import type { Fragment } from "../graph/model";
-import { ANY_METHOD, hubKey } from "./routes/hubs";
+import { ANY_METHOD, hubKey, SERVER } from "./routes/hubs";
 import { displayOf, NAME_MARK, plainPath, readUrl, shapeOf } from "./routes/patterns";
 import type { Site } from "./strings";
 import { combineTexts, textsOf, type Value } from "./value";
 
+export { SERVER } from "./routes/hubs";
 export { shadowPrints } from "./routes/order";
 export { patternOfRegex } from "./routes/patterns";
 
@@ -81,6 +82,7 @@ export function declareRoute(out: Fragment, route: Route): string[] {
       line,
     );
     out.edge(key, hubKey("served", app, shape), "passes through", line);
+    if (kind === "page") out.edge(key, SERVER, "comes from", line);
     if (address !== undefined) out.edge(key, address, "is at", line);
     linkUses(out, key, route.uses, line);
     return key;
@@ -119,6 +121,8 @@ export interface Request {
   transport: "process" | "network" | "link";
   /** The request is made only for tests that reach this key. It replaces a link's own gate. */
   gate?: string | undefined;
+  /** Its tests mostly run with no server. If the URL cannot be read, it counts as `process` unless they reach `SERVER`. */
+  offline?: boolean | undefined;
 }
 
 export function linkRequest({ out, from, line }: Omit<Site, "project">, request: Request): void {
@@ -131,12 +135,13 @@ export function linkRequest({ out, from, line }: Omit<Site, "project">, request:
   for (const text of textsOf(request.url)) {
     const url = readUrl(text);
     if (!url) continue;
-    const scope = transport === "process" ? "process" : url.isRemote ? "remote" : "network";
+    const isOffline = request.offline && transport === "network" && !url.isReadable;
+    const scope = transport === "process" ? "process" : url.isRemote ? "remote" : isOffline ? "offline" : "network";
     if (scope === "remote" && !url.isReadable) continue;
     for (const method of methods) {
       const hub = hubKey("request", scope, method, url.name ?? "", url.isReadable ? url.path : HOLE);
       if (url.isReadable) out.edge(from, hub, transport === "link" ? "links to" : "requests", line, options);
-      else out.guess(from, hub, "unreadable_url", line, options);
+      else out.guess(from, hub, "unreadable_url", line, isOffline ? { ...options, timing: "escapes" } : options);
     }
   }
 }

@@ -17,6 +17,7 @@ import { linkApps } from "./apps";
 import { opensPage } from "./calls";
 import { INTERACTION, linkClickable, shownBy } from "./links";
 import { isGeneratedClient, madeBy, withoutPlaceholders } from "./made";
+import { isOffline, linkSignsOfServer, linkSuitesWithServer } from "./offline";
 import { linkWrappers } from "./wrappers/callers";
 
 /** What a test can do to a page that may lead to another. */
@@ -41,15 +42,17 @@ export const javascriptRequests: Framework<JavaScriptFile> = {
         if (opensPage(call)) site.out.edge(site.from, BROWSER, "drives", site.line, { timing: "escapes" });
         if (transport === "click") linkClickable(site, url);
         else if (transport === "link") linkRequest({ ...site, from: shownBy(site) }, { url, method, transport });
-        else linkRequest(site, { url, method, transport, gate: gates.get(call) });
+        else linkRequest(site, { url, method, transport, gate: gates.get(call), offline: isOffline(file) });
       });
     }
+    linkSignsOfServer(file);
     if (isGeneratedClient(file)) linkOperations(file, requesting);
     if (isTest && requesting.size === 0 && hasServers(project)) linkUnseenClient(file);
   },
   linkProject(project, out) {
     for (const action of ACTIONS.split(" ")) out.edge(memberKey(SPACE, action), INTERACTION, "is", 1);
     linkApps(project, out);
+    linkSuitesWithServer(project, out);
   },
 };
 

@@ -9,6 +9,7 @@ export const MARKERS = {
   tooling: "javascript:tooling",
   server: "javascript:server",
   mounts: "javascript:mounts",
+  findsServer: "javascript:finds-server",
   generatedClient: "javascript:generated-client",
 };
 
@@ -21,6 +22,10 @@ const PATTERNS: [tag: string, pattern: RegExp][] = [
     /\b(from|require\()\s*["'](express|fastify|fastify-plugin|@fastify\/autoload|(jsr:@hono\/)?hono|hono\/(tiny|quick|factory)|@hono\/zod-openapi)["']/,
   ],
   [MARKERS.mounts, /\.(use|route|register)\(/],
+  [
+    MARKERS.findsServer,
+    /\/\/(localhost|127\.|0\.0\.0\.0|\[::1\])|\benv[.["']+\w*(URL|URI|HOST|PORT|ORIGIN|ENDPOINT|API|BACKEND)|["':](child_process|execa|testcontainers)["']/,
+  ],
   [MARKERS.generatedClient, /^[\s\S]{0,800}?\bgenerated (by|using|via)\b.{0,40}(openapi|swagger|orval|kubb)/i],
   [MARKERS.inSource, /import\.meta\.vitest/],
   [MARKERS.nodeTest, /["']node:test["']/],

@@ -1,6 +1,6 @@
 /** The hubs that `join.ts` matches. A key spells all that matching needs. An empty `name` or `gate` is none, and `except` has a path a line. */
 export interface Hubs {
-  request: [scope: "process" | "network" | "remote", method: string, name: string, path: string];
+  request: [scope: "process" | "offline" | "network" | "remote", method: string, name: string, path: string];
   route: [method: string, shape: string, name: string, gate: string, except: string, entry: string];
   /** Leads from a route to the middleware above it. */
   served: [app: string, shape: string];
@@ -11,6 +11,8 @@ export interface Hubs {
 
 export type HubsByKind = { [Kind in keyof Hubs]: { key: string; fields: Hubs[Kind] }[] };
 
+/** Reached by code that may have a running server to talk to. It is the gate of `offline` requests. */
+export const SERVER = "a server";
 export const ANY_METHOD = "ANY";
 const SEPARATOR = "\u001f";
 export const HUB_PREFIX = `url${SEPARATOR}`;

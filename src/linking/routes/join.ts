@@ -1,7 +1,7 @@
 import { HOLE, PATH_PREFIX, wordKey } from "../../graph/keys";
 import type { Fragment } from "../../graph/model";
 import type { Join, JoinKeys } from "../../graph/plugins";
-import { ANY_METHOD, HUB_PREFIX, type HubsByKind, hubKey, readHubs } from "./hubs";
+import { ANY_METHOD, HUB_PREFIX, type Hubs, type HubsByKind, hubKey, readHubs, SERVER } from "./hubs";
 import { MANY, mayEqual, ONE, OPTIONAL, segmentsOf } from "./patterns";
 import { type Match, pathOf, RouteTable, type Target, widened } from "./table";
 import { Trie } from "./trie";
@@ -34,15 +34,20 @@ function linkHubs(hubs: HubsByKind, out: Fragment): void {
     for (const { target, isLoose, needs } of matchesOf(table, name, path, scope !== "remote")) {
       if (!answers(target, method)) continue;
       const confidence = isLoose ? 0.5 : 0.9;
-      const gate = scope === "process" ? target.gate : "";
       // An edge has one gate, so two conditions take a hub between them.
       const from = needs === undefined ? key : `with ${needs} ${key}`;
       if (needs !== undefined) out.edge(key, from, "matches", 0, { gate: segmentKey(needs), confidence });
-      out.edge(from, target.key, "matches", 0, gate === "" ? { confidence } : { gate, confidence });
+      for (const way of waysTo(scope, target.gate)) out.edge(from, target.key, "matches", 0, { ...way, confidence });
     }
   }
   linkMiddleware(hubs, out);
   linkMentions(hubs, out);
+}
+
+/** The conditions under which a request gets to an app with this gate. One is enough. */
+function waysTo(scope: Hubs["request"][0], gate: string): { gate?: string }[] {
+  if (gate === "" || scope === "network" || scope === "remote") return [{}];
+  return scope === "offline" ? [{ gate }, { gate: SERVER }] : [{ gate }];
 }
 
 function matchesOf(table: RouteTable, name: string, path: string, mayBeRewritten: boolean): Match[] {
@@ -93,8 +98,8 @@ function linkMiddleware({ middleware, request, served }: HubsByKind, out: Fragme
     if (scope === "remote") continue;
     // A named route brings its own middleware. This adds the app's, in case a library declares that name.
     for (const hub of trie.matching(name === "" ? widened(path) : [])) {
-      const gate = scope === "process" ? hub.fields[2] : "";
-      out.edge(key, hub.key, "passes through", 0, gate === "" ? { confidence: 0.9 } : { gate, confidence: 0.9 });
+      for (const way of waysTo(scope, hub.fields[2]))
+        out.edge(key, hub.key, "passes through", 0, { ...way, confidence: 0.9 });
     }
   }
 }

@@ -8,6 +8,7 @@ import type { JavaScriptFile } from "../../../languages/javascript/link/file";
 import { globalKey } from "../../../languages/javascript/link/keys";
 import { exportTargets, type SymbolTarget } from "../../../languages/javascript/link/targets";
 import { linkRequest } from "../../../linking/routes";
+import { isOffline } from "../offline";
 import { callLinesIn } from "./syntax";
 import { hasWrappers, LAYERS, openCalls, requestsThrough, wrapperAt, wrappersCalled, wrappersIn } from "./wrappers";
 
@@ -34,7 +35,8 @@ export function linkWrappers(file: JavaScriptFile): Map<Call, string> {
     // Its callers see one layer less deep through this call. What they would not see stays here.
     const isCovered = gates.has(call) && requests.length === requestsThrough(file, call, LAYERS - 1).length;
     const gate = isCovered ? gates.get(call) : undefined;
-    for (const request of requests) file.atCall(call, (site) => linkRequest(site, { ...request, gate }));
+    for (const request of requests)
+      file.atCall(call, (site) => linkRequest(site, { ...request, gate, offline: isOffline(file) }));
   }
   linkMentions(file);
   linkExports(file);
