@@ -3,11 +3,18 @@ import { NO_GATE, TIMING_MASK } from "../store";
 import { END, type Network } from "./network";
 import { PHASES, PHASES_BEFORE } from "./phases";
 import { Ring } from "./ring";
-import { gateSlot, type Spread } from "./spread";
+import { countBits, gateSlot, type Spread } from "./spread";
+
+const WEAKEST = CONFIDENCES.length - 1;
+/** A source that about as many roots reach as its gate says little: the gate is what is there to tell them apart. */
+const RARER = 2;
 
 /**
- * Pushes the bits of some states backward, and returns them by state. With a spread, a bit keeps to the states and the
- * gates that it has there. Without one, it crosses no gate. `allowed` holds, by level, the bits that cross such an edge.
+ * Pushes the bits of some states backward, and returns them by state. A root that gets no bit has no way to those states.
+ *
+ * Without a spread, a bit crosses no gate. With one, it keeps to the states and the gates that it has there. `allowed`
+ * holds, by level, the bits that cross such an edge. A root needs both the source of an edge and its gate, so a bit for
+ * which the level does not matter goes on from whichever fewer roots reach.
  */
 export function leadsTo(
   network: Network,
@@ -25,6 +32,15 @@ export function leadsTo(
     if (!isWaiting[state]) waiting.push(state);
     isWaiting[state] = 1;
   };
+  const addGated = (edge: number, source: number, bits: number, { open, bits: reached }: Spread): void => {
+    const opened = open[gateSlot(gate[edge]!, source & 3)]!;
+    const passing = bits & opened;
+    if (passing === 0) return;
+    const turning = countBits(opened) < countBits(reached[source]!) * RARER ? passing & allowed[WEAKEST]! : 0;
+    if (turning !== passing) add(source, passing & ~turning & allowed[network.levelOf(edge)]!);
+    for (let state = gate[edge]! * PHASES, end = state + PHASES; turning !== 0 && state < end; state++)
+      add(state, turning & reached[state]!);
+  };
   for (const [state, bits] of ends) add(state, bits);
   while (waiting.head !== waiting.tail) {
     const state = waiting.shift();
@@ -34,9 +50,10 @@ export function leadsTo(
       for (let phase = 0; phase < PHASES; phase++) {
         if (!(before & (1 << phase))) continue;
         const source = from[edge]! * PHASES + phase;
-        const open = gate[edge] === NO_GATE ? -1 : (spread?.open[gateSlot(gate[edge]!, phase)] ?? 0);
-        const bits = leads[state]! & open & (spread ? spread.bits[source]! : -1);
-        if (bits & ~leads[source]!) add(source, bits & allowed[network.levelOf(edge)]!);
+        const bits = leads[state]! & (spread ? spread.bits[source]! : -1);
+        if ((bits & ~leads[source]!) === 0) continue;
+        if (gate[edge] === NO_GATE) add(source, bits & allowed[network.levelOf(edge)]!);
+        else if (spread) addGated(edge, source, bits, spread);
       }
     }
   }

@@ -1,10 +1,10 @@
 import { leadsTo } from "./leads";
 import type { Network } from "./network";
 import { PHASES, USING } from "./phases";
-import { BLOCK, type Spread } from "./spread";
+import { BLOCK, countBits, type Spread } from "./spread";
 
 /** Finding out what roots share costs about as much as three blocks. */
-const WORTH_SHARING = 6 * BLOCK;
+const WORTH_SHARING = 12 * BLOCK;
 /** A state is shared if that keeps this much of a party together. */
 const KEPT = 0.8;
 
@@ -59,10 +59,4 @@ function doorsOf(roots: number[], spread: Spread): number[] {
   }
   doors.sort((one, other) => other.behind - one.behind);
   return doors.slice(0, BLOCK).map(({ state }) => state);
-}
-
-function countBits(bits: number): number {
-  const pairs = bits - ((bits >>> 1) & 0x55555555);
-  const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
-  return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
 }

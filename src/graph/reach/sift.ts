@@ -7,6 +7,8 @@ import { BLOCK, type Spread } from "./spread";
 
 /** Each round takes groups at least this many times smaller. */
 const FINER = 5;
+/** With smaller groups, a round costs more than the blocks that it spares. */
+const SMALLEST = 6;
 /** A round that keeps more of the roots than this is the last. */
 const LITTLE_USE = 0.9;
 
@@ -24,7 +26,7 @@ export interface Sifting {
  */
 export function sift(roots: number[], sifting: Sifting, deadline: number): number[] {
   let left = roots;
-  for (let size = Math.ceil(left.length / BLOCK); size > 1 && performance.now() <= deadline; ) {
+  for (let size = Math.ceil(left.length / BLOCK); size >= SMALLEST && performance.now() <= deadline; ) {
     const before = left.length;
     left = inChunks(left, size * BLOCK).flatMap((chunk) => possibleAmong(chunk, size, sifting));
     if (left.length > before * LITTLE_USE) break;
