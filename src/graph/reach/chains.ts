@@ -88,7 +88,8 @@ export class Tracer {
   }
 
   private goBack(arrival: number, fresh: number, spread: Spread | undefined): void {
-    const { network, settled } = this;
+    const { settled } = this;
+    const network = spread?.network ?? this.network;
     const { from, gate, traits, firstIn, nextIn } = network;
     const state = this.rows[arrival + STATE]!;
     const level = this.rows[arrival + LEVEL]!;

@@ -23,15 +23,21 @@ export class Network {
   readonly firstGated: Int32Array;
   readonly nextGated: Int32Array;
   private readonly sharedNames = new Map<number, boolean>();
+  private readonly whole: Network;
 
-  constructor(readonly graph: Graph) {
+  /** With `part`, it has just those edges of another network, in ascending order. */
+  constructor(
+    readonly graph: Graph,
+    part?: { of: Network; edges: Int32Array },
+  ) {
     const { from, to, traits, gate } = graph.columns;
     const heads = (): Int32Array => new Int32Array(graph.size).fill(END);
     const tails = (): Int32Array => new Int32Array(from.length);
     this.from = from;
     this.to = to;
     this.traits = traits;
-    this.gate = gate.slice();
+    this.gate = part?.of.gate ?? gate.slice();
+    this.whole = part?.of.whole ?? this;
     this.firstIn = heads();
     this.firstPlain = heads();
     this.firstGuarded = heads();
@@ -39,13 +45,13 @@ export class Network {
     this.nextIn = tails();
     this.nextOut = tails();
     this.nextGated = tails();
-    this.thread(mentions(graph));
+    this.thread(part?.edges ?? followedEdges(graph, this.gate));
   }
 
   /** An edge's confidence, as an index into `CONFIDENCES`. */
   levelOf(edge: number): number {
     const level = (this.traits[edge]! >> LEVEL_SHIFT) & 3;
-    return level === SHARED_NAME && !this.isSharedName(this.from[edge]!) ? level - 1 : level;
+    return level === SHARED_NAME && !this.whole.isSharedName(this.from[edge]!) ? level - 1 : level;
   }
 
   /** The nodes with an edge to this one. */
@@ -63,24 +69,21 @@ export class Network {
   }
 
   /** Later edges come first in each list, so where both sides have an edge, chains show the new side's line. */
-  private thread(mentioned: Uint8Array): void {
-    const { from, to, traits, gate, firstIn, nextIn, firstPlain, firstGuarded, nextOut, firstGated, nextGated } = this;
-    const { kinds } = this.graph;
-    for (let edge = 0; edge < from.length; edge++) {
+  private thread(edges: Int32Array): void {
+    const { from, to, gate, firstIn, nextIn, firstPlain, firstGuarded, nextOut, firstGated, nextGated } = this;
+    for (let index = 0; index < edges.length; index++) {
+      const edge = edges[index]!;
+      const source = from[edge]!;
       const target = to[edge]!;
-      if ((traits[edge]! & TIMING_MASK) === NEVER || kinds[target]! & IGNORED) continue;
-      if (traits[edge]! & CONDITIONAL) {
-        if (mentioned[gate[edge]!] === (OLD | NEW)) continue;
-        gate[edge] = NO_GATE;
-      } else if (gate[edge] !== NO_GATE) {
-        nextGated[edge] = firstGated[gate[edge]!]!;
-        firstGated[gate[edge]!] = edge;
-      }
+      const guard = gate[edge]!;
       nextIn[edge] = firstIn[target]!;
       firstIn[target] = edge;
-      const firstOut = gate[edge] === NO_GATE ? firstPlain : firstGuarded;
-      nextOut[edge] = firstOut[from[edge]!]!;
-      firstOut[from[edge]!] = edge;
+      const firstOut = guard === NO_GATE ? firstPlain : firstGuarded;
+      nextOut[edge] = firstOut[source]!;
+      firstOut[source] = edge;
+      if (guard === NO_GATE) continue;
+      nextGated[edge] = firstGated[guard]!;
+      firstGated[guard] = edge;
     }
   }
 
@@ -93,6 +96,24 @@ export class Network {
     }
     return shared;
   }
+}
+
+/** Decides each `unless`, and takes it out of `gate`. */
+function followedEdges(graph: Graph, gate: Int32Array): Int32Array {
+  const { to, traits } = graph.columns;
+  const { kinds } = graph;
+  const mentioned = mentions(graph);
+  const edges = new Int32Array(to.length);
+  let count = 0;
+  for (let edge = 0; edge < to.length; edge++) {
+    if ((traits[edge]! & TIMING_MASK) === NEVER || kinds[to[edge]!]! & IGNORED) continue;
+    if (traits[edge]! & CONDITIONAL) {
+      if (mentioned[gate[edge]!] === (OLD | NEW)) continue;
+      gate[edge] = NO_GATE;
+    }
+    edges[count++] = edge;
+  }
+  return edges.subarray(0, count);
 }
 
 /** For each node, the sides on which a symbol mentions it. */

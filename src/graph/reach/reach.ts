@@ -38,9 +38,9 @@ export function reach(graph: Graph, roots: number[], targets: number[], deadline
   const doubtful = cone ? unsure.filter((root) => isInCone(cone, root)) : unsure;
   if (doubtful.length === 0) return finish(performance.now() <= deadline);
 
-  const spread = new Spread(network);
   const alike = [...groupBy(doubtful, toBeat).values()].reduce((all, some) => all.concat(some));
-  for (const party of partiesOf(network, sift(alike, { network, targets, spread, toBeat }, deadline), spread)) {
+  const { left, spread } = sift(network, alike, { targets, toBeat, deadline });
+  for (const party of partiesOf(left, spread)) {
     spread.share(party.states);
     // Neighbouring tests reach much the same nodes, so a block costs little more than one of them.
     for (const block of inChunks(party.roots, BLOCK)) {

@@ -1,5 +1,4 @@
 import { leadsTo } from "./leads";
-import type { Network } from "./network";
 import { PHASES, USING } from "./phases";
 import { BLOCK, countBits, type Spread } from "./spread";
 
@@ -18,11 +17,11 @@ export interface Party {
  * Sorts roots by what they have in common: the suite's set-up, a conftest, a harness, the library's barrel. Most of what
  * a test reaches lies behind those, and need not be worked out for each block again. It overwrites the spread.
  */
-export function partiesOf(network: Network, roots: number[], spread: Spread): Party[] {
+export function partiesOf(roots: number[], spread: Spread): Party[] {
   if (roots.length < WORTH_SHARING) return [{ roots, states: [] }];
   const doors = doorsOf(roots, spread);
   const leads = leadsTo(
-    network,
+    spread.network,
     doors.map((state, index) => [state, 1 << index]),
   );
   const parties: Party[] = [];

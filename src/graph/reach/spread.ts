@@ -32,7 +32,7 @@ export class Spread {
 
   /** `relevant` holds, by node, the phases that are worth entering: all of them, unless given. */
   constructor(
-    private readonly network: Network,
+    readonly network: Network,
     private readonly relevant: Uint8Array = new Uint8Array(network.graph.size).fill(ALL_PHASES),
   ) {
     const states = relevant.length * PHASES;
@@ -165,8 +165,11 @@ export class Spread {
     if (fresh === 0) return;
     bits[state]! |= fresh;
     if (marks[state] === 0) this.touched[this.touchedCount++] = state;
-    if (marks[state] !== WAITING) this.plain.push(state);
-    marks[state] = WAITING;
+    if (network.firstPlain[state >> 2] === END) marks[state] = TOUCHED;
+    else if (marks[state] !== WAITING) {
+      this.plain.push(state);
+      marks[state] = WAITING;
+    }
     if (network.firstGuarded[state >> 2] === END && network.firstGated[state >> 2] === END) return;
     if (unseen[state] === 0) this.gated.push(state);
     unseen[state]! |= fresh;
