@@ -9,7 +9,10 @@ if (argv.length === 1 && argv[0] === "guard") {
       .then((main) => main.guard(call))
       .catch(() => {});
 } else {
-  loadMain().then((main) => main.start(argv));
+  import("./head-start").then(async ({ headStart }) => {
+    const started = headStart(argv);
+    await (await loadMain()).start(argv, started);
+  });
 }
 
 async function loadMain(): Promise<typeof import("./main")> {

@@ -1,6 +1,8 @@
 import { version } from "../../package.json";
 import { nearest } from "../base/text";
 import { messageOf, UserError } from "../base/user-error";
+import { adopt } from "../git/command";
+import type { Started } from "../git/start";
 import type { ToolCall } from "../integrations/guard/tool-call";
 import { printable } from "../report/style";
 import { Arguments, type Command } from "./command";
@@ -68,7 +70,8 @@ function explain(error: unknown): void {
   note(`whichtests: ${printable(messageOf(error))}${remedy}`);
 }
 
-export async function start(argv: string[]): Promise<void> {
+export async function start(argv: string[], started: Started[]): Promise<void> {
+  adopt(started);
   try {
     process.exitCode = await dispatch(argv);
   } catch (error) {

@@ -1,31 +1,19 @@
-import { spawn, spawnSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { UserError } from "../base/user-error";
+import { type GitResult, type Started, startGit } from "./start";
 
-export interface GitResult {
-  status: number;
-  stdout: string;
-  stderr: string;
+const ahead: Started[] = [];
+
+/** Each of these processes answers the first call that asks the same in the same folder. */
+export function adopt(started: Started[]): void {
+  ahead.push(...started);
 }
 
 /** Runs git without a shell. A non-zero status is a result, not an error. */
 export function tryGit(folder: string, args: string[], input?: string): Promise<GitResult> {
-  return new Promise((resolve, reject) => {
-    const child = spawn("git", args, { cwd: folder, stdio: [input === undefined ? "ignore" : "pipe", "pipe", "pipe"] });
-    const stdout: Buffer[] = [];
-    const stderr: Buffer[] = [];
-    child.stdout!.on("data", (chunk) => stdout.push(chunk));
-    child.stderr!.on("data", (chunk) => stderr.push(chunk));
-    // Git may exit before it has read its input; its status then says why.
-    child.stdin?.on("error", () => {}).end(input);
-    child.on("error", (error) => reject(cannotStart(error)));
-    child.on("close", (status) =>
-      resolve({
-        status: status ?? 128,
-        stdout: Buffer.concat(stdout).toString(),
-        stderr: Buffer.concat(stderr).toString(),
-      }),
-    );
-  });
+  const index = ahead.findIndex((each) => each.folder === folder && each.args.join() === args.join());
+  const { result } = index < 0 ? startGit(folder, args, input) : ahead.splice(index, 1)[0]!;
+  return result.catch((error) => Promise.reject(cannotStart(error)));
 }
 
 export async function git(folder: string, args: string[], input?: string): Promise<string> {

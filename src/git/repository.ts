@@ -2,6 +2,7 @@ import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { UserError } from "../base/user-error";
 import { firstLine, tryGit } from "./command";
+import { WHEREABOUTS } from "./questions";
 
 export interface Repository {
   /** The absolute path of the working tree's top. */
@@ -20,8 +21,7 @@ export async function openRepository(cwd: string): Promise<Repository> {
   if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
     throw new UserError(`${cwd} is not a folder. Give a folder inside a git repository.`);
   }
-  const places = ["--show-toplevel", "--absolute-git-dir", "--git-common-dir", "--show-prefix"];
-  const result = await tryGit(cwd, ["rev-parse", ...places, "--is-shallow-repository", "-q", "--verify", "HEAD"]);
+  const result = await tryGit(cwd, WHEREABOUTS);
   const [root, gitDir, commonDir, prefix, shallow, head] = result.stdout.split("\n");
   if (!root || !gitDir || !commonDir || prefix === undefined || !shallow) {
     throw new UserError(`${cwd}: ${firstLine(result.stderr)}. Run whichtests in a git working tree, or pass -C DIR.`);

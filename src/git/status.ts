@@ -4,6 +4,7 @@ import { folderOf, foldersAbove, nameOf } from "../base/paths";
 import { type Blobs, LARGEST_READ } from "./blobs";
 import { git, splitFields } from "./command";
 import { type Edits, MODES } from "./listing";
+import { STATUS } from "./questions";
 
 /** A file that differs from HEAD in the index or the working tree. */
 export interface StatusRow {
@@ -19,9 +20,8 @@ export interface StatusRow {
 const ABSENT = "000000";
 
 export async function readStatus(folder: string): Promise<StatusRow[]> {
-  const options = ["--porcelain=v2", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=none"];
   const rows: StatusRow[] = [];
-  for (const line of splitFields(await git(folder, ["status", ...options]))) {
+  for (const line of splitFields(await git(folder, STATUS))) {
     const fields = line.split(" ");
     if (fields[0] === "?") rows.push({ path: line.slice(2).replace(/\/$/, ""), dirty: true });
     else if (fields[0] === "u") rows.push({ path: fields.slice(10).join(" "), mode: fields[6], dirty: true });

@@ -93,12 +93,12 @@ export class Graph {
     const code = NODE_KINDS.indexOf(kind);
     const { declared, declaredKind, declaredEnd } = this.columns;
     const nodes: number[] = [];
-    for (let unit = 0, index = 0; unit < this.sides.length; unit++) {
-      for (; index < declaredEnd[unit]!; index++) {
-        const node = declared[index]!;
-        if ((declaredKind[index]! & ~IGNORED) === code && this.owners[node] === unit && this.isCurrent(node))
-          nodes.push(node);
-      }
+    let unit = 0;
+    for (const index of [...indexesOf(declaredKind, code), ...indexesOf(declaredKind, code + IGNORED)].sort(
+      (a, b) => a - b,
+    )) {
+      while (declaredEnd[unit]! <= index) unit++;
+      if (this.owners[declared[index]!] === unit && this.sides[unit]! & NEW) nodes.push(declared[index]!);
     }
     return nodes;
   }
@@ -206,4 +206,11 @@ export class Graph {
     }
     return known;
   }
+}
+
+/** The native search needs no warming up, as a loop over every item would. */
+function indexesOf(items: Int32Array, wanted: number): number[] {
+  const indexes: number[] = [];
+  for (let index = items.indexOf(wanted); index >= 0; index = items.indexOf(wanted, index + 1)) indexes.push(index);
+  return indexes;
 }

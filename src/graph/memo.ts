@@ -8,7 +8,7 @@ export const SEPARATOR = "\0";
 /** Answers from an earlier snapshot, each with what it read. Keys that start with `@` are inputs, and have no answer. */
 export interface StoredMemo {
   keys: PackedStrings;
-  /** The reads of key `id` are `reads[readStart[id]]` up to `reads[readStart[id + 1]]`, in the order they were made. */
+  /** The reads of key `id` are `reads[readStart[id]]` up to `reads[readStart[id + 1]]`, in the order they were made. Keys come after what they read. */
   readStart: Int32Array;
   reads: Int32Array;
   values: Values;
@@ -25,6 +25,8 @@ interface Answer {
 const UNCHECKED = 0;
 const SAME = 1;
 const DIFFERENT = 2;
+/** The same, and so is all that it read, however far down. */
+const UNTOUCHED = 3;
 const PENDING: Answer = { value: undefined, json: undefined, reads: undefined };
 const RELEASED = Symbol();
 
@@ -47,6 +49,7 @@ export class Memo {
       const id = this.keys.find(input);
       if (id >= 0) this.state[id] = DIFFERENT;
     }
+    if (stored) markUntouched(stored, this.state);
   }
 
   /** Notes that the running computation reads an input or an answer. */
@@ -90,6 +93,7 @@ export class Memo {
   /** Whether everything that a stored answer read is unchanged. Checked in order: a later read may rest on an earlier one. */
   holds(id: number): boolean {
     if (id >= this.state.length) return false;
+    if (this.state[id] === UNTOUCHED) return true;
     const { readStart, reads } = this.stored!;
     for (let index = readStart[id]!; index < readStart[id + 1]!; index++) {
       const read = reads[index]!;
@@ -102,8 +106,13 @@ export class Memo {
   pack(roots: number[]): { memo: StoredMemo; roots: Int32Array } {
     const order: number[] = [];
     const renumbered = new Int32Array(this.keys.size).fill(-1);
+    const readsOf = (id: number): ArrayLike<number> => this.answers[id]?.reads ?? this.storedReads(id);
     const visit = (id: number): number => {
-      if (renumbered[id]! < 0) renumbered[id] = order.push(id) - 1;
+      if (renumbered[id] !== -1) return renumbered[id]!;
+      renumbered[id] = -2;
+      const reads = readsOf(id);
+      for (let index = 0; index < reads.length; index++) if (renumbered[reads[index]!] === -1) visit(reads[index]!);
+      renumbered[id] = order.push(id) - 1;
       return renumbered[id]!;
     };
     const newRoots = Int32Array.from(roots, visit);
@@ -113,7 +122,8 @@ export class Memo {
     for (const id of order) {
       const answer = this.answers[id];
       readStart.push(reads.length);
-      for (const read of answer?.reads ?? this.storedReads(id)) reads.push(visit(read));
+      const own = readsOf(id);
+      for (let index = 0; index < own.length; index++) reads.push(renumbered[own[index]!]!);
       if (answer?.reads) values.add(answer.json ?? stringify(answer.value));
       else values.add(id < this.state.length ? this.stored!.values.bytes(id) : "");
     }
@@ -125,7 +135,7 @@ export class Memo {
     };
   }
 
-  private storedReads(id: number): Iterable<number> {
+  private storedReads(id: number): ArrayLike<number> {
     if (id >= this.state.length) return [];
     const { readStart, reads } = this.stored!;
     return reads.subarray(readStart[id], readStart[id + 1]);
@@ -171,6 +181,16 @@ export class Memo {
     } finally {
       this.reading = outer;
     }
+  }
+}
+
+/** One sweep settles what no edit comes near, which is nearly everything. */
+function markUntouched({ readStart, reads }: StoredMemo, state: Uint8Array): void {
+  for (let id = 0; id < state.length; id++) {
+    let index = readStart[id]!;
+    const end = readStart[id + 1]!;
+    while (index < end && state[reads[index]!] === UNTOUCHED) index++;
+    if (index === end && state[id] === UNCHECKED) state[id] = UNTOUCHED;
   }
 }
 

@@ -17,12 +17,17 @@ function after(timing, phase) {
   return { runs: phase, stored: [undefined, 0, 2][phase], opens: Math.max(1, phase), unwraps: 2 }[timing];
 }
 
-/** Walks from one test until nothing more is found. Returns the indexes of the edges that it crossed. */
-function crossedBy(root, edges) {
+/**
+ * Walks from one test until nothing more is found. Returns the states that it reached, and the indexes of the edges that it
+ * crossed. With `gates`, those states open the gates in place of its own.
+ */
+function walk(root, edges, gates) {
   const reached = new Set([`${root} 3`]);
   const crossed = new Set();
   const isOpen = (gate, phase) =>
-    [0, 1, 2, 3].some((each) => reached.has(`${gate} ${each}`) && (isLoad(gate) || (each === 3) === (phase === 3)));
+    [0, 1, 2, 3].some(
+      (each) => (gates ?? reached).has(`${gate} ${each}`) && (isLoad(gate) || (each === 3) === (phase === 3)),
+    );
   for (let size = -1; size !== reached.size; ) {
     size = reached.size;
     edges.forEach(({ from, to, timing, gate }, index) => {
@@ -39,7 +44,14 @@ function crossedBy(root, edges) {
       }
     });
   }
-  return crossed;
+  return { reached, crossed };
+}
+
+function bestLevel(root, edges, gates, target) {
+  return CONFIDENCES.findIndex((least) => {
+    const sure = edges.filter(({ confidence = 1 }) => confidence >= least);
+    return [...walk(root, sure, gates).crossed].some((index) => sure[index].to === target);
+  });
 }
 
 const node = fc.nat(NODES - 1);
@@ -56,45 +68,52 @@ const edgeFrom = (from) =>
 test.for([
   [40, 150],
   [450, 40],
-])("reach agrees with a walk from each of %i tests, and every chain is live for its test", ([size, numRuns]) => {
-  const graphs = fc.tuple(
-    fc.array(edgeFrom(node), { maxLength: 40, size: "max" }),
-    fc.array(edgeFrom(fc.integer({ min: NODES, max: NODES + size - 1 })), { maxLength: 2 * size, size: "max" }),
-    fc.array(fc.tuple(node, fc.constantFrom("loads", "runs")), { minLength: 1, maxLength: 3 }),
-    node,
-  );
-  fc.assert(
-    fc.property(graphs, ([inner, outer, common, target]) => {
-      const tests = Array.from({ length: size }, (_, index) => NODES + index);
-      const shared = tests.map((from, index) => {
-        const [to, timing] = common[Math.floor((index / size) * common.length)];
-        return { from, to, timing };
-      });
-      const edges = [...inner, ...outer, ...shared].filter(({ from, to }) => from !== to);
-      const store = new GraphStore();
-      for (const { from, to, gate, ...options } of edges)
-        store.edge(`n${from}`, `n${to}`, "uses", 1, { ...options, gate: gate === undefined ? gate : `n${gate}` });
-      for (let each = 0; each < NODES + size; each++) {
-        store.declare(`n${each}`, {
-          kind: each >= NODES ? "test" : isLoad(each) ? "load" : "function",
-          id: "",
-          line: 1,
-          print: 0,
+])(
+  "reach agrees with a walk from each of %i tests, and every chain is live for its test and its surest",
+  ([size, numRuns]) => {
+    const graphs = fc.tuple(
+      fc.array(edgeFrom(node), { maxLength: 40, size: "max" }),
+      fc.array(edgeFrom(fc.integer({ min: NODES, max: NODES + size - 1 })), { maxLength: 2 * size, size: "max" }),
+      fc.array(fc.tuple(node, fc.constantFrom("loads", "runs")), { minLength: 1, maxLength: 3 }),
+      node,
+    );
+    fc.assert(
+      fc.property(graphs, ([inner, outer, common, target]) => {
+        const tests = Array.from({ length: size }, (_, index) => NODES + index);
+        const shared = tests.map((from, index) => {
+          const [to, timing] = common[Math.floor((index / size) * common.length)];
+          return { from, to, timing };
         });
-      }
-      const graph = new Graph(store, { count: 0 }, [{ name: "a", replaces: -1, manifest: store.endUnit() }]);
-      const { chains } = reach(
-        graph,
-        tests.map((each) => graph.find(`n${each}`)),
-        [graph.find(`n${target}`)],
-      );
-      for (const each of tests) {
-        const crossed = crossedBy(each, edges);
-        const chain = chains.get(graph.find(`n${each}`));
-        expect(chain !== undefined).toBe([...crossed].some((index) => edges[index].to === target));
-        if (chain) expect(hopsOf(chain).filter((hop) => hop.next && !crossed.has(hop.edge))).toEqual([]);
-      }
-    }),
-    { seed: 1, numRuns },
-  );
-});
+        const edges = [...inner, ...outer, ...shared].filter(({ from, to }) => from !== to);
+        const store = new GraphStore();
+        for (const { from, to, gate, ...options } of edges)
+          store.edge(`n${from}`, `n${to}`, "uses", 1, { ...options, gate: gate === undefined ? gate : `n${gate}` });
+        for (let each = 0; each < NODES + size; each++) {
+          store.declare(`n${each}`, {
+            kind: each >= NODES ? "test" : isLoad(each) ? "load" : "function",
+            id: "",
+            line: 1,
+            print: 0,
+          });
+        }
+        const graph = new Graph(store, { count: 0 }, [{ name: "a", replaces: -1, manifest: store.endUnit() }]);
+        const { chains } = reach(
+          graph,
+          tests.map((each) => graph.find(`n${each}`)),
+          [graph.find(`n${target}`)],
+        );
+        for (const each of tests) {
+          const { reached, crossed } = walk(each, edges);
+          const chain = chains.get(graph.find(`n${each}`));
+          expect(chain !== undefined).toBe([...crossed].some((index) => edges[index].to === target));
+          if (!chain) continue;
+          expect(hopsOf(chain).filter((hop) => hop.next && !crossed.has(hop.edge))).toEqual([]);
+          // No plugin's gated way is surer than level 1, so a test that has such a chain is not searched again.
+          const own = edges.filter(({ from }) => from < NODES || from === each);
+          expect(Math.max(1, chain.level)).toBe(Math.max(1, bestLevel(each, own, reached, target)));
+        }
+      }),
+      { seed: 1, numRuns },
+    );
+  },
+);
