@@ -1,10 +1,11 @@
 import { execFile, execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { promisify } from "node:util";
 import { describe, expect, test } from "vitest";
 import { editLabel, editNet, LABEL_TESTS, NET_TESTS, shop } from "../support/demo-shop";
+import { otherRelease } from "../support/release";
 import { COMMAND, cleanEnv, idsOf, scratchFolder } from "../support/repo";
 import { need } from "../support/tools";
 
@@ -150,13 +151,8 @@ test("a read-only git directory only costs time", (context) => {
 
 test("a cache from another version is not read, and the cache does not pile up", () => {
   const repo = editNet(shop());
-  const other = scratchFolder();
-  cpSync(dirname(COMMAND), other, { recursive: true });
-  symlinkSync(resolve("node_modules"), join(other, "node_modules"), "junction");
   repo.select();
-  const build = /"build":"(\w+)"/.exec(readFileSync(repo.path(INDEX), "latin1"))[1];
-  const bundle = join(other, "main.cjs");
-  writeFileSync(bundle, readFileSync(bundle, "utf8").replaceAll(build, "0".repeat(build.length)));
+  const other = otherRelease(repo);
   const options = { cwd: repo.root, env: cleanEnv({ XDG_CACHE_HOME: other }) };
   const report = JSON.parse(
     execFileSync(process.execPath, [join(other, "whichtests.cjs"), "--format", "json"], options),
