@@ -1,8 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { parse as parseToml, TomlError } from "smol-toml";
+import { parse as parseToml } from "smol-toml";
 import * as v from "valibot";
 import { joinPath } from "../base/paths";
+import { syntaxFault } from "../base/syntax-fault";
 import { decodeText, nearest } from "../base/text";
 import { messageOf, UserError } from "../base/user-error";
 import { type Config, configSchema, ruleSchema, suiteSchema } from "./schema";
@@ -33,8 +34,7 @@ export function readConfig(textOf: (file: string) => string | undefined): { conf
     try {
       settings = read(text);
     } catch (error) {
-      const place = error instanceof TomlError ? `${file}:${error.line}` : file;
-      throw new UserError(`${place}: ${messageOf(error).split("\n")[0]}. Correct the file's syntax.`);
+      throw new UserError(`${syntaxFault(file, text, error)}. Correct the file's syntax.`);
     }
     if (settings !== undefined) return { config: validate(settings, file), file };
   }

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import * as v from "valibot";
+import { syntaxFault } from "../base/syntax-fault";
 import { compareText, decodeText } from "../base/text";
 import { messageOf, UserError } from "../base/user-error";
 import type { Repository } from "../git/repository";
@@ -121,9 +122,7 @@ function readJson(file: string, path: string): unknown {
   try {
     return JSON.parse(source);
   } catch (error) {
-    const position = /position (\d+)/.exec(messageOf(error))?.[1];
-    const line = position ? `:${source.slice(0, Number(position)).split("\n").length}` : "";
-    throw new UserError(`${path}${line}: ${messageOf(error).replace(/\s+/g, " ")}. Correct the file's JSON.`);
+    throw new UserError(`${syntaxFault(path, source, error)}. Correct the file's JSON.`);
   }
 }
 

@@ -1,5 +1,6 @@
 import * as v from "valibot";
-import { messageOf, UserError } from "../base/user-error";
+import { syntaxFault } from "../base/syntax-fault";
+import { UserError } from "../base/user-error";
 
 /** A report that a command printed earlier, and that the user hands back. */
 export interface SavedFormat<Schema> {
@@ -21,7 +22,7 @@ export function parseSaved<Schema extends v.GenericSchema>(
   try {
     data = JSON.parse(text);
   } catch (error) {
-    throw new UserError(`${name} is not JSON (${messageOf(error).split("\n")[0]}). ${remedy}`);
+    throw new UserError(`${name} is not JSON (${syntaxFault(name, text, error)}). ${remedy}`);
   }
   const given = (data as { schema?: unknown } | null)?.schema;
   if (typeof given === "number" && given > version) {

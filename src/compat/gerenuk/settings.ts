@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { parse as parseToml } from "smol-toml";
 import * as v from "valibot";
 import { textOf } from "../../base/files";
+import { syntaxFault } from "../../base/syntax-fault";
 import { escapeRegExp } from "../../base/text";
 import { messageOf, UserError } from "../../base/user-error";
 
@@ -43,11 +44,13 @@ export function isPython(path: string): boolean {
 }
 
 function tableIn(file: string): unknown {
+  let text = "";
   try {
-    const text = textOf(file);
+    text = textOf(file);
     return text.includes("gerenuk") ? (parseToml(text).tool as { gerenuk?: unknown } | undefined)?.gerenuk : undefined;
   } catch (error) {
-    throw new UserError(`cannot read pyproject.toml (${messageOf(error).split("\n")[0]}). Correct the file.`);
+    const cause = text ? syntaxFault("pyproject.toml", text, error) : messageOf(error);
+    throw new UserError(`cannot read pyproject.toml (${cause}). Correct the file.`);
   }
 }
 

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import * as v from "valibot";
 import { replaceFile, textOf } from "../../base/files";
+import { syntaxFault } from "../../base/syntax-fault";
 import { messageOf, UserError } from "../../base/user-error";
 import { installationFor, ownCommand } from "../own-command";
 import { quoteWord } from "./shell";
@@ -58,13 +59,13 @@ function openSettings(root: string): { settings: Settings; save(): void } {
   const file = join(root, SETTINGS_FILE);
   const refusal = (problem: string): UserError =>
     new UserError(`${SETTINGS_FILE} ${problem}, and was left alone. Correct it and try again.`);
-  let text: string;
+  let text = "";
   let settings: unknown;
   try {
     text = textOf(file);
     settings = JSON.parse(text.trim() || "{}");
   } catch (error) {
-    throw refusal(`cannot be read as JSON (${messageOf(error)})`);
+    throw refusal(`cannot be read as JSON (${text ? syntaxFault(SETTINGS_FILE, text, error) : messageOf(error)})`);
   }
   if (Array.isArray(settings) || !v.is(settingsSchema, settings) || Array.isArray(settings.hooks))
     throw refusal('is not an object whose "hooks" has a list of groups under "PreToolUse"');
