@@ -71,7 +71,8 @@ export class Usage {
       const kind = graph.kindOf(node);
       if (kind !== "load" || node === own[0]) return kind === "test" || kind === "entry" || node === anyScript;
       const file = graph.nameOfUnit(graph.unitOf(node));
-      return isFurniture(file) || matchesAny(file, [...config.ignore, ...config.rules.flatMap((rule) => rule.changed)]);
+      const settled = [config.ignore, ...config.rules.map((rule) => rule.changed)];
+      return isFurniture(file) || settled.some((patterns) => matchesAny(file, patterns));
     };
     return hasUser(networkOf(graph), [...own, ...this.find(...aliases)], isKnown, true);
   }

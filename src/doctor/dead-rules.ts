@@ -1,6 +1,6 @@
 import type { Analysis } from "../analysis/analyse";
 import { unique } from "../base/collections";
-import { matchesAny } from "../base/globs";
+import { isException, matchesAny, matchesPattern } from "../base/globs";
 import type { FileChange } from "../changes/files";
 import { declaredTests } from "../selection/rules";
 import { testsOfSuites } from "../selection/suites";
@@ -9,10 +9,12 @@ import { testsOfSuites } from "../selection/suites";
 export function deadRules(analysis: Analysis): string[] {
   const { config, after } = analysis;
   const paths = after.paths();
-  const isDead = (pattern: string): boolean => !paths.some((path) => matchesAny(path, [pattern]));
+  const isDead = (pattern: string): boolean =>
+    !paths.some((path) => matchesPattern(path, isException(pattern) ? pattern.slice(1) : pattern));
   const triggers = config.rules.flatMap(({ changed }) => changed);
   // Any change brings in `always`, so one file stands in where no rule has any.
-  const ruled = [...paths.slice(0, 1), ...paths.filter((path) => matchesAny(path, triggers))];
+  const isRuled = (path: string): boolean => config.rules.some(({ changed }) => matchesAny(path, changed));
+  const ruled = [...paths.slice(0, 1), ...paths.filter(isRuled)];
   const changes = ruled.map(
     (path): FileChange => ({ path, change: "modified", effect: "rule", nodes: [], owners: [], reasons: [] }),
   );

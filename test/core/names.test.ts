@@ -72,6 +72,12 @@ test.for(["data/[id]/**", "data/[id]", String.raw`data\**\*.csv`, String.raw`dat
   },
 );
 
+test("a pattern with ! is an exception to the others", () => {
+  const repo = shop({ "whichtests.toml": 'ignore = ["!data/rates.bin", "data"]\n' });
+  expect(repo.write({ "data/logo.bin": "1" }).selected()).toEqual([]);
+  expect(repo.write({ "data/rates.bin": "1" }).selected()).toEqual(["run_all:unmapped_file"]);
+});
+
 test("under core.autocrlf, configs and manifests are read and compared as anywhere", () => {
   const origin = shop({
     "whichtests.toml": 'ignore = [\n  "notes/**",\n]\n',
