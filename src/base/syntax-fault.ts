@@ -10,16 +10,16 @@ const LOOK_ALIKES: [RegExp, string][] = [
 /** Where and why a user's JSON or TOML does not parse, as `whichtests.toml:4: invalid value`. */
 export function syntaxFault(file: string, text: string, error: unknown): string {
   if (text.trim() === "") return `${file}: the file is empty`;
-  const lines = text.split("\n");
-  const line = (error as { line?: number }).line ?? faultyJsonLine(lines);
-  const found = LOOK_ALIKES.find(([pattern]) => pattern.test(lines[line - 1] ?? ""));
+  const line = (error as { line?: number }).line ?? faultyJsonLine(text);
+  const found = LOOK_ALIKES.find(([pattern]) => pattern.test(text.split("\n")[line - 1] ?? ""));
   // V8 goes on with an offset or an excerpt, and the TOML parser with a drawing of the line.
   const cause = messageOf(error).replace(/(?: at position \d|(?<=^Unexpected token '.'), |\n)[\s\S]*/s, "");
   return `${file}:${line}: ${cause}${found ? ` (the line has ${found[1]})` : ""}`;
 }
 
 /** V8 gives no place for most faults. No token spans lines, so the lines before a fault fail only by ending early. */
-function faultyJsonLine(lines: string[]): number {
+export function faultyJsonLine(text: string): number {
+  const lines = text.split("\n");
   let [low, high] = [1, lines.findLastIndex((line) => line.trim() !== "") + 1];
   while (low < high) {
     const middle = (low + high) >> 1;

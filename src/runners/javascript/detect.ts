@@ -1,5 +1,6 @@
 import { unique } from "../../base/collections";
 import { folderOf, isWithin, joinPath } from "../../base/paths";
+import { faultyJsonLine } from "../../base/syntax-fault";
 import { filesTagged, traitsOf } from "../../graph/facts";
 import type { FoundSuite } from "../../graph/plugins";
 import { defineQuery, type Project } from "../../graph/project";
@@ -69,11 +70,18 @@ export function detectSuites(project: Project, tool: Tool): Found[] {
     const { dependency } = tool;
     if (dependency === undefined || !isFree(root)) continue;
     const isWanted =
-      packageAt(project, root)?.dependencies.includes(dependency) || sectionAt(project, root, dependency);
+      packageAt(project, root)?.dependencies.includes(dependency) ||
+      sectionAt(project, root, dependency) ||
+      brokenManifest(project, root)?.includes(`"${dependency}`);
     if (isWanted && !isServedFromAbove(kept, root)) offer(unscripted(project, tool, root));
   }
   for (const root of taggedRoots(project, tool, kept)) offer(tagged(project, tool, root, folders));
   return kept.map((candidate) => toSuite(project, tool, candidate, kept));
+}
+
+/** The text of a `package.json` that does not parse, as in a merge conflict. Its suite must not vanish with its scripts. */
+function brokenManifest(project: Project, folder: string): string | undefined {
+  return packageAt(project, folder) ? undefined : project.text(joinPath(folder, "package.json"));
 }
 
 /** The suite that the user asks for in a folder. */
@@ -177,13 +185,21 @@ function toSuite(project: Project, tool: Tool, candidate: Candidate, all: Candid
   const { root, program, flags, targets, env } = invocation;
   const { configs, appConfigs = [], ...read } = candidate.reading;
   const start = { program, flags: flags.flatMap(({ words }) => words), targets, env, builds: command?.builds ?? [] };
-  const broken = configs.find((path) => traitsOf(project, path)?.problem);
+  const problem = problemIn(project, root, configs);
   const isFirst = (all.find((other) => other.invocation.root === root) ?? candidate) === candidate;
   return {
     ...(!isFirst && command && { id: [tool.id, root, command.script].filter(Boolean).join(":") }),
     root,
     configs: withSupportingConfigs(project, root, [...configs, ...appConfigs]),
     settings: { aliases: [], checksTypes: false, typecheck: [], ...read, start },
-    ...(broken !== undefined && { problem: { ...traitsOf(project, broken)!.problem!, file: broken } }),
+    ...(problem && { problem }),
   };
+}
+
+function problemIn(project: Project, root: string, configs: string[]): Found["problem"] {
+  const broken = configs.find((path) => traitsOf(project, path)?.problem);
+  if (broken !== undefined) return { ...traitsOf(project, broken)!.problem!, file: broken };
+  const manifest = brokenManifest(project, root);
+  if (manifest === undefined) return undefined;
+  return { file: joinPath(root, "package.json"), line: faultyJsonLine(manifest), message: "it is not a JSON object" };
 }
