@@ -8,7 +8,7 @@ import type { Limits } from "./model";
 export const DEFAULT_BUDGET_MS = 30_000;
 
 /** The longest chain's hops past the changed symbols' direct users. */
-export function depthOf(graph: Graph, walk: Reach): number {
+function depthOf(graph: Graph, walk: Reach): number {
   let deepest = 0;
   for (const chain of walk.chains.values()) {
     const root = graph.symbol(chain.node)!;

@@ -48,7 +48,7 @@ export function qualifiedNames(node: Node): string[] {
   return [node.type === "Identifier" ? node.name : "this"];
 }
 
-export function forEachNode(node: Node, act: (node: Node) => void): void {
+function forEachNode(node: Node, act: (node: Node) => void): void {
   act(node);
   for (const key in node) {
     const value = (node as unknown as Record<string, unknown>)[key];

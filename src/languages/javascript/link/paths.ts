@@ -43,7 +43,7 @@ function namesOwnFolder(path: string, text: string): boolean {
  *     proxyquire("../lib/rates", stubs)
  *     app.register(autoload, { dir: path.join(__dirname, "routes") })
  */
-export function sourcesMeant({ project, path }: JavaScriptFile, text: string): string[] {
+function sourcesMeant({ project, path }: JavaScriptFile, text: string): string[] {
   const extension = extensionOf(text);
   const isRelative = /^\.\.?\//.test(text);
   const place = text.startsWith(ROOT)

@@ -17,7 +17,7 @@ export interface Tsconfig {
   outDir: string | undefined;
 }
 
-export const tsconfigAt = defineQuery("tsconfig", (project, path: string): Tsconfig | undefined => {
+const tsconfigAt = defineQuery("tsconfig", (project, path: string): Tsconfig | undefined => {
   const own = jsonAt(project, path);
   if (!own) return undefined;
   const files = extendsChain(project, path, []);

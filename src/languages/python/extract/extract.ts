@@ -14,7 +14,7 @@ import { Definitions } from "./definitions";
 import { MAIN, ModuleReader } from "./module";
 import { Scope } from "./scope";
 
-export const DOCTEST_TAG = "python:doctest";
+const DOCTEST_TAG = "python:doctest";
 /** On files that look a member up by a name with a fixed part: `getattr(self, "on_" + event)`. */
 export const AFFIX_TAG = "python:affix";
 /** On files that put one router's routes under another, which they can do without importing the framework. */

@@ -16,7 +16,7 @@ function isPackage(project: Project, folder: string): boolean {
 }
 
 /** The first folder that is no package: what pytest, or Python for a script, puts on the path. */
-export function importRootOf(project: Project, folder: string): string {
+function importRootOf(project: Project, folder: string): string {
   let root = folder;
   while (root !== "" && isPackage(project, root)) root = folderOf(root);
   return root;
