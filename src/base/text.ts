@@ -36,12 +36,12 @@ export function grouped(amount: number): string {
   return String(amount).replace(/\B(?=(\d{3})+$)/g, ",");
 }
 
-/** The candidate with the fewest edits from the word, if it is near enough to be a slip. */
+/** The candidate with the fewest edits from the word, if it is near enough to be a slip. `jest` is one from `jest:web`. */
 export function nearest(word: string, candidates: Iterable<string>): string | undefined {
   let best: string | undefined;
-  let fewest = Math.max(2, word.length / 2) + 1;
+  let fewest = Math.max(2, Math.floor(word.length / 3)) + 1;
   for (const candidate of candidates) {
-    const edits = editDistance(word.toLowerCase(), candidate.toLowerCase());
+    const edits = candidate.startsWith(`${word}:`) ? 1 : editDistance(word.toLowerCase(), candidate.toLowerCase());
     if (edits < fewest) [best, fewest] = [candidate, edits];
   }
   return best;

@@ -39,12 +39,14 @@ export async function findChanges(analysis: Analysis, given?: GivenChanges): Pro
   const holders = await mentionedBy(analysis, data);
   const names = new Names(analysis);
   const withSymbols = new Set(symbols.filter(({ symbol }) => !symbol.minor).map(({ symbol }) => symbol.file));
+  const wholly = new Set(given?.files);
   const files = paths.map((path) =>
     classifyFile({
       analysis,
       names,
       path,
       whole: given !== undefined,
+      isMissing: wholly.has(path) && !before.entry(path) && !after.entry(path),
       hasSymbolChanges: withSymbols.has(path),
       holders: holders.get(path) ?? [],
     }),

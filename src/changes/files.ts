@@ -35,6 +35,8 @@ export interface FileInput {
   path: string;
   /** Whether to take the file as wholly changed, whatever the diff says. */
   whole: boolean;
+  /** Whether it was given by name and is on neither side: deleted in an earlier commit, or misspelt. */
+  isMissing?: boolean;
   /** Whether any of its symbols changed. */
   hasSymbolChanges: boolean;
   /** The data files that mention it. */
@@ -92,6 +94,10 @@ function chooseRow(input: FileInput, usage: Usage, isClaimed: boolean, isIgnored
   if (configuration) return configuration;
   if (problem && !isClaimed && !isFurniture(path))
     return unparsable(withEndToEnd(analysis, suitesAround(suites, path)));
+  if (usage.isSource && input.isMissing && !isFurniture(path)) {
+    const message = `there is no ${path}, so its users are unknown; correct the path, or compare with a base that has it`;
+    return { effect: "unmapped", reasons: reasonsFor(suites, path, "unmapped_file", message) };
+  }
   if (usage.isSource && (usage.isDiscovered() || isMoved(analysis, path))) return { effect: "source" };
 
   const owners = suites.flatMap(

@@ -127,6 +127,7 @@ export class Arguments {
   }
 
   private unknownFlag(given: string, known: string[]): UserError {
+    if (given === "--json" && known.includes("format")) return new UserError("unknown flag --json. Use --format json.");
     const meant = given.startsWith("--") ? nearest(given.slice(2), known) : undefined;
     if (meant) return new UserError(`unknown flag ${given}. Did you mean --${meant}?`);
     return this.misuse(

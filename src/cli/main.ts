@@ -47,9 +47,8 @@ async function dispatch(argv: string[]): Promise<number> {
   const name = isNamed ? word : "select";
   if (!Object.hasOwn(COMMANDS, name)) {
     const meant = nearest(name, Object.keys(COMMANDS));
-    throw new UserError(
-      `unknown command "${name}". ${meant ? `Did you mean "${meant}"?` : "See `whichtests --help`."}`,
-    );
+    const remedy = "A branch goes after --base, and a path after --files. See `whichtests --help`.";
+    throw new UserError(`unknown command "${name}". ${meant ? `Did you mean "${meant}"?` : remedy}`);
   }
   const command = await COMMANDS[name]!();
   try {

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { parse as parseToml } from "smol-toml";
 import * as v from "valibot";
 import { joinPath } from "../base/paths";
+import { keyPath, schemaFault } from "../base/schema-fault";
 import { syntaxFault } from "../base/syntax-fault";
 import { decodeText, nearest } from "../base/text";
 import { messageOf, UserError } from "../base/user-error";
@@ -71,14 +72,12 @@ function validate(settings: unknown, file: string): Config {
 
 function describe(issue: v.BaseIssue<unknown>): string {
   const keys = (issue.path ?? []).map((step) => step.key);
-  const where = keys.map((key) => (typeof key === "number" ? `[${key}]` : `.${key}`)).join("");
-  const name = `"${where.slice(1)}"`;
+  const name = `"${keyPath(keys)}"`;
   if (issue.expected === "never") {
     const schema = keys.length === 1 ? configSchema : keys[0] === "rules" ? ruleSchema : suiteSchema;
     const known = Object.keys(schema.entries);
     const meant = nearest(String(keys.at(-1)), known);
     return `unknown key ${name}. ${meant ? `Did you mean "${meant}"?` : `The keys are ${known.join(", ")}.`}`;
   }
-  if (issue.input === undefined) return `${name} is missing. Add it.`;
-  return `${keys.length > 0 ? name : "the settings"} must be ${issue.message}, not ${issue.input === "" ? '""' : issue.received}.`;
+  return schemaFault(keys.length > 0 ? name : "the settings", issue);
 }

@@ -39,6 +39,11 @@ async function chosenBase(repository: Repository, head: string, name: string, fr
   if (mergeBase) return { name, mergeBase };
   if (await resolveCommit(repository, name)) return unrelated(repository, name);
   if (fromConfig && repository.shallow) return noBase(name, `${name} is not in this shallow clone. ${FETCH_HISTORY}.`);
+  const start = /^(.+?)\.\./.exec(name)?.[1];
+  if (start && !fromConfig)
+    throw new UserError(
+      `--base takes one commit, not the range "${name}". Give --base ${start}, and any end as --head.`,
+    );
   const remedy = repository.shallow ? FETCH_HISTORY : "Check the spelling, or fetch it";
   throw new UserError(`${fromConfig ? "the config's base" : "--base"} "${name}" names no commit. ${remedy}.`);
 }

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import * as v from "valibot";
+import { keyPath, schemaFault } from "../base/schema-fault";
 import { syntaxFault } from "../base/syntax-fault";
 import { compareText, decodeText } from "../base/text";
 import { messageOf, UserError } from "../base/user-error";
@@ -129,9 +130,7 @@ function readJson(file: string, path: string): unknown {
 function describe(issue: v.BaseIssue<unknown>): string {
   const keys = (issue.path ?? []).map((step) => step.key);
   const isInJourney = keys[0] === "journeys" && keys.length > 1;
-  const steps = keys.slice(isInJourney ? 2 : 0).map((key) => (typeof key === "number" ? `[${key}]` : `.${key}`));
-  const parts = [isInJourney && `journey ${keys[1]}`, steps.length > 0 && `"${steps.join("").slice(1)}"`];
-  const subject = parts.filter(Boolean).join(": ") || "the registry";
-  if (issue.input === undefined) return `${subject} is missing. Add it.`;
-  return `${subject} must be ${issue.message}, not ${issue.input === "" ? '""' : issue.received}.`;
+  const steps = keys.slice(isInJourney ? 2 : 0);
+  const parts = [isInJourney && `journey ${keys[1]}`, steps.length > 0 && `"${keyPath(steps)}"`];
+  return schemaFault(parts.filter(Boolean).join(": ") || "the registry", issue);
 }

@@ -43,11 +43,12 @@ export function parseChangeReport(text: string, name: string): ChangeReport {
 }
 
 export function givenBy({ files, symbols }: ChangeReport): GivenChanges {
-  const withEffect = (accepts: (effect: string) => boolean): string[] =>
-    files.filter(({ effect }) => accepts(effect)).map(({ file }) => file);
+  const counted = files.filter(({ effect }) => effect !== "ignored");
+  const isBySymbol = ({ effect, change }: (typeof files)[number]): boolean =>
+    effect === "source" && change !== "deleted";
   return {
-    files: withEffect((effect) => effect !== "source" && effect !== "ignored"),
-    sources: withEffect((effect) => effect === "source"),
+    files: counted.filter((each) => !isBySymbol(each)).map(({ file }) => file),
+    sources: counted.filter(isBySymbol).map(({ file }) => file),
     symbols: symbols.map(({ file, symbol }) => ({ file, id: symbol })),
   };
 }

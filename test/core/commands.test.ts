@@ -65,6 +65,15 @@ test("--files takes files as wholly changed, whatever the diff is", () => {
   expect(repo.selected("--files", "tests/test_cart.py")).toEqual(["tests/test_cart.py"]);
 });
 
+test("a source file that is given by name and is on neither side runs everything", () => {
+  const repo = shop().write({ "shop/price.py": null });
+  const saved = repo.json(["changes"]);
+  expect(repo.selected("--files", "shop/price.py")).toEqual(["tests/test_cart.py", "tests/test_price.py"]);
+  expect(repo.commit().selected("--files", "shop/price.py")).toEqual(["run_all:unmapped_file"]);
+  const replay = (report) => repo.json(["select", "--changed", "-"], { input: JSON.stringify(report) }).verdict;
+  expect([replay(saved), replay({ ...saved, merge_base: "0".repeat(40) })]).toEqual(["selected", "run_all"]);
+});
+
 test("a saved change report replays after the edit is gone, however it was saved", () => {
   const repo = editNet(shop());
   const saved = repo.json(["changes"]);
@@ -134,9 +143,17 @@ test.for([
   expect(editLabel(shop({ [file]: text })).selected()).toEqual(["tests/test_cart.py::test_total", ...LABEL_TESTS]);
 });
 
+const WITH_VITEST = { "web/package.json": '{"scripts": {"test": "vitest"}}', "web/a.test.js": "" };
+
 test.for([
   [["--bsae", "main"], {}, "unknown flag --bsae. Did you mean --base?"],
   [["selct"], {}, 'Did you mean "select"?'],
+  [["main"], {}, "A branch goes after --base"],
+  [["--json"], {}, "Use --format json"],
+  [["--base", "main...HEAD"], {}, "Give --base main,"],
+  [["--suite", "vitest"], WITH_VITEST, 'Did you mean "vitest:web"?'],
+  [[], { "whichtests.toml": '[rules]\nchanged = "a"' }, 'written [[rules]], not {"changed":"a"}'],
+  [[], { "whichtests.toml": '[[suites]]\nrunner = "unittest"' }, "The runners are pytest"],
   [["--base"], {}, "--base needs a value"],
   [["--base", "nowhere"], {}, '"nowhere" names no commit'],
   [["--base=--output=x"], {}, "names no commit"],
