@@ -1,9 +1,21 @@
-// Runs the benchmarks that need no repository of yours, also after one has missed its target.
+// Runs the benchmarks that need no repository of yours, also after one has missed its target. Name some to run just those.
 import { spawnSync } from "node:child_process";
 import { ROOT } from "./measure.mjs";
 
-for (const name of ["select", "guard", "unreal"]) {
+const BENCHMARKS = {
+  select: ["select.mjs"],
+  guard: ["guard.mjs"],
+  unreal: ["unreal.mjs"],
+  accuracy: ["accuracy.mjs"],
+  "recorded-accuracy": ["accuracy.mjs", "--record"],
+  recording: ["recording.mjs"],
+};
+
+const asked = process.argv.slice(2);
+for (const name of asked.length > 0 ? asked : Object.keys(BENCHMARKS)) {
+  if (!BENCHMARKS[name])
+    throw new Error(`There is no "${name}". The benchmarks are ${Object.keys(BENCHMARKS).join(", ")}.`);
   console.log(`\n${name}`);
-  if (spawnSync(process.execPath, [`${ROOT}bench/${name}.mjs`], { cwd: ROOT, stdio: "inherit" }).status !== 0)
-    process.exitCode = 1;
+  const { status } = spawnSync(process.execPath, BENCHMARKS[name], { cwd: `${ROOT}bench`, stdio: "inherit" });
+  if (status !== 0) process.exitCode = 1;
 }

@@ -19,10 +19,10 @@ export function run([program, ...args], cwd, extraEnv = {}) {
 export function race(cwd, rounds, commands) {
   const times = Object.fromEntries(Object.keys(commands).map((name) => [name, []]));
   for (let round = 0; round < rounds; round++) {
-    for (const [name, { argv, before }] of Object.entries(commands)) {
+    for (const [name, { argv, before, env: extraEnv }] of Object.entries(commands)) {
       before?.();
       const start = performance.now();
-      run(argv, cwd);
+      run(argv, cwd, extraEnv);
       times[name].push(performance.now() - start);
     }
   }
@@ -31,12 +31,13 @@ export function race(cwd, rounds, commands) {
   );
 }
 
-/** Prints a ratio against its target. A missed target makes the benchmark exit with 1. */
+/** Prints a ratio against its target, if it has one. A missed target makes the benchmark exit with 1. */
 export function report(work, ours, theirs, most) {
   const ratio = ours / theirs;
-  const verdict = ratio <= most ? "ok    " : "MISSED";
+  const verdict = ratio > most ? "MISSED" : "ok    ";
+  const target = most === undefined ? "" : ` (at most ${most.toFixed(2)})`;
   console.log(
-    `${verdict} ${ratio.toFixed(2).padStart(6)}x (at most ${most.toFixed(2)})  ${work}: ${Math.round(ours)} / ${Math.round(theirs)}`,
+    `${verdict} ${ratio.toFixed(2).padStart(6)}x${target}  ${work}: ${Math.round(ours)} / ${Math.round(theirs)}`,
   );
   if (ratio > most) process.exitCode = 1;
 }

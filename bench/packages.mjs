@@ -36,19 +36,29 @@ export function repositoryOf(fill) {
   return root;
 }
 
-export function networkxFolder() {
-  const folder = join(DOWNLOADS, "networkx");
+export function condaEnvironment(name, request) {
+  const folder = join(DOWNLOADS, name);
   if (!existsSync(folder))
-    execFileSync("micromamba", ["create", "-q", "-y", "--no-deps", "-p", folder, "-c", "conda-forge", "networkx==3.7"]);
-  const init = readdirSync(folder, { recursive: true }).find((path) =>
-    /(^|site-packages\/)networkx\/__init__\.py$/.test(path),
-  );
-  return join(folder, dirname(init));
+    execFileSync("micromamba", ["create", "-q", "-y", "-p", folder, "-c", "conda-forge", ...request]);
+  return folder;
+}
+
+/** The folder from which a Python package is imported. */
+export function condaPackage(name, version) {
+  const folder = condaEnvironment(`${name}-${version}`, ["--no-deps", `${name}==${version}`]);
+  return join(folder, readdirSync(folder, { recursive: true }).find((path) => path.endsWith("site-packages")) ?? "");
+}
+
+export function npmPackage(name, version) {
+  const folder = join(DOWNLOADS, `${name}-${version}`);
+  if (!existsSync(folder))
+    execFileSync("npm", ["install", "--silent", "--ignore-scripts", "--prefix", folder, `${name}@${version}`]);
+  return join(folder, "node_modules", name);
 }
 
 /** Copies of networkx, each importing itself under its own name. */
 export function networkx(names = ["networkx"]) {
-  const source = networkxFolder();
+  const source = join(condaPackage("networkx", "3.7"), "networkx");
   const files = readdirSync(source, { recursive: true }).filter(
     (path) => /\.\w+$/.test(path) && !path.includes("__pycache__"),
   );
@@ -64,9 +74,6 @@ export function networkx(names = ["networkx"]) {
 }
 
 export function zod() {
-  const folder = join(DOWNLOADS, "zod");
-  if (!existsSync(folder))
-    execFileSync("npm", ["install", "--silent", "--ignore-scripts", "--prefix", folder, "zod@4.6.7"]);
   const entries = {
     zod: "",
     "zod/mini": "mini/",
@@ -80,7 +87,7 @@ export function zod() {
     Object.entries(entries).map(([name, below]) => [`^${name}$`, `<rootDir>/src/${below}index.ts`]),
   );
   return repositoryOf((root, write) => {
-    cpSync(join(folder, "node_modules/zod/src"), join(root, "src"), { recursive: true });
+    cpSync(join(npmPackage("zod", "4.6.7"), "src"), join(root, "src"), { recursive: true });
     symlinkSync(join(ROOT, "node_modules"), join(root, "node_modules"));
     write(".gitignore", "node_modules\n*.peer.json\n");
     write(

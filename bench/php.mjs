@@ -1,27 +1,25 @@
-// A warm selection after an edit to one PHP method, as a multiple of `node -e 0` in the same run.
-// Usage: node bench/php.mjs REPOSITORY, where the repository has an uncommitted edit.
-import { spawnSync } from "node:child_process";
-import { fileURLToPath } from "node:url";
+// A warm selection after a new edit to one PHP method, as a multiple of `node -e 0` in the same run.
+// Usage: node bench/php.mjs REPOSITORY FILE. It edits the file's last public method, and then puts it back.
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { BARE_NODE, race, report, run, WHICHTESTS } from "./measure.mjs";
 
-const ROUNDS = 15;
-const LIMIT = 12;
-const cwd = process.argv[2];
-if (!cwd) throw new Error("Name a repository with an uncommitted edit to a PHP file.");
-const command = fileURLToPath(new URL("../dist/whichtests.cjs", import.meta.url));
-// Extra certificates make every start of Node much slower, which would flatter the ratio.
-const { NODE_EXTRA_CA_CERTS: _, ...env } = process.env;
+const [root, file] = process.argv.slice(2);
+if (!file) throw new Error("Name a repository, and a PHP class in it.");
+const path = join(root, file);
+const original = readFileSync(path, "utf8");
+const method = [...original.matchAll(/public (static )?function[^{;]*\{/g)].at(-1);
+if (!method) throw new Error(`${file} has no public method.`);
+const start = method.index + method[0].length;
+let edits = 0;
+const edit = () => writeFileSync(path, `${original.slice(0, start)} $edit = ${edits++};${original.slice(start)}`);
 
-function time(...args) {
-  const start = performance.now();
-  const { status } = spawnSync(process.execPath, args, { cwd, env, stdio: "ignore" });
-  if (status !== 0) throw new Error("The selection failed. Run `npm run build` first.");
-  return performance.now() - start;
+try {
+  const argv = [...WHICHTESTS, "select", "--base", "HEAD", "--format", "json"];
+  edit();
+  run(argv, root);
+  const { ours, node } = race(root, 15, { ours: { argv, before: edit }, node: { argv: BARE_NODE } });
+  report(`${file}, warm / node -e 0`, ours, node, 12);
+} finally {
+  writeFileSync(path, original);
 }
-
-const select = () => time(command, "--base", "HEAD", "--format", "json");
-select();
-const rounds = Array.from({ length: ROUNDS }, () => [time("-e", "0"), select()]);
-const median = (column) => rounds.map((round) => round[column]).sort((one, other) => one - other)[ROUNDS >> 1];
-const ratio = median(1) / median(0);
-console.log(`${ratio.toFixed(1)}x  ${median(1).toFixed(0)} ms against ${median(0).toFixed(0)} ms`);
-if (ratio > LIMIT) process.exitCode = 1;
