@@ -12,7 +12,7 @@ import { outlineOf, PYTHON } from "../languages/python/resolve/outline";
 import { declarationsOf, detach, isMadeBy, isTestCode, keyword, type Site, sitesOf } from "../languages/python/sites";
 import { wordsOf } from "../linking/processes";
 import { isWord } from "../linking/strings";
-import { textOf } from "./python-web/routers";
+import { textOf } from "./python-web/registrations";
 import { openFile, START_UP } from "./python-web/routing";
 
 /** Opens every command of the groups that a test reaches: it runs one that it does not spell. */

@@ -8,15 +8,8 @@ import { PYTHON } from "../languages/python/resolve/outline";
 import { callIn, importsAny, keyword, partsOf, type Site, sitesOf } from "../languages/python/sites";
 import { linkRequest, namedUrl } from "../linking/routes";
 import { FOLLOWS_REDIRECTS } from "./python-web/clients";
-import {
-  addedEndpoint,
-  argumentsOf,
-  decoratedEndpoint,
-  defineRouters,
-  methodsOf,
-  mountAt,
-  textOf,
-} from "./python-web/routers";
+import { addedEndpoint, argumentsOf, decoratedEndpoint, methodsOf, mountAt, textOf } from "./python-web/registrations";
+import { defineRouters } from "./python-web/routers";
 import { defineRouting, type Item, linkToApp, START_UP } from "./python-web/routing";
 
 const PACKAGES = /^flask$/;

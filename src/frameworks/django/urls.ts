@@ -16,15 +16,8 @@ import type { Expr } from "../../linking/expression";
 import { patternOfRegex } from "../../linking/routes";
 import { textsOf } from "../../linking/value";
 import { claimList, type ListPlace, type ListSyntax, listRouter, readList } from "../python-web/lists";
-import {
-  addedEndpoint,
-  argumentsOf,
-  claimStatement,
-  defineRouters,
-  handlerId,
-  takeCode,
-  textOf,
-} from "../python-web/routers";
+import { addedEndpoint, argumentsOf, claimStatement, handlerId, takeCode, textOf } from "../python-web/registrations";
+import { defineRouters } from "../python-web/routers";
 import { defineRouting, type Item, openFile, type Router } from "../python-web/routing";
 import { ADMIN, DJANGO, LIBRARY_VIEW, MIDDLEWARE } from "./keys";
 

@@ -8,7 +8,7 @@ import type { Expr } from "../../linking/expression";
 import { classValueKey } from "../../linking/members";
 import { linkRequest, namedUrl } from "../../linking/routes";
 import { FOLLOWS_REDIRECTS } from "../python-web/clients";
-import { argumentsOf } from "../python-web/routers";
+import { argumentsOf } from "../python-web/registrations";
 import { RENDERING } from "../python-web/templates";
 import { ADMIN, DJANGO, LIBRARY_VIEW, MIDDLEWARE } from "./keys";
 

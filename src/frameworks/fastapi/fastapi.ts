@@ -12,13 +12,13 @@ import {
   addedEndpoint,
   argumentsOf,
   decoratedEndpoint,
-  defineRouters,
   handlerId,
   methodsOf,
   mountAt,
   takeCode,
   textOf,
-} from "../python-web/routers";
+} from "../python-web/registrations";
+import { defineRouters } from "../python-web/routers";
 import { defineRouting, type Item, linkToApp, openFile, START_UP } from "../python-web/routing";
 import { linkDeclaration, linkRouterConstructors, linkSharedDependencies } from "./start-up";
 

@@ -3,7 +3,7 @@ import { type Call, chainOf, type PythonSymbol, type Step } from "../../language
 import type { PythonFile } from "../../languages/python/file";
 import { callIn } from "../../languages/python/sites";
 import type { Expr } from "../../linking/expression";
-import { handlerId, takeCode } from "./routers";
+import { handlerId, takeCode } from "./registrations";
 import type { Item, Router } from "./routing";
 
 /** A place in a list of routes, which may be nested in others. */
