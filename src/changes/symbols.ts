@@ -7,8 +7,6 @@ export interface SymbolChange {
   /** As the new side declares it, or the old side if it is deleted. */
   symbol: GraphSymbol;
   change: ChangeKind;
-  /** Whether nothing but the statements of a function's body differ. */
-  bodyOnly?: boolean;
 }
 
 /** Compares the old and the new declarations of every unit that was linked again. */
@@ -25,9 +23,11 @@ function compareUnits(graph: Graph, oldUnit: number, newUnit: number): SymbolCha
     const old = gone.get(symbol.node);
     gone.delete(symbol.node);
     if (!old) changes.push({ symbol, change: "added" });
-    else if (old.print !== symbol.print || old.kind !== symbol.kind) {
-      changes.push({ symbol, change: "modified", bodyOnly: old.header !== undefined && old.header === symbol.header });
-    } else if (!areEqual(oldLinks.get(symbol.node), newLinks.get(symbol.node)))
+    else if (
+      old.print !== symbol.print ||
+      old.kind !== symbol.kind ||
+      !areEqual(oldLinks.get(symbol.node), newLinks.get(symbol.node))
+    )
       changes.push({ symbol, change: "modified" });
   }
   for (const symbol of gone.values()) changes.push({ symbol, change: "deleted" });

@@ -52,7 +52,6 @@ describe("configs", () => {
     expect(suite.files).toEqual(["a/check_a.py"]);
     expect(suite.settings).toMatchObject({
       plugins: ["shop.plugin"],
-      importMode: "importlib",
       pythonpath: ["my src", "../outside"],
       options: [["DJANGO_SETTINGS_MODULE", "site.settings"]],
     });

@@ -18,7 +18,6 @@ export interface PytestSettings {
   /** The modules that `-p` loads. */
   plugins: string[];
   usefixtures: string[];
-  importMode: string;
   /** Every other ini option, such as `DJANGO_SETTINGS_MODULE`. A list has one item a line. */
   options: [name: string, value: string][];
   norecursedirs: string[];
@@ -67,7 +66,6 @@ export function settingsFrom(root: string, config: ConfigFile | undefined, given
     doctestGlobs: doctestGlobs.length > 0 ? doctestGlobs : ["test*.txt"],
     plugins: values("-p").filter((name) => !name.startsWith("no:")),
     usefixtures: take("usefixtures"),
-    importMode: values("--import-mode").at(-1) ?? "prepend",
     norecursedirs: take("norecursedirs", NORECURSEDIRS),
     ignored: values("--ignore").map((path) => joinPath(root, path)),
     ignoredGlobs: values("--ignore-glob").map((glob) => joinPath(root, glob)),
