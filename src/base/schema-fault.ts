@@ -13,6 +13,6 @@ export function keyPath(keys: unknown[]): string {
 /** What is wrong with a value, for a schema whose messages complete "must be". */
 export function schemaFault(subject: string, { input, message }: BaseIssue<unknown>): string {
   if (input === undefined) return `${subject} is missing. Add it.`;
-  const found = typeof input === "number" ? String(input) : JSON.stringify(input);
+  const found = typeof input === "object" || typeof input === "string" ? JSON.stringify(input) : String(input);
   return `${subject} must be ${message}, not ${found.length > LONGEST ? `${found.slice(0, LONGEST)}…` : found}.`;
 }

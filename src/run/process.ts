@@ -1,4 +1,5 @@
 import { type StdioOptions, spawn } from "node:child_process";
+import { existsSync } from "node:fs";
 import { constants } from "node:os";
 import { join } from "node:path";
 import { UserError } from "../base/user-error";
@@ -28,9 +29,10 @@ export function startRunner(
 ): Promise<Exit> {
   const [program = "", ...args] = launch.argv;
   const env = { ...withoutRepositoryVariables(process.env), ...suite.env, ...launch.env };
+  const cwd = join(root, suite.root);
   return new Promise((resolve, reject) => {
     let stoppedBy: NodeJS.Signals | undefined;
-    const child = spawn(program, args, { cwd: join(root, suite.root), env, stdio, timeout });
+    const child = spawn(program, args, { cwd, env, stdio, timeout });
     const forward = (signal: NodeJS.Signals): void => {
       stoppedBy = signal;
       // A terminal sends Ctrl-C to the runner too, and a second one would cut its clean-up short.
@@ -42,11 +44,7 @@ export function startRunner(
     };
     child.on("error", (error) => {
       finish();
-      reject(
-        new UserError(
-          `cannot start ${program} (${error.message}). Install it, or set "command" for the suite "${suite.id}".`,
-        ),
-      );
+      reject(cannotStart(program, error, suite, cwd));
     });
     child.on("close", (code, signal) => {
       finish();
@@ -54,4 +52,14 @@ export function startRunner(
       resolve({ code: code || (cause ? 128 + constants.signals[cause] : 0), interrupted: stoppedBy !== undefined });
     });
   });
+}
+
+/** Node gives the same error for a missing program and a missing folder. */
+function cannotStart(program: string, error: Error, { id, root }: Suite, cwd: string): UserError {
+  if (!existsSync(cwd))
+    return new UserError(`the suite "${id}" has no folder ${root} to start in. Correct its "root".`);
+  const remedy = /^[\w.-]+ /.test(program)
+    ? 'Make each word of "command" an item of its own'
+    : 'Install it, or set "command"';
+  return new UserError(`cannot start ${program} (${error.message}). ${remedy} for the suite "${id}".`);
 }

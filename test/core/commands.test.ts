@@ -117,6 +117,10 @@ test("the library gives the command's answer", async () => {
   expect({ ...report, stats: null }).toEqual({ ...repo.select(), stats: null });
   expect(idsOf(report)).toEqual(LABEL_TESTS);
   await expect(select({ cwd: repo.root, base: "nowhere" })).rejects.toThrow("names no commit");
+  await expect(select({ cwd: repo.root, files: "shop" })).rejects.toThrow(
+    '`files` must be a list of paths, not "shop"',
+  );
+  await expect(select(repo.root)).rejects.toThrow("the options must be an object");
 });
 
 test("the custom runner gets whole files, no arguments for a full run, and no process for no tests", () => {
@@ -172,6 +176,15 @@ test.for([
   const { status, stdout, stderr } = shop().write(files).whichtests(args);
   expect({ status, stdout, lines: stderr.split("\n").length }).toEqual({ status: 2, stdout: "", lines: 2 });
   expect(stderr).toContain(message);
+});
+
+test.for([
+  ['command = ["node --test"]', 'Make each word of "command" an item of its own'],
+  ['command = ["node"]\nroot = "bakend"', 'has no folder bakend to start in. Correct its "root"'],
+])("a suite with %s says why it cannot start", ([setting, message]) => {
+  const repo = shop({ "whichtests.toml": `[[suites]]\nrunner = "custom"\ninclude = "tests"\n${setting}\n` });
+  const { status, stderr } = repo.whichtests(["run", "--all"]);
+  expect([status, stderr]).toEqual([2, expect.stringContaining(message)]);
 });
 
 test("there is no answer outside a repository, or without a suite", () => {
