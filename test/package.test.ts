@@ -24,10 +24,11 @@ test("the packed command and library work outside the checkout", { timeout: 300_
   expect(readFileSync(join(installed, "dist/LICENSES.txt"), "utf8")).toContain("smol-toml");
 
   const typed =
-    'import { select } from "whichtests";\nexport const total: number = (await select()).suites[0].total;\n';
-  writeFileSync(join(home, "use.mts"), typed);
+    'import { select } from "whichtests";\nexport const total: Promise<number> = select().then((it) => it.suites[0].total);\n';
+  const users = ["use.mts", "use.cts"];
+  for (const name of users) writeFileSync(join(home, name), typed);
   const tsc = resolve("node_modules/typescript/bin/tsc");
-  expect(run(home, process.execPath, tsc, "--noEmit", "--strict", "--module", "nodenext", "use.mts")).toBe("");
+  expect(run(home, process.execPath, tsc, "--noEmit", "--strict", "--module", "nodenext", ...users)).toBe("");
 
   const repo = editNet(
     shop({
@@ -41,6 +42,8 @@ test("the packed command and library work outside the checkout", { timeout: 300_
   const script =
     'import { select } from "whichtests"; console.log((await select({ cwd: process.argv[1], cache: false })).suites.map((each) => each.selected).join())';
   expect(run(home, process.execPath, "--input-type=module", "-e", script, repo.root)).toBe("0,2\n");
+  const required = 'console.log(typeof require("whichtests").select)';
+  expect(run(home, process.execPath, "-e", required)).toBe("function\n");
 });
 
 test("the demo prints a selection", () => {
