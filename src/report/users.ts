@@ -18,6 +18,8 @@ export function directUsers(graph: Graph, nodes: number[], throughHubs: boolean)
       const source = network.from[edge]!;
       const symbol = graph.symbol(source);
       const { kind, file, line } = graph.describeEdge(edge);
+      // A module's list of exports is no user of what it lists.
+      if (symbol?.minor && kind === "exports") continue;
       if (!symbol && throughHubs && !SPECULATIVE.has(kind)) seen.add(source);
       if (
         !symbol ||

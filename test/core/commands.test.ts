@@ -110,6 +110,15 @@ test("impact lists callers or importers, and tests", () => {
   ]);
 });
 
+test("impact does not take exporting for using", () => {
+  const repo = Repo.with({
+    "package.json": '{"scripts": {"test": "vitest"}}',
+    "price.js": "export function net() {}\n",
+    "price.test.js": 'import { net } from "./price";\ntest("works", () => net());\n',
+  });
+  expect(repo.json(["impact", "net"]).callers.map(({ file }) => file)).toEqual(["price.test.js"]);
+});
+
 test("the library gives the command's answer", async () => {
   const { select } = createRequire(import.meta.url)("../../dist/index.cjs");
   const repo = editLabel(shop());
