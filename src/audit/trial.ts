@@ -96,18 +96,23 @@ function brokenIn(results: TestResult[], tests: TestResult[]): TestResult[] {
 
 /**
  * A test may be flaky, or fail on what an earlier failure left behind. So the suspects run again by themselves, and
- * one is cleared if it then passes with the fault, or fails without it.
+ * one is cleared if it then passes with the fault, or fails without it. They do so twice, since a cause such as a rate
+ * limit may end between two runs.
  */
 async function confirm(bench: Bench, baseline: Baseline, fault: Fault, suspects: TestResult[]): Promise<TestResult[]> {
   const rerun = async (tests: TestResult[]): Promise<TestResult[]> => {
     const run = { ...baseline.run, files: filesFor(tests, baseline.results) };
     return (await runQuietly(bench, run, baseline.timeout)).results ?? [];
   };
-  const again = await withFault(bench.root, fault, () => rerun(suspects));
-  const passed = new Set(again.filter(({ outcome }) => outcome === "passed").map(testKey));
-  const failing = suspects.filter((test) => !passed.has(testKey(test)));
-  const anyway = new Set(failing.length > 0 ? brokenIn(await rerun(failing), failing) : []);
-  return failing.filter((test) => !anyway.has(test));
+  let failing = suspects;
+  for (let round = 0; round < 2 && failing.length > 0; round++) {
+    const again = await withFault(bench.root, fault, () => rerun(failing));
+    const passed = new Set(again.filter(({ outcome }) => outcome === "passed").map(testKey));
+    failing = failing.filter((test) => !passed.has(testKey(test)));
+    const anyway = new Set(failing.length > 0 ? brokenIn(await rerun(failing), failing) : []);
+    failing = failing.filter((test) => !anyway.has(test));
+  }
+  return failing;
 }
 
 function filesFor(tests: TestResult[], all: TestResult[]): FileRun[] {

@@ -83,6 +83,18 @@ def test_idle():
   expect(stdout).toContain("test_shop.py::test_idle (flaky, or depends on other tests");
 });
 
+test("does not blame the fault for a failure that ends by itself", (context) => {
+  const runs = JSON.stringify(join(scratchFolder(), "runs"));
+  const repo = pytestRepo(context, {
+    "shop.py": "def price():\n    return 1\n",
+    "test_shop.py": "import shop\n\ndef test_price():\n    assert shop.price()\n",
+    "test_limit.py": `def test_limit():\n    with open(${runs}, "a") as runs:\n        runs.write(".")\n        assert runs.tell() not in (2, 3)\n`,
+  });
+  const audit = repo.json(AUDIT);
+  expect(outcomesOf(audit)).toEqual({ price: ["caught", 1, 1] });
+  expect(audit.faults.seeded[0].unsteady).toMatchObject([{ name: ["test_limit"] }]);
+});
+
 const EDITABLE = {
   path: (source) => source,
   finder: (source) =>
