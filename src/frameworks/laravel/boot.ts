@@ -19,9 +19,6 @@ const STARTS_APP =
 const TEST_TRAIT = /^(Illuminate\\Foundation\\Testing|Orchestra\\Testbench|Laravel\\(Dusk|BrowserKitTesting))\\/;
 const TEST_HOOK =
   /^(set_?up|tear_?down|createapplication|refresh|before|after|migrate|should|seeder|connectionsto|using|tablesto|excepttables|get(package|environment|application)|define|destroy|resolveapplication|override|ignorepackage|enables|prepare|driver|baseurl|call$|json$|transform|boot|onnotsuccessfultest|assertp(re|ost)conditions)/;
-/** Laravel calls these on plain classes: jobs, listeners, middleware, pipes, observers, composers and policies. */
-const CALLED_BY_NAME =
-  /^(handle|failed|terminate|compose|before|middleware|retrieved|trashed|(creat|updat|sav|delet|restor|forcedelet|replicat)(ing|ed))$/;
 /** Packages that bring routes of their own, which use the `web` group. */
 const HAS_ROUTES =
   /^(laravel\/(fortify|jetstream|sanctum|passport|horizon|telescope|nova|cashier|pulse|folio)|livewire\/|filament\/)/;
@@ -40,12 +37,10 @@ export const boot: Convention = (file, app) => {
 
   file.protocols.push({ ancestor: TEST_TRAIT, calls: TEST_HOOK });
   file.protocols.push({
-    ancestor: /^Illuminate\\(Routing\\Controller|Foundation\\(Auth\\Access|Bus|Validation)\\\w+(Requests|Jobs))/,
+    ancestor:
+      /^Illuminate\\(Routing\\Controller|Foundation\\(Auth\\Access|Bus|Validation)\\\w+(Requests|Jobs)|Routing\\Controllers\\HasMiddleware)$/,
     calls: /^(getmiddleware|callaction|resource)/,
   });
-  file.implicitRules.push(({ slot, modifiers }) =>
-    CALLED_BY_NAME.test(slot) && !modifiers.includes("private") ? "always" : undefined,
-  );
   for (const each of file.classes) {
     const { lineage, facts } = each;
     const value = classValueKey(classKey(lineage));
@@ -68,9 +63,11 @@ export const boot: Convention = (file, app) => {
   }
 
   file.visitors.push((code, site) => {
-    if (code.kind === "string" && /\bdb:seed\b|--seed\b/.test(code.name!))
+    if (code.kind === "string" && /\bdb:seed\b|--seed(er)?\b/.test(code.name!)) {
       link(site, SEEDING, "seeds with", CONVENTION);
-    else if (code.kind === "parameter" && code.name === "seed") link(site, SEEDING, "seeds with", CONVENTION);
+      // `db:seed --class=DemoSeeder`
+      for (const word of code.name!.match(/\b[A-Z]\w*/g) ?? []) link(site, wordKey(word), "holds");
+    } else if (code.kind === "parameter" && code.name === "seed") link(site, SEEDING, "seeds with", CONVENTION);
     else if (code.kind === "class" && STARTS_APP.test(code.name!)) link(site, app.boot, "starts", CONVENTION);
     else if (code.kind === "class" && code.name!.endsWith("\\Attributes\\Seed"))
       link(site, SEEDING, "seeds with", CONVENTION);

@@ -12,6 +12,7 @@ import { EVERY_MODEL } from "./models";
 import { facadeOf, fileUnder, isCall, linkName, nameKey } from "./names";
 import { entriesOf, isKernel, register, type Statement, startUpStatements } from "./registrations";
 import { EVERY_ROUTE } from "./routes/listing";
+import { isService } from "./services";
 
 /** Artisan starts, and makes an object of every command. */
 const ARTISAN = "laravel artisan";
@@ -66,7 +67,7 @@ function runsCommand(code: Code, { file, scope }: Site): boolean {
   const isInCommand =
     isThis(on) &&
     file.classes.some(({ lineage }) => lineage.name === scope.self?.name && descendsFrom(lineage, /Command/));
-  return isInCommand || facadeOf(code) === "Artisan" || /^(artisan|kernel|console)$/i.test(on?.name ?? "");
+  return isInCommand || isService("Artisan", on, scope);
 }
 
 function linkRun(site: Site, command: Code | undefined): void {

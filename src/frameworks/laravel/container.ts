@@ -2,7 +2,7 @@
 import { HOLE, wordKey } from "../../graph/keys";
 import { classNamedBy, isThis, textOf } from "../../languages/php/code";
 import { findClass } from "../../languages/php/declared";
-import { CONVENTION, type PhpFile } from "../../languages/php/file";
+import { CONVENTION, link, type PhpFile } from "../../languages/php/file";
 import { kindKey, libraryCallKey, methodKey } from "../../languages/php/keys";
 import { linkAllMembers } from "../../languages/php/link/targets";
 import { classOf } from "../../languages/php/types";
@@ -33,6 +33,8 @@ export const container: Convention = (file, app) => {
     // `Str::mixin(new Slugs)` makes a macro of every method.
     const mixin = code.name === "mixin" && code.parts?.[0] && classOf(code.parts[0], site.scope);
     if (mixin) linkAllMembers(site, mixin);
+    // `$app->till` is `$app['till']`.
+    if (code.kind === "property" && code.name && code.on!.name === "app") link(site, wordKey(code.name), "resolves");
   });
 };
 

@@ -1,6 +1,6 @@
 /** Listeners and observers run when an object of their event or model is made: https://laravel.com/docs/events */
 import { HOLE } from "../../graph/keys";
-import { membersOf } from "../../languages/php/classes";
+import { type Lineage, membersOf } from "../../languages/php/classes";
 import { type Code, parametersOf } from "../../languages/php/code";
 import { findClass } from "../../languages/php/declared";
 import { CONVENTION, isTestCode, type PhpClass, type PhpFile } from "../../languages/php/file";
@@ -9,6 +9,7 @@ import { methodRun } from "../../languages/php/link/targets";
 import type { Scope } from "../../languages/php/scope";
 import { stringsOf } from "../../languages/php/values";
 import type { App, Convention } from "./app";
+import { isModel } from "./models";
 import { facadeOf } from "./names";
 import { entriesOf, isProvider, register, type Statement, startUpStatements } from "./registrations";
 
@@ -31,10 +32,16 @@ export const events: Convention = (file, app) => {
   }
   // A subscriber names its methods in ways of its own.
   file.implicitRules.push(({ kind, modifiers }, lineage) => {
-    if (kind !== "method" || modifiers.length > 0 || !/Subscriber|Listener/.test(lineage.name)) return undefined;
-    return membersOf(file.project, lineage).some(({ slot }) => slot === "subscribe") ? "always" : undefined;
+    return kind === "method" && modifiers.length === 0 && isSubscriber(file, lineage) ? "always" : undefined;
   });
 };
+
+/** `function subscribe($events)` */
+function isSubscriber({ project }: PhpFile, lineage: Lineage): boolean {
+  const takes = membersOf(project, lineage).find(({ slot }) => slot === "subscribe")?.takes;
+  if (!takes || takes.length > 1 || isModel(lineage) || /Controller$/.test(lineage.name)) return false;
+  return takes.flat().every((type) => type.endsWith("Dispatcher"));
+}
 
 /** `Event::listen(function (OrderPaid $event) {})` names its event by the parameter's type. */
 function eventsOf(first: Code | undefined, scope: Scope): string[] {

@@ -8,11 +8,13 @@ import { manifestIn } from "../../languages/php/composer";
 import { CONVENTION, guess, isTestCode, link, type PhpFile, type Site } from "../../languages/php/file";
 import { classKey } from "../../languages/php/keys";
 import { classesNamed } from "../../languages/php/link/targets";
+import type { Scope } from "../../languages/php/scope";
 import { stringsOf } from "../../languages/php/values";
 import { classValueKey } from "../../linking/members";
 import { type App, appAt, appRoots, type Convention } from "./app";
 import { isInert } from "./library";
-import { facadeOf, isCall } from "./names";
+import { isCall } from "./names";
+import { isService, isSurelyService } from "./services";
 
 type Space = "config" | "translation";
 
@@ -21,6 +23,9 @@ const READ_BY_LARAVEL = {
     /^(app|auth|broadcasting|cache|concurrency|cors|database|filesystems|hashing|logging|mail|queue|services|session|view)$/,
   translation: /^(validation|passwords|pagination|auth)$/,
 };
+
+const READS_CONFIG = /^(get|getMany|has|all|string|integer|float|boolean|array|collection)$/;
+const READS_TRANSLATION = /^(get|has\w*|choice|string|array)$/;
 
 /** A key with all below it. A dotted key is the word itself, so that it counts wherever the string is written. */
 function branchKey(space: Space, key: string): string {
@@ -42,32 +47,28 @@ export const keyedFiles: Convention = (file, app) => {
     else if (config) declareConfig(file, app, config[1]!.replaceAll("/", "."));
   }
   file.visitors.push((code, site) => {
-    const space = isCall(code)
-      ? spaceReadBy(code)
-      : code.kind === "offset" && textOf(code.on!.key) === "config"
-        ? "config"
-        : undefined;
+    const space = spaceReadBy(code, site.scope);
     if (!space) return;
-    const key = code.kind === "offset" ? code.key : code.parts![0];
-    if (code.name === "all") linkRead(site, space, HOLE);
+    const key = code.kind === "offset" ? code.key : (code.name === "translate" ? code.on! : code).parts![0];
+    if (code.name === "all" || (code.name === "@lang" && !key)) linkRead(site, space, HOLE);
     else if (key && (key.kind !== "array" || code.name === "getMany"))
       for (const text of stringsOf(key, site.scope)) linkRead(site, space, text);
   });
 };
 
-function spaceReadBy(code: Code): Space | undefined {
+function spaceReadBy(code: Code, scope: Scope): Space | undefined {
   const { kind, name = "", on } = code;
+  if (kind === "offset") return isSurelyService("Config", on!, scope) ? "config" : undefined;
+  if (kind === "attribute") return on!.name === "Illuminate\\Container\\Attributes\\Config" ? "config" : undefined;
+  if (!isCall(code)) return undefined;
   if (kind === "call")
     return name === "config"
       ? "config"
       : /^(__|trans|trans_choice|@lang|@choice)$/.test(name)
         ? "translation"
         : undefined;
-  const receiver = facadeOf(code) ?? textOf(on!.key) ?? (on!.name === "app" ? textOf(on!.parts?.[0]) : on!.name) ?? "";
-  if (/^config$/i.test(receiver))
-    return /^(get|getMany|has|all|string|integer|float|boolean|array|collection)$/.test(name) ? "config" : undefined;
-  if (/^(Lang|trans|translator)$/.test(receiver) && /^(get|has\w*|choice|string|array)$/.test(name))
-    return "translation";
+  if (name === "giveConfig" || (READS_CONFIG.test(name) && isService("Config", on, scope))) return "config";
+  if (READS_TRANSLATION.test(name) && isService("Lang", on, scope)) return "translation";
   return name === "translate" && on!.kind === "call" ? "translation" : undefined;
 }
 
@@ -147,7 +148,8 @@ function declareKeys(
   file.isAccountedFor = true;
   const readers = [
     branchKey(space, ""),
-    branchKey(space, group),
+    // `config/shop/tax.php` is part of `config('shop')`.
+    ...group.split(".").map((_, last, segments) => branchKey(space, segments.slice(0, last + 1).join("."))),
     exportsKey(file.path),
     ...(isReadByLibrary ? [app.boot] : []),
   ];

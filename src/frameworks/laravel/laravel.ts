@@ -4,6 +4,7 @@ import { PHP } from "../../languages/php/keys";
 import { appOf, type Convention } from "./app";
 import { assets } from "./assets";
 import { boot, linkApps } from "./boot";
+import { calledByName } from "./called-by-name";
 import { artisan, linkArtisan } from "./console";
 import { container } from "./container";
 import { events } from "./events";
@@ -14,17 +15,20 @@ import { livewire } from "./livewire";
 import { middleware } from "./middleware";
 import { models } from "./models";
 import { policies } from "./policies";
+import { resources } from "./resources";
 import { routes } from "./routes/declare";
 import { routeListings } from "./routes/listing";
-import { requests } from "./routes/requests";
+import { linkOwnRouteNames, requests } from "./routes/requests";
 import { views } from "./views";
 
 // biome-ignore format: one convention a line
 const CONVENTIONS: Convention[] = [
   boot,
+  calledByName,
   container,
   events,
   models,
+  resources,
   policies,
   middleware,
   artisan,
@@ -52,6 +56,7 @@ export const laravel: Framework<PhpFile> = {
   linkProject(project, out) {
     linkApps(project, out);
     linkArtisan(out);
+    linkOwnRouteNames(project, out);
     linkJsonTranslations(project, out);
   },
 };

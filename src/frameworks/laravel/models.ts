@@ -1,10 +1,13 @@
 /** Eloquent's scopes, accessors, relations and factories: https://laravel.com/docs/eloquent */
 import { wordKey } from "../../graph/keys";
-import { descendsFrom, type Lineage, type Member, membersOf } from "../../languages/php/classes";
-import { type Code, shortName } from "../../languages/php/code";
+import { descendsFrom, type Lineage, lineageOf, type Member, membersOf } from "../../languages/php/classes";
+import { type Code, isThis, shortName } from "../../languages/php/code";
 import { declarationsOf, nearest } from "../../languages/php/declared";
 import { CONVENTION, guess, link, type PhpClass, type PhpFile, type Site } from "../../languages/php/file";
-import { builtKey, classKey, ITSELF, methodKey, overridesKey, propertyKey } from "../../languages/php/keys";
+import { builtKey, classKey, ITSELF, kindKey, methodKey, overridesKey, propertyKey } from "../../languages/php/keys";
+import { linkClassValue } from "../../languages/php/link/targets";
+import { type Scope, writesTo } from "../../languages/php/scope";
+import { classOf } from "../../languages/php/types";
 import { classValueKey, instanceKey } from "../../linking/members";
 import type { Convention } from "./app";
 import { kebab } from "./names";
@@ -13,10 +16,10 @@ const MODEL =
   /^Illuminate\\(Database\\Eloquent\\(Model|Relations\\\w*Pivot)|Foundation\\Auth\\User|Notifications\\DatabaseNotification)$/;
 const FACTORY = /^Illuminate\\Database\\Eloquent\\Factories\\Factory$/;
 const MODEL_PART =
-  /^Illuminate\\(Database\\Eloquent\\(Model|Relations\\\w*Pivot|SoftDeletes|\w*Prunable|Concerns\\\w+|Factories\\HasFactory)|Foundation\\Auth\\.*|Auth\\(Passwords\\)?\w+|Contracts\\Auth\\(Authenticatable|CanResetPassword|MustVerifyEmail|Access\\Authorizable)|Notifications\\(Notifiable|DatabaseNotification))$|^Laravel\\Sanctum\\HasApiTokens$/;
+  /^Illuminate\\(Database\\Eloquent\\(Model|Relations\\\w*Pivot|SoftDeletes|\w*Prunable|Concerns\\\w+|Factories\\HasFactory)|Foundation\\Auth\\(User|Access\\Authorizable)|Auth\\(Authenticatable|MustVerifyEmail|Passwords\\CanResetPassword)|Contracts\\Auth\\(Authenticatable|CanResetPassword|MustVerifyEmail|Access\\Authorizable)|Notifications\\(Notifiable|DatabaseNotification))$|^Laravel\\Sanctum\\HasApiTokens$/;
 const MODEL_HOOK = new RegExp(
   `^(${[
-    "boot|initialize|casts$|new(?!factory)|resolve|fresh|uniqueids|uses|prun|perform|finish|touch|fire|should|offset|qualify",
+    "boot|initialize|casts$|new(?!factory)|resolve|fresh|uniqueids|uses|prun|perform|finish|touch|fire|should|offset|qualify|insert|incrementor",
     "get(table|key|route|morph|connection|foreign|cast|date|incrementing|perpage|attribute|hidden|visible|fillable|guarded|appends|arrayable)",
     "get(queueable|qualified|createdat|updatedat|deletedat|auth|remember|emailfor|original|dirty|relation|touched|observable|global|actual)",
     "set(attribute|key|rawattributes|createdat|updatedat|relation|remember|table|connection)",
@@ -26,11 +29,15 @@ const MODEL_HOOK = new RegExp(
   ].join("|")})`,
 );
 /** These work out a relation's name for themselves. */
-const GUESSES_RELATION =
-  /^(for|has|hasAttached|(or)?[wW]here(BelongsTo|AttachedTo)|chaperone|inverse|(for|has|through)[A-Z]\w*)$/;
+const GUESSES_RELATION = /^((or)?[wW]here(BelongsTo|AttachedTo)|chaperone|inverse|through[A-Z]\w*)$/;
+/** These find a user, whose model need not be named anywhere if the application has no `config/auth.php`. */
+const FINDS_USER = /^(attempt(When)?|(login|once)UsingId|onceBasic|sendResetLink)$/;
+const DEFAULT_USER = "App\\Models\\User";
 export const ANY_RELATION = "laravel any relation";
 export const EVERY_MODEL = "laravel every model";
 const ANY_FACTORY = "laravel any factory";
+/** Leads to the factory of each model that a test reaches. */
+const RELATED_FACTORY = "laravel related factory";
 
 export function isModel(lineage: Lineage): boolean {
   return descendsFrom(lineage, MODEL);
@@ -44,7 +51,8 @@ export const models: Convention = (file) => {
   });
   file.protocols.push({
     ancestor: /^Illuminate\\Database\\Eloquent\\Builder$/,
-    calls: /^(new|get$|getmodels|setmodel|eager|hydrate)/,
+    calls:
+      /^(new|getmodels|setmodel|eager|hydrate|apply|(get|find|findmany|first|where|wherekey|create|update|delete|with)$)/,
   });
   file.implicitRules.push((member, lineage) => {
     if (member.kind !== "method" || !isModel(lineage)) return undefined;
@@ -57,10 +65,18 @@ export const models: Convention = (file) => {
     else if (descendsFrom(each.lineage, FACTORY)) linkFactory(file, each);
   }
   file.visitors.push((code, site) => {
-    if (code.kind !== "static" && code.kind !== "method") return;
-    if (code.name === "factory") linkFactoryCall(site, code);
-    else if (GUESSES_RELATION.test(code.name ?? "") && isGuessing(code))
-      link(site, ANY_RELATION, "may load", { confidence: 0.5 });
+    const { kind, name = "", on, key } = code;
+    // `$post->{$kind . 'Comments'}`
+    if (kind === "property" && key?.kind === "template") link(site, ANY_RELATION, "may load", { confidence: 0.5 });
+    if (kind !== "static" && kind !== "method") return;
+    if (name === "factory") linkFactoryCall(site, code);
+    else if (FINDS_USER.test(name)) linkClassValue(site, DEFAULT_USER, "may find");
+    else if (GUESSES_RELATION.test(name)) link(site, ANY_RELATION, "may load", { confidence: 0.5 });
+    else if (
+      /^(for|has)([A-Z]|$)/.test(name) &&
+      [on!, ...code.parts!.slice(0, 1)].some((each) => isFactory(each, site.scope))
+    )
+      linkRelated(site, name);
   });
 };
 
@@ -92,7 +108,7 @@ function linkModel(file: PhpFile, { facts: { line }, lineage }: PhpClass): void 
       if (scope === name && member.owner.name === lineage.name)
         file.edge(key, overridesKey(lineage, ITSELF), "queries", line);
     } else if (member.slot === "newfactory") file.edge(methodKey("factory"), key, "calls", line, gated);
-    else if (takes?.length === 0 && modifiers.every((each) => each === "final")) {
+    else if (isDeclaredRelation(member) || (takes?.length === 0 && modifiers.every((each) => each === "final"))) {
       // Any of these may be a relation, read as a property or named in a string.
       const spellings = new Set([name, kebab(name).replaceAll("-", "_")]);
       for (const each of spellings)
@@ -103,17 +119,23 @@ function linkModel(file: PhpFile, { facts: { line }, lineage }: PhpClass): void 
   }
 }
 
-/** `Shelf::has('books')` names its relation. `->has(Book::factory())` and `->hasBooks(3)` on a factory do not. */
-function isGuessing({ name, on, parts }: Code): boolean {
-  if (!/^(for|has)/.test(name!)) return true;
-  let start = on!;
-  for (; start.kind === "method" && start.name !== "factory"; ) start = start.on!;
-  return (
-    /^(factory|new)$/.test(start.name ?? "") ||
-    (/^(for|has|hasAttached)$/.test(name!) &&
-      /^(static|method|variable)$/.test(parts![0]?.kind ?? "") &&
-      /factory|^this$/i.test(start.name ?? ""))
-  );
+/** `Shelf::factory()->count(2)`, a variable that holds it, or `$this` in a factory. */
+function isFactory(code: Code, scope: Scope, depth = 0): boolean {
+  if (/^(new|times)$|factor(y|ies)/i.test((isThis(code) ? scope.self?.name : code.name) ?? "")) return true;
+  const ref = classOf(code, scope);
+  if (ref && descendsFrom(lineageOf(scope.project, ref), FACTORY)) return true;
+  if (code.kind === "method") return !/^(create|make)/.test(code.name ?? "") && isFactory(code.on!, scope, depth);
+  const writes = code.kind === "variable" && code.name && depth < 2 ? writesTo(code.name, scope) : [];
+  return writes.some((write) => isFactory(write.code, write.scope, depth + 1));
+}
+
+/** `->has(Book::factory())` names the factory and not the relation. `->hasBooks(3)` does the opposite. */
+function linkRelated(site: Site, method: string): void {
+  if (/^(for|has|hasAttached)$/.test(method)) link(site, ANY_RELATION, "may load", { confidence: 0.5 });
+  else {
+    link(site, methodKey(method.slice(3)), "may call", CONVENTION);
+    for (const key of [RELATED_FACTORY, methodKey("factory")]) link(site, key, "makes with", { confidence: 0.5 });
+  }
 }
 
 /** `Team::factory()` is `TeamFactory`. */
@@ -129,6 +151,8 @@ function linkFactoryCall(site: Site, { kind, on }: Code): void {
 function linkFactory(file: PhpFile, { facts, lineage }: PhpClass): void {
   file.edge(ANY_FACTORY, classValueKey(classKey(lineage)), "may be", facts.line);
   const named = declarationsOf(file.project, "short", shortName(facts.name).replace(/Factory$/, ""));
-  for (const model of nearest(named, file.path))
+  for (const model of nearest(named, file.path)) {
     file.edge(builtKey(lineage), classValueKey(classKey(model)), "makes", facts.line, CONVENTION);
+    file.edge(RELATED_FACTORY, classValueKey(classKey(lineage)), "may be", facts.line, { gate: kindKey(model.name) });
+  }
 }

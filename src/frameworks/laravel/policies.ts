@@ -3,15 +3,19 @@ import { HOLE } from "../../graph/keys";
 import { membersOf } from "../../languages/php/classes";
 import { type Code, classNamedBy, shortName } from "../../languages/php/code";
 import { declarationsOf, findClass } from "../../languages/php/declared";
-import type { PhpFile } from "../../languages/php/file";
+import type { PhpFile, Site } from "../../languages/php/file";
 import { builtKey, type ClassRef, kindKey } from "../../languages/php/keys";
+import { classesNamed, linkAllMembers } from "../../languages/php/link/targets";
 import { stringsOf } from "../../languages/php/values";
 import type { Convention } from "./app";
 import { facadeOf, fileUnder, isCall, linkName, nameKey } from "./names";
 import { entriesOf, isProvider, register, type Statement, startUpStatements } from "./registrations";
+import { isService } from "./services";
 
 const CHECKS = /^(authorize|authorizeForUser|can|cannot|cant|canAny|allows|denies|@(else)?can(not|any)?)$/;
 const GATE_CHECKS = /^(check|any|none|inspect|raw)$/;
+/** `#[Authorize('update')]`, `Authorize::using('update')` and `new Can('update')` */
+const TAKES_ABILITY = /^Illuminate\\.*\\(Authorize|Can)$/;
 const RESOURCE_ABILITIES = ["viewAny", "view", "create", "update", "delete"];
 
 export const policies: Convention = (file, app) => {
@@ -61,21 +65,24 @@ export const policies: Convention = (file, app) => {
       : undefined,
   );
   file.visitors.push((code, site) => {
-    for (const name of abilitiesOf(code, (argument) => stringsOf(argument, site.scope)))
-      linkName(site, "ability", name, "checks");
+    for (const name of abilitiesOf(code, site)) linkName(site, "ability", name, "checks");
+    // `Gate::resource('posts', PostPolicy::class)` gives the methods other names.
+    const policy = facadeOf(code) === "Gate" && code.name === "resource" ? code.parts![1] : undefined;
+    for (const name of stringsOf(policy, site.scope))
+      for (const ref of classesNamed(file, name)) linkAllMembers(site, ref);
   });
 };
 
-function abilitiesOf(code: Code, read: (argument: Code) => string[]): string[] {
-  const isAttribute = code.kind === "attribute" && code.on!.name!.endsWith("\\Authorize");
-  if (!isAttribute && !isCall(code)) return [];
-  const { name = "", parts } = code;
+function abilitiesOf(code: Code, { symbol, scope }: Site): string[] {
+  const { kind, name = "", on, parts } = code;
+  if (kind === "return" && symbol.member?.name === "resourceAbilityMap") return stringsOf(on, scope);
+  const isObject = /^(attribute|new|static)$/.test(kind) && TAKES_ABILITY.test(on!.name ?? "");
+  if (!isObject && !isCall(code)) return [];
   if (name === "authorizeResource") return RESOURCE_ABILITIES;
-  const isOnGate = facadeOf(code) === "Gate" || /^(gate|forUser)$/i.test(code.on?.name ?? "");
-  if (!isAttribute && !CHECKS.test(name) && !(isOnGate && GATE_CHECKS.test(name))) return [];
+  if (!isObject && !CHECKS.test(name) && !(GATE_CHECKS.test(name) && isService("Gate", on, scope))) return [];
   const ability = parts![name === "authorizeForUser" ? 1 : 0];
   // `$this->authorize(Post::class)` takes the ability from the name of the calling method.
-  return ability ? read(ability).map((text) => (text.includes("\\") ? HOLE : text)) : [];
+  return stringsOf(ability, scope).map((text) => (text.includes("\\") ? HOLE : text));
 }
 
 function linkPolicy(

@@ -1,14 +1,17 @@
 /** Views, includes, components and composers: https://laravel.com/docs/blade */
 import { HOLE, loadKey, wordKey } from "../../graph/keys";
-import { descendsFrom } from "../../languages/php/classes";
+import { descendsFrom, findMember, lineageOf } from "../../languages/php/classes";
 import { argumentOf, type Code, textOf } from "../../languages/php/code";
 import { CONVENTION, guess, link, type PhpFile, type Site } from "../../languages/php/file";
 import { classKey, methodKey } from "../../languages/php/keys";
+import { classOf } from "../../languages/php/types";
 import { stringsOf } from "../../languages/php/values";
 import { classValueKey } from "../../linking/members";
 import type { App, Convention } from "./app";
 import { facadeOf, fileUnder, isCall, kebab, linkName, nameKey } from "./names";
 import { register, startUpStatements } from "./registrations";
+import { isRouteChain } from "./routes/read";
+import { isService } from "./services";
 import { viewNamesOf, viewsNamed } from "./view-names";
 
 const EVERY_VIEW = "laravel every view";
@@ -29,9 +32,9 @@ const VIEW_ARGUMENTS: Record<string, number[]> = {
 };
 /** Methods of mail, responses, paginators and components that may be given a view. */
 const MAY_TAKE_VIEW =
-  /^(markdown|text|html|layout|extends|links|render|send|queue|loadView|make|first|exists|setRootView|rootView|\w+View)$/;
+  /^(markdown|text|html|layout|extends|links|render|send|queue|loadView|setRootView|rootView|\w+View)$/;
 
-const VIEW_LABEL = /^(view|markdown|text|html|layout|template)$/;
+const VIEW_LABEL = /^(markdown|text|html|(\w+_)?(view|layout|template|placeholder))$/;
 /** Routes, translations and config have dotted names too, often the very names of views. Any other call may render one. */
 const TAKES_OTHER_NAMES =
   /route|^(name|as|names|is|get|set|has|__|trans\w*|@lang|@choice|config|assert\w+|expect\w*|to[A-Z]\w*|<\w+)$/i;
@@ -53,7 +56,8 @@ export const views: Convention = (file, app) => {
     if (code.kind === "parameter" && /view|layout|markdown/i.test(code.name!)) linkViews(site, code.on, false);
     else if (code.kind === "attribute" && code.on!.name!.endsWith("\\Layout")) linkViews(site, code.parts![0], false);
     else if (code.kind === "new" && code.on!.name === "Illuminate\\Mail\\Mailables\\Content")
-      linkViews(site, code.parts![0], true);
+      for (const [place, label] of ["view", "html", "text", "markdown"].entries())
+        linkViews(site, argumentOf(code, place, label), true);
     else if (isCall(code)) linkCall(site, code);
   });
 };
@@ -92,18 +96,25 @@ function linkCall(site: Site, code: Code): void {
   } else if (kind === "call" && name.startsWith("@")) {
     link(site, nameKey("directive", name.replace(/^@(else|unless|end)?/, "")), "uses", CONVENTION);
     link(site, nameKey("directive", name.slice(1)), "uses", CONVENTION);
-  } else if (name === "view" && facadeOf(code) === "Route") linkViews(site, argumentOf(code, 1, "view"), true);
-  else if (name === "view")
-    linkViews(
-      site,
-      parts![0],
-      code.on?.name === "response" || textOf(parts![0]) !== undefined || parts![0]?.kind === "template",
-    );
-  else if (kind !== "call" && MAY_TAKE_VIEW.test(name)) {
-    const isFactory = facadeOf(code) === "View" || code.on!.name === "view";
-    if (isFactory || !/^(make|first|exists)$/.test(name))
-      linkViews(site, parts![0], isFactory && /^(make|first)$/.test(name));
-  }
+  } else if (name === "view" && isRouteChain(code)) linkViews(site, argumentOf(code, 1, "view"), true);
+  else if (name === "view") linkViews(site, argumentOf(code, 0, "view"), !isOwnMethod(code, site));
+  else if (kind !== "call" && /^(make|first|exists)$/.test(name)) {
+    if (isService("View", code.on, site.scope)) linkViews(site, parts![0], name !== "exists");
+  } else if (kind !== "call" && MAY_TAKE_VIEW.test(name))
+    linkViews(site, parts![0], kind === "method" && /^(markdown|text)$/.test(name) && isInMail(site));
+}
+
+/** A policy's `view($user, $post)` renders nothing. */
+function isOwnMethod({ on }: Code, { scope }: Site): boolean {
+  const owner = classOf(on!, scope);
+  return owner !== undefined && findMember(scope.project, owner, "view") !== undefined;
+}
+
+function isInMail({ scope: { project, self } }: Site): boolean {
+  return (
+    self !== undefined &&
+    descendsFrom(lineageOf(project, self), /^Illuminate\\(Mail\\Mailable|Notifications\\Notification)$/)
+  );
 }
 
 /** Where an argument `isSure` to be a view, a name that is not known may be any. */

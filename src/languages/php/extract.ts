@@ -7,7 +7,7 @@ import { readBlade, withoutBladeComments } from "./syntax/blade";
 import { readProgram } from "./syntax/declarations";
 import { parse } from "./syntax/parse";
 
-const INLINE_BLADE = /<x-\w|<livewire:|@(include|extends|livewire)\w*\s*\(|\{\{[^}]*[$(]|\{!!/;
+const INLINE_BLADE = /<\s*x[-:]\w|<livewire:|(?<![\w@])@(\w+ ?\(|end\w)|\{\{[^}]*[$(]|\{!!/;
 
 export function extractPhp(path: string, bytes: Buffer): Extraction<PhpFacts> {
   const text = decodeText(bytes);

@@ -110,10 +110,11 @@ function takeSource(file: PhpFile, { on: source }: Code, scope: Scope): void {
   while (top.outer) top = top.outer;
   const uses = findAll(top.body, (code) => code.kind === "variable" && code.name === name);
   const table = name === undefined ? source : uses.length === 2 ? writesTo(name, scope)[0]?.code : undefined;
-  for (const entry of table?.kind === "array" ? table.parts! : []) {
-    if (findAll(entry, ({ kind }) => /^(call|method|static|new|closure)$/.test(kind)).length === 0)
-      file.taken.add(entry);
-  }
+  for (const entry of table?.kind === "array" ? table.parts! : []) if (runsNothing(entry)) file.taken.add(entry);
+}
+
+function runsNothing(code: Code): boolean {
+  return findAll(code, ({ kind }) => /^(call|method|static|new|closure)$/.test(kind)).length === 0;
 }
 
 function takeRoute(
@@ -127,13 +128,11 @@ function takeRoute(
   const symbol = file.take({ code, scope: { ...scope, given: undefined } }, `${verb.name} ${shown}`);
   keepArguments(file, statement);
   const action = actionOf(statement);
-  const isNamed = action && findAll(action, ({ kind }) => /^(closure|new|call|method|static)$/.test(kind)).length === 0;
   const isListed = (call: Code): boolean =>
     /^(middleware|middlewareFor|withoutMiddleware|name|names|only|except)$/.test(call.name ?? "");
-  const settled = chainOf(code).flatMap((call) =>
-    isListed(call) ? call.parts!.filter(({ kind }) => kind !== "closure") : [],
-  );
-  for (const each of [...(isNamed ? [action] : []), ...settled]) file.muted.add(each);
+  const listed = chainOf(code).flatMap((call) => (isListed(call) ? call.parts! : []));
+  const names = listed.flatMap((each) => (each.kind === "array" ? each.parts! : [each]));
+  for (const each of [...(action ? [action] : []), ...names].filter(runsNothing)) file.muted.add(each);
   if (verb.parts![0]?.kind === "string" && verb.name !== "fallback") file.muted.add(verb.parts![0]);
   if (verb.name === "livewire" || verb.name === "route") {
     const site = siteOf(file, symbol);

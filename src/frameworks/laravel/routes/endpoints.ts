@@ -65,9 +65,9 @@ export function endpointsOf(statement: RouteStatement, context: Context): Endpoi
   }
   if (/(ource|ton)s$/.test(name)) {
     const entries = action?.kind === "array" ? action.parts! : [{ key: undefined, on: undefined }];
-    return entries.flatMap(({ key, on }) => resource(statement, key, on));
+    return entries.flatMap(({ key, on }) => resource(statement, context, key, on));
   }
-  if (/(ource|ton)$/.test(name)) return resource(statement, argumentOf(verb, 0, "name"), action);
+  if (/(ource|ton)$/.test(name)) return resource(statement, context, argumentOf(verb, 0, "name"), action);
   const given =
     name === "match"
       ? stringsOf(verb.parts![0], scope)
@@ -103,6 +103,7 @@ function handlersOf(action: Code | undefined, scope: Scope, { controller }: Cont
 
 function resource(
   { code, verb, scope }: RouteStatement,
+  { hasOwnVerbs }: Context,
   title: Code | undefined,
   action: Code | undefined,
 ): Endpoint[] {
@@ -135,7 +136,10 @@ function resource(
           folder +
           (isShallow ? "" : parents.join("")) +
           own +
-          ending.replace("/{}", isSingleton ? "" : `/{${singular(own)}}`);
+          (hasOwnVerbs ? ending.replace(/create|edit/, "{verb}") : ending).replace(
+            "/{}",
+            isSingleton ? "" : `/{${singular(own)}}`,
+          );
         const name = options.has("names")
           ? renamed(options.get("names")!, method, words, scope)
           : `${isShallow ? own : words.join(".")}.${method}`;

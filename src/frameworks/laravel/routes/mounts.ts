@@ -1,6 +1,5 @@
 /** A file of routes gets its prefix and middleware from whoever loads it. */
 import { nameOf } from "../../../base/paths";
-import { HOLE } from "../../../graph/keys";
 import { defineQuery } from "../../../graph/project";
 import { chainOf, isThis } from "../../../languages/php/code";
 import { phpFacts, phpFiles } from "../../../languages/php/declared";
@@ -8,9 +7,7 @@ import { isTestCode } from "../../../languages/php/file";
 import { appOf } from "../app";
 import { libraryOf } from "../library";
 import { isStartUpScript } from "../registrations";
-import { type Context, NO_CONTEXT, nested, readRoutes } from "./read";
-
-const UNKNOWN: Context = { ...NO_CONTEXT, prefix: HOLE, name: HOLE, namespace: HOLE, middleware: [HOLE] };
+import { type Context, NO_CONTEXT, nested, readRoutes, UNKNOWN } from "./read";
 
 function isLoader(path: string): boolean {
   return /(^|\/)bootstrap\/app\.php$|Provider\.php$|(^|\/)Providers\//.test(path) && !isTestCode(path);
@@ -19,9 +16,10 @@ function isLoader(path: string): boolean {
 const mountsIn = defineQuery("laravel mounts in", (project, path: string) => {
   const mounts: { path: string; context: Context }[] = [];
   const wide: string[] = [];
+  let hasOwnVerbs = false;
   const app = appOf(project, path);
   const facts = app && phpFacts(project, path);
-  if (!facts) return { mounts, wide };
+  if (!facts) return { mounts, wide, hasOwnVerbs };
   const bodies = [
     { body: facts.code, self: undefined },
     ...facts.classes.flatMap(({ name, members }) => members.map(({ code }) => ({ body: code, self: { path, name } }))),
@@ -33,6 +31,9 @@ const mountsIn = defineQuery("laravel mounts in", (project, path: string) => {
       {
         mount: (paths, context) => mounts.push(...paths.map((each) => ({ path: each, context }))),
         pattern: (name) => wide.push(name),
+        verbs() {
+          hasOwnVerbs = true;
+        },
         // `Route::prefix('api')->group(fn () => $this->mapOrders())` puts other methods of this file in the group.
         opaque(code, context) {
           const { on } = chainOf(code)[0]!;
@@ -41,14 +42,14 @@ const mountsIn = defineQuery("laravel mounts in", (project, path: string) => {
       },
     );
   }
-  return { mounts, wide };
+  return { mounts, wide, hasOwnVerbs };
 });
 
 const allMounts = defineQuery("laravel mounts", (project) =>
   phpFiles(project)
     .filter((path) => isLoader(path) || isStartUpScript(path))
     .map((from) => ({ from, ...mountsIn(project, from) }))
-    .filter(({ mounts, wide }) => mounts.length + wide.length > 0),
+    .filter(({ mounts, wide, hasOwnVerbs }) => mounts.length + wide.length > 0 || hasOwnVerbs),
 );
 
 export const contextsOf = defineQuery("laravel route contexts", (project, file: string): Context[] => {
@@ -67,6 +68,7 @@ export const contextsOf = defineQuery("laravel route contexts", (project, file: 
     return [group ? { ...UNKNOWN, name: "", prefix: group === "api" ? "api" : "" } : UNKNOWN];
   };
   const wide = loaders.flatMap((loader) => loader.wide);
+  const hasOwnVerbs = loaders.some((loader) => loader.hasOwnVerbs);
   const distinct = new Map(find(file, []).map((context) => [JSON.stringify(context), context]));
-  return [...distinct.values()].map((context) => ({ ...context, wide: [...context.wide, ...wide] }));
+  return [...distinct.values()].map((context) => ({ ...context, wide: [...context.wide, ...wide], hasOwnVerbs }));
 });

@@ -20,6 +20,8 @@ export interface Context {
   wide: string[];
   /** Whether a parameter may be looked up through a relation of the one before it. */
   isScoped: boolean;
+  /** Set if the application has its own words for `create` and `edit` in paths. */
+  hasOwnVerbs?: boolean | undefined;
   /** Covers whatever else the groups say. */
   print: number;
 }
@@ -33,6 +35,8 @@ export const NO_CONTEXT: Context = {
   isScoped: false,
   print: 0,
 };
+
+export const UNKNOWN: Context = { ...NO_CONTEXT, prefix: HOLE, name: HOLE, namespace: HOLE, middleware: [HOLE] };
 
 export interface RouteStatement {
   code: Code;
@@ -51,6 +55,8 @@ export interface RouteReader {
   /** A loop over constants, which was read once for each. */
   unrolled?(loop: Code, scope: Scope): void;
   pattern?(parameter: string): void;
+  /** `Route::resourceVerbs(['create' => 'neu'])` */
+  verbs?(): void;
 }
 
 const VERB =
@@ -67,6 +73,7 @@ export function nested(outer: Context, inner: Context): Context {
     middleware: [...outer.middleware, ...inner.middleware],
     wide: [...outer.wide, ...inner.wide],
     isScoped: outer.isScoped || inner.isScoped,
+    hasOwnVerbs: outer.hasOwnVerbs,
     print: inner.print === 0 ? outer.print : fingerprintOf(outer.print, inner.print),
   };
 }
@@ -104,7 +111,11 @@ export function readRoutes(root: Code, rootScope: Scope, reader: RouteReader): v
     } else if (isStatement && context !== NO_CONTEXT && chainOf(code).length > 0) reader.opaque?.(code, context);
     const inner = code.kind === "closure" && code !== scope.body ? scopeIn(code, scope) : scope;
     if (code.kind === "closure" && code.name === "fn") visit(code.on!.on!, inner, context, true);
-    else for (const child of childrenOf(code)) visit(child, inner, context, code.kind === "block");
+    else {
+      // The routes of a macro are in whichever group calls it.
+      const around = code.name === "macro" && isRouteChain(code) ? UNKNOWN : context;
+      for (const child of childrenOf(code)) visit(child, inner, around, code.kind === "block");
+    }
   };
 
   const readChain = (code: Code, scope: Scope, outer: Context): boolean => {
@@ -113,6 +124,7 @@ export function readRoutes(root: Code, rootScope: Scope, reader: RouteReader): v
     const verb = calls.find(({ name }) => VERB.test(name ?? ""));
     if (calls[0]!.name === "pattern" || calls[0]!.name === "patterns")
       for (const name of wideParameters(calls[0]!.parts!, scope)) reader.pattern?.(name);
+    if (calls[0]!.name === "resourceVerbs") reader.verbs?.();
     if (!group && !verb) return false;
     const context = nested(
       outer,

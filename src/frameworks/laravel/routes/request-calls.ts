@@ -1,3 +1,4 @@
+import { derived } from "../../../base/collections";
 import { HOLE } from "../../../graph/keys";
 import {
   argumentOf,
@@ -5,10 +6,12 @@ import {
   findAll,
   isThis,
   type MemberFacts,
+  type PhpFacts,
   parametersOf,
   shortName,
   textOf,
 } from "../../../languages/php/code";
+import { phpFacts } from "../../../languages/php/declared";
 import { type Scope, writesTo } from "../../../languages/php/scope";
 import { evaluate } from "../../../languages/php/values";
 import { textsOf } from "../../../linking/value";
@@ -62,13 +65,22 @@ export function requestsOf(call: Code, scope: Scope, read: Read): Request[] {
   const isSure = call.kind === "call" || verb?.[2] !== undefined || isClient(call.on!, scope);
   const looksLikeUrl = (url: string): boolean => /^(\/|https?:|api\/)/.test(url) || url.includes("\u0003");
   if (!isSure && (call.kind === "static" || !urls.some(looksLikeUrl))) return [];
-  const isSpoofed = findAll(call, (each) => textOf(each) === "_method").length > 0;
-  const methods = isSpoofed ? [HOLE] : verb ? [verb[1] ?? "GET"] : read(argumentOf(call, 0, "method"));
+  const written = verb ? [verb[1] ?? "GET"] : read(argumentOf(call, 0, "method"));
+  const isSpoofed =
+    written.some((method) => /^post$/i.test(method)) && spoofsMethod(phpFacts(scope.project, scope.path)!);
+  const methods = isSpoofed ? [HOLE] : written;
   return pairs(
     methods.filter((method) => /^(get|post|put|patch|delete|options|head|\W.*)$/i.test(method)),
     urls,
   );
 }
+
+/** A `POST` stands for another method if its data or a header says so, and these may be put together anywhere in the file. */
+const spoofsMethod = derived(({ code, classes, globals }: PhpFacts): boolean => {
+  const members = [...globals, ...classes.flatMap((each) => each.members)];
+  const says = (each: Code): boolean => /(^|[?&])_method(=|$)|http.method.override$/i.test(textOf(each) ?? "");
+  return [code, ...members.map((member) => member.code)].some((root) => findAll(root, says).length > 0);
+});
 
 /** Whether an expression is the test case: `$this->actingAs($user)`, `test()`, or a variable that holds one of these. */
 function isClient(code: Code, scope: Scope, depth = 0): boolean {

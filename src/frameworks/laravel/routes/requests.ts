@@ -1,8 +1,11 @@
-import { argumentOf, type Code, classNamedBy, shortName, textOf } from "../../../languages/php/code";
+import { HOLE } from "../../../graph/keys";
+import type { Fragment } from "../../../graph/model";
+import type { Project } from "../../../graph/project";
+import { argumentOf, type Code, shortName } from "../../../languages/php/code";
 import { CONVENTION, isTestCode, link, plainSite, type Site } from "../../../languages/php/file";
 import { evaluate, stringsOf } from "../../../languages/php/values";
 import { linkRequest, linkRouteName } from "../../../linking/routes";
-import type { Convention } from "../app";
+import { appAt, appRoots, type Convention } from "../app";
 import { actionKey, facadeOf, isCall } from "../names";
 
 import { isHelper, PARAMETER, reader, requestsOf } from "./request-calls";
@@ -11,11 +14,16 @@ import { filledIn, helpersNamed } from "./request-helpers";
 /** These request a URL that the application chose. */
 const FOLLOWS = /^(follow(ing)?Redirects|click\w*|press\w*|submit(Form)?|login(As)?Route)$/;
 
+const TAKES_NAME = /^(route|to_route|(temporaryS|s)ignedRoute|\w+(To|ToSigned)Route|redirectRoute)$/;
+const TAKES_ACTION = /^(action|to_action|\w+ToAction|redirectAction)$/;
+
 export const requests: Convention = (file) => {
   const isTest = isTestCode(file.path);
   file.visitors.push((code, site) => {
     if (isTest && code.name === "followRedirects" && !isCall(code))
       linkRequest(plainSite(site), { method: "GET", url: null, transport: "process" });
+    if (code.kind === "parameter" && code.name === "redirectRoute" && code.on)
+      linkRouteName(plainSite(site), evaluate(code.on, site.scope));
     if (!isCall(code) || code.name === undefined) return;
     linkAddress(site, code, isTest);
     if (!isTest && !(facadeOf(code) === "Request" && code.name === "create")) return;
@@ -46,19 +54,30 @@ function linkAddress(site: Site, code: Code, isTest: boolean): void {
   const { kind, name, parts } = code;
   const first = parts![0];
   if (!first) return;
-  const isNamed =
-    /^(route|to_route|(temporaryS|s)ignedRoute|\w+(To|ToSigned)Route|redirectRoute)$/.test(name!) &&
-    !/^(Volt|Notification)$/.test(facadeOf(code) ?? "");
   // `$request->route('id')` reads a parameter.
-  if (isNamed && (kind !== "method" || name !== "route" || /^(redirect|url)/i.test(code.on!.name ?? "")))
-    linkRouteName(plainSite(site), evaluate(first, site.scope));
+  const isNamed =
+    TAKES_NAME.test(name!) && !/^(Volt|Notification)$|request$/i.test(facadeOf(code) ?? code.on?.name ?? "");
+  if (isNamed) linkRouteName(plainSite(site), evaluate(first, site.scope));
   if (name === "has" && facadeOf(code) === "Route")
     for (const each of stringsOf(first, site.scope)) linkRouteName(plainSite(site), each);
-  if (name === "action" && isTest) {
-    const [owner, method] = first.kind === "array" ? first.parts!.map(({ on }) => on) : [first];
-    link(site, actionKey(classNamedBy(owner) ?? "", textOf(method) ?? "__invoke"), "requests", CONVENTION);
-  }
+  if (TAKES_ACTION.test(name!)) linkAction(site, first);
   if (isTest || !/^(route|to_route|url|redirect|<href|<action)$/.test(name!) || (kind !== "call" && !isNamed)) return;
   const url = evaluate(isNamed ? { ...code, kind: "call", name: "route", on: undefined } : first, site.scope);
   if (url !== null) linkRequest(plainSite(site), { url, transport: "link" });
+}
+
+/** `[Cart::class, 'show']`, `'Cart@show'` or `Cart::class` */
+function linkAction(site: Site, action: Code): void {
+  if (action.kind === "closure") return;
+  const [controller = "", method = "__invoke"] = stringsOf(action, site.scope).flatMap((text) => text.split("@"));
+  link(site, actionKey(controller, method.includes(HOLE) ? "*" : method), "requests", CONVENTION);
+}
+
+/** Laravel's middleware redirects to some routes by name, and its notifications link to others. */
+export function linkOwnRouteNames(project: Project, out: Fragment): void {
+  for (const { boot, http } of appRoots(project).map(appAt)) {
+    for (const name of ["login", "home", "dashboard", "password.confirm", "verification.notice"])
+      linkRouteName({ out, from: http, line: 1 }, name);
+    for (const name of ["password.reset", "verification.verify"]) linkRouteName({ out, from: boot, line: 1 }, name);
+  }
 }

@@ -3,10 +3,10 @@ import { HOLE, loadKey, symbolKey } from "../../../graph/keys";
 import { computedAccessKey } from "../../../linking/members";
 import { linkProcess, wordsOf } from "../../../linking/processes";
 import { textsOf } from "../../../linking/value";
-import { findMember, methodsMatching } from "../classes";
+import { findMember, lineageOf, methodsMatching } from "../classes";
 import { type Code, childrenOf, classNamedBy, isThis, textOf } from "../code";
 import { findGlobals } from "../declared";
-import { guess, link, type PhpFile, type PhpSymbol, plainSite, type Site } from "../file";
+import { guess, isTestCode, link, type PhpFile, type PhpSymbol, plainSite, type Site } from "../file";
 import { classKey, libraryCallKey, methodKey, PHP, propertyKey, selfKey } from "../keys";
 import { type Scope, scopeIn } from "../scope";
 import { classNameIn, classOf } from "../types";
@@ -50,7 +50,7 @@ function linkCode(code: Code, parent: Code | undefined, site: Site): void {
     case "parameter":
       // A container builds what a parameter asks for.
       for (const { name } of code.key?.parts ?? [])
-        if (site.scope.body.kind === "closure") linkClassValue(site, name!, "takes");
+        if (site.scope.body.kind === "closure" || isFilledByLibrary(site)) linkClassValue(site, name!, "takes");
       break;
     case "variable":
       if (isThis(code) && !isReceiver(code, parent)) linkClassValue(site, "static", "hands over");
@@ -91,6 +91,18 @@ function linkCode(code: Code, parent: Code | undefined, site: Site): void {
         for (const text of textsOf(evaluate(code.parts![0], site.scope))) linkUnparsed(site, text);
       break;
   }
+}
+
+/** A library that is handed a class may fill its properties by their types: `public PostForm $form` in a component. */
+function isFilledByLibrary({ file, symbol, scope: { self } }: Site): boolean {
+  if (
+    !self ||
+    isTestCode(file.path) ||
+    symbol.member?.modifiers.some((each) => each === "private" || each === "protected")
+  )
+    return false;
+  const { kind, ancestors } = lineageOf(file.project, self);
+  return kind === "trait" || ancestors.some(({ path }) => path === undefined);
 }
 
 function isReceiver(code: Code, parent: Code | undefined): boolean {

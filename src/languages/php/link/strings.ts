@@ -18,10 +18,12 @@ const CLASS_NAME = new RegExp(`([A-Za-z_${HOLE}][\\w${HOLE}]*(?:\\\\+[\\w${HOLE}
 export function linkText(site: Site, text: string): void {
   if (text.includes("<?php")) linkUnparsed(site, text);
   if (text.includes("\\")) linkClassNames(site, text);
+  // `/posts?include=author&sort=newest` may name a relation and a scope.
+  for (const word of /\?[\w[\]]+=\S*/.exec(text)?.[0].match(/[A-Za-z_]\w*/g) ?? []) link(site, wordKey(word), "holds");
   if (text.length > LONGEST_NAME && !text.startsWith(ROOT)) return;
   if (!text.includes(HOLE) && /^\S+$/.test(text)) link(site, wordKey(text), "holds");
   // `'author.books:id,title'` and `'books as total'` hold names too.
-  if (/^[\w.:,*-]+( as \w+)?$/.test(text))
+  if (/^[\w.:*-]+(, ?[\w.:*-]*)*( as \w+)?$/i.test(text))
     for (const word of text.match(/[A-Za-z_]\w*/g) ?? []) link(site, wordKey(word), "holds");
   if (text !== ROOT && !text.includes("\\") && isPathLike(text)) linkPath(site, text);
 }

@@ -52,7 +52,8 @@ export function methodRun(file: PhpFile, className: string, method: string): str
   const member = findMember(file.project, ref, method.toLowerCase());
   if (!member) return [builtKey(ref)];
   file.edge(selfKey(ref), methodKey(method), "calls", 1, { timing: "never" });
-  return [builtKey(ref), member.key];
+  // The container may have been told to make a subtype.
+  return [builtKey(ref), member.key, overridesKey(ref, method.toLowerCase())];
 }
 
 /** `[Mailer::class, 'send']` or `'App\Mailer@send'` */

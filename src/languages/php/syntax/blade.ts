@@ -10,8 +10,8 @@ const PIECES = new RegExp(
     /(?<![\w@])@php\b(?![ \t]*\()(?<block>[\s\S]*?)@endphp/,
     /\{\{(?<echo>[\s\S]*?)\}\}|\{!!(?<raw>[\s\S]*?)!!\}/,
     /(?<![\w@])@(?<directive>\w+(?:::\w+)?)(?<open>[ \t]*\()?/,
-    /<(?<family>x[-:]|livewire:|flux:)(?<tag>[\w.:-]+)(?=(?<attributes>(?:"[^"]*"|'[^']*'|->|[^>"'])*))/,
-    /(?<=\s):[\w.:-]+=(?:"(?<bound>[^"]*)"|'(?<quoted>[^']*)')/,
+    /<\s*(?<family>x[-:]|livewire:|flux:)(?<tag>[\w.:-]+)(?=(?<attributes>(?:"[^"]*"|'[^']*'|->|[^>"'])*))/,
+    /(?<=\s):[\w.:-]+=(?:"(?<bound>[^"]*)"|'(?<quoted>[^']*)'|(?<bare>[^\s"'=<>]+))/,
     /(?<=\s)(?<link>href|action)="(?<url>\/[^"{@]*)"/,
   ]
     .map(({ source }) => source)
@@ -45,7 +45,7 @@ export function readBlade(template: string, firstLine = 1): Code[] {
   for (let match = pieces.exec(text); match; match = pieces.exec(text)) {
     for (; counted < match.index; counted++) if (text[counted] === "\n") line++;
     const found = match.groups!;
-    const bound = found.bound ?? found.quoted;
+    const bound = found.bound ?? found.quoted ?? found.bare;
     const source = found.php ?? found.block ?? found.echo ?? found.raw;
     if (source !== undefined) codes.push(...php(found.short ? `echo ${source}` : source));
     else if (bound !== undefined) {

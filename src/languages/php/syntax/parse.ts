@@ -23,15 +23,25 @@ export function parse(text: string): Syntax {
 }
 
 /**
- * The parser lacks two things of PHP 8.5, neither of which bears on what code reaches.
+ * What the parser lacks gives way to something of the same length that reaches the same code.
  *
  *     (void) $lock->release();
  *     function __construct(final public int $id) {}
+ *     clone new Headers;
+ *     array_map(clone(...), $lines);
  */
 function withoutUnknownSyntax(text: string): string {
   return text
     .replace(/(?<=[;{}(,:\n]\s*)\(void\)/gi, "(bool)")
-    .replace(/(?<=[(,\]]\s*(?:(?:public|protected|readonly)\s+)*)final\s(?=[^;{}=$()]*(?:\(set\)[^;{}=$()]*)?\$)/g, "");
+    .replace(
+      /(?<=[(,\]]\s*(?:(?:public|protected|readonly)\s+)*)final\s(?=[^;{}=$()]*(?:\(set\)[^;{}=$()]*)?\$)/g,
+      (word) => word.replace("final", "     "),
+    )
+    .replace(
+      /(?<![\w$]|->|::|function\s+)clone(?=\s*(?:[[@]|\(object\)|(?:new|clone|match|require|include)\b))/g,
+      "@    ",
+    )
+    .replace(/(?<![\w$]|->|::|function\s+)clone(?=\s*\()/g, "_copy");
 }
 
 export function lineOf(node: Syntax): number {

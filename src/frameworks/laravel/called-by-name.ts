@@ -1,0 +1,56 @@
+/** Laravel calls methods of plain classes, which no interface gives away. */
+import { HOLE } from "../../graph/keys";
+import type { Lineage, Member } from "../../languages/php/classes";
+import type { Code } from "../../languages/php/code";
+import { CONVENTION, link } from "../../languages/php/file";
+import { methodKey } from "../../languages/php/keys";
+import { linkMethodRun } from "../../languages/php/link/targets";
+import { stringsOf } from "../../languages/php/values";
+import type { Convention } from "./app";
+import { facadeOf, isCall } from "./names";
+
+/** Of jobs, listeners, middleware, pipes, observers, composers, policies and whatever is notified. */
+const HOOK =
+  /^(handle|failed|terminate|compose|before|middleware|routenotificationfor|retrieved|trashed|(creat|updat|sav|delet|restor|forcedelet|replicat)(ing|ed))$/;
+
+/** The place of an argument that names a method: `Pipeline::via('apply')`, `app()->call(Report::class, [], 'build')`. */
+const NAMES_METHOD = new Map([
+  ["via", 0],
+  ["fireModelEvent", 0],
+  ["call", 2],
+]);
+
+/** The method that is called on a class which is registered under a name: `Route::bind('code', Codes::class)`. */
+const DEFAULT_METHOD = new Map([
+  ["Broadcast::channel", "join"],
+  ["Route::bind", "bind"],
+  ["Validator::extend", "validate"],
+  ["Validator::extendImplicit", "validate"],
+  ["Validator::extendDependent", "validate"],
+  ["Validator::replacer", "replace"],
+]);
+
+export const calledByName: Convention = (file) => {
+  file.implicitRules.push((member, lineage) =>
+    isHook(member, lineage) && !member.modifiers.includes("private") ? "always" : undefined,
+  );
+  file.visitors.push((code, site) => {
+    if (!isCall(code) || code.name === undefined) return;
+    const namesIn = (argument: Code | undefined): string[] =>
+      argument?.kind === "array" ? [] : stringsOf(argument, site.scope).filter((name) => !name.includes(HOLE));
+    const place = NAMES_METHOD.get(code.name);
+    if (place !== undefined)
+      for (const name of namesIn(code.parts![place])) link(site, methodKey(name), "calls", CONVENTION);
+    const method = DEFAULT_METHOD.get(`${facadeOf(code)}::${code.name}`);
+    if (method) for (const name of namesIn(code.parts![1])) linkMethodRun(site, name, method);
+  });
+};
+
+function isHook({ slot, takes = [] }: Member, { name }: Lineage): boolean {
+  // A notification's channel: `send($notifiable, $notification)`.
+  if (slot === "send")
+    return name.includes("Channel") || (takes.length === 2 && takes[1]!.every((type) => type.includes("Notif")));
+  // A cast: `get($model, $key, $value)`.
+  if (slot === "get" || slot === "set") return takes.length >= 3 && name.includes("Cast");
+  return HOOK.test(slot);
+}
