@@ -1,7 +1,8 @@
 import { filesTagged } from "../../graph/facts";
 import { HOLE } from "../../graph/keys";
 import type { Framework } from "../../graph/plugins";
-import { importTag } from "../../languages/python/extract/extract";
+import { defineQuery, type Project } from "../../graph/project";
+import { importTag, URLCONF_TAG } from "../../languages/python/extract/extract";
 import { type Call, chainOf, type PythonSymbol, tailOf } from "../../languages/python/facts";
 import { argument, type PythonFile } from "../../languages/python/file";
 import { URL_BY_NAME } from "../../languages/python/resolve/constants";
@@ -37,20 +38,29 @@ export const pythonClients: Framework<PythonFile> = {
   id: "python clients",
   language: PYTHON,
   link(file) {
+    if (!mayHaveRoutes(file.project)) return;
     for (const site of sitesOf(file)) if (!site.isDecorator) linkSite(file, site);
     for (const symbol of file.facts.symbols) linkClientKinds(file, symbol);
     for (const symbol of file.facts.symbols) linkUnseenRequests(file, symbol);
     linkWaysToApp(file);
   },
   linkProject(project, out) {
-    const servesPages = ["django", "flask", "fastapi", "starlette"].some(
-      (name) => filesTagged(project, importTag(name)).length > 0,
-    );
-    if (!servesPages) return;
+    if (!servesPages(project)) return;
     linkTemplateUrls(project, out);
     out.edge(BROWSER, FOLLOWS_REDIRECTS, "follows", 0);
   },
 };
+
+function servesPages(project: Project): boolean {
+  const tags = [URLCONF_TAG, ...["django", "flask", "fastapi", "starlette"].map(importTag)];
+  return tags.some((tag) => filesTagged(project, tag).length > 0);
+}
+
+/** In a library of Python alone, a request has nothing to reach. */
+const mayHaveRoutes = defineQuery("python may have routes", (project): boolean => {
+  const others = project.plugins.languages.filter(({ id }) => id !== PYTHON);
+  return servesPages(project) || project.under("").some((path) => others.some((language) => language.owns(path)));
+});
 
 function linkSite(file: PythonFile, site: Site): void {
   const { symbol, call, name } = site;
