@@ -28,7 +28,7 @@ const CHORE =
   /["'`](npm|pnpm|yarn|make|just|tox|nox)["', []+((run|-[es])["', ]+)?(lint|format|fmt|prettier|docs?|html)\b/;
 /** Names that are ordinary words too. Alone in a string, they count only in a file that starts or loads things by name. */
 const ORDINARY = /^(black|ty|typos|twine|bandit|vulture|interrogate|standard|biome|xo|husky)$/;
-const BY_NAME = /subprocess|child_process|\b(run|exec|spawn|popen|system|which|import_?(module|orskip)|patch)\w*\(/i;
+const BY_NAME = /subprocess|child_process|\b(run|exec|spawn|popen|system|which|import_?(module|orskip))\w*\(/i;
 
 /**
  * Whether any code that a test might run imports or starts a tool. Tools load each other's plugins and themes by their

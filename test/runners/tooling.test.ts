@@ -32,6 +32,7 @@ describe("Python", () => {
       afterBump({
         "docs/conf.py": "import sphinx\n",
         "noxfile.py": 'def lint(session):\n    session.run("black", ".")\n',
+        "tests/test_hair.py": 'from unittest.mock import patch\nwith patch("shop.plot.INK", "black hair"):\n    pass\n',
         "shop/plot.py":
           '# Formatted by "ruff".\nfrom django.conf import settings\nINK = "black"  # pylint: disable=all\n',
       }),
@@ -51,6 +52,14 @@ describe("Python", () => {
     const repo = project({ [file]: text }).edit(file, "1.0", "2.0");
     expect(repo.selected()).toEqual([]);
     repo.write({ "tests/test_types.py": "from mypy import api\n" }).commit();
+    expect(repo.edit(file, "2.0", "3.0").selected()).toEqual(ALL);
+  });
+
+  test("pre-commit's config counts only once a test starts pre-commit", () => {
+    const file = ".pre-commit-config.yaml";
+    const repo = project({ [file]: "rev: 1.0\n", "tests/test_types.py": "from mypy import api\n" });
+    expect(repo.edit(file, "1.0", "2.0").selected()).toEqual([]);
+    repo.write({ "tests/test_hooks.py": 'import os\nos.system("pre-commit run")\n' }).commit();
     expect(repo.edit(file, "2.0", "3.0").selected()).toEqual(ALL);
   });
 });

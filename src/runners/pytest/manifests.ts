@@ -33,9 +33,15 @@ const toolsAreUsed = defineQuery("python tools are used", (project): boolean => 
   return manifests.some((path) => namesToolPlugin(project.text(path) ?? "")) || usesTooling(project, PYTHON_TOOLING);
 });
 
+/** pre-commit installs its hooks apart from the project, so its config matters only to code that starts it. */
+const hooksAreRun = defineQuery("pre-commit is used", (project): boolean =>
+  usesTooling(project, { ...PYTHON_TOOLING, isTool: (name) => /^(pre[-_]commit|prek)\b/.test(name) }),
+);
+
 /** A tool is only a tool while no code of the project uses one. */
 export function essence(path: string, text: string, project: Project): string {
-  if (TOOL_CONFIG.test(nameOf(path))) return toolsAreUsed(project) ? `settings ${text}` : "";
+  const isRead = nameOf(path).startsWith(".pre-commit") ? hooksAreRun : toolsAreUsed;
+  if (TOOL_CONFIG.test(nameOf(path))) return isRead(project) ? `settings ${text}` : "";
   return essenceWithout((name, listing) => isTool(name, listing) && !toolsAreUsed(project), path, text);
 }
 

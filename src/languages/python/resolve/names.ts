@@ -4,7 +4,7 @@ import { defineQuery, type Project } from "../../../graph/project";
 import type { Chain } from "../facts";
 import { type ExternalTarget, findModule, type ModuleTarget, moduleAt } from "./modules";
 import { outlineOf } from "./outline";
-import { BUILTINS } from "./standard";
+import { BUILTINS, MODULE_ATTRIBUTES } from "./standard";
 
 export type SymbolTarget = { kind: "function" | "method" | "class" | "variable"; file: string; name: string };
 /** A name that a module does not bind. The module may still get it at run time. */
@@ -144,7 +144,7 @@ class Resolver {
       return [{ target: { kind: "external", name: [target.name, ...attributes].join(".") }, rest: [] }];
     if (target.kind !== "module") return [{ target, rest: attributes }];
     const next = this.attribute(target, name);
-    if (name.startsWith("__") && next[0]!.kind === "missing") return [{ target, rest: attributes }];
+    if (MODULE_ATTRIBUTES.has(name) && next[0]!.kind === "missing") return [{ target, rest: attributes }];
     const rest = attributes.slice(1);
     return next.length === 1 ? this.descend(next[0]!, rest) : next.flatMap((each) => this.descend(each, rest));
   }

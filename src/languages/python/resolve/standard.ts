@@ -37,3 +37,9 @@ format frozenset getattr globals hasattr hash help hex id input int isinstance i
 locals map max memoryview min next object oct open ord pow print property quit range repr reversed round set setattr
 slice sorted staticmethod str sum super tuple type vars zip WindowsError
 `);
+
+/** What the import system or the type gives every module. Any other name, such as `__version__`, is up to its code. */
+export const MODULE_ATTRIBUTES = words(`
+__annotations__ __builtins__ __cached__ __class__ __dict__ __dir__ __doc__ __file__ __getattribute__ __loader__ __name__
+__package__ __path__ __setattr__ __spec__
+`);
