@@ -1,7 +1,15 @@
 /** Aliases, groups and the global stack: https://laravel.com/docs/middleware */
 import { HOLE } from "../../graph/keys";
 import { argumentOf, type Code, findAll, textOf } from "../../languages/php/code";
-import { CONVENTION, link, type PhpFile, type PhpSymbol, type Site, siteOf } from "../../languages/php/file";
+import {
+  CONVENTION,
+  isTestCode,
+  link,
+  type PhpFile,
+  type PhpSymbol,
+  type Site,
+  siteOf,
+} from "../../languages/php/file";
 import { classKey } from "../../languages/php/keys";
 import { classesNamed } from "../../languages/php/link/targets";
 import { stringsOf } from "../../languages/php/values";
@@ -21,11 +29,7 @@ export const middleware: Convention = (file, app) => {
   };
   const linkList = (symbol: PhpSymbol, list: Code[]): void => {
     const site = siteOf(file, symbol);
-    for (const code of list)
-      linkMiddleware(
-        site,
-        findAll(code, ({ kind }) => kind === "string").map(({ name }) => name!),
-      );
+    for (const code of list) linkMiddleware(site, textsIn(code));
   };
   for (const kernel of file.classes.filter(isKernel)) {
     for (const entry of entriesOf(kernel, "routeMiddleware", "middlewareAliases", "middlewareGroups")) {
@@ -55,19 +59,29 @@ export const middleware: Convention = (file, app) => {
     }
   }
   file.visitors.push((code, site) => {
-    const isNew = (code.kind === "new" || code.kind === "attribute") && /\\Middleware$/.test(code.on!.name ?? "");
-    const isListing = code.kind === "return" && site.symbol.member?.name === "middleware";
-    if (isListing)
-      linkMiddleware(
-        site,
-        findAll(code, ({ kind }) => kind === "string").map(({ name }) => name!),
-      );
-    else if (isNew || (isCall(code) && /^(auth)?[mM]iddleware$/.test(code.name ?? ""))) {
-      const first = code.parts![0];
-      if (first && first.kind !== "closure") linkMiddleware(site, stringsOf(first, site.scope));
-    }
+    const { kind, name = "", on, key } = code;
+    const { member } = site.symbol;
+    const isListing =
+      (kind === "return" && member?.name === "middleware") ||
+      (kind === "parameter" && member?.kind === "property" && name === "middleware" && !file.classes.some(isKernel));
+    if (isListing && on) {
+      const known = stringsOf(on, site.scope).filter((text) => !text.includes(HOLE));
+      linkMiddleware(site, [...known, ...textsIn(on)]);
+    } else if (kind === "entry" && textOf(key) === "middleware" && isTestCode(file.path))
+      linkMiddleware(site, stringsOf(on, site.scope));
+    else if ((kind === "new" || kind === "attribute") && /\\Middleware$/.test(on!.name ?? ""))
+      linkArguments(site, code.parts!.slice(0, 1));
+    else if (isCall(code) && /^(auth)?[mM]iddleware$/.test(name)) linkArguments(site, code.parts!);
   });
 };
+
+function textsIn(code: Code): string[] {
+  return findAll(code, ({ kind }) => kind === "string").map(({ name }) => name!);
+}
+
+function linkArguments(site: Site, parts: Code[]): void {
+  for (const part of parts) if (part.kind !== "closure") linkMiddleware(site, stringsOf(part, site.scope));
+}
 
 /** What `plan:pro`, `can:create,App\Models\Post` or a class's name leads to. */
 export function middlewareKeys(file: PhpFile, text: string): string[] {

@@ -1,9 +1,9 @@
 /** An ability's name leads to the policy method or gate of that name: https://laravel.com/docs/authorization */
 import { HOLE } from "../../graph/keys";
 import { membersOf } from "../../languages/php/classes";
-import { type Code, classNamedBy, shortName } from "../../languages/php/code";
-import { declarationsOf, findClass } from "../../languages/php/declared";
-import type { PhpFile, Site } from "../../languages/php/file";
+import { type Code, classNamedBy, findAll, shortName } from "../../languages/php/code";
+import { classesMatching, declarationsOf, findClass } from "../../languages/php/declared";
+import { CONVENTION, type PhpFile, type Site } from "../../languages/php/file";
 import { builtKey, type ClassRef, kindKey } from "../../languages/php/keys";
 import { classesNamed, linkAllMembers } from "../../languages/php/link/targets";
 import { stringsOf } from "../../languages/php/values";
@@ -70,8 +70,17 @@ export const policies: Convention = (file, app) => {
     const policy = facadeOf(code) === "Gate" && code.name === "resource" ? code.parts![1] : undefined;
     for (const name of stringsOf(policy, site.scope))
       for (const ref of classesNamed(file, name)) linkAllMembers(site, ref);
+    if (code.name === "guessPolicyNamesUsing" && isCall(code)) linkGuessed(site, code);
   });
 };
+
+/** Policies with names of the application's own making are not known to be policies, so all their methods count. */
+function linkGuessed(site: Site, call: Code): void {
+  for (const template of findAll(call, ({ kind }) => kind === "template")) {
+    for (const text of stringsOf(template, site.scope).filter((each) => /\w/.test(each) && !each.endsWith("Policy")))
+      for (const ref of classesMatching(site.file.project, text)) linkAllMembers(site, ref);
+  }
+}
 
 function abilitiesOf(code: Code, { symbol, scope }: Site): string[] {
   const { kind, name = "", on, parts } = code;
@@ -93,6 +102,7 @@ function linkPolicy(
   registration?: string,
 ): void {
   for (const { kind, name, key, modifiers } of membersOf(file.project, policy)) {
+    if (name === "__call" && gate) file.edge(gate, builtKey(policy), "may be checked by", line, CONVENTION);
     if (kind !== "method" || modifiers.includes("private") || name.startsWith("__")) continue;
     for (const each of [key, builtKey(policy), ...(registration ? [registration] : [])])
       fileUnder(file, "ability", name, each, line, gate);

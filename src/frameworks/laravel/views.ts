@@ -34,6 +34,8 @@ const VIEW_ARGUMENTS: Record<string, number[]> = {
 const MAY_TAKE_VIEW =
   /^(markdown|text|html|layout|extends|links|render|send|queue|loadView|setRootView|rootView|\w+View)$/;
 
+/** Methods whose result a library may take for a view's name. */
+const RETURNS_VIEW = /^(render|view|layout)$|(View|Layout)$/;
 const VIEW_LABEL = /^(markdown|text|html|(\w+_)?(view|layout|template|placeholder))$/;
 /** Routes, translations and config have dotted names too, often the very names of views. Any other call may render one. */
 const TAKES_OTHER_NAMES =
@@ -54,6 +56,8 @@ export const views: Convention = (file, app) => {
       for (const part of code.parts!) if (/^[\w:-]+(\.[\w-]+)+$/.test(textOf(part) ?? "")) linkView(site, part.name!);
     }
     if (code.kind === "parameter" && /view|layout|markdown/i.test(code.name!)) linkViews(site, code.on, false);
+    else if (code.kind === "return" && RETURNS_VIEW.test(site.symbol.member?.name ?? ""))
+      linkViews(site, code.on, false);
     else if (code.kind === "attribute" && code.on!.name!.endsWith("\\Layout")) linkViews(site, code.parts![0], false);
     else if (code.kind === "new" && code.on!.name === "Illuminate\\Mail\\Mailables\\Content")
       for (const [place, label] of ["view", "html", "text", "markdown"].entries())

@@ -161,7 +161,7 @@ function declare(
   if (endpoint.isOptional && controllers.length > 0 && !controllers.some((ref) => has(ref) || mayInherit(ref))) return;
 
   const written = `/${context.prefix}/${endpoint.path}`;
-  const parameters = Array.from(written.matchAll(/\{(\w+)/g), (match) => match[1]!);
+  const parameters = Array.from(`${context.domain ?? ""}${written}`.matchAll(/\{(\w+)/g), (match) => match[1]!);
   const pattern = written.replace(/\{(\w+)(:\w+)?(\??)\}/g, (_, name, _field, mark) =>
     context.wide.some((each) => each === name || each === HOLE) ? `{${name}:path}` : `{${name}${mark}}`,
   );

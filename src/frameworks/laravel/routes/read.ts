@@ -15,6 +15,7 @@ export interface Context {
   name: string;
   namespace: string;
   controller?: string | undefined;
+  domain?: string | undefined;
   middleware: string[];
   /** The parameters that may hold slashes. */
   wide: string[];
@@ -70,6 +71,7 @@ export function nested(outer: Context, inner: Context): Context {
       ? inner.namespace
       : [outer.namespace, inner.namespace].filter(Boolean).join("\\"),
     controller: inner.controller ?? outer.controller,
+    domain: inner.domain ?? outer.domain,
     middleware: [...outer.middleware, ...inner.middleware],
     wide: [...outer.wide, ...inner.wide],
     isScoped: outer.isScoped || inner.isScoped,
@@ -88,14 +90,24 @@ export function isRouteChain(code: Code): boolean {
     : first.on?.kind === "variable" && first.on.name === "router";
 }
 
+/**
+ * Code whose routes are in groups that are not written around them.
+ *
+ *     Route::macro('health', function () {…});
+ *     $shared = function () {…};
+ *     $admin->group(function () {…});
+ */
+function isGroupedElsewhere(code: Code): boolean {
+  const { kind, name, on } = code;
+  if (kind === "assign") return on!.kind === "closure";
+  return name === "macro" ? isRouteChain(code) : kind === "method" && name === "group";
+}
+
 export function readRoutes(root: Code, rootScope: Scope, reader: RouteReader): void {
-  const mount = (path: Code | undefined, scope: Scope, context: Context): void => {
-    if (path)
-      reader.mount?.(
-        stringsOf(path, scope).flatMap((text) => filesAt(text, scope) ?? []),
-        context,
-        path,
-      );
+  const mount = (path: Code | undefined, scope: Scope, context: Context): string[] => {
+    const paths = stringsOf(path, scope).flatMap((text) => filesAt(text, scope) ?? []);
+    if (path) reader.mount?.(paths, context, path);
+    return paths;
   };
 
   const visit = (code: Code, scope: Scope, context: Context, isStatement: boolean): void => {
@@ -112,8 +124,7 @@ export function readRoutes(root: Code, rootScope: Scope, reader: RouteReader): v
     const inner = code.kind === "closure" && code !== scope.body ? scopeIn(code, scope) : scope;
     if (code.kind === "closure" && code.name === "fn") visit(code.on!.on!, inner, context, true);
     else {
-      // The routes of a macro are in whichever group calls it.
-      const around = code.name === "macro" && isRouteChain(code) ? UNKNOWN : context;
+      const around = isGroupedElsewhere(code) ? UNKNOWN : context;
       for (const child of childrenOf(code)) visit(child, inner, around, code.kind === "block");
     }
   };
@@ -139,7 +150,7 @@ export function readRoutes(root: Code, rootScope: Scope, reader: RouteReader): v
     const inner = { ...context, print: fingerprintOf(context.print, printOf([code], new Set(body ? [body] : []))) };
     reader.group?.(code, body, scope);
     if (body) for (const statement of statementsOf(body)) visit(statement, scopeIn(body, scope), inner, true);
-    else mount(last, scope, inner);
+    else if (mount(last, scope, inner).length === 0) reader.opaque?.(code, inner);
     return true;
   };
 
@@ -189,6 +200,8 @@ function attribute(name: string, args: Code[], scope: Scope): Context {
       return args.length === 1 ? { ...NO_CONTEXT, name: text() } : NO_CONTEXT;
     case "namespace":
       return { ...NO_CONTEXT, namespace: args[0]?.kind === "property" && isThis(args[0].on) ? HOLE : text() };
+    case "domain":
+      return { ...NO_CONTEXT, domain: stringsOf(args[0], scope).join() };
     case "controller":
       return { ...NO_CONTEXT, controller: text() };
     case "middleware":

@@ -51,7 +51,13 @@ export function isHelper({ name, code, tags, attributes }: MemberFacts): boolean
 }
 
 export function requestsOf(call: Code, scope: Scope, read: Read): Request[] {
-  const name = shortName(call.name!);
+  if (call.name === undefined) return computedRequestsOf(call, scope, read);
+  const name = shortName(call.name);
+  const [callable, ...passed] = name === "call_user_func" ? call.parts! : [];
+  if (callable?.kind === "array" && callable.parts!.length === 2) {
+    const [on, key] = callable.parts!.map((entry) => entry.on);
+    return computedRequestsOf({ kind: "method", line: call.line, on, key, parts: passed }, scope, read);
+  }
   const pairs = (methods: string[], urls: string[]): Request[] =>
     methods.flatMap((method) => urls.map((url) => ({ method, url })));
   if (facadeOf(call) === "Request" && name === "create")
@@ -73,6 +79,13 @@ export function requestsOf(call: Code, scope: Scope, read: Read): Request[] {
     methods.filter((method) => /^(get|post|put|patch|delete|options|head|\W.*)$/i.test(method)),
     urls,
   );
+}
+
+/** `$this->{$verb}($url)` */
+function computedRequestsOf({ kind, on, key, parts }: Code, scope: Scope, read: Read): Request[] {
+  if (kind !== "method" || !parts![0] || !isClient(on!, scope)) return [];
+  const mayBeVerb = (name: string): boolean => VERB.test(name) || /^\W[\W\d]*(Json)?$/.test(name);
+  return read(key).some(mayBeVerb) ? read(parts![0]).map((url) => ({ method: HOLE, url })) : [];
 }
 
 /** A `POST` stands for another method if its data or a header says so, and these may be put together anywhere in the file. */

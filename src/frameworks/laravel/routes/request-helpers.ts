@@ -59,13 +59,13 @@ const helpersIn = defineQuery("laravel request helpers in", (project, path: stri
       };
       const visit = (code: Code, outer: Scope): void => {
         const scope = code.kind === "closure" && code !== outer.body ? scopeIn(code, outer) : outer;
-        if (isCall(code) && code.name !== undefined) {
+        if (isCall(code)) {
           const read = reader(scope, member);
           helper.requests.push(
             ...requestsOf(code, scope, read).filter(({ method, url }) => (method + url).includes(PARAMETER)),
           );
           const args = code.parts!.map((part) => ({ label: part.label, texts: read(part) }));
-          if (args.some(({ texts }) => texts.join().includes(PARAMETER)))
+          if (code.name !== undefined && args.some(({ texts }) => texts.join().includes(PARAMETER)))
             helper.calls.push({ name: shortName(code.name).toLowerCase(), args });
         }
         for (const child of childrenOf(code)) visit(child, scope);

@@ -3,6 +3,7 @@ import type { Fragment } from "../../../graph/model";
 import type { Project } from "../../../graph/project";
 import { argumentOf, type Code, shortName } from "../../../languages/php/code";
 import { CONVENTION, isTestCode, link, plainSite, type Site } from "../../../languages/php/file";
+import { typeOf } from "../../../languages/php/types";
 import { evaluate, stringsOf } from "../../../languages/php/values";
 import { linkRequest, linkRouteName } from "../../../linking/routes";
 import { appAt, appRoots, type Convention } from "../app";
@@ -24,13 +25,14 @@ export const requests: Convention = (file) => {
       linkRequest(plainSite(site), { method: "GET", url: null, transport: "process" });
     if (code.kind === "parameter" && code.name === "redirectRoute" && code.on)
       linkRouteName(plainSite(site), evaluate(code.on, site.scope));
-    if (!isCall(code) || code.name === undefined) return;
-    linkAddress(site, code, isTest);
-    if (!isTest && !(facadeOf(code) === "Request" && code.name === "create")) return;
+    if (!isCall(code)) return;
+    const name = shortName(code.name ?? "");
+    if (name) linkAddress(site, code, isTest);
+    if (!isTest && !isRequestFromApp(code, site)) return;
     const { member } = site.symbol;
     const read = reader(site.scope, member && isHelper(member) ? member : undefined);
     const own = requestsOf(code, site.scope, read);
-    const forwarded = isTest ? helpersNamed(file.project, shortName(code.name).toLowerCase()) : [];
+    const forwarded = isTest ? helpersNamed(file.project, name.toLowerCase()) : [];
     const all = [
       ...own,
       ...forwarded.flatMap(({ parameters, requests }) =>
@@ -40,14 +42,20 @@ export const requests: Convention = (file) => {
     // What depends on a parameter is linked where the helper is called.
     for (const { method, url } of all)
       if (!(method + url).includes(PARAMETER)) linkRequest(plainSite(site), { method, url, transport: "process" });
-    if (FOLLOWS.test(shortName(code.name)))
+    if (FOLLOWS.test(name))
       linkRequest(plainSite(site), {
-        method: code.name.startsWith("follow") ? "GET" : null,
+        method: name.startsWith("follow") ? "GET" : null,
         url: null,
         transport: "process",
       });
   });
 };
+
+/** `Request::create('/cart')`, or a call on a test case that was handed over. */
+function isRequestFromApp(code: Code, { scope }: Site): boolean {
+  if (code.kind === "static") return facadeOf(code) === "Request" && code.name === "create";
+  return code.on?.kind === "variable" && /TestCase$/.test(typeOf(code.on, scope) ?? "");
+}
 
 /** Building a URL depends on the route's address. In the application it is also a link that a browser may follow. */
 function linkAddress(site: Site, code: Code, isTest: boolean): void {
