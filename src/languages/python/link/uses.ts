@@ -1,12 +1,14 @@
 import { HOLE, symbolKey } from "../../../graph/keys";
 import type { Timing } from "../../../graph/model";
 import type { Expr } from "../../../linking/expression";
+import { anyMemberKey } from "../../../linking/members";
 import { textsOf } from "../../../linking/value";
 import { looksLikeCode } from "../extract/collector";
 import { usesOfCode } from "../extract/extract";
 import type { Call, Chain, PythonSymbol, Step, Use, Uses } from "../facts";
 import type { PythonFile } from "../file";
 import { attributeKey } from "../keys";
+import { PYTHON } from "../resolve/outline";
 import { linkDynamicCall } from "./calls";
 import { linkImport, linkReference, type Place } from "./references";
 import { linkText } from "./strings";
@@ -57,8 +59,26 @@ function linkComposed(place: Place, symbol: PythonSymbol, expr: Expr, options: U
   const texts = textsOf(place.file.evaluate(expr, symbol));
   // What the evaluator could not place may still name something: `loader.resolve("data/zones.json")`.
   for (const text of texts.includes(HOLE) ? [...texts, ...literalArguments(expr)] : texts) {
-    if (looksLikeCode(text)) linkQuoted(place, text.replaceAll(HOLE, "_"), options);
-    else if (text !== HOLE && !options.skipsText?.(text)) linkText(place, text);
+    if (looksLikeCode(text)) {
+      linkQuoted(place, text.replaceAll(HOLE, "_"), options);
+      linkWrittenImports(place, text);
+    } else if (text !== HOLE && !options.skipsText?.(text)) linkText(place, text);
+  }
+}
+
+const COMPUTED_NAMES = new RegExp(`\\bfrom +([\\w.]+) +import\\b[^\n;]*${HOLE}`, "g");
+
+/**
+ * Code that writes an import of computed names is a generator. What it writes may use all of that module, and any member.
+ *
+ *     self.writeline("from engine.runtime import " + ", ".join(names))
+ */
+function linkWrittenImports(place: Place, text: string): void {
+  const { file, from, line } = place;
+  for (const [, module] of text.matchAll(COMPUTED_NAMES)) {
+    if (!file.resolve(`${module}:`).some(({ target }) => target.kind === "module")) continue;
+    linkReference(place, `${module}:`, "pass");
+    file.out.guess(from, anyMemberKey(PYTHON), "evaluated_code", line);
   }
 }
 

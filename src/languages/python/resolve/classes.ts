@@ -32,16 +32,20 @@ export interface ClassInfo {
 export const classInfo = defineQuery("python class", (project, file: string, name: string): ClassInfo => {
   const externals = new Set<string>();
   const known = new Map<string, ClassName[]>();
+  const uncertain = new Set<ClassName>();
   const linearise = (own: ClassName): ClassName[] => {
     const key = `${own.file}:${own.name}`;
     const done = known.get(key);
     if (done) return done;
     // `class Model(Model)` names itself beside the import that it means.
     known.set(key, []);
-    const bases = (outlineOf(project, own.file).symbols.get(own.name)?.bases ?? []).flatMap((chain) =>
-      classesNamed(project, own.file, chain, externals),
-    );
-    const lines = bases.map(linearise).filter((line) => line.length > 0);
+    const lines = (outlineOf(project, own.file).symbols.get(own.name)?.bases ?? []).flatMap((chain) => {
+      const options = classesNamed(project, own.file, chain, externals)
+        .map(linearise)
+        .filter((line) => line.length > 0);
+      if (options.length > 1) for (const each of options.flat()) uncertain.add(each);
+      return options;
+    });
     const order = [own, ...merge([...lines, lines.map((line) => line[0]!)])];
     known.set(key, order);
     return order;
@@ -51,7 +55,7 @@ export const classInfo = defineQuery("python class", (project, file: string, nam
     const chain = outlineOf(project, each.file).symbols.get(each.name)?.metaclass;
     return chain === undefined ? [] : classesNamed(project, each.file, chain, externals);
   });
-  return { order, externals: [...externals], members: membersOf(project, order), metaclasses };
+  return { order, externals: [...externals], members: membersOf(project, order, uncertain), metaclasses };
 });
 
 function classesNamed(project: Project, file: string, chain: Chain, externals: Set<string>): ClassName[] {
@@ -79,7 +83,8 @@ function merge(lines: ClassName[][]): ClassName[] {
   return merged;
 }
 
-function membersOf(project: Project, order: ClassName[]): ClassMember[] {
+/** A base's name may stand for one of several classes, as after `try: import`. Those are `uncertain`, and shadow nothing. */
+function membersOf(project: Project, order: ClassName[], uncertain: Set<ClassName>): ClassMember[] {
   const seen = new Set<string>();
   return order.flatMap(({ file, name }, owner) => {
     const outline = outlineOf(project, file);
@@ -96,7 +101,7 @@ function membersOf(project: Project, order: ClassName[]): ClassMember[] {
     );
     const members = [...defined, ...fields];
     for (const member of members) if (seen.has(member.name)) member.shadowed = true;
-    for (const member of members) seen.add(member.name);
+    if (!uncertain.has(order[owner]!)) for (const member of members) seen.add(member.name);
     return members;
   });
 }
