@@ -8,9 +8,10 @@ import { suitesOf, suitesOwning } from "../../graph/suites";
 import { exampleCode } from "../../languages/python/extract/doctest";
 import { chainOf, tailOf } from "../../languages/python/facts";
 import { PythonFile } from "../../languages/python/file";
-import { attributeKey, generatedKey } from "../../languages/python/keys";
+import { attributeKey, generatedKey, IMPORT_PROBE } from "../../languages/python/keys";
 import { linkCode } from "../../languages/python/link/uses";
-import { PYTHON } from "../../languages/python/resolve/outline";
+import { packageAbove } from "../../languages/python/resolve/modules";
+import { outlineOf, PYTHON } from "../../languages/python/resolve/outline";
 import { classValueKey } from "../../linking/members";
 import { textsOf } from "../../linking/value";
 import { isTestModule, type PytestSettings } from "../../runners/pytest/settings";
@@ -45,10 +46,19 @@ export const pytestConventions: Framework<PythonFile> = {
     if (generatesTests(file) || tests.length + doctests === 0)
       tests.push({ name: [], line: 1, code: generatedKey(file.path), classes: [], requests: [] });
     for (const test of tests) declareTest(file, setting, test);
+    linkModuleProbes(file);
     if (tests.length === 1 && tests[0]!.code === generatedKey(file.path))
       file.out.edge(testKey(file.path, []), exportsKey(file.path), "holds", 1);
   },
 };
+
+/** pytest asks a test's module, and each package around it, for `setup_module` and its like. */
+function linkModuleProbes({ project, path, out }: PythonFile): void {
+  for (let module: string | undefined = path; module !== undefined; module = packageAbove(project, module)) {
+    if (outlineOf(project, module).bindings.has("__getattr__"))
+      out.edge(loadKey(path), symbolKey(module, IMPORT_PROBE), "is asked by pytest", 1);
+  }
+}
 
 function testKey(path: string, name: string[]): string {
   return `${path}::${name.join("::")}`;
