@@ -29,6 +29,5 @@ export function isCallable({ kind }: GraphSymbol): boolean {
 /** The symbols of a file through which the graph gets at a function; none if it lies in the module's own code. */
 export function holdersOf(symbols: GraphSymbol[], inner: OutlinedFunction): GraphSymbol[] {
   const around = symbols.filter((symbol) => holds(symbol, inner));
-  const callable = around.filter(isCallable);
-  return callable.length > 0 ? callable : around;
+  return around.some(isCallable) ? around.filter((symbol) => isCallable(symbol) || symbol.minor) : around;
 }

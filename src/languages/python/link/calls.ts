@@ -5,7 +5,7 @@ import { linkProcess, wordsOf } from "../../../linking/processes";
 import { isKind, repositoryPath, textsOf, type Value } from "../../../linking/value";
 import { type Call, chainOf, type PythonSymbol, tailOf } from "../facts";
 import { argument } from "../file";
-import { ANY_IMPORT, ANY_SUBCLASS, attributeKey, ENTRY_POINTS, subclassesKey } from "../keys";
+import { ANY_IMPORT, ANY_SUBCLASS, attributeKey, ENTRY_POINTS, subclassesKey, topLevelKey } from "../keys";
 import { findModule } from "../resolve/modules";
 import { PYTHON } from "../resolve/outline";
 import { READS_ANY_MEMBER, STARTS_PROCESS } from "./known";
@@ -122,14 +122,19 @@ function linkEvaluation(place: CallPlace): void {
   }
 }
 
+/** What the function goes on to ask for tells which modules it expects: `import_module(path).Provider`. */
+function linkUnknownImport({ file, from, line, symbol }: CallPlace): void {
+  file.out.guess(from, ANY_IMPORT, "computed_import", line);
+  for (const [name] of symbol.members ?? []) file.out.guess(from, topLevelKey(name), "computed_import", line);
+}
+
 function linkImportCall(place: CallPlace): void {
-  const { file, from, line } = place;
   const [anchor = HOLE] = textsOf(argumentValue(place, 1, "package"));
   for (const written of textsOf(argumentValue(place, 0, "name"))) {
     const isAnchored = /^\.[^.]/.test(written) && anchor !== HOLE;
     const name = isAnchored ? anchor + written : written;
     if (name.includes(HOLE)) {
-      if (!linkComputedImport(place, name)) file.out.guess(from, ANY_IMPORT, "computed_import", line);
+      if (!linkComputedImport(place, name)) linkUnknownImport(place);
     } else if (!name.startsWith(".")) linkDottedName(place, name, "runs");
     else linkComputedImport(place, name + HOLE);
   }

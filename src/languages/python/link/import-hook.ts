@@ -17,6 +17,7 @@ export function linkImportHook(file: PythonFile): void {
     kind: "variable",
     id: file.idOf(probe),
     line: place.line,
+    endLine: hook?.endLine,
     print,
     minor: true,
     quiet: true,
