@@ -113,3 +113,17 @@ describe.each(Object.entries(RUNNERS))("%s", (id, { script, extension, shop, hea
     },
   );
 });
+
+test("Vitest records in an environment that loads modules as a browser would", () => {
+  const { shop, head } = RUNNERS.vitest;
+  const repo = installedRepo({
+    "package.json": JSON.stringify({ type: "module", scripts: { test: "vitest run --environment ./dom.js" } }),
+    "dom.js": 'export default { name: "dom", viteEnvironment: "client", setup: () => ({ teardown() {} }) };\n',
+    "shop.ts": shop,
+    "small.test.ts": `${head}\ntest("small", () => assert.equal(createShop().price(1), 2));\n`,
+    "large.test.ts": `${head}\ntest("large", () => assert.equal(createShop().price(10), 20));\n`,
+  });
+  const { status, stdout, stderr } = repo.whichtests(["run", "--all", "--record"]);
+  expect(status, stdout + stderr).toBe(0);
+  expect(repo.edit("shop.ts", "n + 1", "n + 2").select().tests).toMatchObject([{ file: "small.test.ts" }]);
+});

@@ -1,4 +1,4 @@
-import { mkdtempSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Launch, RunRequest } from "../../graph/plugins";
 import { launch } from "../../runners/javascript/launch";
@@ -16,10 +16,13 @@ import vitestSetup from "./vitest-setup.embedded.mjs";
 
 type Request = RunRequest<JavaScriptSettings>;
 
+/** Before Vitest 4, a reporter goes through Vite, which serves no file outside the project, unless it is a package's. */
+const VITEST_REPORTER = "node_modules/vitest-reporter.mjs";
+
 const MODULES = {
   "preload.cjs": preload,
   "node-reporter.cjs": nodeReporter,
-  "vitest-reporter.mjs": vitestReporter,
+  [VITEST_REPORTER]: vitestReporter,
   "vitest-setup.mjs": vitestSetup,
 };
 
@@ -31,7 +34,7 @@ const REPORTING: Record<string, Reporting> = {
   jest: (argv) => argv,
   vitest(argv, folder) {
     const usual = argv.some((arg) => arg.startsWith("--reporter")) ? [] : ["--reporter=default"];
-    return [...argv, ...usual, `--reporter=${join(folder, "vitest-reporter.mjs")}`];
+    return [...argv, ...usual, `--reporter=${join(folder, VITEST_REPORTER)}`];
   },
   "node-test"(argv, folder, index) {
     const has = (flag: RegExp): boolean => argv.some((arg) => flag.test(arg));
@@ -65,6 +68,7 @@ export function javascriptRecorder(tool: Tool): Recorder<JavaScriptSettings> | u
 function watch(tool: Tool, reporting: Reporting, request: Request, sources: Sources | undefined): WatchedRun {
   const { root, suite } = request;
   const folder = mkdtempSync(join(request.scratch, "recording-"));
+  mkdirSync(join(folder, "node_modules"));
   for (const [name, source] of Object.entries(MODULES)) writeFileSync(join(folder, name), source);
   const plan = { root, runner: tool.id, tracing: sources !== undefined, services: SERVICE_PORTS };
   writeFileSync(join(folder, "plan.json"), JSON.stringify(plan));

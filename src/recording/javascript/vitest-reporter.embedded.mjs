@@ -1,7 +1,7 @@
 // Reports each file's results, and has every worker load the setup file that marks where a test file begins and ends.
 import { fileURLToPath } from "node:url";
 
-const SETUP = fileURLToPath(new URL("vitest-setup.mjs", import.meta.url));
+const SETUP = fileURLToPath(new URL("../vitest-setup.mjs", import.meta.url));
 const NODE_POOL = /^(forks|threads|vmForks|vmThreads)$/;
 const OUTCOMES = { pass: "passed", fail: "failed" };
 const { report, log } = process[Symbol.for("whichtests")];
@@ -19,8 +19,12 @@ function resultsOf({ tasks = [] }, names) {
 export default class Reporter {
   onInit(vitest) {
     this.vitest = vitest;
-    for (const { config } of vitest.projects) {
-      if (NODE_POOL.test(config.pool) && !config.browser?.enabled) config.setupFiles.unshift(SETUP);
+    for (const project of vitest.projects) {
+      const { config } = project;
+      if (!NODE_POOL.test(config.pool) || config.browser?.enabled) continue;
+      config.setupFiles.unshift(SETUP);
+      // To a test in an emulated DOM, Vite serves only the files that it is allowed to.
+      (project.vite ?? project.server).config.server.fs.allow.push(SETUP.replaceAll("\\", "/"));
     }
   }
 
