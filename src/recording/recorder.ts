@@ -74,7 +74,7 @@ export interface Trace {
   file: string;
   name: string[];
   touched: Iterable<Touch>;
-  /** Those of `touched` that it only took over from other tests, with the work of a memoised function. */
+  /** Those of `touched` that it was not seen to run: the work of a memoised function, or what cannot be watched. */
   borrowed?: Touch[];
 }
 

@@ -119,11 +119,13 @@ test("Vitest records in an environment that loads modules as a browser would", (
   const repo = installedRepo({
     "package.json": JSON.stringify({ type: "module", scripts: { test: "vitest run --environment ./dom.js" } }),
     "dom.js": 'export default { name: "dom", viteEnvironment: "client", setup: () => ({ teardown() {} }) };\n',
-    "shop.ts": shop,
+    "shop.ts": `${shop}export function empty() {}\n`,
     "small.test.ts": `${head}\ntest("small", () => assert.equal(createShop().price(1), 2));\n`,
     "large.test.ts": `${head}\ntest("large", () => assert.equal(createShop().price(10), 20));\n`,
   });
   const { status, stdout, stderr } = repo.whichtests(["run", "--all", "--record"]);
   expect(status, stdout + stderr).toBe(0);
+  // An empty function leaves no mark in a source map. It counts as entered, which is no gap in the graph.
+  expect(repo.whichtests(["audit", "--faults", "0", "--commits", "0"]).stdout).toContain("Recording: 0 functions");
   expect(repo.edit("shop.ts", "n + 1", "n + 2").select().tests).toMatchObject([{ file: "small.test.ts" }]);
 });

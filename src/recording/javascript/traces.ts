@@ -22,7 +22,8 @@ export function tracesOf(stretches: Stretch[], context: TraceContext): Pick<Obse
     const starter = byProcess.get(parent)?.findLast((stretch) => stretch.from <= from);
     if (starter) addTo(children, starter, own);
   }
-  const codeOf = codeReader(context);
+  const assumed = new Set<Touch>();
+  const codeOf = codeReader(context, assumed);
   const isMissingChild = (stretch: Stretch): boolean =>
     stretch.unrecorded || stretch.spawns > (children.get(stretch)?.length ?? 0);
   const underTests = new Set<Stretch>();
@@ -50,18 +51,24 @@ export function tracesOf(stretches: Stretch[], context: TraceContext): Pick<Obse
     .filter((stretch) => !underTests.has(stretch))
     .flatMap((stretch) => [...codeOf(stretch), ...(isMissingChild(stretch) ? [UNRECORDED] : [])]);
   return {
-    traces: [...files].map(([file, touched]) => ({ file, name: [], touched })),
+    traces: [...files].map(([file, touched]) => ({
+      file,
+      name: [],
+      touched,
+      borrowed: [...touched].filter((touch) => assumed.has(touch)),
+    })),
     shared: new Map([[ANYWHERE, new Set(outside)]]),
   };
 }
 
-/** `untracked` stands for a script that git does not track: built code, whose sources cannot be told. */
-function codeReader({
-  root,
-  folder,
-  snapshot,
-  outlines,
-}: TraceContext): (stretch: Stretch, untracked?: Touch) => Touch[] {
+/**
+ * `untracked` stands for a script that git does not track: built code, whose sources cannot be told. The functions that
+ * cannot be found in what ran are added to `assumed`.
+ */
+function codeReader(
+  { root, folder, snapshot, outlines }: TraceContext,
+  assumed: Set<Touch>,
+): (stretch: Stretch, untracked?: Touch) => Touch[] {
   const known = new Map<string, Positions | undefined>();
   const positionsFor = (file: string, source: string | undefined): Positions | undefined => {
     const key = `${source} ${file}`;
@@ -77,7 +84,9 @@ function codeReader({
       const outline = outlines.get(file);
       if (!outline) return file;
       const positions = positionsFor(file, source);
-      const entered = positions ? enteredFunctions(positions, ranges) : outline.functions.map(({ id }) => id);
+      const lost = positions?.lost ?? outline.functions.map(({ id }) => id);
+      for (const id of lost) assumed.add(codeTouch(file, id));
+      const entered = positions ? enteredFunctions(positions, ranges) : lost;
       return [codeTouch(file), ...[...entered].map((id) => codeTouch(file, id))];
     });
 }
