@@ -165,6 +165,10 @@ describe("work that is done once for many tests", () => {
     "import lib\n\ndef test_first():\n    assert lib.get() == 1\n\ndef test_second():\n    assert lib.get() == 1\n\ndef test_neither():\n    assert lib.other()\n";
   const SHAPES = {
     "a memoised function": "import functools\n\n@functools.lru_cache(maxsize=None)\ndef get():\n    return build()\n",
+    "a module's defaultdict":
+      'from collections import defaultdict\n\nPOOL = defaultdict(lambda: build())\n\ndef get():\n    return POOL["main"]\n',
+    "a generator that is made at load":
+      "def repeat():\n    value = build()\n    while True:\n        yield value\n\nVALUES = repeat()\n\ndef get():\n    return next(VALUES)\n",
     "a memoiser of the project's own":
       "def keep(f):\n    seen = {}\n    def wrapper():\n        if f not in seen:\n            seen[f] = f()\n        return seen[f]\n    return wrapper\n\n@keep\ndef get():\n    return build()\n",
     "a lazy singleton":

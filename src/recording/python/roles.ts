@@ -1,5 +1,5 @@
 import { addTo, groupBy } from "../../base/collections";
-import type { FunctionDef, Module, Statement } from "../../languages/python/syntax/tree";
+import type { Call, Expression, FunctionDef, Module, Statement } from "../../languages/python/syntax/tree";
 import { lastName, type Node, nodesOf } from "./nodes";
 import { functionsOf } from "./outline";
 import { type Place, type Scope, scopeOf, staysInside } from "./places";
@@ -25,10 +25,12 @@ export interface FunctionFacts {
   /** The last names of its decorators, and of the calls in its file that are given it. */
   wrappers: string[];
   use: StateUse;
+  /** Whether an object of its module holds on to its work. */
+  isKept: boolean;
 }
 
 const MEMOISER =
-  /(cached?|memo|once|lazy|reify|singleton)$|memoi[sz]|^(cached?|lazy)_?(property|method|attr|on_|page|region)/i;
+  /(cached?|memo|once|lazy|reify|singleton)$|memoi[sz]|^(cached?|lazy)_?(property|method|attr|on_|page|region)|lazy_?(object|proxy)$/i;
 const COMPILER = /jit$|vectorize$|^(cfunc|ccall|stencil|overload_\w+|script|compile|kernel|remote|function|udf)$/;
 const CONSTRUCTOR = /^__(init|post_init|attrs_post_init)__$/;
 /** Python calls these only while an attribute or a key is absent, so what they store is never asked for again. */
@@ -44,10 +46,21 @@ export function functionFactsOf(module: Module): FunctionFacts[] {
       const argument = node.kind === "call" ? node.args[0] : undefined;
       if (node.kind === "call" && (argument?.kind === "name" || argument?.kind === "attribute"))
         addTo(callees, lastName(argument), lastName(node));
+      // `SimpleLazyObject(lambda: connect())` is given `connect` in all but name.
+      if (node.kind === "call" && argument?.kind === "lambda")
+        for (const inner of callsIn(argument)) addTo(callees, lastName(inner), lastName(node));
     }
     return nodes;
   };
-  read(module.body);
+  // A module's `defaultdict` keeps what its factory makes, and a module's generator keeps its place.
+  const kept = new Set<string>();
+  for (const node of read(module.body)) {
+    const factory = node.kind === "call" && lastName(node) === "defaultdict" ? node.args[0] : undefined;
+    if (factory) for (const each of factory.kind === "lambda" ? callsIn(factory) : [factory]) kept.add(lastName(each));
+  }
+  const called = new Set(
+    module.body.flatMap((node) => (node.kind === "assign" && node.value?.kind === "call" ? lastName(node.value) : [])),
+  );
   const functions = functionsOf(module);
   const parents = new Map<FunctionDef, [FunctionDef, Scope]>();
   const uses = functions.map(({ node }) => {
@@ -65,7 +78,16 @@ export function functionFactsOf(module: Module): FunctionFacts[] {
     receiver: node.parameters[0]?.name ?? "",
     wrappers: [...node.decorators.map(lastName), ...(callees.get(node.name) ?? [])],
     use: uses[index]!,
+    isKept: kept.has(node.name) || (called.has(node.name) && isGenerator(node)),
   }));
+}
+
+function callsIn(node: Expression): Call[] {
+  return nodesOf([node]).filter((inner) => inner.kind === "call");
+}
+
+function isGenerator({ body }: FunctionDef): boolean {
+  return nodesOf(body).some((node) => node.kind === "operation" && node.operator.startsWith("yield"));
 }
 
 /** Calls are followed by name alone, which errs toward giving a function a role. */
@@ -80,6 +102,7 @@ export function rolesOf(functions: FunctionFacts[]): Map<FunctionFacts, Role> {
     const filled = filledPlaces(each, byName, writers);
     const receivers = CONSTRUCTOR.test(each.name) ? [] : filled.filter((place) => !place.shared);
     const sharesWork =
+      each.isKept ||
       filled.some((place) => place.shared) ||
       each.use.writes.some((place) => place.shared) ||
       (FALLBACK.test(each.name) && stores(each, byName));
