@@ -1,4 +1,5 @@
 import { symbolKey } from "../../graph/keys";
+import type { Project } from "../../graph/project";
 import { tailOf } from "../../languages/python/facts";
 import type { PythonFile } from "../../languages/python/file";
 import { valueKey } from "../../languages/python/keys";
@@ -11,7 +12,7 @@ import {
   definitionOf,
   memberOf,
 } from "../../languages/python/resolve/classes";
-import { namesOf } from "../../languages/python/resolve/names";
+import { namesOf, resolve } from "../../languages/python/resolve/names";
 import { outlineOf } from "../../languages/python/resolve/outline";
 import { fnmatch } from "../../runners/pytest/collection";
 import type { PytestSettings } from "../../runners/pytest/settings";
@@ -112,8 +113,16 @@ function collectClass(file: PythonFile, settings: PytestSettings, group: Collect
   });
   if (tests.length === 0 && memberOf(info, "runTest"))
     tests.push({ ...group, name: [...group.name, "runTest"], requests: marks });
-  const inheritsTests = foreign.some((base) => !/TestCase$/.test(base)) || info.metaclasses.length > 0;
+  const inheritsTests = foreign.some((base) => !/TestCase$/.test(base)) || mayGainTests(project, info);
   return inheritsTests ? [...tests, { ...group, requests: marks }] : tests;
+}
+
+/** A metaclass, a base's `__init_subclass__` or a class decorator of the project's own may add tests to a class. */
+function mayGainTests(project: Project, info: ClassInfo): boolean {
+  if (info.metaclasses.length > 0 || memberOf(info, "__init_subclass__")) return true;
+  const { file, name } = info.order[0]!;
+  const decorators = outlineOf(project, file).symbols.get(name)?.decorators ?? [];
+  return decorators.some((chain) => resolve(project, file, chain).some(({ target }) => target.kind === "function"));
 }
 
 function isCollected(info: ClassInfo, name: string, isCase: boolean, settings: PytestSettings): boolean {

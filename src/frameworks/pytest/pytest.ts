@@ -1,4 +1,4 @@
-import { isWithin, nameOf, stemOf } from "../../base/paths";
+import { folderOf, isWithin, joinPath, nameOf, stemOf } from "../../base/paths";
 import { fingerprintOf } from "../../graph/fingerprint";
 import { exportsKey, fileKey, HOLE, loadKey, suiteKey, symbolKey, wordKey } from "../../graph/keys";
 import type { Fragment } from "../../graph/model";
@@ -6,7 +6,7 @@ import type { Framework, Suite } from "../../graph/plugins";
 import type { Project } from "../../graph/project";
 import { suitesOf, suitesOwning } from "../../graph/suites";
 import { exampleCode } from "../../languages/python/extract/doctest";
-import { chainOf, tailOf } from "../../languages/python/facts";
+import { chainOf, parentOf, tailOf } from "../../languages/python/facts";
 import { PythonFile } from "../../languages/python/file";
 import { attributeKey, generatedKey, IMPORT_PROBE } from "../../languages/python/keys";
 import { linkCode } from "../../languages/python/link/uses";
@@ -17,7 +17,7 @@ import { textsOf } from "../../linking/value";
 import { isTestModule, type PytestSettings } from "../../runners/pytest/settings";
 import { type CollectedTest, collectTests, matchesName } from "./collect";
 import { fixturesOfClass } from "./fixtures";
-import { requestsIn } from "./requests";
+import { namesIn, requestsIn } from "./requests";
 import { ANY_FIXTURE, fixtureKey, hooksIn, Setting } from "./setting";
 
 type PytestSuite = Suite<PytestSettings>;
@@ -47,6 +47,7 @@ export const pytestConventions: Framework<PythonFile> = {
       tests.push({ name: [], line: 1, code: generatedKey(file.path), classes: [], requests: [] });
     for (const test of tests) declareTest(file, setting, test);
     linkModuleProbes(file);
+    linkNameClash(file, suite);
     if (tests.length === 1 && tests[0]!.code === generatedKey(file.path))
       file.out.edge(testKey(file.path, []), exportsKey(file.path), "holds", 1);
   },
@@ -57,6 +58,17 @@ function linkModuleProbes({ project, path, out }: PythonFile): void {
   for (let module: string | undefined = path; module !== undefined; module = packageAbove(project, module)) {
     if (outlineOf(project, module).bindings.has("__getattr__"))
       out.edge(loadKey(path), symbolKey(module, IMPORT_PROBE), "is asked by pytest", 1);
+  }
+}
+
+/** Outside packages, pytest imports a test file under its bare name, and refuses a second file of that name. */
+function linkNameClash({ project, path, out }: PythonFile, suite: PytestSuite): void {
+  const isBare = (file: string): boolean =>
+    !project.exists(joinPath(folderOf(file), "__init__.py")) && isTestModule(suite, file);
+  if (suite.settings.importsByPath || !isBare(path)) return;
+  for (const other of project.named(nameOf(path))) {
+    if (other !== path && suitesOwning(project, other).some(({ id }) => id === suite.id) && isBare(other))
+      out.edge(loadKey(path), `${other}#name`, "has the name of", 1, { timing: "never" });
   }
 }
 
@@ -160,12 +172,14 @@ function linkIgnoreLists(file: PythonFile): void {
 }
 
 const FIXTURE_REFERENCES = new Set(["getfixturevalue", "lazy_fixture", "lf", "lfc", "fixture_ref"]);
+const ADDS_FIXTURES = /\.(usefixtures|fixturenames\.(append|insert|extend))$/;
 
 /**
  * Fixtures that are asked for by a string.
  *
  *     request.getfixturevalue("workspace")
  *     request.getfixturevalue(request.param)
+ *     item.fixturenames.append("database")
  */
 function linkFixtures(file: PythonFile): void {
   const { project, path, out } = file;
@@ -176,12 +190,23 @@ function linkFixtures(file: PythonFile): void {
     file.runnerOwned.add(name);
     out.edge(hub, symbolKey(path, name), "is", line, { confidence: 0.5 });
     for (const wanted of wants) out.edge(hub, fixtureKey(wanted), "asks for", line, { confidence: 0.9 });
+    // Outside a class of tests, an automatic fixture acts once an instance is registered as a plugin.
+    if (fixture.autouse && name.includes(".") && !/Test/.test(parentOf(name))) {
+      const plugin = classValueKey(symbolKey(path, parentOf(name)));
+      for (const key of [symbolKey(path, name), ...wants.map(fixtureKey)])
+        out.edge(plugin, key, "provides", line, { timing: "stored" });
+    }
     out.edge(ANY_FIXTURE, hub, "may ask for", line, { gate: loadKey(path) });
     out.edge(wordKey(fixture.name), hub, "names", line, { gate: attributeKey("getfixturevalue"), confidence: 0.9 });
   }
-  for (const { call, symbol } of file.calls()) {
-    if (!FIXTURE_REFERENCES.has(tailOf(chainOf(call.callee) ?? ""))) continue;
-    for (const name of textsOf(file.evaluate(call.args[0], symbol))) {
+  for (const { call, symbol, step } of file.calls()) {
+    const callee = chainOf(call.callee) ?? "";
+    const isAdded = step === undefined && ADDS_FIXTURES.test(callee);
+    if (!isAdded && !FIXTURE_REFERENCES.has(tailOf(callee))) continue;
+    const names = isAdded
+      ? namesIn(file.evaluate(["list", call.args], symbol))
+      : textsOf(file.evaluate(call.args[0], symbol));
+    for (const name of names) {
       if (!name.includes(HOLE))
         out.edge(file.keyOf(symbol), fixtureKey(name), "asks for", call.line, { timing: "stored" });
       else if (name !== HOLE) out.guess(file.keyOf(symbol), ANY_FIXTURE, "computed_fixture", call.line);

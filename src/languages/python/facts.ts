@@ -29,6 +29,8 @@ export type Use =
   /** Compared or tested, so that nothing in it is used. `part` is a piece of a longer path or string. */
   | "probe"
   | "part"
+  /** Given to `len`, which sees every entry of a registry. It is probed as well. */
+  | "count"
   /** Named as a type, which makes no instance. */
   | "type"
   | "write";
@@ -81,6 +83,9 @@ export const OTHER_PARAMETER = 2;
 /** The first parameter of a function nested in it: the decorated function, in a decorator factory. */
 export const INNER_PARAMETER = 4;
 
+/** The place that a nested function writes to when it fills a local of the function around it. */
+export const CLOSURE = "$<closure>";
+
 /** What a function does with what it is given, for telling a registration from a call. */
 export interface Effects {
   /** Stores outside the function, each with the origins of the stored value, and whether the key is its `__name__`. */
@@ -96,6 +101,14 @@ export interface Effects {
   /** Whether its first parameter has a default, as where `@cached` and `@cached(size=3)` both work. */
   optional?: boolean;
   raises?: boolean;
+  /** For `__set_name__`: whether it does anything with the class, such as listing the descriptor there. */
+  usesOwner?: boolean;
+}
+
+/** A dataclass's own part in its constructor. */
+export interface RecordShape {
+  frozen: boolean;
+  fields: [name: string, hasDefault: boolean][];
 }
 
 export interface PythonSymbol extends Uses {
@@ -128,6 +141,9 @@ export interface PythonSymbol extends Uses {
   bases?: Chain[] | undefined;
   metaclass?: Chain | undefined;
   fields?: [name: string, value: Expr][] | undefined;
+  record?: RecordShape | undefined;
+  /** For a class: what in its own text would make it fail as it is defined. */
+  faults?: string[] | undefined;
 }
 
 /** One way in which a module-level name gets its value: a symbol of this file, or an import as a chain. */

@@ -42,6 +42,12 @@ export function subclassesKey(classKey: string): string {
   return `${classKey}#subclasses`;
 }
 
+/** The doctests of a module, as code that runs them by hand reaches them. */
+export function examplesKey(path: string): string {
+  return `${path}#examples`;
+}
+
+export const ANY_EXAMPLES = `${PYTHON} examples`;
 export const ANY_SUBCLASS = `${PYTHON} subclasses`;
 /** An import of which nothing is known. */
 export const ANY_IMPORT = `${PYTHON} import`;

@@ -15,6 +15,8 @@ export interface PytestSettings {
   pythonFunctions: string[];
   doctestModules: boolean;
   doctestGlobs: string[];
+  /** `--import-mode=importlib`, under which test files may share a name. */
+  importsByPath: boolean;
   /** The modules that `-p` loads. */
   plugins: string[];
   usefixtures: string[];
@@ -64,6 +66,7 @@ export function settingsFrom(root: string, config: ConfigFile | undefined, given
     pythonFunctions: take("python_functions", ["test"]),
     doctestModules: values("--doctest-modules").length + values("--doctest-plus").length > 0,
     doctestGlobs: doctestGlobs.length > 0 ? doctestGlobs : ["test*.txt"],
+    importsByPath: values("--import-mode").at(-1) === "importlib",
     plugins: values("-p").filter((name) => !name.startsWith("no:")),
     usefixtures: take("usefixtures"),
     norecursedirs: take("norecursedirs", NORECURSEDIRS),

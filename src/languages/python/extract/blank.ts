@@ -25,6 +25,8 @@ export function blankSymbol(name: string, kind: PythonSymbol["kind"], line: numb
     bases: undefined,
     metaclass: undefined,
     fields: undefined,
+    record: undefined,
+    faults: undefined,
     refs: undefined,
     members: undefined,
     strings: undefined,

@@ -50,7 +50,8 @@ export function readBody(body: Statement[], scope: Scope, notes: EffectNotes | u
   // Checking `name in TABLE` before `TABLE[name] = entry` is part of writing.
   const refs = scope.symbol.refs ?? [];
   for (const ref of refs)
-    if (ref[1] === "probe" && refs.some(([chain, use]) => use === "write" && chain === ref[0])) ref[1] = "write";
+    if ((ref[1] === "probe" || ref[1] === "count") && refs.some(([chain, use]) => use === "write" && chain === ref[0]))
+      ref[1] = "write";
 }
 
 /**

@@ -1,9 +1,10 @@
 import { type Fingerprint, fingerprintOf } from "../../../graph/fingerprint";
 import { type Effects, FIRST_PARAMETER, INNER_PARAMETER, OTHER_PARAMETER, type PythonSymbol } from "../facts";
 import { bodyPrint, expressionPrint, headerPrint, statementPrint } from "../syntax/fingerprint";
-import type { ClassDef, Expression, FunctionDef, Statement, Text } from "../syntax/tree";
+import type { Assign, ClassDef, Expression, FunctionDef, Statement, Text } from "../syntax/tree";
 import { blankSymbol } from "./blank";
 import { readBody, readClause, readImport } from "./bodies";
+import { classFaults, recordShape } from "./class-faults";
 import { Collector } from "./collector";
 import { exampleCode } from "./doctest";
 import { EffectNotes } from "./effects";
@@ -18,6 +19,7 @@ export class Definitions {
   readonly globals = new Set<string>();
   /** The fingerprint of the blocks around the statement being read, so that moving it to another branch is a change. */
   context: Fingerprint = 0;
+  hasLazyAnnotations = false;
 
   /** The symbol of a name, with `print` added to its fingerprint. */
   symbol(name: string, kind: PythonSymbol["kind"], line: number, print: Fingerprint): PythonSymbol {
@@ -111,6 +113,8 @@ export class Definitions {
       this.define,
     );
     if (parameters[hasSelf ? 1 : 0]?.initial && effects.returns) effects.optional = true;
+    if (node.name === "__set_name__" && JSON.stringify(body).includes(`"id":"${parameters[1]?.name}"`))
+      effects.usesOwner = true;
     if (Object.keys(effects).length > 0) symbol.effects = effects;
     const [only] = body;
     if (body.length === 1 && only!.kind === "return" && !symbol.local && isShort(only!.values[0]))
@@ -133,6 +137,9 @@ export class Definitions {
     addStep(symbol, header);
     this.readClassBody(node.body, symbol, new Scope("class", symbol, typed));
     if (hasFieldsOutOfOrder(node)) header.runs = symbol.print;
+    symbol.record = recordShape(node);
+    const faults = classFaults(node, this.hasLazyAnnotations);
+    if (faults.length > 0) symbol.faults = faults;
   }
 
   private readClassBody(body: Statement[], symbol: PythonSymbol, scope: Scope): void {
@@ -167,6 +174,7 @@ export class Definitions {
         reader.annotation(statement.annotation, "keep");
         if (statement.value) readValue(statement.value, reader, own);
         for (const target of statement.targets) reader.target(target);
+        for (const name of matchedByPosition(statement)) new Collector(own).member(name, statement.line);
       } else if ("values" in statement) for (const value of statement.values) reader.read(value, "pass");
     });
     if (Object.values(step).filter((value) => value !== undefined).length > 3) addStep(symbol, step);
@@ -180,6 +188,12 @@ export class Definitions {
     }
     scope.gather([statement]);
   }
+}
+
+/** `case Point(x, y)` reads the attributes that `__match_args__` lists. */
+function matchedByPosition({ targets: [target], value }: Assign): string[] {
+  if (target?.kind !== "name" || target.id !== "__match_args__" || value?.kind !== "tuple") return [];
+  return value.items.flatMap((item) => (item.kind === "text" ? item.value : []));
 }
 
 /** `None` is kept as `false`, since `test_x = None` switches an inherited test off. */

@@ -1,7 +1,7 @@
-import { type Chain, type Effects, FIRST_PARAMETER, INNER_PARAMETER } from "../facts";
+import { type Chain, CLOSURE, type Effects, FIRST_PARAMETER, INNER_PARAMETER, OTHER_PARAMETER } from "../facts";
 import type { Call, Expression } from "../syntax/tree";
 import { chainIn } from "./expr";
-import type { Scope } from "./scope";
+import type { Local, Scope } from "./scope";
 import { calledName, FILLERS } from "./shapes";
 
 /** Notes what a function does with its parameters, as its code is read. Nested functions add to the outermost one's. */
@@ -46,6 +46,7 @@ export class EffectNotes {
     else if (target.kind === "attribute") {
       const root = target.object.kind === "name" ? scope.find(target.object.id) : undefined;
       // An object that holds the function stands for it: `self.func = func`, then `REGISTRY[name] = self`.
+      if (this.extendsArgument(root, origins)) this.hand("", INNER_PARAMETER);
       if (root && /^[$=]/.test(root.chains[0]!)) root.origins |= origins;
       else this.store(target, origins, false, scope);
     }
@@ -59,6 +60,8 @@ export class EffectNotes {
       this.store(callee.object, origins, callee.name === "setdefault" && isOwnName(node.args[0], scope), scope);
       return;
     }
+    if (callee.kind === "name" && callee.id === "setattr" && node.args.length === 3)
+      this.setAttribute(node.args[0]!, originsOf(node.args[2]!, scope) & this.live, scope);
     const local = callee.kind === "name" ? scope.find(callee.id) : undefined;
     if (local?.parameter && local.origins & this.live)
       this.effects.invokes = (this.effects.invokes ?? 0) | local.origins;
@@ -68,6 +71,27 @@ export class EffectNotes {
       const chain = this.named(callee.kind === "call" ? callee.callee : callee, scope);
       if (origins & this.live || (chain && !chain.startsWith("$"))) this.hand(chain ?? "", origins & this.live);
     }
+  }
+
+  /** What is set on a class or module under a name of its own may be called by anyone. */
+  private setAttribute(object: Expression, origins: number, scope: Scope): void {
+    const chain = origins === 0 ? undefined : this.named(object, scope);
+    if (chain === undefined) return;
+    const root = object.kind === "name" ? scope.find(object.id) : undefined;
+    if (chain.startsWith("$self")) this.write(chain, origins, false);
+    else if (!/^[$=]/.test(chain) || this.extendsArgument(root, origins)) this.hand("", origins);
+  }
+
+  /**
+   * Whether a decorator puts its function on the object that its factory was given.
+   *
+   *     def method_of(cls):
+   *         def add(function):
+   *             setattr(cls, function.__name__, function)
+   */
+  private extendsArgument(object: Local | undefined, origins: number): boolean {
+    if (!object?.parameter || !(origins & this.live & INNER_PARAMETER)) return false;
+    return (object.origins & (FIRST_PARAMETER | OTHER_PARAMETER)) !== 0 && object.chains[0] !== `$${this.self}`;
   }
 
   private store(container: Expression, origins: number, byName: boolean, scope: Scope): void {
@@ -81,6 +105,11 @@ export class EffectNotes {
     const local = root.kind === "name" ? scope.find(root.id) : undefined;
     if (local && chain?.startsWith("$") && root.kind === "name" && root.id !== this.self) {
       local.origins |= origins;
+      if (local.scope !== scope && origins & this.live & INNER_PARAMETER) {
+        // `@register(HANDLERS, "paid")` fills a table that only the caller knows.
+        if (local.parameter) this.hand("", INNER_PARAMETER);
+        else this.write(CLOSURE, origins, false);
+      }
       const alias = local.values.length === 1 ? local.values[0]!.value : null;
       if (alias && alias.kind !== "name" && alias.kind !== "list" && alias.kind !== "dictionary")
         this.store(alias, origins, false, local.scope.parent ?? scope);
@@ -132,6 +161,12 @@ function originsOf(node: Expression, scope: Scope): number {
     case "dictionary":
       return originsOfValues(node.entries, scope);
     case "operation":
+      // `CHECKS = CHECKS + [check]`.
+      if (node.operator === "+" || node.operator === "|")
+        return originsOfAll(
+          node.operands.filter((operand) => "items" in operand || "entries" in operand),
+          scope,
+        );
       return ["if", "or", "star"].includes(node.operator) ? originsOfAll(node.operands, scope) : 0;
     case "lambda":
       return node.body.kind === "call" ? originsOf(node.body.callee, scope) : 0;

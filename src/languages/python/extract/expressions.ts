@@ -4,7 +4,15 @@ import type { Collector } from "./collector";
 import type { EffectNotes } from "./effects";
 import { toCall, toExpr } from "./expr";
 import { type Local, partsOfTarget, Scope } from "./scope";
-import { calledName, FILLERS, formattedAttributes, isComposedLocal, isComposedText, isWorthKeeping } from "./shapes";
+import {
+  calledName,
+  FILLERS,
+  formattedAttributes,
+  isComposedLocal,
+  isComposedText,
+  isWorthKeeping,
+  splitLiteral,
+} from "./shapes";
 
 /** Calls whose first argument is an object and whose second is the name of one of its attributes. */
 const ATTRIBUTE_CALLS = new Set(["getattr", "hasattr", "setattr", "delattr", "object", "spy"]);
@@ -188,11 +196,18 @@ export class ExpressionReader {
     if (name === "len" || name === "reload") passed = "probe";
     else if (MARKERS.has(name)) passed = "keep";
     this.readAll(rest, this.composing ? "part" : passed);
+    if (name === "len" && first) this.count(first);
+    else if (name === "split") for (const word of splitLiteral(node)) this.out.string(word, node.line);
     for (const keyword of keywords) {
       if (keyword.name === "cwd") this.composed(keyword.value, false);
       else this.read(keyword.value, passed);
     }
     this.composing = wasComposing;
+  }
+
+  private count(node: Expression): void {
+    const root = rootOf(node);
+    if (root.kind === "name" && !this.scope.find(root.id)?.chains[0]?.startsWith("$")) this.chain(node, "count");
   }
 
   private callee(callee: Expression, name: string, call: Call, use: Use): void {

@@ -15,6 +15,8 @@ import { MAIN, ModuleReader } from "./module";
 import { Scope } from "./scope";
 
 const DOCTEST_TAG = "python:doctest";
+/** On files that import `doctest`. */
+export const RUNS_DOCTESTS_TAG = "python:runs-doctests";
 /** On files that look a member up by a name with a fixed part: `getattr(self, "on_" + event)`. */
 export const AFFIX_TAG = "python:affix";
 /** On files that put one router's routes under another, which they can do without importing the framework. */
@@ -101,6 +103,7 @@ function tagsOf({ symbols, bindings }: PythonFacts, source: string): string[] {
   const packages = symbols.flatMap(({ imports }) => imports ?? []).map(([module]) => module.split(".")[0]!);
   const tags = unique(packages.filter((name) => TAGGED_PACKAGES.has(name))).map(importTag);
   if (symbols.some(({ doctest }) => doctest)) tags.push(DOCTEST_TAG);
+  if (packages.includes("doctest")) tags.push(RUNS_DOCTESTS_TAG);
   const isComputed = (name: Expr | undefined): boolean => Array.isArray(name);
   const looksUp = symbols.some(({ calls }) =>
     calls?.some(({ callee, args }) => dottedName(callee) === "getattr" && isComputed(args[1])),

@@ -45,6 +45,8 @@ export class ModuleReader {
           if (statement.kind === "from" && statement.names[0]!.name === "*")
             this.facts.stars.push([moduleOf(statement), statement.line]);
           if (statement.kind === "from" && statement.module === "__future__") this.facts.lazyAnnotations = true;
+          if (statement.kind === "from" && statement.module === "__future__")
+            this.definitions.hasLazyAnnotations ||= statement.names.some(({ name }) => name === "annotations");
           if (!this.typing) readImport(statement, new Collector(this.module));
           // Whether an import may fail, and what stands in for it, depends on the blocks around it.
           if (!this.typing && this.definitions.context !== 0)

@@ -16,6 +16,8 @@ export interface Local {
   noted: boolean;
 }
 
+const SPLITS = /^r?(split|partition)$/;
+
 /** The names of one function, class body, lambda or comprehension. The module's names are left to linking. */
 export class Scope {
   readonly locals = new Map<string, Local>();
@@ -54,7 +56,14 @@ export class Scope {
 
   bindTarget(target: Expression, value: Expression | null, element = false): void {
     if (target.kind === "name") this.bind(target.id, undefined, value, element);
-    else for (const part of partsOfTarget(target)) this.bindTarget(part, null);
+    else {
+      // `verb, rest = line.split()` gives each name an item of the result.
+      const pieces =
+        !element && value?.kind === "call" && value.callee.kind === "attribute" && SPLITS.test(value.callee.name)
+          ? value
+          : null;
+      for (const part of partsOfTarget(target)) this.bindTarget(part, pieces, pieces !== null);
+    }
   }
 
   /** A name that a function assigns anywhere is local everywhere in it, so its names are gathered before its code is read. */

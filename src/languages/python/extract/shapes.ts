@@ -12,6 +12,8 @@ const PATH_CALLS = new Set(
 const NOTABLE_CALLS = new Set(
   [
     "getattr hasattr vars dir globals eval exec getmembers getdoc import_module __import__ iter_modules walk_packages",
+    "attrgetter methodcaller __getattribute__ getattr_static render_doc",
+    "testmod testfile DocTestSuite DocFileSuite DocTestFinder run_docstring_examples",
     "entry_points iter_entry_points load_entry_point run_module __subclasses__ getfixturevalue get_data getsource",
     "run Popen call check_call check_output system popen getoutput getstatusoutput spawn execv execvp create_subprocess_exec create_subprocess_shell",
     "get post put patch delete head options request open stream send websocket_connect goto invoke reverse",
@@ -124,6 +126,13 @@ function isEvaluable(node: Expression, scope: Scope): boolean {
   if (root?.kind === "text" || root?.kind === "template") return true;
   while (root?.kind === "attribute") root = root.object;
   return root?.kind === "name" && !scope.find(root.id)?.chains[0]?.startsWith("$");
+}
+
+/** The words of `"total tax".split()`. */
+export function splitLiteral({ callee, args: [separator] }: Call): string[] {
+  if (callee.kind !== "attribute" || callee.object.kind !== "text") return [];
+  const pieces = callee.object.value.split(separator?.kind === "text" ? separator.value : /\s+/);
+  return pieces.map((piece) => piece.trim());
 }
 
 /** `if __name__ == "__main__"`. */

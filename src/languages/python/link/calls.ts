@@ -8,6 +8,7 @@ import { argument } from "../file";
 import { ANY_IMPORT, ANY_SUBCLASS, attributeKey, ENTRY_POINTS, subclassesKey, topLevelKey } from "../keys";
 import { findModule } from "../resolve/modules";
 import { PYTHON } from "../resolve/outline";
+import { linkDocstringRun, linkTextRun } from "./doctests";
 import { READS_ANY_MEMBER, STARTS_PROCESS } from "./known";
 import { linkLookup, linkModuleLookup, ownClass } from "./lookups";
 import type { Place } from "./references";
@@ -27,6 +28,7 @@ export function linkDynamicCall(place: CallPlace): void {
   const member = Array.isArray(call.callee) && call.callee[0] === "member" ? call.callee[2] : "";
   const name = chain === undefined ? String(member) : tailOf(chain);
   if (name === "__subclasses__") linkSubclasses(place);
+  else if (name === "__getattribute__") linkOwnLookup(place);
   else if (name === "globals[]" || name === "modules[]") linkNamespaceLookup(place, name);
   else if (READS_ANY_MEMBER.has(name) && call.args.length + (call.keywords?.length ?? 0) > 0)
     linkReflection(place, name);
@@ -60,7 +62,16 @@ const HANDLERS = new Map<string, (place: CallPlace) => void>([
   ["pkgutil.walk_packages", linkPackageWalk],
   ["operator.attrgetter", linkGetter],
   ["operator.methodcaller", linkGetter],
-  ["inspect.getdoc", ({ file, from, line }) => file.out.edge(from, attributeKey("__doc__"), "reads", line)],
+  ["inspect.getattr_static", (place) => linkLookup(place, place.symbol, place.call)],
+  ["inspect.getdoc", linkDocstringRead],
+  ["pydoc.getdoc", linkDocstringRead],
+  ["pydoc.render_doc", linkDocstringRead],
+  ["doctest.testmod", linkDocstringRun],
+  ["doctest.DocTestSuite", linkDocstringRun],
+  ["doctest.DocTestFinder", linkDocstringRun],
+  ["doctest.run_docstring_examples", linkDocstringRun],
+  ["doctest.testfile", linkTextRun],
+  ["doctest.DocFileSuite", linkTextRun],
   ["inspect.getsource", linkSourceRead],
   ["importlib.resources.read_text", linkResource],
   ["importlib.resources.read_binary", linkResource],
@@ -69,6 +80,22 @@ const HANDLERS = new Map<string, (place: CallPlace) => void>([
 
 function argumentValue({ file, symbol, call }: CallPlace, position: number, keyword?: string): Value {
   return file.evaluate(argument(call, position, keyword), symbol);
+}
+
+function linkDocstringRead({ file, from, line }: CallPlace): void {
+  file.out.edge(from, attributeKey("__doc__"), "reads", line);
+}
+
+/** `x.__getattribute__(name)` is `getattr(x, name)`. In the method of that name it only passes the question on. */
+function linkOwnLookup(place: CallPlace): void {
+  const { symbol, call } = place;
+  if (
+    /__(getattribute|getattr|setattr)__$/.test(symbol.name) ||
+    !Array.isArray(call.callee) ||
+    call.callee[0] !== "member"
+  )
+    return;
+  linkLookup(place, symbol, call.args.length > 1 ? call : { ...call, args: [call.callee[1], ...call.args] });
 }
 
 function linkOwnNames({ file, from, line }: CallPlace): void {

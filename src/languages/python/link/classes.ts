@@ -1,15 +1,20 @@
 import { derived } from "../../../base/collections";
-import type { Fingerprint } from "../../../graph/fingerprint";
+import { type Fingerprint, fingerprintOf } from "../../../graph/fingerprint";
 import { loadKey, symbolKey } from "../../../graph/keys";
+import { defineQuery, type Project } from "../../../graph/project";
 import { classValueKey, instanceKey, linkClass, type Member } from "../../../linking/members";
 import { type PythonSymbol, tailOf } from "../facts";
 import type { PythonFile } from "../file";
 import { ANY_SUBCLASS, attributeKey, subclassesKey } from "../keys";
 import { type ClassInfo, type ClassMember, classInfo, definitionOf, memberOf } from "../resolve/classes";
-import { PYTHON } from "../resolve/outline";
+import { resolve } from "../resolve/names";
+import { effectsOf, PYTHON, pythonFacts, symbolsByName } from "../resolve/outline";
+import { faultsOf } from "./class-faults";
 import { handlingOf, handlingOfMethod } from "./handling";
 import { PASSIVE_BASE, PROTOCOL_METHODS, TEST_CASE_METHODS } from "./known";
 import { matcherOf, memberPatterns } from "./lookups";
+
+type Definition = { file: string; symbol: string };
 
 /** Whether a class is a `unittest.TestCase`, as far as the names of its bases tell. */
 export function isTestCase({ externals }: ClassInfo): boolean {
@@ -28,17 +33,23 @@ export function linkPythonClass(file: PythonFile, symbol: PythonSymbol, runner: 
   const info = classInfo(project, file.path, symbol.name);
   const patterns = withMatchers(memberPatterns(project));
   const gated = { gate: instanceKey(key), confidence: 0.5 } as const;
+  const hooks = creationHooks(project, info);
+  const isListed = hooks.some((hook) => listsMembers(project, hook.file, hook.symbol));
   const members: Member[] = [];
   for (const member of info.members.filter(({ kind }) => kind === "method")) {
     const definition = definitionOf(info, member);
     const target = symbolKey(definition.file, definition.symbol);
     // Which class comes next depends on the instance, so `super().name` may be any definition but the first.
     if (member.owner > 0) out.edge(attributeKey(`^${member.name}`), target, "reaches", line, gated);
+    if (member.name.startsWith("__") && !member.name.endsWith("__")) {
+      const mangled = `_${tailOf(info.order[member.owner]!.name).replace(/^_+/, "")}${member.name}`;
+      out.edge(attributeKey(mangled), target, "reaches", line, gated);
+    }
     if (member.shadowed) continue;
     if (isClassHook(member)) out.edge(key, target, "comes with", line, { confidence: 0.9 });
     const matching = patterns.filter(({ matcher }) => matcher.test(member.name));
     for (const { hub } of matching) out.edge(hub, target, "reaches", line, gated);
-    const implicit = implicitness(file, info, member, definition);
+    const implicit = implicitness(file, info, member, definition, isListed);
     members.push({
       name: member.name,
       key: target,
@@ -63,7 +74,32 @@ export function linkPythonClass(file: PythonFile, symbol: PythonSymbol, runner: 
     out.edge(ANY_SUBCLASS, classValueKey(key), "has subclass", line, { gate: loadKey(file.path) });
   for (const metaclass of info.metaclasses)
     out.edge(key, classValueKey(symbolKey(metaclass.file, metaclass.name)), "is made by", line);
-  return linkCreationHooks(file, symbol, info, runner);
+  linkProtocol(file, symbol, info);
+  return [
+    ...linkCreationHooks(file, symbol, hooks, runner),
+    ...linkEnumHooks(file, symbol, info, runner),
+    ...faultsOf(file, symbol, info).map((fault) => fingerprintOf(symbol.name, fault)),
+  ];
+}
+
+/** `isinstance(door, Closer)` asks the object for every member of a `@runtime_checkable` protocol. */
+function linkProtocol(file: PythonFile, symbol: PythonSymbol, { members }: ClassInfo): void {
+  if (!symbol.steps?.some(({ callee = "" }) => tailOf(callee) === "runtime_checkable")) return;
+  const key = file.keyOf(symbol);
+  for (const { name } of members) {
+    // Through a hub, since asking for a member is not the mention that accounts for its calls.
+    const hub = `${key}#requires ${name}`;
+    file.out.edge(key, hub, "requires", symbol.line, { timing: "stored" });
+    file.out.edge(hub, attributeKey(name), "requires", symbol.line);
+  }
+}
+
+/** An enum makes its members as it is defined, by calling its own constructor with their values. */
+function linkEnumHooks(file: PythonFile, symbol: PythonSymbol, info: ClassInfo, runner: string): Fingerprint[] {
+  if (!symbol.fields || !info.externals.some((base) => base.startsWith("enum."))) return [];
+  const hooks = ["__new__", "__init__", "_generate_next_value_"].flatMap((name) => memberOf(info, name) ?? []);
+  for (const hook of hooks) file.out.edge(runner, symbolKey(hook.file, hook.symbol), "runs", symbol.line);
+  return hooks.length > 0 ? [symbol.print] : [];
 }
 
 /**
@@ -81,7 +117,8 @@ function implicitness(
   file: PythonFile,
   info: ClassInfo,
   { name, decorators }: ClassMember,
-  definition: { file: string; symbol: string },
+  definition: Definition,
+  isListed: boolean,
 ): Member["implicit"] {
   const isForeign = info.externals.some((base) => !PASSIVE_BASE.test(base));
   if (decorators?.some((chain) => tailOf(chain) === "fixture")) return "never";
@@ -92,19 +129,33 @@ function implicitness(
   if (TEST_CASE_METHODS.has(name) && isTestCase(info)) return "always";
   const isRegistered = (chain: string): boolean => {
     const { leaks, registries } = handlingOf(file.project, definition.file, chain, "decorator");
-    return leaks || registries.length > 0;
+    return leaks || registries.length > 0 || tellsOwner(file.project, definition.file, chain);
   };
-  return decorators?.some(isRegistered) ? "always" : "unmentioned";
+  return isListed || decorators?.some(isRegistered) ? "always" : "unmentioned";
 }
 
+/** Whether a decorator is a descriptor whose `__set_name__` may list the method on its class. */
+const tellsOwner = defineQuery("python tells owner", (project, path: string, decorator: string): boolean =>
+  resolve(project, path, decorator).some(({ target }) => {
+    const hook = target.kind === "class" && memberOf(classInfo(project, target.file, target.name), "__set_name__");
+    return hook && effectsOf(project, hook.file, hook.symbol).usesOwner;
+  }),
+);
+
 /**
- * Defining a class runs its bases' `__init_subclass__` and its metaclass, which may register it.
+ * Whether a hook goes through the namespace of the class being defined, and so may pick out any method.
  *
- *     def __init_subclass__(cls, suffix):
- *         Reader.by_suffix[suffix] = cls
+ *     cls.checks = [value for name, value in namespace.items() if name.startswith("check_")]
  */
-function linkCreationHooks(file: PythonFile, symbol: PythonSymbol, info: ClassInfo, runner: string): Fingerprint[] {
-  const { project, out } = file;
+const listsMembers = defineQuery("python lists members", (project, path: string, hook: string): boolean => {
+  const facts = pythonFacts(project, path);
+  const names = (facts && symbolsByName(facts).get(hook)?.members)?.map(([name]) => name) ?? [];
+  const hasNamespace = tailOf(hook) !== "__init_subclass__" || names.includes("__dict__");
+  return hasNamespace && (names.includes("items") || names.includes("values"));
+});
+
+/** A class's bases' `__init_subclass__` and its metaclass's constructors, which run as it is defined. */
+function creationHooks(project: Project, info: ClassInfo): Definition[] {
   const inherited = info.members
     .filter(({ name, owner }) => name === "__init_subclass__" && owner > 0)
     .map((member) => definitionOf(info, member));
@@ -113,14 +164,25 @@ function linkCreationHooks(file: PythonFile, symbol: PythonSymbol, info: ClassIn
       (name) => memberOf(classInfo(project, metaclass.file, metaclass.name), name) ?? [],
     ),
   );
-  const hooks = [...inherited, ...ofMetaclass];
+  return [...inherited, ...ofMetaclass];
+}
+
+/**
+ * Defining a class runs its bases' `__init_subclass__` and its metaclass, which may register it.
+ *
+ *     def __init_subclass__(cls, suffix):
+ *         Reader.by_suffix[suffix] = cls
+ */
+function linkCreationHooks(file: PythonFile, symbol: PythonSymbol, hooks: Definition[], runner: string): Fingerprint[] {
+  const { project, out } = file;
+  const hasMetaclass = hooks.some((hook) => tailOf(hook.symbol) !== "__init_subclass__");
   const value = classValueKey(file.keyOf(symbol));
   for (const hook of hooks) {
     out.edge(runner, symbolKey(hook.file, hook.symbol), "runs", symbol.line);
     out.edge(file.keyOf(symbol), symbolKey(hook.file, hook.symbol), "is made by", symbol.line, { timing: "stored" });
     const { registries, touches, leaks, invokes } = handlingOfMethod(project, hook.file, hook.symbol);
     // A metaclass registers the class that it has just made, which is none of its parameters.
-    const keys = [...registries.map(({ key, keyed }) => keyed ?? key), ...(ofMetaclass.length > 0 ? touches : [])];
+    const keys = [...registries.map(({ key, keyed }) => keyed ?? key), ...(hasMetaclass ? touches : [])];
     for (const key of keys) out.edge(key, value, "holds", symbol.line, { timing: "stored", confidence: 0.9 });
     if (leaks) out.guess(runner, value, "unknown_registration", symbol.line, { timing: "escapes" });
     else if (invokes) out.edge(runner, value, "calls", symbol.line);

@@ -1,6 +1,15 @@
 import { symbolKey } from "../../../graph/keys";
 import { defineQuery, type Project } from "../../../graph/project";
-import { type Chain, FIRST_PARAMETER, INNER_PARAMETER, OTHER_PARAMETER, parentOf, receiverOf, tailOf } from "../facts";
+import {
+  type Chain,
+  CLOSURE,
+  FIRST_PARAMETER,
+  INNER_PARAMETER,
+  OTHER_PARAMETER,
+  parentOf,
+  receiverOf,
+  tailOf,
+} from "../facts";
 import { attributeKey, generatedKey, keyedKey, readKey } from "../keys";
 import { classInfo, memberOf } from "../resolve/classes";
 import { type Resolution, resolveAliased } from "../resolve/names";
@@ -62,6 +71,8 @@ function inVariable(key: string): Registry {
 class Inquiry {
   readonly handling = plainStore();
   private readonly seen = new Set<string>();
+  /** The variable that holds the closure being followed: `check` after `check = make_registry()`. */
+  private closure: string | undefined;
 
   constructor(private readonly project: Project) {}
 
@@ -137,7 +148,10 @@ class Inquiry {
     if (rest.length === 0 && !instanceOf) {
       // `slow = pytest.mark.skipif(…)`, then `@slow`.
       if (madeBy === undefined || depth >= DEEPEST) this.unknown(given, false);
-      else this.callee(target.file, madeBy, form === "call" ? form : "factory", given, depth + 1);
+      else {
+        this.closure ??= key;
+        this.callee(target.file, madeBy, form === "call" ? form : "factory", given, depth + 1);
+      }
       return;
     }
     const outer = handling.receiver;
@@ -214,6 +228,7 @@ class Inquiry {
   placesOf(file: string, place: Chain, byName: boolean): Registry[] {
     const { receiver } = this.handling;
     if (place === "globals()") return [{ key: generatedKey(file) }];
+    if (place === CLOSURE) return this.closure === undefined ? [] : [inVariable(this.closure)];
     if (place.startsWith("$")) {
       if (place.startsWith("$self") && receiver) return [inVariable(receiver)];
       return receiverOf(place) === "" ? [] : [{ key: attributeKey(tailOf(place)) }];

@@ -51,7 +51,10 @@ export const PROTOCOL_METHODS = words(`
 `);
 
 /** What a test case may override to take part in its own run. */
-export const TEST_CASE_METHODS = words("run debug doCleanups id shortDescription defaultTestResult countTestCases");
+export const TEST_CASE_METHODS = words(`
+  run debug doCleanups doClassCleanups id shortDescription defaultTestResult countTestCases
+  _callSetUp _callTestMethod _callTearDown _callCleanup
+`);
 
 /** Calls that may read any attribute of the objects that they are given. */
 export const READS_ANY_MEMBER = words(

@@ -8,12 +8,13 @@ import { attributeKey, keyedKey, readKey } from "../keys";
 import { classInfo } from "../resolve/classes";
 import { packageAbove } from "../resolve/modules";
 import { linkPythonClass } from "./classes";
+import { linkExamples } from "./doctests";
 import { linkExports } from "./exports";
 import { linkImportHook } from "./import-hook";
 import { PASSIVE_BASE } from "./known";
 import { loadPrint } from "./load";
 import { linkStep } from "./steps";
-import { linkUses } from "./uses";
+import { linkCode, linkUses } from "./uses";
 
 const KINDS = {
   module: "load",
@@ -39,6 +40,7 @@ export function linkPython(file: PythonFile): void {
     print: facts.opaque ? facts.symbols[0]!.print : loadPrint(file, inOrder),
   });
   linkExports(file);
+  linkExamples(file, (from, code, line) => linkCode(file, from, code, line));
   if (!ignoredDecorator(file, file.symbol("__getattr__") ?? {})) linkImportHook(file);
 }
 

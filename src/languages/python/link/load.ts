@@ -1,13 +1,13 @@
 import { derived } from "../../../base/collections";
 import { folderOf } from "../../../base/paths";
 import { type Fingerprint, fingerprintOf } from "../../../graph/fingerprint";
-import type { Chain, ImportUse, PythonFacts, PythonSymbol, Step } from "../facts";
+import { type Chain, type ImportUse, type PythonFacts, type PythonSymbol, type Step, tailOf } from "../facts";
 import type { PythonFile } from "../file";
 import { classInfo, memberOf } from "../resolve/classes";
 import { findModule } from "../resolve/modules";
 import type { Resolution } from "../resolve/names";
 import { outlineOf } from "../resolve/outline";
-import { STANDARD_MODULES } from "../resolve/standard";
+import { STANDARD_MODULES, TYPING_NAMES, UNSURE_MODULES } from "../resolve/standard";
 import { modulesLoaded } from "./references";
 
 /** A module's load has changed when it loads other modules, runs other code, or meets a name that is no longer there. */
@@ -24,13 +24,25 @@ function describeImport(file: PythonFile, use: ImportUse): string[] {
   const [module, names] = use;
   const loaded = modulesLoaded(file, use);
   const isOurs = findModule(file.project, folderOf(file.path), module).some(({ kind }) => kind === "module");
-  // A standard module is always there. Any other may not be, nor may a name in it.
-  const isSure = STANDARD_MODULES.has(module) && (names.length === 0 || module === "typing");
+  if (!isOurs && module === "typing") return names.filter((name) => !TYPING_NAMES.has(name));
+  // Most standard modules are always there. Any other may not be, nor may a name in it.
+  const isSure = STANDARD_MODULES.has(module) && !UNSURE_MODULES.has(module) && names.length === 0;
   if (!isOurs) return isSure ? [] : [...loaded, module, ...names.map((name) => `${module}:${name}`)];
   const missing = names.filter(
     (name) => name !== "*" && file.resolve(`${module}:${name}`).every(({ target }) => target.kind === "missing"),
   );
-  return [...loaded, ...missing.map((name) => `missing ${module}:${name}`)];
+  return [...loaded, ...missing.map((name) => `missing ${module}:${name}`), ...definedForCycle(file, loaded, use[2])];
+}
+
+/** An import stands below definitions to let a cycle work: the module that it loads finds only those above it. */
+function definedForCycle({ project, path, facts }: PythonFile, loaded: string[], line: number): string[] {
+  const all = definitionsIn(facts);
+  if (all.length === 0 || all[0]!.line >= line) return [];
+  const definitions = all.filter((symbol) => symbol.line < line);
+  const wanted = loaded
+    .filter((other) => other !== path)
+    .flatMap((other) => [...outlineOf(project, other).bindings.values()].flat().map(tailOf));
+  return ["late", ...definitions.map(({ name }) => name).filter((name) => wanted.includes(name))];
 }
 
 /** `from module import *` fails if `__all__` lists a name that the module does not have. */
@@ -71,5 +83,9 @@ function isUnboundAt({ facts }: PythonFile, chain: Chain, line: number, symbol: 
     bindings !== undefined && root !== symbol.name && bindings.every((binding) => binding.typing || binding.line > line)
   );
 }
+
+const definitionsIn = derived(({ symbols }: PythonFacts) =>
+  symbols.filter(({ kind, local }) => (kind === "function" || kind === "class") && !local),
+);
 
 const bindingsOf = derived((facts: PythonFacts) => new Map(facts.bindings));

@@ -71,7 +71,7 @@ export function linkLookup(place: Place, symbol: PythonSymbol, { args: [object, 
   ];
   const modules = targets.flatMap((target) => (target?.kind === "module" && target.file ? target.file : []));
   // A name that is worked out, as by `lower()`, is spelt nowhere.
-  const isDerived = Array.isArray(name) && name[0] !== "name" && name[0] !== "member";
+  const isDerived = Array.isArray(name) && name[0] !== "member" && (name[0] !== "name" || isWorkedOut(symbol, name[1]));
 
   for (const pattern of textsOf(file.evaluate(name, symbol))) {
     if (!pattern.includes(HOLE)) {
@@ -83,6 +83,21 @@ export function linkLookup(place: Place, symbol: PythonSymbol, { args: [object, 
     else if (classes.some(Boolean)) for (const key of classes) key && guess(allMembersKey(key));
     else guess(isDerived || pattern !== HOLE ? anyMemberKey(PYTHON) : computedAccessKey(PYTHON));
   }
+}
+
+const STRING_METHOD =
+  /^(lower|upper|casefold|title|capitalize|[lr]?strip|replace|r?split|r?partition|remove(pre|suf)fix|group|decode)$/;
+
+/** Whether a local holds a piece or another spelling of some text: `verb = line.split()[0]`. */
+function isWorkedOut({ locals }: PythonSymbol, local: string): boolean {
+  const isResult = (expr: Expr | undefined): boolean => {
+    if (!Array.isArray(expr)) return false;
+    if (expr[0] === "either") return expr[1].some(isResult);
+    if (expr[0] === "member") return typeof expr[2] !== "string" && isResult(expr[1]);
+    const callee = expr[0] === "call" ? expr[1] : null;
+    return Array.isArray(callee) && callee[0] === "member" && STRING_METHOD.test(String(callee[2]));
+  };
+  return locals?.some(([name, value]) => name === local && isResult(value)) ?? false;
 }
 
 export function linkModuleLookup(place: Place, module: string, pattern: string, isDerived: boolean): void {

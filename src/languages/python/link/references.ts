@@ -1,7 +1,7 @@
 import { folderOf } from "../../../base/paths";
 import { exportsKey, HOLE, loadKey, ROOT, symbolKey } from "../../../graph/keys";
 import type { EdgeOptions, Timing } from "../../../graph/model";
-import { allMembersKey, classValueKey } from "../../../linking/members";
+import { allMembersKey, classValueKey, computedAccessKey } from "../../../linking/members";
 import { linkString } from "../../../linking/strings";
 import { optionsOf } from "../../../linking/value";
 import { isContainerOrPathCall } from "../extract/shapes";
@@ -12,7 +12,7 @@ import { classInfo, memberOf } from "../resolve/classes";
 import { constantOf } from "../resolve/constants";
 import { findModule, type ModuleTarget } from "../resolve/modules";
 import { type MissingTarget, type Resolution, resolve, type SymbolTarget } from "../resolve/names";
-import { outlineOf } from "../resolve/outline";
+import { outlineOf, PYTHON } from "../resolve/outline";
 import { BUILTINS } from "../resolve/standard";
 
 /** The code that is being linked: the node that it belongs to, and the line. */
@@ -32,6 +32,7 @@ const FOR_CALLABLE: Record<Use, Timing> = {
   keep: "stored",
   probe: "stored",
   part: "stored",
+  count: "stored",
   type: "stored",
   write: "stored",
 };
@@ -47,6 +48,7 @@ const FOR_VARIABLE: Record<Use, Timing> = {
   keep: "runs",
   probe: "runs",
   part: "runs",
+  count: "stored",
   type: "stored",
   write: "runs",
 };
@@ -65,7 +67,15 @@ export function linkReference(place: Place, chain: Chain, use: Use, timing?: Tim
 
 export function linkResolution(place: Place, { target, rest }: Resolution, written: Use, timing?: Timing): void {
   const { file, from, line } = place;
+  if (written === "count") {
+    if (target.kind === "variable" && rest.length === 0)
+      file.out.edge(from, readKey(symbolKey(target.file, target.name)), "counts", line, STORED);
+    return;
+  }
   if (target.kind === "external") {
+    // `reduce(getattr, path.split("."), order)`.
+    if (target.name === "getattr" && written === "pass")
+      file.out.guess(from, computedAccessKey(PYTHON), "computed_attribute", line);
     // The edge leads nowhere, but it differs once the name stands for something else.
     if (!BUILTINS.has(target.name)) file.out.edge(from, libraryKey(target.name), "uses", line, NEVER);
     return;

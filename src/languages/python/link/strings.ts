@@ -1,8 +1,11 @@
 import { folderOf } from "../../../base/paths";
 import { exportsKey, HOLE, importKey, loadKey } from "../../../graph/keys";
 import type { Timing } from "../../../graph/model";
+import { computedAccessKey } from "../../../linking/members";
 import { linkString } from "../../../linking/strings";
+import { attributeKey } from "../keys";
 import { findModule } from "../resolve/modules";
+import { PYTHON } from "../resolve/outline";
 import { linkResolution, type Place } from "./references";
 
 const DOTTED = /^[\p{L}_][\p{L}\p{N}_]*([.:][\p{L}_][\p{L}\p{N}_]*)+$/u;
@@ -10,7 +13,15 @@ const DOTTED = /^[\p{L}_][\p{L}\p{N}_]*([.:][\p{L}_][\p{L}\p{N}_]*)+$/u;
 export function linkText(place: Place, text: string): void {
   const { file, from, line } = place;
   linkString({ project: file.project, out: file.out, from, line }, text);
-  if (DOTTED.test(text)) linkDottedName(place, text, "stored");
+  if (DOTTED.test(text) && !linkDottedName(place, text, "stored")) linkAttributePath(place, text);
+}
+
+/** `"customer.name"` spells both members for a look-up by a computed name, such as `attrgetter(key)`. */
+function linkAttributePath({ file: { out }, from, line }: Place, text: string): void {
+  // Through a hub, since most such strings are no mention of a member at all.
+  const hub = `${PYTHON} attributes ${text}`;
+  out.edge(from, hub, "holds", line, { gate: computedAccessKey(PYTHON), confidence: 0.3 });
+  for (const name of text.split(/[.:]/)) out.edge(hub, attributeKey(name), "names", line);
 }
 
 /**

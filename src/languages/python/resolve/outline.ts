@@ -1,7 +1,15 @@
 import { addTo, derived } from "../../../base/collections";
 import { factsOf } from "../../../graph/facts";
 import { defineQuery, type Project } from "../../../graph/project";
-import { type Chain, chainOf, type Effects, type PythonFacts, type PythonSymbol, parentOf } from "../facts";
+import {
+  type Chain,
+  chainOf,
+  type Effects,
+  type PythonFacts,
+  type PythonSymbol,
+  parentOf,
+  type RecordShape,
+} from "../facts";
 
 export const PYTHON = "python";
 
@@ -24,6 +32,7 @@ export interface OutlineSymbol {
   /** For a class: its fields, `false` marking those that are `None` or `False`. */
   fields?: [name: string, isSet: boolean][];
   decorators?: Chain[];
+  record?: RecordShape;
 }
 
 /** What other files may rely on in a module. It has no lines or fingerprints, so most edits leave it as it was. */
@@ -46,7 +55,7 @@ const outlineQuery = defineQuery("python outline", (project, path: string): Outl
   };
 });
 
-function outlineSymbol({ name, kind, value, bases, metaclass, fields, steps }: PythonSymbol): OutlineSymbol {
+function outlineSymbol({ name, kind, value, bases, metaclass, fields, record, steps }: PythonSymbol): OutlineSymbol {
   const symbol: OutlineSymbol = { name, kind };
   if (kind === "variable" && Array.isArray(value)) {
     const alias = chainOf(value[0] === "member" && typeof value[2] !== "string" ? value[1] : value);
@@ -55,6 +64,7 @@ function outlineSymbol({ name, kind, value, bases, metaclass, fields, steps }: P
   }
   const decorators = steps?.filter(({ role }) => role === "decorator").map(({ callee }) => callee ?? "") ?? [];
   if (decorators.length > 0) symbol.decorators = decorators;
+  if (record) symbol.record = record;
   if (kind === "class")
     Object.assign(symbol, { bases, metaclass, fields: fields?.map(([field, initial]) => [field, initial !== false]) });
   return symbol;

@@ -20,6 +20,23 @@ tomllib trace traceback tracemalloc tty turtle turtledemo types typing unicodeda
 warnings wave weakref webbrowser winreg winsound wsgiref xml xmlrpc zipapp zipfile zipimport zlib zoneinfo
 `);
 
+/** The standard modules that only some systems or versions have. */
+export const UNSURE_MODULES = words(`
+annotationlib asynchat asyncore cgi compression curses distutils fcntl graphlib grp imp lib2to3 msvcrt nt posix pty pwd
+readline resource syslog telnetlib termios tkinter tomllib tty turtle winreg winsound zoneinfo
+`);
+
+/** What `typing` has had since Python 3.10. Importing any other name from it may fail. */
+export const TYPING_NAMES = words(`
+AbstractSet Any AnyStr AsyncContextManager AsyncGenerator AsyncIterable AsyncIterator Awaitable BinaryIO Callable
+ChainMap ClassVar Collection Container ContextManager Coroutine Counter DefaultDict Deque Dict Final ForwardRef FrozenSet
+Generator Generic Hashable IO ItemsView Iterable Iterator KeysView List Literal Mapping MappingView Match MutableMapping
+MutableSequence MutableSet NamedTuple NewType NoReturn Optional OrderedDict Pattern Protocol Reversible Sequence Set Sized
+SupportsAbs SupportsBytes SupportsComplex SupportsFloat SupportsIndex SupportsInt SupportsRound TYPE_CHECKING Text TextIO
+Tuple Type TypeVar TypedDict Union ValuesView cast final get_args get_origin get_type_hints no_type_check overload
+runtime_checkable Annotated Concatenate ParamSpec TypeAlias TypeGuard is_typeddict
+`);
+
 export const BUILTINS = words(`
 ArithmeticError AssertionError AttributeError BaseException BaseExceptionGroup BlockingIOError BrokenPipeError
 BufferError BytesWarning ChildProcessError ConnectionAbortedError ConnectionError ConnectionRefusedError

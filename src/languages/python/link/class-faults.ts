@@ -1,0 +1,52 @@
+import type { Project } from "../../../graph/project";
+import { type PythonSymbol, tailOf } from "../facts";
+import type { PythonFile } from "../file";
+import { type ClassInfo, classInfo, memberOf } from "../resolve/classes";
+import { outlineOf } from "../resolve/outline";
+
+/** What would make a class fail as it is defined, and with it every import of its module. */
+export function faultsOf(file: PythonFile, symbol: PythonSymbol, info: ClassInfo): string[] {
+  return [
+    ...(symbol.faults ?? []),
+    ...(symbol.record ? recordFaults(file.project, info) : []),
+    ...baseFaults(file, symbol),
+    ...(info.externals.some((base) => base.startsWith("pydantic")) ? validatorFaults(file, symbol, info) : []),
+  ];
+}
+
+/** A dataclass cannot have a field without a default after an inherited one with, nor differ from a base in `frozen`. */
+function recordFaults(project: Project, { order }: ClassInfo): string[] {
+  const shapes = order
+    .toReversed()
+    .flatMap(({ file, name }) => outlineOf(project, file).symbols.get(name)?.record ?? []);
+  const defaults = [...new Map(shapes.flatMap(({ fields }) => fields)).values()];
+  return [
+    ...(defaults.some((has, index) => !has && defaults[index - 1]) ? ["field order"] : []),
+    ...(new Set(shapes.map(({ frozen }) => frozen)).size > 1 ? ["frozen"] : []),
+  ];
+}
+
+/** `class C(A, B)` has no method resolution order if `B` inherits from `A`. */
+function baseFaults(file: PythonFile, { bases = [] }: PythonSymbol): string[] {
+  if (bases.length < 2) return [];
+  const classes = bases.flatMap((base) =>
+    file.resolve(base).flatMap(({ target }) => (target.kind === "class" ? target : [])),
+  );
+  const isRefused = classes.some((later, index) =>
+    classInfo(file.project, later.file, later.name).order.some((ancestor) =>
+      classes.slice(0, index).some((earlier) => earlier.file === ancestor.file && earlier.name === ancestor.name),
+    ),
+  );
+  return isRefused ? ["base order"] : [];
+}
+
+/** Pydantic refuses `@field_validator("name")` in a model that has no such field. */
+function validatorFaults(file: PythonFile, { name }: PythonSymbol, info: ClassInfo): string[] {
+  return info.members
+    .flatMap(
+      (member) => (member.owner === 0 && member.decorators ? file.symbol(`${name}.${member.name}`)?.steps : []) ?? [],
+    )
+    .filter(({ callee = "" }) => /^((field_)?validator|field_serializer)$/.test(tailOf(callee)))
+    .flatMap(({ call }) => call?.args ?? [])
+    .flatMap((field) => (typeof field === "string" && field !== "*" && !memberOf(info, field) ? `no ${field}` : []));
+}
