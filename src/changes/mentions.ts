@@ -1,7 +1,8 @@
 import type { Analysis } from "../analysis/analyse";
+import { unique } from "../base/collections";
 import { extensionOf, nameOf, stemOf } from "../base/paths";
 import { decodeText, escapeRegExp } from "../base/text";
-import { filesContaining } from "../git/comparison";
+import { filesContaining, unsearchableTexts } from "../git/search";
 import { languageOf } from "../graph/facts";
 import { claimOn } from "./claims";
 
@@ -11,11 +12,15 @@ import { claimOn } from "./claims";
  */
 export async function mentionedBy(analysis: Analysis, paths: string[]): Promise<Map<string, string[]>> {
   const { repository, comparison, project, after, graph } = analysis;
+  if (paths.length === 0) return new Map();
+  const unsearchable = await unsearchableTexts(repository.root, comparison, after.paths());
   const direct = new Map<string, string[]>();
   for (let round = paths; round.length > 0; ) {
     const stems = round.map(stemOf).filter((stem) => stem !== "" && !stem.includes("\n"));
     const found = stems.length > 0 ? await filesContaining(repository.root, comparison, stems) : [];
-    const holders = found.filter((path) => !languageOf(project, path) && claimOn(graph, path) === undefined);
+    const holders = unique([...found, ...unsearchable]).filter(
+      (path) => !languageOf(project, path) && claimOn(graph, path) === undefined,
+    );
     after.prefetch(holders);
     const texts = holders.map((path) => decodeText(after.read(path) ?? Buffer.alloc(0)));
     for (const path of round) {

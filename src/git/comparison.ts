@@ -1,7 +1,6 @@
 import { UserError } from "../base/user-error";
 import { type Base, resolveBase } from "./base";
 import { Blobs } from "./blobs";
-import { splitFields, tryGit } from "./command";
 import { type Edits, editsBetween } from "./listing";
 import { type Repository, resolveCommit } from "./repository";
 import { type StatusRow, stagedEdits, workingTreeEdits } from "./status";
@@ -50,13 +49,4 @@ export async function compare(
     for (const [path, entry] of read(repository.root, await status, blobs)) edits.set(path, entry);
   }
   return { base, commit, head, staged: options.staged ?? false, edits, blobs };
-}
-
-/** The text files on the new side that contain any of the strings. */
-export async function filesContaining(root: string, comparison: Comparison, strings: string[]): Promise<string[]> {
-  const side = comparison.head ?? (comparison.staged ? "--cached" : "--untracked");
-  const options = ["-l", "-z", "-I", "-F", "--no-color", "--no-recurse-submodules", "-f", "-"];
-  const result = await tryGit(root, ["grep", ...options, side, "--"], `${strings.join("\n")}\n`);
-  if (result.status > 1) throw new Error(`git grep failed: ${result.stderr.trim()}`);
-  return splitFields(result.stdout).map((path) => (comparison.head ? path.slice(comparison.head.length + 1) : path));
 }

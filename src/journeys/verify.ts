@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Analysis } from "../analysis/analyse";
 import { isWithin, joinPath } from "../base/paths";
-import { filesContaining } from "../git/comparison";
+import { filesContaining } from "../git/search";
 import { runnerNamed } from "../graph/suites";
 import { runLaunches, withLaunches } from "../run/execute";
 import type { SuiteRun } from "../run/plan";
