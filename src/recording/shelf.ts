@@ -1,10 +1,9 @@
 import { type Analysis, storeFolder } from "../analysis/analyse";
 import { derived } from "../base/collections";
-import { testsOfSuites } from "../selection/suites";
 import { matchTests } from "./matching";
 import { latest } from "./merge";
 import type { DatedResult } from "./model";
-import { type Subject, subjectOf } from "./state";
+import type { Subject } from "./state";
 import { readShelf, recordingsFolder, type Shelf } from "./store";
 
 const shelves = derived((_: Analysis) => new Map<string, Shelf>());
@@ -28,17 +27,6 @@ export function resultsOf(subject: Subject, tests: number[]): Map<number, DatedR
   const results = latest(shelfOf(subject).recordings.flatMap(({ recording }) => recording.results));
   if (results.length === 0) return new Map();
   return new Map([...matchTests(subject.analysis.graph, tests, results)].map(([test, { own }]) => [test, own]));
-}
-
-/** By test node: how long it took when it last ran, in milliseconds. A test that was never recorded is absent. */
-export function recordedDurations(analysis: Analysis): Map<number, number> {
-  const testsBySuite = testsOfSuites(analysis);
-  return new Map(
-    analysis.suites.flatMap((suite) => {
-      const subject = subjectOf(analysis, suite);
-      return subject ? [...durationsOf(resultsOf(subject, testsBySuite.get(suite.id)!))] : [];
-    }),
-  );
 }
 
 /** A result that stands for several tests is shared out among them. */

@@ -5,7 +5,6 @@ import { describe, expect, test } from "vitest";
 import { analyse } from "../../src/analysis/analyse";
 import { PLUGINS } from "../../src/plugins";
 import { missedByGraph } from "../../src/recording/missed";
-import { recordedDurations } from "../../src/recording/shelf";
 import { pytestRepo, runPytest } from "../support/pytest";
 import { Repo, scratchFolder } from "../support/repo";
 
@@ -69,6 +68,13 @@ describe("selecting", () => {
     expect(runPytest(repo)).toMatchObject({ status: 1, ran: ["test_small"] });
   });
 
+  test("counts the time of the tests that it leaves out as saved", (context) => {
+    const slow = `import time\n${SHOP["test_shop.py"].replace("def test_large():", "$&\n    time.sleep(0.05)")}`;
+    const { recording } = breakSmall(recorded(context, { ...SHOP, "test_shop.py": slow })).select().suites[0];
+    expect(recording.saved_ms).toBeGreaterThanOrEqual(50);
+    expect(recording.total_ms).toBeGreaterThanOrEqual(recording.saved_ms);
+  });
+
   test("a constant is witnessed by the functions that read it", (context) => {
     expect(chosen(recorded(context).edit("shop.py", "RATE = 2", "RATE = 3"))).toEqual(["test_large"]);
   });
@@ -102,12 +108,8 @@ describe("selecting", () => {
       ...SHOP,
       "test_hidden.py": `import pickle\n\ndef test_hidden():\n    assert pickle.loads(bytes.fromhex("${Buffer.from("cshop\nsmall\n.").toString("hex")}"))(1) == 2\n`,
     });
-    const [missed, durations] = await analyse(PLUGINS, { cwd: repo.root }, (analysis) => [
-      missedByGraph(analysis),
-      recordedDurations(analysis),
-    ]);
+    const missed = await analyse(PLUGINS, { cwd: repo.root }, missedByGraph);
     expect(missed).toMatchObject([{ symbol: { id: "shop:small" }, tests: [{ name: ["test_hidden"] }] }]);
-    expect(durations.size).toBe(4);
     expect(chosen(breakSmall(repo))).toEqual(["test_hidden", "test_small"]);
     expect(repo.whichtests(["why", "test_hidden"]).stdout).toContain("a recording saw it execute or read shop:small");
   });

@@ -66,7 +66,7 @@ export function stringsOf(code: Code | undefined, scope: Scope): string[] {
   return code ? flatTexts(evaluate(code, scope)) : [];
 }
 
-export function flatTexts(value: Value): string[] {
+function flatTexts(value: Value): string[] {
   return optionsOf(value).flatMap((option) => {
     if (typeof option === "boolean") return [];
     if (!isKind(option, "list") && !isKind(option, "object")) return textsOf(option);
