@@ -68,8 +68,18 @@ function asAscii(code) {
   return code.replace(/[\u0080-\uffff]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 
+/** Node guesses a CommonJS file's exports with a lexer that some minified code defeats, so `import` gets them spelled out. */
+const forImport = {
+  path: join(root, "dist/index.mjs"),
+  text: `import { createRequire } from "node:module";
+const library = createRequire(import.meta.url)("./index.cjs");
+export const { select } = library;
+export default library;
+`,
+};
+
 mkdirSync(join(root, "dist"), { recursive: true });
-for (const { path, text } of [...outputFiles, ...page.outputFiles]) {
+for (const { path, text } of [...outputFiles, ...page.outputFiles, forImport]) {
   const isCommand = path.endsWith("whichtests.cjs");
   // Renamed into place, because a test run may be using the last build.
   const draft = `${path}.${process.pid}`;

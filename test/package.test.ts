@@ -42,8 +42,11 @@ test("the packed command and library work outside the checkout", { timeout: 300_
   const script =
     'import { select } from "whichtests"; console.log((await select({ cwd: process.argv[1], cache: false })).suites.map((each) => each.selected).join())';
   expect(run(home, process.execPath, "--input-type=module", "-e", script, repo.root)).toBe("0,2\n");
-  const required = 'console.log(typeof require("whichtests").select)';
-  expect(run(home, process.execPath, "-e", required)).toBe("function\n");
+  const bothWays = `import("whichtests").then(({ default: whole, ...named }) => {
+    const required = require("whichtests");
+    console.log(whole === required, Object.keys(named).join(), Object.keys(required).join());
+  })`;
+  expect(run(home, process.execPath, "-e", bothWays)).toBe("true select select\n");
 });
 
 test("the demo prints a selection", () => {
