@@ -20,13 +20,14 @@ export async function resolveBase(
   if (chosen !== undefined) return chosenBase(repository, head, chosen, given.flag === undefined);
 
   const announced = basesFromCi(env);
-  const name = await firstExisting(repository, announced.length > 0 ? announced : USUAL_BASES);
-  if (name === undefined) {
+  const found = await firstExisting(repository, announced.length > 0 ? announced : USUAL_BASES);
+  if (found === undefined) {
     return announced.length > 0
       ? noBase(announced[0], `The pull request's base, ${announced[0]}, is not in this clone. ${FETCH_HISTORY}.`)
       : noBase(undefined, `None of ${USUAL_BASES.join(", ")} exists. Pass --base REF, or set \`base\` in the config.`);
   }
-  const mergeBase = await mergeBaseOf(repository, name, head);
+  const { name, commit } = found;
+  const mergeBase = await mergeBaseOf(repository, commit, head);
   if (!mergeBase) return unrelated(repository, name);
   if (mergeBase === head && announced.length === 0 && isCi(env)) {
     return noBase(name, `${name} already holds this commit, so CI has nothing to compare. Pass --base REF.`);
@@ -49,14 +50,20 @@ async function chosenBase(repository: Repository, head: string, name: string, fr
 }
 
 async function mergeBaseOf(repository: Repository, name: string, head: string): Promise<string | undefined> {
+  // A commit is its own merge base, which spares a git process when only uncommitted work is in question.
+  if ((name === "HEAD" ? repository.head : name) === head) return head;
   const result = await tryGit(repository.root, ["merge-base", "--end-of-options", name, head]);
   return result.status === 0 ? result.stdout.trim() : undefined;
 }
 
-async function firstExisting(repository: Repository, names: string[]): Promise<string | undefined> {
+async function firstExisting(
+  repository: Repository,
+  names: string[],
+): Promise<{ name: string; commit: string } | undefined> {
   const input = names.map((name) => `${name}^{commit}\n`).join("");
-  const types = (await git(repository.root, ["cat-file", "--batch-check=%(objecttype)"], input)).split("\n");
-  return names[types.indexOf("commit")];
+  const answers = (await git(repository.root, ["cat-file", "--batch-check=%(objectname)"], input)).split("\n");
+  const index = answers.findIndex((answer) => /^[0-9a-f]+$/.test(answer));
+  return index < 0 ? undefined : { name: names[index]!, commit: answers[index]! };
 }
 
 function unrelated(repository: Repository, name: string): Base {
