@@ -102,7 +102,8 @@ export class Tracer {
         let roots = fresh & ~settled[source]!;
         if (spread) roots &= spread.bits[source]!;
         if (roots !== 0 && gate[edge] !== NO_GATE) roots &= spread!.open[gateSlot(gate[edge]!, phase)]!;
-        if (roots !== 0) this.add(source, roots, edge, arrival, Math.max(level, network.levelOf(edge)));
+        if (roots !== 0)
+          this.add(source, roots, network.graphEdge(edge), arrival, Math.max(level, network.levelOf(edge)));
       }
     }
   }

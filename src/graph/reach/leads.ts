@@ -22,29 +22,46 @@ export function leadsTo(
   spread?: Spread,
   allowed = CONFIDENCES.map(() => -1),
 ): Int32Array {
-  const { from, gate, traits, firstIn, nextIn } = network;
-  const leads = new Int32Array(firstIn.length * PHASES);
-  const isWaiting = new Uint8Array(leads.length);
-  const waiting = new Ring(leads.length);
-  const add = (state: number, bits: number): void => {
+  const search = new Leads(network, spread, Int32Array.from(allowed));
+  for (const [state, bits] of ends) search.add(state, bits);
+  return search.settle();
+}
+
+/** Methods, unlike closures, stay compiled from one search to the next. */
+class Leads {
+  private readonly leads: Int32Array;
+  private readonly isWaiting: Uint8Array;
+  private readonly waiting: Ring;
+
+  constructor(
+    private readonly network: Network,
+    private readonly spread: Spread | undefined,
+    private readonly allowed: Int32Array,
+  ) {
+    const states = network.graph.size * PHASES;
+    this.leads = new Int32Array(states);
+    this.isWaiting = new Uint8Array(states);
+    this.waiting = new Ring(states);
+  }
+
+  add(state: number, bits: number): void {
+    const { leads, isWaiting } = this;
     if ((bits & ~leads[state]!) === 0) return;
     leads[state]! |= bits;
-    if (!isWaiting[state]) waiting.push(state);
+    if (!isWaiting[state]) this.waiting.push(state);
     isWaiting[state] = 1;
-  };
-  const addGated = (edge: number, source: number, bits: number, { open, bits: reached }: Spread): void => {
-    const opened = open[gateSlot(gate[edge]!, source & 3)]!;
-    const passing = bits & opened;
-    if (passing === 0) return;
-    const turning = countBits(opened) < countBits(reached[source]!) * RARER ? passing & allowed[WEAKEST]! : 0;
-    if (turning !== passing) add(source, passing & ~turning & allowed[network.levelOf(edge)]!);
-    for (let state = gate[edge]! * PHASES, end = state + PHASES; turning !== 0 && state < end; state++)
-      add(state, turning & reached[state]!);
-  };
-  for (const [state, bits] of ends) add(state, bits);
-  while (waiting.head !== waiting.tail) {
-    const state = waiting.shift();
-    isWaiting[state] = 0;
+  }
+
+  settle(): Int32Array {
+    const { waiting, leads } = this;
+    while (waiting.head !== waiting.tail) this.goBack(waiting.shift());
+    return leads;
+  }
+
+  private goBack(state: number): void {
+    const { network, leads, spread, allowed } = this;
+    const { from, gate, traits, firstIn, nextIn } = network;
+    this.isWaiting[state] = 0;
     for (let edge = firstIn[state >> 2]!; edge !== END; edge = nextIn[edge]!) {
       const before = PHASES_BEFORE[((traits[edge]! & TIMING_MASK) << PHASES) | (1 << (state & 3))]!;
       for (let phase = 0; phase < PHASES; phase++) {
@@ -52,10 +69,21 @@ export function leadsTo(
         const source = from[edge]! * PHASES + phase;
         const bits = leads[state]! & (spread ? spread.bits[source]! : -1);
         if ((bits & ~leads[source]!) === 0) continue;
-        if (gate[edge] === NO_GATE) add(source, bits & allowed[network.levelOf(edge)]!);
-        else if (spread) addGated(edge, source, bits, spread);
+        if (gate[edge] === NO_GATE) this.add(source, bits & allowed[network.levelOf(edge)]!);
+        else if (spread) this.addGated(edge, source, bits, spread);
       }
     }
   }
-  return leads;
+
+  private addGated(edge: number, source: number, bits: number, { open, bits: reached }: Spread): void {
+    const { network, allowed } = this;
+    const gate = network.gate[edge]!;
+    const opened = open[gateSlot(gate, source & 3)]!;
+    const passing = bits & opened;
+    if (passing === 0) return;
+    const turning = countBits(opened) < countBits(reached[source]!) * RARER ? passing & allowed[WEAKEST]! : 0;
+    if (turning !== passing) this.add(source, passing & ~turning & allowed[network.levelOf(edge)]!);
+    for (let state = gate * PHASES, end = state + PHASES; turning !== 0 && state < end; state++)
+      this.add(state, turning & reached[state]!);
+  }
 }

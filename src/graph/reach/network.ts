@@ -23,21 +23,24 @@ export class Network {
   readonly firstGated: Int32Array;
   readonly nextGated: Int32Array;
   private readonly sharedNames = new Map<number, boolean>();
-  private readonly whole: Network;
 
-  /** With `part`, it has just those edges of another network, in ascending order. */
+  /**
+   * With `part`, it has just those edges of the whole network, in ascending order. It numbers them anew, because edges
+   * that lie side by side in memory are much faster to follow.
+   */
   constructor(
     readonly graph: Graph,
-    part?: { of: Network; edges: Int32Array },
+    private readonly part?: { of: Network; edges: Int32Array },
   ) {
-    const { from, to, traits, gate } = graph.columns;
+    const { from, to, traits, gate } = part
+      ? columnsOf(part.of, part.edges)
+      : { ...graph.columns, gate: graph.columns.gate.slice() };
     const heads = (): Int32Array => new Int32Array(graph.size).fill(END);
     const tails = (): Int32Array => new Int32Array(from.length);
     this.from = from;
     this.to = to;
     this.traits = traits;
-    this.gate = part?.of.gate ?? gate.slice();
-    this.whole = part?.of.whole ?? this;
+    this.gate = gate;
     this.firstIn = heads();
     this.firstPlain = heads();
     this.firstGuarded = heads();
@@ -45,13 +48,18 @@ export class Network {
     this.nextIn = tails();
     this.nextOut = tails();
     this.nextGated = tails();
-    this.thread(part?.edges ?? followedEdges(graph, this.gate));
+    this.thread(part ? undefined : mentions(graph));
+  }
+
+  /** The graph's own number for an edge. */
+  graphEdge(edge: number): number {
+    return this.part ? this.part.edges[edge]! : edge;
   }
 
   /** An edge's confidence, as an index into `CONFIDENCES`. */
   levelOf(edge: number): number {
     const level = (this.traits[edge]! >> LEVEL_SHIFT) & 3;
-    return level === SHARED_NAME && !this.whole.isSharedName(this.from[edge]!) ? level - 1 : level;
+    return level === SHARED_NAME && !(this.part?.of ?? this).isSharedName(this.from[edge]!) ? level - 1 : level;
   }
 
   /** The nodes with an edge to this one. */
@@ -68,13 +76,21 @@ export class Network {
     return edges;
   }
 
-  /** Later edges come first in each list, so where both sides have an edge, chains show the new side's line. */
-  private thread(edges: Int32Array): void {
-    const { from, to, gate, firstIn, nextIn, firstPlain, firstGuarded, nextOut, firstGated, nextGated } = this;
-    for (let index = 0; index < edges.length; index++) {
-      const edge = edges[index]!;
+  /**
+   * Later edges come first in each list, so where both sides have an edge, chains show the new side's line. Given the
+   * mentions, it decides each `unless`, and takes it out of `gate`.
+   */
+  private thread(mentioned: Uint8Array | undefined): void {
+    const { kinds } = this.graph;
+    const { from, to, traits, gate, firstIn, nextIn, firstPlain, firstGuarded, nextOut, firstGated, nextGated } = this;
+    for (let edge = 0; edge < from.length; edge++) {
       const source = from[edge]!;
       const target = to[edge]!;
+      if ((traits[edge]! & TIMING_MASK) === NEVER || kinds[target]! & IGNORED) continue;
+      if (traits[edge]! & CONDITIONAL && mentioned) {
+        if (mentioned[gate[edge]!] === (OLD | NEW)) continue;
+        gate[edge] = NO_GATE;
+      }
       const guard = gate[edge]!;
       nextIn[edge] = firstIn[target]!;
       firstIn[target] = edge;
@@ -98,22 +114,13 @@ export class Network {
   }
 }
 
-/** Decides each `unless`, and takes it out of `gate`. */
-function followedEdges(graph: Graph, gate: Int32Array): Int32Array {
-  const { to, traits } = graph.columns;
-  const { kinds } = graph;
-  const mentioned = mentions(graph);
-  const edges = new Int32Array(to.length);
-  let count = 0;
-  for (let edge = 0; edge < to.length; edge++) {
-    if ((traits[edge]! & TIMING_MASK) === NEVER || kinds[to[edge]!]! & IGNORED) continue;
-    if (traits[edge]! & CONDITIONAL) {
-      if (mentioned[gate[edge]!] === (OLD | NEW)) continue;
-      gate[edge] = NO_GATE;
-    }
-    edges[count++] = edge;
-  }
-  return edges.subarray(0, count);
+function columnsOf(network: Network, edges: Int32Array): Pick<Network, "from" | "to" | "traits" | "gate"> {
+  const pick = (column: Int32Array): Int32Array => {
+    const picked = new Int32Array(edges.length);
+    for (let index = 0; index < edges.length; index++) picked[index] = column[edges[index]!]!;
+    return picked;
+  };
+  return { from: pick(network.from), to: pick(network.to), traits: pick(network.traits), gate: pick(network.gate) };
 }
 
 /** For each node, the sides on which a symbol mentions it. */
