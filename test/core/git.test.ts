@@ -118,3 +118,13 @@ test("names with spaces, shell syntax and a leading dash stay text", () => {
   const repo = editNet(shop({ "-odd/test_$(a) b.py": test }));
   expect(repo.whichtests(["--format", "plain", "-z"]).stdout.split("\0")[0]).toBe("./-odd/test_$(a) b.py");
 });
+
+test("HEAD as the base of another branch gives that branch's own commits", () => {
+  const repo = shop();
+  repo.git("checkout", "-q", "-b", "other");
+  editNet(repo);
+  repo.git("commit", "-qam", "net");
+  repo.git("checkout", "-q", "-");
+  expect(repo.selected("--base", "HEAD", "--head", "other")).toEqual(NET_TESTS);
+  expect(repo.selected("--base", "HEAD")).toEqual([]);
+});
