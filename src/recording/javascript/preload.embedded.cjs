@@ -7,6 +7,7 @@ const Module = require("node:module");
 const net = require("node:net");
 const path = require("node:path");
 const { fileURLToPath } = require("node:url");
+const vm = require("node:vm");
 const { isMainThread } = require("node:worker_threads");
 
 const { root, runner, tracing, services } = require("./plan.json");
@@ -62,14 +63,21 @@ function callers() {
 /** A proxy keeps the function's own properties, such as the one for `promisify`. */
 function watch(holder, name, listener) {
   if (typeof holder[name] !== "function") return;
+  const tell = (receiver, args) => {
+    try {
+      if (!isBusy) listener.apply(receiver, args);
+    } catch {
+      stretch.unrecorded = true;
+    }
+  };
   holder[name] = new Proxy(holder[name], {
     apply(target, receiver, args) {
-      try {
-        if (!isBusy) listener.apply(receiver, args);
-      } catch {
-        stretch.unrecorded = true;
-      }
+      tell(receiver, args);
       return Reflect.apply(target, receiver, args);
+    },
+    construct(target, args, newTarget) {
+      tell(undefined, args);
+      return Reflect.construct(target, args, newTarget);
     },
   });
 }
@@ -136,6 +144,30 @@ function startCoverage() {
   post("Profiler.startPreciseCoverage", { callCount: runner === "jest", detailed: false });
 }
 
+/** What the runner has compiled of the repository in this stretch, by length and file. */
+const compiled = new Map();
+
+/** Spares asking the debugger for a text, which first hashes every script in the process. */
+function watchCompiling() {
+  const note = (text, options) => {
+    const file = scriptFile(options?.filename);
+    if (file !== undefined && typeof text === "string") compiled.set(`${text.length} ${file}`, text);
+  };
+  watch(vm, "runInThisContext", note);
+  watch(vm, "compileFunction", (text, _, options) => note(text, options));
+  watch(vm, "Script", note);
+}
+
+function scriptFile(url) {
+  const isFile = typeof url === "string" && (url.startsWith("file:") || path.isAbsolute(url));
+  return isFile ? repositoryPath(url.replace(/\?.*/, "")) : undefined;
+}
+
+function sourceFromDebugger(scriptId) {
+  post("Debugger.enable");
+  return post("Debugger.getScriptSource", { scriptId })?.scriptSource ?? "";
+}
+
 const lengths = new Map();
 
 /** Saves the text that V8 ran, where it is not the file as it is on disk, and returns the name of the copy. */
@@ -144,11 +176,8 @@ function saveSource(file, { scriptId, url }, length) {
   if (!lengths.has(file)) lengths.set(file, existsSync(onDisk) ? readFileSync(onDisk, "utf8").length : -1);
   if (lengths.get(file) === length) return undefined;
   const name = `source-${createHash("sha1").update(`${length} ${url}`).digest("hex")}`;
-  if (!existsSync(path.join(__dirname, name))) {
-    post("Debugger.enable");
-    const source = post("Debugger.getScriptSource", { scriptId })?.scriptSource ?? "";
-    writeFileSync(path.join(__dirname, name), source);
-  }
+  const copy = path.join(__dirname, name);
+  if (!existsSync(copy)) writeFileSync(copy, compiled.get(`${length} ${file}`) ?? sourceFromDebugger(scriptId));
   return name;
 }
 
@@ -156,8 +185,7 @@ const scripts = new Map();
 
 function takeScripts() {
   const taken = (post("Profiler.takePreciseCoverage")?.result ?? []).flatMap((script) => {
-    const isFile = script.url.startsWith("file:") || path.isAbsolute(script.url);
-    const file = isFile ? repositoryPath(script.url.replace(/\?.*/, "")) : undefined;
+    const file = scriptFile(script.url);
     if (file === undefined) return [];
     const ranges = script.functions.map(({ ranges: [{ startOffset, endOffset, count }] }) => [
       startOffset,
@@ -169,6 +197,7 @@ function takeScripts() {
     return [{ file, source: scripts.get(script.scriptId), ranges }];
   });
   post("Debugger.disable");
+  compiled.clear();
   return taken;
 }
 
@@ -239,6 +268,7 @@ if (tracing) {
   }
   watchFiles();
   watchProcesses();
+  watchCompiling();
   Module.syncBuiltinESMExports();
 }
 if (runner === "jest") watchJest();
