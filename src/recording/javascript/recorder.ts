@@ -70,7 +70,9 @@ function watch(tool: Tool, reporting: Reporting, request: Request, sources: Sour
   const folder = mkdtempSync(join(request.scratch, "recording-"));
   mkdirSync(join(folder, "node_modules"));
   for (const [name, source] of Object.entries(MODULES)) writeFileSync(join(folder, name), source);
-  const plan = { root, runner: tool.id, tracing: sources !== undefined, services: SERVICE_PORTS };
+  // Tracing would slow a type checker down, for traces that vouch for nothing.
+  const tracing = sources !== undefined && !suite.settings.checksTypes;
+  const plan = { root, runner: tool.id, tracing, services: SERVICE_PORTS };
   writeFileSync(join(folder, "plan.json"), JSON.stringify(plan));
 
   // A trace is of a whole file, so all of the file has to run.
