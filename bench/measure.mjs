@@ -9,9 +9,10 @@ export const BARE_NODE = [process.execPath, "-e", "0"];
 // Extra certificates make every start of Node much slower, which would flatter the ratios.
 const { NODE_EXTRA_CA_CERTS: _, CI: __, ...env } = process.env;
 
-export function run([program, ...args], cwd, extraEnv = {}) {
+export function run([program, ...args], cwd, extraEnv = {}, codes = [0]) {
   const result = spawnSync(program, args, { cwd, env: { ...env, ...extraEnv }, encoding: "utf8", maxBuffer: 2 ** 30 });
-  if (result.status !== 0) throw new Error(`${program} ${args.join(" ")} failed: ${result.error ?? result.stderr}`);
+  if (!codes.includes(result.status))
+    throw new Error(`${program} ${args.join(" ")} failed: ${result.error ?? result.stderr}`);
   return result;
 }
 
@@ -19,10 +20,10 @@ export function run([program, ...args], cwd, extraEnv = {}) {
 export function race(cwd, rounds, commands) {
   const times = Object.fromEntries(Object.keys(commands).map((name) => [name, []]));
   for (let round = 0; round < rounds; round++) {
-    for (const [name, { argv, before, env: extraEnv }] of Object.entries(commands)) {
+    for (const [name, { argv, before, env: extraEnv, codes }] of Object.entries(commands)) {
       before?.();
       const start = performance.now();
-      run(argv, cwd, extraEnv);
+      run(argv, cwd, extraEnv, codes);
       times[name].push(performance.now() - start);
     }
   }

@@ -35,10 +35,12 @@ for (const name of positionals.length > 0 ? positionals : CORPUS) {
   };
   const argv = [...WHICHTESTS, "run", "--all"];
   // The first run compiles the tests.
-  run(argv, root, env);
+  const { status, stdout } = run(argv, root, env, [0, 1]);
+  if (status !== 0) console.log(`Some of ${name}'s own tests fail here: ${stdout.trim().split("\n").at(-1)}`);
+  const codes = [status];
   const { plain, recorded } = race(root, Number(values.rounds), {
-    plain: { argv, env, before: forget },
-    recorded: { argv: [...argv, "--record"], env },
+    plain: { argv, env, codes, before: forget },
+    recorded: { argv: [...argv, "--record"], env, codes },
   });
   if (!readdirSync(cache).includes("recordings")) throw new Error(`Nothing was recorded in ${name}.`);
   report(
