@@ -151,7 +151,10 @@ const compiled = new Map();
 function watchCompiling() {
   const note = (text, options) => {
     const file = scriptFile(options?.filename);
-    if (file !== undefined && typeof text === "string") compiled.set(`${text.length} ${file}`, text);
+    if (file === undefined || typeof text !== "string") return;
+    // Two parts of one file may be equally long, and then only the debugger can tell which is which.
+    const key = `${text.length} ${file}`;
+    compiled.set(key, compiled.has(key) && compiled.get(key) !== text ? undefined : text);
   };
   watch(vm, "runInThisContext", note);
   watch(vm, "compileFunction", (text, _, options) => note(text, options));
