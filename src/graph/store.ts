@@ -27,7 +27,8 @@ export const COLUMNS = [
   "declaredEnd",
 ] as const;
 type Column = (typeof COLUMNS)[number];
-export type PackedGraph = { keys: PackedStrings } & Record<Column, Int32Array>;
+/** `room` integers after each column are free for the one store that extends it. */
+export type PackedGraph = { keys: PackedStrings; room?: number } & Record<Column, Int32Array>;
 
 /** An edge's traits are its timing, its confidence level, whether its gate is an `unless`, and the id of its kind. */
 export const TIMING_MASK = 7;
@@ -54,7 +55,7 @@ export class GraphStore implements Fragment {
 
   constructor(packed?: PackedGraph) {
     this.keys = new StringTable(packed?.keys);
-    const lists = COLUMNS.map((name) => [name, new IntList(packed?.[name])]);
+    const lists = COLUMNS.map((name) => [name, new IntList(packed?.[name], packed?.room)]);
     this.columns = Object.fromEntries(lists) as Record<Column, IntList>;
   }
 

@@ -26,6 +26,8 @@ interface Header {
 }
 
 const FILE = "index.bin";
+/** Spare integers after each column, so that the edges of a few edited files are added without copying it. */
+const ROOM = 8192;
 
 export function readIndex(folder: string): { index: Index; close(): void } | undefined {
   const container = readContainer<Header>(join(folder, FILE));
@@ -36,7 +38,9 @@ export function readIndex(folder: string): { index: Index; close(): void } | und
   const lines = (): string[] => bytes().toString().split("\0").slice(0, -1);
   const strings = (): PackedStrings => ({ bytes: bytes(), offsets: numbers(), slots: numbers() });
   const listing = { paths: lines(), entries: lines() };
-  const graph = { keys: strings(), ...Object.fromEntries(COLUMNS.map((name) => [name, numbers()])) } as PackedGraph;
+  const keys = strings();
+  const columns = COLUMNS.map((name) => [name, numbers().subarray(0, -ROOM)]);
+  const graph = { keys, room: ROOM, ...Object.fromEntries(columns) } as PackedGraph;
   const memo = {
     keys: strings(),
     readStart: numbers(),
@@ -55,7 +59,7 @@ export function writeIndex(folder: string, index: Index): void {
     lines(listing.paths),
     lines(listing.entries),
     ...strings(graph.keys),
-    ...COLUMNS.map((name) => graph[name]),
+    ...COLUMNS.map((name) => withRoom(graph[name])),
     ...strings(memo.keys),
     memo.readStart,
     memo.reads,
@@ -65,4 +69,10 @@ export function writeIndex(folder: string, index: Index): void {
   ];
   const header: Header = { commit, settings, linkTexts: [...index.linkTexts] };
   writeContainer(join(folder, FILE), header, sections, memo.values.read(0, memo.values.offsets.at(-1)!));
+}
+
+function withRoom(column: Int32Array): Int32Array {
+  const longer = new Int32Array(column.length + ROOM);
+  longer.set(column);
+  return longer;
 }

@@ -1,8 +1,11 @@
 /** A growable list of 32-bit integers. */
 export class IntList {
   length: number;
+  private items: Int32Array;
 
-  constructor(private items: Int32Array = new Int32Array(0)) {
+  /** `room` is how many integers after the given ones, in their buffer, the list may write over. */
+  constructor(items: Int32Array = new Int32Array(0), room = 0) {
+    this.items = new Int32Array(items.buffer, items.byteOffset, items.length + room);
     this.length = items.length;
   }
 
