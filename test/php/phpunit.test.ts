@@ -91,6 +91,12 @@ test("runs a selection whose names do not fit in one pattern", (context) => {
   expect(run(repo)).toEqual({ status: 0, ran });
 });
 
+test("runs a test class without a namespace whose strings declare one", (context) => {
+  const text = testCase("None", "StubTest", "function test_stub() { $stub = '<?php namespace App;'; \\Price::net(); }");
+  const repo = shop(context, { "tests/StubTest.php": text.replace("namespace None;", "") });
+  expect(run(repo.edit("src/Price.php", "return 1", "return 0 + 1")).ran).toContain("StubTest::test_stub");
+});
+
 test("runs the whole suite when its config is not XML", (context) => {
   const repo = shop(context, { "phpunit.xml": "<phpunit>" }).edit("src/Price.php", "return 1", "return 2");
   expect(repo.select("--base", "main").reasons).toMatchObject([{ file: "phpunit.xml" }]);

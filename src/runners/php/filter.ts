@@ -14,6 +14,10 @@ export interface FilteredFile {
 /** PCRE refuses a pattern that compiles to 64 kB, and the runner then quietly runs nothing. */
 const LONGEST_FILTER = process.platform === "win32" ? 6_000 : 20_000;
 
+const COMMENT = /\/\*[\s\S]*?\*\/|(\/\/|#).*/g;
+/** Only `declare` may stand before a file's namespace. Anywhere else, the word is in a string. */
+const FIRST_NAMESPACE = /^\s*<\?php\s+(?:declare\s*\([^()]*\)\s*;\s*)*namespace\s+([^\s;{]+)/;
+
 export function filtersFor(files: FilteredFile[], isPest: boolean): string[] {
   const groups: string[][] = [];
   let length = Number.POSITIVE_INFINITY;
@@ -32,9 +36,11 @@ export function filtersFor(files: FilteredFile[], isPest: boolean): string[] {
   return groups.map((group) => `/${group.join("|")}/`);
 }
 
+/** A class without its namespace also matches its namesakes, while one with the wrong namespace matches nothing. */
 function classesIn(text: string): string[] {
-  const spaces = [...text.matchAll(/(?:^|[;{}]|<\?php)\s*namespace\s+([^\s;{]+)\s*[;{]/gm)];
-  const prefix = spaces.length === 1 ? `${spaces[0]![1]}\\` : "";
+  const spaces = [...text.matchAll(/(?:^|[;{}]|<\?php)\s*namespace(?:\s+[^\s;{]+)?\s*[;{]/gm)];
+  const space = spaces.length === 1 ? FIRST_NAMESPACE.exec(text.replace(COMMENT, " "))?.[1] : undefined;
+  const prefix = space === undefined ? "" : `${space}\\`;
   const names = [...text.matchAll(/\bclass\s+([^\s{(]+)\s+extends\b/gi)];
   return names.map(([, name]) => literal(prefix + name));
 }
