@@ -9,6 +9,7 @@ import { PYTHON } from "../languages/python/resolve/outline";
 import { detach, isMadeBy, keyword, partsOf, type Site, sitesOf } from "../languages/python/sites";
 import { isPathLike, isWord } from "../linking/strings";
 import { textsOf } from "../linking/value";
+import { textOf } from "./python-web/registrations";
 import { START_UP } from "./python-web/routing";
 
 const ANY_TASK = "celery tasks";
@@ -51,8 +52,7 @@ function isTaskDecorator(file: PythonFile, { symbol, call, name, receiver }: Sit
 function declareTask(file: PythonFile, { symbol, step, call, receiver }: Site): void {
   const { path, out } = file;
   const given = keyword(call, "name");
-  const [name = HOLE] =
-    given === undefined ? [`${file.module}.${tailOf(symbol.name)}`] : textsOf(file.evaluate(given, symbol));
+  const name = given === undefined ? `${file.module}.${tailOf(symbol.name)}` : textOf(file, symbol, given);
   const key = `${file.keyOf(symbol)}#task`;
   const { line } = call;
   out.declare(key, {

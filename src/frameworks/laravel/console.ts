@@ -5,7 +5,7 @@ import { descendsFrom, isAbstract, membersOf } from "../../languages/php/classes
 import { argumentOf, type Code, classNamedBy, findAll, isThis, shortName } from "../../languages/php/code";
 import { CONVENTION, isTestCode, link, type PhpClass, type PhpFile, type Site } from "../../languages/php/file";
 import { classKey, kindKey } from "../../languages/php/keys";
-import { stringsOf } from "../../languages/php/values";
+import { soleString, stringsOf } from "../../languages/php/values";
 import { classValueKey } from "../../linking/members";
 import type { App, Convention } from "./app";
 import { EVERY_MODEL } from "./models";
@@ -131,7 +131,7 @@ function fileCommand(file: PhpFile, app: App, name: string, key: string, line: n
 
 /** `Artisan::command('inspire', fn () => …)` */
 function declareClosure(file: PhpFile, app: App, statement: Statement): void {
-  const name = stringsOf(statement.calls[0]!.parts![0], statement.scope)[0]?.trim().split(/[\s{]/)[0] ?? HOLE;
+  const name = soleString(statement.calls[0]!.parts![0], statement.scope)?.trim().split(/[\s{]/)[0] ?? HOLE;
   if (name.includes(HOLE)) return;
   const isScheduled = statement.calls.some((call) => !/^(command|purpose|describe)$/.test(call.name ?? ""));
   const symbol = register(file, app, statement, `command ${name}`, isScheduled ? [SCHEDULE] : []);

@@ -6,7 +6,7 @@ import { CONVENTION, link, type PhpFile } from "../../languages/php/file";
 import { kindKey, libraryCallKey, methodKey } from "../../languages/php/keys";
 import { linkAllMembers } from "../../languages/php/link/targets";
 import { classOf } from "../../languages/php/types";
-import { stringsOf } from "../../languages/php/values";
+import { soleString } from "../../languages/php/values";
 import type { App, Convention } from "./app";
 import { facadeOf } from "./names";
 import { entriesOf, isProvider, register, type Statement, startUpStatements } from "./registrations";
@@ -50,8 +50,8 @@ function bind(
   statement: Omit<Statement, "calls">,
   abstract: Statement["code"] | undefined,
 ): void {
-  const [name = HOLE, ...others] = stringsOf(abstract, statement.scope);
-  if (name.includes(HOLE) || others.length > 0 || CORE_SERVICE.test(name)) return;
+  const name = soleString(abstract, statement.scope) ?? HOLE;
+  if (name.includes(HOLE) || CORE_SERVICE.test(name)) return;
   if (findClass(file.project, file.path, name)) register(file, app, statement, `binding ${name}`, [kindKey(name)]);
   else if (!classNamedBy(abstract) && !name.includes("\\") && textOf(abstract) !== undefined) {
     file.muted.add(abstract!);

@@ -7,7 +7,7 @@ import { CONVENTION, isTestCode, type PhpClass, type PhpFile } from "../../langu
 import { kindKey } from "../../languages/php/keys";
 import { methodRun } from "../../languages/php/link/targets";
 import type { Scope } from "../../languages/php/scope";
-import { stringsOf } from "../../languages/php/values";
+import { soleString, stringsOf } from "../../languages/php/values";
 import type { App, Convention } from "./app";
 import { isModel } from "./models";
 import { facadeOf } from "./names";
@@ -26,7 +26,7 @@ export const events: Convention = (file, app) => {
     if (isProvider(each)) {
       for (const entry of entriesOf(each, "listen")) listen(file, app, entry, stringsOf(entry.code.key, entry.scope));
       for (const entry of entriesOf(each, "observers"))
-        observe(file, app, entry, stringsOf(entry.code.key, entry.scope)[0] ?? "");
+        observe(file, app, entry, soleString(entry.code.key, entry.scope) ?? "");
     }
     if (!isTestCode(file.path)) discover(file, app, each);
   }

@@ -4,7 +4,7 @@ import { descendsFrom, isAbstract } from "../../languages/php/classes";
 import { argumentOf, type Code, shortName } from "../../languages/php/code";
 import { isTestCode, type PhpClass, type PhpFile, type Site, siteOf } from "../../languages/php/file";
 import { builtKey, classKey } from "../../languages/php/keys";
-import { stringsOf } from "../../languages/php/values";
+import { soleString, stringsOf } from "../../languages/php/values";
 import { classValueKey } from "../../linking/members";
 import type { Convention } from "./app";
 import { facadeOf, fileUnder, isCall, kebab, linkName, nameKey } from "./names";
@@ -24,8 +24,8 @@ export const livewire: Convention = (file, app) => {
   }
   for (const statement of startUpStatements(file)) {
     const call = statement.calls[0]!;
-    const [name = HOLE] =
-      facadeOf(call) === "Livewire" && call.name === "component" ? stringsOf(call.parts![0], statement.scope) : [];
+    if (facadeOf(call) !== "Livewire" || call.name !== "component") continue;
+    const name = soleString(call.parts![0], statement.scope) ?? HOLE;
     if (!name.includes(HOLE))
       register(
         file,

@@ -6,7 +6,7 @@ import { classesMatching, declarationsOf, findClass } from "../../languages/php/
 import { CONVENTION, type PhpFile, type Site } from "../../languages/php/file";
 import { builtKey, type ClassRef, kindKey } from "../../languages/php/keys";
 import { classesNamed, linkAllMembers } from "../../languages/php/link/targets";
-import { stringsOf } from "../../languages/php/values";
+import { soleString, stringsOf } from "../../languages/php/values";
 import type { Convention } from "./app";
 import { facadeOf, fileUnder, isCall, linkName, nameKey } from "./names";
 import { entriesOf, isProvider, register, type Statement, startUpStatements } from "./registrations";
@@ -31,7 +31,7 @@ export const policies: Convention = (file, app) => {
   for (const statement of startUpStatements(file)) {
     const call = statement.calls[0]!;
     if (facadeOf(call) !== "Gate") continue;
-    const [name = HOLE] = stringsOf(call.parts![0], statement.scope);
+    const name = soleString(call.parts![0], statement.scope) ?? HOLE;
     if (call.name === "policy") pair(statement, call.parts![0], call.parts![1]);
     else if (call.name === "define" && !name.includes(HOLE) && !/^view[A-Z]/.test(name)) {
       register(file, app, statement, `gate ${name}`, [nameKey("ability", name), nameKey("ability", HOLE)]);

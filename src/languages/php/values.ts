@@ -66,6 +66,12 @@ export function stringsOf(code: Code | undefined, scope: Scope): string[] {
   return code ? flatTexts(evaluate(code, scope)) : [];
 }
 
+/** The one string that code stands for. Several, as from a loop or a condition, are a hole. */
+export function soleString(code: Code | undefined, scope: Scope): string | undefined {
+  const texts = stringsOf(code, scope);
+  return texts.length > 1 ? HOLE : texts[0];
+}
+
 function flatTexts(value: Value): string[] {
   return optionsOf(value).flatMap((option) => {
     if (typeof option === "boolean") return [];

@@ -2,7 +2,8 @@
 import { HOLE } from "../../../graph/keys";
 import { argumentOf, type Code, chainOf, textOf } from "../../../languages/php/code";
 import type { Scope } from "../../../languages/php/scope";
-import { stringsOf } from "../../../languages/php/values";
+import { evaluate, soleString, stringsOf } from "../../../languages/php/values";
+import { isKind, type Value } from "../../../linking/value";
 import type { Context, RouteStatement } from "./read";
 
 export interface Endpoint {
@@ -112,9 +113,8 @@ function resource(
     options.set(textOf(key) ?? "", on ? [on] : []);
   for (const { name = "", parts } of chainOf(code))
     options.set(name === "name" && parts!.length === 2 ? "names" : name, parts!);
-  const listed = (option: string): string[] | undefined =>
-    options.get(option)?.flatMap((each) => stringsOf(each, scope));
-  const [only, except] = [listed("only"), listed("except")];
+  const only = options.get("only")?.flatMap((each) => stringsOf(each, scope));
+  const except = options.get("except")?.flatMap((each) => certainItems(evaluate(each, scope)));
   const isSingleton = /ingleton/.test(verb.name!);
   const actions = ACTIONS.filter(
     ([name]) => !except?.includes(name) && (only?.some((each) => each === name || each.includes(HOLE)) ?? true),
@@ -149,12 +149,17 @@ function resource(
   });
 }
 
+/** What a list holds under any condition. */
+function certainItems(value: Value): Value[] {
+  return isKind(value, "list") ? value.items : [value];
+}
+
 /** `->names('shop')`, `->names(['index' => 'shop.list'])` or `->name('index', 'shop.list')` */
 function renamed([first, second]: Code[], method: string, words: string[], scope: Scope): string {
   if (second) return HOLE;
-  if (first?.kind !== "array") return `${stringsOf(first, scope)[0] ?? HOLE}.${method}`;
+  if (first?.kind !== "array") return `${soleString(first, scope) ?? HOLE}.${method}`;
   const entry = first.parts!.find(({ key }) => textOf(key) === method);
-  return entry ? (stringsOf(entry.on, scope)[0] ?? HOLE) : `${words.join(".")}.${method}`;
+  return entry ? (soleString(entry.on, scope) ?? HOLE) : `${words.join(".")}.${method}`;
 }
 
 /** Only for showing a parameter. Bindings do not rely on it. */

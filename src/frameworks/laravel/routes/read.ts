@@ -5,7 +5,7 @@ import { argumentOf, type Code, chainOf, childrenOf, isThis, statementsOf, textO
 import { filesAt } from "../../../languages/php/link/includes";
 import { printOf } from "../../../languages/php/print";
 import { type Scope, scopeIn } from "../../../languages/php/scope";
-import { evaluate, stringsOf } from "../../../languages/php/values";
+import { evaluate, soleString, stringsOf } from "../../../languages/php/values";
 import { isKind, type Value } from "../../../linking/value";
 import { facadeOf } from "../names";
 
@@ -116,7 +116,7 @@ export function readRoutes(root: Code, rootScope: Scope, reader: RouteReader): v
     if (code.kind === "include") mount(code.on, scope, context);
     else if (code.name === "loadRoutesFrom") mount(code.parts?.[0], scope, context);
     else if (code.name === "withRouting" && code.parts) {
-      const [prefix = "api"] = stringsOf(argumentOf(code, 7, "apiPrefix"), scope);
+      const prefix = soleString(argumentOf(code, 7, "apiPrefix"), scope) ?? "api";
       mount(argumentOf(code, 1, "web"), scope, { ...NO_CONTEXT, middleware: ["web"] });
       mount(argumentOf(code, 2, "api"), scope, { ...NO_CONTEXT, prefix, middleware: ["api"] });
       for (const label of ["commands", "channels"]) mount(argumentOf(code, -1, label), scope, NO_CONTEXT);
@@ -188,10 +188,7 @@ function attributesOf(call: Code, isMain: boolean, scope: Scope): Context {
 }
 
 function attribute(name: string, args: Code[], scope: Scope): Context {
-  const text = (): string => {
-    const [only = "", ...others] = stringsOf(args[0], scope);
-    return others.length > 0 ? HOLE : only;
-  };
+  const text = (): string => soleString(args[0], scope) ?? "";
   switch (name) {
     case "prefix":
       return { ...NO_CONTEXT, prefix: text() };
