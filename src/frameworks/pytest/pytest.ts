@@ -150,9 +150,12 @@ export function linkDoctestFile(project: Project, suite: PytestSuite, path: stri
   new Setting(project, suite, path, out, false).link(key, 1, []);
 }
 
+const SESSION_HOOK =
+  /^pytest_(addoption|configure|sessionstart|collection_(modifyitems|finish)|make_parametrize_id|runtestloop|runtest_protocol)$/;
+
 /** Hooks about the session or the list of tests act on every test, whichever folder's `conftest.py` has them. */
 function linkSessionHooks({ project, path, out }: PythonFile): void {
-  const hooks = hooksIn(project, path, /^pytest_(collection_modifyitems|configure|sessionstart|addoption)$/);
+  const hooks = hooksIn(project, path, SESSION_HOOK);
   for (const suite of hooks.length > 0 ? suitesOf(project).filter(isPytestSuite) : []) {
     if (!isWithin(path, suite.root)) continue;
     for (const hook of hooks) out.edge(suiteKey(suite.id), hook, "is run with", 1, { confidence: 0.9 });

@@ -1,4 +1,4 @@
-import { folderOf, joinPath } from "../../base/paths";
+import { folderOf, foldersAbove, joinPath } from "../../base/paths";
 import { loadKey } from "../../graph/keys";
 import type { Fragment } from "../../graph/model";
 import type { Suite } from "../../graph/plugins";
@@ -75,7 +75,8 @@ export class Setting {
       const isHook = file === path && !conftests.includes(path) ? MODULE_HOOK : HOOK;
       for (const key of hooksIn(project, file, isHook)) out.edge(this.hub, key, "is run with", 1, { confidence: 0.9 });
     }
-    for (const folder of isModule ? [folderOf(path)] : []) {
+    // Each package around a module is set up before it.
+    for (const folder of isModule ? foldersAbove(path) : []) {
       const init = joinPath(folder, "__init__.py");
       if (project.exists(init))
         for (const key of hooksIn(project, init, MODULE_HOOK))
