@@ -144,6 +144,19 @@ test("the script's build step, environment and config apply, and coverage thresh
   expect(status).toBe(0);
 });
 
+test("variables that the script exports apply, unless the shell works them out", () => {
+  const repo = installedRepo({
+    "package.json": json({ scripts: { test: "export ZONE=utc PATH=$PATH:bin && jest" } }),
+    "src/shop.js": SHOP,
+    "net.test.js": `test("net", () => {
+  require("node:fs").appendFileSync(process.env.RAN, process.env.ZONE + " " + require("./src/shop.js").net() + "\\n");
+});`,
+  });
+  const { status, tests } = ran(repo.edit("src/shop.js", "1", "3"));
+  expect(tests).toContain("utc 3");
+  expect(status).toBe(0);
+});
+
 test.for([
   ["pnpm-lock.yaml", ["pnpm", "exec", "jest"]],
   ["package-lock.json", ["npx", "--no", "--", "jest"]],

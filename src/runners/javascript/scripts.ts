@@ -48,11 +48,13 @@ function commandsOf(scripts: Map<string, string>, home: string): Command[] {
       if (!scripts.has(name) || callers.includes(name)) return;
       visit(`pre${name}`, outer, [], [...callers, name]);
       let folder = home;
+      let exported = outer;
       const lines = splitCommands(scripts.get(name)!);
       for (const line of lines) {
-        const { env, words } = unwrap(line === lines.at(-1) ? [...line, ...args] : line, outer);
+        const { env, words } = unwrap(line === lines.at(-1) ? [...line, ...args] : line, exported);
         const [called, ...rest] = scriptCalled(words, scripts);
         if (words[0] === "cd") folder = joinPath(folder, words[1] ?? "");
+        else if (words[0] === "export") exported = { ...exported, ...exportedBy(words, scripts.get(name)!) };
         else if (called !== undefined && BUILD_SCRIPT.test(called)) builds.push({ script: called });
         else if (called !== undefined) visit(called, env, rest, [...callers, name]);
         else if (isBuild(words)) builds.push({ words });
@@ -124,6 +126,13 @@ function unwrap(line: string[], outer: Record<string, string>): Pick<Command, "e
     if (word.includes("=")) env[word.slice(0, word.indexOf("="))] = word.slice(word.indexOf("=") + 1);
   }
   return { env, words: line.slice(start) };
+}
+
+/** `export TZ=UTC` holds for the rest of a script. A value that the shell works out is left as it is inherited. */
+function exportedBy(words: string[], script: string): Record<string, string> {
+  const computed = Array.from(script.matchAll(/\b(\w+)=(?:"[^"]*|[^\s;&|]*)[$`]/g), ([, name]) => name);
+  const pairs = words.map((word) => /^(\w+)=(.*)$/s.exec(word)).filter((match) => match !== null);
+  return Object.fromEntries(pairs.flatMap(([, name, value]) => (computed.includes(name) ? [] : [[name, value]])));
 }
 
 /** The script that `npm run unit -- --bail` or `yarn unit --bail` calls, and its arguments. */
