@@ -6,7 +6,7 @@ import { suitesOf } from "../graph/suites";
 import type { PythonFile } from "../languages/python/file";
 import { PYTHON } from "../languages/python/resolve/outline";
 import { importsAny } from "../languages/python/sites";
-import { isPytestSuite } from "./pytest/pytest";
+import { isPytestSuite } from "../runners/pytest/settings";
 import { START_UP } from "./python-web/routing";
 
 /**

@@ -10,7 +10,7 @@ import { namesOf } from "../../languages/python/resolve/names";
 import { declarationsOf, sitesOf } from "../../languages/python/sites";
 import { linkRequest, namedUrl } from "../../linking/routes";
 import { textsOf } from "../../linking/value";
-import { isPytestSuite } from "../pytest/pytest";
+import { isPytestSuite } from "../../runners/pytest/settings";
 import { FOLLOWS_REDIRECTS } from "../python-web/clients";
 import { DJANGO, MIDDLEWARE } from "./keys";
 

@@ -5,7 +5,7 @@ import { batches } from "../command-line";
 import { detectSuites } from "../pytest/detect";
 import { findProgram } from "../pytest/interpreter";
 import { essence, isManifest } from "../pytest/manifests";
-import { isTestModule, type PytestSettings, settingsFrom } from "../pytest/settings";
+import { isTestModule, type PytestSettings, type Scope, settingsFrom } from "../pytest/settings";
 import { isTestFile } from "../pytest/test-files";
 import { holdsCases } from "../pytest/unittest";
 import { djangoRoots } from "./projects";
@@ -48,7 +48,7 @@ function suiteAt(project: Project, root: string): FoundSuite<PytestSettings> {
 const pytestSuites = defineQuery("pytest suites beside django", detectSuites);
 
 /** Where a project has pytest too, this has the files that pytest does not collect, such as `tests.py`. */
-function owns(project: Project, suite: Pick<Suite<PytestSettings>, "root" | "settings">, path: string): boolean {
+function owns(project: Project, suite: Scope, path: string): boolean {
   const mayHoldTests = nameOf(path) !== "__init__.py" || /(^|\/)tests?\/__init__\.py$/.test(path);
   if (
     !mayHoldTests ||

@@ -1,4 +1,4 @@
-import { linkDoctestFile } from "../../frameworks/pytest/pytest";
+import { linkDoctestFile } from "../../frameworks/pytest/doctests";
 import type { Runner } from "../../graph/plugins";
 import { pytestRecorder } from "../../recording/python/recorder";
 import { configureSuite, detectSuites } from "./detect";

@@ -32,7 +32,14 @@ export interface PytestSettings {
   configured: boolean;
 }
 
-export type Scope = Pick<Suite<PytestSettings>, "root" | "settings">;
+export type PytestSuite = Suite<PytestSettings>;
+
+/** Runners that collect tests as pytest and unittest do have its settings. */
+export function isPytestSuite(suite: Suite): suite is PytestSuite {
+  return Array.isArray((suite.settings as Partial<PytestSettings> | null)?.pythonFunctions);
+}
+
+export type Scope = Pick<PytestSuite, "root" | "settings">;
 
 export const PYTHON_FILES = ["test_*.py", "*_test.py"];
 const NORECURSEDIRS = ["*.egg", ".*", "_darcs", "build", "CVS", "dist", "node_modules", "venv", "{arch}"];
@@ -79,10 +86,7 @@ export function settingsFrom(root: string, config: ConfigFile | undefined, given
 }
 
 /** Whether pytest looks for test functions and classes in a file of the suite, and not just for doctests. */
-export function isTestModule(
-  suite: Pick<Suite<PytestSettings>, "root" | "settings" | "include">,
-  path: string,
-): boolean {
+export function isTestModule(suite: Pick<PytestSuite, "root" | "settings" | "include">, path: string): boolean {
   if (!path.endsWith(".py")) return false;
   const { pythonFiles } = suite.settings;
   if (suite.include) return true;

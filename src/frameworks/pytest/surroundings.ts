@@ -1,12 +1,11 @@
 import { folderOf, foldersAbove, joinPath } from "../../base/paths";
 import { loadKey } from "../../graph/keys";
 import type { Fragment } from "../../graph/model";
-import type { Suite } from "../../graph/plugins";
 import type { Project } from "../../graph/project";
 import { valueKey } from "../../languages/python/keys";
 import { namesOf, resolve } from "../../languages/python/resolve/names";
 import { words } from "../../languages/python/resolve/standard";
-import type { PytestSettings } from "../../runners/pytest/settings";
+import type { PytestSuite } from "../../runners/pytest/settings";
 import {
   type Closure,
   closureOf,
@@ -17,14 +16,8 @@ import {
   installedPlugins,
   withPlugins,
 } from "./fixtures";
+import { ANY_FIXTURE, fixtureKey } from "./keys";
 import type { Requests } from "./requests";
-
-/** Every fixture of a name, wherever it is: for requests that are made as the test runs. */
-export function fixtureKey(name: string): string {
-  return `pytest fixture ${name}`;
-}
-
-export const ANY_FIXTURE = "pytest fixtures";
 
 const BUILT_IN = words(`
   request cache capfd capfdbinary caplog capsys capsysbinary capteesys doctest_namespace monkeypatch pytestconfig pytester
@@ -37,7 +30,7 @@ const PLUGIN_SETTINGS =
   /^(event_loop\w*|anyio_backend\w*|django_db_\w+|vcr\w*|celery_\w+|browser_\w*args|base_url|docker_\w+|faker_\w+)$/;
 
 /** What surrounds the tests of one file: conftest files, plugins, and their fixtures and hooks. */
-export class Setting {
+export class Surroundings {
   /** Every test of the file reaches this. */
   readonly hub: string;
   private readonly scopes: Fixture[][];
@@ -48,7 +41,7 @@ export class Setting {
 
   constructor(
     project: Project,
-    private readonly suite: Suite<PytestSettings>,
+    private readonly suite: PytestSuite,
     path: string,
     private readonly out: Fragment,
     isModule: boolean,

@@ -1,0 +1,31 @@
+import { isWithin } from "../../base/paths";
+import { fingerprintOf } from "../../graph/fingerprint";
+import { loadKey, suiteKey } from "../../graph/keys";
+import { suitesOf } from "../../graph/suites";
+import type { PythonFile } from "../../languages/python/file";
+import { isPytestSuite } from "../../runners/pytest/settings";
+import { hooksIn } from "./surroundings";
+
+const SESSION_HOOK =
+  /^pytest_(addoption|configure|sessionstart|collection_(modifyitems|finish)|make_parametrize_id|runtestloop|runtest_protocol)$/;
+
+/** Hooks about the session or the list of tests act on every test, whichever folder's `conftest.py` has them. */
+export function linkSessionHooks({ project, path, out }: PythonFile): void {
+  const hooks = hooksIn(project, path, SESSION_HOOK);
+  for (const suite of hooks.length > 0 ? suitesOf(project).filter(isPytestSuite) : []) {
+    if (!isWithin(path, suite.root)) continue;
+    for (const hook of hooks) out.edge(suiteKey(suite.id), hook, "is run with", 1, { confidence: 0.9 });
+    out.edge(suiteKey(suite.id), loadKey(path), "loads", 1, { timing: "loads" });
+  }
+}
+
+/** `collect_ignore` decides which tests exist. The files that it lists are not run by it, so only its text counts. */
+export function linkIgnoreLists(file: PythonFile): void {
+  const lists = file.facts.symbols.filter(({ name }) => /^<?collect_ignore/.test(name));
+  if (lists.length === 0) return;
+  const key = `${file.path}#collect_ignore`;
+  const { line } = lists[0]!;
+  const print = fingerprintOf(...lists.map((list) => list.print));
+  file.out.declare(key, { kind: "variable", id: file.idOf({ name: "collect_ignore" }), line, print });
+  file.out.edge(loadKey(file.path), key, "reads", line);
+}

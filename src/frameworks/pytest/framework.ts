@@ -1,0 +1,110 @@
+import { folderOf, joinPath, nameOf } from "../../base/paths";
+import { exportsKey, loadKey, symbolKey } from "../../graph/keys";
+import type { Framework } from "../../graph/plugins";
+import { suitesOwning } from "../../graph/suites";
+import { chainOf } from "../../languages/python/facts";
+import type { PythonFile } from "../../languages/python/file";
+import { generatedKey, IMPORT_PROBE } from "../../languages/python/keys";
+import { packageAbove } from "../../languages/python/resolve/modules";
+import { outlineOf, PYTHON } from "../../languages/python/resolve/outline";
+import { classValueKey } from "../../linking/members";
+import { isPytestSuite, isTestModule, type PytestSuite } from "../../runners/pytest/settings";
+import { type CollectedTest, collectTests, matchesName } from "./collect";
+import { linkIgnoreLists, linkSessionHooks } from "./conftest";
+import { declareDoctests } from "./doctests";
+import { linkFixtureNames } from "./fixture-names";
+import { fixturesOfClass } from "./fixtures";
+import { ANY_FIXTURE, testKey } from "./keys";
+import { requestsIn } from "./requests";
+import { Surroundings } from "./surroundings";
+
+/** Which tests a file holds and what they are given: https://docs.pytest.org/en/stable/reference/fixtures.html */
+export const pytestConventions: Framework<PythonFile> = {
+  id: "pytest",
+  language: PYTHON,
+  link(file) {
+    linkFixtureNames(file);
+    const suite = suitesOwning(file.project, file.path).find(isPytestSuite);
+    if (nameOf(file.path) === "conftest.py") {
+      linkSessionHooks(file);
+      linkIgnoreLists(file);
+    }
+    if (!suite) return;
+    const surroundings = new Surroundings(file.project, suite, file.path, file.out, true);
+    const tests = isTestModule(suite, file.path) ? collectTests(file, suite.settings) : [];
+    file.isTestMethod = (name) => matchesName(name, ["test", ...suite.settings.pythonFunctions]);
+    const doctests = suite.settings.doctestModules ? declareDoctests(file, surroundings) : 0;
+    if (generatesTests(file) || tests.length + doctests === 0)
+      tests.push({ name: [], line: 1, code: generatedKey(file.path), classes: [], requests: [] });
+    for (const test of tests) declareTest(file, surroundings, test);
+    linkModuleProbes(file);
+    linkNameClash(file, suite);
+    if (tests.length === 1 && tests[0]!.code === generatedKey(file.path))
+      file.out.edge(testKey(file.path, []), exportsKey(file.path), "holds", 1);
+  },
+};
+
+/** pytest asks a test's module, and each package around it, for `setup_module` and its like. */
+function linkModuleProbes({ project, path, out }: PythonFile): void {
+  for (let module: string | undefined = path; module !== undefined; module = packageAbove(project, module)) {
+    if (outlineOf(project, module).bindings.has("__getattr__"))
+      out.edge(loadKey(path), symbolKey(module, IMPORT_PROBE), "is asked by pytest", 1);
+  }
+}
+
+/** Outside packages, pytest imports a test file under its bare name, and refuses a second file of that name. */
+function linkNameClash({ project, path, out }: PythonFile, suite: PytestSuite): void {
+  const isBare = (file: string): boolean =>
+    !project.exists(joinPath(folderOf(file), "__init__.py")) && isTestModule(suite, file);
+  if (suite.settings.importsByPath || !isBare(path)) return;
+  for (const other of project.named(nameOf(path))) {
+    if (other !== path && suitesOwning(project, other).some(({ id }) => id === suite.id) && isBare(other))
+      out.edge(loadKey(path), `${other}#name`, "has the name of", 1, { timing: "never" });
+  }
+}
+
+function declareTest(
+  file: PythonFile,
+  surroundings: Surroundings,
+  { name, line, code, classes, requests }: CollectedTest,
+): void {
+  const { project, path, out } = file;
+  const key = testKey(path, name);
+  out.declare(key, {
+    kind: "test",
+    id: name.length > 0 ? `${file.module}:${name.join(".")}` : path,
+    line,
+    print: 0,
+    name,
+  });
+  for (let length = 1; length <= name.length; length++) file.runnerOwned.add(name.slice(0, length).join("."));
+  if (code !== undefined) out.edge(key, code, "runs", line);
+  for (const each of classes) out.edge(key, classValueKey(symbolKey(each.file, each.name)), "is in", line);
+  const marks = requestsIn(project, path).get("pytestmark");
+  const scopes = classes.toReversed().map((each) => fixturesOfClass(project, each.file, each.name));
+  surroundings.link(key, line, marks ? [marks, ...requests] : requests, scopes);
+  // What a test without a function of its own asks for is not known.
+  if (name.length === 0) out.edge(key, ANY_FIXTURE, "may ask for", line, { confidence: 0.3 });
+}
+
+/**
+ * Whether the module's top level may add tests that no definition shows.
+ *
+ *     globals()[f"test_{name}"] = make_test(name)
+ *     setattr(TestCodecs, f"test_{name}", make_test(name))
+ */
+function generatesTests(file: PythonFile): boolean {
+  const generators = file.facts.symbols.filter(({ kind, steps }) => {
+    const mentionsTests = steps?.some(({ refs, writes, calls }) => {
+      const isClass = (chain: string): boolean =>
+        file.resolve(chain).some(({ target }) => target.kind === "class" && /Test/.test(target.name));
+      const isNamespace =
+        writes?.includes("globals()") ||
+        calls?.some(({ callee }) => /^(globals|locals|vars)$/.test(chainOf(callee) ?? ""));
+      return isNamespace || refs?.some(([chain]) => isClass(chain));
+    });
+    return kind === "statement" && mentionsTests;
+  });
+  for (const symbol of generators) file.out.edge(generatedKey(file.path), file.keyOf(symbol), "holds", symbol.line);
+  return generators.length > 0;
+}
