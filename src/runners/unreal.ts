@@ -9,7 +9,10 @@ import { batches, pathArgument } from "./command-line";
 
 const MODULES = "{modules}";
 
-/** Unreal's automation tests and low-level tests, by module. Each studio starts them its own way, so it has no default. */
+/**
+ * Unreal's automation tests and low-level tests, by module. Each studio starts them its own way, so it has no default.
+ * https://dev.epicgames.com/documentation/en-us/unreal-engine/unreal-automation-tool-overview-for-unreal-engine
+ */
 export const unreal: Runner<null> = {
   id: "unreal",
   wholeFiles: true,

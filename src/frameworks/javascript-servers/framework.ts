@@ -21,6 +21,7 @@ const INTERNAL = /^(handle|routing|routes|_?router|printRoutes|hasRoute|findRout
 /**
  * Express, Fastify and Hono. A handler is claimed from the code that registers it, so that a test reaches it only by a
  * request. The rest of that code, paths and order included, is reached by every test of the app.
+ * https://expressjs.com/en/guide/routing
  */
 export const javascriptServers: Framework<JavaScriptFile> = {
   id: "javascript-servers",

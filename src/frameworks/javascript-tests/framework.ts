@@ -5,7 +5,7 @@ import type { JavaScriptFile } from "../../languages/javascript/link/file";
 import { declareTests } from "./declarations";
 import { linkMocks } from "./mocks";
 
-/** The conventions that Vitest, Jest, node:test, Mocha, Playwright, Bun and Deno share. */
+/** The conventions that Vitest, Jest, node:test, Mocha, Playwright, Bun and Deno share: https://jestjs.io/docs/api */
 export const javascriptTests: Framework<JavaScriptFile> = {
   id: "javascript-tests",
   language: JAVASCRIPT.id,

@@ -42,7 +42,7 @@ const CONVENTIONS: Convention[] = [
   jobs,
 ];
 
-/** Laravel 8 and later, in applications and in packages. */
+/** Laravel 8 and later, in applications and in packages: https://laravel.com/docs/lifecycle */
 export const laravel: Framework<PhpFile> = {
   id: "laravel",
   language: PHP,

@@ -1,4 +1,3 @@
-/** JavaScript that names a Laravel route: by URL, through Ziggy's `route()`, or through Wayfinder's generated modules. */
 import { HOLE, loadKey } from "../../graph/keys";
 import type { Framework } from "../../graph/plugins";
 import { suitesOwning } from "../../graph/suites";
@@ -15,7 +14,11 @@ const VERB = /^(get|post|put|patch|delete)$/;
 const TAKES_URL =
   /^(\$?fetch|useFetch|axios|visit|goto|request|intercept|on(Get|Post|Put|Patch|Delete)|to\w*CalledWith)$/;
 
-/** A spec depends on the routes that it names. For other code they are links, which only a browser follows. */
+/**
+ * JavaScript that names a Laravel route: by URL, through Wayfinder's generated modules, or through Ziggy's `route()`
+ * (https://github.com/tighten/ziggy). A spec depends on the routes that it names. For other code they are links, which
+ * only a browser follows.
+ */
 export const laravelFrontEnd: Framework<JavaScriptFile> = {
   id: "laravel-front-end",
   language: JAVASCRIPT.id,

@@ -1,4 +1,3 @@
-/** Pest's conventions: https://pestphp.com/docs/writing-tests */
 import { folderOf, foldersAbove, joinPath } from "../../base/paths";
 import { HOLE } from "../../graph/keys";
 import type { Framework } from "../../graph/plugins";
@@ -31,6 +30,7 @@ interface Group {
   scope: Scope;
 }
 
+/** Pest's conventions: https://pestphp.com/docs/writing-tests */
 export const pestConventions: Framework<PhpFile> = {
   id: "pest",
   language: PHP,

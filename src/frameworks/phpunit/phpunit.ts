@@ -1,4 +1,3 @@
-/** PHPUnit's conventions: https://docs.phpunit.de/en/12.5/attributes.html */
 import { symbolKey } from "../../graph/keys";
 import type { Framework } from "../../graph/plugins";
 import { defineQuery } from "../../graph/project";
@@ -23,6 +22,7 @@ const HOOK_TAG = /^@(before|after|p(re|ost)Condition)(Class)?\b/;
 /** Base classes that start no application, or one whose conventions another framework links. */
 const UNDERSTOOD_BASE = /^(PHPUnit|Mockery|Prophecy|Illuminate|Laravel|Orchestra|Yoast|Spatie\\Snapshots|phpmock)[\\_]/;
 
+/** PHPUnit's conventions: https://docs.phpunit.de/en/12.5/attributes.html */
 export const phpunitConventions: Framework<PhpFile> = {
   id: "phpunit",
   language: PHP,

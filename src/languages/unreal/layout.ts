@@ -1,6 +1,5 @@
-import { folderOf, nameOf, relativeTo } from "../../base/paths";
-
 /** How Unreal projects name their files, folders and modules. */
+import { folderOf, nameOf, relativeTo } from "../../base/paths";
 
 const RULES_SUFFIX = ".build.cs";
 

@@ -1,3 +1,4 @@
+/** The modules of a snapshot. Only rules files are read: a C++ file is known by its path. */
 import { derived, groupBy } from "../../base/collections";
 import { folderOf, foldersAbove, stemOf } from "../../base/paths";
 import { factsOf } from "../../graph/facts";
@@ -6,8 +7,6 @@ import { isBuildFile, isCompiled, isDescriptor, isInfrastructure, isRulesFile, i
 import { type Module, moduleOf } from "./module";
 import { type RulesFile, readRules } from "./rules/classes";
 import { type ClassLookup, classesNamed, indexClasses, lookupNames } from "./rules/lookup";
-
-/** The modules of a snapshot. Only rules files are read: a C++ file is known by its path. */
 
 export const UNREAL = { id: "unreal" };
 

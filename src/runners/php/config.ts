@@ -1,4 +1,4 @@
-/** Which files PHPUnit and Pest take for tests: https://docs.phpunit.de/en/12.5/configuration.html */
+/** Which files PHPUnit and Pest take for tests. */
 import { parseXml, XmlElement, type XmlError } from "@rgrove/parse-xml";
 import { matchesGlob } from "../../base/globs";
 import { folderOf, foldersAbove, isWithin, joinPath, nameOf } from "../../base/paths";

@@ -12,6 +12,7 @@ import { essence, isManifest } from "./manifests";
 /** What Pest loads before any test, in its folder of tests. */
 const PEST_BOOT = /^(Pest\.php|(Helpers|Expectations|Datasets)(\.php|\/.*\.php))$/;
 
+/** PHPUnit, and Pest, which is built on it and reads its config: https://docs.phpunit.de/en/12.5/configuration.html */
 function runner(id: "phpunit" | "pest"): Runner<PhpSettings> {
   return {
     id,
