@@ -37,9 +37,9 @@ import { type Invocation, type Reading, splitAt, withoutCoverage } from "./javas
 const CONFIG_NAMES = ["vitest.config", "vite.config"].flatMap(namesOf);
 const WORKSPACE_NAMES = ["vitest.workspace", "vitest.projects"].flatMap((stem) => [...namesOf(stem), `${stem}.json`]);
 const TYPE_TESTS = "**/*.{test,spec}-d.?(c|m)[jt]s?(x)";
+const SETUP_FILES = ["setupFiles", "globalSetup"];
 const SETUP_SETTINGS = [
-  "setupFiles",
-  "globalSetup",
+  ...SETUP_FILES,
   "environment",
   "snapshotSerializers",
   "snapshotEnvironment",
@@ -158,7 +158,8 @@ function groupsOf(
 ): TestGroup[] {
   const test = settingOf(own.config, "test");
   const setups = SETUP_SETTINGS.map((key) => settingOf(test, key));
-  const hidesSetup = isOpen(own.config) || isOpen(test) || setups.slice(0, 2).some(isPartlyUnknown);
+  const hidesSetup =
+    isOpen(own.config) || isOpen(test) || SETUP_FILES.some((key) => isPartlyUnknown(settingOf(test, key)));
   const setup = [
     ...shared,
     ...modulesNamed(project, own.root, setups.flatMap(textsIn)),

@@ -15,14 +15,23 @@ import { textsOf } from "../../linking/value";
 import { isPytestSuite } from "../../runners/pytest/settings";
 import { fixtureKey } from "../pytest/keys";
 import { RENDERING } from "../python-web/templates";
-import { ADMIN, ALL_ROWS, ANY_COMMAND, DJANGO, LIBRARY_ROWS, LIBRARY_VIEW, MIDDLEWARE, SOME_ROW } from "./keys";
+import {
+  ADMIN,
+  ALL_ROWS,
+  ANY_COMMAND,
+  CONVENTION,
+  DJANGO,
+  LIBRARY_ROWS,
+  LIBRARY_VIEW,
+  MIDDLEWARE,
+  SOME_ROW,
+} from "./keys";
 import { linkModels } from "./models";
 import { linkSettings } from "./settings";
 import { linkUrls } from "./urls";
 import { linkViews } from "./views";
 
 const TAG = importTag("django");
-const CONVENTION = { confidence: 0.9 } as const;
 /** Modules of an app that Django, or a well-known library, imports by name. */
 const DISCOVERED =
   /^(apps|models|admin|signals|receivers|checks|lookups|tasks|wagtail_hooks|translation|rules|search_indexes|cms_\w+)$/;

@@ -6,7 +6,7 @@ import { type ClassInfo, classInfo, definitionOf } from "../../languages/python/
 import { declarationsOf, detach, isMadeBy, keyword, type Site, sitesOf } from "../../languages/python/sites";
 import type { Expr } from "../../linking/expression";
 import { classValueKey, instanceKey } from "../../linking/members";
-import { ALL_ROWS, DJANGO, LIBRARY_ROWS, rowsKey, SOME_ROW } from "./keys";
+import { ALL_ROWS, CONVENTION, DJANGO, LIBRARY_ROWS, rowsKey, SOME_ROW } from "./keys";
 
 const MODEL = /^django\.(contrib\.gis\.)?db\.models\.(base\.)?Model$/;
 const RELATION = /(ForeignKey|OneToOneField|ManyToManyField|GenericRelation|ParentalKey)$/;
@@ -17,7 +17,6 @@ const MODEL_SIGNAL = /^django\.db\.models\.signals\.((pre|post)_(init|save|delet
 /** Code that gets at any model by a string, and code that uses a library's models. */
 const BY_STRING =
   /^(django\.apps\.apps|django\.core\.(serializers|management)|django\.contrib\.contenttypes|model_bakery|mixer|factory\.django|ddf)\b/;
-const CONVENTION = { confidence: 0.9 } as const;
 
 export function linkModels(file: PythonFile): void {
   // A migration's models have no methods, and send no signal that names their sender.

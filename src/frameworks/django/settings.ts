@@ -12,7 +12,7 @@ import { linkRequest, namedUrl } from "../../linking/routes";
 import { textsOf } from "../../linking/value";
 import { isPytestSuite } from "../../runners/pytest/settings";
 import { FOLLOWS_REDIRECTS } from "../python-web/clients";
-import { DJANGO, MIDDLEWARE } from "./keys";
+import { CONVENTION, DJANGO, MIDDLEWARE } from "./keys";
 
 const MARKS = ["INSTALLED_APPS", "ROOT_URLCONF", "DATABASES"];
 
@@ -47,9 +47,9 @@ export function linkSettings(file: PythonFile): void {
   );
   if (!hasMark && !isClassBased && !configuredSettings(project).includes(path)) return;
 
-  out.edge(DJANGO, loadKey(path), "loads", 1, { timing: "loads", confidence: 0.9 });
+  out.edge(DJANGO, loadKey(path), "loads", 1, { timing: "loads", ...CONVENTION });
   for (const target of names.flatMap((name) => declarationsOf(file, name))) {
-    if (/^[A-Z]/.test(target.name)) out.edge(DJANGO, valueKey(target), "reads", 1, { confidence: 0.9 });
+    if (/^[A-Z]/.test(target.name)) out.edge(DJANGO, valueKey(target), "reads", 1, CONVENTION);
   }
   for (const symbol of facts.symbols) {
     const rows = (symbol.steps ?? []).flatMap(({ strings }) => strings ?? []);

@@ -19,7 +19,7 @@ import { claimList, type ListPlace, type ListSyntax, listRouter, readList } from
 import { addedEndpoint, argumentsOf, claimStatement, handlerId, takeCode, textOf } from "../python-web/registrations";
 import { defineRouters } from "../python-web/routers";
 import { defineRouting, type Item, openFile, type Router } from "../python-web/routing";
-import { ADMIN, DJANGO, LIBRARY_VIEW, MIDDLEWARE } from "./keys";
+import { ADMIN, CONVENTION, DJANGO, LIBRARY_VIEW, MIDDLEWARE } from "./keys";
 
 const PATTERN = /^django\.(urls|conf\.urls)\.(conf\.)?(path|re_path|url)$/;
 const INCLUDE = /^django\.(urls|conf\.urls)\.(conf\.)?include$/;
@@ -42,7 +42,7 @@ export function linkUrls(file: PythonFile): void {
   routing.link(file);
   if (!file.symbol("urlpatterns")) return;
   // The system checks import every URL conf, and so does the first request or `reverse`.
-  out.edge(DJANGO, loadKey(path), "loads", 1, { timing: "loads", confidence: 0.9 });
+  out.edge(DJANGO, loadKey(path), "loads", 1, { timing: "loads", ...CONVENTION });
   for (const [name, [binding]] of file.facts.bindings) {
     for (const key of /^handler\d+$/.test(name) ? file.keysOf(["name", name]) : [])
       out.edge(MIDDLEWARE, key, "may answer with", binding!.line);

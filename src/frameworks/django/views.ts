@@ -10,9 +10,8 @@ import { linkRequest, namedUrl } from "../../linking/routes";
 import { FOLLOWS_REDIRECTS } from "../python-web/clients";
 import { argumentsOf } from "../python-web/registrations";
 import { RENDERING } from "../python-web/templates";
-import { ADMIN, DJANGO, LIBRARY_VIEW, MIDDLEWARE } from "./keys";
+import { ADMIN, CONVENTION, DJANGO, LIBRARY_VIEW, MIDDLEWARE } from "./keys";
 
-const CONVENTION = { confidence: 0.9 } as const;
 const ADMIN_CLASS = /^django\.contrib\.admin\.|Admin$|Inline$/;
 
 export function linkViews(file: PythonFile): void {

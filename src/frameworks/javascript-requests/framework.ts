@@ -10,6 +10,7 @@ import { resolveImport } from "../../languages/javascript/resolve/resolve";
 import { memberKey } from "../../linking/members";
 import { BROWSER, linkRequest } from "../../linking/routes";
 import { textsOf } from "../../linking/value";
+import { specifiersOf } from "../../runners/javascript/specifiers";
 import { linkAnyRoute } from "../javascript-servers/any-route";
 import { hasServers } from "../javascript-servers/mounts";
 import { lastName, methodCalled } from "../javascript-servers/registrations";
@@ -24,7 +25,10 @@ import { linkWrappers } from "./wrappers/callers";
 const ACTIONS =
   "click dblclick tap press pressSequentially type fill check uncheck setChecked selectOption submit dispatchEvent evaluate getAttribute down dragTo setInputFiles";
 
-/** Requests from tests, from front-end code and from handlers, to routes in any language. */
+/**
+ * Requests from tests, from front-end code and from handlers, to routes in any language.
+ * https://developer.mozilla.org/docs/Web/API/Fetch_API
+ */
 export const javascriptRequests: Framework<JavaScriptFile> = {
   id: "javascript-requests",
   language: JAVASCRIPT.id,
@@ -69,13 +73,7 @@ function linkOperations(file: JavaScriptFile, requesting: Set<number>): void {
 
 /** A test file in which no request is seen may use a client that we do not know, on any app that it loads. */
 function linkUnseenClient({ project, path, facts, out }: JavaScriptFile): void {
-  const specifiers = [
-    ...facts.imports.map(({ specifier }) => specifier),
-    ...facts.units.flatMap(({ loads = [] }) => loads.map(([, , what]) => what)),
-  ];
-  const imported = specifiers.flatMap((specifier) =>
-    typeof specifier === "string" ? resolveImport(project, path, specifier) : [],
-  );
+  const imported = specifiersOf(facts).flatMap((specifier) => resolveImport(project, path, specifier));
   if (imported.some((helper) => isTestClient(project, helper))) return;
   linkAnyRoute({ out, from: loadKey(path), line: 1 });
 }

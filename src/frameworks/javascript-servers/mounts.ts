@@ -1,12 +1,12 @@
 import { derived, groupBy, unique } from "../../base/collections";
 import { factsOf, filesTagged } from "../../graph/facts";
 import { HOLE } from "../../graph/keys";
-import type { Fragment } from "../../graph/model";
 import { defineQuery, type Project } from "../../graph/project";
 import { suitesOwning } from "../../graph/suites";
 import { type Call, type Facts, JAVASCRIPT } from "../../languages/javascript/facts";
 import { JavaScriptFile } from "../../languages/javascript/link/file";
 import { MARKERS } from "../../languages/javascript/markers";
+import { NOWHERE } from "../nowhere";
 import { registrationOf } from "./registrations";
 import { definitionOf, isCertain, type Origin, type Router, routersOf, UNNAMED } from "./routers";
 
@@ -29,7 +29,6 @@ export interface Place {
   through: string[];
 }
 
-const NOWHERE: Fragment = { declare() {}, edge() {}, guess() {} };
 const MOST_PLACES = 16;
 
 export const hasServers = defineQuery("js has servers", (project) => filesTagged(project, MARKERS.server).length > 0);

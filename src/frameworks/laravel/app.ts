@@ -17,6 +17,7 @@ export type Convention = (file: PhpFile, app: App) => void;
 
 /** What packages in the repository add to any application that starts. */
 export const PACKAGES_BOOT = "laravel packages boot";
+export const PACKAGES_HTTP = "laravel packages http";
 
 const LARAVEL =
   /^(laravel\/(framework|lumen-framework)|laravel-zero\/|illuminate\/|orchestra\/testbench|spatie\/laravel-package-tools)/;
@@ -42,9 +43,7 @@ const appOfFolder = defineQuery("laravel app", (project, folder: string): App | 
   const root = folders.find((each) => appRoots(project).includes(each));
   if (root !== undefined) return appAt(root);
   const packageRoot = folders.find((each) => requiresLaravel(project, each));
-  return packageRoot === undefined
-    ? undefined
-    : { root: packageRoot, boot: PACKAGES_BOOT, http: "laravel packages http" };
+  return packageRoot === undefined ? undefined : { root: packageRoot, boot: PACKAGES_BOOT, http: PACKAGES_HTTP };
 });
 
 export function appOf(project: Project, path: string): App | undefined {

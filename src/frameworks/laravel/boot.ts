@@ -10,7 +10,7 @@ import { builtKey, classKey } from "../../languages/php/keys";
 import { mutePath } from "../../languages/php/link/includes";
 import { allMembersKey, classValueKey } from "../../linking/members";
 import { declareMiddleware } from "../../linking/routes";
-import { appAt, appRoots, type Convention, PACKAGES_BOOT, requires } from "./app";
+import { appAt, appRoots, type Convention, PACKAGES_BOOT, PACKAGES_HTTP, requires } from "./app";
 import { isCall, nameKey } from "./names";
 import { isProvider, isStartUpScript } from "./registrations";
 
@@ -88,7 +88,7 @@ function mayBeDiscovered({ lineage }: PhpClass): boolean {
 }
 
 export function linkApps(project: Project, out: Fragment): void {
-  declareMiddleware(out, { app: PACKAGES_BOOT, uses: [PACKAGES_BOOT, "laravel packages http"], line: 1 });
+  declareMiddleware(out, { app: PACKAGES_BOOT, uses: [PACKAGES_BOOT, PACKAGES_HTTP], line: 1 });
   for (const root of appRoots(project)) {
     const app = appAt(root);
     out.edge(app.boot, PACKAGES_BOOT, "loads", 1);

@@ -1,6 +1,6 @@
 /** Bindings, macros and other things that providers register: https://laravel.com/docs/container */
 import { HOLE, wordKey } from "../../graph/keys";
-import { classNamedBy, isThis, textOf } from "../../languages/php/code";
+import { type Code, classNamedBy, isThis, textOf } from "../../languages/php/code";
 import { findClass } from "../../languages/php/declared";
 import { CONVENTION, link, type PhpFile } from "../../languages/php/file";
 import { kindKey, libraryCallKey, methodKey } from "../../languages/php/keys";
@@ -9,7 +9,7 @@ import { classOf } from "../../languages/php/types";
 import { soleString } from "../../languages/php/values";
 import type { App, Convention } from "./app";
 import { facadeOf } from "./names";
-import { entriesOf, isProvider, register, type Statement, startUpStatements } from "./registrations";
+import { entriesOf, isProvider, type Registration, register, type Statement, startUpStatements } from "./registrations";
 
 const BINDS = /^((bind|singleton|scoped)(If)?|extend|(after|before)?[Rr]esolving)$/;
 /** The names of Laravel's own services, which it resolves without being asked. */
@@ -44,12 +44,7 @@ function isContainer({ calls: [call] }: Statement): boolean {
 }
 
 /** A library may resolve a class or a key of its own at any time, so such a binding stays with start-up. */
-function bind(
-  file: PhpFile,
-  app: App,
-  statement: Omit<Statement, "calls">,
-  abstract: Statement["code"] | undefined,
-): void {
+function bind(file: PhpFile, app: App, statement: Registration, abstract: Code | undefined): void {
   const name = soleString(abstract, statement.scope) ?? HOLE;
   if (name.includes(HOLE) || CORE_SERVICE.test(name)) return;
   if (findClass(file.project, file.path, name)) register(file, app, statement, `binding ${name}`, [kindKey(name)]);

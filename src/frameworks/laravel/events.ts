@@ -11,7 +11,7 @@ import { soleString, stringsOf } from "../../languages/php/values";
 import type { App, Convention } from "./app";
 import { isModel } from "./models";
 import { facadeOf } from "./names";
-import { entriesOf, isProvider, register, type Statement, startUpStatements } from "./registrations";
+import { entriesOf, isProvider, type Registration, register, startUpStatements } from "./registrations";
 
 const MODEL_EVENT = /^(observe|addGlobalScope|retrieved|(creat|updat|sav|delet|restor|forceDelet)(ing|ed))$/;
 
@@ -54,13 +54,13 @@ function triggerOf(file: PhpFile, app: App, event: string): string {
   return findClass(file.project, file.path, event) ? kindKey(event) : app.boot;
 }
 
-function listen(file: PhpFile, app: App, statement: Omit<Statement, "calls">, names: string[]): void {
+function listen(file: PhpFile, app: App, statement: Registration, names: string[]): void {
   if (names.length === 0 || names.some((name) => name.includes(HOLE))) return;
   const triggers = names.map((name) => triggerOf(file, app, name));
   register(file, app, statement, `listeners of ${names.join(", ")}`, triggers);
 }
 
-function observe(file: PhpFile, app: App, statement: Omit<Statement, "calls">, name: string): void {
+function observe(file: PhpFile, app: App, statement: Registration, name: string): void {
   const model = findClass(file.project, file.path, name);
   if (!model) return;
   const { line } = register(file, app, statement, `observer of ${name}`, [kindKey(name)]);

@@ -16,13 +16,13 @@ import { stringsOf } from "../../languages/php/values";
 import { classValueKey } from "../../linking/members";
 import type { Convention } from "./app";
 import { facadeOf, isCall, linkName, nameKey } from "./names";
-import { entriesOf, isKernel, register, type Statement, startUpStatements } from "./registrations";
+import { entriesOf, isKernel, type Registration, register, startUpStatements } from "./registrations";
 
 const ADDS_TO_GROUP =
   /^(group|(append|prepend)ToGroup|middlewareGroup|(push|prepend)MiddlewareToGroup|aliasMiddleware)$/;
 
 export const middleware: Convention = (file, app) => {
-  const named = (statement: Omit<Statement, "calls">, name: string | undefined, list: Code[]): void => {
+  const named = (statement: Registration, name: string | undefined, list: Code[]): void => {
     if (name === undefined) return;
     const triggers = [nameKey("middleware", name), nameKey("middleware", HOLE)];
     linkList(register(file, app, statement, `middleware ${name}`, triggers), list);

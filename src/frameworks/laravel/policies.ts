@@ -9,7 +9,7 @@ import { classesNamed, linkAllMembers } from "../../languages/php/link/targets";
 import { soleString, stringsOf } from "../../languages/php/values";
 import type { Convention } from "./app";
 import { facadeOf, fileUnder, isCall, linkName, nameKey } from "./names";
-import { entriesOf, isProvider, register, type Statement, startUpStatements } from "./registrations";
+import { entriesOf, isProvider, type Registration, register, startUpStatements } from "./registrations";
 import { isService } from "./services";
 
 const CHECKS = /^(authorize|authorizeForUser|can|cannot|cant|canAny|allows|denies|@(else)?can(not|any)?)$/;
@@ -19,7 +19,7 @@ const TAKES_ABILITY = /^Illuminate\\.*\\(Authorize|Can)$/;
 const RESOURCE_ABILITIES = ["viewAny", "view", "create", "update", "delete"];
 
 export const policies: Convention = (file, app) => {
-  const pair = (statement: Omit<Statement, "calls">, model: Code | undefined, policy: Code | undefined): void => {
+  const pair = (statement: Registration, model: Code | undefined, policy: Code | undefined): void => {
     const ref = findClass(file.project, file.path, classNamedBy(policy) ?? "");
     const name = classNamedBy(model);
     if (!ref || name === undefined) return;

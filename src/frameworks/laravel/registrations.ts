@@ -19,8 +19,12 @@ import { classOf } from "../../languages/php/types";
 import type { App } from "./app";
 import { isInert } from "./library";
 
-export interface Statement extends Piece {
+/** A statement or an array's entry, with the symbol that it stands in. */
+export interface Registration extends Piece {
   holder: PhpSymbol;
+}
+
+export interface Statement extends Registration {
   calls: Code[];
 }
 
@@ -57,7 +61,7 @@ export const startUpStatements = derived((file: PhpFile): Statement[] => {
 export function register(
   file: PhpFile,
   app: App,
-  statement: Omit<Statement, "calls">,
+  statement: Registration,
   label: string,
   triggers: string[],
 ): PhpSymbol {
@@ -76,7 +80,7 @@ export function register(
 }
 
 /** Calls among a registration's arguments run at once, so they stay with start-up. */
-export function keepArguments(file: PhpFile, { code, scope, holder }: Omit<Statement, "calls">): void {
+export function keepArguments(file: PhpFile, { code, scope, holder }: Registration): void {
   const calls = chainOf(code);
   for (const argument of calls.length > 0 ? calls.flatMap(({ parts }) => parts!) : [code]) {
     walk(argument, (each) => {
@@ -94,7 +98,7 @@ export function keepArguments(file: PhpFile, { code, scope, holder }: Omit<State
 }
 
 /** The entries of an array in a property, such as `$listen`. */
-export function entriesOf({ symbols }: PhpClass, ...properties: string[]): Omit<Statement, "calls">[] {
+export function entriesOf({ symbols }: PhpClass, ...properties: string[]): Registration[] {
   return symbols
     .filter(({ member }) => member!.kind === "property" && properties.includes(member!.name))
     .flatMap((holder) => {

@@ -122,7 +122,7 @@ function isInMail({ scope: { project, self } }: Site): boolean {
 }
 
 /** Where an argument `isSure` to be a view, a name that is not known may be any. */
-export function linkViews(site: Site, code: Code | undefined, isSure: boolean): void {
+function linkViews(site: Site, code: Code | undefined, isSure: boolean): void {
   for (const name of stringsOf(code, site.scope)) {
     if (!/\w/.test(name)) {
       if (isSure && name.includes(HOLE)) guess(site, EVERY_VIEW, "computed_view");

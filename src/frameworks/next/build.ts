@@ -2,6 +2,8 @@
  * `next build` compiles, checks and prerenders pages that no test visits. Where a suite's web server runs it, a fault
  * there stops the run before any test starts, so one test is enough to show it.
  */
+
+import { unique } from "../../base/collections";
 import { extensionOf } from "../../base/paths";
 import { factsOf } from "../../graph/facts";
 import { fileKey, testsKey } from "../../graph/keys";
@@ -14,6 +16,7 @@ import type { JavaScriptFile } from "../../languages/javascript/link/file";
 import { resolveImport } from "../../languages/javascript/resolve/resolve";
 import { commandsOfLine } from "../../runners/javascript/scripts";
 import { isJavaScriptSuite } from "../../runners/javascript/settings";
+import { specifiersOf } from "../../runners/javascript/specifiers";
 
 const BUILD = "next build";
 
@@ -49,12 +52,9 @@ export function linkWitness({ project, path, detached, out }: JavaScriptFile): v
 }
 
 const sourcesImportedBy = defineQuery("js imported sources", (project, path: string): string[] => {
-  const { imports = [], units = [] } = factsOf<Facts>(project, JAVASCRIPT, path) ?? {};
-  const loaded = units.flatMap(({ loads = [] }) =>
-    loads.flatMap(([, , what]) => (typeof what === "string" ? what : [])),
-  );
-  const specifiers = new Set([...imports.map(({ specifier }) => specifier), ...loaded]);
-  return [...specifiers].flatMap((specifier) => resolveImport(project, path, specifier)).filter(hasSourceExtension);
+  const facts = factsOf<Facts>(project, JAVASCRIPT, path);
+  const specifiers = facts ? unique(specifiersOf(facts)) : [];
+  return specifiers.flatMap((specifier) => resolveImport(project, path, specifier)).filter(hasSourceExtension);
 });
 
 /**

@@ -2,7 +2,6 @@ import { derived, groupBy, unique } from "../../base/collections";
 import { filesTagged } from "../../graph/facts";
 import { fingerprintOf } from "../../graph/fingerprint";
 import { HOLE, loadKey } from "../../graph/keys";
-import type { Fragment } from "../../graph/model";
 import { defineQuery, type Project } from "../../graph/project";
 import type { Chain } from "../../languages/python/facts";
 import { PythonFile } from "../../languages/python/file";
@@ -10,6 +9,7 @@ import { linkReference } from "../../languages/python/link/references";
 import { linkText } from "../../languages/python/link/strings";
 import { pythonFacts } from "../../languages/python/resolve/outline";
 import { declareMiddleware, declareRoute, shadowPrints } from "../../linking/routes";
+import { NOWHERE } from "../nowhere";
 
 /** Leads to every route of the apps that a test reaches, for code that lists them. */
 export const ALL_ROUTES = "python routes";
@@ -79,7 +79,6 @@ export interface Routing {
 
 type Link = Pick<Mount, "router" | "pattern" | "child" | "namespace" | "replaces"> & { key: string };
 
-const NOWHERE: Fragment = { declare() {}, edge() {}, guess() {} };
 const MOST_PLACES = 32;
 
 /** Another file, to read only. Call it inside a query. */

@@ -18,6 +18,7 @@ import { resolveUnaliased } from "../../languages/javascript/resolve/resolve";
 import { tsconfigsIn } from "../../languages/javascript/resolve/tsconfig";
 import type { Value } from "../../linking/value";
 import { MANIFEST_NAMES } from "./manifests";
+import { specifiersOf } from "./specifiers";
 import { parseYaml } from "./yaml";
 
 const CONFIG_EXTENSIONS = ["ts", "mts", "cts", "js", "mjs", "cjs"];
@@ -78,10 +79,7 @@ export function withSupportingConfigs(project: Project, root: string, configs: s
 
 const importsOf = defineQuery("config imports", (project, path: string): string[] => {
   const { imports = [], units = [] } = factsOf<Facts>(project, JAVASCRIPT, path) ?? {};
-  const specifiers = [
-    ...imports.filter(({ kind }) => kind !== "type").map(({ specifier }) => specifier),
-    ...units.flatMap(({ loads = [] }) => loads.map(([, , what]) => what)).filter((what) => typeof what === "string"),
-  ];
+  const specifiers = specifiersOf({ imports: imports.filter(({ kind }) => kind !== "type"), units });
   return unique(specifiers.flatMap((each) => resolveUnaliased(project, folderOf(path), each))).filter(isRunnable);
 });
 

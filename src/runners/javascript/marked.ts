@@ -3,6 +3,7 @@ import { defineQuery, type Project } from "../../graph/project";
 import { type Facts, JAVASCRIPT } from "../../languages/javascript/facts";
 import { MARKERS } from "../../languages/javascript/markers";
 import { dottedName } from "../../linking/expression";
+import { specifiersOf } from "./specifiers";
 
 /** The runners that a file names by itself: by a module, or for Deno by a global too. */
 const MODULES: Record<string, RegExp> = {
@@ -21,8 +22,7 @@ const usesRunner = defineQuery("uses a runner", (project, path: string, marker: 
   const facts = factsOf<Facts>(project, JAVASCRIPT, path);
   if (!facts || facts.format === "opaque") return true;
   const specifiers = [
-    ...facts.imports.map(({ specifier }) => specifier),
-    ...facts.units.flatMap(({ loads = [] }) => loads.map(([, , what]) => what)),
+    ...specifiersOf(facts),
     ...facts.calls.flatMap(({ callee, args }) => (dottedName(callee)?.endsWith("getBuiltinModule") ? args : [])),
   ];
   if (specifiers.some((each) => typeof each === "string" && MODULES[marker]!.test(each))) return true;

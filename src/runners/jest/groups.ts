@@ -18,11 +18,9 @@ import type { Invocation } from "../javascript/tool";
 import { globAt, type JestProject, modulesIn, option, rootsOf } from "./projects";
 
 const USUAL_MATCH = [`**/__tests__/**/*.${SOURCE}`, `**/?(*.)+(spec|test).${SOURCE}`];
+const SETUP_FILES = ["setupFiles", "setupFilesAfterEnv", "globalSetup", "globalTeardown"];
 const SETUP_SETTINGS = [
-  "setupFiles",
-  "setupFilesAfterEnv",
-  "globalSetup",
-  "globalTeardown",
+  ...SETUP_FILES,
   "testEnvironment",
   "snapshotSerializers",
   "snapshotResolver",
@@ -58,8 +56,7 @@ export function groupsOf(
     ...SETUP_SETTINGS.map((key) => settingOf(layer, key)),
     ...entriesOf(settingOf(layer, "transform")).map(([, transformer]) => transformer),
   ]);
-  const hidesSetup =
-    own.layers.some(isOpen) || SETUP_SETTINGS.slice(0, 4).some((key) => isPartlyUnknown(option(own, key)));
+  const hidesSetup = own.layers.some(isOpen) || SETUP_FILES.some((key) => isPartlyUnknown(option(own, key)));
   const group: TestGroup = {
     include: [
       { globs: globs.map((glob) => globAt(own, glob)), regexes: regexes.map(regexAt) },

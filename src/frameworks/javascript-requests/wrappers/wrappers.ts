@@ -4,7 +4,6 @@
  *     export const api = (path, options) => fetch(`${BASE}${path}`, options);
  */
 import { factsOf } from "../../../graph/facts";
-import type { Fragment } from "../../../graph/model";
 import { defineQuery, type Project } from "../../../graph/project";
 import { type Call, type Facts, JAVASCRIPT } from "../../../languages/javascript/facts";
 import { isJavaScript } from "../../../languages/javascript/files";
@@ -15,12 +14,12 @@ import type { Expr } from "../../../linking/expression";
 import type { Request } from "../../../linking/routes";
 import { readUrl } from "../../../linking/routes/patterns";
 import { isKind, textsOf, type Value } from "../../../linking/value";
+import { NOWHERE } from "../../nowhere";
 import { madeBy } from "../made";
 import { parametersIn } from "./syntax";
 
 /** How many wrappers may stand on each other. Queries count down from it, so that modules in a cycle ask no question twice. */
 export const LAYERS = 3;
-const NOWHERE: Fragment = { declare() {}, edge() {}, guess() {} };
 const PROBE = "/probe";
 /** A framework calls these by their exported name. */
 const HANDLER = /^(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)$/;

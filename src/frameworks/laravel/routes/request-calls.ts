@@ -14,6 +14,7 @@ import {
 import { phpFacts } from "../../../languages/php/declared";
 import { type Scope, writesTo } from "../../../languages/php/scope";
 import { evaluate } from "../../../languages/php/values";
+import { NAME_MARK } from "../../../linking/routes/patterns";
 import { textsOf } from "../../../linking/value";
 import { facadeOf } from "../names";
 
@@ -69,7 +70,7 @@ export function requestsOf(call: Code, scope: Scope, read: Read): Request[] {
   if ((!verb && !takesMethod) || !address || address.name === "action") return [];
   const urls = read(address);
   const isSure = call.kind === "call" || verb?.[2] !== undefined || isClient(call.on!, scope);
-  const looksLikeUrl = (url: string): boolean => /^(\/|https?:|api\/)/.test(url) || url.includes("\u0003");
+  const looksLikeUrl = (url: string): boolean => /^(\/|https?:|api\/)/.test(url) || url.includes(NAME_MARK);
   if (!isSure && (call.kind === "static" || !urls.some(looksLikeUrl))) return [];
   const written = verb ? [verb[1] ?? "GET"] : read(argumentOf(call, 0, "method"));
   const isSpoofed =

@@ -8,7 +8,6 @@ import { evaluate, stringsOf } from "../../../languages/php/values";
 import { linkRequest, linkRouteName } from "../../../linking/routes";
 import { appAt, appRoots, type Convention } from "../app";
 import { actionKey, facadeOf, isCall } from "../names";
-
 import { isHelper, PARAMETER, reader, requestsOf } from "./request-calls";
 import { filledIn, helpersNamed } from "./request-helpers";
 

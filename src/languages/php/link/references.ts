@@ -146,7 +146,7 @@ function linkConstruction(site: Site, { on, parts }: Code): void {
   else if (on!.name === "Symfony\\Component\\Process\\Process") linkCommand(site, parts![0]);
 }
 
-export function linkCommand(site: Site, command: Code | undefined): void {
+function linkCommand(site: Site, command: Code | undefined): void {
   for (const words of wordsOf(evaluate(command, site.scope))) linkProcess(plainSite(site), words);
 }
 

@@ -45,7 +45,7 @@ function isGuardedFunction({ kind, test, body, alternate }: Syntax): boolean {
   return test.what.arguments[0]?.value?.split?.("\\").at(-1) === identifier(only.name);
 }
 
-export function convert(node: Syntax, conversion: Conversion): Code {
+function convert(node: Syntax, conversion: Conversion): Code {
   const line = lineOf(node);
   const { names } = conversion;
   const sub = (child: Syntax): Code => convert(child, conversion);

@@ -1,0 +1,9 @@
+import type { Facts } from "../../languages/javascript/facts";
+
+/** The modules that a file imports, or loads by a name that is spelled out. */
+export function specifiersOf({ imports, units }: Pick<Facts, "imports" | "units">): string[] {
+  return [
+    ...imports.map(({ specifier }) => specifier),
+    ...units.flatMap(({ loads = [] }) => loads.flatMap(([, , what]) => (typeof what === "string" ? what : []))),
+  ];
+}
