@@ -129,3 +129,28 @@ test("Vitest records in an environment that loads modules as a browser would", (
   expect(repo.whichtests(["audit", "--faults", "0", "--commits", "0"]).stdout).toContain("Recording: 0 functions");
   expect(repo.edit("shop.ts", "n + 1", "n + 2").select().tests).toMatchObject([{ file: "small.test.ts" }]);
 });
+
+test.each([[[]], [["--sequence.hooks=list"]], [["--pool=threads"]]])(
+  "what a Vitest file runs after its last test counts for it, with %j",
+  (flags) => {
+    const endings = {
+      hook: "afterAll(() => close());",
+      cleanup: "beforeAll(() => () => close());",
+      fixture: `const it = test.extend({ db: [async ({}, use) => { await use(1); close(); }, { scope: "file" }] });
+it("uses it", ({ db }) => {});`,
+      unused: 'test("never", () => void (Math.PI < 0 && close()));',
+    };
+    const head = 'import { afterAll, beforeAll, test } from "vitest";\nimport { close } from "./db";';
+    const repo = installedRepo({
+      "package.json": JSON.stringify({ scripts: { test: "vitest run" }, devDependencies: { vitest: "*" } }),
+      "db.ts": "export function close() {\n  return 1;\n}\n",
+      ...Object.fromEntries(
+        Object.entries(endings).map(([name, code]) => [`${name}.test.ts`, `${head}\n${code}\ntest("it", () => {});\n`]),
+      ),
+    });
+    const { status, stdout, stderr } = repo.whichtests(["run", "--all", "--record", "--", ...flags]);
+    expect(status, stdout + stderr).toBe(0);
+    const { tests } = repo.edit("db.ts", "return 1", "throw new Error()").select();
+    expect(tests.map(({ file }) => file)).toEqual(["cleanup.test.ts", "fixture.test.ts", "hook.test.ts"]);
+  },
+);
