@@ -28,8 +28,3 @@ export function wouldRun(scope: Scope, suite: string, { file, name }: Named): bo
 export function isInGroup(name: string[], group: string[]): boolean {
   return group.every((part, index) => name[index] === part);
 }
-
-/** As `why` takes it. */
-export function testId({ file, name }: Named): string {
-  return [file, ...name].join("::");
-}

@@ -1,11 +1,12 @@
 import { count, grouped } from "../base/text";
 import { readLedger, repositoryName, tryAppendToLedger } from "../journeys/ledger";
 import type { Named } from "../recording/matching";
+import { testId } from "../report/names";
 import { printable, type Style } from "../report/style";
 import type { Report } from "../report/types";
 import type { ReportedRun } from "../run/results";
 import type { Selection } from "../selection/model";
-import { type Scope, scopeOf, testId, wouldRun } from "./scope";
+import { type Scope, scopeOf, wouldRun } from "./scope";
 
 /** A selection that is held against a full run. It outlives the analysis. */
 export interface Shadow {

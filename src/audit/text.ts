@@ -1,19 +1,19 @@
 import { count, grouped } from "../base/text";
+import { testId } from "../report/names";
 import { printable, type Style } from "../report/style";
 import type { TextOptions } from "../report/text";
-import { testId } from "./scope";
+import { paragraphs } from "../report/wrap";
 import type { Audit, AuditedTest, FaultAudit, HistoryAudit, RecordingAudit, SeededFault } from "./types";
 
 const BAR = 24;
 const MOST = 5;
 
 export function renderAudit({ history, faults, recording }: Audit, options: TextOptions): string {
-  const sections = [
-    history && historyLines(history, options),
-    faults && faultLines(faults, options),
+  return paragraphs([
+    history ? historyLines(history, options) : [],
+    faults ? faultLines(faults, options) : [],
     recordingLines(recording, options),
-  ];
-  return `${sections.flatMap((lines) => lines?.join("\n") ?? []).join("\n\n")}\n`;
+  ]);
 }
 
 function historyLines(history: HistoryAudit, options: TextOptions): string[] {

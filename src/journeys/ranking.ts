@@ -3,7 +3,7 @@ import { groupBy, unique } from "../base/collections";
 import type { Reason } from "../changes/reason";
 import { hasUser } from "../graph/reach/cone";
 import { networkOf } from "../graph/reach/network";
-import { VERIFY_MANUALLY } from "../report/text";
+import { VERIFY_MANUALLY } from "../report/confidence";
 import { directUsers } from "../report/users";
 import type { Selection } from "../selection/model";
 import { selectTests } from "../selection/select";

@@ -3,6 +3,7 @@ import type { Analysis } from "../analysis/analyse";
 import type { Changes, GivenChanges } from "../changes/changes";
 import { parseSaved } from "./saved";
 import { listSection, placedRows, type TextOptions } from "./text";
+import { paragraphs } from "./wrap";
 
 const SCHEMA = 1;
 
@@ -82,6 +83,6 @@ export function renderChanges({ files, symbols }: ChangeReport, options: TextOpt
       others.map(({ change, file, effect }) => `${change.padEnd(8)} ${file}: ${EFFECTS[effect]}`),
       all,
     ),
-  ].filter((lines) => lines.length > 0);
-  return `${sections.map((lines) => lines.join("\n")).join("\n\n") || "Nothing changed."}\n`;
+  ];
+  return symbols.length + others.length > 0 ? paragraphs(sections) : "Nothing changed.\n";
 }

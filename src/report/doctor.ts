@@ -4,6 +4,7 @@ import type { History } from "../doctor/history";
 import type { Survey } from "../doctor/survey";
 import { printable } from "./style";
 import { listSection, type TextOptions } from "./text";
+import { paragraphs } from "./wrap";
 
 /** What `doctor --format json` prints. */
 export interface Diagnosis extends Survey {
@@ -54,7 +55,7 @@ export function renderDiagnosis(diagnosis: Diagnosis, options: TextOptions): str
     ),
     adviceLines(diagnosis.advice, options),
   ];
-  return `${sections.flatMap((lines) => lines.join("\n") || []).join("\n\n")}\n`;
+  return paragraphs(sections);
 }
 
 function aligned(rows: [amount: number, text: string][]): string[] {

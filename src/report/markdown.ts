@@ -1,8 +1,9 @@
 import { groupBy, unique } from "../base/collections";
 import { compareText, count, grouped } from "../base/text";
 import type { Review } from "../integrations/review";
+import { VERIFY_MANUALLY } from "./confidence";
+import { testId } from "./names";
 import { printable } from "./style";
-import { VERIFY_MANUALLY } from "./text";
 import type { Report, TestReport } from "./types";
 
 /** GitHub refuses a comment of over 65,536 characters. The rest is room for what a workflow puts around the report. */
@@ -70,7 +71,7 @@ function testsByChange({ tests }: Report, most: number): string[] {
 }
 
 function testLine({ file, name, via, confidence }: TestReport): string {
-  const test = name ? code([file, ...name].join("::")) : `${code(file)} (whole file)`;
+  const test = name ? code(testId({ file, name })) : `${code(file)} (whole file)`;
   const way = via.length === 0 ? "" : ` via ${code(via[0]!)}${via.length > 1 ? ` and ${via.length - 1} more` : ""}`;
   return test + way + (confidence <= VERIFY_MANUALLY ? " (a guess)" : "");
 }

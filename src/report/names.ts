@@ -8,3 +8,8 @@ export function shortName(id: string): string {
   // These say nothing without their module.
   return name === "*" || name === "default" ? `${shortName(module!)}:${name}` : name;
 }
+
+/** `tests/test_cart.py::TestCart::test_total`, as `why` takes it. */
+export function testId({ file, name }: { file: string; name?: string[] | null }): string {
+  return [file, ...(name ?? [])].join("::");
+}

@@ -18,7 +18,7 @@ export function recordingOf(selection: SuiteSelection): { recording?: RecordingR
 }
 
 /** `A recording from 2 hours ago ruled out 310 tests. This saves about 41 s of 48 s.` */
-export function recordingLines({ suites, shard }: Report, now = Date.now()): string[] {
+export function recordingLines({ suites, shard }: Report): string[] {
   const recordings = suites.flatMap(({ recording, verdict }) => (verdict === "selected" && recording) || []);
   if (recordings.length === 0) return [];
   const sum = (key: "ruled_out" | "total_ms" | "saved_ms"): number =>
@@ -26,11 +26,11 @@ export function recordingLines({ suites, shard }: Report, now = Date.now()): str
   const oldest = Math.min(...recordings.map(({ recorded_at }) => Date.parse(recorded_at)));
   const saving =
     sum("saved_ms") > 0 && !shard ? ` This saves about ${span(sum("saved_ms"))} of ${span(sum("total_ms"))}.` : "";
-  return [`A recording from ${ago(oldest, now)} ruled out ${count(sum("ruled_out"), "test")}.${saving}`];
+  return [`A recording from ${ago(oldest)} ruled out ${count(sum("ruled_out"), "test")}.${saving}`];
 }
 
-function ago(time: number, now: number): string {
-  const minutes = Math.floor((now - time) / 60_000);
+function ago(time: number): string {
+  const minutes = Math.floor((Date.now() - time) / 60_000);
   if (minutes < 1) return "less than a minute ago";
   if (minutes < 60) return `${count(minutes, "minute")} ago`;
   return `${minutes < 48 * 60 ? count(Math.floor(minutes / 60), "hour") : count(Math.floor(minutes / 1440), "day")} ago`;

@@ -1,10 +1,11 @@
 import { groupBy, unique } from "../base/collections";
 import { count, grouped } from "../base/text";
+import { VERIFY_MANUALLY } from "./confidence";
 import { shortName } from "./names";
 import { recordingLines } from "./recording";
 import { printable, type Style } from "./style";
 import type { Report, SuiteReport, TestReport } from "./types";
-import { wrap, wrapText } from "./wrap";
+import { paragraphs, wrap, wrapText } from "./wrap";
 
 export interface TextOptions {
   style: Style;
@@ -14,8 +15,6 @@ export interface TextOptions {
 }
 
 const MOST = { files: 8, testsInFile: 3, items: 8, via: 3 };
-/** At this confidence and below, a chain rests on a guess. */
-export const VERIFY_MANUALLY = 0.6;
 
 /** `14 of 5,410 tests, in 3 files`. */
 export function summaryLine(report: Report, suites: SuiteReport[] = report.suites): string {
@@ -73,10 +72,7 @@ export function renderText(report: Report, options: TextOptions): string {
     ),
     listSection("Changed, and ignored", report.ignored, options),
   ];
-  return `${sections
-    .filter((lines) => lines.length > 0)
-    .map((lines) => lines.join("\n"))
-    .join("\n\n")}\n`;
+  return paragraphs(sections);
 }
 
 function suiteLines(report: Report, suite: SuiteReport, options: TextOptions): string[] {

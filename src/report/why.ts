@@ -6,7 +6,7 @@ import { coneOf, isInCone } from "../graph/reach/cone";
 import { networkOf } from "../graph/reach/network";
 import type { Selection, SuiteSelection } from "../selection/model";
 import { type Step, stepsOf } from "./chains";
-import { shortName } from "./names";
+import { shortName, testId } from "./names";
 import { printable } from "./style";
 import type { TextOptions } from "./text";
 import { wrapText } from "./wrap";
@@ -53,7 +53,7 @@ export function explain(selection: Selection, query: string, pathOf: (given: str
       query,
       all
         .filter(({ test }) => name.length === 0 || files.includes(test.file))
-        .map(({ test }) => (name.length > 0 ? labelOf(test) : (test.name?.at(-1) ?? ""))),
+        .map(({ test }) => (name.length > 0 ? testId(test) : (test.name?.at(-1) ?? ""))),
     );
     throw new UserError(
       `no test is called "${query}". ${meant ? `Did you mean "${meant}"?` : "Give a test file, FILE::NAME, or a test's name."}`,
@@ -104,10 +104,6 @@ function explainTest(
   return { ...about, selected: false, because, chain: [] };
 }
 
-function labelOf({ file, name }: { file: string; name?: string[] | null }): string {
-  return [file, ...(name ?? [])].join("::");
-}
-
 export function renderExplanations(explanations: Explanation[], { style, width }: TextOptions): string {
   const blocks = explanations.map((each) => {
     const [verdict, colour] = each.selected ? ["Selected", style.green] : ["Skipped", style.yellow];
@@ -122,7 +118,7 @@ export function renderExplanations(explanations: Explanation[], { style, width }
     const rows = steps.map(({ symbol, short, place }) =>
       fits ? `    ${symbol} ${style.dim(place)}` : `    ${short}\n      ${style.dim(place)}`,
     );
-    return [style.bold(printable(labelOf(each))), sentence.replace(verdict, colour), ...rows].join("\n");
+    return [style.bold(printable(testId(each))), sentence.replace(verdict, colour), ...rows].join("\n");
   });
   return `${blocks.join("\n\n")}\n`;
 }

@@ -19,3 +19,9 @@ export function wrapText(text: string, width: number, first = "", rest = first):
 export function widthOf(stream: { isTTY?: boolean; columns?: number }): number {
   return (stream.isTTY && stream.columns) || Number.POSITIVE_INFINITY;
 }
+
+/** Sections of lines as one text, with a blank line between those that are not empty. */
+export function paragraphs(sections: string[][]): string {
+  const blocks = sections.filter((lines) => lines.length > 0).map((lines) => lines.join("\n"));
+  return `${blocks.join("\n\n")}\n`;
+}

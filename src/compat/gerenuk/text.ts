@@ -1,4 +1,5 @@
 import { printable } from "../../report/style";
+import { paragraphs } from "../../report/wrap";
 import type { ChangedSymbols, SymbolRow } from "./changed-symbols";
 import type { ImpactedTest, ImpactedTests } from "./impacted-tests";
 
@@ -53,6 +54,5 @@ function section<Item>(title: string, items: Item[], linesOf: (item: Item) => st
 }
 
 function page(sections: string[][]): string {
-  const blocks = sections.filter((lines) => lines.length > 0).map((lines) => lines.map(printable).join("\n"));
-  return `${blocks.join("\n\n")}\n`;
+  return paragraphs(sections.map((lines) => lines.map(printable)));
 }

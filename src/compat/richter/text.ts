@@ -1,5 +1,6 @@
 import { count } from "../../base/text";
 import { printable } from "../../report/style";
+import { paragraphs } from "../../report/wrap";
 import type { AffectedTests } from "./affected-tests";
 
 export function renderAffectedTests(report: AffectedTests): string {
@@ -13,6 +14,5 @@ export function renderAffectedTests(report: AffectedTests): string {
     list(`Frontend tests, for the JavaScript runner (${frontendTests.length}):`, frontendTests),
     unreferenced > 0 ? [`The change reaches ${count(unreferenced, "entry point")} that no test references.`] : [],
   ];
-  const blocks = sections.filter((lines) => lines.length > 0).map((lines) => lines.join("\n"));
-  return `${blocks.join("\n\n")}\n`;
+  return paragraphs(sections);
 }

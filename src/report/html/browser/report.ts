@@ -1,10 +1,9 @@
+import { VERIFY_MANUALLY } from "../../confidence";
 import type { PageData } from "../page-data";
 import { drawDiagram } from "./diagram";
 import { byId, element } from "./dom";
 import { TestList } from "./list";
 import { count, readModel, type Test } from "./model";
-
-const VERIFY_MANUALLY = 0.6;
 
 const data: PageData = JSON.parse(byId("data").textContent!);
 const model = readModel(data);

@@ -1,0 +1,2 @@
+/** At this confidence and below, a chain rests on a guess. */
+export const VERIFY_MANUALLY = 0.6;
