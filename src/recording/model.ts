@@ -1,3 +1,4 @@
+import { groupBy } from "../base/collections";
 import type { Fingerprint } from "../graph/fingerprint";
 import type { Outline, TestResult, Touch } from "./recorder";
 
@@ -47,4 +48,12 @@ export interface Recording {
 
 export function testKey({ file, name }: { file: string; name: string[] }): string {
   return [file, ...name].join("\0");
+}
+
+/** One result for each test, with the worst outcome and the total time of its runs. */
+export function worstOfEach(results: TestResult[]): TestResult[] {
+  return [...groupBy(results, testKey).values()].map((runs) => {
+    const worst = (["failed", "skipped"] as const).find((outcome) => runs.some((run) => run.outcome === outcome));
+    return { ...runs[0]!, outcome: worst ?? "passed", ms: runs.reduce((sum, { ms }) => sum + ms, 0) };
+  });
 }

@@ -32,7 +32,7 @@ export interface Draft {
 export async function draftRecording(
   analysis: Analysis,
   { suite }: SuiteRun,
-  cache = true,
+  cache: boolean,
 ): Promise<Draft | undefined> {
   const subject = subjectOf(analysis, suite);
   if (!subject || analysis.failure !== undefined) return undefined;

@@ -63,12 +63,6 @@ export interface TestResult {
   ms: number;
 }
 
-/** One result for the runs of one test. */
-export function worstOf(runs: TestResult[]): TestResult {
-  const worst = (["failed", "skipped"] as const).find((outcome) => runs.some((run) => run.outcome === outcome));
-  return { ...runs[0]!, outcome: worst ?? "passed", ms: runs.reduce((sum, { ms }) => sum + ms, 0) };
-}
-
 /** What one test touched, or with an empty name, one file of tests. */
 export interface Trace {
   file: string;

@@ -1,11 +1,10 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { groupBy } from "../base/collections";
 import { decodeText } from "../base/text";
 import type { JUnitDialect, Runner, RunRequest } from "../graph/plugins";
-import { testKey } from "../recording/model";
+import { worstOfEach } from "../recording/model";
 import { observeSuite } from "../recording/observe";
-import { type TestResult, worstOf } from "../recording/recorder";
+import type { TestResult } from "../recording/recorder";
 import { runLaunches, withRequest } from "./execute";
 import { readJUnit } from "./junit";
 import type { SuiteRun } from "./plan";
@@ -61,5 +60,5 @@ async function runWithReport(
     for (const each of cases ?? [])
       results.push({ ...dialect.testOf(each, request), outcome: each.outcome, ms: each.ms });
   }
-  return { exit, results: isWhole ? [...groupBy(results, testKey).values()].map(worstOf) : undefined };
+  return { exit, results: isWhole ? worstOfEach(results) : undefined };
 }

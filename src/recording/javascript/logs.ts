@@ -2,8 +2,8 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { groupBy } from "../../base/collections";
 import { jsonLines } from "../json-lines";
-import { testKey } from "../model";
-import { type TestResult, worstOf } from "../recorder";
+import { worstOfEach } from "../model";
+import type { TestResult } from "../recorder";
 import type { Range } from "./positions";
 
 /** What one process or thread did between two moments, as preload.embedded.cjs writes it. */
@@ -64,7 +64,7 @@ export function readLogs(
   });
   return {
     stretches: entries.flatMap(({ stretch }) => stretch ?? []),
-    results: [...groupBy(results, testKey).values()].map(worstOf),
+    results: worstOfEach(results),
     flaws: entries.flatMap(({ flaw }) => flaw ?? []),
   };
 }

@@ -1,4 +1,4 @@
-import type { Expression, Field, Parameter, Statement } from "../../languages/python/syntax/tree";
+import type { Expression, Field, FunctionDef, Parameter, Statement } from "../../languages/python/syntax/tree";
 
 export type Node = Statement | Expression;
 
@@ -97,4 +97,13 @@ function add(found: Node[], node: Node | null): void {
     default:
       addAll(found, node.values);
   }
+}
+
+/** A `yield` in a lambda makes a generator of the lambda alone. */
+export function isGenerator({ body }: FunctionDef): boolean {
+  const isYield = (node: Node): boolean => node.kind === "operation" && node.operator.startsWith("yield");
+  const nodes = nodesOf(body);
+  if (!nodes.some(isYield)) return false;
+  const inLambdas = new Set(nodes.flatMap((node) => (node.kind === "lambda" ? nodesOf([node.body]) : [])));
+  return nodes.some((node) => isYield(node) && !inLambdas.has(node));
 }

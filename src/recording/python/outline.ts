@@ -5,7 +5,7 @@ import { bodyPrint, headerPrint } from "../../languages/python/syntax/fingerprin
 import { parsePython } from "../../languages/python/syntax/parser";
 import type { FunctionDef, Module, Statement } from "../../languages/python/syntax/tree";
 import type { Outline } from "../recorder";
-import { type Node, nodesOf } from "./nodes";
+import { isGenerator } from "./nodes";
 
 export interface PythonFunction {
   id: string;
@@ -51,7 +51,10 @@ export function outlineOf(module: Module, bytes: Buffer): Outline {
   // Calling a generator does not enter it, so a `yield` that comes or goes shows from outside.
   const headOf = (node: FunctionDef): Fingerprint => {
     if (!heads.has(node))
-      heads.set(node, fingerprintOf(headerPrint(node), node.docstring?.value ?? "", Number(mayYield && yields(node))));
+      heads.set(
+        node,
+        fingerprintOf(headerPrint(node), node.docstring?.value ?? "", Number(mayYield && isGenerator(node))),
+      );
     return heads.get(node)!;
   };
   const innerPrints = (node: Statement): Fingerprint[] => {
@@ -68,12 +71,4 @@ export function outlineOf(module: Module, bytes: Buffer): Outline {
     return { id, line, endLine: node.endLine, body, head: headOf(node) };
   });
   return { skeleton: withoutBodies(module), functions };
-}
-
-function yields({ body }: FunctionDef): boolean {
-  const isYield = (node: Node): boolean => node.kind === "operation" && node.operator.startsWith("yield");
-  const nodes = nodesOf(body);
-  if (!nodes.some(isYield)) return false;
-  const inLambdas = new Set(nodes.flatMap((node) => (node.kind === "lambda" ? nodesOf([node.body]) : [])));
-  return nodes.some((node) => isYield(node) && !inLambdas.has(node));
 }

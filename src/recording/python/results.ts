@@ -1,7 +1,7 @@
 import { groupBy } from "../../base/collections";
 import { joinPath } from "../../base/paths";
-import { testKey } from "../model";
-import { type Outcome, type TestResult, worstOf } from "../recorder";
+import { worstOfEach } from "../model";
+import type { Outcome, TestResult } from "../recorder";
 import type { PytestLog } from "./logs";
 
 /** One result for each test, over its parameters and phases. */
@@ -20,7 +20,7 @@ export function resultsOf(logs: PytestLog[]): TestResult[] {
       ? []
       : broken.map((path): TestResult => ({ file: joinPath(rootdir, path), name: [], outcome: "failed", ms: 0 })),
   );
-  return [...groupBy([...cases, ...broken], testKey).values()].map(worstOf);
+  return worstOfEach([...cases, ...broken]);
 }
 
 function outcomeOf(phases: PytestLog["reports"]): Outcome {

@@ -1,6 +1,6 @@
 import { addTo, groupBy } from "../../base/collections";
 import type { Call, Expression, FunctionDef, Module, Statement } from "../../languages/python/syntax/tree";
-import { lastName, type Node, nodesOf } from "./nodes";
+import { isGenerator, lastName, type Node, nodesOf } from "./nodes";
 import { functionsOf } from "./outline";
 import { type Place, type Scope, scopeOf, staysInside } from "./places";
 import { type StateUse, stateUseOf } from "./state";
@@ -84,10 +84,6 @@ export function functionFactsOf(module: Module): FunctionFacts[] {
 
 function callsIn(node: Expression): Call[] {
   return nodesOf([node]).filter((inner) => inner.kind === "call");
-}
-
-function isGenerator({ body }: FunctionDef): boolean {
-  return nodesOf(body).some((node) => node.kind === "operation" && node.operator.startsWith("yield"));
 }
 
 /** Calls are followed by name alone, which errs toward giving a function a role. */
