@@ -1,5 +1,5 @@
 import { type Shadow, settleShadow, shadowOf, withEveryTest } from "../audit/shadow";
-import { quoteWord } from "../integrations/guard/shell";
+import { quoteWord } from "../integrations/quote";
 import { type Draft, draftRecording, recordSuite } from "../recording/record";
 import { toReport } from "../report/report";
 import { printable, styleFor } from "../report/style";

@@ -2,8 +2,9 @@ import { lstatSync, readFileSync, rmSync } from "node:fs";
 import { resolve } from "node:path";
 import { replaceFile } from "../base/files";
 import { messageOf, UserError } from "../base/user-error";
-import { git } from "../git/command";
+import { git, tryGit } from "../git/command";
 import type { Repository } from "../git/repository";
+import { quoteWord } from "./quote";
 
 export interface GitHook {
   /** Git's name for it. */
@@ -41,6 +42,12 @@ export async function uninstallHook(repository: Repository, name: string): Promi
   return { file, owner };
 }
 
+/** `git config whichtests.enabled false` switches off every git hook. */
+export async function isEnabled({ root }: Repository): Promise<boolean> {
+  const { stdout } = await tryGit(root, ["config", "--type=bool", "whichtests.enabled"]);
+  return stdout.trim() !== "false";
+}
+
 type Owner = "nobody" | "us" | "other";
 
 /** Git applies `core.hooksPath`, and knows that linked worktrees share their hooks. */
@@ -58,7 +65,7 @@ function ownerOf(file: string): Owner {
 
 /** It names the program that installed it, since editors start git with a short PATH, and looks further if that has gone. */
 function scriptFor({ name, args, blocks }: GitHook): string {
-  const [node, program] = [process.execPath, process.argv[1]!].map((path) => `'${path.replaceAll("'", "'\\''")}'`);
+  const [node, program] = [process.execPath, process.argv[1]!].map(quoteWord);
   const call = `${args.join(" ")} "$@"`;
   return `#!/bin/sh
 ${MARK} Remove it with: whichtests hooks uninstall ${name}

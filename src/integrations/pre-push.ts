@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
 import { analyse } from "../analysis/analyse";
+import { unique } from "../base/collections";
 import { messageOf } from "../base/user-error";
 import { loadConfig } from "../config/load";
 import { tryGit } from "../git/command";
@@ -13,6 +14,7 @@ import { toReport } from "../report/report";
 import { printable, type Style } from "../report/style";
 import { summaryLine } from "../report/text";
 import type { Report } from "../report/types";
+import { STOP_SIGNALS } from "../run/process";
 import { selectTests } from "../selection/select";
 import { type PushedRef, pushedRefs } from "./pushed-refs";
 
@@ -31,11 +33,6 @@ export interface Push {
   plugins: Plugins;
   style: Style;
   print(text: string): void;
-}
-
-export async function isEnabled({ root }: Repository): Promise<boolean> {
-  const { stdout } = await tryGit(root, ["config", "--type=bool", "whichtests.enabled"]);
-  return stdout.trim() !== "false";
 }
 
 /** Prints the tests and journeys that each pushed ref can break. */
@@ -73,8 +70,7 @@ async function watch({ repository, input, print }: Push): Promise<void> {
     else child.kill("SIGKILL");
   };
   const timer = setTimeout(stop, seconds * 1000, `the analysis took over ${seconds} s (git config whichtests.timeout)`);
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"])
-    process.once(signal, () => stop("the analysis was interrupted"));
+  for (const signal of STOP_SIGNALS) process.once(signal, () => stop("the analysis was interrupted"));
   const failure = await new Promise<string | undefined>((resolve) => {
     child.on("error", (error) => resolve(error.message));
     child.on("exit", (code, signal) =>
@@ -128,8 +124,8 @@ function registryFor(question: Question): { registry?: Registry; problem?: strin
 function renderTests(report: Report): string {
   const causes =
     report.verdict === "run_all" ? report.reasons.map(({ message }) => message) : report.tests.map(({ file }) => file);
-  const rows = [...new Set(causes)];
+  const rows = unique(causes);
   const more = rows.length > MOST_ROWS ? [`and ${rows.length - MOST_ROWS} more`] : [];
   const lines = [...rows.slice(0, MOST_ROWS), ...more].map((row) => `  ${printable(row)}\n`);
-  return `${summaryLine(report, report.suites)}\n${lines.join("")}`;
+  return `${summaryLine(report)}\n${lines.join("")}`;
 }

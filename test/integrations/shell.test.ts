@@ -2,7 +2,8 @@ import { execFileSync } from "node:child_process";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { programsOf } from "../../src/integrations/guard/programs";
-import { parseShell, quoteWord, UNKNOWN } from "../../src/integrations/guard/shell";
+import { parseShell, UNKNOWN } from "../../src/integrations/guard/shell";
+import { quoteWord } from "../../src/integrations/quote";
 import { need } from "../support/tools";
 
 const SEEDED = { seed: 2002, numRuns: 1000 };

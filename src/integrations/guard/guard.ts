@@ -7,9 +7,10 @@ import { PLUGINS } from "../../plugins";
 import { printable } from "../../report/style";
 import type { Selection, SuiteSelection } from "../../selection/model";
 import { ownCommand } from "../own-command";
+import { quoteWord } from "../quote";
 import type { Program } from "./programs";
 import { coversSuite, readScope, type Scope, scopeIn } from "./scope";
-import { quoteWord, UNKNOWN } from "./shell";
+import { UNKNOWN } from "./shell";
 import { findGuardedRuns, type ToolCall } from "./tool-call";
 import { toolStartedBy } from "./tools";
 

@@ -4,7 +4,7 @@ import { replaceFile, textOf } from "../../base/files";
 import { syntaxFault } from "../../base/syntax-fault";
 import { messageOf, UserError } from "../../base/user-error";
 import { installationFor, ownCommand } from "../own-command";
-import { quoteWord } from "./shell";
+import { quoteWord } from "../quote";
 
 export const SETTINGS_FILE = ".claude/settings.json";
 const TIMEOUT_SECONDS = 30;

@@ -209,8 +209,3 @@ class Parser {
     return match ?? undefined;
   }
 }
-
-/** A word as a POSIX shell must be given it. */
-export function quoteWord(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
-}

@@ -5,6 +5,7 @@ import { UserError } from "../../base/user-error";
 import { surveyOf } from "../../doctor/survey";
 import { openRepository } from "../../git/repository";
 import { answerFields, logAnswer, questionAbout } from "../../journeys/answer";
+import { entryPointsOf } from "../../journeys/entries";
 import { rankJourneys } from "../../journeys/ranking";
 import { loadRegistry } from "../../journeys/registry";
 import { PLUGINS } from "../../plugins";
@@ -13,8 +14,8 @@ import { toReport } from "../../report/report";
 import { summaryLine } from "../../report/text";
 import type { Report } from "../../report/types";
 import { explain } from "../../report/why";
-import { quoteWord } from "../guard/shell";
 import { ownCommand } from "../own-command";
+import { quoteWord } from "../quote";
 import { INPUTS, OUTPUTS } from "./schemas";
 import type { Json, Resource, Tool } from "./server";
 
@@ -80,10 +81,7 @@ export function resourcesFor(cwd: string): Resource[] {
       description: "Every route, command and task, with its handler",
       read: () =>
         analyse(PLUGINS, { cwd, base: "HEAD" }, ({ graph }) => ({
-          entry_points: graph.nodesOfKind("entry").map((node) => {
-            const { entry, id, file, line } = graph.symbol(node)!;
-            return { ...entry, symbol: id, file, line };
-          }),
+          entry_points: entryPointsOf(graph).map(({ entry, id, file, line }) => ({ ...entry, symbol: id, file, line })),
         })),
     },
   ];
