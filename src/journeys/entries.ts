@@ -4,9 +4,8 @@ import { nameOf } from "../base/paths";
 import { changedSymbols } from "../changes/symbols";
 import { languageOf, traitsOf } from "../graph/facts";
 import type { Graph, GraphSymbol } from "../graph/graph";
-import { importKey, loadKey } from "../graph/keys";
+import { importKey } from "../graph/keys";
 import { allMembersKey, classValueKey } from "../linking/members";
-import { directUsers } from "../report/users";
 import type { Entry, Journey, Registry } from "./registry";
 
 export interface ResolvedEntry {
@@ -46,37 +45,6 @@ export function entryPointsOf(graph: Graph): GraphSymbol[] {
   return graph.nodesOfKind("entry").map((node) => graph.symbol(node)!);
 }
 
-/** Why no answer can be trusted: a journey that would never be selected, or a graph that lacks what it should hold. */
-export function blockingProblems(analysis: Analysis, registry: Registry, entries: ResolvedEntry[]): string[] {
-  const problems = unresolvedJourneys(registry, entries).map(({ id, name, entries: listed }) => {
-    const what =
-      listed.length > 0 ? `no entry resolves (${listed.map(describeEntry).join(", ")})` : "it has no entries";
-    return `journey ${id} (${name}): ${what}. Correct it in ${registry.path}, or remove it.`;
-  });
-  for (const [name, { file, min_caller_edges: least }] of Object.entries(registry.spot_checks)) {
-    if (isUnreadable(analysis, { name, file })) continue;
-    const symbols = symbolsFor(analysis, { name, file });
-    const found = usesOf(analysis.graph, symbols);
-    const fault =
-      symbols.length === 0 ? "does not resolve" : found < least && `has ${found} users, not ${least} or more`;
-    if (fault) problems.push(`spot check: ${describeEntry({ name, file })} ${fault}. Correct it in ${registry.path}.`);
-  }
-  return problems;
-}
-
-export function unresolvedJourneys(registry: Registry, entries: ResolvedEntry[]): Journey[] {
-  const alive = new Set(entries.filter(({ state }) => !isDrifted(state)).map(({ journey }) => journey));
-  return registry.journeys.filter((journey) => !alive.has(journey));
-}
-
-export function isDrifted(state: ResolvedEntry["state"]): boolean {
-  return state === "missing" || state === "removed";
-}
-
-export function describeEntry({ name, file }: Entry): string {
-  return file ? `${name} in ${file}` : name;
-}
-
 /** `Cart.total` of `shop.cart:Cart.total`, and `Cart::total` of `App\Cart::total`. */
 export function qualifiedName({ id }: Pick<GraphSymbol, "id">): string {
   return id.replace(/^.*(\\|(?<!:):(?!:))/s, "");
@@ -89,7 +57,7 @@ export function isNamed({ id, kind }: GraphSymbol, name: string): boolean {
   return kind !== "load" && `.${qualifiedName({ id }).replace("::", ".")}`.endsWith(`.${name.replace("::", ".")}`);
 }
 
-function symbolsFor(analysis: Analysis, { name, file }: Entry): GraphSymbol[] {
+export function symbolsFor(analysis: Analysis, { name, file }: Entry): GraphSymbol[] {
   const { graph } = analysis;
   const symbols = file ? filesEndingWith(analysis, file).flatMap((path) => graph.symbolsIn(path)) : graph.allSymbols();
   return symbols.filter((symbol) => isNamed(symbol, name));
@@ -103,7 +71,7 @@ function endsWithPath(path: string, suffix: string | null | undefined): boolean 
   return !suffix || `/${path}`.endsWith(`/${suffix.replaceAll("\\", "/").replace(/^\.?\//, "")}`);
 }
 
-function isUnreadable(analysis: Analysis, { file }: Entry): boolean {
+export function isUnreadable(analysis: Analysis, { file }: Entry): boolean {
   const { project, failure } = analysis;
   const paths = file ? filesEndingWith(analysis, file) : [];
   return failure !== undefined || paths.some((path) => !languageOf(project, path) || traitsOf(project, path)?.problem);
@@ -119,11 +87,4 @@ function surroundings(graph: Graph, symbol: GraphSymbol): number[] {
     ...(symbol.kind === "class" ? [allMembersKey(graph.keyOf(symbol.node))] : []),
   ];
   return keys.map((key) => graph.find(key)).filter((node) => node >= 0);
-}
-
-/** Importers count too, as they do in the index that testgraph's thresholds were set against. */
-function usesOf(graph: Graph, symbols: GraphSymbol[]): number {
-  const modules = symbols.map(({ file }) => graph.find(loadKey(file))).filter((node) => node >= 0);
-  const nodes = symbols.map(({ node }) => node);
-  return directUsers(graph, nodes, true).length + directUsers(graph, modules, false).length;
 }

@@ -4,10 +4,10 @@ import { compareText, count } from "../base/text";
 import { UserError } from "../base/user-error";
 import { VERIFY_MANUALLY } from "../report/confidence";
 import { codeSpan } from "../report/markdown";
-import { blockingProblems, qualifiedName, resolveEntries } from "./entries";
+import { qualifiedName, resolveEntries } from "./entries";
 import { footprints } from "./footprint";
 import { repositoryName } from "./ledger";
-import { type EntryNote, noteOf, registryWarnings } from "./ranking";
+import { blockingProblems, type EntryNote, noteOf, registryWarnings } from "./problems";
 import type { Registry } from "./registry";
 
 export interface MappedSymbol {

@@ -1,5 +1,5 @@
 import type { Analysis } from "../analysis/analyse";
-import { groupBy, unique } from "../base/collections";
+import { groupBy } from "../base/collections";
 import type { Reason } from "../changes/reason";
 import { hasUser } from "../graph/reach/cone";
 import { networkOf } from "../graph/reach/network";
@@ -7,15 +7,18 @@ import { VERIFY_MANUALLY } from "../report/confidence";
 import { directUsers } from "../report/users";
 import type { Selection } from "../selection/model";
 import { selectTests } from "../selection/select";
+import { type ResolvedEntry, resolveEntries } from "./entries";
+import { footprints } from "./footprint";
 import {
   blockingProblems,
   describeEntry,
+  driftOf,
+  type EntryNote,
   isDrifted,
-  type ResolvedEntry,
-  resolveEntries,
+  noteOf,
+  registryWarnings,
   unresolvedJourneys,
-} from "./entries";
-import { footprints } from "./footprint";
+} from "./problems";
 import { compareIds, type Journey, type Registry } from "./registry";
 
 export interface RankedJourney {
@@ -30,12 +33,6 @@ export interface RankedJourney {
   origin?: string;
   /** Why it is listed although it reaches no change. */
   reason?: string;
-}
-
-export interface EntryNote {
-  journey: string;
-  entry: string;
-  file: string | null;
 }
 
 interface Common {
@@ -105,22 +102,6 @@ export async function rankJourneys(analysis: Analysis, registry: Registry, head 
   };
 }
 
-export function registryWarnings({ approved, path }: Registry, entries: ResolvedEntry[]): string[] {
-  const unapproved = `UNAPPROVED REGISTRY: a journey that is not listed may just not be registered. Review ${path}, then set "approved": true.`;
-  const drift = entries
-    .filter(({ state }) => isDrifted(state))
-    .map((each) => `journey ${each.journey.id}: the entry ${describeEntry(each.entry)} is gone (${driftOf(each)}).`);
-  return approved ? drift : [unapproved, ...drift];
-}
-
-export function noteOf({ journey, entry }: ResolvedEntry): EntryNote {
-  return { journey: journey.id, entry: entry.name, file: entry.file ?? null };
-}
-
-function driftOf({ state }: ResolvedEntry): string {
-  return state === "removed" ? "this change removes it" : "no symbol has that name";
-}
-
 function hitJourneys({ analysis: { graph }, origins }: Selection, entries: ResolvedEntry[]): RankedJourney[] {
   const reached = footprints(
     graph,
@@ -171,19 +152,12 @@ function confinedFiles({ analysis: { graph }, changes }: Selection, entries: Res
     changes.symbols.map(({ symbol }) => symbol),
     ({ file }) => file,
   );
-  return unique(
-    [...byFile].flatMap(([file, symbols]) => {
-      const isOutside = (node: number): boolean =>
-        registered.has(node) ||
-        graph.kindOf(node) === "test" ||
-        (graph.unitOf(node) >= 0 && graph.nameOfUnit(graph.unitOf(node)) !== file);
-      return hasUser(
-        networkOf(graph),
-        symbols.map(({ node }) => node),
-        isOutside,
-      )
-        ? []
-        : [file];
-    }),
-  );
+  return [...byFile].flatMap(([file, symbols]) => {
+    const isOutside = (node: number): boolean =>
+      registered.has(node) ||
+      graph.kindOf(node) === "test" ||
+      (graph.unitOf(node) >= 0 && graph.nameOfUnit(graph.unitOf(node)) !== file);
+    const nodes = symbols.map(({ node }) => node);
+    return hasUser(networkOf(graph), nodes, isOutside) ? [] : [file];
+  });
 }

@@ -63,7 +63,6 @@ export async function verify(
     const folder = mkdtempSync(join(tmpdir(), "whichtests-"));
     try {
       const { args, env } = tagging.prepare({ suite: run.suite, folder, ...journeys });
-      // The script's build steps come first.
       const exit = await withLaunches(root, run, [...run.args, ...args, ...extra], (launches) => {
         const tagged = launches.map((launch) => ({ ...launch, env: { ...launch.env, ...env } }));
         return runLaunches(root, run.suite, tagged, { stdio: ["inherit", 2, 2] });
