@@ -1,8 +1,6 @@
 import type { AnalysisOptions } from "../analysis/analyse";
 import { replayBase } from "../analysis/request";
 import { unique } from "../base/collections";
-import { UserError } from "../base/user-error";
-import { findChanges } from "../changes/changes";
 import { parseChangedSymbols, toChangedSymbols } from "../compat/gerenuk/changed-symbols";
 import { findImpactedTests } from "../compat/gerenuk/impacted-tests";
 import { readSettings, SCOPES, type Settings } from "../compat/gerenuk/settings";
@@ -10,6 +8,7 @@ import { renderChangedSymbols, renderImpactedTests } from "../compat/gerenuk/tex
 import { loadConfig } from "../config/load";
 import { openRepository } from "../git/repository";
 import { CACHE_FLAG, COMPARISON_FLAGS, comparisonOptions, readInput, withAnalysis } from "./asking";
+import { requireChanges } from "./changes";
 import type { Arguments, Command, Flags } from "./command";
 import { print, printJson } from "./output";
 
@@ -31,12 +30,9 @@ export const changedSymbols: Command = {
   async run(args) {
     const format = args.choice("format", FORMATS);
     const { options, settings } = await prepare(args);
-    const report = await withAnalysis(options, async (analysis) => {
-      const { base } = analysis.comparison;
-      if (base.mergeBase === null) throw new UserError(`there is nothing to compare with. ${base.problem}`);
-      if (analysis.failure !== undefined) throw new Error(analysis.failure);
-      return toChangedSymbols(analysis, await findChanges(analysis), settings);
-    });
+    const report = await withAnalysis(options, async (analysis) =>
+      toChangedSymbols(analysis, await requireChanges(analysis), settings),
+    );
     if (format === "json") printJson(report);
     else print(renderChangedSymbols(report));
     return 0;

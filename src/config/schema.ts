@@ -12,7 +12,7 @@ const paths = v.pipe(
   v.mapItems((item) => item.replace(/^[^:]*/, (path) => path.replace(/\\(?![[\](){}])/g, "/"))),
 );
 const WHOLE = "a whole number, 0 or more";
-const limit = v.pipe(v.number(WHOLE), v.integer(WHOLE), v.minValue(0, WHOLE));
+export const limit = v.optional(v.pipe(v.number(WHOLE), v.integer(WHOLE), v.minValue(0, WHOLE)));
 const ARGUMENTS = 'a list of arguments, such as ["uv", "run", "pytest"]';
 const command = v.pipe(v.array(v.string("a string"), ARGUMENTS), v.nonEmpty(ARGUMENTS));
 
@@ -42,9 +42,9 @@ export const configSchema = v.strictObject(
     ignore: v.optional(paths, []),
     always: v.optional(paths, []),
     "ignore-decorators": v.optional(oneOrMore, []),
-    "max-depth": v.optional(limit),
-    "max-symbols": v.optional(limit),
-    "budget-ms": v.optional(limit),
+    "max-depth": limit,
+    "max-symbols": limit,
+    "budget-ms": limit,
     rules: v.optional(v.array(ruleSchema, "a list of tables, written [[rules]]"), []),
     suites: v.optional(v.array(suiteSchema, "a list of tables, written [[suites]]"), []),
   },

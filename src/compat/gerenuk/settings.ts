@@ -5,11 +5,10 @@ import { textOf } from "../../base/files";
 import { syntaxFault } from "../../base/syntax-fault";
 import { escapeRegExp } from "../../base/text";
 import { messageOf, UserError } from "../../base/user-error";
+import { limit } from "../../config/schema";
 
 export const SCOPES = ["branch", "last-commit"] as const;
 
-const WHOLE = "a whole number, 0 or more";
-const limit = v.optional(v.pipe(v.number(WHOLE), v.integer(WHOLE), v.minValue(0, WHOLE)));
 const texts = v.optional(v.array(v.string("a string"), "a list of strings"), []);
 
 /** The keys that bear on a selection. Others are left alone. */
