@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import * as v from "valibot";
 import { keyPath, schemaFault } from "../base/schema-fault";
@@ -97,7 +97,7 @@ function findRegistry(repository: Repository): string {
 }
 
 function filesIn(folder: string): string[] {
-  const names = existsSync(join(folder, ".")) ? readdirSync(folder) : [];
+  const names = existsSync(folder) && statSync(folder).isDirectory() ? readdirSync(folder) : [];
   return names
     .filter((name) => name.endsWith(".json"))
     .sort(compareText)

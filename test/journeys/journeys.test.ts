@@ -99,6 +99,11 @@ describe("the registry", () => {
     expect(stdout).toContain("check out");
   });
 
+  test.for([".whichtests", ".testgraph/journeys"])("a file in the place of the folder %s is no registry", (path) => {
+    const { status, stderr } = shop({ [REGISTRY]: null, [path]: "" }).whichtests(["journeys"]);
+    expect({ status, stderr }).toEqual({ status: 2, stderr: expect.stringContaining("no journey registry") });
+  });
+
   test.for([
     [
       registry({ journeys: { J7: { name: "a", entries: [{ file: "a.py" }] } } }),
