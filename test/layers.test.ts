@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { posix } from "node:path";
 import { expect, test } from "vitest";
 
-const PLUGINS = ["languages", "frameworks", "runners", "plugins"];
+const PLUGINS = ["languages", "frameworks", "runners", "ecosystems", "plugins"];
 
 /** Each folder may import code from its own layer and those before it. Types may come from anywhere. */
 const LAYERS = [

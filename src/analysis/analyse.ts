@@ -14,7 +14,7 @@ import { Extractor } from "../graph/extractor";
 import type { Graph } from "../graph/graph";
 import type { Plugins, Suite } from "../graph/plugins";
 import type { Project } from "../graph/project";
-import { suitesOf } from "../graph/suites";
+import { allRunners, suitesOf } from "../graph/suites";
 
 export interface AnalysisOptions extends ComparisonOptions {
   /** Any folder of the repository. */
@@ -98,7 +98,7 @@ async function indexOrGiveUp(opened: Opened, indexing: Indexing): Promise<Analys
     return await indexBothSides(opened, indexing);
   } catch (error) {
     if (error instanceof UserError || error instanceof CacheDamaged || process.env.WHICHTESTS_DEBUG) throw error;
-    const plugins = { ...indexing.plugins, languages: [], frameworks: [] };
+    const plugins = { languages: [], runners: allRunners(indexing.plugins) };
     return { ...(await indexBothSides(opened, { plugins })), failure: messageOf(error) };
   }
 }

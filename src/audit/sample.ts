@@ -37,7 +37,9 @@ export function sampleFaults(analysis: Analysis, runs: SuiteRun[], { count, seed
   const drawn = candidateFiles(analysis, runs, within).flatMap((file) => {
     const bytes = readFileSync(join(repository.root, file));
     const sites =
-      isUtf8(bytes) && !bytes.includes(0) ? languageOf(project, file)!.faultSites!(file, decodeText(bytes)) : [];
+      isUtf8(bytes) && !bytes.includes(0)
+        ? languageOf(project, file)!.load().language.faultSites!(file, decodeText(bytes))
+        : [];
     const uses = new Map<string, number>();
     return sites.map((site) => {
       uses.set(site.name, (uses.get(site.name) ?? 0) + 1);
@@ -76,7 +78,7 @@ function candidateFiles(
   return after
     .paths()
     .filter((file) => (within ? within.some((path) => isWithin(file, path)) : isUnderTest(file)))
-    .filter((file) => languageOf(project, file)?.faultSites && !traitsOf(project, file)?.problem)
+    .filter((file) => languageOf(project, file)?.load().language.faultSites && !traitsOf(project, file)?.problem)
     .filter((file) => suitesOwning(project, file).length === 0 && after.realPath(file) === file)
     .filter((file) => lstatSync(join(repository.root, file), { throwIfNoEntry: false })?.isFile());
 }

@@ -4,7 +4,6 @@ import { exportsKey, suiteKey } from "../graph/keys";
 import type { Framework } from "../graph/plugins";
 import { suitesOf } from "../graph/suites";
 import type { PythonFile } from "../languages/python/file";
-import { PYTHON } from "../languages/python/resolve/outline";
 import { importsAny } from "../languages/python/sites";
 import { isPytestSuite } from "../runners/pytest/settings";
 import { START_UP } from "./python-web/routing";
@@ -15,7 +14,6 @@ import { START_UP } from "./python-web/routing";
  */
 export const alembic: Framework<PythonFile> = {
   id: "alembic",
-  language: PYTHON,
   link(file) {
     const { project, path, out } = file;
     const isRevision = file.symbol("revision") !== undefined && file.symbol("down_revision") !== undefined;

@@ -5,7 +5,6 @@ import { importTag } from "../languages/python/extract/extract";
 import { chainOf, type PythonSymbol, type Step, tailOf } from "../languages/python/facts";
 import { argument, type PythonFile } from "../languages/python/file";
 import { linkImport } from "../languages/python/link/references";
-import { PYTHON } from "../languages/python/resolve/outline";
 import { detach, isMadeBy, keyword, partsOf, type Site, sitesOf } from "../languages/python/sites";
 import { isPathLike, isWord } from "../linking/strings";
 import { textsOf } from "../linking/value";
@@ -19,7 +18,6 @@ const SCHEDULE = /beat_?schedule$/i;
 /** Celery: https://docs.celeryq.dev/en/stable/userguide/tasks.html. A task is reached by its function, or by its name. */
 export const celery: Framework<PythonFile> = {
   id: "celery",
-  language: PYTHON,
   link(file) {
     if (filesTagged(file.project, importTag("celery")).length === 0) return;
     for (const site of sitesOf(file)) {

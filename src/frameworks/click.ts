@@ -8,7 +8,7 @@ import { chainOf, type PythonSymbol, parentOf, receiverOf, type Step, tailOf } f
 import { argument, type PythonFile } from "../languages/python/file";
 import { attributeKey } from "../languages/python/keys";
 import { STARTS_PROCESS } from "../languages/python/link/known";
-import { outlineOf, PYTHON } from "../languages/python/resolve/outline";
+import { outlineOf } from "../languages/python/resolve/outline";
 import { declarationsOf, detach, isMadeBy, isTestCode, keyword, type Site, sitesOf } from "../languages/python/sites";
 import { wordsOf } from "../linking/processes";
 import { isWord } from "../linking/strings";
@@ -40,7 +40,6 @@ function openKey(group: string): string {
 /** Click and Typer: https://click.palletsprojects.com/en/stable/commands-and-groups/ */
 export const click: Framework<PythonFile> = {
   id: "click",
-  language: PYTHON,
   link(file) {
     if (!["click", "typer", "flask"].some((name) => filesTagged(file.project, importTag(name)).length > 0)) return;
     for (const site of sitesOf(file)) {

@@ -4,7 +4,6 @@ import type { Framework } from "../graph/plugins";
 import { importTag, MOUNTS_TAG } from "../languages/python/extract/extract";
 import { chainOf, tailOf } from "../languages/python/facts";
 import { argument, type PythonFile } from "../languages/python/file";
-import { PYTHON } from "../languages/python/resolve/outline";
 import { callIn, importsAny, keyword, partsOf, type Site, sitesOf } from "../languages/python/sites";
 import { linkRequest, namedUrl } from "../linking/routes";
 import { FOLLOWS_REDIRECTS } from "./python-web/clients";
@@ -30,7 +29,6 @@ const routing = defineRouting({ id: "flask", tags: [MOUNTS_TAG], read, uses: [ST
 /** Flask: https://flask.palletsprojects.com/en/stable/blueprints/ */
 export const flask: Framework<PythonFile> = {
   id: "flask",
-  language: PYTHON,
   link(file) {
     const { project, out } = file;
     if (filesTagged(project, TAG).length === 0) return;

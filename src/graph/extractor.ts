@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { readContainer, writeContainer } from "./cache/container";
 import { parseKeepingText } from "./memo";
-import type { Extraction, Language } from "./plugins";
+import type { Extraction, KnownLanguage } from "./plugins";
 import { Workers } from "./workers";
 
 const FILE = "edits.bin";
@@ -30,14 +30,14 @@ export class Extractor {
     return this.earlier.has(`${contentId} ${path}`);
   }
 
-  extract(language: Language, path: string, contentId: string, read: () => Buffer): Extraction<unknown> {
+  extract(known: KnownLanguage, path: string, contentId: string, read: () => Buffer): Extraction<unknown> {
     const key = `${contentId} ${path}`;
-    const known = this.earlier.get(key);
-    if (!known) this.parsed++;
-    const json = known?.toString() ?? this.workers?.take(path);
+    const saved = this.earlier.get(key);
+    if (!saved) this.parsed++;
+    const json = saved?.toString() ?? this.workers?.take(path);
     const extraction =
-      json === undefined ? language.extract(path, read()) : parseKeepingText<Extraction<unknown>>(json);
-    this.edits?.set(key, known ?? Buffer.from(json ?? JSON.stringify(extraction)));
+      json === undefined ? known.load().language.extract(path, read()) : parseKeepingText<Extraction<unknown>>(json);
+    this.edits?.set(key, saved ?? Buffer.from(json ?? JSON.stringify(extraction)));
     return extraction;
   }
 

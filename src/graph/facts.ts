@@ -3,14 +3,14 @@ import { extensionOf, nameOf } from "../base/paths";
 import { idOf } from "../git/listing";
 import { SEPARATOR } from "./memo";
 import type { ParseProblem } from "./model";
-import type { Extraction, Language } from "./plugins";
+import type { Extraction, KnownLanguage } from "./plugins";
 import { defineQuery, type Project } from "./project";
 
 /** Larger source files are not parsed. The largest hand-written files, such as TypeScript's checker, have about 3 MB. */
 export const LARGEST_SOURCE = 16 * 2 ** 20;
 
 /** The language of a file that exists, if it is source. */
-export function languageOf(project: Project, path: string): Language | undefined {
+export function languageOf(project: Project, path: string): KnownLanguage | undefined {
   const { languages } = project.plugins;
   const owner = languages.find((language) => language.owns(path));
   if (owner || !mayBeScript(path)) return owner;
@@ -36,7 +36,7 @@ const extractionOf = defineQuery("facts", (project, path: string): Extraction<un
   const read = (): Buffer => project.bytes(path) ?? Buffer.alloc(0);
   if (!project.extractor.has(path, idOf(entry)) && (project.bytes(path)?.length ?? Infinity) > LARGEST_SOURCE) {
     const problem = { message: `the file cannot be read, or is over ${LARGEST_SOURCE / 2 ** 20} MB`, line: 1 };
-    return { ...language.extract(path, Buffer.alloc(0)), problem, tags: [UNREAD] };
+    return { ...language.load().language.extract(path, Buffer.alloc(0)), problem, tags: [UNREAD] };
   }
   return project.extractor.extract(language, path, idOf(entry), read);
 });
@@ -48,13 +48,9 @@ export const UNREAD = "unread";
  * The facts of a file in the given language. Whoever asks runs again on every edit to that file, so for other files than
  * the one being linked, go through a query that keeps just the part that is needed.
  */
-export function factsOf<Facts>(
-  project: Project,
-  language: Pick<Language<Facts>, "id">,
-  path: string,
-): Facts | undefined {
+export function factsOf<Facts>(project: Project, language: string, path: string): Facts | undefined {
   const extraction = extractionOf(project, path);
-  return extraction && languageOf(project, path)?.id === language.id ? (extraction.facts as Facts) : undefined;
+  return extraction && languageOf(project, path)?.id === language ? (extraction.facts as Facts) : undefined;
 }
 
 export function releaseFacts(project: Project, path: string): void {

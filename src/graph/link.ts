@@ -1,10 +1,8 @@
 import { matchesAny } from "../base/globs";
 import { factsOf, languageOf, releaseFacts, traitsOf, UNREAD } from "./facts";
 import { fingerprintOf } from "./fingerprint";
-
 import { ANY_CHANGE, ANY_SCRIPT, fileKey, importKey, loadKey, runKey, suiteKey, testsKey } from "./keys";
-
-import type { Language, Suite } from "./plugins";
+import type { Ecosystem, Framework, Language, Suite } from "./plugins";
 import type { Project } from "./project";
 import type { GraphStore } from "./store";
 import { runnerNamed, suitesOf, suitesOwning, unownedTestFiles } from "./suites";
@@ -16,9 +14,14 @@ const PLUGIN = "/";
 export const JOINS = `${PLUGIN}joins`;
 
 export function pluginUnits(project: Project): string[] {
-  const { languages, frameworks } = project.plugins;
-  const linkers = [...languages, ...frameworks].filter((plugin) => plugin.linkProject);
-  return [PLUGIN, ...linkers.map((plugin) => PLUGIN + plugin.id)];
+  const units = project.plugins.languages.flatMap(({ id, load }) =>
+    projectLinkers(load()).map((plugin) => [PLUGIN + id, plugin.id].join(PLUGIN)),
+  );
+  return [PLUGIN, ...units];
+}
+
+function projectLinkers({ language, frameworks }: Ecosystem): (Language | Framework)[] {
+  return [language, ...frameworks].filter((plugin) => plugin.linkProject);
 }
 
 export function isFileUnit(name: string): boolean {
@@ -32,8 +35,9 @@ export function linkUnit(project: Project, name: string, out: GraphStore): void 
     unownedTestFiles(project);
     for (const suite of suitesOf(project)) runnerNamed(project, suite.runner).linkSuite?.(project, suite, out);
   } else {
-    const { languages, frameworks } = project.plugins;
-    [...languages, ...frameworks].find((plugin) => PLUGIN + plugin.id === name)?.linkProject?.(project, out);
+    const [, language, plugin] = name.split(PLUGIN);
+    const ecosystem = project.plugins.languages.find(({ id }) => id === language)!.load();
+    projectLinkers(ecosystem).find(({ id }) => id === plugin)!.linkProject!(project, out);
   }
 }
 
@@ -41,15 +45,15 @@ function linkFile(project: Project, path: string, out: GraphStore): void {
   if (!project.exists(path)) return;
   const language = languageOf(project, path);
   const suites = suitesOwning(project, path);
-  if (language) linkSource(project, language, path, out);
+  if (language) linkSource(project, language.load(), path, out);
   else for (const suite of suites) runnerNamed(project, suite.runner).linkFile?.(project, suite, path, out);
   if (suites.length > 0) joinSuites(project, suites, path, out);
 }
 
-function linkSource(project: Project, language: Language, path: string, out: GraphStore): void {
+function linkSource(project: Project, { language, frameworks }: Ecosystem, path: string, out: GraphStore): void {
   const traits = traitsOf(project, path)!;
-  const file = language.open(project, path, factsOf(project, language, path), out);
-  for (const framework of project.plugins.frameworks) if (framework.language === language.id) framework.link(file);
+  const file = language.open(project, path, factsOf(project, language.id, path), out);
+  for (const framework of frameworks) framework.link(file);
   language.link(file);
   releaseFacts(project, path);
 

@@ -66,6 +66,9 @@ export interface EdgeOptions {
   unless?: string;
 }
 
+/** For an edge that rests on a framework's convention. */
+export const CONVENTION = { confidence: 0.9 } as const;
+
 /** A place where the code cannot be followed, so that a guess widens the selection. */
 export interface BlindSpot {
   /** Such as `computed_import`. */

@@ -14,14 +14,20 @@ export interface Extraction<Facts> {
   problem?: ParseProblem;
 }
 
-/** `File` is the language's view of one file that is being linked, which frameworks get too. */
-export interface Language<Facts = unknown, File = unknown> {
+/** Which files are a language's. Every run asks, so it imports none of the language's other code. */
+export interface Sources {
+  /** That of the language. */
   id: string;
   owns(path: string): boolean;
   /** Whether a file without an extension is a script in this language. */
   ownsScript?(path: string, text: string): boolean;
   /** Whether linking is likely to read a file that is not source, which is then fetched along with the sources. */
   consults?(path: string): boolean;
+}
+
+/** `File` is the language's view of one file that is being linked, which frameworks get too. */
+export interface Language<Facts = unknown, File = unknown> {
+  id: string;
   extract(path: string, bytes: Buffer): Extraction<Facts>;
   open(project: Project, path: string, facts: Facts, out: Fragment): File;
   /** Runs after the frameworks, so it can leave out what they have claimed. Declares `loadKey(path)` at least. */
@@ -42,8 +48,6 @@ export interface FaultSite {
 /** A library's conventions, as edges, tests and entry points. A test runner's conventions are a framework too. */
 export interface Framework<File = unknown> {
   id: string;
-  /** The id of the language whose files `link` gets. */
-  language: string;
   link(file: File): void;
   linkProject?(project: Project, out: Fragment): void;
 }
@@ -165,9 +169,21 @@ export interface JoinKeys {
   fresh(prefix: string): string[];
 }
 
+/** A language, with the frameworks that link its files and the runners of its tests. */
+export interface Ecosystem<Facts = unknown, File = unknown> {
+  language: Language<Facts, File>;
+  frameworks: Framework<File>[];
+  runners: Runner[];
+}
+
+export interface KnownLanguage extends Sources {
+  /** The first call reads the ecosystem's code, so a run pays only for the languages that its change needs. */
+  load(): Ecosystem;
+}
+
 export interface Plugins {
-  languages: Language[];
-  frameworks: Framework[];
+  languages: KnownLanguage[];
+  /** Those that belong to no language. */
   runners: Runner[];
   joins?: Join[];
 }

@@ -33,6 +33,12 @@ export function defineQuery<Args extends string[], Result>(
   };
 }
 
+/** A stored answer may belong to an ecosystem that this run has not loaded yet. */
+function computationNamed(name: string, { languages }: Plugins): Computation {
+  for (const language of languages) if (!computations.has(name)) language.load();
+  return computations.get(name)!;
+}
+
 function keyOf(name: string, args: string[]): string {
   let key = name;
   for (const arg of args) key += SEPARATOR + (arg.includes(SEPARATOR) ? arg.replaceAll(SEPARATOR, "\ufffd") : arg);
@@ -71,7 +77,7 @@ export class Project {
     if (earlier?.settings !== JSON.stringify(linkSettings)) stale.push("@settings");
     this.memo = new Memo(earlier?.memo, stale, (key) => {
       const args = key.split(SEPARATOR);
-      return computations.get(args.shift()!)!(this, ...args);
+      return computationNamed(args.shift()!, plugins)(this, ...args);
     });
   }
 

@@ -3,7 +3,7 @@ import { isWithin, relativeTo } from "../base/paths";
 import { compareText, nearest } from "../base/text";
 import { UserError } from "../base/user-error";
 import type { SuiteConfig } from "../config/schema";
-import type { Runner, Suite } from "./plugins";
+import type { Plugins, Runner, Suite } from "./plugins";
 import { defineQuery, type Project } from "./project";
 
 const detected = defineQuery("detected suites", (project, id: string) => runnerNamed(project, id).detect(project));
@@ -11,7 +11,7 @@ const detected = defineQuery("detected suites", (project, id: string) => runnerN
 /** Every suite, by id: the configured ones, and the detected ones that they do not replace. */
 export const suitesOf = defineQuery("suites", (project): Suite[] => {
   const configured = project.settings.suites.map((given) => configuredSuite(project, given));
-  const found = project.plugins.runners.flatMap(({ id: runner }) =>
+  const found = allRunners(project.plugins).flatMap(({ id: runner }) =>
     detected(project, runner)
       .filter(({ root }) => !configured.some((suite) => suite.runner === runner && suite.root === root))
       .map((suite): Suite => ({ id: defaultId(runner, suite.root), runner, ...suite })),
@@ -64,11 +64,22 @@ export const unownedTestFiles = defineQuery("unowned tests", (project) =>
     ),
 );
 
+/** This loads every ecosystem. */
+export function allRunners({ languages, runners }: Plugins): Runner[] {
+  return [...languages.flatMap((language) => language.load().runners), ...runners];
+}
+
+/** Remembered, so that a later run loads no other ecosystem to find a runner. */
+const homeOf = defineQuery("runner's language", ({ plugins }, id: string) =>
+  plugins.languages.findIndex((language) => language.load().runners.some((runner) => runner.id === id)),
+);
+
 export function runnerNamed(project: Project, id: string): Runner {
-  const { runners } = project.plugins;
+  const { plugins } = project;
+  const { runners } = plugins.languages[homeOf(project, id)]?.load() ?? plugins;
   const runner = runners.find((each) => each.id === id);
   if (runner) return runner;
-  const ids = runners.map((each) => each.id);
+  const ids = allRunners(plugins).map((each) => each.id);
   const meant = nearest(id, ids);
   const remedy = meant ? `Did you mean "${meant}"?` : `The runners are ${ids.join(", ")}.`;
   throw new UserError(`the config names an unknown runner, "${id}". ${remedy}`);

@@ -1,5 +1,5 @@
 import type { MessagePort } from "node:worker_threads";
-import type { Language } from "./plugins";
+import type { KnownLanguage } from "./plugins";
 
 /** What a worker is started with. File `index` is `bytes` from `ends[index - 1]` to `ends[index]`. */
 export interface WorkerInput {
@@ -84,16 +84,14 @@ export class Workers {
 }
 
 /** The worker's side. */
-export function extractAhead({ paths, bytes, ends, states, port }: WorkerInput, languages: Language[]): void {
+export function extractAhead({ paths, bytes, ends, states, port }: WorkerInput, languages: KnownLanguage[]): void {
   for (let index = paths.length - 1; index >= 0; index--) {
     if (Atomics.compareExchange(states, index, FREE, TAKEN) !== FREE) continue;
     try {
       const path = paths[index]!;
       const source = Buffer.from(bytes.subarray(ends[index - 1] ?? 0, ends[index]));
-      port.postMessage([
-        index,
-        JSON.stringify(languages.find((language) => language.owns(path))!.extract(path, source)),
-      ]);
+      const { language } = languages.find((each) => each.owns(path))!.load();
+      port.postMessage([index, JSON.stringify(language.extract(path, source))]);
     } finally {
       Atomics.store(states, index, DONE);
       Atomics.notify(states, index);

@@ -1,8 +1,10 @@
 import { describe, expect, test } from "vitest";
 import { analyse } from "../../src/analysis/analyse";
 import { ask } from "../../src/analysis/request";
+import javascript from "../../src/ecosystems/javascript";
 import { HOLE, ROOT } from "../../src/graph/keys";
 import { exportedValue } from "../../src/languages/javascript/constants";
+import { javascriptSources } from "../../src/languages/javascript/sources";
 import { textsOf } from "../../src/linking/value";
 import { PLUGINS } from "../../src/plugins";
 import { Repo } from "../support/repo";
@@ -12,7 +14,6 @@ describe("a framework that claims handlers", () => {
   /** `app.get(url, handler)` answers `request(url)`. */
   const router = {
     id: "router",
-    language: "javascript",
     link(file) {
       for (const call of file.calls) {
         const callee = file.externalOf(call.callee);
@@ -51,7 +52,8 @@ describe("a framework that claims handlers", () => {
   ])("selects for an edit to %s at %s", async ([path, text, expected]) => {
     const repo = Repo.with(files);
     repo.edit(path, text, text.replace(/\w/, "X"));
-    const plugins = { ...PLUGINS, frameworks: [...PLUGINS.frameworks, router] };
+    const load = () => ({ ...javascript(), frameworks: [...javascript().frameworks, router] });
+    const plugins = { ...PLUGINS, languages: [{ ...javascriptSources, load }] };
     const names = await ask(plugins, { cwd: repo.root, base: "HEAD" }, ({ analysis, suites }) =>
       [...suites[0].selected.keys()].map((node) => analysis.graph.symbol(node).name[0]),
     );

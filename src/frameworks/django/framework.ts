@@ -2,30 +2,21 @@ import { folderOf, isWithin, joinPath, nameOf, stemOf } from "../../base/paths";
 import { filesTagged, traitsOf } from "../../graph/facts";
 import { exportsKey, HOLE, loadKey, pathKey, suiteKey, wordKey } from "../../graph/keys";
 import type { Fragment } from "../../graph/model";
+import { CONVENTION } from "../../graph/model";
 import type { Framework } from "../../graph/plugins";
 import { defineQuery, type Project } from "../../graph/project";
 import { suitesOf } from "../../graph/suites";
 import { importTag, URLCONF_TAG } from "../../languages/python/extract/extract";
 import type { PythonFile } from "../../languages/python/file";
-import { PYTHON } from "../../languages/python/resolve/outline";
 import { isTestCode, sitesOf } from "../../languages/python/sites";
+import { PYTHON } from "../../languages/python/sources";
 import { classValueKey, computedAccessKey } from "../../linking/members";
 import { declareMiddleware } from "../../linking/routes";
 import { textsOf } from "../../linking/value";
 import { isPytestSuite } from "../../runners/pytest/settings";
 import { fixtureKey } from "../pytest/keys";
 import { RENDERING } from "../python-web/templates";
-import {
-  ADMIN,
-  ALL_ROWS,
-  ANY_COMMAND,
-  CONVENTION,
-  DJANGO,
-  LIBRARY_ROWS,
-  LIBRARY_VIEW,
-  MIDDLEWARE,
-  SOME_ROW,
-} from "./keys";
+import { ADMIN, ALL_ROWS, ANY_COMMAND, DJANGO, LIBRARY_ROWS, LIBRARY_VIEW, MIDDLEWARE, SOME_ROW } from "./keys";
 import { linkModels } from "./models";
 import { linkSettings } from "./settings";
 import { linkUrls } from "./urls";
@@ -46,7 +37,6 @@ const usesDjango = defineQuery(
 /** Django and Django REST framework: https://docs.djangoproject.com/en/stable/ref/applications/#initialization-process */
 export const django: Framework<PythonFile> = {
   id: "django",
-  language: PYTHON,
   link(file) {
     if (!usesDjango(file.project)) return;
     linkSettings(file);

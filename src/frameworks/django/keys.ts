@@ -1,5 +1,3 @@
-export const CONVENTION = { confidence: 0.9 } as const;
-
 /** What Django sets up by itself. Every suite of a Django project reaches it, and so does every route and command. */
 export const DJANGO = "django";
 /** What a request passes through. */

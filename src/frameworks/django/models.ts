@@ -1,4 +1,5 @@
 import { symbolKey } from "../../graph/keys";
+import { CONVENTION } from "../../graph/model";
 import { type Call, chainOf, type PythonSymbol, type Step, tailOf } from "../../languages/python/facts";
 import { argument, type PythonFile } from "../../languages/python/file";
 import { valueKey } from "../../languages/python/keys";
@@ -6,7 +7,7 @@ import { type ClassInfo, classInfo, definitionOf } from "../../languages/python/
 import { declarationsOf, detach, isMadeBy, keyword, type Site, sitesOf } from "../../languages/python/sites";
 import type { Expr } from "../../linking/expression";
 import { classValueKey, instanceKey } from "../../linking/members";
-import { ALL_ROWS, CONVENTION, DJANGO, LIBRARY_ROWS, rowsKey, SOME_ROW } from "./keys";
+import { ALL_ROWS, DJANGO, LIBRARY_ROWS, rowsKey, SOME_ROW } from "./keys";
 
 const MODEL = /^django\.(contrib\.gis\.)?db\.models\.(base\.)?Model$/;
 const RELATION = /(ForeignKey|OneToOneField|ManyToManyField|GenericRelation|ParentalKey)$/;

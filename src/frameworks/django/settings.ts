@@ -1,5 +1,6 @@
 import { folderOf } from "../../base/paths";
 import { HOLE, loadKey } from "../../graph/keys";
+import { CONVENTION } from "../../graph/model";
 import { defineQuery } from "../../graph/project";
 import { suitesOf } from "../../graph/suites";
 import type { PythonFile } from "../../languages/python/file";
@@ -12,7 +13,7 @@ import { linkRequest, namedUrl } from "../../linking/routes";
 import { textsOf } from "../../linking/value";
 import { isPytestSuite } from "../../runners/pytest/settings";
 import { FOLLOWS_REDIRECTS } from "../python-web/clients";
-import { CONVENTION, DJANGO, MIDDLEWARE } from "./keys";
+import { DJANGO, MIDDLEWARE } from "./keys";
 
 const MARKS = ["INSTALLED_APPS", "ROOT_URLCONF", "DATABASES"];
 

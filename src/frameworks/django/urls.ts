@@ -3,6 +3,7 @@ import { folderOf } from "../../base/paths";
 import { filesTagged } from "../../graph/facts";
 import { fingerprintOf } from "../../graph/fingerprint";
 import { HOLE, loadKey, symbolKey } from "../../graph/keys";
+import { CONVENTION } from "../../graph/model";
 import { defineQuery, type Project } from "../../graph/project";
 import { importTag, MOUNTS_TAG, URLCONF_TAG } from "../../languages/python/extract/extract";
 import { type Call, chainOf, type PythonSymbol, receiverOf, tailOf } from "../../languages/python/facts";
@@ -19,7 +20,7 @@ import { claimList, type ListPlace, type ListSyntax, listRouter, readList } from
 import { addedEndpoint, argumentsOf, claimStatement, handlerId, takeCode, textOf } from "../python-web/registrations";
 import { defineRouters } from "../python-web/routers";
 import { defineRouting, type Item, openFile, type Router } from "../python-web/routing";
-import { ADMIN, CONVENTION, DJANGO, LIBRARY_VIEW, MIDDLEWARE } from "./keys";
+import { ADMIN, DJANGO, LIBRARY_VIEW, MIDDLEWARE } from "./keys";
 
 const PATTERN = /^django\.(urls|conf\.urls)\.(conf\.)?(path|re_path|url)$/;
 const INCLUDE = /^django\.(urls|conf\.urls)\.(conf\.)?include$/;

@@ -1,4 +1,5 @@
 import { HOLE, pathKey } from "../../graph/keys";
+import { CONVENTION } from "../../graph/model";
 import { chainOf, type PythonSymbol, tailOf } from "../../languages/python/facts";
 import type { PythonFile } from "../../languages/python/file";
 import { linkReference } from "../../languages/python/link/references";
@@ -10,7 +11,7 @@ import { linkRequest, namedUrl } from "../../linking/routes";
 import { FOLLOWS_REDIRECTS } from "../python-web/clients";
 import { argumentsOf } from "../python-web/registrations";
 import { RENDERING } from "../python-web/templates";
-import { ADMIN, CONVENTION, DJANGO, LIBRARY_VIEW, MIDDLEWARE } from "./keys";
+import { ADMIN, DJANGO, LIBRARY_VIEW, MIDDLEWARE } from "./keys";
 
 const ADMIN_CLASS = /^django\.contrib\.admin\.|Admin$|Inline$/;
 

@@ -5,7 +5,6 @@ import { defineQuery } from "../../graph/project";
 import { importTag, MOUNTS_TAG } from "../../languages/python/extract/extract";
 import { chainOf, type PythonSymbol, parentOf, tailOf } from "../../languages/python/facts";
 import { argument, type PythonFile } from "../../languages/python/file";
-import { PYTHON } from "../../languages/python/resolve/outline";
 import { declarationsOf, detach, keyword, partsOf, type Site, sitesOf } from "../../languages/python/sites";
 import { claimList, type ListSyntax, listRouter, readList } from "../python-web/lists";
 import {
@@ -40,7 +39,6 @@ const routing = defineRouting({ id: "fastapi", tags: [...TAGS, MOUNTS_TAG], read
 /** FastAPI and Starlette: https://fastapi.tiangolo.com/tutorial/bigger-applications/ */
 export const fastapi: Framework<PythonFile> = {
   id: "fastapi",
-  language: PYTHON,
   link(file) {
     if (!TAGS.some((tag) => filesTagged(file.project, tag).length > 0)) return;
     if (routing.link(file).length > 0) claimControllers(file);

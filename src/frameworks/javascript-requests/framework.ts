@@ -3,10 +3,11 @@ import { HOLE, loadKey } from "../../graph/keys";
 import type { Framework } from "../../graph/plugins";
 import { defineQuery } from "../../graph/project";
 import { suitesOwning } from "../../graph/suites";
-import { type Facts, JAVASCRIPT } from "../../languages/javascript/facts";
+import type { Facts } from "../../languages/javascript/facts";
 import type { JavaScriptFile } from "../../languages/javascript/link/file";
 import { SPACE } from "../../languages/javascript/link/keys";
 import { resolveImport } from "../../languages/javascript/resolve/resolve";
+import { JAVASCRIPT } from "../../languages/javascript/sources";
 import { memberKey } from "../../linking/members";
 import { BROWSER, linkRequest } from "../../linking/routes";
 import { textsOf } from "../../linking/value";
@@ -31,7 +32,6 @@ const ACTIONS =
  */
 export const javascriptRequests: Framework<JavaScriptFile> = {
   id: "javascript-requests",
-  language: JAVASCRIPT.id,
   link(file) {
     const { project, path } = file;
     const isTest = suitesOwning(project, path).length > 0;

@@ -2,7 +2,7 @@ import { unique } from "../../base/collections";
 import { loadKey, runKey, symbolKey } from "../../graph/keys";
 import type { Framework } from "../../graph/plugins";
 import { suitesOwning } from "../../graph/suites";
-import { type Call, JAVASCRIPT, MODULE } from "../../languages/javascript/facts";
+import { type Call, MODULE } from "../../languages/javascript/facts";
 import type { JavaScriptFile } from "../../languages/javascript/link/file";
 import type { Expr } from "../../linking/expression";
 import { declareMiddleware, declareRoute } from "../../linking/routes";
@@ -25,7 +25,6 @@ const INTERNAL = /^(handle|routing|routes|_?router|printRoutes|hasRoute|findRout
  */
 export const javascriptServers: Framework<JavaScriptFile> = {
   id: "javascript-servers",
-  language: JAVASCRIPT.id,
   link(file) {
     if (!hasServers(file.project)) return;
     // The routes of an app that a test file makes for itself are that file's ordinary code.

@@ -1,11 +1,12 @@
 import { factsOf } from "../../graph/facts";
 import { HOLE, symbolKey } from "../../graph/keys";
 import { defineQuery, type Project } from "../../graph/project";
-import { type Facts, JAVASCRIPT, WHOLE, WRITE } from "../../languages/javascript/facts";
+import { type Facts, WHOLE, WRITE } from "../../languages/javascript/facts";
 import { chainOf, externalOf } from "../../languages/javascript/link/externals";
 import { isPart, type JavaScriptFile } from "../../languages/javascript/link/file";
 import { exportTargets, resolveChain, type Target } from "../../languages/javascript/link/targets";
 import { expressionOf } from "../../languages/javascript/outline";
+import { JAVASCRIPT } from "../../languages/javascript/sources";
 import type { Expr } from "../../linking/expression";
 import { textsOf } from "../../linking/value";
 

@@ -1,9 +1,9 @@
 import { joinPath, relativeTo } from "../../base/paths";
 import { fileKey, HOLE, ROOT, runKey } from "../../graph/keys";
 import type { Call } from "../../languages/javascript/facts";
-import { hasSourceExtension } from "../../languages/javascript/files";
 import type { JavaScriptFile } from "../../languages/javascript/link/file";
 import { packageRoot } from "../../languages/javascript/link/patterns";
+import { hasSourceExtension } from "../../languages/javascript/sources";
 import type { Expr } from "../../linking/expression";
 import { BROWSER, declareMiddleware, type Middleware } from "../../linking/routes";
 import { entryOf, textsOf } from "../../linking/value";

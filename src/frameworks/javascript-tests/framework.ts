@@ -1,6 +1,5 @@
 import type { Framework } from "../../graph/plugins";
 import { suitesOwning } from "../../graph/suites";
-import { JAVASCRIPT } from "../../languages/javascript/facts";
 import type { JavaScriptFile } from "../../languages/javascript/link/file";
 import { declareTests } from "./declarations";
 import { linkMocks } from "./mocks";
@@ -8,7 +7,6 @@ import { linkMocks } from "./mocks";
 /** The conventions that Vitest, Jest, node:test, Mocha, Playwright, Bun and Deno share: https://jestjs.io/docs/api */
 export const javascriptTests: Framework<JavaScriptFile> = {
   id: "javascript-tests",
-  language: JAVASCRIPT.id,
   link(file) {
     if (suitesOwning(file.project, file.path).length > 0) declareTests(file);
     linkMocks(file);

@@ -1,9 +1,11 @@
 /** The scripts of a page run in a browser, and not in a test that only renders the page. */
+
 import { joinPath } from "../../base/paths";
 import { languageOf } from "../../graph/facts";
 import { fileKey, HOLE, runKey } from "../../graph/keys";
+import { CONVENTION } from "../../graph/model";
 import { shortName } from "../../languages/php/code";
-import { CONVENTION, isTestCode, link } from "../../languages/php/file";
+import { isTestCode, link } from "../../languages/php/file";
 import { stringsOf } from "../../languages/php/values";
 import { BROWSER } from "../../linking/routes";
 import type { Convention } from "./app";

@@ -1,11 +1,13 @@
 /** What every test that starts the application runs: providers, start-up scripts and migrations. */
+
 import { joinPath, relativeTo } from "../../base/paths";
 import { fileKey, wordKey } from "../../graph/keys";
 import type { Fragment } from "../../graph/model";
+import { CONVENTION } from "../../graph/model";
 import type { Project } from "../../graph/project";
 import { descendsFrom } from "../../languages/php/classes";
 import { shortName } from "../../languages/php/code";
-import { CONVENTION, isTestCode, link, type PhpClass } from "../../languages/php/file";
+import { isTestCode, link, type PhpClass } from "../../languages/php/file";
 import { builtKey, classKey } from "../../languages/php/keys";
 import { mutePath } from "../../languages/php/link/includes";
 import { allMembersKey, classValueKey } from "../../linking/members";

@@ -1,8 +1,10 @@
 /** Laravel calls methods of plain classes, which no interface gives away. */
+
 import { HOLE } from "../../graph/keys";
+import { CONVENTION } from "../../graph/model";
 import type { Lineage, Member } from "../../languages/php/classes";
 import type { Code } from "../../languages/php/code";
-import { CONVENTION, link } from "../../languages/php/file";
+import { link } from "../../languages/php/file";
 import { methodKey } from "../../languages/php/keys";
 import { linkMethodRun } from "../../languages/php/link/targets";
 import { stringsOf } from "../../languages/php/values";

@@ -1,8 +1,10 @@
 /** Bindings, macros and other things that providers register: https://laravel.com/docs/container */
+
 import { HOLE, wordKey } from "../../graph/keys";
+import { CONVENTION } from "../../graph/model";
 import { type Code, classNamedBy, isThis, textOf } from "../../languages/php/code";
 import { findClass } from "../../languages/php/declared";
-import { CONVENTION, link, type PhpFile } from "../../languages/php/file";
+import { link, type PhpFile } from "../../languages/php/file";
 import { kindKey, libraryCallKey, methodKey } from "../../languages/php/keys";
 import { linkAllMembers } from "../../languages/php/link/targets";
 import { classOf } from "../../languages/php/types";

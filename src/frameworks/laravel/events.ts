@@ -1,9 +1,11 @@
 /** Listeners and observers run when an object of their event or model is made: https://laravel.com/docs/events */
+
 import { HOLE } from "../../graph/keys";
+import { CONVENTION } from "../../graph/model";
 import { type Lineage, membersOf } from "../../languages/php/classes";
 import { type Code, parametersOf } from "../../languages/php/code";
 import { findClass } from "../../languages/php/declared";
-import { CONVENTION, isTestCode, type PhpClass, type PhpFile } from "../../languages/php/file";
+import { isTestCode, type PhpClass, type PhpFile } from "../../languages/php/file";
 import { kindKey } from "../../languages/php/keys";
 import { methodRun } from "../../languages/php/link/targets";
 import type { Scope } from "../../languages/php/scope";

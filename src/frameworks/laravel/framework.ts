@@ -1,6 +1,5 @@
 import type { Framework } from "../../graph/plugins";
 import type { PhpFile } from "../../languages/php/file";
-import { PHP } from "../../languages/php/keys";
 import { appOf, type Convention } from "./app";
 import { assets } from "./assets";
 import { boot, linkApps } from "./boot";
@@ -45,7 +44,6 @@ const CONVENTIONS: Convention[] = [
 /** Laravel 8 and later, in applications and in packages: https://laravel.com/docs/lifecycle */
 export const laravel: Framework<PhpFile> = {
   id: "laravel",
-  language: PHP,
   link(file) {
     const app = appOf(file.project, file.path);
     if (!app) return;

@@ -1,7 +1,7 @@
 import { HOLE, loadKey } from "../../graph/keys";
 import type { Framework } from "../../graph/plugins";
 import { suitesOwning } from "../../graph/suites";
-import { type Import, JAVASCRIPT } from "../../languages/javascript/facts";
+import type { Import } from "../../languages/javascript/facts";
 import type { JavaScriptFile } from "../../languages/javascript/link/file";
 import type { Expr } from "../../linking/expression";
 import { BROWSER, linkRequest, linkRouteName, namedUrl } from "../../linking/routes";
@@ -21,7 +21,6 @@ const TAKES_URL =
  */
 export const laravelFrontEnd: Framework<JavaScriptFile> = {
   id: "laravel-front-end",
-  language: JAVASCRIPT.id,
   link(file) {
     const { project, path } = file;
     const roots = appRoots(project);

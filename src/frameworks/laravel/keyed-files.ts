@@ -1,11 +1,13 @@
 /** Config and translation files, in which each key is a symbol: https://laravel.com/docs/configuration */
+
 import { joinPath, relativeTo } from "../../base/paths";
 import { exportsKey, fileKey, HOLE, wordKey } from "../../graph/keys";
 import type { Fragment } from "../../graph/model";
+import { CONVENTION } from "../../graph/model";
 import type { Project } from "../../graph/project";
 import { type Code, classNamedBy, findAll, shortName, textOf } from "../../languages/php/code";
 import { manifestIn } from "../../languages/php/composer";
-import { CONVENTION, guess, isTestCode, link, type PhpFile, type Site } from "../../languages/php/file";
+import { guess, isTestCode, link, type PhpFile, type Site } from "../../languages/php/file";
 import { classKey } from "../../languages/php/keys";
 import { classesNamed } from "../../languages/php/link/targets";
 import type { Scope } from "../../languages/php/scope";

@@ -1,15 +1,9 @@
 /** Aliases, groups and the global stack: https://laravel.com/docs/middleware */
+
 import { HOLE } from "../../graph/keys";
+import { CONVENTION } from "../../graph/model";
 import { argumentOf, type Code, findAll, textOf } from "../../languages/php/code";
-import {
-  CONVENTION,
-  isTestCode,
-  link,
-  type PhpFile,
-  type PhpSymbol,
-  type Site,
-  siteOf,
-} from "../../languages/php/file";
+import { isTestCode, link, type PhpFile, type PhpSymbol, type Site, siteOf } from "../../languages/php/file";
 import { classKey } from "../../languages/php/keys";
 import { classesNamed } from "../../languages/php/link/targets";
 import { stringsOf } from "../../languages/php/values";

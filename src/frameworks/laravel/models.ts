@@ -1,9 +1,11 @@
 /** Eloquent's scopes, accessors, relations and factories: https://laravel.com/docs/eloquent */
+
 import { wordKey } from "../../graph/keys";
+import { CONVENTION } from "../../graph/model";
 import { descendsFrom, type Lineage, lineageOf, type Member, membersOf } from "../../languages/php/classes";
 import { type Code, isThis, shortName } from "../../languages/php/code";
 import { declarationsOf, nearest } from "../../languages/php/declared";
-import { CONVENTION, guess, link, type PhpClass, type PhpFile, type Site } from "../../languages/php/file";
+import { guess, link, type PhpClass, type PhpFile, type Site } from "../../languages/php/file";
 import { builtKey, classKey, ITSELF, kindKey, methodKey, overridesKey, propertyKey } from "../../languages/php/keys";
 import { linkClassValue } from "../../languages/php/link/targets";
 import { type Scope, writesTo } from "../../languages/php/scope";

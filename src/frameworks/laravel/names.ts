@@ -1,7 +1,9 @@
 /** Laravel files things under names. Each kind of name is a family of hubs, with one that stands for all of the kind. */
+
 import { HOLE } from "../../graph/keys";
+import { CONVENTION } from "../../graph/model";
 import { type Code, shortName } from "../../languages/php/code";
-import { CONVENTION, guess, link, type PhpFile, type Site } from "../../languages/php/file";
+import { guess, link, type PhpFile, type Site } from "../../languages/php/file";
 
 export type Family = "middleware" | "ability" | "command" | "component" | "livewire" | "directive" | "parameter";
 

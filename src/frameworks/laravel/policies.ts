@@ -1,9 +1,11 @@
 /** An ability's name leads to the policy method or gate of that name: https://laravel.com/docs/authorization */
+
 import { HOLE } from "../../graph/keys";
+import { CONVENTION } from "../../graph/model";
 import { membersOf } from "../../languages/php/classes";
 import { type Code, classNamedBy, findAll, shortName } from "../../languages/php/code";
 import { classesMatching, declarationsOf, findClass } from "../../languages/php/declared";
-import { CONVENTION, type PhpFile, type Site } from "../../languages/php/file";
+import type { PhpFile, Site } from "../../languages/php/file";
 import { builtKey, type ClassRef, kindKey } from "../../languages/php/keys";
 import { classesNamed, linkAllMembers } from "../../languages/php/link/targets";
 import { soleString, stringsOf } from "../../languages/php/values";

@@ -2,17 +2,12 @@
  * Providers, route files and `bootstrap/app.php` run for every test, but most of what they do is register code for
  * later. Such a statement becomes a symbol of its own, reached by whatever sets it off.
  */
+
 import { derived } from "../../base/collections";
+import { CONVENTION } from "../../graph/model";
 import { descendsFrom, findMember } from "../../languages/php/classes";
 import { type Code, chainOf, childrenOf, walk } from "../../languages/php/code";
-import {
-  CONVENTION,
-  isTestCode,
-  type PhpClass,
-  type PhpFile,
-  type PhpSymbol,
-  type Piece,
-} from "../../languages/php/file";
+import { isTestCode, type PhpClass, type PhpFile, type PhpSymbol, type Piece } from "../../languages/php/file";
 import { classKey } from "../../languages/php/keys";
 import { type Scope, scopeIn } from "../../languages/php/scope";
 import { classOf } from "../../languages/php/types";

@@ -1,8 +1,8 @@
 /** API resources that Laravel finds by their names: https://laravel.com/docs/eloquent-resources */
+import { CONVENTION } from "../../graph/model";
 import { descendsFrom } from "../../languages/php/classes";
 import { shortName } from "../../languages/php/code";
 import { declarationsOf } from "../../languages/php/declared";
-import { CONVENTION } from "../../languages/php/file";
 import { builtKey, classKey, kindKey, methodKey } from "../../languages/php/keys";
 import { classValueKey } from "../../linking/members";
 import type { Convention } from "./app";

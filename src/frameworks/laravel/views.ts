@@ -1,8 +1,10 @@
 /** Views, includes, components and composers: https://laravel.com/docs/blade */
+
 import { HOLE, loadKey, wordKey } from "../../graph/keys";
+import { CONVENTION } from "../../graph/model";
 import { descendsFrom, findMember, lineageOf } from "../../languages/php/classes";
 import { argumentOf, type Code, textOf } from "../../languages/php/code";
-import { CONVENTION, guess, link, type PhpFile, type Site } from "../../languages/php/file";
+import { guess, link, type PhpFile, type Site } from "../../languages/php/file";
 import { classKey, methodKey } from "../../languages/php/keys";
 import { classOf } from "../../languages/php/types";
 import { stringsOf } from "../../languages/php/values";

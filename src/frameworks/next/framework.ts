@@ -7,8 +7,7 @@ import { defineQuery, type Project } from "../../graph/project";
 import { suitesOwning } from "../../graph/suites";
 import { exportedValue } from "../../languages/javascript/constants";
 import { specifiersIn } from "../../languages/javascript/extract/opaque";
-import { type Facts, JAVASCRIPT } from "../../languages/javascript/facts";
-import { hasSourceExtension } from "../../languages/javascript/files";
+import type { Facts } from "../../languages/javascript/facts";
 import type { JavaScriptFile } from "../../languages/javascript/link/file";
 import { keyOf } from "../../languages/javascript/link/references";
 import { exportTargets } from "../../languages/javascript/link/targets";
@@ -16,6 +15,7 @@ import { outlineOf } from "../../languages/javascript/outline";
 import { itemsOf, settingOf, textsIn } from "../../languages/javascript/resolve/config-values";
 import { packageAt } from "../../languages/javascript/resolve/packages";
 import { resolveImport } from "../../languages/javascript/resolve/resolve";
+import { hasSourceExtension, JAVASCRIPT } from "../../languages/javascript/sources";
 import { BROWSER, declareMiddleware, declareRoute, linkRequest } from "../../linking/routes";
 import { isKind } from "../../linking/value";
 import { configAt, firstIn, namesOf } from "../../runners/javascript/configs";
@@ -39,7 +39,6 @@ interface App {
 /** Next.js finds routes by the names of files: https://nextjs.org/docs/app/api-reference/file-conventions */
 export const next: Framework<JavaScriptFile> = {
   id: "next",
-  language: JAVASCRIPT.id,
   link: linkWitness,
   linkProject(project, out) {
     const configured = namesOf("next.config").flatMap((name) => project.named(name).map(folderOf));

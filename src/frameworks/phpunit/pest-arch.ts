@@ -1,9 +1,11 @@
 /** Pest's architecture tests read source files as text: https://pestphp.com/docs/arch-testing */
+
 import { folderOf, foldersAbove, isWithin, nameOf } from "../../base/paths";
 import { HOLE, pathKey, ROOT } from "../../graph/keys";
+import { CONVENTION } from "../../graph/model";
 import { type Code, findAll } from "../../languages/php/code";
 import { classesMatching } from "../../languages/php/declared";
-import { CONVENTION, link, type Site } from "../../languages/php/file";
+import { link, type Site } from "../../languages/php/file";
 import { stringsOf } from "../../languages/php/values";
 
 const EXPECTATION =

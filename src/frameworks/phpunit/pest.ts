@@ -1,10 +1,11 @@
 import { folderOf, foldersAbove, joinPath } from "../../base/paths";
 import { HOLE } from "../../graph/keys";
+import { CONVENTION } from "../../graph/model";
 import type { Framework } from "../../graph/plugins";
 import { suitesOwning } from "../../graph/suites";
 import { argumentOf, type Code, findAll, shortName, statementsOf, textOf } from "../../languages/php/code";
-import { CONVENTION, guess, isTestCode, link, type PhpFile, type PhpSymbol, siteOf } from "../../languages/php/file";
-import { methodKey, PHP } from "../../languages/php/keys";
+import { guess, isTestCode, link, type PhpFile, type PhpSymbol, siteOf } from "../../languages/php/file";
+import { methodKey } from "../../languages/php/keys";
 import { mutePath } from "../../languages/php/link/includes";
 import { type Scope, scopeIn } from "../../languages/php/scope";
 import { stringsOf } from "../../languages/php/values";
@@ -33,7 +34,6 @@ interface Group {
 /** Pest's conventions: https://pestphp.com/docs/writing-tests */
 export const pestConventions: Framework<PhpFile> = {
   id: "pest",
-  language: PHP,
   link(file) {
     const { path, top, facts } = file;
     if (!facts.code.parts!.some((each) => findAll(each, ({ kind }) => kind === "call").length > 0)) return;

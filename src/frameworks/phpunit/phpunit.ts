@@ -1,4 +1,5 @@
 import { symbolKey } from "../../graph/keys";
+import { CONVENTION } from "../../graph/model";
 import type { Framework } from "../../graph/plugins";
 import { defineQuery } from "../../graph/project";
 import { suitesOwning } from "../../graph/suites";
@@ -12,8 +13,8 @@ import {
 } from "../../languages/php/classes";
 import { argumentOf, classNamedBy, shortName, textOf } from "../../languages/php/code";
 import { findClass } from "../../languages/php/declared";
-import { CONVENTION, guess, link, type PhpClass, type PhpFile, type PhpSymbol, siteOf } from "../../languages/php/file";
-import { builtKey, type ClassRef, classKey, EVERY_CLASS, PHP, selfKey } from "../../languages/php/keys";
+import { guess, link, type PhpClass, type PhpFile, type PhpSymbol, siteOf } from "../../languages/php/file";
+import { builtKey, type ClassRef, classKey, EVERY_CLASS, selfKey } from "../../languages/php/keys";
 import { linkMember } from "../../languages/php/link/targets";
 import { instanceKey } from "../../linking/members";
 
@@ -25,7 +26,6 @@ const UNDERSTOOD_BASE = /^(PHPUnit|Mockery|Prophecy|Illuminate|Laravel|Orchestra
 /** PHPUnit's conventions: https://docs.phpunit.de/en/12.5/attributes.html */
 export const phpunitConventions: Framework<PhpFile> = {
   id: "phpunit",
-  language: PHP,
   link(file) {
     if (file.classes.length === 0) return;
     file.protocols.push({

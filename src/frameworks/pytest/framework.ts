@@ -6,7 +6,7 @@ import { chainOf } from "../../languages/python/facts";
 import type { PythonFile } from "../../languages/python/file";
 import { generatedKey, IMPORT_PROBE } from "../../languages/python/keys";
 import { packageAbove } from "../../languages/python/resolve/modules";
-import { outlineOf, PYTHON } from "../../languages/python/resolve/outline";
+import { outlineOf } from "../../languages/python/resolve/outline";
 import { classValueKey } from "../../linking/members";
 import { isPytestSuite, isTestModule, type PytestSuite } from "../../runners/pytest/settings";
 import { type CollectedTest, collectTests, matchesName } from "./collect";
@@ -21,7 +21,6 @@ import { Surroundings } from "./surroundings";
 /** Which tests a file holds and what they are given: https://docs.pytest.org/en/stable/reference/fixtures.html */
 export const pytestConventions: Framework<PythonFile> = {
   id: "pytest",
-  language: PYTHON,
   link(file) {
     linkFixtureNames(file);
     const suite = suitesOwning(file.project, file.path).find(isPytestSuite);

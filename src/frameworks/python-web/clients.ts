@@ -6,8 +6,9 @@ import { importTag, URLCONF_TAG } from "../../languages/python/extract/extract";
 import { type Call, chainOf, type PythonSymbol, tailOf } from "../../languages/python/facts";
 import { argument, type PythonFile } from "../../languages/python/file";
 import { URL_BY_NAME } from "../../languages/python/resolve/constants";
-import { outlineOf, PYTHON } from "../../languages/python/resolve/outline";
+import { outlineOf } from "../../languages/python/resolve/outline";
 import { callIn, isTestCode, keyword, librariesOf, localOf, type Site, sitesOf } from "../../languages/python/sites";
+import { PYTHON } from "../../languages/python/sources";
 import type { Expr } from "../../linking/expression";
 import { BROWSER, linkRequest, linkRouteName, namedUrl, type Request } from "../../linking/routes";
 import { NAME_MARK } from "../../linking/routes/patterns";
@@ -36,7 +37,6 @@ const LISTS_ROUTES =
 /** Test clients, HTTP libraries, browsers and redirects, as requests: https://www.starlette.io/testclient/ */
 export const pythonClients: Framework<PythonFile> = {
   id: "python clients",
-  language: PYTHON,
   link(file) {
     if (!mayHaveRoutes(file.project)) return;
     for (const site of sitesOf(file)) if (!site.isDecorator) linkSite(file, site);

@@ -1,7 +1,7 @@
 import { HOLE } from "../../graph/keys";
 import type { Fragment } from "../../graph/model";
 import { defineQuery, type Project } from "../../graph/project";
-import { PYTHON } from "../../languages/python/resolve/outline";
+import { PYTHON } from "../../languages/python/sources";
 import { anyMemberKey } from "../../linking/members";
 import { linkRequest, linkRouteName, namedUrl } from "../../linking/routes";
 

@@ -5,9 +5,10 @@ import { type Dialect, Evaluator } from "../../linking/evaluate";
 import type { Expr } from "../../linking/expression";
 import { either, isKind, rooted, type Value } from "../../linking/value";
 import { callBuiltin, callMethod, memberOf } from "./builtins";
-import { type Chain, type Facts, IMPORT_META, JAVASCRIPT, MODULE, OWN_EXPORTS, WHOLE } from "./facts";
+import { type Chain, type Facts, IMPORT_META, MODULE, OWN_EXPORTS, WHOLE } from "./facts";
 import { expressionOf, outlineOf } from "./outline";
 import { resolveUnaliased } from "./resolve/resolve";
+import { JAVASCRIPT } from "./sources";
 
 export interface Surroundings {
   /** The repository files that a specifier may mean. */

@@ -1,8 +1,6 @@
 import type { Fingerprint } from "../../graph/fingerprint";
 import type { Expr } from "../../linking/expression";
 
-export const JAVASCRIPT = { id: "javascript" };
-
 /**
  * What a piece of code does with a value.
  * - `kept`: stores or returns it, or mentions it in a function that is itself only kept.

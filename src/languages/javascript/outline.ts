@@ -2,7 +2,8 @@ import { derived } from "../../base/collections";
 import { factsOf } from "../../graph/facts";
 import { defineQuery, type Project } from "../../graph/project";
 import type { Expr } from "../../linking/expression";
-import { type Binding, type Chain, type Facts, JAVASCRIPT } from "./facts";
+import type { Binding, Chain, Facts } from "./facts";
+import { JAVASCRIPT } from "./sources";
 
 /** What other files can know about a module. It has no lines and no fingerprints, so editing a body leaves it as it is. */
 export interface Outline extends Pick<Facts, "stars" | "format"> {

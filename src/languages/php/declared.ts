@@ -1,19 +1,17 @@
 /** Where the repository declares a class, a function or a constant. */
+
 import { addTo, derived } from "../../base/collections";
-import { extensionOf, folderOf, foldersAbove, isWithin, stemOf } from "../../base/paths";
+import { folderOf, foldersAbove, isWithin, stemOf } from "../../base/paths";
 import { escapeRegExp } from "../../base/text";
 import { factsOf } from "../../graph/facts";
 import { HOLE } from "../../graph/keys";
 import { defineQuery, type Project } from "../../graph/project";
 import { findAll, type PhpFacts, shortName, textOf } from "./code";
-import { type ClassRef, PHP } from "./keys";
-
-export function isPhp(path: string): boolean {
-  return [".php", ".phtml", ".inc"].includes(extensionOf(path));
-}
+import type { ClassRef } from "./keys";
+import { isPhp, PHP } from "./sources";
 
 export function phpFacts(project: Project, path: string): PhpFacts | undefined {
-  return factsOf<PhpFacts>(project, { id: PHP }, path);
+  return factsOf<PhpFacts>(project, PHP, path);
 }
 
 export const phpFiles = defineQuery("php files", (project) => project.under("").filter(isPhp));

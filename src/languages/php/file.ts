@@ -128,8 +128,6 @@ export function firstLineOf(code: Code): number {
   return code.kind === "method" || code.kind === "property" ? Math.min(code.line, firstLineOf(code.on!)) : code.line;
 }
 
-export const CONVENTION = { confidence: 0.9 } as const;
-
 export function link({ file, symbol, line }: Site, to: string, kind: string, options?: EdgeOptions): void {
   file.edge(symbol.key, to, kind, line, options);
 }

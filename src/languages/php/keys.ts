@@ -1,5 +1,6 @@
 import { symbolKey } from "../../graph/keys";
 import { memberKey } from "../../linking/members";
+import { PHP } from "./sources";
 
 /**
  * A class is reached in steps, each of which includes the one before:
@@ -11,7 +12,6 @@ import { memberKey } from "../../linking/members";
  * | `builtKey`      | an object is made for one known call  | its constructor, properties and implicit methods  |
  * | `classValueKey` | the class or an object may go anywhere | its methods, for calls that are matched by name  |
  */
-export const PHP = "php";
 
 export interface ClassRef {
   name: string;

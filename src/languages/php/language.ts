@@ -1,21 +1,20 @@
 import { fingerprintOf } from "../../graph/fingerprint";
 import { wordKey } from "../../graph/keys";
+import { CONVENTION } from "../../graph/model";
 import type { Language } from "../../graph/plugins";
 import type { PhpFacts } from "./code";
-import { isPhp } from "./declared";
 import { extractPhp } from "./extract";
 import { phpFaultSites } from "./faults";
-import { CONVENTION, isTestCode, PhpFile } from "./file";
-import { EVERY_INCLUDE, PHP } from "./keys";
+import { isTestCode, PhpFile } from "./file";
+import { EVERY_INCLUDE } from "./keys";
 import { linkPhpClass } from "./link/class";
 import { linkSymbol } from "./link/references";
 import { printOf } from "./print";
+import { PHP } from "./sources";
 
 /** PHP 7.4 to 8.5, and Blade templates. */
 export const php: Language<PhpFacts, PhpFile> = {
   id: PHP,
-  owns: isPhp,
-  ownsScript: (_path, text) => /^(#![^\n]*\bphp[\d.]*\s|<\?php\s)/.test(text),
   extract: extractPhp,
   faultSites: phpFaultSites,
   open: (project, path, facts, out) => new PhpFile(project, path, facts, out),

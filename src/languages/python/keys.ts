@@ -1,7 +1,7 @@
 import { symbolKey } from "../../graph/keys";
 import { classValueKey, memberKey } from "../../linking/members";
 import type { SymbolTarget } from "./resolve/names";
-import { PYTHON } from "./resolve/outline";
+import { PYTHON } from "./sources";
 
 export function attributeKey(name: string): string {
   return memberKey(PYTHON, name);

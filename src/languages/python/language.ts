@@ -5,13 +5,11 @@ import type { PythonFacts } from "./facts";
 import { pythonFaultSites } from "./faults";
 import { PythonFile } from "./file";
 import { linkPython } from "./link/link";
-import { PYTHON } from "./resolve/outline";
+import { PYTHON } from "./sources";
 
 /** Python 3.8 to 3.14: https://docs.python.org/3/reference/ */
 export const python: Language<PythonFacts, PythonFile> = {
   id: PYTHON,
-  owns: (path) => path.endsWith(".py") || path.endsWith(".pyw"),
-  ownsScript: (_, text) => /^#!.*\b(python|pypy|uv run)|^(import [\w.]+|from [\w.]+ import [\w, ]+)\r?\n/.test(text),
   extract: extractPython,
   open: (project, path, facts, out) => new PythonFile(project, path, facts, out),
   link: linkPython,

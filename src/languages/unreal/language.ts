@@ -7,8 +7,9 @@ import type { Language } from "../../graph/plugins";
 import type { Project } from "../../graph/project";
 import { isRulesFile, moduleNameOf } from "./layout";
 import type { Module } from "./module";
-import { moduleAt, moduleOfTest, modulesAround, nestedRules, UNREAL } from "./modules";
+import { moduleAt, moduleOfTest, modulesAround, nestedRules } from "./modules";
 import { type RulesFile, readRules } from "./rules/classes";
+import { UNREAL } from "./sources";
 
 interface OpenRules {
   project: Project;
@@ -26,8 +27,7 @@ function moduleKey(name: string): string {
 
 /** Unreal's rules files. A module is the load node of its rules file, and claims the files in its folder. */
 export const unrealRules: Language<RulesFile, OpenRules> = {
-  ...UNREAL,
-  owns: isRulesFile,
+  id: UNREAL,
   extract(path, bytes) {
     const facts = readRules(decodeText(bytes), moduleNameOf(path));
     return { facts, ...(facts.problem && { problem: facts.problem }) };

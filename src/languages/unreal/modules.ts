@@ -1,4 +1,5 @@
 /** The modules of a snapshot. Only rules files are read: a C++ file is known by its path. */
+
 import { derived, groupBy } from "../../base/collections";
 import { folderOf, foldersAbove, stemOf } from "../../base/paths";
 import { factsOf } from "../../graph/facts";
@@ -7,8 +8,7 @@ import { isBuildFile, isCompiled, isDescriptor, isInfrastructure, isRulesFile, i
 import { type Module, moduleOf } from "./module";
 import { type RulesFile, readRules } from "./rules/classes";
 import { type ClassLookup, classesNamed, indexClasses, lookupNames } from "./rules/lookup";
-
-export const UNREAL = { id: "unreal" };
+import { UNREAL } from "./sources";
 
 /** The descriptors, and the C# files: rules, targets and what they may share. */
 export const buildFiles = defineQuery("unreal build files", (project) => project.under("").filter(isBuildFile));

@@ -4,7 +4,7 @@ import { factsOf } from "../../graph/facts";
 import { ROOT } from "../../graph/keys";
 import { defineQuery, type Project } from "../../graph/project";
 import { calledValue } from "../../languages/javascript/constants";
-import { type Facts, JAVASCRIPT } from "../../languages/javascript/facts";
+import type { Facts } from "../../languages/javascript/facts";
 import {
   isPartlyUnknown,
   pathIn,
@@ -16,6 +16,7 @@ import { isRunnable, moduleFiles } from "../../languages/javascript/resolve/file
 import { foldersFrom, jsonAt, localPackages, packageAt } from "../../languages/javascript/resolve/packages";
 import { resolveUnaliased } from "../../languages/javascript/resolve/resolve";
 import { tsconfigsIn } from "../../languages/javascript/resolve/tsconfig";
+import { JAVASCRIPT } from "../../languages/javascript/sources";
 import type { Value } from "../../linking/value";
 import { MANIFEST_NAMES } from "./manifests";
 import { specifiersOf } from "./specifiers";

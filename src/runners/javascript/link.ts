@@ -2,12 +2,11 @@ import { folderOf, joinPath, nameOf } from "../../base/paths";
 import { languageOf } from "../../graph/facts";
 import { exportsKey, fileKey, loadKey, runKey, suiteKey, testsKey } from "../../graph/keys";
 import type { Fragment } from "../../graph/model";
+import { CONVENTION } from "../../graph/model";
 import type { Suite } from "../../graph/plugins";
 import type { Project } from "../../graph/project";
 import { isInGroup } from "./groups";
 import type { JavaScriptSettings } from "./settings";
-
-const CONVENTION = { confidence: 0.9 } as const;
 
 /** Every test reaches the setup files of its own project, and the tests of the projects that run before it. */
 export function linkSuite(project: Project, suite: Suite<JavaScriptSettings>, out: Fragment): void {

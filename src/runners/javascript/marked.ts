@@ -1,7 +1,8 @@
 import { factsOf, traitsOf } from "../../graph/facts";
 import { defineQuery, type Project } from "../../graph/project";
-import { type Facts, JAVASCRIPT } from "../../languages/javascript/facts";
+import type { Facts } from "../../languages/javascript/facts";
 import { MARKERS } from "../../languages/javascript/markers";
+import { JAVASCRIPT } from "../../languages/javascript/sources";
 import { dottedName } from "../../linking/expression";
 import { specifiersOf } from "./specifiers";
 

@@ -1,6 +1,6 @@
 import { defineQuery } from "../../graph/project";
-import { JAVASCRIPT } from "../../languages/javascript/facts";
 import { isTooling } from "../../languages/javascript/markers";
+import { JAVASCRIPT } from "../../languages/javascript/sources";
 import { type Tooling, usesTooling } from "../tooling";
 
 /** The settings that linters and formatters keep in files of their own. */
@@ -8,7 +8,7 @@ export const TOOL_CONFIG =
   /^(\.(eslint|prettier|stylelint|markdownlint|commitlint|oxlint|oxfmt)(rc|ignore)?(\.[\w.]+)?|(eslint|prettier|stylelint|commitlint|knip|cspell)\.config\.\w+|(biome|knip|cspell|typedoc)\.jsonc?)$/;
 
 const TOOLING: Tooling = {
-  language: JAVASCRIPT.id,
+  language: JAVASCRIPT,
   isTool: (name) => isTooling(/^(npm:)?((@[^/]*\/)?[^/@]*)/.exec(name)![2]!),
   importsIn: (text) =>
     [...text.matchAll(/\b(?:from|import|require|resolve)[\s(]{0,80}["'`]([^"'`\s]+)/g)].map(([, name]) => name!),

@@ -1,4 +1,4 @@
-import { PYTHON } from "../../languages/python/resolve/outline";
+import { PYTHON } from "../../languages/python/sources";
 import type { Tooling } from "../tooling";
 
 /** Programs that check, format or publish code, and that other packages do not build on. */

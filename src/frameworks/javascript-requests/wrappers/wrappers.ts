@@ -3,13 +3,15 @@
  *
  *     export const api = (path, options) => fetch(`${BASE}${path}`, options);
  */
+
 import { factsOf } from "../../../graph/facts";
 import { defineQuery, type Project } from "../../../graph/project";
-import { type Call, type Facts, JAVASCRIPT } from "../../../languages/javascript/facts";
+import type { Call, Facts } from "../../../languages/javascript/facts";
 import { isJavaScript } from "../../../languages/javascript/files";
 import { chainOf } from "../../../languages/javascript/link/externals";
 import { JavaScriptFile } from "../../../languages/javascript/link/file";
 import type { SymbolTarget, Target } from "../../../languages/javascript/link/targets";
+import { JAVASCRIPT } from "../../../languages/javascript/sources";
 import type { Expr } from "../../../linking/expression";
 import type { Request } from "../../../linking/routes";
 import { readUrl } from "../../../linking/routes/patterns";

@@ -1,8 +1,9 @@
 import { HOLE } from "../../../graph/keys";
 import type { Fragment } from "../../../graph/model";
+import { CONVENTION } from "../../../graph/model";
 import type { Project } from "../../../graph/project";
 import { argumentOf, type Code, shortName } from "../../../languages/php/code";
-import { CONVENTION, isTestCode, link, plainSite, type Site } from "../../../languages/php/file";
+import { isTestCode, link, plainSite, type Site } from "../../../languages/php/file";
 import { typeOf } from "../../../languages/php/types";
 import { evaluate, stringsOf } from "../../../languages/php/values";
 import { linkRequest, linkRouteName } from "../../../linking/routes";

@@ -1,16 +1,16 @@
-import { JAVASCRIPT } from "../facts";
+import { JAVASCRIPT } from "../sources";
 
 /** Keeps JavaScript's member names apart from those of other languages. */
 export const SPACE = "js";
 
 /** Leads to every export with this name, for a name that no scope declares. */
 export function globalKey(name: string): string {
-  return `${JAVASCRIPT.id} global ${name}`;
+  return `${JAVASCRIPT} global ${name}`;
 }
 
 /** Leads to the files in `__mocks__` folders that stand in for a package. */
 export function packageMockKey(specifier: string): string {
-  return `${JAVASCRIPT.id} mock ${specifier.replace(/^node:/, "")}`;
+  return `${JAVASCRIPT} mock ${specifier.replace(/^node:/, "")}`;
 }
 
 /** All that the type checker reads of a file, and of the files that it imports. */
@@ -24,4 +24,4 @@ export function annotationsKey(path: string): string {
 }
 
 /** Leads to the declaration files that no import needs to name. */
-export const AMBIENT_TYPES = `${JAVASCRIPT.id} ambient types`;
+export const AMBIENT_TYPES = `${JAVASCRIPT} ambient types`;

@@ -2,9 +2,9 @@ import { matchesGlob } from "../../../base/globs";
 import { folderOf, joinPath, relativeTo } from "../../../base/paths";
 import { HOLE, ROOT } from "../../../graph/keys";
 import { defineQuery, type Project } from "../../../graph/project";
-import { hasSourceExtension } from "../files";
 import { packageAt, packagesAround } from "../resolve/packages";
 import { resolveImport } from "../resolve/resolve";
+import { hasSourceExtension } from "../sources";
 
 /** A specifier that means, from a file, what an evaluated path or specifier does. */
 export function specifierOf(from: string, text: string): string {

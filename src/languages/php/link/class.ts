@@ -1,7 +1,8 @@
 import { loadKey, wordKey } from "../../../graph/keys";
+import { CONVENTION } from "../../../graph/model";
 import { allMembersKey, classValueKey, computedAccessKey, instanceKey, linkClass } from "../../../linking/members";
 import { isAbstract, type Member, membersOf } from "../classes";
-import { CONVENTION, isTestCode, type PhpClass, type PhpFile } from "../file";
+import { isTestCode, type PhpClass, type PhpFile } from "../file";
 import {
   builtKey,
   type ClassRef,
@@ -11,9 +12,9 @@ import {
   kindKey,
   methodKey,
   overridesKey,
-  PHP,
   selfKey,
 } from "../keys";
+import { PHP } from "../sources";
 import { implicitnessOf } from "./implicit";
 
 /** Declares a class's symbol, and links the steps by which it is reached (see `keys.ts`). */

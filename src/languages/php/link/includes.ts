@@ -3,10 +3,11 @@ import { exportsKey, HOLE, loadKey, ROOT } from "../../../graph/keys";
 import { defineQuery } from "../../../graph/project";
 import { joinPaths, textsOf } from "../../../linking/value";
 import { type Code, walk } from "../code";
-import { holePattern, isPhp, phpFiles } from "../declared";
+import { holePattern, phpFiles } from "../declared";
 import { guess, link, type Site } from "../file";
 import { EVERY_INCLUDE } from "../keys";
 import type { Scope } from "../scope";
+import { isPhp } from "../sources";
 import { evaluate } from "../values";
 import { linkText } from "./strings";
 

@@ -1,4 +1,5 @@
 /** Links what a symbol's code refers to. */
+
 import { HOLE, loadKey, symbolKey } from "../../../graph/keys";
 import { computedAccessKey } from "../../../linking/members";
 import { linkProcess, wordsOf } from "../../../linking/processes";
@@ -7,8 +8,9 @@ import { findMember, lineageOf, methodsMatching } from "../classes";
 import { type Code, childrenOf, classNamedBy, isThis, textOf } from "../code";
 import { findGlobals } from "../declared";
 import { guess, isTestCode, link, type PhpFile, type PhpSymbol, plainSite, type Site } from "../file";
-import { classKey, libraryCallKey, methodKey, PHP, propertyKey, selfKey } from "../keys";
+import { classKey, libraryCallKey, methodKey, propertyKey, selfKey } from "../keys";
 import { type Scope, scopeIn } from "../scope";
+import { PHP } from "../sources";
 import { classNameIn, classOf } from "../types";
 import { evaluate } from "../values";
 import { linkInclude } from "./includes";

@@ -1,12 +1,14 @@
 /** Strings are references: to classes, to functions, to files, and to whatever a framework files under a name. */
+
 import { ANY_CHANGE, HOLE, pathKey, ROOT, runKey, wordKey } from "../../../graph/keys";
+import { CONVENTION } from "../../../graph/model";
 import { classValueKey } from "../../../linking/members";
 import { BROWSER } from "../../../linking/routes";
 import { isPathLike, linkString, sourcesNamed } from "../../../linking/strings";
 import { joinPaths, textsOf } from "../../../linking/value";
 import { type Code, walk } from "../code";
 import { classesMatching, declarationsOf } from "../declared";
-import { CONVENTION, guess, link, plainSite, type Site } from "../file";
+import { guess, link, plainSite, type Site } from "../file";
 import { classKey, methodKey, propertyKey } from "../keys";
 import { evaluate } from "../values";
 import { linkAllMembers, linkClassValue, linkMethodRun } from "./targets";

@@ -1,8 +1,9 @@
 /** Edges to classes and their members, for the language and for frameworks. */
+import { CONVENTION } from "../../../graph/model";
 import { allMembersKey, classValueKey, instanceKey } from "../../../linking/members";
 import { findMember } from "../classes";
 import { declarationsOf, findClass, nearest } from "../declared";
-import { CONVENTION, link, type PhpFile, type Site } from "../file";
+import { link, type PhpFile, type Site } from "../file";
 import { builtKey, type ClassRef, classKey, ITSELF, kindKey, methodKey, overridesKey, selfKey } from "../keys";
 
 /** The classes that a name may mean. One that nothing declares may be an alias of any class with that short name. */

@@ -7,7 +7,7 @@ import { type Call, chainOf, type PythonSymbol, tailOf } from "../facts";
 import { argument } from "../file";
 import { ANY_IMPORT, ANY_SUBCLASS, attributeKey, ENTRY_POINTS, subclassesKey, topLevelKey } from "../keys";
 import { findModule } from "../resolve/modules";
-import { PYTHON } from "../resolve/outline";
+import { PYTHON } from "../sources";
 import { linkDocstringRun, linkTextRun } from "./doctests";
 import { READS_ANY_MEMBER, STARTS_PROCESS } from "./known";
 import { linkLookup, linkModuleLookup, ownClass } from "./lookups";

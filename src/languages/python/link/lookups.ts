@@ -12,7 +12,8 @@ import type { PythonFile } from "../file";
 import { attributeKey, lookupKey } from "../keys";
 import { evaluate } from "../resolve/constants";
 import { namesOf, resolve } from "../resolve/names";
-import { PYTHON, pythonFacts } from "../resolve/outline";
+import { pythonFacts } from "../resolve/outline";
+import { PYTHON } from "../sources";
 import { linkReference, linkResolution, type Place } from "./references";
 
 /** A shorter fixed part, such as `_`, fits too many names to account for any. */

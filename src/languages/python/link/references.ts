@@ -12,8 +12,9 @@ import { classInfo, memberOf } from "../resolve/classes";
 import { constantOf } from "../resolve/constants";
 import { findModule, type ModuleTarget } from "../resolve/modules";
 import { type MissingTarget, type Resolution, resolve, type SymbolTarget } from "../resolve/names";
-import { outlineOf, PYTHON } from "../resolve/outline";
+import { outlineOf } from "../resolve/outline";
 import { BUILTINS } from "../resolve/standard";
+import { PYTHON } from "../sources";
 
 /** The code that is being linked: the node that it belongs to, and the line. */
 export interface Place {

@@ -5,7 +5,7 @@ import { computedAccessKey } from "../../../linking/members";
 import { linkString } from "../../../linking/strings";
 import { attributeKey } from "../keys";
 import { findModule } from "../resolve/modules";
-import { PYTHON } from "../resolve/outline";
+import { PYTHON } from "../sources";
 import { linkResolution, type Place } from "./references";
 
 const DOTTED = /^[\p{L}_][\p{L}\p{N}_]*([.:][\p{L}_][\p{L}\p{N}_]*)+$/u;

@@ -8,7 +8,7 @@ import { usesOfCode } from "../extract/extract";
 import type { Call, Chain, PythonSymbol, Step, Use, Uses } from "../facts";
 import type { PythonFile } from "../file";
 import { attributeKey } from "../keys";
-import { PYTHON } from "../resolve/outline";
+import { PYTHON } from "../sources";
 import { linkDynamicCall } from "./calls";
 import { linkImport, linkReference, type Place } from "./references";
 import { linkText } from "./strings";

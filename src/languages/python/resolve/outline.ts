@@ -10,11 +10,10 @@ import {
   parentOf,
   type RecordShape,
 } from "../facts";
-
-export const PYTHON = "python";
+import { PYTHON } from "../sources";
 
 export function pythonFacts(project: Project, path: string): PythonFacts | undefined {
-  return factsOf<PythonFacts>(project, { id: PYTHON }, path);
+  return factsOf<PythonFacts>(project, PYTHON, path);
 }
 
 export const symbolsByName = derived(

@@ -1,0 +1,22 @@
+import { alembic } from "../frameworks/alembic";
+import { celery } from "../frameworks/celery";
+import { click } from "../frameworks/click";
+import { django } from "../frameworks/django/framework";
+import { fastapi } from "../frameworks/fastapi/framework";
+import { flask } from "../frameworks/flask";
+import { pytestConventions } from "../frameworks/pytest/framework";
+import { pythonClients } from "../frameworks/python-web/clients";
+import type { Ecosystem } from "../graph/plugins";
+import type { PythonFacts } from "../languages/python/facts";
+import type { PythonFile } from "../languages/python/file";
+import { python } from "../languages/python/language";
+import { djangoRunner } from "../runners/django/runner";
+import { pytest } from "../runners/pytest/runner";
+
+const ecosystem: Ecosystem<PythonFacts, PythonFile> = {
+  language: python,
+  frameworks: [pytestConventions, pythonClients, fastapi, flask, django, click, celery, alembic],
+  runners: [pytest, djangoRunner],
+};
+
+export default (): Ecosystem => ecosystem;

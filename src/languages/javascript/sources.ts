@@ -1,0 +1,19 @@
+import type { Sources } from "../../graph/plugins";
+
+export const JAVASCRIPT = "javascript";
+
+/** Dialects that compile to JavaScript and have no parser here. */
+export function isUnparsed(path: string): boolean {
+  return /\.(mdx|coffee|g[jt]s|marko|riot)$/.test(path);
+}
+
+export function hasSourceExtension(path: string): boolean {
+  return /\.([cm]?[jt]s|[jt]sx|vue|svelte|astro)$/.test(path) || isUnparsed(path);
+}
+
+export const javascriptSources: Sources = {
+  id: JAVASCRIPT,
+  owns: hasSourceExtension,
+  ownsScript: (_path, text) => /^#!.*\b(node|nodejs|tsx|ts-node|bun|deno|zx)\b/.test(text),
+  consults: (path) => /(^|\/)(package|[jt]sconfig[^/]*)\.json$/.test(path),
+};
