@@ -1,9 +1,10 @@
 // Bundles the command and the library into dist/. With --types, also writes what a package needs.
 import { createHash } from "node:crypto";
-import { mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { bundle } from "./bundles.mjs";
 import { writeLicences, writeTypes } from "./publishable.mjs";
 
 const root = join(dirname(fileURLToPath(import.meta.url)), "..");
@@ -17,41 +18,7 @@ function sourceHash() {
   return hash.digest("hex").slice(0, 16);
 }
 
-/** Bundles that are read only when a dynamic import asks for them. Each has its own copy of the modules that it uses. */
-const lazyBundles = { main: "src/cli/main.ts", mcp: "src/integrations/mcp/server.ts" };
-
-const loadLazily = {
-  name: "lazy-bundles",
-  setup({ onResolve }) {
-    onResolve({ filter: /^\./ }, ({ kind, path, resolveDir }) => {
-      const file = join(resolveDir, `${path}.ts`);
-      const name = Object.keys(lazyBundles).find((each) => join(root, lazyBundles[each]) === file);
-      return kind === "dynamic-import" && name ? { path: `./${name}.cjs`, external: true } : undefined;
-    });
-  },
-};
-
-const { outputFiles, metafile } = await build({
-  metafile: process.argv.includes("--types"),
-  absWorkingDir: root,
-  entryPoints: { whichtests: "src/cli/entry.ts", index: "src/index.ts", worker: "src/worker.ts", ...lazyBundles },
-  plugins: [loadLazily],
-  // A real `import()` would start Node's ES module loader.
-  supported: { "dynamic-import": false },
-  outdir: "dist",
-  outExtension: { ".js": ".cjs" },
-  bundle: true,
-  platform: "node",
-  // CommonJS starts about 6 ms sooner than an ES module.
-  format: "cjs",
-  target: "node20.19",
-  external: Object.keys(manifest.dependencies),
-  loader: { ".py": "text", ".embedded.cjs": "text", ".embedded.mjs": "text" },
-  minifyWhitespace: true,
-  minifySyntax: true,
-  define: { WHICHTESTS_BUILD: JSON.stringify(sourceHash()) },
-  write: false,
-});
+const { files, inputs } = await bundle(root, sourceHash());
 
 const page = await build({
   absWorkingDir: root,
@@ -78,8 +45,9 @@ export default library;
 `,
 };
 
+const outputs = [...files, ...page.outputFiles, forImport];
 mkdirSync(join(root, "dist"), { recursive: true });
-for (const { path, text } of [...outputFiles, ...page.outputFiles, forImport]) {
+for (const { path, text } of outputs) {
   const isCommand = path.endsWith("whichtests.cjs");
   // Renamed into place, because a test run may be using the last build.
   const draft = `${path}.${process.pid}`;
@@ -88,7 +56,12 @@ for (const { path, text } of [...outputFiles, ...page.outputFiles, forImport]) {
   renameSync(draft, path);
 }
 
+for (const name of readdirSync(join(root, "dist")).filter((each) => each.endsWith(".cjs"))) {
+  const file = join(root, "dist", name);
+  if (!outputs.some(({ path }) => path === file)) rmSync(file, { force: true });
+}
+
 if (process.argv.includes("--types")) {
   writeTypes(root);
-  writeLicences(root, Object.keys(metafile.inputs));
+  writeLicences(root, inputs);
 }

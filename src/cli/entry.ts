@@ -17,5 +17,5 @@ if (argv.length === 1 && argv[0] === "guard") {
 
 async function loadMain(): Promise<typeof import("./main")> {
   const { requireCompiled } = await import("./compiled");
-  return requireCompiled(`${__dirname}/main.cjs`);
+  return requireCompiled("./main.cjs") as typeof import("./main");
 }

@@ -8,10 +8,11 @@ import { printable } from "../report/style";
 import { Arguments, type Command } from "./command";
 import { helpFor, overview } from "./help";
 import { note, print } from "./output";
+import { select } from "./select";
 
-/** Each command's code is set up only when it is used. */
+/** The other commands' code is read only when it is used. */
 const COMMANDS: Record<string, () => Promise<Command>> = {
-  select: async () => (await import("./select")).select,
+  select: async () => select,
   run: async () => (await import("./run")).run,
   changes: async () => (await import("./changes")).changes,
   why: async () => (await import("./why")).why,

@@ -50,8 +50,10 @@ test("damaged bytecode changes no answer", () => {
   repo.env.XDG_CACHE_HOME = scratchFolder();
   repo.select();
   const folder = `${repo.env.XDG_CACHE_HOME}/whichtests`;
-  const file = `${folder}/${readdirSync(folder)[0]}`;
-  writeFileSync(file, readFileSync(file).fill(7, 1000, 9000));
+  for (const name of readdirSync(folder)) {
+    const bytes = readFileSync(`${folder}/${name}`);
+    writeFileSync(`${folder}/${name}`, bytes.fill(7, bytes.length >> 2, bytes.length >> 1));
+  }
   expect(repo.selected()).toEqual(NET_TESTS);
 });
 

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
@@ -83,6 +83,8 @@ test("a bad question gets an error, and the next answer sees new edits", async (
 });
 
 test("only `mcp` reads the server's bundle", () => {
-  const mentions = (name) => readFileSync(join(COMMAND, "..", name), "utf8").includes("notifications/initialized");
-  expect(["whichtests.cjs", "main.cjs", "index.cjs", "mcp.cjs"].filter(mentions)).toEqual(["mcp.cjs"]);
+  const folder = join(COMMAND, "..");
+  const mentions = (name) =>
+    name.endsWith(".cjs") && readFileSync(join(folder, name), "utf8").includes("notifications/initialized");
+  expect(readdirSync(folder).filter(mentions)).toEqual([expect.stringMatching(/^server-/)]);
 });

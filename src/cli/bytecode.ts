@@ -1,0 +1,87 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import type { Script } from "node:vm";
+import { crc32 } from "node:zlib";
+
+declare const WHICHTESTS_BUILD: string;
+
+/** What V8 has compiled of one bundle. It compiles a function on its first call, so each run may add to it. */
+export interface Bytecode {
+  bytes: Buffer;
+  /** How many more runs write it again. */
+  rewrites: number;
+}
+
+/** A run this long has indexed a repository, and so has compiled more of the code than the runs before it. */
+const THOROUGH_MS = 1000;
+/** The runs that follow a first or a thorough one use an index, which that one did not. */
+const REWRITES = 2;
+/** After the bytecode come the number of rewrites and a checksum. */
+const TRAILER = 5;
+
+const FOLDER = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "whichtests");
+/** One set of files for each installation and Node, so that upgrades replace it rather than pile up. */
+const PREFIX = `bytecode-${crc32(`${__dirname}/main.cjs ${process.execPath}`).toString(16)}`;
+
+const running: { name: string; script: Script; stored: Bytecode | undefined }[] = [];
+
+export function readBytecode(name: string): Bytecode | undefined {
+  try {
+    const file = readFileSync(fileOf(name));
+    if (file.readUInt32LE(file.length - 4) !== checksumOf(file)) return undefined;
+    return { bytes: file.subarray(0, -TRAILER), rewrites: file.at(-TRAILER)! };
+  } catch {
+    return undefined;
+  }
+}
+
+/** Stores a script's bytecode when the process ends, if that is likely to add to what is stored. */
+export function keepBytecode(name: string, script: Script, stored: Bytecode | undefined): void {
+  if (running.push({ name, script, stored }) === 1) process.once("exit", writeAll);
+}
+
+function writeAll(): void {
+  const isThorough = process.cpuUsage().user > THOROUGH_MS * 1000;
+  const due = running.filter(({ stored }) => isThorough || stored?.rewrites !== 0);
+  if (due.length === 0) return;
+  try {
+    mkdirSync(FOLDER, { recursive: true });
+    removeOutdated();
+    for (const { name, script, stored } of due)
+      write(name, {
+        bytes: script.createCachedData(),
+        rewrites: stored && !isThorough ? stored.rewrites - 1 : REWRITES,
+      });
+  } catch {
+    // Without a writable cache folder, each run compiles for itself.
+  }
+}
+
+function write(name: string, { bytes, rewrites }: Bytecode): void {
+  const file = Buffer.concat([bytes, Buffer.alloc(TRAILER, rewrites)]);
+  file.writeUInt32LE(checksumOf(file), file.length - 4);
+  const draft = `${fileOf(name)}.${process.pid}`;
+  try {
+    writeFileSync(draft, file);
+    renameSync(draft, fileOf(name));
+  } finally {
+    rmSync(draft, { force: true });
+  }
+}
+
+function removeOutdated(): void {
+  for (const file of readdirSync(FOLDER).filter((each) => each === PREFIX || each.startsWith(`${PREFIX}-`))) {
+    const bundle = file.slice(PREFIX.length + 1);
+    if (!bundle || !existsSync(join(__dirname, bundle))) rmSync(join(FOLDER, file), { force: true });
+  }
+}
+
+function fileOf(name: string): string {
+  return join(FOLDER, `${PREFIX}-${name}`);
+}
+
+/** V8 checks only the source's length and its own version, so the checksum covers the build and the bytes. */
+function checksumOf(file: Buffer): number {
+  return crc32(file.subarray(0, -4), crc32(WHICHTESTS_BUILD));
+}
