@@ -1,5 +1,5 @@
 import type { Graph, GraphSymbol } from "../graph/graph";
-import { CONDITIONAL, TIMING_MASK } from "../graph/store";
+import { NO_GATE, TIMING_MASK } from "../graph/store";
 
 export type ChangeKind = "added" | "modified" | "deleted";
 
@@ -36,12 +36,12 @@ function compareUnits(graph: Graph, oldUnit: number, newUnit: number): SymbolCha
 
 /** Where each symbol's names lead. Conditional edges are left out: they say what may exist, not what a name means. */
 function linksByNode(graph: Graph, unit: number): Map<number, Set<number>> {
-  const { from, to, traits, edgeEnd } = graph.columns;
+  const { from, to, gate, traits, edgeEnd } = graph.columns;
   const links = new Map<number, Set<number>>();
   if (unit < 0) return links;
   for (let edge = edgeEnd[unit - 1] ?? 0; edge < edgeEnd[unit]!; edge++) {
     const source = from[edge]!;
-    if (graph.kinds[source] === 0 || traits[edge]! & CONDITIONAL) continue;
+    if (graph.kinds[source] === 0 || gate[edge]! < NO_GATE) continue;
     const targets = links.get(source) ?? new Set();
     links.set(source, targets.add(to[edge]! * (TIMING_MASK + 1) + (traits[edge]! & TIMING_MASK)));
   }

@@ -70,7 +70,7 @@ export class Usage {
       if (this.analysis.users?.has(node)) return true;
       const kind = graph.kindOf(node);
       if (kind !== "load" || node === own[0]) return kind === "test" || kind === "entry" || node === anyScript;
-      const file = graph.nameOfUnit(graph.unitOf(node));
+      const file = graph.fileOf(node);
       const settled = [config.ignore, ...config.rules.map((rule) => rule.changed)];
       return isFurniture(file) || settled.some((patterns) => matchesAny(file, patterns));
     };

@@ -25,7 +25,7 @@ const MOST_NAMESAKES = 3;
 export function adviceFor(analysis: Analysis, { causes }: History): Advice {
   const { graph, project, after, config } = analysis;
   const tests = [...testsOfSuites(analysis).values()].flat();
-  const testFiles = [...new Set(tests.map((test) => graph.nameOfUnit(graph.unitOf(test))))];
+  const testFiles = [...new Set(tests.map((test) => graph.fileOf(test)))];
   const bySubject = groupBy(testFiles, subjectOf);
   const unmapped = causes.filter(({ code }) => code === "unmapped_file").map(({ file }) => file);
   const isRuled = (path: string): boolean => languageOf(project, path) !== undefined || bySubject.has(subjectOf(path));

@@ -1,13 +1,15 @@
 import { idOf } from "../git/listing";
 import { Snapshot } from "../git/snapshot";
 import type { Index } from "./cache/index-file";
+import { StringTable } from "./cache/string-table";
 import type { Extractor } from "./extractor";
 import { LARGEST_SOURCE, mayBeScript } from "./facts";
-import { Graph, type Relinked } from "./graph";
+import { Graph, type Relinked, type StoredUnits } from "./graph";
 import { JOINS, linkUnit, pluginUnits } from "./link";
 import type { Manifest } from "./model";
 import type { Plugins } from "./plugins";
 import { type LinkSettings, Project } from "./project";
+import { layGroundwork } from "./reach/groundwork";
 import { GraphStore } from "./store";
 
 export interface BuildContext {
@@ -45,7 +47,8 @@ export function buildIndex(
   const packed = memo.pack(roots);
   const { listing, linkTexts } = snapshot;
   const settings = JSON.stringify(context.settings);
-  return { commit, settings, listing, linkTexts, graph: store.pack(), memo: packed.memo, units: packed.roots };
+  const indexed = { commit, settings, listing, linkTexts, graph: store.pack(), memo: packed.memo, units: packed.roots };
+  return { ...indexed, groundwork: layGroundwork(new Graph(store, unitsOf(indexed), [])) };
 }
 
 /** Adds to the base's graph the new edges of every unit that the edits affect. The old edges stay, since both count. */
@@ -60,10 +63,10 @@ export function extendIndex(
   const { memo } = project;
   const store = new GraphStore(index.graph);
   const joined = store.keys.size;
-  const nameOf = (unit: number): string => memo.keyOf(index.units[unit]!).slice(UNIT.length);
+  const stored = unitsOf(index);
   const affected: { name: string; replaces: number }[] = [];
   index.units.forEach((id, unit) => {
-    if (!memo.holds(id)) affected.push({ name: nameOf(unit), replaces: unit });
+    if (!memo.holds(id)) affected.push({ name: stored.nameOf(unit), replaces: unit });
   });
   for (const name of after.differences(before)) if (!before.entry(name)) affected.push({ name, replaces: -1 });
   const relinked = affected.map((unit, done): Relinked => {
@@ -71,11 +74,19 @@ export function extendIndex(
     return { ...unit, manifest: link(project, unit.name, store).manifest };
   });
   relinked.push({ name: JOINS, replaces: -1, manifest: joinHubs(context, store, joined) });
-  const stored = (unit: number): Manifest | undefined => {
-    const json = index.memo.values.text(index.units[unit]!);
-    return json === "" ? undefined : JSON.parse(json);
+  return { graph: new Graph(store, stored, relinked, index.groundwork), project };
+}
+
+function unitsOf({ units, memo }: Pick<Index, "units" | "memo">): StoredUnits {
+  const keys = new StringTable(memo.keys);
+  return {
+    count: units.length,
+    nameOf: (unit) => keys.text(units[unit]!).slice(UNIT.length),
+    manifestOf(unit) {
+      const json = memo.values.text(units[unit]!);
+      return json === "" ? undefined : JSON.parse(json);
+    },
   };
-  return { graph: new Graph(store, { count: index.units.length, nameOf, manifestOf: stored }, relinked), project };
 }
 
 /** The first `joined` keys are the base's, whose index holds the edges between them. */

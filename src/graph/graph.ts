@@ -1,5 +1,6 @@
 import { isFileUnit } from "./link";
 import { type BlindSpot, type Declaration, type Manifest, NODE_KINDS, type NodeKind } from "./model";
+import type { Groundwork } from "./reach/groundwork";
 import { type GraphStore, IGNORED, KIND_SHIFT } from "./store";
 
 /** The units of the base. */
@@ -43,6 +44,7 @@ export class Graph {
     private readonly store: GraphStore,
     private readonly stored: StoredUnits,
     readonly relinked: Relinked[],
+    readonly groundwork?: Groundwork,
   ) {
     this.columns = store.views();
     this.size = store.keys.size;
@@ -120,6 +122,11 @@ export class Graph {
   /** The unit that declares a node, or -1. Cheaper than `symbol`, which reads the unit's manifest. */
   unitOf(node: number): number {
     return this.owners[node]!;
+  }
+
+  /** The name of the unit that declares a node, which must not be a hub. */
+  fileOf(node: number): string {
+    return this.nameOfUnit(this.owners[node]!);
   }
 
   nameOfUnit(unit: number): string {

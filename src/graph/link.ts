@@ -74,7 +74,7 @@ function joinSuites(project: Project, suites: Suite[], path: string, out: GraphS
   out.declared.forEach(({ kind, line }, key) => {
     if (kind === "test") out.edge(holder, key, "holds", line);
   });
-  // Selection finds a suite's tests by these edges, and expects them last.
+  // Selection finds a suite's tests by these edges.
   out.declared.forEach(({ kind, line }, key) => {
     if (kind === "test") for (const hub of hubs) out.edge(key, hub, "runs in", line);
   });

@@ -30,14 +30,19 @@ type Column = (typeof COLUMNS)[number];
 /** `room` integers after each column are free for the one store that extends it. */
 export type PackedGraph = { keys: PackedStrings; room?: number } & Record<Column, Int32Array>;
 
-/** An edge's traits are its timing, its confidence level, whether its gate is an `unless`, and the id of its kind. */
+/** An edge's traits are its timing, its confidence level, and the id of its kind. */
 export const TIMING_MASK = 7;
 export const LEVEL_SHIFT = 3;
-export const CONDITIONAL = 32;
-export const KIND_SHIFT = 6;
+export const KIND_SHIFT = 5;
 /** Added to a declaration's kind when the walk stops there. */
 export const IGNORED = 128;
+/** In the column of gates, a real one is above this and an `unless` below it. */
 export const NO_GATE = -1;
+
+/** Turns the node of an `unless` into its value in the column of gates, and back. */
+export function mirrored(node: number): number {
+  return NO_GATE - 1 - node;
+}
 
 const TIMING_CODES = Object.fromEntries(TIMINGS.map((timing, code) => [timing, code]));
 
@@ -77,13 +82,12 @@ export class GraphStore implements Fragment {
     }
     columns.from.push(this.lastFromId);
     columns.to.push(keys.intern(to));
-    const gate = options?.gate ?? options?.unless;
-    columns.gate.push(gate === undefined ? NO_GATE : keys.intern(gate));
+    if (options?.gate !== undefined) columns.gate.push(keys.intern(options.gate));
+    else columns.gate.push(options?.unless === undefined ? NO_GATE : mirrored(keys.intern(options.unless)));
     columns.line.push(line);
     let traits = (this.kinds.get(kind) ?? this.addKind(kind)) << KIND_SHIFT;
     if (options?.timing) traits |= TIMING_CODES[options.timing]!;
     if (options?.confidence) traits |= CONFIDENCES.indexOf(options.confidence) << LEVEL_SHIFT;
-    if (options?.unless !== undefined && options.gate === undefined) traits |= CONDITIONAL;
     columns.traits.push(traits);
   }
 
@@ -122,9 +126,10 @@ export class GraphStore implements Fragment {
     return (unit) => {
       for (let edge = source.edgeEnd[unit - 1] ?? 0; edge < source.edgeEnd[unit]!; edge++) {
         const traits = source.traits[edge]!;
+        const gate = source.gate[edge]!;
         columns.from.push(adopt(source.from[edge]!));
         columns.to.push(adopt(source.to[edge]!));
-        columns.gate.push(source.gate[edge] === NO_GATE ? NO_GATE : adopt(source.gate[edge]!));
+        columns.gate.push(gate === NO_GATE ? gate : gate > NO_GATE ? adopt(gate) : mirrored(adopt(mirrored(gate))));
         columns.line.push(source.line[edge]!);
         columns.traits.push((adopt(traits >>> KIND_SHIFT) << KIND_SHIFT) | (traits & ((1 << KIND_SHIFT) - 1)));
       }

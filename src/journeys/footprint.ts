@@ -57,7 +57,7 @@ function widen(network: Network, spread: Spread, bits: Int32Array, queue: number
       const nextPhase = NEXT_PHASE[(traits[edge]! & TIMING_MASK) * PHASES + phase]!;
       if (nextPhase < 0) continue;
       const next = to[edge]! * PHASES + nextPhase;
-      const open = gate[edge] === NO_GATE ? -1 : spread.open[gateSlot(gate[edge]!, phase)]!;
+      const open = gate[edge]! <= NO_GATE ? -1 : spread.open[gateSlot(gate[edge]!, phase)]!;
       const fresh = bits[state]! & open & spread.bits[next]! & ~bits[next]!;
       if (fresh === 0 || network.levelOf(edge) > level) continue;
       bits[next]! |= fresh;

@@ -22,7 +22,7 @@ const TEST_FOLDER = /(^|\/)_*(tests?|e2e|fixtures?)_*\//i;
 
 export function propose(analysis: Analysis, target: string): Draft {
   const { graph } = analysis;
-  const testFiles = new Set(graph.nodesOfKind("test").map((node) => graph.nameOfUnit(graph.unitOf(node))));
+  const testFiles = new Set(graph.nodesOfKind("test").map((node) => graph.fileOf(node)));
   const isProduct = (file: string): boolean => !testFiles.has(file) && !TEST_FOLDER.test(file) && !isFurniture(file);
   const symbols = graph.allSymbols().filter(({ kind }) => kind !== "entry" && kind !== "load");
   const byId = groupBy(symbols, ({ id }) => id);

@@ -154,9 +154,7 @@ function confinedFiles({ analysis: { graph }, changes }: Selection, entries: Res
   );
   return [...byFile].flatMap(([file, symbols]) => {
     const isOutside = (node: number): boolean =>
-      registered.has(node) ||
-      graph.kindOf(node) === "test" ||
-      (graph.unitOf(node) >= 0 && graph.nameOfUnit(graph.unitOf(node)) !== file);
+      registered.has(node) || graph.kindOf(node) === "test" || (graph.unitOf(node) >= 0 && graph.fileOf(node) !== file);
     const nodes = symbols.map(({ node }) => node);
     return hasUser(networkOf(graph), nodes, isOutside) ? [] : [file];
   });

@@ -7,7 +7,7 @@ import { type Fingerprint, fingerprintOf } from "../graph/fingerprint";
 import type { Graph } from "../graph/graph";
 import { NEW } from "../graph/graph";
 import type { Suite } from "../graph/plugins";
-import { CONDITIONAL, TIMING_MASK } from "../graph/store";
+import { NO_GATE, TIMING_MASK } from "../graph/store";
 import { runnerNamed } from "../graph/suites";
 import type { FileState, Signature } from "./model";
 import type { Outline, Recorder } from "./recorder";
@@ -63,7 +63,7 @@ export function fileStates(
 
 /** By node, for every symbol on the new side. Two signatures differ when `changedSymbols` would report the symbol. */
 export const signaturesOf = derived((graph: Graph): Map<number, Signature> => {
-  const { from, to, traits, edgeEnd } = graph.columns;
+  const { from, to, gate, traits, edgeEnd } = graph.columns;
   const keyPrints = new Float64Array(graph.size);
   const signatures = new Map<number, Signature>();
   for (let unit = 0; unit < graph.sides.length; unit++) {
@@ -75,7 +75,7 @@ export const signaturesOf = derived((graph: Graph): Map<number, Signature> => {
     const seen = new Set<number>();
     for (let edge = edgeEnd[unit - 1] ?? 0; edge < edgeEnd[unit]!; edge++) {
       const signature = own.get(from[edge]!);
-      if (!signature || traits[edge]! & CONDITIONAL) continue;
+      if (!signature || gate[edge]! < NO_GATE) continue;
       const [target, timing] = [to[edge]!, traits[edge]! & TIMING_MASK];
       const link = (from[edge]! * graph.size + target) * (TIMING_MASK + 1) + timing;
       if (seen.has(link)) continue;

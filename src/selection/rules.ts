@@ -18,7 +18,7 @@ export function declaredTests(
   const reasons: Reason[] = [];
   let byFile: Map<string, number[]> | undefined;
   const find = (target: string, glob = target): number[] => {
-    byFile ??= groupBy([...testsBySuite.values()].flat(), (test) => graph.nameOfUnit(graph.unitOf(test)));
+    byFile ??= groupBy([...testsBySuite.values()].flat(), (test) => graph.fileOf(test));
     return testsAt(graph, byFile, target, glob);
   };
   const add = (tests: number[], cause: Cause): void => {

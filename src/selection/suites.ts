@@ -1,11 +1,12 @@
 import type { Analysis } from "../analysis/analyse";
-import { groupBy } from "../base/collections";
+import { groupBy, unique } from "../base/collections";
 import { nearest } from "../base/text";
 import { UserError } from "../base/user-error";
 import type { Reason } from "../changes/reason";
-import type { Graph } from "../graph/graph";
+import { type Graph, NEW } from "../graph/graph";
 import { suiteKey } from "../graph/keys";
 import type { Suite } from "../graph/plugins";
+import { END, networkOf } from "../graph/reach/network";
 import { runnerNamed } from "../graph/suites";
 import type { Cause, SuiteSelection } from "./model";
 
@@ -17,22 +18,20 @@ export function requireSuites({ suites }: Analysis): void {
 
 /** The tests of each suite, file by file. */
 export function testsOfSuites({ graph, suites }: Analysis): Map<string, number[]> {
-  const tests = graph.nodesOfKind("test");
-  const { from, to, edgeEnd } = graph.columns;
-  const hubs = new Map(suites.map((suite) => [graph.find(suiteKey(suite.id)), new Set<number>()]));
-  const isHub = new Uint8Array(graph.size);
-  for (const hub of hubs.keys()) if (hub >= 0) isHub[hub] = 1;
-  for (const unit of new Set(tests.map((test) => graph.unitOf(test)))) {
-    for (let edge = edgeEnd[unit - 1] ?? 0; edge < edgeEnd[unit]!; edge++) {
-      if (isHub[to[edge]!]) hubs.get(to[edge]!)!.add(from[edge]!);
-    }
+  return new Map(suites.map(({ id }) => [id, testsInto(graph, graph.find(suiteKey(id)))]));
+}
+
+/** Each test has an edge to its suite's hub. The list has the last edge first, and those of both sides. */
+function testsInto(graph: Graph, hub: number): number[] {
+  const { from, firstIn, nextIn } = networkOf(graph);
+  const { edgeEnd } = graph.columns;
+  const tests: number[] = [];
+  let unit = edgeEnd.length - 1;
+  for (let edge = firstIn[hub] ?? END; edge !== END; edge = nextIn[edge]!) {
+    while (unit > 0 && edge < edgeEnd[unit - 1]!) unit--;
+    if (graph.sides[unit]! & NEW && graph.kindOf(from[edge]!) === "test") tests.push(from[edge]!);
   }
-  return new Map(
-    suites.map((suite) => {
-      const members = hubs.get(graph.find(suiteKey(suite.id)))!;
-      return [suite.id, tests.filter((test) => members.has(test))];
-    }),
-  );
+  return unique(tests.reverse());
 }
 
 export function chooseSuites(suites: Suite[], id: string | undefined): Suite[] {

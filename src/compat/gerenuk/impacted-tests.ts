@@ -104,7 +104,7 @@ async function isStillThere(analysis: Analysis, settings: Settings, saved: Chang
 }
 
 function runsPython(graph: Graph, { suite, tests }: SuiteSelection): boolean {
-  return suite.runner === "pytest" || tests.some((test) => isPython(graph.nameOfUnit(graph.unitOf(test))));
+  return suite.runner === "pytest" || tests.some((test) => isPython(graph.fileOf(test)));
 }
 
 function codeOf({ code, file }: Reason): (typeof REASONS)[number] {

@@ -55,7 +55,7 @@ export function toAffectedTests(selection: Selection): AffectedTests {
 }
 
 function runsPhp(graph: Graph, { suite, tests }: SuiteSelection): boolean {
-  return suite.runner === "phpunit" || tests.some((test) => graph.nameOfUnit(graph.unitOf(test)).endsWith(".php"));
+  return suite.runner === "phpunit" || tests.some((test) => graph.fileOf(test).endsWith(".php"));
 }
 
 function filesOf(graph: Graph, suites: SuiteSelection[]): string[] {

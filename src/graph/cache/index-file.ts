@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { Listing } from "../../git/listing";
 import type { StoredMemo } from "../memo";
+import { GROUNDWORK_COLUMNS, type Groundwork } from "../reach/groundwork";
 import { COLUMNS, type PackedGraph } from "../store";
 import { integers, readContainer, writeContainer } from "./container";
 import type { PackedStrings } from "./string-table";
@@ -14,6 +15,7 @@ export interface Index {
   listing: Listing;
   linkTexts: Map<string, string>;
   graph: PackedGraph;
+  groundwork: Groundwork;
   memo: StoredMemo;
   /** For each unit of the graph, the id of its manifest in the memo. */
   units: Int32Array;
@@ -39,20 +41,22 @@ export function readIndex(folder: string): { index: Index; close(): void } | und
   const strings = (): PackedStrings => ({ bytes: bytes(), offsets: numbers(), slots: numbers() });
   const listing = { paths: lines(), entries: lines() };
   const keys = strings();
-  const columns = COLUMNS.map((name) => [name, numbers().subarray(0, -ROOM)]);
-  const graph = { keys, room: ROOM, ...Object.fromEntries(columns) } as PackedGraph;
+  const columns = <Name extends string>(names: readonly Name[]): Record<Name, Int32Array> =>
+    Object.fromEntries(names.map((name) => [name, numbers().subarray(0, -ROOM)])) as Record<Name, Int32Array>;
+  const graph = { keys, room: ROOM, ...columns(COLUMNS) };
+  const groundwork = { kinds: bytes(), room: ROOM, ...columns(GROUNDWORK_COLUMNS) };
   const memo = {
     keys: strings(),
     readStart: numbers(),
     reads: numbers(),
     values: new Values(numbers(), numbers(), container.readTail),
   };
-  const index = { ...header, linkTexts: new Map(header.linkTexts), listing, graph, memo, units: numbers() };
+  const index = { ...header, linkTexts: new Map(header.linkTexts), listing, graph, groundwork, memo, units: numbers() };
   return { index, close: container.close };
 }
 
 export function writeIndex(folder: string, index: Index): void {
-  const { commit, settings, listing, graph, memo } = index;
+  const { commit, settings, listing, graph, groundwork, memo } = index;
   const lines = (items: string[]): Buffer => Buffer.from([...items, ""].join("\0"));
   const strings = (table: PackedStrings): ArrayBufferView[] => [table.bytes, table.offsets, table.slots];
   const sections = [
@@ -60,6 +64,8 @@ export function writeIndex(folder: string, index: Index): void {
     lines(listing.entries),
     ...strings(graph.keys),
     ...COLUMNS.map((name) => withRoom(graph[name])),
+    groundwork.kinds,
+    ...GROUNDWORK_COLUMNS.map((name) => withRoom(groundwork[name])),
     ...strings(memo.keys),
     memo.readStart,
     memo.reads,

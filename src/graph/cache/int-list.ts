@@ -23,3 +23,11 @@ export class IntList {
     return this.items.subarray(0, this.length);
   }
 }
+
+/** The items with `filler` after them up to a length: in place if that takes no more than the room after them. */
+export function lengthened(items: Int32Array, room: number, length: number, filler = 0): Int32Array {
+  const fits = length <= items.length + room;
+  const longer = fits ? new Int32Array(items.buffer, items.byteOffset, length) : new Int32Array(length);
+  if (!fits) longer.set(items);
+  return fits || filler !== 0 ? longer.fill(filler, items.length) : longer;
+}

@@ -94,14 +94,14 @@ export class Tracer {
     const state = this.rows[arrival + STATE]!;
     const level = this.rows[arrival + LEVEL]!;
     for (let edge = firstIn[state >> 2]!; edge !== END; edge = nextIn[edge]!) {
-      if (!spread && gate[edge] !== NO_GATE) continue;
+      if (!spread && gate[edge]! > NO_GATE) continue;
       const before = PHASES_BEFORE[((traits[edge]! & TIMING_MASK) << PHASES) | (1 << (state & 3))]!;
       for (let phase = USING; phase >= 0; phase--) {
         if (!(before & (1 << phase))) continue;
         const source = (from[edge]! << 2) | phase;
         let roots = fresh & ~settled[source]!;
         if (spread) roots &= spread.bits[source]!;
-        if (roots !== 0 && gate[edge] !== NO_GATE) roots &= spread!.open[gateSlot(gate[edge]!, phase)]!;
+        if (roots !== 0 && gate[edge]! > NO_GATE) roots &= spread!.open[gateSlot(gate[edge]!, phase)]!;
         if (roots !== 0)
           this.add(source, roots, network.graphEdge(edge), arrival, Math.max(level, network.levelOf(edge)));
       }

@@ -10,12 +10,6 @@ export function coneOf(network: Network, targets: Iterable<number>): Uint8Array 
   return searchBack(network, targets, false);
 }
 
-/** The cone, unless it has more than `most` nodes. */
-export function smallCone(network: Network, targets: Iterable<number>, most: number): Uint8Array | undefined {
-  const cone = searchBack(network, targets, false, most);
-  return cone.length > 0 ? cone : undefined;
-}
-
 /** The cone, and all that could open a gate in it. No other state can affect which roots reach the targets. */
 export function coneWithGates(network: Network, targets: Iterable<number>): Uint8Array {
   return searchBack(network, targets, true);
@@ -25,25 +19,21 @@ export function isInCone(cone: Uint8Array, root: number): boolean {
   return (cone[root]! & USING_BIT) !== 0;
 }
 
-/** Gives up, with an empty array, once it has met more than `most` nodes. */
-function searchBack(network: Network, targets: Iterable<number>, withGates: boolean, most = Infinity): Uint8Array {
+function searchBack(network: Network, targets: Iterable<number>, withGates: boolean): Uint8Array {
   const { from, gate, traits, firstIn, nextIn } = network;
   const cone = new Uint8Array(firstIn.length);
   const pending = [...targets];
   for (const target of pending) cone[target] = ALL_PHASES;
-  let met = 0;
   for (let node = pending.pop(); node !== undefined; node = pending.pop()) {
-    if (met > most) return new Uint8Array(0);
     const phases = cone[node]!;
     for (let edge = firstIn[node]!; edge !== END; edge = nextIn[edge]!) {
       const source = from[edge]!;
       const before = PHASES_BEFORE[((traits[edge]! & TIMING_MASK) << PHASES) | phases]!;
       if (before & ~cone[source]!) {
-        if (cone[source] === 0) met++;
         cone[source]! |= before;
         pending.push(source);
       }
-      if (withGates && before && gate[edge] !== NO_GATE && cone[gate[edge]!] !== ALL_PHASES) {
+      if (withGates && before && gate[edge]! > NO_GATE && cone[gate[edge]!] !== ALL_PHASES) {
         cone[gate[edge]!] = ALL_PHASES;
         pending.push(gate[edge]!);
       }
@@ -63,16 +53,15 @@ export function hasUser(
   accepts: (node: number) => boolean,
   firmly = false,
 ): boolean {
-  const { gate } = network.graph.columns;
+  const { gate } = network;
   const seen = new Set([...targets, network.graph.find(ANY_SOURCE)]);
   const pending = [...targets];
   // Depth first, since tests are at the far ends.
   for (let node = pending.pop(); node !== undefined; node = pending.pop()) {
     if (accepts(node)) return true;
     for (let edge = network.firstIn[node]!; edge !== END; edge = network.nextIn[edge]!) {
-      const isPlain = !firmly || gate[edge] === NO_GATE;
-      if (!isPlain && network.gate[edge] === NO_GATE) continue;
-      const user = isPlain ? network.from[edge]! : gate[edge]!;
+      if (firmly && gate[edge]! < NO_GATE) continue;
+      const user = firmly && gate[edge]! > NO_GATE ? gate[edge]! : network.from[edge]!;
       if (!seen.has(user)) pending.push(user);
       seen.add(user);
     }

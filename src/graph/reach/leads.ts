@@ -69,7 +69,7 @@ class Leads {
         const source = from[edge]! * PHASES + phase;
         const bits = leads[state]! & (spread ? spread.bits[source]! : -1);
         if ((bits & ~leads[source]!) === 0) continue;
-        if (gate[edge] === NO_GATE) this.add(source, bits & allowed[network.levelOf(edge)]!);
+        if (gate[edge]! <= NO_GATE) this.add(source, bits & allowed[network.levelOf(edge)]!);
         else if (spread) this.addGated(edge, source, bits, spread);
       }
     }

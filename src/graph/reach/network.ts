@@ -1,18 +1,29 @@
 import { derived } from "../../base/collections";
-import { type Graph, NEW, OLD } from "../graph";
+import { lengthened } from "../cache/int-list";
+import type { Graph } from "../graph";
 import { CONFIDENCES, TIMINGS } from "../model";
-import { CONDITIONAL, IGNORED, LEVEL_SHIFT, NO_GATE, TIMING_MASK } from "../store";
+import { IGNORED, LEVEL_SHIFT, mirrored, NO_GATE, TIMING_MASK } from "../store";
+import type { Groundwork } from "./groundwork";
+import { isAlwaysMentioned, type Mentions, mentionsIn } from "./mentions";
 
 export const END = -1;
 const NEVER = TIMINGS.indexOf("never");
 const SHARED_NAME = CONFIDENCES.indexOf(0.5);
+const NOTHING = new Int32Array(0);
+
+/** What a network is made of. */
+type Making =
+  /** All of the graph's edges. Those that the groundwork covers are in its lists already. */
+  | { mentions: Mentions; groundwork?: Groundwork }
+  /** Some edges of the whole network, in ascending order. It numbers them anew, since neighbours are faster to follow. */
+  | { whole: Network; edges: Int32Array };
 
 /** The edges that can be followed, as linked lists by target, by source and by gate. */
 export class Network {
   readonly from: Int32Array;
   readonly to: Int32Array;
   readonly traits: Int32Array;
-  /** Real gates only: an `unless` has been decided already. */
+  /** An edge whose `unless` lets it into the lists is one without a gate. */
   readonly gate: Int32Array;
   readonly firstIn: Int32Array;
   readonly nextIn: Int32Array;
@@ -22,33 +33,36 @@ export class Network {
   readonly nextOut: Int32Array;
   readonly firstGated: Int32Array;
   readonly nextGated: Int32Array;
+  /** The groundwork that it is built on. */
+  readonly groundwork: Groundwork | undefined;
+  /** The nodes whose being mentioned has kept an edge out of the lists, beyond those of the groundwork. */
+  readonly vetoes = new Set<number>();
+  private readonly part: { whole: Network; edges: Int32Array } | undefined;
   private readonly sharedNames = new Map<number, boolean>();
 
-  /**
-   * With `part`, it has just those edges of the whole network, in ascending order. It numbers them anew, because edges
-   * that lie side by side in memory are much faster to follow.
-   */
   constructor(
     readonly graph: Graph,
-    private readonly part?: { of: Network; edges: Int32Array },
+    making: Making,
   ) {
-    const { from, to, traits, gate } = part
-      ? columnsOf(part.of, part.edges)
-      : { ...graph.columns, gate: graph.columns.gate.slice() };
-    const heads = (): Int32Array => new Int32Array(graph.size).fill(END);
-    const tails = (): Int32Array => new Int32Array(from.length);
+    const isPart = "whole" in making;
+    const { from, to, traits, gate } = isPart ? columnsOf(making.whole, making.edges) : graph.columns;
+    const base = isPart ? undefined : making.groundwork;
+    const heads = (known: Int32Array = NOTHING): Int32Array => lengthened(known, base?.room ?? 0, graph.size, END);
+    const tails = (known: Int32Array = NOTHING): Int32Array => lengthened(known, base?.room ?? 0, from.length);
+    this.part = isPart ? making : undefined;
+    this.groundwork = base;
     this.from = from;
     this.to = to;
     this.traits = traits;
     this.gate = gate;
-    this.firstIn = heads();
-    this.firstPlain = heads();
-    this.firstGuarded = heads();
-    this.firstGated = heads();
-    this.nextIn = tails();
-    this.nextOut = tails();
-    this.nextGated = tails();
-    this.thread(part ? undefined : mentions(graph));
+    this.firstIn = heads(base?.firstIn);
+    this.firstPlain = heads(base?.firstPlain);
+    this.firstGuarded = heads(base?.firstGuarded);
+    this.firstGated = heads(base?.firstGated);
+    this.nextIn = tails(base?.nextIn);
+    this.nextOut = tails(base?.nextOut);
+    this.nextGated = tails(base?.nextGated);
+    this.thread(base?.nextIn.length ?? 0, isPart ? undefined : making.mentions);
   }
 
   /** The graph's own number for an edge. */
@@ -59,7 +73,7 @@ export class Network {
   /** An edge's confidence, as an index into `CONFIDENCES`. */
   levelOf(edge: number): number {
     const level = (this.traits[edge]! >> LEVEL_SHIFT) & 3;
-    return level === SHARED_NAME && !(this.part?.of ?? this).isSharedName(this.from[edge]!) ? level - 1 : level;
+    return level === SHARED_NAME && !(this.part?.whole ?? this).isSharedName(this.from[edge]!) ? level - 1 : level;
   }
 
   /** The nodes with an edge to this one. */
@@ -76,28 +90,25 @@ export class Network {
     return edges;
   }
 
-  /**
-   * Later edges come first in each list, so where both sides have an edge, chains show the new side's line. Given the
-   * mentions, it decides each `unless`, and takes it out of `gate`.
-   */
-  private thread(mentioned: Uint8Array | undefined): void {
+  /** Later edges come first in each list, so where both sides have an edge, chains show the new side's line. */
+  private thread(first: number, mentions: Mentions | undefined): void {
     const { kinds } = this.graph;
     const { from, to, traits, gate, firstIn, nextIn, firstPlain, firstGuarded, nextOut, firstGated, nextGated } = this;
-    for (let edge = 0; edge < from.length; edge++) {
+    for (let edge = first; edge < from.length; edge++) {
       const source = from[edge]!;
       const target = to[edge]!;
       if ((traits[edge]! & TIMING_MASK) === NEVER || kinds[target]! & IGNORED) continue;
-      if (traits[edge]! & CONDITIONAL && mentioned) {
-        if (mentioned[gate[edge]!] === (OLD | NEW)) continue;
-        gate[edge] = NO_GATE;
-      }
       const guard = gate[edge]!;
+      if (guard < NO_GATE && mentions && isAlwaysMentioned(mentions, mirrored(guard))) {
+        this.vetoes.add(mirrored(guard));
+        continue;
+      }
       nextIn[edge] = firstIn[target]!;
       firstIn[target] = edge;
-      const firstOut = guard === NO_GATE ? firstPlain : firstGuarded;
+      const firstOut = guard <= NO_GATE ? firstPlain : firstGuarded;
       nextOut[edge] = firstOut[source]!;
       firstOut[source] = edge;
-      if (guard === NO_GATE) continue;
+      if (guard <= NO_GATE) continue;
       nextGated[edge] = firstGated[guard]!;
       firstGated[guard] = edge;
     }
@@ -123,18 +134,13 @@ function columnsOf(network: Network, edges: Int32Array): Pick<Network, "from" | 
   return { from: pick(network.from), to: pick(network.to), traits: pick(network.traits), gate: pick(network.gate) };
 }
 
-/** For each node, the sides on which a symbol mentions it. */
-function mentions(graph: Graph): Uint8Array {
-  const { from, to, traits, edgeEnd } = graph.columns;
-  const { kinds, sides } = graph;
-  const mentioned = new Uint8Array(graph.size);
-  for (let unit = 0, edge = 0; unit < sides.length; unit++) {
-    for (const end = edgeEnd[unit]!, side = sides[unit]!; edge < end; edge++) {
-      const counts = kinds[from[edge]!] !== 0 || (traits[edge]! & TIMING_MASK) === NEVER;
-      if (counts && !(traits[edge]! & CONDITIONAL)) mentioned[to[edge]!]! |= side;
-    }
+export const networkOf = derived((graph: Graph): Network => {
+  const { groundwork, kinds } = graph;
+  // Edits nearly always just add edges. Where they change which of the base's are followed, its groundwork is no use.
+  if (groundwork && Buffer.compare(groundwork.kinds, kinds.subarray(0, groundwork.kinds.length)) === 0) {
+    const mentions = mentionsIn(graph, groundwork.mentions);
+    if (groundwork.vetoes.every((node) => mentions.after[node]! > 0))
+      return new Network(graph, { mentions, groundwork });
   }
-  return mentioned;
-}
-
-export const networkOf = derived((graph: Graph) => new Network(graph));
+  return new Network(graph, { mentions: mentionsIn(graph) });
+});

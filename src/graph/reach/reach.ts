@@ -1,8 +1,7 @@
-import { groupBy, inChunks } from "../../base/collections";
+import { inChunks } from "../../base/collections";
 import type { Graph } from "../graph";
 import { CONFIDENCES } from "../model";
 import { type Hop, Tracer } from "./chains";
-import { isInCone, smallCone } from "./cone";
 import { type Network, networkOf } from "./network";
 import { partiesOf } from "./shared";
 import { sift } from "./sift";
@@ -19,9 +18,6 @@ export interface Reach {
 
 /** A gated way has at best this level, that of a name which only one symbol has. */
 const BEST_GATED_LEVEL = 1;
-/** A cone that takes in more than this part of a large graph rules out too few roots to be worth finishing. */
-const SMALL_CONE = 8;
-const MANY_NODES = 1000;
 
 /** Which roots (tests, entry points) reach any of the targets, and how. */
 export function reach(graph: Graph, roots: number[], targets: number[], deadline = Number.POSITIVE_INFINITY): Reach {
@@ -33,13 +29,9 @@ export function reach(graph: Graph, roots: number[], targets: number[], deadline
   search.traceUngated(roots);
 
   const toBeat = (root: number): number => chains.get(root)?.level ?? CONFIDENCES.length;
-  const unsure = roots.filter((root) => toBeat(root) > BEST_GATED_LEVEL);
-  const cone = unsure.length > 0 ? smallCone(network, targets, graph.size / SMALL_CONE + MANY_NODES) : undefined;
-  const doubtful = cone ? unsure.filter((root) => isInCone(cone, root)) : unsure;
-  if (doubtful.length === 0) return finish(performance.now() <= deadline);
-
-  const alike = [...groupBy(doubtful, toBeat).values()].reduce((all, some) => all.concat(some));
-  const { left, spread } = sift(network, alike, { targets, toBeat, deadline });
+  const doubtful = roots.filter((root) => toBeat(root) > BEST_GATED_LEVEL);
+  const { left, spread } = sift(network, doubtful, { targets, toBeat, deadline });
+  if (!spread) return finish(performance.now() <= deadline);
   for (const party of partiesOf(left, spread)) {
     spread.share(party.states);
     // Neighbouring tests reach much the same nodes, so a block costs little more than one of them.

@@ -1,5 +1,6 @@
-import { inChunks } from "../../base/collections";
+import { groupBy, inChunks } from "../../base/collections";
 import { CONFIDENCES } from "../model";
+import { overviewOf } from "./groundwork";
 import { leadsTo } from "./leads";
 import { narrowed } from "./narrow";
 import type { Network } from "./network";
@@ -24,39 +25,43 @@ export interface Sifting {
 
 /**
  * Leaves out roots that have no way to a target, or no better one than they have. Neighbours are taken in groups that
- * open gates for one another, so where a gate is shut for a whole group, one bit rules them all out. The spread that it
- * returns is one of a network that holds all that matters to the roots that are left.
+ * open gates for one another, so where a gate is shut for a whole group, one bit rules them all out. If any are left, it
+ * returns a spread of a network that holds all that matters to them.
  */
-export function sift(network: Network, roots: number[], sifting: Sifting): { left: number[]; spread: Spread } {
-  const whole = new Spread(network);
-  if (roots.length <= BLOCK) return { left: roots, spread: whole };
-  let size = Math.ceil(roots.length / BLOCK);
-  const { possible, groups } = possibleAmong(roots, size, whole, sifting);
-  if (possible.length <= WORTH_NARROWING) return { left: possible, spread: whole };
+export function sift(network: Network, roots: number[], sifting: Sifting): { left: number[]; spread?: Spread } {
+  if (roots.length === 0) return { left: [] };
+  const overview = overviewOf(network, roots);
+  const groupOf = (root: number): number => {
+    const groups = overview.bits[root * PHASES + USING]!;
+    return groups & -groups;
+  };
+  let left = [...groupBy(roots, sifting.toBeat).values()].flatMap((alike) =>
+    possibleAmong(alike, alike.map(groupOf), overview, sifting),
+  );
+  if (left.length === 0) return { left };
+  if (left.length <= WORTH_NARROWING) return { left, spread: new Spread(network) };
 
-  const spread = new Spread(narrowed(network, whole, groups, sifting.targets));
-  let left = possible;
+  const groups = left.reduce((all, root) => all | groupOf(root), 0);
+  const spread = new Spread(narrowed(network, overview, groups, sifting.targets));
+  let size = Math.ceil(roots.length / BLOCK);
   for (let before = roots.length; left.length <= before * LITTLE_USE && performance.now() <= sifting.deadline; ) {
     before = left.length;
     size = Math.min(Math.floor(size / FINER), Math.ceil(left.length / BLOCK));
     if (size < SMALLEST) break;
-    left = inChunks(left, size * BLOCK).flatMap((chunk) => possibleAmong(chunk, size, spread, sifting).possible);
+    left = inChunks(left, size * BLOCK).flatMap((chunk) => {
+      const bits = chunk.map((_, index) => 1 << Math.floor(index / size));
+      spread.run(chunk, (index) => bits[index]!);
+      return possibleAmong(chunk, bits, spread, sifting);
+    });
   }
   return { left, spread };
 }
 
-/** `groups` are the bits of those that are possible. */
-function possibleAmong(
-  roots: number[],
-  size: number,
-  spread: Spread,
-  { targets, toBeat }: Sifting,
-): { possible: number[]; groups: number } {
-  const bitOf = (index: number): number => 1 << Math.floor(index / size);
-  spread.run(roots, bitOf);
+/** `bits` are the roots' own in the spread. */
+function possibleAmong(roots: number[], bits: number[], spread: Spread, { targets, toBeat }: Sifting): number[] {
   const allowed = CONFIDENCES.map(() => 0);
   roots.forEach((root, index) => {
-    for (let level = toBeat(root) - 1; level >= 0; level--) allowed[level]! |= bitOf(index);
+    for (let level = toBeat(root) - 1; level >= 0; level--) allowed[level]! |= bits[index]!;
   });
   const ends = targets.flatMap((target) => Array.from({ length: PHASES }, (_, phase) => target * PHASES + phase));
   const leads = leadsTo(
@@ -65,6 +70,5 @@ function possibleAmong(
     spread,
     allowed,
   );
-  const bits = roots.map((root, index) => leads[root * PHASES + USING]! & bitOf(index));
-  return { possible: roots.filter((_, index) => bits[index]), groups: bits.reduce((all, bit) => all | bit, 0) };
+  return roots.filter((root, index) => leads[root * PHASES + USING]! & bits[index]!);
 }

@@ -1,5 +1,5 @@
 import { NODE_KINDS } from "../model";
-import { TIMING_MASK } from "../store";
+import { NO_GATE, TIMING_MASK } from "../store";
 import { END, type Network } from "./network";
 import { ALL_PHASES, NEXT_PHASE, PHASES, USING } from "./phases";
 import { Ring } from "./ring";
@@ -10,14 +10,19 @@ const LOAD = NODE_KINDS.indexOf("load");
 const WAITING = 1;
 const TOUCHED = 2;
 
+export interface Reached {
+  /** By state: the roots that reach it. */
+  bits: Int32Array;
+  /** By node, for loading and for using: the roots for which it is open as a gate. */
+  open: Int32Array;
+}
+
 /**
  * Pushes one bit for each of up to 32 roots forward through the graph, until no gate opens any more. Gated edges are
  * many and mostly shut, so they wait until the plain ones have brought together all the bits that they can.
  */
-export class Spread {
-  /** By state: the roots that reach it. */
+export class Spread implements Reached {
   readonly bits: Int32Array;
-  /** By node, for loading and for using: the roots for which it is open as a gate. */
   readonly open: Int32Array;
   /** By state: 0, `WAITING` or `TOUCHED`. */
   private readonly marks: Uint8Array;
@@ -34,10 +39,11 @@ export class Spread {
   constructor(
     readonly network: Network,
     private readonly relevant: Uint8Array = new Uint8Array(network.graph.size).fill(ALL_PHASES),
+    known?: Reached,
   ) {
     const states = relevant.length * PHASES;
-    this.bits = new Int32Array(states);
-    this.open = new Int32Array(relevant.length * 2);
+    this.bits = known?.bits ?? new Int32Array(states);
+    this.open = known?.open ?? new Int32Array(relevant.length * 2);
     this.marks = new Uint8Array(states);
     this.plain = new Ring(states);
     this.gated = new Ring(states);
@@ -74,6 +80,24 @@ export class Spread {
     this.settle();
   }
 
+  /** Takes what is known, which the edges before `first` account for, over the later ones too. */
+  followFrom(first: number): void {
+    const { from, gate } = this.network;
+    const ends = new Set<number>();
+    for (let edge = first; edge < from.length; edge++) {
+      ends.add(from[edge]!);
+      if (gate[edge]! > NO_GATE) ends.add(gate[edge]!);
+    }
+    for (const node of ends) {
+      for (let state = node * PHASES; state < (node + 1) * PHASES; state++) {
+        const carried = this.bits[state]!;
+        this.bits[state] = 0;
+        this.enter(state, carried);
+      }
+    }
+    this.settle();
+  }
+
   /** The roots that reach a node, in any phase. */
   reaching(node: number): number {
     const { bits } = this;
@@ -96,7 +120,8 @@ export class Spread {
     this.opened = [];
   }
 
-  private settle(): void {
+  /** Follows all that was entered to its end. */
+  settle(): void {
     const { plain, gated } = this;
     while (plain.head !== plain.tail || gated.head !== gated.tail) {
       while (plain.head !== plain.tail) this.followPlain(plain.shift());
@@ -159,7 +184,7 @@ export class Spread {
     if (next >= 0 && this.relevant[target]! & (1 << next)) this.enter((target << 2) | next, passing);
   }
 
-  private enter(state: number, passing: number): void {
+  enter(state: number, passing: number): void {
     const { bits, marks, unseen, network } = this;
     const fresh = passing & ~bits[state]!;
     if (fresh === 0) return;

@@ -55,8 +55,7 @@ async function noteReason({ folder, env, words }: Program): Promise<void> {
 
 function objection(selection: Selection, program: Program, call: ToolCall): string | undefined {
   const { repository, graph, comparison } = selection.analysis;
-  const filesOf = (tests: Iterable<number>): string[] =>
-    unique([...tests].map((test) => graph.nameOfUnit(graph.unitOf(test))));
+  const filesOf = (tests: Iterable<number>): string[] => unique([...tests].map((test) => graph.fileOf(test)));
   const whole = selection.suites.flatMap((each) => {
     const scope = scopeIn(each.suite, program);
     return scope && coversSuite(repository, each.suite, filesOf(each.tests), program, scope) ? { ...each, scope } : [];
