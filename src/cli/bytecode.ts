@@ -7,10 +7,17 @@ import { crc32 } from "node:zlib";
 declare const WHICHTESTS_BUILD: string;
 
 /** What V8 has compiled of one bundle. It compiles a function on its first call, so each run may add to it. */
-export interface Bytecode {
+interface Bytecode {
   bytes: Buffer;
   /** How many more runs write it again. */
   rewrites: number;
+}
+
+/** A bundle that this run has loaded. `rewrites` is absent if it had no bytecode. */
+export interface Running {
+  name: string;
+  script: Script;
+  rewrites: number | undefined;
 }
 
 /** A run this long has indexed a repository, and so has compiled more of the code than the runs before it. */
@@ -24,8 +31,6 @@ const FOLDER = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "wh
 /** One set of files for each installation and Node, so that upgrades replace it rather than pile up. */
 const PREFIX = `bytecode-${crc32(`${__dirname}/main.cjs ${process.execPath}`).toString(16)}`;
 
-const running: { name: string; script: Script; stored: Bytecode | undefined }[] = [];
-
 export function readBytecode(name: string): Bytecode | undefined {
   try {
     const file = readFileSync(fileOf(name));
@@ -36,22 +41,18 @@ export function readBytecode(name: string): Bytecode | undefined {
   }
 }
 
-/** Stores a script's bytecode when the process ends, if that is likely to add to what is stored. */
-export function keepBytecode(name: string, script: Script, stored: Bytecode | undefined): void {
-  if (running.push({ name, script, stored }) === 1) process.once("exit", writeAll);
-}
-
-function writeAll(): void {
+/** Stores the bundles' bytecode where that is likely to add to what is stored. */
+export function writeBytecode(running: Running[]): void {
   const isThorough = process.cpuUsage().user > THOROUGH_MS * 1000;
-  const due = running.filter(({ stored }) => isThorough || stored?.rewrites !== 0);
+  const due = running.filter(({ rewrites }) => isThorough || rewrites !== 0);
   if (due.length === 0) return;
   try {
     mkdirSync(FOLDER, { recursive: true });
     removeOutdated();
-    for (const { name, script, stored } of due)
+    for (const { name, script, rewrites } of due)
       write(name, {
         bytes: script.createCachedData(),
-        rewrites: stored && !isThorough ? stored.rewrites - 1 : REWRITES,
+        rewrites: rewrites && !isThorough ? rewrites - 1 : REWRITES,
       });
   } catch {
     // Without a writable cache folder, each run compiles for itself.

@@ -1,31 +1,42 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Script } from "node:vm";
-import { keepBytecode, readBytecode } from "./bytecode";
+import { type Running, readBytecode, writeBytecode } from "./bytecode";
 
-const modules = new Map<string, { exports: unknown }>();
+type Main = typeof import("./main");
+
+const modules = new Map<string, unknown>();
+const running: Running[] = [];
+/** Until the main bundle is loaded, nothing has set a flag. */
+let withDefaultFlags: Main["withDefaultFlags"] = (work) => work();
 
 /**
- * A `require` that loads our bundles with the bytecode that V8 made for them last time, which saves a warm run a third of
- * its time. Node 20 has no `module.enableCompileCache`, and later ones keep only what was compiled before the first call.
+ * Loads the command's bundles with the bytecode that V8 made for them last time, which saves a warm run a third of its
+ * time. Node 20 has no `module.enableCompileCache`, and later ones keep only what was compiled before the first call.
  */
-export function requireCompiled(specifier: string): unknown {
+export function loadMain(): Main {
+  const main = requireCompiled("./main.cjs") as Main;
+  withDefaultFlags = main.withDefaultFlags;
+  process.once("exit", () => withDefaultFlags(() => writeBytecode(running)));
+  return main;
+}
+
+function requireCompiled(specifier: string): unknown {
   if (!specifier.startsWith("./")) return require(specifier);
   const name = specifier.slice(2);
-  let module = modules.get(name);
-  if (!module) {
-    module = { exports: {} };
+  if (!modules.has(name)) {
+    const module = { exports: {} };
     const file = join(__dirname, name);
-    compile(name, file).runInThisContext()(module, requireCompiled, file, __dirname);
-    modules.set(name, module);
+    withDefaultFlags(() => compile(name, file)).runInThisContext()(module, requireCompiled, file, __dirname);
+    modules.set(name, module.exports);
   }
-  return module.exports;
+  return modules.get(name);
 }
 
 function compile(name: string, file: string): Script {
   const stored = readBytecode(name);
   const source = `(function (module, require, __filename, __dirname) {${readFileSync(file, "latin1")}\n})`;
   const script = new Script(source, { filename: file, ...(stored && { cachedData: stored.bytes }) });
-  keepBytecode(name, script, script.cachedDataRejected ? undefined : stored);
+  running.push({ name, script, rewrites: script.cachedDataRejected ? undefined : stored?.rewrites });
   return script;
 }

@@ -16,6 +16,5 @@ if (argv.length === 1 && argv[0] === "guard") {
 }
 
 async function loadMain(): Promise<typeof import("./main")> {
-  const { requireCompiled } = await import("./compiled");
-  return requireCompiled("./main.cjs") as typeof import("./main");
+  return (await import("./compiled")).loadMain();
 }

@@ -10,6 +10,8 @@ import { helpFor, overview } from "./help";
 import { note, print } from "./output";
 import { select } from "./select";
 
+export { withDefaultFlags } from "../base/v8-flags";
+
 /** The other commands' code is read only when it is used. */
 const COMMANDS: Record<string, () => Promise<Command>> = {
   select: async () => select,

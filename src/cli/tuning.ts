@@ -1,20 +1,17 @@
+import { setV8Flags } from "../base/v8-flags";
+
 /** With fewer files than this to index, a larger young generation costs more to touch than it saves. */
 const MANY_FILES = 100;
 
-/**
- * Suits V8 to a run of a few seconds. Inlining the recursive walkers costs a fifth of the CPU time and gains nothing so
- * soon, and a parallel scavenge waits for threads that are busy compiling. Bytecode that is flushed would be missing from
- * what is stored for the next run. The library leaves its host's flags alone.
- */
+/** Suits V8 to a run of a few seconds. */
 export function tuneForShortRun(files: number): void {
-  const { setFlagsFromString } = require("node:v8") as typeof import("node:v8");
-  setFlagsFromString("--no-turbo-inlining --no-parallel-scavenge --no-flush-bytecode");
-  if (files >= MANY_FILES) setFlagsFromString("--semi-space-growth-factor=16");
-  if (!process.listeners("exit").includes(restoreFlags)) process.prependOnceListener("exit", restoreFlags);
-}
-
-/** Stored bytecode is only accepted under the flags that it was written with. */
-function restoreFlags(): void {
-  const { setFlagsFromString } = require("node:v8") as typeof import("node:v8");
-  setFlagsFromString("--turbo-inlining --parallel-scavenge --flush-bytecode --semi-space-growth-factor=2");
+  setV8Flags({
+    // Inlining the recursive walkers costs a fifth of the CPU time, and gains nothing so soon.
+    "--no-turbo-inlining": "--turbo-inlining",
+    // A parallel scavenge waits for threads that are busy compiling.
+    "--no-parallel-scavenge": "--parallel-scavenge",
+    // What is flushed would be missing from the bytecode that is stored for the next run.
+    "--no-flush-bytecode": "--flush-bytecode",
+  });
+  if (files >= MANY_FILES) setV8Flags({ "--semi-space-growth-factor=16": "--semi-space-growth-factor=2" });
 }

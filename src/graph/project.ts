@@ -34,8 +34,11 @@ export function defineQuery<Args extends string[], Result>(
 }
 
 /** A stored answer may belong to an ecosystem that this run has not loaded yet. */
-function computationNamed(name: string, { languages }: Plugins): Computation {
-  for (const language of languages) if (!computations.has(name)) language.load();
+function computationNamed(name: string, { languages }: Plugins, changed: string[]): Computation {
+  if (!computations.has(name)) {
+    const likeliest = languages.filter((language) => changed.some((path) => language.owns(path)));
+    for (const language of [...likeliest, ...languages]) if (!computations.has(name)) language.load();
+  }
   return computations.get(name)!;
 }
 
@@ -77,7 +80,7 @@ export class Project {
     if (earlier?.settings !== JSON.stringify(linkSettings)) stale.push("@settings");
     this.memo = new Memo(earlier?.memo, stale, (key) => {
       const args = key.split(SEPARATOR);
-      return computationNamed(args.shift()!, plugins)(this, ...args);
+      return computationNamed(args.shift()!, plugins, earlier?.differences ?? [])(this, ...args);
     });
   }
 

@@ -6,23 +6,27 @@ import { Ring } from "./ring";
 import { countBits, gateSlot, type Spread } from "./spread";
 
 const WEAKEST = CONFIDENCES.length - 1;
-/** A source that about as many roots reach as its gate says little: the gate is what is there to tell them apart. */
-const RARER = 2;
+
+/** How a search keeps to what the roots of a spread reach. */
+export interface Bounds {
+  spread: Spread;
+  /** By level: the bits that cross such an edge. */
+  allowed: number[];
+  /**
+   * A root needs both the source of an edge and its gate, so a bit for which the level does not matter may go on from
+   * either. It takes the gate, unless this many times as many roots reach that as reach the source.
+   */
+  gateBias: number;
+}
 
 /**
  * Pushes the bits of some states backward, and returns them by state. A root that gets no bit has no way to those states.
  *
- * Without a spread, a bit crosses no gate. With one, it keeps to the states and the gates that it has there. `allowed`
- * holds, by level, the bits that cross such an edge. A root needs both the source of an edge and its gate, so a bit for
- * which the level does not matter goes on from whichever fewer roots reach.
+ * Without bounds, a bit crosses no gate.
  */
-export function leadsTo(
-  network: Network,
-  ends: [state: number, bits: number][],
-  spread?: Spread,
-  allowed = CONFIDENCES.map(() => -1),
-): Int32Array {
-  const search = new Leads(network, spread, Int32Array.from(allowed));
+export function leadsTo(network: Network, ends: [state: number, bits: number][], bounds?: Bounds): Int32Array {
+  const allowed = Int32Array.from(bounds?.allowed ?? CONFIDENCES.map(() => -1));
+  const search = new Leads(network, bounds?.spread, allowed, bounds?.gateBias ?? 0);
   for (const [state, bits] of ends) search.add(state, bits);
   return search.settle();
 }
@@ -37,6 +41,7 @@ class Leads {
     private readonly network: Network,
     private readonly spread: Spread | undefined,
     private readonly allowed: Int32Array,
+    private readonly gateBias: number,
   ) {
     const states = network.graph.size * PHASES;
     this.leads = new Int32Array(states);
@@ -81,7 +86,7 @@ class Leads {
     const opened = open[gateSlot(gate, source & 3)]!;
     const passing = bits & opened;
     if (passing === 0) return;
-    const turning = countBits(opened) < countBits(reached[source]!) * RARER ? passing & allowed[WEAKEST]! : 0;
+    const turning = countBits(opened) < countBits(reached[source]!) * this.gateBias ? passing & allowed[WEAKEST]! : 0;
     if (turning !== passing) this.add(source, passing & ~turning & allowed[network.levelOf(edge)]!);
     for (let state = gate * PHASES, end = state + PHASES; turning !== 0 && state < end; state++)
       this.add(state, turning & reached[state]!);

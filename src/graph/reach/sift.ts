@@ -16,6 +16,10 @@ const LITTLE_USE = 0.9;
 /** Narrowing the network costs about as much as two blocks in the whole of it. */
 const WORTH_NARROWING = 2 * BLOCK;
 
+/** Two values of `gateBias`. Each finds every root that has a way, and they err about different ones. */
+const RARER_GATES = 2;
+const ALL_GATES = BLOCK + 1;
+
 export interface Sifting {
   targets: number[];
   /** The level that a root's way must be below to be of interest. */
@@ -35,9 +39,11 @@ export function sift(network: Network, roots: number[], sifting: Sifting): { lef
     const groups = overview.bits[root * PHASES + USING]!;
     return groups & -groups;
   };
-  let left = [...groupBy(roots, sifting.toBeat).values()].flatMap((alike) =>
-    possibleAmong(alike, alike.map(groupOf), overview, sifting),
-  );
+  let left = [...groupBy(roots, sifting.toBeat).values()].flatMap((alike) => {
+    const possible = possibleAmong(alike, alike.map(groupOf), overview, sifting, RARER_GATES);
+    if (possible.length <= BLOCK) return possible;
+    return possibleAmong(possible, possible.map(groupOf), overview, sifting, ALL_GATES);
+  });
   if (left.length === 0) return { left };
   if (left.length <= WORTH_NARROWING) return { left, spread: new Spread(network) };
 
@@ -51,14 +57,20 @@ export function sift(network: Network, roots: number[], sifting: Sifting): { lef
     left = inChunks(left, size * BLOCK).flatMap((chunk) => {
       const bits = chunk.map((_, index) => 1 << Math.floor(index / size));
       spread.run(chunk, (index) => bits[index]!);
-      return possibleAmong(chunk, bits, spread, sifting);
+      return possibleAmong(chunk, bits, spread, sifting, RARER_GATES);
     });
   }
   return { left, spread };
 }
 
 /** `bits` are the roots' own in the spread. */
-function possibleAmong(roots: number[], bits: number[], spread: Spread, { targets, toBeat }: Sifting): number[] {
+function possibleAmong(
+  roots: number[],
+  bits: number[],
+  spread: Spread,
+  { targets, toBeat }: Sifting,
+  gateBias: number,
+): number[] {
   const allowed = CONFIDENCES.map(() => 0);
   roots.forEach((root, index) => {
     for (let level = toBeat(root) - 1; level >= 0; level--) allowed[level]! |= bits[index]!;
@@ -67,8 +79,7 @@ function possibleAmong(roots: number[], bits: number[], spread: Spread, { target
   const leads = leadsTo(
     spread.network,
     ends.map((state) => [state, spread.bits[state]!]),
-    spread,
-    allowed,
+    { spread, allowed, gateBias },
   );
   return roots.filter((root, index) => leads[root * PHASES + USING]! & bits[index]!);
 }
