@@ -68,8 +68,9 @@ export async function analyse<Answer>(
   const repository = await openRepository(cwd);
   const config = { ...loadConfig(repository.root), ...options.config };
   const comparing = compare(repository, { ...options, configuredBase: config.base }, status);
+  comparing.catch(() => {});
   const folder = options.cache === false ? undefined : storeFolder(repository);
-  const cached = folder === undefined ? undefined : readIndex(folder);
+  const cached = folder === undefined ? undefined : await readIndex(folder);
   try {
     const common = { repository, config, comparison: await comparing, startedAt };
     const attempt = async (index: Index | undefined): Promise<Answer> =>

@@ -27,6 +27,24 @@ function harmed(good, { kind, place, bytes }) {
   ]);
 }
 
+test("a large index, which is read in pieces, is used when whole and dropped when damaged", async () => {
+  const calls = Array.from({ length: 40_000 }, (_, index) => `    x.${"long_".repeat(12)}${index}()\n`);
+  const repo = shop()
+    .write({ "shop/wide.py": `def wide(x):\n${calls.join("")}` })
+    .commit();
+  editNet(repo);
+  const ask = () => select({ cwd: repo.root, base: "HEAD" });
+  const right = await ask();
+  const file = repo.path(".git/whichtests/index.bin");
+  const good = readFileSync(file);
+  expect(good.readUInt32LE(4)).toBeGreaterThan(5 * 2 ** 20);
+  expect(await ask()).toMatchObject({ tests: right.tests, stats: { parsed: 0 } });
+  writeFileSync(file, good.fill(0, 3 * 2 ** 20, 4 * 2 ** 20));
+  const again = await ask();
+  expect(again.tests).toEqual(right.tests);
+  expect(again.stats.parsed).toBeGreaterThan(0);
+});
+
 test("no damage to the cache changes the answer, before or after the base moves", async () => {
   const repo = shop().commit();
   editNet(repo);

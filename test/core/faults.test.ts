@@ -1,6 +1,6 @@
 import { execFile, execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { describe, expect, test } from "vitest";
@@ -43,6 +43,26 @@ test("a damaged cache changes no answer", () => {
     repo.write({ [INDEX]: bytes, ".git/whichtests/edits.bin": bytes.subarray(0, 50) });
     expect(repo.selected()).toEqual(NET_TESTS);
   }
+});
+
+test("a warm run loads only the language that changed", () => {
+  const repo = shop().write({ "web/cart.js": "export const total = 1;\n", "api/cart.php": "<?php\n" }).commit();
+  repo.select();
+  repo.env.XDG_CACHE_HOME = scratchFolder();
+  expect(editNet(repo).selected()).toEqual(NET_TESTS);
+  const loaded = readdirSync(`${repo.env.XDG_CACHE_HOME}/whichtests`).join();
+  expect(loaded.match(/python|javascript|php|unreal/g)).toEqual(["python"]);
+});
+
+test("stored bytecode settles, and is then left alone", () => {
+  const repo = editNet(shop());
+  repo.env.XDG_CACHE_HOME = scratchFolder();
+  const folder = `${repo.env.XDG_CACHE_HOME}/whichtests`;
+  const versions = () => readdirSync(folder).map((name) => statSync(`${folder}/${name}`).mtimeMs);
+  for (let run = 0; run < 3; run++) repo.select();
+  const settled = versions();
+  expect(repo.edit("shop/price.py", "def net", "def  net").selected()).toEqual(NET_TESTS);
+  expect(versions()).toEqual(settled);
 });
 
 test("damaged bytecode changes no answer", () => {

@@ -3,6 +3,8 @@ import { expect, test } from "vitest";
 import { Graph } from "../../src/graph/graph";
 import { CONFIDENCES, TIMINGS } from "../../src/graph/model";
 import { hopsOf } from "../../src/graph/reach/chains";
+import { layGroundwork } from "../../src/graph/reach/groundwork";
+import { networkOf } from "../../src/graph/reach/network";
 import { reach } from "../../src/graph/reach/reach";
 import { GraphStore } from "../../src/graph/store";
 
@@ -117,3 +119,40 @@ test.for([
     );
   },
 );
+
+test("building on the base's groundwork gives the chains of a search from scratch", () => {
+  const TESTS = 100;
+  const rare = (arbitrary) => fc.option(arbitrary, { nil: undefined, freq: 2 });
+  const edge = (from) => fc.tuple(edgeFrom(from), rare(rare(node))).map(([each, unless]) => ({ ...each, unless }));
+  const someTest = fc.integer({ min: NODES, max: NODES + TESTS + 4 });
+  const edges = (most) => fc.array(fc.oneof(edge(node), edge(someTest)), { maxLength: most, size: "max" });
+  const keyOf = (each) => (each === undefined ? each : `n${each}`);
+  const range = (start, end) => Array.from({ length: end - start }, (_, index) => start + index);
+  const link = (store, list, declared, kindOf) => {
+    for (const { from, to, gate, unless, ...options } of list)
+      store.edge(keyOf(from), keyOf(to), "uses", 1, { ...options, gate: keyOf(gate), unless: keyOf(unless) });
+    for (const each of declared) store.declare(keyOf(each), { kind: kindOf(each), id: "", line: 1, print: 0 });
+    return store.endUnit();
+  };
+  const usual = (each) => (each >= NODES ? "test" : isLoad(each) ? "load" : "function");
+  const ways = new Set();
+  fc.assert(
+    fc.property(edges(80), edges(6), edges(10), rare(rare(node)), node, (kept, dropped, added, loaded, target) => {
+      const [quick, whole] = [true, false].map((withGroundwork) => {
+        const store = new GraphStore();
+        link(store, kept, range(0, NODES + TESTS), usual);
+        link(store, dropped, [], usual);
+        const groundwork = withGroundwork ? layGroundwork(new Graph(store, { count: 2 }, [])) : undefined;
+        const fresh = [...range(NODES + TESTS, NODES + TESTS + 5), ...(loaded === undefined ? [] : [loaded])];
+        const manifest = link(store, added, fresh, (each) => (each === loaded ? "load" : usual(each)));
+        const graph = new Graph(store, { count: 2 }, [{ name: "a", replaces: 1, manifest }], groundwork);
+        if (withGroundwork) ways.add(networkOf(graph).groundwork === groundwork);
+        const { chains } = reach(graph, graph.nodesOfKind("test"), [graph.find(keyOf(target))]);
+        return Object.fromEntries([...chains].map(([root, chain]) => [root, chain.level]));
+      });
+      expect(quick).toEqual(whole);
+    }),
+    { seed: 3, numRuns: 1500 },
+  );
+  expect(ways).toEqual(new Set([true, false]));
+});

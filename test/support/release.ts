@@ -14,11 +14,12 @@ export function otherRelease(repo: Repo) {
   cpSync(dirname(COMMAND), folder, { recursive: true });
   symlinkSync(resolve("node_modules"), join(folder, "node_modules"), "junction");
   const build = /"build":"(\w+)"/.exec(readFileSync(repo.path(".git/whichtests/index.bin"), "latin1"))[1];
+  const other = "0".repeat(build.length);
   for (const name of readdirSync(folder).filter((each) => each.endsWith(".cjs"))) {
     const code = readFileSync(join(folder, name), "utf8");
     writeFileSync(
-      join(folder, name),
-      code.replaceAll(build, "0".repeat(build.length)).replaceAll(`${MULTIPLIER}`, `${MULTIPLIER + 2}`),
+      join(folder, name.replace(build, other)),
+      code.replaceAll(build, other).replaceAll(`${MULTIPLIER}`, `${MULTIPLIER + 2}`),
     );
   }
   return folder;

@@ -3,6 +3,7 @@ import {
   fstatSync,
   mkdirSync,
   openSync,
+  read,
   readdirSync,
   readSync,
   renameSync,
@@ -29,17 +30,58 @@ export interface Container<Header> {
 }
 
 const PREAMBLE = 12;
+const PIECE = 2 ** 21;
 const ABANDONED_AFTER_MS = 60 * 60 * 1000;
 
 /** Absent when the file is missing, damaged or from another build. */
 export function readContainer<Header>(file: string): Container<Header> | undefined {
+  const opened = open(file);
+  return opened && unpack(opened, 0);
+}
+
+/** As `readContainer`. Filling fresh memory is most of the cost, so several threads share that. */
+export async function readLargeContainer<Header>(file: string): Promise<Container<Header> | undefined> {
+  const opened = open(file);
+  if (!opened) return undefined;
+  const { descriptor, body } = opened;
+  const pieces =
+    body.length < 2 * PIECE ? [] : Array.from({ length: Math.floor(body.length / PIECE) }, (_, at) => at * PIECE);
+  const filled = await Promise.all(
+    pieces.map(
+      (start) =>
+        new Promise<boolean>((resolve) =>
+          read(descriptor, body, start, PIECE, PREAMBLE + start, (_, size) => resolve(size === PIECE)),
+        ),
+    ),
+  );
+  return unpack(opened, filled.every(Boolean) ? pieces.length * PIECE : 0);
+}
+
+interface Opened {
+  descriptor: number;
+  preamble: Buffer;
+  /** Not yet filled. */
+  body: Buffer;
+}
+
+function open(file: string): Opened | undefined {
   let descriptor = -1;
   try {
     descriptor = openSync(file, "r");
     const preamble = readRange(descriptor, 0, PREAMBLE);
-    const end = PREAMBLE + preamble.readUInt32LE(4);
-    if (end > fstatSync(descriptor).size) throw new CacheDamaged();
-    const body = readRange(descriptor, PREAMBLE, end);
+    const size = preamble.readUInt32LE(4);
+    if (PREAMBLE + size > fstatSync(descriptor).size) throw new CacheDamaged();
+    return { descriptor, preamble, body: Buffer.allocUnsafeSlow(size) };
+  } catch {
+    if (descriptor >= 0) closeSync(descriptor);
+    return undefined;
+  }
+}
+
+/** The first `filled` bytes of the body have been read. */
+function unpack<Header>({ descriptor, preamble, body }: Opened, filled: number): Container<Header> | undefined {
+  try {
+    fill(body.subarray(filled), descriptor, PREAMBLE + filled);
     if (checksum(body) !== preamble.readInt32LE(0)) throw new CacheDamaged();
     let offset = preamble.readUInt32LE(8);
     const { build, sizes, header } = JSON.parse(body.toString("utf8", 0, offset));
@@ -49,6 +91,7 @@ export function readContainer<Header>(file: string): Container<Header> | undefin
       offset = start + size;
       return body.subarray(start, offset);
     });
+    const end = PREAMBLE + body.length;
     return {
       header,
       sections,
@@ -56,7 +99,7 @@ export function readContainer<Header>(file: string): Container<Header> | undefin
       close: () => closeSync(descriptor),
     };
   } catch {
-    if (descriptor >= 0) closeSync(descriptor);
+    closeSync(descriptor);
     return undefined;
   }
 }
@@ -97,7 +140,10 @@ export function integers(section: Buffer): Int32Array {
 }
 
 function readRange(descriptor: number, start: number, end: number): Buffer {
-  const bytes = Buffer.allocUnsafeSlow(end - start);
+  return fill(Buffer.allocUnsafeSlow(end - start), descriptor, start);
+}
+
+function fill(bytes: Buffer, descriptor: number, start: number): Buffer {
   if (bytes.length > 0 && readSync(descriptor, bytes, 0, bytes.length, start) !== bytes.length)
     throw new CacheDamaged();
   return bytes;

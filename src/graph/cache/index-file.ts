@@ -3,7 +3,7 @@ import type { Listing } from "../../git/listing";
 import type { StoredMemo } from "../memo";
 import { GROUNDWORK_COLUMNS, type Groundwork } from "../reach/groundwork";
 import { COLUMNS, type PackedGraph } from "../store";
-import { integers, readContainer, writeContainer } from "./container";
+import { integers, readLargeContainer, writeContainer } from "./container";
 import type { PackedStrings } from "./string-table";
 import { Values } from "./values";
 
@@ -31,8 +31,8 @@ const FILE = "index.bin";
 /** Spare integers after each column, so that the edges of a few edited files are added without copying it. */
 const ROOM = 8192;
 
-export function readIndex(folder: string): { index: Index; close(): void } | undefined {
-  const container = readContainer<Header>(join(folder, FILE));
+export async function readIndex(folder: string): Promise<{ index: Index; close(): void } | undefined> {
+  const container = await readLargeContainer<Header>(join(folder, FILE));
   if (!container) return undefined;
   const { header, sections } = container;
   const bytes = (): Buffer => sections.shift()!;
