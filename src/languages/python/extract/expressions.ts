@@ -1,5 +1,15 @@
 import { appendTo, type Chain, type Use } from "../facts";
-import type { Call, Comprehension, Expression, Field, Lambda, Name, Operation, Subscript } from "../syntax/tree";
+import type {
+  Attribute,
+  Call,
+  Comprehension,
+  Expression,
+  Field,
+  Lambda,
+  Name,
+  Operation,
+  Subscript,
+} from "../syntax/tree";
 import type { Collector } from "./collector";
 import type { EffectNotes } from "./effects";
 import { toCall, toExpr } from "./expr";
@@ -145,7 +155,7 @@ export class ExpressionReader {
       const local = this.scope.find(root.id);
       if (!local) this.out.ref(spell(root.id, node, extra), this.deferred ?? use, node.line);
       if (!local || !this.local(root, local, node, use, extra)) return;
-    } else if (root.kind === "call" && calledName(root) === "super") {
+    } else if (root.kind === "call" && isSuper(root)) {
       this.out.member(`^${attributesOf(node, extra)[0]}`, node.line);
       for (const arg of root.args) this.read(arg, "type");
     } else this.read(root, root.kind === "call" ? "chained" : use === "write" ? use : "read");
@@ -211,15 +221,14 @@ export class ExpressionReader {
   }
 
   private callee(callee: Expression, name: string, call: Call, use: Use): void {
-    if (callee.kind === "attribute" && (FILLERS.has(name) || name === "get")) {
-      // The object may be a container, or anything else with such a method.
-      const isKeyed = name === "get" && isPlainKey(call.args[0]);
-      if (name === "get" && !isKeyed) this.chain(callee, use);
-      else if (isKeyed || rootOf(callee).kind !== "name" || this.scope.find((rootOf(callee) as { id: string }).id)) {
-        this.out.member(name, callee.line);
-        if (isKeyed) this.chain(callee, "keyed");
-        else this.read(callee.object, "write");
-      } else this.chain(callee, "write");
+    if (callee.kind === "attribute" && FILLERS.has(name)) {
+      this.filler(callee);
+      return;
+    }
+    if (callee.kind === "attribute" && name === "get") {
+      const isKeyed = isPlainKey(call.args[0]);
+      if (isKeyed) this.out.member(name, callee.line);
+      this.chain(callee, isKeyed ? "keyed" : use);
       return;
     }
     if (callee.kind === "name") {
@@ -230,6 +239,19 @@ export class ExpressionReader {
       callee,
       callee.kind === "call" ? "chained" : this.composing && callee.kind === "attribute" ? "part" : use,
     );
+  }
+
+  /** The object in `basket.add(item)` may be a container, or anything else with such a method or function. */
+  private filler(callee: Attribute): void {
+    const root = rootOf(callee);
+    const local = root.kind === "name" ? this.scope.find(root.id) : undefined;
+    if (root.kind === "name" && !local) {
+      this.chain(callee, "write");
+      return;
+    }
+    this.out.member(callee.name, callee.line);
+    this.read(callee.object, "write");
+    if (isSuper(root) || local?.chains.some((chain) => chain[0] !== "$")) this.chain(callee, "write");
   }
 
   private subscript(node: Subscript, use: Use): void {
@@ -341,6 +363,10 @@ function attributesOf(node: Expression, last: string | undefined): string[] {
   const names = node.object.kind === "attribute" ? attributesOf(node.object, node.name) : [node.name];
   if (last !== undefined) names.push(last);
   return names;
+}
+
+function isSuper(node: Expression): boolean {
+  return node.kind === "call" && calledName(node) === "super";
 }
 
 function rootOf(node: Expression): Expression {

@@ -154,7 +154,7 @@ function linkClassReference(file: PythonFile, target: SymbolTarget, rest: string
   }
   edge(key, isCalled || use === "read" || use === "keyed" ? "opens" : use === "type" ? "stored" : "runs");
   edge(classValueKey(key), isCalled ? "runs" : "stored");
-  return use === "write" ? [] : rest;
+  return use === "write" ? further : rest;
 }
 
 /**
