@@ -1,7 +1,15 @@
 import { type Fingerprint, fingerprintOf } from "../../../graph/fingerprint";
-import { type Effects, FIRST_PARAMETER, INNER_PARAMETER, OTHER_PARAMETER, type PythonSymbol } from "../facts";
+import {
+  type Chain,
+  type Effects,
+  FIRST_PARAMETER,
+  INNER_PARAMETER,
+  OTHER_PARAMETER,
+  type PythonSymbol,
+  type Step,
+} from "../facts";
 import { bodyPrint, expressionPrint, headerPrint, statementPrint } from "../syntax/fingerprint";
-import type { Assign, ClassDef, Expression, FunctionDef, Statement, Text } from "../syntax/tree";
+import type { Assign, ClassDef, Expression, FunctionDef, Import, ImportFrom, Statement, Text } from "../syntax/tree";
 import { blankSymbol } from "./blank";
 import { readBody, readClause, readImport } from "./bodies";
 import { classFaults, recordShape } from "./class-faults";
@@ -9,7 +17,7 @@ import { Collector } from "./collector";
 import { exampleCode } from "./doctest";
 import { EffectNotes } from "./effects";
 import { chainIn, toExpr } from "./expr";
-import { qualify, Scope } from "./scope";
+import { importedNames, qualify, Scope } from "./scope";
 import { addStep, makeStep, readValue } from "./steps";
 
 /** The symbols of one file, and how functions and classes become them. */
@@ -17,6 +25,7 @@ export class Definitions {
   readonly symbols = new Map<string, PythonSymbol>();
   /** The names that functions declare `global`. */
   readonly globals = new Set<string>();
+  readonly globalBindings: [name: string, chain: Chain][] = [];
   /** The fingerprint of the blocks around the statement being read, so that moving it to another branch is a change. */
   context: Fingerprint = 0;
   hasLazyAnnotations = false;
@@ -103,6 +112,7 @@ export class Definitions {
     if (wrapped && outerNotes) wrapped.origins = depth === 1 ? FIRST_PARAMETER : INNER_PARAMETER;
     scope.gather(body);
     for (const name of scope.globals ?? []) this.globals.add(name);
+    if (scope.globalBindings) this.globalBindings.push(...scope.globalBindings);
 
     const effects: Effects = symbol.effects ?? {};
     const self = hasSelf ? parameters[0]?.name : undefined;
@@ -164,12 +174,20 @@ export class Definitions {
     }
   }
 
+  /** What a class's body imports becomes a member, and is loaded with the module unless a function defines the class. */
+  private readClassImport(statement: Import | ImportFrom, symbol: PythonSymbol, step: Step): void {
+    const out = new Collector(step);
+    readImport(statement, out);
+    for (const [, chain] of importedNames(statement)) out.ref(chain, "keep", statement.line);
+    if (!symbol.local) readImport(statement, new Collector(this.symbols.get("")!));
+  }
+
   private readField(statement: Statement, symbol: PythonSymbol, scope: Scope): void {
     if (statement.kind === "pass" || (statement.kind === "expression" && statement.values[0]!.kind === "text")) return;
     const print = statementPrint(statement);
     symbol.print = fingerprintOf(symbol.print, print);
     const step = makeStep({ role: "value", line: statement.line, print }, scope, (reader, own) => {
-      if (statement.kind === "import" || statement.kind === "from") readImport(statement, new Collector(own));
+      if (statement.kind === "import" || statement.kind === "from") this.readClassImport(statement, symbol, own);
       else if (statement.kind === "assign") {
         reader.annotation(statement.annotation, "keep");
         if (statement.value) readValue(statement.value, reader, own);

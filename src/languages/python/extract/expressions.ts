@@ -38,6 +38,8 @@ export class ExpressionReader {
   running: Expression[] | undefined;
   /** Whether a value that was computed here is called, so that anything mentioned here may be. */
   callsComputed = false;
+  /** The names of the module that `:=` binds here. */
+  assigned: string[] | undefined;
   /** Inside a lambda: what is done with the lambda, which then goes for everything in it. */
   private deferred: Use | undefined;
   private composing = false;
@@ -92,6 +94,7 @@ export class ExpressionReader {
         break;
       case "walrus":
         if (this.scope.kind !== "module") this.scope.bind(node.name);
+        else this.assigned = [...(this.assigned ?? []), node.name];
         this.read(node.value, "pass");
         break;
       case "operation":
@@ -327,7 +330,7 @@ export class ExpressionReader {
   private lambda(node: Lambda, use: Use): void {
     const { scope, deferred, composing } = this;
     for (const { initial } of node.parameters) if (initial) this.read(initial, use);
-    this.scope = new Scope("inline", scope.symbol, scope);
+    this.scope = new Scope("inline", scope.symbol, scope.kind === "class" ? scope.parent : scope);
     for (const { name } of node.parameters) this.scope.bind(name).parameter = true;
     this.deferred ??= use === "keep" || use === "given" ? use : "pass";
     this.composing = false;

@@ -1,7 +1,7 @@
 import { addTo } from "../../../base/collections";
 import { fingerprintOf } from "../../../graph/fingerprint";
 import type { Expr } from "../../../linking/expression";
-import type { Binding, PythonFacts, PythonSymbol, Step } from "../facts";
+import type { Binding, Chain, PythonFacts, PythonSymbol, Step } from "../facts";
 import { bodyPrint, expressionPrint, statementPrint } from "../syntax/fingerprint";
 import type { Assign, Clause, Expression, Module, Simple, Statement } from "../syntax/tree";
 import { readBody, readClause, readImport } from "./bodies";
@@ -28,6 +28,7 @@ export class ModuleReader {
     noteDocstring(this.module, docstring);
     this.block(body);
     for (const name of this.definitions.globals) if (!this.bindings.has(name)) this.variable(name, 1, 0, null);
+    for (const [name, chain] of this.definitions.globalBindings) this.bind(name, chain, 1);
     if (this.allIsComputed) delete this.facts.all;
     return { ...this.facts, symbols: [...this.definitions.symbols.values()], bindings: [...this.bindings] };
   }
@@ -85,9 +86,14 @@ export class ModuleReader {
       );
       context = fingerprintOf(context, print);
       definitions.context = context;
+      let assigned: string[] = [];
       const read = (role: Step["role"]): Step =>
-        makeStep({ role, line, print }, this.scope, (reader) => readClause(clause, reader));
+        makeStep({ role, line, print }, this.scope, (reader) => {
+          readClause(clause, reader);
+          assigned = reader.assigned ?? [];
+        });
       if (!this.typing) addStep(this.module, read("control"));
+      for (const name of assigned) addStep(this.variable(name, line, print, null), read("value"));
       const value = keyword === "for" && targets[0]?.kind === "name" ? toExpr(values[0]!, this.scope) : null;
       for (const name of targets.flatMap((target) => (target ? namesIn(target) : []))) {
         addStep(this.variable(name, line, print, value && ["member", value, null]), read("value"));
@@ -133,9 +139,7 @@ export class ModuleReader {
     const added: Expr = operator === "+=" ? ["spread", toExpr(value, this.scope)] : null;
     for (const name of names)
       addStep(this.variable(name, line, print, isWhole ? toExpr(value, this.scope) : added), read("value"));
-    const places = targets.flatMap((target) =>
-      target.kind === "attribute" || target.kind === "subscript" ? (placeOf(target, this.scope) ?? "") : [],
-    );
+    const places = targets.flatMap((target) => placesIn(target, this.scope));
     if (places.length > 0) this.statement(places[0]!, { ...read("effect"), writes: places });
   }
 
@@ -205,6 +209,11 @@ export class ModuleReader {
 
 function namesIn(target: Expression): string[] {
   return target.kind === "name" ? [target.id] : partsOfTarget(target).flatMap(namesIn);
+}
+
+function placesIn(target: Expression, scope: Scope): Chain[] {
+  if (target.kind === "attribute" || target.kind === "subscript") return [placeOf(target, scope) ?? ""];
+  return partsOfTarget(target).flatMap((part) => placesIn(part, scope));
 }
 
 function isListOfTexts(node: Expression): node is Extract<Expression, { items: unknown }> {

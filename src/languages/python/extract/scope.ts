@@ -22,6 +22,8 @@ const SPLITS = /^r?(split|partition)$/;
 export class Scope {
   readonly locals = new Map<string, Local>();
   globals: string[] | undefined;
+  /** What its imports and definitions bind to names that it declares `global`. */
+  globalBindings: [name: string, chain: Chain][] | undefined;
   private nonlocals: string[] | undefined;
 
   constructor(
@@ -48,6 +50,7 @@ export class Scope {
     if (!local) {
       local = { chains: [], values: [], origins: 0, parameter: false, scope: this, composed: undefined, noted: false };
       if (!this.globals?.includes(name)) this.locals.set(name, local);
+      else if (chain[0] !== "$") this.globalBindings = [...(this.globalBindings ?? []), [name, chain]];
     }
     if (!local.chains.includes(chain)) local.chains.push(chain);
     local.values.push({ value, element });
