@@ -141,6 +141,8 @@ export interface PythonSymbol extends Uses {
   bases?: Chain[] | undefined;
   metaclass?: Chain | undefined;
   fields?: [name: string, value: Expr][] | undefined;
+  /** For a class: the members that it may not have after all, being only annotated or standing in a block. */
+  unsure?: string[] | undefined;
   record?: RecordShape | undefined;
   /** For a class: what in its own text would make it fail as it is defined. */
   faults?: string[] | undefined;

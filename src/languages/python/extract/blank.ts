@@ -25,6 +25,7 @@ export function blankSymbol(name: string, kind: PythonSymbol["kind"], line: numb
     bases: undefined,
     metaclass: undefined,
     fields: undefined,
+    unsure: undefined,
     record: undefined,
     faults: undefined,
     refs: undefined,

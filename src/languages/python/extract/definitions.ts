@@ -147,6 +147,8 @@ export class Definitions {
     addStep(symbol, header);
     this.readClassBody(node.body, symbol, new Scope("class", symbol, typed));
     if (hasFieldsOutOfOrder(node)) header.runs = symbol.print;
+    const unsure = unsureMembers(node.body, false);
+    if (unsure.length > 0) symbol.unsure = unsure;
     symbol.record = recordShape(node);
     const faults = classFaults(node, this.hasLazyAnnotations);
     if (faults.length > 0) symbol.faults = faults;
@@ -206,6 +208,25 @@ export class Definitions {
     }
     scope.gather([statement]);
   }
+}
+
+/**
+ * The names in a class's body that may leave a base's member in force.
+ *
+ *     name: str
+ *     if TYPE_CHECKING:
+ *         def save(self) -> Self: ...
+ */
+function unsureMembers(body: Statement[], isInBlock: boolean): string[] {
+  const names: string[] = [];
+  for (const statement of body) {
+    if (statement.kind === "compound")
+      names.push(...statement.clauses.flatMap((clause) => unsureMembers(clause.body, true)));
+    else if (statement.kind === "function" && isInBlock) names.push(statement.name);
+    else if (statement.kind === "assign" && (isInBlock || !statement.value))
+      for (const target of statement.targets) if (target.kind === "name") names.push(target.id);
+  }
+  return names;
 }
 
 /** `case Point(x, y)` reads the attributes that `__match_args__` lists. */

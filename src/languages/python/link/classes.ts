@@ -6,7 +6,7 @@ import { classValueKey, instanceKey, linkClass, type Member } from "../../../lin
 import { type PythonSymbol, tailOf } from "../facts";
 import type { PythonFile } from "../file";
 import { ANY_SUBCLASS, attributeKey, subclassesKey } from "../keys";
-import { type ClassInfo, type ClassMember, classInfo, definitionOf, memberOf } from "../resolve/classes";
+import { type ClassInfo, type ClassMember, classInfo, definitionOf, isPrivate, memberOf } from "../resolve/classes";
 import { resolve } from "../resolve/names";
 import { effectsOf, pythonFacts, symbolsByName } from "../resolve/outline";
 import { PYTHON } from "../sources";
@@ -42,7 +42,7 @@ export function linkPythonClass(file: PythonFile, symbol: PythonSymbol, runner: 
     const target = symbolKey(definition.file, definition.symbol);
     // Which class comes next depends on the instance, so `super().name` may be any definition but the first.
     if (member.owner > 0) out.edge(attributeKey(`^${member.name}`), target, "reaches", line, gated);
-    if (member.name.startsWith("__") && !member.name.endsWith("__")) {
+    if (isPrivate(member.name)) {
       const mangled = `_${tailOf(info.order[member.owner]!.name).replace(/^_+/, "")}${member.name}`;
       out.edge(attributeKey(mangled), target, "reaches", line, gated);
     }

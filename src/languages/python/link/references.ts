@@ -150,7 +150,7 @@ function linkClassReference(file: PythonFile, target: SymbolTarget, rest: string
   if (member?.kind === "method") {
     edge(symbolKey(member.file, member.symbol), FOR_CALLABLE[use]);
     edge(classValueKey(key), FOR_CALLABLE[use]);
-    return further;
+    return member.unsure ? rest : further;
   }
   edge(key, isCalled || use === "read" || use === "keyed" ? "opens" : use === "type" ? "stored" : "runs");
   edge(classValueKey(key), isCalled ? "runs" : "stored");

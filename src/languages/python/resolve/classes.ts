@@ -17,6 +17,8 @@ export interface ClassMember {
   owner: number;
   /** Whether a class earlier in the order defines the name too, so that only `super()` gets here. */
   shadowed?: boolean;
+  /** Whether its class may not have it, so that the next definition may be the one in force. */
+  unsure?: boolean;
   decorators?: Chain[];
 }
 
@@ -100,10 +102,19 @@ function membersOf(project: Project, order: ClassName[], uncertain: Set<ClassNam
       ([field, isSet]): ClassMember => ({ name: field, kind: isSet ? "field" : "unset", owner }),
     );
     const members = [...defined, ...fields];
-    for (const member of members) if (seen.has(member.name)) member.shadowed = true;
-    if (!uncertain.has(order[owner]!)) for (const member of members) seen.add(member.name);
+    const unsure = outline.symbols.get(name)?.unsure;
+    for (const member of members) {
+      if (seen.has(member.name)) member.shadowed = true;
+      if (uncertain.has(order[owner]!) || unsure?.includes(member.name)) member.unsure = true;
+    }
+    for (const member of members) if (!member.unsure && !isPrivate(member.name)) seen.add(member.name);
     return members;
   });
+}
+
+/** Python stores `__round` as `_Cart__round`, so each class has its own. */
+export function isPrivate(name: string): boolean {
+  return name.startsWith("__") && !name.endsWith("__");
 }
 
 const byName = derived(

@@ -30,6 +30,7 @@ export interface OutlineSymbol {
   metaclass?: Chain;
   /** For a class: its fields, `false` marking those that are `None` or `False`. */
   fields?: [name: string, isSet: boolean][];
+  unsure?: string[];
   decorators?: Chain[];
   record?: RecordShape;
 }
@@ -54,7 +55,17 @@ const outlineQuery = defineQuery("python outline", (project, path: string): Outl
   };
 });
 
-function outlineSymbol({ name, kind, value, bases, metaclass, fields, record, steps }: PythonSymbol): OutlineSymbol {
+function outlineSymbol({
+  name,
+  kind,
+  value,
+  bases,
+  metaclass,
+  fields,
+  unsure,
+  record,
+  steps,
+}: PythonSymbol): OutlineSymbol {
   const symbol: OutlineSymbol = { name, kind };
   if (kind === "variable" && Array.isArray(value)) {
     const alias = chainOf(value[0] === "member" && typeof value[2] !== "string" ? value[1] : value);
@@ -63,6 +74,7 @@ function outlineSymbol({ name, kind, value, bases, metaclass, fields, record, st
   }
   const decorators = steps?.filter(({ role }) => role === "decorator").map(({ callee }) => callee ?? "") ?? [];
   if (decorators.length > 0) symbol.decorators = decorators;
+  if (unsure) symbol.unsure = unsure;
   if (record) symbol.record = record;
   if (kind === "class")
     Object.assign(symbol, { bases, metaclass, fields: fields?.map(([field, initial]) => [field, initial !== false]) });
