@@ -76,11 +76,25 @@ export function linkPythonClass(file: PythonFile, symbol: PythonSymbol, runner: 
   for (const metaclass of info.metaclasses)
     out.edge(key, classValueKey(symbolKey(metaclass.file, metaclass.name)), "is made by", line);
   linkProtocol(file, symbol, info);
+  linkAbstractMethods(file, symbol, info);
   return [
     ...linkCreationHooks(file, symbol, hooks, runner),
     ...linkEnumHooks(file, symbol, info, runner),
     ...faultsOf(file, symbol, info).map((fault) => fingerprintOf(symbol.name, fault)),
   ];
+}
+
+/** No instance can be made while a method is abstract, so the list of those matters even to a test that calls none. */
+function linkAbstractMethods(file: PythonFile, { name, line }: PythonSymbol, { members }: ClassInfo): void {
+  const abstract = members.filter(
+    ({ shadowed, decorators }) => !shadowed && decorators?.some((chain) => tailOf(chain).startsWith("abstract")),
+  );
+  if (abstract.length === 0) return;
+  const list = { name: `${name}.__abstractmethods__` };
+  const key = file.keyOf(list);
+  const print = fingerprintOf(...abstract.map((member) => member.name).sort());
+  file.out.declare(key, { kind: "variable", id: file.idOf(list), line, print, minor: true, quiet: true });
+  file.out.edge(classValueKey(file.keyOf({ name })), key, "is checked against", line);
 }
 
 /** `isinstance(door, Closer)` asks the object for every member of a `@runtime_checkable` protocol. */
