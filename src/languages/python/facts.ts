@@ -75,6 +75,8 @@ export interface Step extends Uses {
   call?: Call | undefined;
   /** What it stores into: `TABLE` in `TABLE[key] = value`. */
   writes?: Chain[] | undefined;
+  /** Where annotations are lazy: the names in its defaults or its field's value, which are evaluated all the same. */
+  eager?: Chain[] | undefined;
 }
 
 /** Where a value in a function comes from, as bits. */

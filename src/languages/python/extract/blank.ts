@@ -46,6 +46,7 @@ export function blankStep({ role, line, print }: Pick<Step, "role" | "line" | "p
     callee: undefined,
     call: undefined,
     writes: undefined,
+    eager: undefined,
     refs: undefined,
     members: undefined,
     strings: undefined,

@@ -80,10 +80,10 @@ export class Definitions {
       returns ||
       parameters.some(({ annotation, initial }) => annotation || (initial && initial.kind !== "constant"))
     ) {
-      const step = makeStep({ role: "header", line: node.line, print: 0 }, typed, (reader) => {
+      const step = makeStep({ role: "header", line: node.line, print: 0 }, typed, (reader, own) => {
         for (const { annotation, initial } of parameters) {
           reader.annotation(annotation, initial?.kind === "call" ? "keep" : typeUse);
-          if (initial) reader.read(initial, initial.kind === "call" ? "given" : "keep");
+          if (initial) this.readEagerly(own, () => reader.read(initial, initial.kind === "call" ? "given" : "keep"));
         }
         reader.annotation(returns, typeUse);
       });
@@ -129,6 +129,14 @@ export class Definitions {
     const [only] = body;
     if (body.length === 1 && only!.kind === "return" && !symbol.local && isShort(only!.values[0]))
       symbol.result = toExpr(only!.values[0]!, scope);
+  }
+
+  /** Reads a value that stands among annotations. */
+  private readEagerly(step: Step, read: () => void): void {
+    const before = step.refs?.length ?? 0;
+    read();
+    if (this.hasLazyAnnotations && step.refs && step.refs.length > before)
+      step.eager = [...(step.eager ?? []), ...step.refs.slice(before).map(([chain]) => chain)];
   }
 
   private readClass(node: ClassDef, symbol: PythonSymbol, outer: Scope): void {
@@ -192,7 +200,8 @@ export class Definitions {
       if (statement.kind === "import" || statement.kind === "from") this.readClassImport(statement, symbol, own);
       else if (statement.kind === "assign") {
         reader.annotation(statement.annotation, "keep");
-        if (statement.value) readValue(statement.value, reader, own);
+        const { value } = statement;
+        if (value) this.readEagerly(own, () => readValue(value, reader, own));
         for (const target of statement.targets) reader.target(target);
         for (const name of matchedByPosition(statement)) new Collector(own).member(name, statement.line);
       } else if ("values" in statement) for (const value of statement.values) reader.read(value, "pass");

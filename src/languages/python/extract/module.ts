@@ -29,6 +29,7 @@ export class ModuleReader {
     this.block(body);
     for (const name of this.definitions.globals) if (!this.bindings.has(name)) this.variable(name, 1, 0, null);
     for (const [name, chain] of this.definitions.globalBindings) this.bind(name, chain, 1);
+    if (this.definitions.hasLazyAnnotations) this.facts.lazyAnnotations = true;
     if (this.allIsComputed) delete this.facts.all;
     return { ...this.facts, symbols: [...this.definitions.symbols.values()], bindings: [...this.bindings] };
   }
@@ -45,7 +46,7 @@ export class ModuleReader {
           for (const [name, chain] of importedNames(statement)) this.bind(name, chain, statement.line);
           if (statement.kind === "from" && statement.names[0]!.name === "*")
             this.facts.stars.push([moduleOf(statement), statement.line]);
-          if (statement.kind === "from" && statement.module === "__future__") this.facts.lazyAnnotations = true;
+
           if (statement.kind === "from" && statement.module === "__future__")
             this.definitions.hasLazyAnnotations ||= statement.names.some(({ name }) => name === "annotations");
           if (!this.typing) readImport(statement, new Collector(this.module));

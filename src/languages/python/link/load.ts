@@ -1,7 +1,7 @@
 import { derived } from "../../../base/collections";
 import { folderOf } from "../../../base/paths";
 import { type Fingerprint, fingerprintOf } from "../../../graph/fingerprint";
-import { type Chain, type ImportUse, type PythonFacts, type PythonSymbol, type Step, tailOf } from "../facts";
+import { type Chain, type ImportUse, type PythonFacts, type PythonSymbol, type Step, tailOf, type Use } from "../facts";
 import type { PythonFile } from "../file";
 import { classInfo, memberOf } from "../resolve/classes";
 import { findModule } from "../resolve/modules";
@@ -61,12 +61,17 @@ function brokenExports(file: PythonFile): string[] {
  */
 function brokenNames(file: PythonFile, symbol: PythonSymbol, step: Step): string[] {
   return (step.refs ?? []).flatMap(([chain, use, line]) => {
-    const isAnnotation = use === "type" || use === "probe" || (use === "keep" && symbol.kind !== "variable");
-    if (isAnnotation && step.role !== "control" && file.facts.lazyAnnotations) return [];
+    if (file.facts.lazyAnnotations && isAnnotation(symbol, step, chain, use)) return [];
     const resolutions = file.resolve(chain);
     const isBroken = resolutions.length > 0 && resolutions.every((resolution) => isMissing(file, resolution));
     return isBroken || (use !== "probe" && isUnboundAt(file, chain, line, symbol)) ? [`missing ${chain}`] : [];
   });
+}
+
+function isAnnotation({ kind }: PythonSymbol, { role, eager }: Step, chain: Chain, use: Use): boolean {
+  const hasAnnotations = role === "header" ? kind !== "class" : role === "value" || role === "effect";
+  if (!hasAnnotations || eager?.includes(chain)) return false;
+  return use === "type" || use === "probe" || (use === "keep" && kind !== "variable" && kind !== "statement");
 }
 
 function isMissing({ project }: PythonFile, { target, rest }: Resolution): boolean {
