@@ -171,6 +171,11 @@ export interface PythonFacts {
   opaque?: boolean;
 }
 
+/** The names that a module binds only under `if TYPE_CHECKING`, and so lacks when it runs. */
+export function typingOnlyNames({ bindings }: Pick<PythonFacts, "bindings">): string[] {
+  return bindings.filter(([, ways]) => ways.every(({ typing }) => typing)).map(([name]) => name);
+}
+
 export function appendTo(chain: Chain, attribute: string): Chain {
   return chain.endsWith(":") ? chain + attribute : `${chain}.${attribute}`;
 }

@@ -57,6 +57,11 @@ export const ENTRY_POINTS = `${PYTHON} entry points`;
 /** The name of a symbol for the code of a module's `__getattr__`, without what that code leads to. */
 export const IMPORT_PROBE = "__getattr__.<import>";
 
+/** A name that is there for type checkers only. An edge to it leads nowhere, but makes its user differ. */
+export function unboundKey(name: string): string {
+  return `${PYTHON} unbound ${name}`;
+}
+
 /** A name from outside the repository. */
 export function libraryKey(name: string): string {
   return `${PYTHON} library ${name}`;

@@ -14,6 +14,7 @@ import { linkImportHook } from "./import-hook";
 import { PASSIVE_BASE } from "./known";
 import { loadPrint } from "./load";
 import { linkStep } from "./steps";
+import { linkTypingOnlyUses } from "./type-checking";
 import { linkCode, linkUses } from "./uses";
 
 const KINDS = {
@@ -76,6 +77,7 @@ function linkSymbol(file: PythonFile, symbol: PythonSymbol): { line: number; pri
   }
   if (kind === "class") prints.push(...linkPythonClass(file, symbol, runner).map((each) => ({ line, print: each })));
   linkDocstring(file, symbol, publishes);
+  linkTypingOnlyUses(file, symbol, publishes);
   return symbol.local ? [] : prints;
 }
 

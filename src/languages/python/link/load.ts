@@ -9,6 +9,7 @@ import type { Resolution } from "../resolve/names";
 import { outlineOf } from "../resolve/outline";
 import { STANDARD_MODULES, TYPING_NAMES, UNSURE_MODULES } from "../resolve/standard";
 import { modulesLoaded } from "./references";
+import { isTypingOnly } from "./type-checking";
 
 /** A module's load has changed when it loads other modules, runs other code, or meets a name that is no longer there. */
 export function loadPrint(file: PythonFile, stepPrints: Fingerprint[]): Fingerprint {
@@ -29,7 +30,10 @@ function describeImport(file: PythonFile, use: ImportUse): string[] {
   const isSure = STANDARD_MODULES.has(module) && !UNSURE_MODULES.has(module) && names.length === 0;
   if (!isOurs) return isSure ? [] : [...loaded, module, ...names.map((name) => `${module}:${name}`)];
   const missing = names.filter(
-    (name) => name !== "*" && file.resolve(`${module}:${name}`).every(({ target }) => target.kind === "missing"),
+    (name) =>
+      name !== "*" &&
+      (file.resolve(`${module}:${name}`).every(({ target }) => target.kind === "missing") ||
+        isTypingOnly(file, module, name)),
   );
   return [...loaded, ...missing.map((name) => `missing ${module}:${name}`), ...definedForCycle(file, loaded, use[2])];
 }

@@ -228,14 +228,18 @@ export function linkImport(file: PythonFile, from: string, use: ImportUse): void
 function linkImportProbe(place: Place, use: ImportUse): void {
   const { file, from, line } = place;
   const [module, names] = use;
-  if (names.length === 0) return;
   for (const target of findModule(file.project, folderOf(file.path), module)) {
     if (target.kind !== "module" || !target.file) continue;
-    if (!outlineOf(file.project, target.file).bindings.has("__getattr__")) continue;
-    if (target.folder === undefined) linkLookupHook(place, target.file);
+    const { bindings, typingOnly } = outlineOf(file.project, target.file);
+    if (!bindings.has("__getattr__")) continue;
+    if (names.length === 0) {
+      // What the module declares for type checkers resolves, and so does not lead to the hook that really gives it.
+      if (typingOnly.length > 0) file.out.edge(from, symbolKey(target.file, IMPORT_PROBE), "calls", line);
+    } else if (target.folder === undefined) linkLookupHook(place, target.file);
     else {
-      const lazy = names.filter((name) =>
-        file.resolve(`${module}:${name}`).some((each) => each.target.kind === "missing"),
+      const lazy = names.filter(
+        (name) =>
+          typingOnly.includes(name) || file.resolve(`${module}:${name}`).some((each) => each.target.kind === "missing"),
       );
       if (names[0] === "*" || lazy.length > 0 || modulesLoaded(file, use).some((path) => path !== target.file))
         file.out.edge(from, symbolKey(target.file, IMPORT_PROBE), "calls", line);

@@ -9,6 +9,7 @@ import {
   type PythonSymbol,
   parentOf,
   type RecordShape,
+  typingOnlyNames,
 } from "../facts";
 import { PYTHON } from "../sources";
 
@@ -39,6 +40,7 @@ export interface OutlineSymbol {
 interface Outline {
   symbols: OutlineSymbol[];
   bindings: [name: string, chains: Chain[]][];
+  typingOnly: string[];
   stars: string[];
   all?: string[] | undefined;
   opaque?: boolean | undefined;
@@ -49,6 +51,7 @@ const outlineQuery = defineQuery("python outline", (project, path: string): Outl
   return {
     symbols: facts.symbols.filter(({ kind }) => kind !== "statement" && kind !== "module").map(outlineSymbol),
     bindings: facts.bindings.map(([name, bindings]) => [name, bindings.map(({ chain }) => chain)]),
+    typingOnly: typingOnlyNames(facts),
     stars: facts.stars.map(([module]) => module),
     all: facts.all,
     opaque: facts.opaque,
