@@ -1,4 +1,4 @@
-import type { Expr } from "./expression";
+import { EACH, type Expr } from "./expression";
 import { concatenate, either, entryOf, isKind, optionsOf, type Value } from "./value";
 
 export type Keywords = [name: string, value: Value][];
@@ -78,6 +78,8 @@ export class Evaluator {
   member(object: Value, key: Value): Value {
     if (object === null) return null;
     if (isKind(object, "either")) return either(object.options.map((option) => this.member(option, key)));
+    // Code elsewhere may have added keys.
+    if (key === EACH && isKind(object, "object")) return either([...object.entries.map(([name]) => name), null]);
     if (typeof key !== "string" && typeof key !== "number") {
       if (isKind(object, "list") && !object.open) return either(object.items);
       return isKind(object, "object") && !object.open ? either(object.entries.map(([, value]) => value)) : null;

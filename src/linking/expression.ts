@@ -23,6 +23,9 @@ export type Expr =
   /** A function that only computes its result. */
   | [tag: "function", parameters: string[], result: Expr];
 
+/** As the key of a `member`: whatever a loop over the object gets, which for a mapping is its keys. */
+export const EACH = true;
+
 /** The text of a chain of names, such as `os.path.join`. */
 export function dottedName(expr: Expr | undefined): string | undefined {
   if (!Array.isArray(expr)) return undefined;

@@ -2,6 +2,7 @@ import type { PythonSymbol } from "../facts";
 import type { Assign, ClassDef, Clause, FunctionDef, Import, ImportFrom, Statement } from "../syntax/tree";
 import { Collector } from "./collector";
 import type { EffectNotes } from "./effects";
+import { extendFilledLocals } from "./expr";
 import { ExpressionReader } from "./expressions";
 import { moduleOf, type Scope } from "./scope";
 import { holdsComposedText } from "./shapes";
@@ -46,6 +47,7 @@ export function readBody(body: Statement[], scope: Scope, notes: EffectNotes | u
     }
   };
   body.forEach(visit);
+  extendFilledLocals(scope);
   if (reader.callsComputed) assumeCalled(scope.symbol);
   // Checking `name in TABLE` before `TABLE[name] = entry` is part of writing.
   const refs = scope.symbol.refs ?? [];

@@ -1,4 +1,4 @@
-import type { Expr } from "../../../linking/expression";
+import { EACH, type Expr } from "../../../linking/expression";
 import { appendTo, type Call, type Chain } from "../facts";
 import type { Call as CallNode, Expression, Field } from "../syntax/tree";
 import type { Local, Scope } from "./scope";
@@ -108,10 +108,26 @@ function noteLocal(name: string, local: Local): void {
   local.noted = true;
   const options = local.values.map(({ value, element }): Expr => {
     const expr = toExpr(value, local.scope, 2);
-    return element && expr !== null ? ["member", expr, null] : expr;
+    return element && expr !== null ? ["member", expr, EACH] : expr;
   });
   // A lambda's or comprehension's name shares its symbol with the function around it, so an unknown one is noted too.
   if (options.every((option) => option === null) && local.scope.kind !== "inline" && !local.scope.symbol.local) return;
   local.scope.symbol.locals ??= [];
   local.scope.symbol.locals.push([`$${name}`, options.length === 1 ? options[0]! : ["either", options]]);
+}
+
+/**
+ * Once a function is read, gives each list that it adds to one more item, which is not known.
+ *
+ *     command = [sys.executable]
+ *     command.extend(["-m", "tool"])
+ */
+export function extendFilledLocals(scope: Scope): void {
+  const extended = (expr: Expr): Expr => {
+    if (!Array.isArray(expr)) return expr;
+    if (expr[0] === "either") return ["either", expr[1].map(extended)];
+    const isList = expr[0] === "list" || (expr[0] === "binary" && expr[1] === "+");
+    return isList ? ["binary", "+", expr, ["list", [null]]] : expr;
+  };
+  for (const row of scope.symbol.locals ?? []) if (scope.locals.get(row[0].slice(1))?.filled) row[1] = extended(row[1]);
 }

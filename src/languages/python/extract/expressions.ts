@@ -252,6 +252,7 @@ export class ExpressionReader {
       this.chain(callee, "write");
       return;
     }
+    if (local && root === callee.object) local.filled = true;
     this.out.member(callee.name, callee.line);
     this.read(callee.object, "write");
     if (isSuper(root) || local?.chains.some((chain) => chain[0] !== "$")) this.chain(callee, "write");

@@ -1,6 +1,6 @@
 import { addTo } from "../../../base/collections";
 import { fingerprintOf } from "../../../graph/fingerprint";
-import type { Expr } from "../../../linking/expression";
+import { EACH, type Expr } from "../../../linking/expression";
 import type { Binding, Chain, PythonFacts, PythonSymbol, Step } from "../facts";
 import { bodyPrint, expressionPrint, statementPrint } from "../syntax/fingerprint";
 import type { Assign, Clause, Expression, Module, Simple, Statement } from "../syntax/tree";
@@ -97,7 +97,7 @@ export class ModuleReader {
       for (const name of assigned) addStep(this.variable(name, line, print, null), read("value"));
       const value = keyword === "for" && targets[0]?.kind === "name" ? toExpr(values[0]!, this.scope) : null;
       for (const name of targets.flatMap((target) => (target ? namesIn(target) : []))) {
-        addStep(this.variable(name, line, print, value && ["member", value, null]), read("value"));
+        addStep(this.variable(name, line, print, value && ["member", value, EACH]), read("value"));
       }
       this.block(body);
     }

@@ -14,6 +14,8 @@ export interface Local {
   composed: boolean | undefined;
   /** Whether its values are in the facts already. */
   noted: boolean;
+  /** Whether code adds to it, as with `append`. */
+  filled: boolean;
 }
 
 const SPLITS = /^r?(split|partition)$/;
@@ -48,7 +50,16 @@ export class Scope {
   bind(name: string, chain: Chain = `$${name}`, value: Expression | null = null, element = false): Local {
     let local = this.nonlocals?.includes(name) ? this.parent?.find(name) : this.locals.get(name);
     if (!local) {
-      local = { chains: [], values: [], origins: 0, parameter: false, scope: this, composed: undefined, noted: false };
+      local = {
+        chains: [],
+        values: [],
+        origins: 0,
+        parameter: false,
+        scope: this,
+        composed: undefined,
+        noted: false,
+        filled: false,
+      };
       if (!this.globals?.includes(name)) this.locals.set(name, local);
       else if (chain[0] !== "$") this.globalBindings = [...(this.globalBindings ?? []), [name, chain]];
     }

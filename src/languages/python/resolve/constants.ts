@@ -16,7 +16,7 @@ import {
   textsOf,
   type Value,
 } from "../../../linking/value";
-import { type PythonFacts, type PythonSymbol, parentOf } from "../facts";
+import { type PythonFacts, type PythonSymbol, parentOf, type Uses } from "../facts";
 import { classInfo, memberOf } from "./classes";
 import { findModule, moduleName } from "./modules";
 import { type Resolution, resolve } from "./names";
@@ -26,8 +26,32 @@ import { pythonFacts, symbolsByName } from "./outline";
 const definitionOf = defineQuery("python constant", (project, file: string, name: string) => {
   const facts = pythonFacts(project, file);
   const { value, result, parameters, fields } = (facts && symbolsByName(facts).get(name)) ?? {};
-  return { value, result, parameters: result === undefined ? undefined : parameters, fields };
+  const isWritten = facts !== undefined && value !== undefined && writtenNames(facts).has(name);
+  return { value, result, parameters: result === undefined ? undefined : parameters, fields, isWritten };
 });
+
+/** The names of a module that its own code fills, or assigns to under `global`. */
+const writtenNames = derived(({ symbols }: PythonFacts) => {
+  const names = new Set<string>();
+  const note = ({ refs }: Uses): void => {
+    if (refs) for (const ref of refs) if (ref[1] === "write") names.add(ref[0].split(".", 1)[0]!);
+  };
+  for (const symbol of symbols) {
+    note(symbol);
+    symbol.steps?.forEach(note);
+  }
+  return names;
+});
+
+/** What a variable may hold once code has written to it: another string, or a list with a further item. */
+function afterWrites(initial: Value): Value {
+  return either(
+    optionsOf(initial).flatMap((option): Value[] => {
+      if (isKind(option, "list")) return [{ ...option, items: [...option.items, null] }];
+      return typeof option === "string" ? [option, null] : [option];
+    }),
+  );
+}
 
 const SAME_PATH =
   /^(str|os\.fspath|os\.path\.(abspath|realpath|normpath|expanduser)|glob\.i?glob|list|tuple|sorted|set|frozenset)$/;
@@ -126,10 +150,11 @@ class PythonDialect implements Dialect {
   private symbol(kind: PythonSymbol["kind"], file: string, name: string): Value {
     const itself: Value = { kind: "symbol", file, name };
     if (kind === "class") return itself;
-    const { value, result, parameters } = definitionOf(this.project, file, name);
+    const { value, result, parameters, isWritten } = definitionOf(this.project, file, name);
     if (result !== undefined)
       return { kind: "function", file, parameters: parameters!.map((each) => `$${each.replace("=", "")}`), result };
-    return (kind === "variable" ? this.guarded(`${file}:${name}`, value, { file }) : null) ?? itself;
+    const initial = kind === "variable" ? this.guarded(`${file}:${name}`, value, { file }) : null;
+    return (isWritten ? afterWrites(initial) : initial) ?? itself;
   }
 
   /** A field of a class, or of the class that a variable is an instance of: `settings.API_PREFIX`. */
