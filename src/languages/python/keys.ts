@@ -49,6 +49,9 @@ export function examplesKey(path: string): string {
 
 export const ANY_EXAMPLES = `${PYTHON} examples`;
 export const ANY_SUBCLASS = `${PYTHON} subclasses`;
+/** Every property with a setter, of the classes that the test holds. */
+export const ANY_SETTER = `${PYTHON} setters`;
+
 /** An import of which nothing is known. */
 export const ANY_IMPORT = `${PYTHON} import`;
 /** What the repository's manifests list as entry points. */

@@ -5,7 +5,7 @@ import { linkProcess, wordsOf } from "../../../linking/processes";
 import { isKind, repositoryPath, textsOf, type Value } from "../../../linking/value";
 import { type Call, chainOf, type PythonSymbol, tailOf } from "../facts";
 import { argument } from "../file";
-import { ANY_IMPORT, ANY_SUBCLASS, attributeKey, ENTRY_POINTS, subclassesKey, topLevelKey } from "../keys";
+import { ANY_IMPORT, ANY_SETTER, ANY_SUBCLASS, attributeKey, ENTRY_POINTS, subclassesKey, topLevelKey } from "../keys";
 import { findModule } from "../resolve/modules";
 import { PYTHON } from "../sources";
 import { linkDocstringRun, linkTextRun } from "./doctests";
@@ -41,7 +41,9 @@ export function linkDynamicCall(place: CallPlace): void {
 }
 
 const HANDLERS = new Map<string, (place: CallPlace) => void>([
-  ["getattr", (place) => linkLookup(place, place.symbol, place.call)],
+  ["getattr", linkAttributeRead],
+  ["hasattr", linkAttributeRead],
+  ["setattr", linkAttributeWrite],
   ["globals", linkOwnNames],
   [
     "vars",
@@ -62,7 +64,7 @@ const HANDLERS = new Map<string, (place: CallPlace) => void>([
   ["pkgutil.walk_packages", linkPackageWalk],
   ["operator.attrgetter", linkGetter],
   ["operator.methodcaller", linkGetter],
-  ["inspect.getattr_static", (place) => linkLookup(place, place.symbol, place.call)],
+  ["inspect.getattr_static", linkAttributeRead],
   ["inspect.getdoc", linkDocstringRead],
   ["pydoc.getdoc", linkDocstringRead],
   ["pydoc.render_doc", linkDocstringRead],
@@ -80,6 +82,20 @@ const HANDLERS = new Map<string, (place: CallPlace) => void>([
 
 function argumentValue({ file, symbol, call }: CallPlace, position: number, keyword?: string): Value {
   return file.evaluate(argument(call, position, keyword), symbol);
+}
+
+function linkAttributeRead(place: CallPlace): void {
+  linkLookup(place, place.symbol, place.call);
+}
+
+/** `setattr(item, name, value)` may run the setter of a property. */
+function linkAttributeWrite(place: CallPlace): void {
+  const { file, from, line, call } = place;
+  if (typeof call.args[1] === "string") return;
+  for (const name of textsOf(argumentValue(place, 1))) {
+    if (name.includes(HOLE)) file.out.guess(from, ANY_SETTER, "computed_attribute", line);
+    else file.out.edge(from, attributeKey(name), "uses", line);
+  }
 }
 
 function linkDocstringRead({ file, from, line }: CallPlace): void {

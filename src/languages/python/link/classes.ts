@@ -5,7 +5,7 @@ import { defineQuery, type Project } from "../../../graph/project";
 import { classValueKey, instanceKey, linkClass, type Member } from "../../../linking/members";
 import { type PythonSymbol, tailOf } from "../facts";
 import type { PythonFile } from "../file";
-import { ANY_SUBCLASS, attributeKey, subclassesKey } from "../keys";
+import { ANY_SETTER, ANY_SUBCLASS, attributeKey, subclassesKey } from "../keys";
 import { type ClassInfo, type ClassMember, classInfo, definitionOf, isPrivate, memberOf } from "../resolve/classes";
 import { resolve } from "../resolve/names";
 import { effectsOf, pythonFacts, symbolsByName } from "../resolve/outline";
@@ -59,6 +59,8 @@ export function linkPythonClass(file: PythonFile, symbol: PythonSymbol, runner: 
     });
     if (member.decorators?.some((chain) => /property$/.test(chain)))
       out.edge(attributeKey(`=${member.name}`), target, "reaches", line, gated);
+    if (member.decorators?.some((chain) => tailOf(chain) === "setter"))
+      out.edge(ANY_SETTER, target, "reaches", line, gated);
   }
   const ancestors = info.order.slice(1).map((each) => symbolKey(each.file, each.name));
   const isTests = file.runnerOwned.has(symbol.name) || members.some(({ name }) => name.startsWith("test"));
