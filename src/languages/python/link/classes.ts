@@ -199,7 +199,7 @@ function linkCreationHooks(file: PythonFile, symbol: PythonSymbol, hooks: Defini
     out.edge(file.keyOf(symbol), symbolKey(hook.file, hook.symbol), "is made by", symbol.line, { timing: "stored" });
     const { registries, touches, leaks, invokes } = handlingOfMethod(project, hook.file, hook.symbol);
     // A metaclass registers the class that it has just made, which is none of its parameters.
-    const keys = [...registries.map(({ key, keyed }) => keyed ?? key), ...(hasMetaclass ? touches : [])];
+    const keys = [...registries, ...(hasMetaclass ? touches : [])].map(({ key, keyed }) => keyed ?? key);
     for (const key of keys) out.edge(key, value, "holds", symbol.line, { timing: "stored", confidence: 0.9 });
     if (leaks) out.guess(runner, value, "unknown_registration", symbol.line, { timing: "escapes" });
     else if (invokes) out.edge(runner, value, "calls", symbol.line);

@@ -30,7 +30,7 @@ export interface Registry {
 export interface Handling {
   registries: Registry[];
   /** Places that it writes other things to. */
-  touches: string[];
+  touches: Registry[];
   /** It may call what it is given, there and then. */
   invokes: boolean;
   /** It may fail, or do more than store. */
@@ -214,7 +214,7 @@ class Inquiry {
     for (const [place, origins, byName] of writes) {
       for (const registry of this.placesOf(file, place, byName)) {
         if (origins & followed) handling.registries.push(registry);
-        else handling.touches.push(registry.keyed ?? registry.key);
+        else handling.touches.push(registry);
       }
     }
     for (const [callee, origins] of hands) {

@@ -30,7 +30,7 @@ export function linkStep(file: PythonFile, symbol: PythonSymbol, step: Step, run
   const own = file.keyOf(symbol);
   if (symbol.kind !== "module") linkAsOwner(file, symbol, step, handling, claim !== undefined);
   if (claim === "inert") return { prints: [], leaks: false, publishes: step.role === "decorator" };
-  const isBare = step.role === "effect" || step.role === "control";
+
   const hasCall = step.callee !== undefined;
   const acts =
     step.role === "control" ||
@@ -45,10 +45,12 @@ export function linkStep(file: PythonFile, symbol: PythonSymbol, step: Step, run
   const stores = claim ? [] : (step.writes ?? []).flatMap((place) => registriesAt(file.project, file.path, place));
   if (isEntry) {
     for (const registry of [...handling.registries, ...stores]) register(file, registry, entry, symbol, step);
-    // A call for its effect leaves behind whatever it built, in the places that it writes to.
-    if (isBare)
-      for (const key of handling.touches)
-        file.out.edge(key, own, "was set by", step.line, { timing: "stored", gate: loadKey(file.path) });
+    // A call leaves behind whatever it built, in the places that it writes to. Where its result is kept, the attributes
+    // that it sets are taken to be that result's.
+    for (const { key, keyed } of handling.touches) {
+      if (step.role === "effect" || (step.role === "value" && keyed !== undefined))
+        file.out.edge(keyed ?? key, own, "was set by", step.line, { timing: "stored", gate: loadKey(file.path) });
+    }
   }
   const leaks =
     handling.leaks || (step.role === "effect" && !claim && step.writes !== undefined && stores.length === 0);
