@@ -6,7 +6,8 @@ import pytestPlugin from "./whichtests_journeys.py";
 
 export interface TaggedResult {
   journey: string;
-  outcome: "pass" | "fail" | "skip" | "flaky";
+  /** A test is `unfinished` if the run stopped before its end, as under `-x`. */
+  outcome: "pass" | "fail" | "skip" | "flaky" | "unfinished";
 }
 
 export interface TagRequest {
@@ -41,10 +42,20 @@ const pytest: Tagging = {
 
 interface PlaywrightSuite {
   suites?: PlaywrightSuite[];
-  specs?: { tags: string[]; tests: { status: keyof typeof PLAYWRIGHT_OUTCOMES }[] }[];
+  specs?: { tags: string[]; tests: PlaywrightTest[] }[];
+}
+
+interface PlaywrightTest {
+  status: keyof typeof PLAYWRIGHT_OUTCOMES;
+  expectedStatus: string;
 }
 
 const PLAYWRIGHT_OUTCOMES = { expected: "pass", unexpected: "fail", flaky: "flaky", skipped: "skip" } as const;
+
+/** Playwright also reports the tests that it did not get to as skipped. */
+function playwrightOutcome({ status, expectedStatus }: PlaywrightTest): TaggedResult["outcome"] {
+  return status === "skipped" && expectedStatus !== "skipped" ? "unfinished" : PLAYWRIGHT_OUTCOMES[status];
+}
 
 /** `test("pays", { tag: "@tg:J1" }, …)`, or the tag in a title. */
 const playwright: Tagging = {
@@ -62,7 +73,7 @@ const playwright: Tagging = {
     const own = specs.flatMap(({ tags, tests }) =>
       tags
         .flatMap((tag) => /^@?tg:(.+)/.exec(tag)?.[1] ?? [])
-        .flatMap((journey) => tests.map(({ status }) => ({ journey, outcome: PLAYWRIGHT_OUTCOMES[status] }))),
+        .flatMap((journey) => tests.map((test) => ({ journey, outcome: playwrightOutcome(test) }))),
     );
     return [...own, ...suites.flatMap(playwright.read)];
   },

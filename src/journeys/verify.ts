@@ -81,6 +81,8 @@ export async function verify(
 
 function outcomeOf(id: string, results: TaggedResult[]): JourneyOutcome {
   const outcomes = results.filter(({ journey }) => journey === id).map(({ outcome }) => outcome);
-  const worst = (["fail", "flaky", "pass", "skip"] as const).find((outcome) => outcomes.includes(outcome));
-  return { id, outcome: worst ?? "no_test", tests: outcomes.length };
+  const worst = (["fail", "unfinished", "flaky", "pass", "skip"] as const).find((outcome) =>
+    outcomes.includes(outcome),
+  );
+  return { id, outcome: worst ?? "no_test", tests: outcomes.filter((outcome) => outcome !== "unfinished").length };
 }

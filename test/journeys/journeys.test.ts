@@ -170,6 +170,43 @@ test("verify runs the tagged tests and records what they found", (context) => {
   expect(repo.whichtests(["journeys", "verify", "--head", "HEAD~1"]).status).toBe(2);
 });
 
+test.for([[[]], [["-n", "1"]]])(
+  "verify gives no pass to a journey whose tests pytest did not all reach: %j",
+  ([extra], context) => {
+    const command = JSON.stringify([python(context, ["pytest", "xdist"]), "-m", "pytest"]);
+    const marked = (id, name, check) => `@pytest.mark.tg_${id}\ndef test_${name}():\n    assert ${check}\n\n`;
+    const tests = [marked("J1", "first", "True"), marked("J2", "pay", "False"), marked("J1", "last", "True")];
+    const repo = shop({
+      ".gitignore": ".pytest_cache\n",
+      "whichtests.toml": `[[suites]]\nrunner = "pytest"\ncommand = ${command}\n`,
+      "test_flows.py": `import pytest\n\n${tests.join("")}`,
+    });
+    const { status, stdout } = raiseTax(repo)
+      .commit()
+      .whichtests(["journeys", "verify", "--base", "HEAD~1", "--", "-x", ...extra!]);
+    expect([status, stdout]).toEqual([1, "J2: fail (1 result)\nJ1: unfinished (1 result)\n"]);
+    expect(Object.keys(summary(repo).journeys)).toEqual(["J2"]);
+  },
+);
+
+test("verify gives no pass to a journey whose tests Playwright did not all reach", () => {
+  const repo = shop({
+    [REGISTRY]: registry({ e2e: { runner: "playwright", cwd: "web" } }),
+    ".gitignore": "node_modules\ntest-results\n",
+    "web/flows.spec.js": `const { test, expect } = require("@playwright/test");
+test("browses @tg:J1", () => {});
+test("is put off @tg:J1", () => test.skip());
+test("pays @tg:J2", () => expect(1).toBe(2));
+test("searches @tg:J1", () => {});`,
+  });
+  symlinkSync(resolve("node_modules"), repo.path("web/node_modules"));
+  const { status, stdout, stderr } = raiseTax(repo)
+    .commit()
+    .whichtests(["journeys", "verify", "--base", "HEAD~1", "--", "-x"]);
+  expect([status, stdout], stderr).toEqual([1, "J2: fail (1 result)\nJ1: unfinished (2 results)\n"]);
+  expect(Object.keys(summary(repo).journeys)).toEqual(["J2"]);
+});
+
 test("verify runs Playwright's tagged tests after their build step, and a pass on retry is not a pass", () => {
   const repo = shop({
     [REGISTRY]: registry({ e2e: { runner: "playwright", cwd: "web", config: "browsers.config.js" } }),
