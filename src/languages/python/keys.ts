@@ -60,7 +60,7 @@ export const ENTRY_POINTS = `${PYTHON} entry points`;
 /** The name of a symbol for the code of a module's `__getattr__`, without what that code leads to. */
 export const IMPORT_PROBE = "__getattr__.<import>";
 
-/** A name that is there for type checkers only. An edge to it leads nowhere, but makes its user differ. */
+/** A name that is not there when the code runs. An edge to it leads nowhere, but makes its user differ. */
 export function unboundKey(name: string): string {
   return `${PYTHON} unbound ${name}`;
 }

@@ -8,8 +8,7 @@ import { findModule } from "../resolve/modules";
 import type { Resolution } from "../resolve/names";
 import { outlineOf } from "../resolve/outline";
 import { STANDARD_MODULES, TYPING_NAMES, UNSURE_MODULES } from "../resolve/standard";
-import { modulesLoaded } from "./references";
-import { isTypingOnly } from "./type-checking";
+import { missingNames, modulesLoaded } from "./references";
 
 /** A module's load has changed when it loads other modules, runs other code, or meets a name that is no longer there. */
 export function loadPrint(file: PythonFile, stepPrints: Fingerprint[]): Fingerprint {
@@ -29,13 +28,8 @@ function describeImport(file: PythonFile, use: ImportUse): string[] {
   // Most standard modules are always there. Any other may not be, nor may a name in it.
   const isSure = STANDARD_MODULES.has(module) && !UNSURE_MODULES.has(module) && names.length === 0;
   if (!isOurs) return isSure ? [] : [...loaded, module, ...names.map((name) => `${module}:${name}`)];
-  const missing = names.filter(
-    (name) =>
-      name !== "*" &&
-      (file.resolve(`${module}:${name}`).every(({ target }) => target.kind === "missing") ||
-        isTypingOnly(file, module, name)),
-  );
-  return [...loaded, ...missing.map((name) => `missing ${module}:${name}`), ...definedForCycle(file, loaded, use[2])];
+  const missing = missingNames(file, use).map((name) => `missing ${module}:${name}`);
+  return [...loaded, ...missing, ...definedForCycle(file, loaded, use[2])];
 }
 
 /** An import stands below definitions to let a cycle work: the module that it loads finds only those above it. */

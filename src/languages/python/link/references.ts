@@ -7,7 +7,16 @@ import { optionsOf } from "../../../linking/value";
 import { isContainerOrPathCall } from "../extract/shapes";
 import { type Chain, type ImportUse, tailOf, type Use } from "../facts";
 import type { PythonFile } from "../file";
-import { attributeKey, generatedKey, IMPORT_PROBE, keyedKey, libraryKey, readKey, topLevelKey } from "../keys";
+import {
+  attributeKey,
+  generatedKey,
+  IMPORT_PROBE,
+  keyedKey,
+  libraryKey,
+  readKey,
+  topLevelKey,
+  unboundKey,
+} from "../keys";
 import { classInfo, memberOf } from "../resolve/classes";
 import { constantOf } from "../resolve/constants";
 import { findModule, type ModuleTarget } from "../resolve/modules";
@@ -15,6 +24,7 @@ import { type MissingTarget, type Resolution, resolve, type SymbolTarget } from 
 import { outlineOf } from "../resolve/outline";
 import { BUILTINS } from "../resolve/standard";
 import { PYTHON } from "../sources";
+import { isTypingOnly } from "./type-checking";
 
 /** The code that is being linked: the node that it belongs to, and the line. */
 export interface Place {
@@ -212,10 +222,20 @@ export function modulesLoaded(file: PythonFile, [module, names]: ImportUse): str
   return [...found.map((target) => target.file), ...submodules].filter((loaded) => loaded !== "");
 }
 
+/** The names that a `from` import asks for, and that the module does not bind when it runs. */
+export function missingNames(file: PythonFile, [module, names]: ImportUse): string[] {
+  const isMissing = (name: string): boolean =>
+    file.resolve(`${module}:${name}`).every(({ target }) => target.kind === "missing");
+  return names.filter((name) => name !== "*" && (isMissing(name) || isTypingOnly(file, module, name)));
+}
+
 export function linkImport(file: PythonFile, from: string, use: ImportUse): void {
   for (const path of modulesLoaded(file, use))
     file.out.edge(from, loadKey(path), "imports", use[2], { timing: "loads" });
   linkImportProbe({ file, from, line: use[2] }, use);
+  // The import fails whether or not the name is used. A module's load has this in its fingerprint.
+  if (from !== loadKey(file.path))
+    for (const name of missingNames(file, use)) file.out.edge(from, unboundKey(name), "imports", use[2], NEVER);
 }
 
 /**
