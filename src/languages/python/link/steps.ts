@@ -6,7 +6,9 @@ import { classValueKey } from "../../../linking/members";
 import { isWord } from "../../../linking/strings";
 import { type Chain, type PythonSymbol, type Step, tailOf, type Use } from "../facts";
 import type { PythonFile } from "../file";
-import { topLevelKey } from "../keys";
+import { attributeKey, topLevelKey } from "../keys";
+import { resolve } from "../resolve/names";
+import { outlineOf } from "../resolve/outline";
 import { type Handling, handlingOf, plainStore, type Registry, registriesAt } from "./handling";
 import { isComposedPath } from "./references";
 import { linkUses } from "./uses";
@@ -148,7 +150,25 @@ function linkAsRunner(
   linkUses(file, runner, symbol, runsCode ? { ...step, strings } : { refs: step.refs ?? [] }, { timingOf, skipsText });
   for (const method of handling.methods)
     file.out.edge(runner, method, "calls", step.line, { timing: step.call ? "opens" : "runs" });
+  if (acts && step.role !== "decorator" && !file.claimed.has(step) && isCallOnMadeObject(file, step))
+    file.out.edge(runner, attributeKey(tailOf(step.callee!)), "calls", step.line);
   if (handling.invokes && step.role === "decorator") file.out.edge(runner, file.keyOf(symbol), "calls", step.line);
+}
+
+/**
+ * Whether a step calls a method of what a function of ours returned. Its class is not known, so it goes by name.
+ *
+ *     app = create_app()
+ *     app.configure()
+ */
+function isCallOnMadeObject(file: PythonFile, { callee = "" }: Step): boolean {
+  return file.resolve(callee).some(({ target, rest }) => {
+    if (target.kind !== "variable" || rest.length === 0) return false;
+    const maker = outlineOf(file.project, target.file).symbols.get(target.name)?.madeBy ?? "";
+    return resolve(file.project, target.file, maker).some(
+      (each) => each.target.kind === "function" || (each.target.kind === "class" && each.rest.length > 0),
+    );
+  });
 }
 
 function calleeTiming(file: PythonFile, step: Step, handling: Handling): Timing | null | undefined {
