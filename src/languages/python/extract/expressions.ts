@@ -206,7 +206,8 @@ export class ExpressionReader {
       rest = [];
     } else if (name === "getLogger" && first?.kind === "text") rest = [];
     let passed = use === "given" && CARRIERS.has(name) ? use : argumentUse;
-    if (name === "len" || name === "reload") passed = "probe";
+    // `reload` hands its module on only where the result is kept or used.
+    if (name === "len" || (name === "reload" && (use === "pass" || argumentUse === "given"))) passed = "probe";
     else if (MARKERS.has(name)) passed = "keep";
     this.readAll(rest, this.composing ? "part" : passed);
     if (name === "len" && first) this.count(first);

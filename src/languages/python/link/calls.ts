@@ -2,6 +2,7 @@ import { folderOf, joinPath } from "../../../base/paths";
 import { exportsKey, fileKey, HOLE, loadKey, runKey, symbolKey } from "../../../graph/keys";
 import { allMembersKey, anyMemberKey, computedAccessKey } from "../../../linking/members";
 import { linkProcess, wordsOf } from "../../../linking/processes";
+import { isWord } from "../../../linking/strings";
 import { isKind, repositoryPath, textsOf, type Value } from "../../../linking/value";
 import { type Call, chainOf, type PythonSymbol, tailOf } from "../facts";
 import { argument } from "../file";
@@ -52,6 +53,7 @@ const HANDLERS = new Map<string, (place: CallPlace) => void>([
         ? linkOwnNames(place)
         : linkReflection(place, "vars"),
   ],
+  ["sys.modules.get", (place) => linkNamespaceLookup(place, "modules[]")],
   ["eval", linkEvaluation],
   ["exec", linkEvaluation],
   ["importlib.import_module", linkImportCall],
@@ -178,9 +180,16 @@ function linkImportCall(place: CallPlace): void {
     const name = isAnchored ? anchor + written : written;
     if (name.includes(HOLE)) {
       if (!linkComputedImport(place, name)) linkUnknownImport(place);
-    } else if (!name.startsWith(".")) linkDottedName(place, name, "runs");
-    else linkComputedImport(place, name + HOLE);
+    } else if (name.startsWith(".")) linkComputedImport(place, name + HOLE);
+    else for (const each of [name, ...submodulesListed(place, name)]) linkDottedName(place, each, "runs");
   }
+}
+
+/** `__import__("shop", fromlist=["cart"])` loads `shop.cart` too. */
+function submodulesListed(place: CallPlace, module: string): string[] {
+  const list = argumentValue(place, 3, "fromlist");
+  const names = isKind(list, "list") ? list.items.flatMap(textsOf) : [];
+  return names.filter(isWord).map((name) => `${module}.${name}`);
 }
 
 function linkPackageWalk(place: CallPlace): void {
