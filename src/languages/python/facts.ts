@@ -201,6 +201,13 @@ export function chainOf(expr: Expr | undefined): Chain | undefined {
   return object === undefined ? undefined : appendTo(object, expr[2]);
 }
 
+/** The name that a call is written with: `join` in `os.path.join(a, b)`. */
+export function calleeName({ callee }: Call): string {
+  const chain = chainOf(callee);
+  if (chain !== undefined) return tailOf(chain);
+  return Array.isArray(callee) && callee[0] === "member" ? String(callee[2]) : "";
+}
+
 /** The qualified name of the class or function around a symbol. */
 export function parentOf(name: string): string {
   return name.slice(0, Math.max(0, name.lastIndexOf(".")));

@@ -1,6 +1,15 @@
 import { derived } from "../../base/collections";
 import type { Expr } from "../../linking/expression";
-import { type Call, type Chain, chainOf, type PythonSymbol, parentOf, receiverOf, type Step, tailOf } from "./facts";
+import {
+  type Call,
+  type Chain,
+  calleeName,
+  chainOf,
+  type PythonSymbol,
+  parentOf,
+  receiverOf,
+  type Step,
+} from "./facts";
 import type { CallSite, PythonFile } from "./file";
 import { classInfo } from "./resolve/classes";
 import { resolveAliased, type SymbolTarget } from "./resolve/names";
@@ -24,16 +33,14 @@ export const sitesOf = derived((file: PythonFile): Site[] => {
       .map((step): CallSite => ({ symbol, step, call: { callee: ["name", step.callee!], args: [], line: step.line } })),
   );
   const sites = [...file.calls(), ...bare].map(({ call, symbol, step }): Site => {
-    const chain = chainOf(call.callee);
-    const member = Array.isArray(call.callee) && call.callee[0] === "member" ? call.callee[2] : "";
     const isOwn = step !== undefined && (step.call ? step.call === call : !step.calls?.includes(call));
-    const name = chain === undefined ? String(member) : tailOf(chain);
+
     return {
       call,
       symbol,
       step,
-      name,
-      receiver: receiverOf(chain ?? ""),
+      name: calleeName(call),
+      receiver: receiverOf(chainOf(call.callee) ?? ""),
       isOwn,
       isDecorator: isOwn && step.role === "decorator",
     };

@@ -3,6 +3,7 @@ import { fingerprintOf } from "../../../graph/fingerprint";
 import { EACH, type Expr } from "../../../linking/expression";
 import type { Binding, Chain, PythonFacts, PythonSymbol, Step } from "../facts";
 import { bodyPrint, expressionPrint, statementPrint } from "../syntax/fingerprint";
+import { namesIn } from "../syntax/nodes";
 import type { Assign, Clause, Expression, Module, Simple, Statement } from "../syntax/tree";
 import { readBody, readClause, readImport } from "./bodies";
 import { Collector } from "./collector";
@@ -96,7 +97,7 @@ export class ModuleReader {
       if (!this.typing) addStep(this.module, read("control"));
       for (const name of assigned) addStep(this.variable(name, line, print, null), read("value"));
       const value = keyword === "for" && targets[0]?.kind === "name" ? toExpr(values[0]!, this.scope) : null;
-      for (const name of targets.flatMap((target) => (target ? namesIn(target) : []))) {
+      for (const name of targets.flatMap(namesIn)) {
         addStep(this.variable(name, line, print, value && ["member", value, EACH]), read("value"));
       }
       this.block(body);
@@ -206,10 +207,6 @@ export class ModuleReader {
         ...value.items.flatMap((item) => (item.kind === "text" ? item.value : [])),
       ];
   }
-}
-
-function namesIn(target: Expression): string[] {
-  return target.kind === "name" ? [target.id] : partsOfTarget(target).flatMap(namesIn);
 }
 
 function placesIn(target: Expression, scope: Scope): Chain[] {

@@ -4,7 +4,7 @@ import { allMembersKey, anyMemberKey, computedAccessKey } from "../../../linking
 import { linkProcess, wordsOf } from "../../../linking/processes";
 import { isWord } from "../../../linking/strings";
 import { isKind, repositoryPath, textsOf, type Value } from "../../../linking/value";
-import { type Call, chainOf, type PythonSymbol, tailOf } from "../facts";
+import { type Call, calleeName, chainOf, type PythonSymbol } from "../facts";
 import { argument } from "../file";
 import { ANY_IMPORT, ANY_SETTER, ANY_SUBCLASS, attributeKey, ENTRY_POINTS, subclassesKey, topLevelKey } from "../keys";
 import { findModule } from "../resolve/modules";
@@ -26,8 +26,7 @@ export interface CallPlace extends Place {
 export function linkDynamicCall(place: CallPlace): void {
   const { file, from, line, call } = place;
   const chain = chainOf(call.callee);
-  const member = Array.isArray(call.callee) && call.callee[0] === "member" ? call.callee[2] : "";
-  const name = chain === undefined ? String(member) : tailOf(chain);
+  const name = calleeName(call);
   if (name === "__subclasses__") linkSubclasses(place);
   else if (name === "__getattribute__") linkOwnLookup(place);
   else if (name === "globals[]" || name === "modules[]") linkNamespaceLookup(place, name);

@@ -1,6 +1,6 @@
 /** The rules on `global` and `nonlocal`, which can be checked only once a scope's body is complete. */
 import { fail } from "./cursor";
-import { isStar } from "./nodes";
+import { namesIn } from "./nodes";
 import { capturesOf } from "./patterns";
 import { scope } from "./scope";
 import type { Declare, Expression, Parameter, Statement } from "./tree";
@@ -76,10 +76,4 @@ function namesAssignedBy(statement: Statement): string[] {
     default:
       return [];
   }
-}
-
-function namesIn(target: Expression | null): string[] {
-  if (target?.kind === "name") return [target.id];
-  if (target?.kind === "tuple" || target?.kind === "list") return target.items.flatMap(namesIn);
-  return target && isStar(target) ? namesIn(target.operands[0]!) : [];
 }

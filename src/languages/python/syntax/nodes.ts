@@ -33,3 +33,10 @@ export function isStar(node: Expression): node is Operation {
 export function isChainOf(node: Expression, operator: string): node is Operation {
   return node.kind === "operation" && node.operator === operator && node.operands.length > 1;
 }
+
+/** The names that a target binds: `a`, `b` and `c` in `a, (b, *c)`. */
+export function namesIn(target: Expression | null): string[] {
+  if (target?.kind === "name") return [target.id];
+  if (target?.kind === "tuple" || target?.kind === "list") return target.items.flatMap(namesIn);
+  return target && isStar(target) ? namesIn(target.operands[0]!) : [];
+}
