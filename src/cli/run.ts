@@ -58,6 +58,7 @@ export const run: Command = {
       { all: args.has("all"), ...(shadowShard && { shard: undefined }) },
     );
     report.warnings.forEach(warn);
+    if (format === "json" && !args.has("dry-run")) warn("--format json does nothing without --dry-run.");
     if (args.has("record") && args.has("shard") && !process.env.CI)
       warn("the new recording changes the split. Run each other shard from a copy of the store as it was before.");
     note(renderText(report, textOptions(args, process.stderr)));
@@ -87,11 +88,13 @@ async function runAll(
     code ||= exit.code;
     if (exit.interrupted) return code;
     const outcome = exit.code === 0 ? style.green("passed") : style.red(`failed (exit ${exit.code})`);
+    // The runner's own arguments may have narrowed the run further.
+    const given = args.rest.length > 0 ? `, with ${printable(args.rest.map(quoteWord).join(" "))}` : "";
     results.push(
       `${id} ${outcome}${shadow ? " in full, where the selection has" : ":"} ${summaryLine(
         report,
         report.suites.filter((suite) => suite.id === each.suite.id),
-      ).toLowerCase()}`,
+      ).toLowerCase()}${given}`,
     );
   }
   if (shadow) results.push(...settleShadow(shadow, report, reported, style));

@@ -50,6 +50,7 @@ export const select: Command = {
       const report = toReport(selection);
       return { report, output: await render(format, selection, report, args) };
     });
+    if (args.has("null") && format !== "plain") warn("-z does nothing without --format plain.");
     if (format !== "json") report.warnings.forEach(warn);
     if (format === "plain" || format === "github")
       for (const { code, message } of report.reasons) note(`run_all, ${code}: ${printable(message)}`);

@@ -6,7 +6,7 @@ import { type Repository, resolveCommit } from "./repository";
 /** What the change is measured from: a merge base, or the reason why there is none and how to get one. */
 export type Base = { name: string; mergeBase: string } | { name: string | null; mergeBase: null; problem: string };
 
-const USUAL_BASES = ["origin/HEAD", "origin/main", "origin/master", "main", "master"];
+export const USUAL_BASES = ["origin/HEAD", "origin/main", "origin/master", "main", "master"];
 const FETCH_HISTORY = "Fetch more history (`git fetch --unshallow`; in GitHub Actions, `fetch-depth: 0`)";
 
 export async function resolveBase(

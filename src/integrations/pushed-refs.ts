@@ -1,3 +1,4 @@
+import { USUAL_BASES } from "../git/base";
 import { tryGit } from "../git/command";
 import { type Repository, resolveCommit } from "../git/repository";
 
@@ -37,15 +38,7 @@ async function forkPoint(
   configuredBase: string | undefined,
 ): Promise<string | undefined> {
   const theirs = ["HEAD", "main", "master"].map((name) => `refs/remotes/${remote}/${name}`);
-  for (const name of [
-    configuredBase ?? [],
-    theirs,
-    "origin/HEAD",
-    "origin/main",
-    "origin/master",
-    "main",
-    "master",
-  ].flat()) {
+  for (const name of [configuredBase ?? [], theirs, USUAL_BASES].flat()) {
     const { status, stdout } = await tryGit(root, ["merge-base", "--end-of-options", name, head]);
     // That a local branch holds the commit says nothing of what the remote has.
     if (status === 0 && (stdout.trim() !== head || theirs.includes(name))) return stdout.trim();

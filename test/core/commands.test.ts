@@ -142,6 +142,7 @@ test("the custom runner gets whole files, no arguments for a full run, and no pr
   expect(repo.whichtests(["run"])).toMatchObject({ status: 0, stdout: "" });
   const env = { GIT_INDEX_FILE: repo.path(".git/index") };
   expect(editLabel(repo).whichtests(["run", "--", "more"], { env })).toMatchObject({
+    stderr: expect.stringMatching(/, with more\n$/),
     status: 7,
     stdout: '[["tests/test_price.py","more"],null,"on"]\n',
   });
@@ -208,4 +209,10 @@ test("test files that no suite owns are named", () => {
   expect(shop({ "server/cart_test.go": "" }).select().warnings).toEqual([
     expect.stringContaining("server/cart_test.go"),
   ]);
+});
+
+test("a flag that does nothing where it stands gets a warning", () => {
+  const repo = shop();
+  for (const args of [["-z"], ["run", "--format", "json"]])
+    expect(repo.whichtests(args)).toMatchObject({ status: 0, stderr: expect.stringContaining("does nothing without") });
 });
