@@ -144,9 +144,14 @@ test("the script's build step, environment and config apply, and coverage thresh
   expect(status).toBe(0);
 });
 
-test("variables that the script exports apply, unless the shell works them out", () => {
+test.for([
+  "export ZONE=utc PATH=$PATH:bin && jest",
+  "ZONE=utc PATH=$PATH:bin jest",
+  "export AREA=ut && ZONE=${AREA}c RAN=${RAN:-lost.log} jest",
+  'ZONE=${NO_SUCH_VARIABLE:-utc} RAN="$(echo $RAN)" jest',
+])("the variables of `%s` build on those that are inherited", (script) => {
   const repo = installedRepo({
-    "package.json": json({ scripts: { test: "export ZONE=utc PATH=$PATH:bin && jest" } }),
+    "package.json": json({ scripts: { test: script } }),
     "src/shop.js": SHOP,
     "net.test.js": `test("net", () => {
   require("node:fs").appendFileSync(process.env.RAN, process.env.ZONE + " " + require("./src/shop.js").net() + "\\n");

@@ -11,6 +11,7 @@ import { excluding, isInGroup } from "./groups";
 import { type Command, commandsAt } from "./scripts";
 import type { JavaScriptSettings } from "./settings";
 import type { Invocation, Reading, Tool } from "./tool";
+import { allExpanded } from "./variables";
 
 type Found = FoundSuite<JavaScriptSettings>;
 
@@ -103,7 +104,7 @@ function scripted(project: Project, tool: Tool, folder: string): Candidate[] {
       candidateOf(
         project,
         tool,
-        { root, program, flags: wanted, targets, env: command.env, isScripted: true },
+        { root, program, flags: wanted, targets, env: allExpanded(command.env), isScripted: true },
         command,
       ),
     ];
@@ -182,9 +183,10 @@ function distinct(candidates: Candidate[]): Candidate[] {
 
 function toSuite(project: Project, tool: Tool, candidate: Candidate, all: Candidate[]): Found {
   const { invocation, command } = candidate;
-  const { root, program, flags, targets, env } = invocation;
+  const { root, program, flags, targets } = invocation;
   const { configs, appConfigs = [], ...read } = candidate.reading;
-  const start = { program, flags: flags.flatMap(({ words }) => words), targets, env, builds: command?.builds ?? [] };
+  const { env = {}, builds = [] } = command ?? {};
+  const start = { program, flags: flags.flatMap(({ words }) => words), targets, env, builds };
   const problem = problemIn(project, root, configs);
   const isFirst = (all.find((other) => other.invocation.root === root) ?? candidate) === candidate;
   return {

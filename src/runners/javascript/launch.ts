@@ -5,6 +5,7 @@ import { type Narrowed, narrow } from "./narrowing";
 import { installed, packageScript } from "./programs";
 import type { JavaScriptSettings } from "./settings";
 import type { Tool } from "./tool";
+import { allExpanded } from "./variables";
 
 type Request = RunRequest<JavaScriptSettings>;
 
@@ -16,7 +17,7 @@ export function launch(tool: Tool, request: Request): Launch[] {
   const place = { root, folder: suite.root };
   const { program, flags, builds } = settings.start;
   const head = command ?? [...installed(place, program), ...flags];
-  const env = command ? {} : { ...settings.start.env, ...suite.env };
+  const env = command ? {} : { ...allExpanded(settings.start.env, { ...process.env, ...suite.env }), ...suite.env };
   const building = (command ? [] : builds).map((build) => ({
     argv: "script" in build ? packageScript(place, build.script) : installed(place, build.words),
   }));

@@ -4,6 +4,7 @@ import { defineQuery, type Project } from "../../graph/project";
 import { objectIn, stringEntriesIn } from "../../languages/javascript/resolve/json";
 import { jsonAt, manifestAt, packagesAround } from "../../languages/javascript/resolve/packages";
 import type { Start } from "./settings";
+import { expanded, referenceTo, type Variables, withKnown } from "./variables";
 
 /** One command of a package script or a Deno task, with the scripts that it calls written out. */
 export interface Command {
@@ -11,7 +12,8 @@ export interface Command {
   script: string;
   /** The folder that it runs in. */
   folder: string;
-  env: Record<string, string>;
+  /** Its values may refer to inherited variables. */
+  env: Variables;
   words: string[];
   builds: Start["builds"];
 }
@@ -44,17 +46,18 @@ function commandsOf(scripts: Map<string, string>, home: string): Command[] {
   return [...scripts.keys()].flatMap((script) => {
     const commands: Command[] = [];
     const builds: Start["builds"] = [];
-    const visit = (name: string, outer: Record<string, string>, args: string[], callers: string[]): void => {
+    const visit = (name: string, outer: Variables, args: string[], callers: string[]): void => {
       if (!scripts.has(name) || callers.includes(name)) return;
       visit(`pre${name}`, outer, [], [...callers, name]);
       let folder = home;
       let exported = outer;
-      const lines = splitCommands(scripts.get(name)!);
+      const text = scripts.get(name)!;
+      const lines = commandsWithReferences(text);
       for (const line of lines) {
-        const { env, words } = unwrap(line === lines.at(-1) ? [...line, ...args] : line, exported);
+        const { env, words } = unwrap(line === lines.at(-1) ? [...line, ...args] : line, exported, text);
         const [called, ...rest] = scriptCalled(words, scripts);
         if (words[0] === "cd") folder = joinPath(folder, words[1] ?? "");
-        else if (words[0] === "export") exported = { ...exported, ...exportedBy(words, scripts.get(name)!) };
+        else if (words[0] === "export") exported = assigned(line, exported, text);
         else if (called !== undefined && BUILD_SCRIPT.test(called)) builds.push({ script: called });
         else if (called !== undefined) visit(called, env, rest, [...callers, name]);
         else if (isBuild(words)) builds.push({ words });
@@ -68,6 +71,10 @@ function commandsOf(scripts: Map<string, string>, home: string): Command[] {
 
 /** The words of each command in a line for a shell. Variables have their defaults, and redirections are left out. */
 export function splitCommands(line: string): string[][] {
+  return commandsWithReferences(line).map((words) => words.map((word) => expanded(word)));
+}
+
+function commandsWithReferences(line: string): string[][] {
   const commands: string[][] = [[]];
   let isRedirected = false;
   for (const token of tokensOf(line)) {
@@ -81,15 +88,12 @@ export function splitCommands(line: string): string[][] {
       isRedirected = false;
     }
   }
-  return commands.map((words) => words.filter((word) => word !== "")).filter((words) => words.length > 0);
+  return commands.map((words) => words.filter((word) => expanded(word) !== "")).filter((words) => words.length > 0);
 }
 
 function tokensOf(line: string): ReturnType<typeof parse> {
   try {
-    return parse(
-      withGlobs(line),
-      (variable) => /^\w+:?[-=](.*)/.exec(variable)?.[1] ?? (variable === "PWD" ? "." : ""),
-    );
+    return parse(withGlobs(line), referenceTo);
   } catch {
     // The shell would refuse the line too.
     return [];
@@ -115,24 +119,24 @@ function withGlobs(line: string): string {
       )
       .join(" ");
   };
-  return line.replace(FIND, found).replace(/(?<=\/)\$(\w+|\{\w+\})/g, "*");
+  return line.replace(FIND, found).replace(/(?<=\/)(?<!(?:^|\s)\w+=\S*)\$(\w+|\{\w+\})/g, "*");
 }
 
 /** Takes `TZ=UTC` and `cross-env TZ=UTC` off the front. */
-function unwrap(line: string[], outer: Record<string, string>): Pick<Command, "env" | "words"> {
-  const env = { ...outer };
+function unwrap(line: string[], outer: Variables, script: string): Pick<Command, "env" | "words"> {
   const start = line.findIndex((word) => !/^(\w+=|(cross-)?env$)/.test(word));
-  for (const word of line.slice(0, start)) {
-    if (word.includes("=")) env[word.slice(0, word.indexOf("="))] = word.slice(word.indexOf("=") + 1);
-  }
-  return { env, words: line.slice(start) };
+  return { env: assigned(line.slice(0, start), outer, script), words: line.slice(start).map((word) => expanded(word)) };
 }
 
-/** `export TZ=UTC` holds for the rest of a script. A value that the shell works out is left as it is inherited. */
-function exportedBy(words: string[], script: string): Record<string, string> {
-  const computed = Array.from(script.matchAll(/\b(\w+)=(?:"[^"]*|[^\s;&|]*)[$`]/g), ([, name]) => name);
-  const pairs = words.map((word) => /^(\w+)=(.*)$/s.exec(word)).filter((match) => match !== null);
-  return Object.fromEntries(pairs.flatMap(([, name, value]) => (computed.includes(name) ? [] : [[name, value]])));
+/** The variables after words such as `PATH=$PATH:bin`. One that takes a command's output is left as it is inherited. */
+function assigned(words: string[], outer: Variables, script: string): Variables {
+  const printed = Array.from(script.matchAll(/\b(\w+)=(?:"[^"]*|[^\s;&|]*)(?:\$\(|`)/g), ([, name]) => name);
+  const env = { ...outer };
+  for (const word of words) {
+    const [, name, value] = /^(\w+)=(.*)$/s.exec(word) ?? [];
+    if (name !== undefined && !printed.includes(name)) env[name] = withKnown(value!, env);
+  }
+  return env;
 }
 
 /** The script that `npm run unit -- --bail` or `yarn unit --bail` calls, and its arguments. */

@@ -29,6 +29,7 @@ export interface Start {
   flags: string[];
   /** The paths and filters that the script gives. */
   targets: string[];
+  /** Its values may refer to inherited variables, which are filled in at launch. */
   env: Record<string, string>;
   /** Package scripts and commands that build what the tests load. */
   builds: ({ script: string } | { words: string[] })[];
