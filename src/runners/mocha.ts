@@ -21,7 +21,7 @@ import { FULL_NAMES } from "./javascript/narrowing";
 import { javascriptRunner } from "./javascript/runner";
 import { splitCommands } from "./javascript/scripts";
 import type { TestGroup } from "./javascript/settings";
-import { type Invocation, preloadsOf, type Reading, splitAt } from "./javascript/tool";
+import { type Invocation, preloadsOf, type Reading, splitAt, tsNodeChecksTypes } from "./javascript/tool";
 
 const CONFIG_NAMES = ["cjs", "js", "mjs", "yaml", "yml", "jsonc", "json"].map((extension) => `.mocharc.${extension}`);
 
@@ -101,7 +101,7 @@ function read(project: Project, invocation: Invocation): Reading {
   return {
     configs,
     groups: isUnread ? withUnreadTests(group, within(root)) : [group],
-    checksTypes: named.some((text) => /^ts-node\/(register|esm)$/.test(text)) && !invocation.env.TS_NODE_TRANSPILE_ONLY,
+    checksTypes: tsNodeChecksTypes(named, invocation),
     filtersNames: ["grep", "fgrep"].flatMap(settings).some(Boolean),
     shared: shared.map((path) => relativeTo(root, path)),
     addsFiles: isUnread || added.length > 0,

@@ -5,7 +5,7 @@ import { modulesNamed } from "./javascript/configs";
 import { globIn, NEVER_TESTS, targetGlobs } from "./javascript/groups";
 import { type Naming, titlePattern } from "./javascript/narrowing";
 import { javascriptRunner } from "./javascript/runner";
-import { type Invocation, preloadsOf, type Reading, splitAt } from "./javascript/tool";
+import { type Invocation, preloadsOf, type Reading, splitAt, tsNodeChecksTypes } from "./javascript/tool";
 
 const EXTENSION = "?(c|m)[jt]s";
 const TEST_NAMES = [
@@ -85,7 +85,7 @@ function read(project: Project, invocation: Invocation): Reading {
         setup: modulesNamed(project, root, preloads),
       },
     ],
-    checksTypes: preloads.some((text) => /^ts-node\/(register|esm)$/.test(text)),
+    checksTypes: tsNodeChecksTypes(preloads, invocation),
     ...(!isScripted && hasTsx && { loader: "tsx" }),
   };
 }

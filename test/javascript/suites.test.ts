@@ -210,6 +210,20 @@ describe("many suites", () => {
   });
 });
 
+describe.for(["mocha -r ts-node/register test/a.test.ts", "node -r ts-node/register --test"])("%s", (command) => {
+  test.for([
+    ["false", ["test/a.test.ts"]],
+    ["true", []],
+  ])("checks types or not with TS_NODE_TRANSPILE_ONLY=%s", ([value, expected]) => {
+    const repo = Repo.with({
+      "package.json": scripts({ test: `TS_NODE_TRANSPILE_ONLY=${value} ${command}` }),
+      "tax.ts": "export const rate: number = 1;",
+      "test/a.test.ts": `import "../tax";\n${TEST}`,
+    });
+    expect(repo.edit("tax.ts", "number", "string").selected()).toEqual(expected);
+  });
+});
+
 describe("manifests", () => {
   const manifest = scripts(
     { test: "jest", lint: "eslint src" },

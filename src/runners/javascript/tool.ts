@@ -94,3 +94,9 @@ export function preloadsOf({ program, flags, env }: Invocation): string[] {
     loading.test(name) ? values : [],
   );
 }
+
+/** Whether one of the preloaded modules is ts-node, which checks types unless it is told not to. */
+export function tsNodeChecksTypes(preloads: string[], { env }: Invocation): boolean {
+  const onlyTranspiles = /^(y|yes|true|1|on)$/i.test(env.TS_NODE_TRANSPILE_ONLY ?? "");
+  return !onlyTranspiles && preloads.some((text) => /^ts-node\/(register|esm)$/.test(text));
+}
