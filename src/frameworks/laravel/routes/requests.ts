@@ -7,6 +7,7 @@ import { isTestCode, link, plainSite, type Site } from "../../../languages/php/f
 import { typeOf } from "../../../languages/php/types";
 import { evaluate, stringsOf } from "../../../languages/php/values";
 import { linkRequest, linkRouteName } from "../../../linking/routes";
+import { isKind, optionsOf, textsOf } from "../../../linking/value";
 import { appAt, appRoots, type Convention } from "../app";
 import { actionKey, facadeOf, isCall } from "../names";
 import { isHelper, PARAMETER, reader, requestsOf } from "./request-calls";
@@ -77,8 +78,14 @@ function linkAddress(site: Site, code: Code, isTest: boolean): void {
 /** `[Cart::class, 'show']`, `'Cart@show'` or `Cart::class` */
 function linkAction(site: Site, action: Code): void {
   if (action.kind === "closure") return;
-  const [controller = "", method = "__invoke"] = stringsOf(action, site.scope).flatMap((text) => text.split("@"));
-  link(site, actionKey(controller, method.includes(HOLE) ? "*" : method), "requests", CONVENTION);
+  for (const option of optionsOf(evaluate(action, site.scope))) {
+    const [owner = null, named = "__invoke"] = isKind(option, "list") ? option.items : [option];
+    for (const text of textsOf(owner)) {
+      const [controller = "", attached] = text.split("@");
+      for (const method of textsOf(attached ?? named))
+        link(site, actionKey(controller, method.includes(HOLE) ? "*" : method), "requests", CONVENTION);
+    }
+  }
 }
 
 /** Laravel's middleware redirects to some routes by name, and its notifications link to others. */
