@@ -154,3 +154,22 @@ it("uses it", ({ db }) => {});`,
     expect(tests.map(({ file }) => file)).toEqual(["cleanup.test.ts", "fixture.test.ts", "hook.test.ts"]);
   },
 );
+
+test("a Vitest file with a fixture that lasts as long as its worker is not ruled out", () => {
+  const repo = installedRepo({
+    "package.json": JSON.stringify({ scripts: { test: "vitest run" }, devDependencies: { vitest: "*" } }),
+    "db.ts": "export function close() {\n  return 1;\n}\n",
+    "fixtures.ts": `import { test } from "vitest";
+import { close } from "./db";
+export const it = test.extend({ db: [async ({}, use) => { await use(1); close(); }, { scope: "worker" }] });`,
+    "worker.test.ts": 'import { it } from "./fixtures";\nit("uses it", ({ db }) => {});\n',
+    "unused.test.ts": `import { test } from "vitest";
+import { close } from "./db";
+test("never", () => void (Math.PI < 0 && close()));`,
+  });
+  const { status, stdout, stderr } = repo.whichtests(["run", "--all", "--record"]);
+  expect(status, stdout + stderr).toBe(0);
+  expect(repo.edit("db.ts", "return 1", "throw new Error()").select().tests).toMatchObject([
+    { file: "worker.test.ts" },
+  ]);
+});

@@ -52,6 +52,9 @@ const REPORTING: Record<string, Reporting> = {
 const FILTER =
   /^(--(shard|test-shard|changed\w*|onlyChanged|onlyFailures|project|selectProjects|testPath\w+|test-only|test-skip-pattern|tags-?[fF]ilter))$/;
 
+/** Vitest tears such a fixture down as its worker stops, when the last trace has been handed in. */
+const WORKER_FIXTURE = /\bscope["']?\s*:\s*["'`]worker["'`]/;
+
 export function javascriptRecorder(tool: Tool): Recorder<JavaScriptSettings> | undefined {
   const reporting = REPORTING[tool.id];
   return (
@@ -98,7 +101,9 @@ function watch(tool: Tool, reporting: Reporting, request: Request, sources: Sour
       (stretches.some(({ isCoverageShared }) => isCoverageShared)
         ? "V8's coverage was in use. Turn coverage off"
         : undefined);
-    return { results, flaw, ...tracesOf(stretches, { ...sources, root, folder, sharesModules: tool.id !== "jest" }) };
+    const outlastsTrace = tool.id === "vitest" ? WORKER_FIXTURE : undefined;
+    const context = { ...sources, root, folder, sharesModules: tool.id !== "jest", outlastsTrace };
+    return { results, flaw, ...tracesOf(stretches, context) };
   };
   return { launches, finish };
 }

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { addTo, groupBy } from "../../base/collections";
+import { addTo, groupBy, unique } from "../../base/collections";
 import { ANYWHERE, codeTouch, folderTouch, type Observation, type Sources, type Touch, UNRECORDED } from "../recorder";
 import type { Stretch } from "./logs";
 import { enteredFunctions, type Positions, positionsOf } from "./positions";
@@ -11,6 +11,8 @@ export interface TraceContext extends Sources {
   folder: string;
   /** Whether a test file may use modules that an earlier one in the same worker loaded. */
   sharesModules: boolean;
+  /** Matches the text of a module that has code run after a test file's trace has ended. */
+  outlastsTrace?: RegExp | undefined;
 }
 
 /** One trace for each test file: its own stretches, and those of the processes that it started. */
@@ -26,6 +28,7 @@ export function tracesOf(stretches: Stretch[], context: TraceContext): Pick<Obse
   const codeOf = codeReader(context, assumed);
   const isMissingChild = (stretch: Stretch): boolean =>
     stretch.unrecorded || stretch.spawns > (children.get(stretch)?.length ?? 0);
+  const outlasting = outlastingScripts(stretches, context);
   const underTests = new Set<Stretch>();
   const touchesOf = (stretch: Stretch): Touch[] => {
     underTests.add(stretch);
@@ -33,7 +36,7 @@ export function tracesOf(stretches: Stretch[], context: TraceContext): Pick<Obse
       ...codeOf(stretch, UNRECORDED),
       ...stretch.read,
       ...stretch.listed.map(folderTouch),
-      ...(isMissingChild(stretch) ? [UNRECORDED] : []),
+      ...(isMissingChild(stretch) || stretch.scripts.some(({ file }) => outlasting.has(file)) ? [UNRECORDED] : []),
       ...(children.get(stretch) ?? []).flat().flatMap(touchesOf),
     ];
   };
@@ -61,6 +64,16 @@ export function tracesOf(stretches: Stretch[], context: TraceContext): Pick<Obse
   };
 }
 
+function outlastingScripts(stretches: Stretch[], { root, outlastsTrace }: TraceContext): Set<string> {
+  if (!outlastsTrace) return new Set();
+  const files = unique(stretches.flatMap(({ scripts }) => scripts.map(({ file }) => file)));
+  return new Set(files.filter((file) => outlastsTrace.test(textAt(root, file))));
+}
+
+function textAt(root: string, file: string): string {
+  return existsSync(join(root, file)) ? readFileSync(join(root, file), "utf8") : "";
+}
+
 /**
  * `untracked` stands for a script that git does not track: built code, whose sources cannot be told. The functions that
  * cannot be found in what ran are added to `assumed`.
@@ -73,7 +86,7 @@ function codeReader(
   const positionsFor = (file: string, source: string | undefined): Positions | undefined => {
     const key = `${source} ${file}`;
     if (!known.has(key)) {
-      const text = existsSync(join(root, file)) ? readFileSync(join(root, file), "utf8") : "";
+      const text = textAt(root, file);
       known.set(key, positionsOf(file, text, source ? readFileSync(join(folder, source), "utf8") : text));
     }
     return known.get(key);
