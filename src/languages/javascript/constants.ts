@@ -15,6 +15,8 @@ export interface Surroundings {
   resolve(from: string, specifier: string): string[];
   /** What `process.cwd()` gives. */
   cwd: Value;
+  /** Whether callers that are not known may hand the code their options, as they do not to a config. */
+  hasCallers?: boolean;
   /** The expressions of the file in hand, which need no query. */
   own?: { path: string; values: Map<string, Expr> };
 }
@@ -47,16 +49,30 @@ export function externalName(specifier: string, names: readonly string[]): strin
   return [specifier.replace(/^node:/, ""), ...(names[0] === "default" ? names.slice(1) : names)].join(".");
 }
 
+/**
+ * Takes the known entries of an open object for defaults, which what is not known of it may replace.
+ *
+ *     const settings = { driver: "memory", ...options };
+ */
+class OverridingEvaluator extends Evaluator {
+  override member(object: Value, key: Value): Value {
+    const value = super.member(object, key);
+    return isKind(object, "object") && object.open ? either([value, null]) : value;
+  }
+}
+
 /** JavaScript's side of the constant evaluator, for one question. */
 export class Constants implements Dialect {
-  readonly evaluator = new Evaluator(this);
+  readonly evaluator: Evaluator;
   /** An entry is unknown while it is being worked out, which ends cycles. */
   private readonly known = new Map<string, Value>();
 
   constructor(
     private readonly project: Project,
     readonly surroundings: Surroundings,
-  ) {}
+  ) {
+    this.evaluator = surroundings.hasCallers ? new OverridingEvaluator(this) : new Evaluator(this);
+  }
 
   lookup(file: string, name: string): Value {
     return this.once(`${file}:${name}`, () => {
@@ -147,7 +163,7 @@ export class Constants implements Dialect {
       ...["url", "filename", "path"].map((key): [string, Value] => [key, rooted(file)]),
       ...["dirname", "dir"].map((key): [string, Value] => [key, rooted(folderOf(file))]),
     ];
-    return { kind: "object", entries, open: true };
+    return { kind: "object", entries };
   }
 
   private once(key: string, compute: () => Value): Value {

@@ -37,6 +37,8 @@ export const MODULE = "#module ";
 export const SOME_MEMBER = "?";
 export const ANY_MEMBER = "*";
 export const ANY_OWN_MEMBER = "this.*";
+/** Stands for a use of `this` that no chain follows, in a file where it may be `module.exports`. */
+export const RECEIVER = "this.";
 /** Followed by a member's name. */
 export const SUPER = "super.";
 
@@ -108,7 +110,7 @@ export interface Definition {
   base?: Chain | null | undefined;
   /** The specifiers from which the interfaces that a class implements are imported. */
   contracts?: string[] | undefined;
-  members?: [name: string, isImplicit: boolean, isStatic: boolean][] | undefined;
+  members?: [name: string, isImplicit: boolean, isStatic: boolean, isField: boolean][] | undefined;
 }
 
 export type Binding = Definition | { alias: Chain };

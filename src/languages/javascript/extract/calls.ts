@@ -4,6 +4,7 @@ import { mayRequest } from "./addresses";
 import { readGroupBody } from "./definitions";
 import { noteWrite, readChain, readExpression, readStored } from "./expressions";
 import { isRequire, readLoad } from "./loads";
+import { isRespelled } from "./member-names";
 import { bare, handlerIn, isCallable, isNamed, lastName, namesOf, splitChain, textOf } from "./nodes";
 import { readType } from "./types";
 import type { Fate, NotedCall, Walker } from "./walker";
@@ -43,6 +44,8 @@ export function readCall(walker: Walker, node: CallNode, fate: Fate, whole = fal
   }
   readChain(walker, callee, fate === "run" ? "run" : "called");
   noteEffects(walker, node, name, receiver);
+  if (inner.type === "MemberExpression" && inner.computed && isRespelled(walker, inner.property))
+    walker.note(walker.members, ANY_MEMBER, "run", node.start);
 
   const isRouting = receiver !== undefined && ROUTING.test(name);
   const splits = isRouting
@@ -97,13 +100,20 @@ function noteEffects(walker: Walker, node: CallNode, name: string, receiver: Nod
     if (name !== "eval") return;
     walker.refer([null, EVERY_BINDING], "run", node.start);
     walker.note(walker.members, ANY_MEMBER, "run", node.start);
-  } else if (name === "push" || name === "unshift") noteWrite(walker, receiver, args, "append");
+  } else if (appends(walker, receiver, name)) noteWrite(walker, receiver, args, "append");
   else if (name === "splice") noteWrite(walker, receiver, [], "change");
   else if (name === "assign" && args[0]) noteWrite(walker, args[0], args.slice(1), "merge");
   else if (REFLECTING.test(name)) walker.note(walker.members, ANY_MEMBER, "run", node.start);
   else if (NAMING_A_MEMBER.test(name) || isNamed(receiver, "Reflect")) {
     walker.note(walker.members, textOf(args[1]) ?? textOf(args[0]) ?? SOME_MEMBER, "run", node.start);
   }
+}
+
+/** Whether a method adds its arguments to a list or a set. Many other things have an `add`. */
+export function appends(walker: Walker, receiver: Node, name: string): boolean {
+  if (name !== "add") return name === "push" || name === "unshift";
+  const source = walker.sourceOf(receiver);
+  return source.type === "NewExpression" && isNamed(source.callee, "Set");
 }
 
 /** An argument with a unit of its own is read as if it were only kept. Linking decides whether it is. */

@@ -45,7 +45,7 @@ export function readDefinedClass(walker: Walker, node: Class, variable: Variable
       if (isDecorated) readMemberMetadata(walker, member);
       if (name !== undefined && value && isCallable(value)) {
         const isImplicit = ("kind" in member && member.kind !== "method") || member.decorators.length > 0;
-        members.push([name, isImplicit, member.static]);
+        members.push([name, isImplicit, member.static, member.type === "PropertyDefinition"]);
         readDecorators(walker, member, "kept");
         walker.inUnit("method", `${definition.symbol}.${name}`, member, (draft) => {
           draft.decorators = member.decorators.map(({ expression }) => walker.scoped(expression));

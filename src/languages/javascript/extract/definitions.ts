@@ -1,6 +1,6 @@
 import type { Node, VariableDeclaration } from "oxc-parser";
-import type { Definition, Shape } from "../facts";
-import { labelOf, readCall, STORING } from "./calls";
+import { type Definition, type Shape, SOME_MEMBER } from "../facts";
+import { appends, labelOf, readCall, STORING } from "./calls";
 import { readDefinedClass } from "./classes";
 import { EXPORTED, exportedByAssignment, readCommonExport } from "./commonjs";
 import { noteWrite, readExpression, unwrap } from "./expressions";
@@ -202,12 +202,12 @@ function readRegistration(walker: Walker, node: Node, always: boolean): boolean 
   walker.token(`${names} ${found.label} ${unit.name}`);
   if (node.type === "AssignmentExpression") {
     noteWrite(walker, node.left, [node.right], always ? "replace" : "assign");
-    walker.note(walker.members, lastName(node.left) ?? "?", "kept", node.start);
+    walker.note(walker.members, lastName(node.left) ?? SOME_MEMBER, "kept", node.start);
   } else if (node.type === "CallExpression") {
     const name = lastName(node.callee)!;
     walker.note(walker.members, name, "kept", node.start);
     if (name === "assign") noteWrite(walker, found.target, found.values, "merge");
-    else if (name === "push" || name === "unshift") noteWrite(walker, found.target, found.values, "append");
+    else if (appends(walker, found.target, name)) noteWrite(walker, found.target, found.values, "append");
   }
   for (const value of found.values) readExpression(walker, value, "kept");
   return true;

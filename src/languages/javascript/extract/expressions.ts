@@ -1,13 +1,14 @@
 import type { AssignmentExpression, BinaryExpression, Node, ObjectExpression, TemplateLiteral } from "oxc-parser";
 import { HOLE } from "../../../graph/keys";
 import { isPathLike, isWord } from "../../../linking/strings";
-import { ANY_MEMBER, ANY_OWN_MEMBER, OWN_EXPORTS, SOME_MEMBER, SUPER, type Use } from "../facts";
+import { ANY_MEMBER, ANY_OWN_MEMBER, OWN_EXPORTS, RECEIVER, SOME_MEMBER, SUPER, type Use } from "../facts";
 import { noteMarkup, noteNavigation } from "./addresses";
 import { readCall } from "./calls";
 import { readInlineClass } from "./classes";
 import { readClosure } from "./functions";
 import { readJsx } from "./jsx";
 import { moduleOf, readLoad } from "./loads";
+import { isBuiltName } from "./member-names";
 import { bare, isCallable, isWrapper, keyOf, type NodeOf, splitChain, textOf } from "./nodes";
 import { readPattern } from "./patterns";
 import type { Write } from "./scopes";
@@ -194,6 +195,8 @@ export function readChain(walker: Walker, node: Node, use: Use, fate?: Fate, imp
     // A function that is called as `exports.twice()` finds the other exports on `this`.
     const mayBeExports = walker.thisIsExports || (walker.unit.kind === "function" && names.length > 0);
     if (mayBeExports) walker.refer([OWN_EXPORTS, ...names], use, node.start);
+    else if (!walker.isModule && (walker.unit.kind === "function" || walker.unit.kind === "variable"))
+      walker.note(walker.members, RECEIVER, memberFate, node.start);
   } else if (base.type === "Super") {
     walker.token("super");
     walker.note(walker.members, SUPER + (names[0] ?? "constructor"), memberFate, node.start);
@@ -207,11 +210,8 @@ function readComputedMember(walker: Walker, node: NodeOf<"MemberExpression">): v
   walker.runs();
   readExpression(walker, node.object, "run");
   readExpression(walker, node.property, "run");
-  const key = bare(node.property);
   const { type } = bare(node.object);
-  const isBuilt =
-    key.type === "TemplateLiteral" ||
-    (key.type === "BinaryExpression" && (textOf(key.left) ?? textOf(key.right)) !== undefined);
+  const isBuilt = isBuiltName(walker, node.property);
   const member = type === "ThisExpression" || type === "Super" ? ANY_OWN_MEMBER : isBuilt ? ANY_MEMBER : SOME_MEMBER;
   walker.note(walker.members, member, "run", node.start);
 }

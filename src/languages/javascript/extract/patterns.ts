@@ -59,7 +59,7 @@ export function readPattern(walker: Walker, node: Node, onLeaf: (leaf: Node, key
   }
 }
 
-/** Declares a pattern's names. `keys` lead from `init` to the value that the pattern takes apart. */
+/** Declares a pattern's names. `keys` lead from `init` to the value that the pattern takes apart; a `null` one is no value. */
 export function declarePattern(
   walker: Walker,
   pattern: Node,
@@ -74,6 +74,7 @@ export function declarePattern(
     walker.token(leaf.name);
     const variable = walker.declare(leaf.name, scope);
     if (init && way) variable.source = { ...walker.scoped(init), keys: way };
+    if (init === null) variable.startsEmpty = true;
     variables.push(variable);
   };
   readPattern(walker, pattern, declare, keys);

@@ -37,6 +37,8 @@ export interface Variable {
   alias?: Alias | undefined;
   /** Its first value is what these keys lead to in the expression. A `null` key is any. */
   source?: Scoped & { keys: (string | number | null)[] };
+  /** It is declared without a value, as in `let x;`. A parameter has one, though no `source`. */
+  startsEmpty?: true;
   writes?: Write[];
   /** For a parameter of a top-level function: the function, and the place in its list. */
   parameter?: [owner: Definition, place: number];

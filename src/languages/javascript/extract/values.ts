@@ -33,10 +33,10 @@ export class Converter {
   }
 
   /** A variable's first value, and what is written to it later. */
-  valueOf({ source, writes }: Variable, budget: Budget): Expr {
+  valueOf({ source, startsEmpty, writes }: Variable, budget: Budget): Expr {
     let value: Expr = source ? this.convert(source.node, source.scope, budget) : null;
     for (const key of source?.keys ?? []) value = ["member", value, key];
-    let isSet = source !== undefined;
+    let isSet = source !== undefined || !startsEmpty;
     for (const { how, keys, values, scope } of writes ?? []) {
       const given = values.map((node) => this.convert(node, scope, deeper(budget)));
       if (!isSet && keys.length === 0 && how === "assign") value = given[0]!;

@@ -1,6 +1,7 @@
 import type { Node } from "oxc-parser";
 import { type Fingerprint, Hasher } from "../../../graph/fingerprint";
 import type { Call, Chain, Import, Unit, Use } from "../facts";
+import { bare } from "./nodes";
 import { Scope, type Scoped, type Variable, type Write } from "./scopes";
 
 /** What becomes of an expression's value. */
@@ -165,6 +166,13 @@ export class Walker {
 
   note<What>(list: Noted<What>[], what: What, fate: Fate, offset: number): void {
     list.push({ unit: this.unit.index, use: this.deferred || fate === "kept" ? "kept" : "run", offset, what });
+  }
+
+  /** The expression that a name was declared with, if that has been read, and any other expression as it is. */
+  sourceOf(outer: Node): Node {
+    const node = bare(outer);
+    const source = node.type === "Identifier" ? this.scope.find(node.name)?.source : undefined;
+    return source?.keys.length === 0 ? bare(source.node) : node;
   }
 
   scoped(node: Node): Scoped {

@@ -1,11 +1,13 @@
-import { symbolKey } from "../../../graph/keys";
+import { exportsKey, symbolKey } from "../../../graph/keys";
 import { allMembersKey, classValueKey, instanceKey, linkClass, type Member, memberKey } from "../../../linking/members";
 import {
   ANY_MEMBER,
   ANY_OWN_MEMBER,
   type Chain,
   type Definition,
+  type Facts,
   type Mention,
+  RECEIVER,
   SOME_MEMBER,
   SUPER,
   type Unit,
@@ -105,14 +107,14 @@ function basesNamed({ project }: JavaScriptFile, path: string, base: Chain): Tar
   );
 }
 
-/** An override hides an inherited member, but not a constructor, an accessor or a private member. */
+/** An override hides an inherited member, but not a constructor, an accessor, a field or a private member. */
 function membersOf({ classes, isOpen }: Lineage, isDecorated: boolean): Member[] {
   const members: Member[] = [];
   const overridden = new Set<string>();
   for (const { key, definition } of classes) {
     const own = definition.members ?? [];
-    for (const [name, isImplicit, isStatic] of own) {
-      if (overridden.has(`${isStatic} ${name}`) && !isImplicit && !name.startsWith("#")) continue;
+    for (const [name, isImplicit, isStatic, isField] of own) {
+      if (overridden.has(`${isStatic} ${name}`) && !isImplicit && !isField && !name.startsWith("#")) continue;
       const isAlways = isImplicit || isOpen || isDecorated || PROTOCOL.has(name);
       members.push({ name, key: `${key}.${name}`, implicit: isAlways ? "always" : "unmentioned" });
     }
@@ -129,12 +131,28 @@ export function linkMember(
   sinks: Sink[],
   [use, line, name]: Mention<string>,
 ): void {
-  const isOwn = name === ANY_OWN_MEMBER || name.startsWith(SUPER);
-  const keys = isOwn ? ownMembers(lineageAround(file.facts.units, lineages, index), name) : [memberKey(SPACE, name)];
+  const keys = keysOfMember(file, lineages, index, name);
   for (const sink of sinks) {
     const timing = timingIn(sink, use === "kept" ? "stored" : "unwraps");
     if (timing) for (const key of keys) sink.node.edge(key, "uses", line, timing);
   }
+}
+
+function keysOfMember({ path, facts }: JavaScriptFile, lineages: Lineages, index: number, name: string): string[] {
+  if (name === RECEIVER) return receivesExports(facts, facts.units[index]!) ? [exportsKey(path)] : [];
+  const isOwn = name === ANY_OWN_MEMBER || name.startsWith(SUPER);
+  return isOwn ? ownMembers(lineageAround(facts.units, lineages, index), name) : [memberKey(SPACE, name)];
+}
+
+/**
+ * Whether `this` is the module's exports in a unit: a function among them that is no constructor, or the object itself.
+ *
+ *     function total() { const self = this; return self.rate(); }
+ *     module.exports = { total, rate };
+ */
+function receivesExports({ exports }: Facts, { kind, name }: Unit): boolean {
+  const names = exports.flatMap(([exported, chain]) => (chain[0] === null && chain[1] === name ? [exported] : []));
+  return kind === "function" ? names.some((exported) => /^[_$]*[a-z]/.test(exported)) : names.includes(WHOLE);
 }
 
 function lineageAround(units: Unit[], lineages: Lineages, index: number): Lineage | undefined {

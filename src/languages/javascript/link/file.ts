@@ -41,6 +41,7 @@ export class JavaScriptFile {
     this.constants = new Constants(project, {
       resolve: (from, specifier) => resolveImport(project, from, specifier),
       cwd: HOLE,
+      hasCallers: true,
       own: { path, values: valuesIn(facts) },
     });
   }
