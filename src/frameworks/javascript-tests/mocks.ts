@@ -1,6 +1,7 @@
 import { folderOf, joinPath, nameOf, stemOf } from "../../base/paths";
-import { runKey } from "../../graph/keys";
+import { loadKey, runKey } from "../../graph/keys";
 import type { Project } from "../../graph/project";
+import type { Call } from "../../languages/javascript/facts";
 import { chainOf } from "../../languages/javascript/link/externals";
 import type { JavaScriptFile } from "../../languages/javascript/link/file";
 import { linkComputed } from "../../languages/javascript/link/imports";
@@ -32,10 +33,21 @@ export function linkMocks(file: JavaScriptFile): void {
       if (!isMock) for (const specifier of specifiers) linkComputed(file, from, specifier, line);
       else if (!hasFactory)
         for (const mock of modules.flatMap((module) => manualMocks(project, module))) link(runKey(mock), "mocks with");
+      if (isLifted(file, call, callee) && from !== loadKey(path))
+        out.edge(loadKey(path), from, "runs the mock in", line, { timing: "escapes", confidence: 0.9 });
       if (callee === "rewire")
         for (const key of modules.flatMap((module) => privateKeys(project, module))) link(key, "may read");
     });
   }
+}
+
+/**
+ * Vitest lifts `vi.mock` out of any function to the top of the file. Jest lifts it only within its block.
+ *
+ *     test("offline", () => { vi.mock("./rates", factory); });
+ */
+function isLifted({ facts }: JavaScriptFile, { unit, deferred }: Call, callee: string): boolean {
+  return /(^|\.)(vi|vitest)\.mock$/.test(callee) && (deferred || facts.units[unit]!.kind === "function");
 }
 
 /** `src/__mocks__/rates.js` stands in for `src/rates.js`. */
