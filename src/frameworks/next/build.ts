@@ -14,9 +14,9 @@ import type { Facts } from "../../languages/javascript/facts";
 import type { JavaScriptFile } from "../../languages/javascript/link/file";
 import { resolveImport } from "../../languages/javascript/resolve/resolve";
 import { hasSourceExtension, JAVASCRIPT } from "../../languages/javascript/sources";
+import { specifiersOf } from "../../languages/javascript/specifiers";
 import { commandsOfLine } from "../../runners/javascript/scripts";
 import { isJavaScriptSuite } from "../../runners/javascript/settings";
-import { specifiersOf } from "../../runners/javascript/specifiers";
 
 const BUILD = "next build";
 

@@ -19,6 +19,8 @@ export type Chain = [module: string | null, ...names: string[]];
 export const OWN_EXPORTS = "";
 /** As the name of an export: `module.exports` itself. */
 export const WHOLE = "=";
+/** Ends the name of the variable that holds an exported expression. */
+export const EXPORTED = "#export";
 
 /** Globals that stand for syntax, and that no program can spell. */
 export const JSX = "#jsx";
@@ -41,6 +43,9 @@ export const ANY_OWN_MEMBER = "this.*";
 export const RECEIVER = "this.";
 /** Followed by a member's name. */
 export const SUPER = "super.";
+
+/** The methods that put their arguments into a collection. */
+export const STORING = /^(set|add|push|unshift)$/;
 
 export type Mention<What> = [use: Use, line: number, what: What];
 

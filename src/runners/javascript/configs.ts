@@ -17,9 +17,9 @@ import { foldersFrom, jsonAt, localPackages, packageAt } from "../../languages/j
 import { resolveUnaliased } from "../../languages/javascript/resolve/resolve";
 import { tsconfigsIn } from "../../languages/javascript/resolve/tsconfig";
 import { JAVASCRIPT } from "../../languages/javascript/sources";
+import { specifiersOf } from "../../languages/javascript/specifiers";
 import type { Value } from "../../linking/value";
 import { MANIFEST_NAMES } from "./manifests";
-import { specifiersOf } from "./specifiers";
 import { parseYaml } from "./yaml";
 
 const CONFIG_EXTENSIONS = ["ts", "mts", "cts", "js", "mjs", "cjs"];

@@ -3,8 +3,8 @@ import { defineQuery, type Project } from "../../graph/project";
 import type { Facts } from "../../languages/javascript/facts";
 import { MARKERS } from "../../languages/javascript/markers";
 import { JAVASCRIPT } from "../../languages/javascript/sources";
+import { specifiersOf } from "../../languages/javascript/specifiers";
 import { dottedName } from "../../linking/expression";
-import { specifiersOf } from "./specifiers";
 
 /** The runners that a file names by itself: by a module, or for Deno by a global too. */
 const MODULES: Record<string, RegExp> = {

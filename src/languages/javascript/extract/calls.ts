@@ -1,5 +1,5 @@
 import type { CallExpression, NewExpression, Node } from "oxc-parser";
-import { ANY_MEMBER, EVERY_BINDING, SOME_MEMBER } from "../facts";
+import { ANY_MEMBER, EVERY_BINDING, SOME_MEMBER, STORING } from "../facts";
 import { mayRequest } from "./addresses";
 import { readGroupBody } from "./definitions";
 import { noteWrite, readChain, readExpression, readStored } from "./expressions";
@@ -22,7 +22,6 @@ const PATH_BUILDING = /^(join|resolve|URL)$/;
 const ASSERTING = /^(expect|expectTypeOf|assert|console)$/;
 const REFLECTING = /^(getOwnPropertyNames|getOwnPropertyDescriptors|ownKeys)$/;
 const NAMING_A_MEMBER = /^(spyOn|stub|spy|method|toHaveProperty|replaceProperty|getOwnPropertyDescriptor)$/;
-export const STORING = /^(set|add|push|unshift)$/;
 
 export function readCall(walker: Walker, node: CallNode, fate: Fate, whole = false): void {
   const { callee, arguments: args } = node;

@@ -1,5 +1,5 @@
 import type { Node, ObjectExpression } from "oxc-parser";
-import { WHOLE } from "../facts";
+import { EXPORTED, WHOLE } from "../facts";
 import { defineValue } from "./definitions";
 import { moduleOf, noteLoad } from "./loads";
 import { bare, keyOf, namesOf, splitChain } from "./nodes";
@@ -81,9 +81,6 @@ export function exportValue(walker: Walker, name: string, value: Node, span: Nod
     walker.exports.push([name, [null, variable]]);
   }
 }
-
-/** Ends the name of the variable that holds an exported expression. */
-export const EXPORTED = "#export";
 
 /** A spread after a property could override it, so only the leading ones are read as `export *`. */
 function isListOfExports(walker: Walker, { properties }: ObjectExpression): boolean {

@@ -1,8 +1,8 @@
 import type { Node, VariableDeclaration } from "oxc-parser";
-import { type Definition, type Shape, SOME_MEMBER } from "../facts";
-import { appends, labelOf, readCall, STORING } from "./calls";
+import { type Definition, EXPORTED, type Shape, SOME_MEMBER, STORING } from "../facts";
+import { appends, labelOf, readCall } from "./calls";
 import { readDefinedClass } from "./classes";
-import { EXPORTED, exportedByAssignment, readCommonExport } from "./commonjs";
+import { exportedByAssignment, readCommonExport } from "./commonjs";
 import { noteWrite, readExpression, unwrap } from "./expressions";
 import { inFunction, readDefinedFunction } from "./functions";
 import { declareAliases, moduleOf } from "./loads";

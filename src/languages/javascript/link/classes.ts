@@ -18,7 +18,7 @@ import type { JavaScriptFile } from "./file";
 import { SPACE } from "./keys";
 import { type Layout, type Sink, timingIn } from "./nodes";
 import { linkTarget } from "./references";
-import { exportTargets, resolveChainIn, type Target } from "./targets";
+import { asValues, resolveChainIn, type Target } from "./targets";
 
 /** Members that the language, or a library that is handed the object, calls by name. */
 const PROTOCOL = new Set(
@@ -100,11 +100,8 @@ function lineageOf(file: JavaScriptFile, start: Ancestor): Lineage {
   return lineage;
 }
 
-/** A module as a base is its `module.exports`. */
 function basesNamed({ project }: JavaScriptFile, path: string, base: Chain): Target[] {
-  return resolveChainIn(project, path, JSON.stringify(base)).flatMap((target) =>
-    target.kind === "module" ? exportTargets(project, target.file, WHOLE) : [target],
-  );
+  return asValues(project, resolveChainIn(project, path, JSON.stringify(base)));
 }
 
 /** An override hides an inherited member, but not a constructor, an accessor, a field or a private member. */

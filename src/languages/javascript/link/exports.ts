@@ -32,11 +32,14 @@ export function linkConventions(file: JavaScriptFile): void {
     out.edge(ANY_SOURCE, runKey(path), "may load", 1, { confidence: 0.3 });
     linkGlobals(file);
   }
-  const moduleName = stemOf(path) === "index" ? nameOf(folderOf(path)) : stemOf(path);
-  if (/^jsx-(dev-)?runtime$/.test(moduleName)) out.edge(globalKey(JSX), runKey(path), "loads", 1, GUESSED);
+  if (/^jsx-(dev-)?runtime$/.test(moduleNameOf(path))) out.edge(globalKey(JSX), runKey(path), "loads", 1, GUESSED);
   // Jest puts a mock of a package in its place without being asked.
   const mocked = /(?:^|\/)__mocks__\/(.*?)(\/index)?\.\w+$/.exec(path)?.[1];
   if (mocked !== undefined) out.edge(packageMockKey(mocked), runKey(path), "is mocked by", 1, { confidence: 0.9 });
+}
+
+function moduleNameOf(path: string): string {
+  return stemOf(path) === "index" ? nameOf(folderOf(path)) : stemOf(path);
 }
 
 /** A name that no scope declares may be an auto-import, or a global from a plain script. */
@@ -58,8 +61,7 @@ function linkGlobals(file: JavaScriptFile): void {
 
 /** A default export goes by its file's name. Nuxt puts the folders below `components` in front of a component's. */
 function defaultNames(path: string): string[] {
-  const stem = stemOf(path) === "index" ? nameOf(folderOf(path)) : stemOf(path);
-  const name = pascalCase(stem.replace(/\.(client|server|global)$/, ""));
+  const name = pascalCase(moduleNameOf(path).replace(/\.(client|server|global)$/, ""));
   if (!COMPONENT_EXTENSIONS.includes(extensionOf(path))) return [name, name.charAt(0).toLowerCase() + name.slice(1)];
   const folders = /(?:^|\/)components\/(.*)\/[^/]*$/.exec(path)?.[1];
   return folders === undefined ? [name] : [name, pascalCase(folders.replaceAll("/", "-")) + name];

@@ -1,6 +1,6 @@
 import { defineQuery, type Project } from "../../../graph/project";
 import type { Expr } from "../../../linking/expression";
-import { type Chain, MODULE } from "../facts";
+import { type Chain, EXPORTED, MODULE, WRITE } from "../facts";
 import { expressionOf } from "../outline";
 import { resolveChain } from "./targets";
 
@@ -35,7 +35,7 @@ export function externalOf(
   const inner = (part: Expr | undefined): string | undefined => externalOf(project, file, values, part, depth + 1);
   if (expr[0] === "call") {
     const callee = inner(expr[1]);
-    const passesOn = callee === "util.promisify" || callee === "#write";
+    const passesOn = callee === "util.promisify" || callee === WRITE;
     return passesOn ? inner(expr[2][0]) : callee && `${callee}()`;
   }
   const chain = chainOf(expr);
@@ -51,7 +51,7 @@ export function externalOf(
   else if (target.kind === "symbol" && /^(result|other)$/.test(target.definition.shape)) {
     const { symbol } = target.definition;
     const held = (name: string): Expr => originOf(project, target.file, name);
-    start = externalOf(project, target.file, held, held(symbol) ?? held(`${symbol}#export`), depth + 1);
+    start = externalOf(project, target.file, held, held(symbol) ?? held(symbol + EXPORTED), depth + 1);
   }
   return start && [start, ...target.rest].join(".");
 }

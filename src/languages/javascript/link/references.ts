@@ -1,15 +1,14 @@
 import { exportsKey, fileKey, runKey, symbolKey } from "../../../graph/keys";
 import type { Timing } from "../../../graph/model";
 import { allMembersKey, memberKey } from "../../../linking/members";
-import { type Chain, EVERY_BINDING, type Mention, OWN_EXPORTS, type Unit, type Use, WHOLE } from "../facts";
+import { type Chain, EVERY_BINDING, type Mention, OWN_EXPORTS, STORING, type Unit, type Use, WHOLE } from "../facts";
 import type { JavaScriptFile } from "./file";
 import { isStandardGlobal } from "./globals";
 import { annotationsKey, globalKey, SPACE } from "./keys";
 import { type OwnNode, type Sink, timingIn } from "./nodes";
-import { describeTarget, exportTargets, type Target, valueKeyOf } from "./targets";
+import { asValues, describeTarget, type Target, valueKeyOf } from "./targets";
 
 const TYPE_ASSERTION = /(^|\.)(expectTypeOf|assertType)$/;
-const WRITING = /^(set|add|push|unshift)$/;
 
 export function linkReference(file: JavaScriptFile, sinks: Sink[], [use, line, chain]: Mention<Chain>): void {
   for (const target of targetsOf(file, use, chain)) {
@@ -43,9 +42,7 @@ function targetsOf(file: JavaScriptFile, use: Use, chain: Chain): Target[] {
   const targets = file.resolve(chain);
   // Calling a module calls `module.exports`, and none of the other exports.
   if (use === "called") {
-    const called = targets.flatMap((target) =>
-      target.kind === "module" ? exportTargets(file.project, target.file, WHOLE) : [target],
-    );
+    const called = asValues(file.project, targets);
     if (targets.some(({ kind }) => kind === "module")) return called.some(isFunction) ? called : targets;
   }
   // After `module.exports = main`, `main.helper` and `module.exports.helper` are the same.
@@ -68,7 +65,7 @@ function timingOf(use: Use, target: Target): Timing | undefined {
   const { rest } = target;
   // Writing to a registry is not reading it.
   const isFilling =
-    shape === "collection" && rest.length === 1 && (rest[0] === "has" || (use === "called" && WRITING.test(rest[0]!)));
+    shape === "collection" && rest.length === 1 && (rest[0] === "has" || (use === "called" && STORING.test(rest[0]!)));
   if (isFilling && use !== "kept" && use !== "read") return "runs";
   switch (use) {
     case "kept":

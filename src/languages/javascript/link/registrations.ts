@@ -1,9 +1,9 @@
 import { loadKey, symbolKey } from "../../../graph/keys";
 import type { Timing } from "../../../graph/model";
-import { type Call, type Unit, WHOLE } from "../facts";
+import type { Call, Unit } from "../facts";
 import { chainOf } from "./externals";
 import type { JavaScriptFile } from "./file";
-import { exportTargets, type SymbolTarget } from "./targets";
+import { asValues, type SymbolTarget } from "./targets";
 
 /** Library functions that put their arguments into their result, and call none of them. */
 const WRAPPERS = new RegExp(
@@ -63,10 +63,7 @@ function registryOf(file: JavaScriptFile, [chain, byMethod]: NonNullable<Unit["i
 function keepArguments(file: JavaScriptFile, call: Call, entries: Entry[]): void {
   if (call.result === "run") return;
   const chain = chainOf(call.callee);
-  // Calling a module calls its `module.exports`.
-  const [callee, other] = (chain ? file.resolve(chain) : []).flatMap((target) =>
-    target.kind === "module" ? exportTargets(file.project, target.file, WHOLE) : [target],
-  );
+  const [callee, other] = asValues(file.project, chain ? file.resolve(chain) : []);
   const own = !other && callee?.kind === "symbol" && callee.rest.length === 0 ? callee : undefined;
   const wraps = call.result === "kept" && (call.pure || isWrapper(file, call));
   const hasSpread = call.args.some((argument) => Array.isArray(argument) && argument[0] === "spread");

@@ -57,6 +57,13 @@ export const exportTargets = defineQuery("js export targets", (project, path: st
   return step(path, name);
 });
 
+/** A module that is called or extended is its `module.exports`. */
+export function asValues(project: Project, targets: Target[]): Target[] {
+  return targets.flatMap((target) =>
+    target.kind === "module" ? exportTargets(project, target.file, WHOLE) : [target],
+  );
+}
+
 function findExport(project: Project, file: string, name: string, step: Step): Target[] {
   const outline = outlineOf(project, file);
   if (!outline) return [{ kind: "data", file, rest: name === "default" ? [] : [name] }];

@@ -1,4 +1,4 @@
-import type { Facts } from "../../languages/javascript/facts";
+import type { Facts } from "./facts";
 
 /** The modules that a file imports, or loads by a name that is spelled out. */
 export function specifiersOf({ imports, units }: Pick<Facts, "imports" | "units">): string[] {
