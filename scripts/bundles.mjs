@@ -6,6 +6,7 @@ import { parseSync, Visitor } from "oxc-parser";
 
 /** What every run needs. Each entry imports it, or esbuild would cut it into a piece for each set of entries. */
 const CORE = "src/cli/select.ts";
+const INSTALLED = "src/base/installed.ts";
 
 /** Returns the bundles as `{ path, text }`, and the paths of the files that went into them. */
 export async function bundle(root, buildName) {
@@ -41,7 +42,7 @@ export async function bundle(root, buildName) {
     // esbuild shares modules between ES modules only, and those start about 6 ms later than CommonJS.
     format: "esm",
     splitting: true,
-    plugins: [withCore(root), lazyEcosystems(nameOf), bundledOxcLoader],
+    plugins: [withCore(root), lazyEcosystems(nameOf), bundledOxcLoader(root)],
   });
   return {
     files: [...entry.outputFiles, ...parts.outputFiles.map(({ path, text }) => ({ path, text: asCommonJs(text) }))],
@@ -81,17 +82,18 @@ function lazyEcosystems(nameOf) {
 }
 
 /** oxc-parser's JavaScript is bundled to spare the ES module loader. It still finds its binary where it is installed. */
-const bundledOxcLoader = {
-  name: "bundled-oxc-loader",
-  setup({ onLoad }) {
-    onLoad({ filter: /oxc-parser[\\/]src-js[\\/].*\.js$/ }, ({ path }) => {
-      const own = path.slice(path.lastIndexOf("oxc-parser")).replaceAll("\\", "/");
-      const text = readFileSync(path, "utf8");
-      const installed = `createRequire(__filename).resolve(${JSON.stringify(own)})`;
-      return { contents: text.replaceAll("import.meta.url", installed) };
-    });
-  },
-};
+function bundledOxcLoader(root) {
+  return {
+    name: "bundled-oxc-loader",
+    setup({ onLoad }) {
+      onLoad({ filter: /oxc-parser[\\/]src-js[\\/].*\.js$/ }, ({ path }) => {
+        const own = JSON.stringify(path.slice(path.lastIndexOf("oxc-parser")).replaceAll("\\", "/"));
+        const text = readFileSync(path, "utf8").replaceAll("import.meta.url", `installedFile(${own})`);
+        return { contents: `import { installedFile } from ${JSON.stringify(join(root, INSTALLED))};${text}` };
+      });
+    },
+  };
+}
 
 /** Imports become plain variables, which are faster to read than the getters that esbuild would make of them. */
 function asCommonJs(text) {
