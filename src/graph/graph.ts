@@ -113,10 +113,10 @@ export class Graph {
     return { node, file: name, ...manifest!.declarations[this.places[node]!]! };
   }
 
-  /** The id of a node's symbol. Cheaper than `symbol`. */
-  idOf(node: number): string | undefined {
+  /** Cheaper than `symbol`, which makes a copy. */
+  declarationOf(node: number): Declaration | undefined {
     const owner = this.owners[node] ?? -1;
-    return owner < 0 ? undefined : this.unit(owner).manifest!.declarations[this.places[node]!]!.id;
+    return owner < 0 ? undefined : this.unit(owner).manifest!.declarations[this.places[node]!];
   }
 
   /** The unit that declares a node, or -1. Cheaper than `symbol`, which reads the unit's manifest. */

@@ -24,7 +24,7 @@ export function summarise(
   const origin = origins.get(hops.at(-1)!.node)!;
   const ids = hops
     .slice(0, -1)
-    .map((hop) => analysis.graph.idOf(hop.node))
+    .map((hop) => analysis.graph.declarationOf(hop.node)?.id)
     .filter((id) => id !== undefined);
   const via = ids.filter((id, index) => index > 0 && id !== ids[index - 1] && id !== origin);
   return { origin, via, confidence: CONFIDENCES[cause.chain.level]! };

@@ -60,15 +60,9 @@ export function selectInSuite(
       for (const test of hit) selected.set(test, causeOf(test)!);
       continue;
     }
-    // A test that stands for a group takes the group's other tests along.
-    const names = new Map(inFile.map((test) => [test, wholeFiles ? "" : nameKey(graph, test)]));
-    const hitByName = new Map(hit.toReversed().map((test) => [names.get(test)!, test]));
-    for (const [test, name] of names) {
-      const holder = causeOf(test)
-        ? test
-        : enclosingNames(name)
-            .map((each) => hitByName.get(each))
-            .find((each) => each !== undefined);
+    const holderOf = wholeFiles ? (): number | undefined => hit[0] : holders(graph, hit);
+    for (const test of inFile) {
+      const holder = causeOf(test) ? test : holderOf(test);
       if (holder !== undefined) selected.set(test, causeOf(holder)!);
     }
   }
@@ -79,10 +73,18 @@ export function runsWhole(suite: Suite, reasons: Reason[]): boolean {
   return reasons.some((reason) => reason.suite === undefined || reason.suite === suite.id);
 }
 
-function nameKey(graph: Graph, test: number): string {
-  return (graph.symbol(test)!.name ?? []).map((part) => `${part}\0`).join("");
-}
-
-function enclosingNames(name: string): string[] {
-  return ["", ...[...name.matchAll(/\0/g)].map((match) => name.slice(0, match.index + 1))];
+/** A test that stands for a group takes the group's other tests along. Returns a search for the outermost such one. */
+function holders(graph: Graph, hit: number[]): (test: number) => number | undefined {
+  const nameOf = (test: number): string[] => graph.declarationOf(test)!.name ?? [];
+  const byName = new Map(
+    hit.toReversed().map((test) => [nameOf(test).reduce((key, part) => `${key}${part}\0`, ""), test]),
+  );
+  return (test) => {
+    let key = "";
+    for (const part of nameOf(test)) {
+      if (byName.has(key)) break;
+      key += `${part}\0`;
+    }
+    return byName.get(key);
+  };
 }
