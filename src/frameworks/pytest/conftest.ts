@@ -4,7 +4,7 @@ import { loadKey, suiteKey } from "../../graph/keys";
 import { suitesOf } from "../../graph/suites";
 import type { PythonFile } from "../../languages/python/file";
 import { isPytestSuite } from "../../runners/pytest/settings";
-import { hooksIn } from "./surroundings";
+import { hooksIn } from "./hooks";
 
 const SESSION_HOOK =
   /^pytest_(addoption|configure|sessionstart|collection_(modifyitems|finish)|make_parametrize_id|runtestloop|runtest_protocol)$/;

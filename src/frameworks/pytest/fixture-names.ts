@@ -35,6 +35,12 @@ export function linkFixtureNames(file: PythonFile): void {
     out.edge(ANY_FIXTURE, hub, "may ask for", line, { gate: loadKey(path) });
     out.edge(wordKey(fixture.name), hub, "names", line, { gate: attributeKey("getfixturevalue"), confidence: 0.9 });
   }
+  // A fixture that a factory makes is in no scope that we can read, so it asks for others by name.
+  for (const symbol of file.facts.symbols) {
+    if (!symbol.local || !symbol.steps?.some(({ callee }) => callee?.endsWith("fixture"))) continue;
+    for (const name of symbol.parameters ?? [])
+      out.edge(file.keyOf(symbol), fixtureKey(name), "asks for", symbol.line, { timing: "stored", confidence: 0.5 });
+  }
   for (const { call, symbol, step } of file.calls()) {
     const callee = chainOf(call.callee) ?? "";
     const isAdded = step === undefined && ADDS_FIXTURES.test(callee);

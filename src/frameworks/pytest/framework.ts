@@ -4,7 +4,7 @@ import type { Framework } from "../../graph/plugins";
 import { suitesOwning } from "../../graph/suites";
 import { chainOf } from "../../languages/python/facts";
 import type { PythonFile } from "../../languages/python/file";
-import { generatedKey, IMPORT_PROBE } from "../../languages/python/keys";
+import { attributeKey, generatedKey, IMPORT_PROBE, valueKey } from "../../languages/python/keys";
 import { packageAbove } from "../../languages/python/resolve/modules";
 import { outlineOf } from "../../languages/python/resolve/outline";
 import { classValueKey } from "../../linking/members";
@@ -14,8 +14,10 @@ import { linkIgnoreLists, linkSessionHooks } from "./conftest";
 import { declareDoctests } from "./doctests";
 import { linkFixtureNames } from "./fixture-names";
 import { fixturesOfClass } from "./fixtures";
+import { linkBorrowedHooks } from "./hooks";
 import { ANY_FIXTURE, testKey } from "./keys";
-import { requestsIn } from "./requests";
+import { linkMarkArguments } from "./mark-arguments";
+import { moduleMarks } from "./requests";
 import { Surroundings } from "./surroundings";
 
 /** Which tests a file holds and what they are given: https://docs.pytest.org/en/stable/reference/fixtures.html */
@@ -24,24 +26,47 @@ export const pytestConventions: Framework<PythonFile> = {
   link(file) {
     linkFixtureNames(file);
     const suite = suitesOwning(file.project, file.path).find(isPytestSuite);
+    const holdsTests = suite !== undefined && isTestModule(suite, file.path);
+    linkBorrowedHooks(file, holdsTests);
     if (nameOf(file.path) === "conftest.py") {
       linkSessionHooks(file);
       linkIgnoreLists(file);
     }
     if (!suite) return;
     const surroundings = new Surroundings(file.project, suite, file.path, file.out, true);
-    const tests = isTestModule(suite, file.path) ? collectTests(file, suite.settings) : [];
+    const tests = holdsTests ? collectTests(file, suite.settings) : [];
     file.isTestMethod = (name) => matchesName(name, ["test", ...suite.settings.pythonFunctions]);
     const doctests = suite.settings.doctestModules ? declareDoctests(file, surroundings) : 0;
     if (generatesTests(file) || tests.length + doctests === 0)
       tests.push({ name: [], line: 1, code: generatedKey(file.path), classes: [], requests: [] });
-    for (const test of tests) declareTest(file, surroundings, test);
+    const marks = moduleMarks(file.project, file.path);
+    for (const test of tests) declareTest(file, surroundings, { ...test, requests: [...marks, ...test.requests] });
+    linkMarkArguments(file);
+    linkModuleAttributes(file, surroundings);
     linkModuleProbes(file);
     linkNameClash(file, suite);
     if (tests.length === 1 && tests[0]!.code === generatedKey(file.path))
       file.out.edge(testKey(file.path, []), exportsKey(file.path), "holds", 1);
   },
 };
+
+/**
+ * Fixtures and hooks may read the names of a test's module.
+ *
+ *     server = getattr(request.module, "SERVER", "localhost")
+ */
+function linkModuleAttributes(file: PythonFile, { hub }: Surroundings): void {
+  const { path, facts, out } = file;
+  const module = `${path}#module`;
+  out.edge(hub, module, "is in", 1, { gate: attributeKey("module") });
+  for (const [name] of facts.bindings) {
+    if (file.runnerOwned.has(name)) continue;
+    for (const { target } of file.resolve(name)) {
+      if (target.kind === "variable" || (target.kind === "function" && target.file === path))
+        out.edge(module, valueKey(target), "has", 1, { gate: attributeKey(name), confidence: 0.5 });
+    }
+  }
+}
 
 /** pytest asks a test's module, and each package around it, for `setup_module` and its like. */
 function linkModuleProbes({ project, path, out }: PythonFile): void {
@@ -79,9 +104,8 @@ function declareTest(
   for (let length = 1; length <= name.length; length++) file.runnerOwned.add(name.slice(0, length).join("."));
   if (code !== undefined) out.edge(key, code, "runs", line);
   for (const each of classes) out.edge(key, classValueKey(symbolKey(each.file, each.name)), "is in", line);
-  const marks = requestsIn(project, path).get("pytestmark");
   const scopes = classes.toReversed().map((each) => fixturesOfClass(project, each.file, each.name));
-  surroundings.link(key, line, marks ? [marks, ...requests] : requests, scopes);
+  surroundings.link(key, line, requests, scopes);
   // What a test without a function of its own asks for is not known.
   if (name.length === 0) out.edge(key, ANY_FIXTURE, "may ask for", line, { confidence: 0.3 });
 }

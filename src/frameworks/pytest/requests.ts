@@ -3,8 +3,8 @@ import { defineQuery, type Project } from "../../graph/project";
 import { type Call, chainOf, type PythonFacts, type PythonSymbol, tailOf } from "../../languages/python/facts";
 import { argument } from "../../languages/python/file";
 import { evaluate } from "../../languages/python/resolve/constants";
-import { externalName, resolveAliased } from "../../languages/python/resolve/names";
-import { pythonFacts } from "../../languages/python/resolve/outline";
+import { externalName, resolve, resolveAliased } from "../../languages/python/resolve/names";
+import { pythonFacts, symbolsByName } from "../../languages/python/resolve/outline";
 import type { Expr } from "../../linking/expression";
 import { isKind, type Value } from "../../linking/value";
 
@@ -36,6 +36,13 @@ export function requestsIn(project: Project, path: string): Map<string, Requests
   return indexRequests(requestsQuery(project, path));
 }
 
+/** What a module's `pytestmark` asks for on behalf of all its tests. It may be imported. */
+export function moduleMarks(project: Project, path: string): Requests[] {
+  const own = requestsIn(project, path).get("pytestmark");
+  const wants = markedBy(project, path, "pytestmark");
+  return [...(own ? [own] : []), ...(wants.length > 0 ? [{ wants }] : [])];
+}
+
 function readRequests(project: Project, path: string, facts: PythonFacts, symbol: PythonSymbol): Requests {
   const constant = (expr: Expr | undefined): Value => evaluate(project, path, facts, undefined, expr);
   const parameters = (symbol.parameters ?? []).filter(
@@ -43,8 +50,7 @@ function readRequests(project: Project, path: string, facts: PythonFacts, symbol
   );
   const requests: Requests = { wants: parameters };
   const note = (callee: string, call: Call | undefined): void => {
-    const resolutions = resolveAliased(project, path, callee);
-    const name = externalName(resolutions) ?? callee;
+    const name = externalName(resolveAliased(project, path, callee)) ?? callee;
     if (FIXTURE.test(name) && symbol.kind !== "class") {
       const given = call && constant(argument(call, 9, "name"));
       const autouse = call && argument(call, 9, "autouse");
@@ -63,12 +69,7 @@ function readRequests(project: Project, path: string, facts: PythonFacts, symbol
             : undefined;
       const names = namesIn(constant(argument(call, 0, "argnames")));
       requests.direct = [...(requests.direct ?? []), ...names.filter((each) => listed && !listed.includes(each))];
-    } else if (!call) {
-      // `needs_db = pytest.mark.usefixtures("db")`, then `@needs_db`.
-      for (const { target } of resolutions) {
-        if (target.kind === "variable") requests.wants.push(...markedBy(project, target.file, target.name));
-      }
-    }
+    } else if (!call) requests.wants.push(...markedBy(project, path, callee));
   };
   for (const step of symbol.steps ?? []) {
     const isMark =
@@ -85,14 +86,48 @@ function readRequests(project: Project, path: string, facts: PythonFacts, symbol
     for (const call of step.calls ?? [])
       if (tailOf(chainOf(call.callee) ?? "") === "usefixtures") note(chainOf(call.callee)!, call);
   }
+  const marks = symbol.fields?.find(([name]) => name === "pytestmark")?.[1];
+  for (const chain of listedNames(marks)) requests.wants.push(...markedBy(project, path, chain));
   return requests;
 }
 
-const markedBy = defineQuery("pytest mark", (project, path: string, name: string): string[] => {
-  const value = pythonFacts(project, path)?.symbols.find((symbol) => symbol.name === name)?.value;
-  const isMark = Array.isArray(value) && value[0] === "call" && tailOf(chainOf(value[1]) ?? "") === "usefixtures";
-  return isMark ? value[2].filter((arg) => typeof arg === "string") : [];
+/**
+ * The fixtures that the marks in a variable ask for.
+ *
+ *     needs_db = pytest.mark.usefixtures("db")
+ *     pytestmark = [needs_db, *SLOW_MARKS]
+ */
+function markedBy(project: Project, path: string, chain: string, seen = new Set<string>()): string[] {
+  return resolve(project, path, chain).flatMap(({ target }) => {
+    if (target.kind !== "variable" || seen.has(`${target.file}:${target.name}`)) return [];
+    seen.add(`${target.file}:${target.name}`);
+    const { wants, others } = marksIn(project, target.file, target.name);
+    return [...wants, ...others.flatMap((other) => markedBy(project, target.file, other, seen))];
+  });
+}
+
+const marksIn = defineQuery("pytest mark", (project, path: string, name: string) => {
+  const facts = pythonFacts(project, path);
+  const value = facts && symbolsByName(facts).get(name)?.value;
+  const wants = itemsOf(value).flatMap((item) =>
+    Array.isArray(item) && item[0] === "call" && tailOf(chainOf(item[1]) ?? "") === "usefixtures"
+      ? namesIn(evaluate(project, path, facts, undefined, ["list", item[2]]))
+      : [],
+  );
+  return { wants, others: listedNames(value) };
 });
+
+function listedNames(marks: Expr | undefined): string[] {
+  return itemsOf(marks).flatMap((item) => chainOf(item) ?? []);
+}
+
+/** The marks in a value that is one, or lists several. */
+function itemsOf(marks: Expr | undefined): Expr[] {
+  if (!Array.isArray(marks)) return [];
+  if (marks[0] === "list" || marks[0] === "either") return marks[1].flatMap(itemsOf);
+  if (marks[0] === "binary") return [...itemsOf(marks[2]), ...itemsOf(marks[3])];
+  return marks[0] === "spread" ? itemsOf(marks[1]) : [marks];
+}
 
 /** `"a, b"` or `["a", "b"]`. */
 export function namesIn(value: Value): string[] {

@@ -3,7 +3,7 @@ import { loadKey } from "../../graph/keys";
 import type { Fragment } from "../../graph/model";
 import type { Project } from "../../graph/project";
 import { valueKey } from "../../languages/python/keys";
-import { namesOf, resolve } from "../../languages/python/resolve/names";
+import { resolve } from "../../languages/python/resolve/names";
 import { words } from "../../languages/python/resolve/standard";
 import type { PytestSuite } from "../../runners/pytest/settings";
 import {
@@ -16,6 +16,7 @@ import {
   installedPlugins,
   withPlugins,
 } from "./fixtures";
+import { HOOK, hooksIn, MODULE_HOOK } from "./hooks";
 import { ANY_FIXTURE, fixtureKey } from "./keys";
 import type { Requests } from "./requests";
 
@@ -33,6 +34,7 @@ const PLUGIN_SETTINGS =
 export class Surroundings {
   /** Every test of the file reaches this. */
   readonly hub: string;
+  private readonly files: string[];
   private readonly scopes: Fixture[][];
   private readonly automatic: string[];
   /** What a test gets that asks for nothing, as most do. */
@@ -40,7 +42,7 @@ export class Surroundings {
   private readonly mentioned = new Set<string>();
 
   constructor(
-    project: Project,
+    private readonly project: Project,
     private readonly suite: PytestSuite,
     path: string,
     private readonly out: Fragment,
@@ -57,6 +59,7 @@ export class Surroundings {
       ...configured,
       ...installedPlugins(project),
     ]);
+    this.files = files;
     this.scopes = files.map((file) => fixturesIn(project, file));
     this.automatic = this.scopes
       .flat()
@@ -94,8 +97,18 @@ export class Surroundings {
       out.guess(test, ANY_FIXTURE, "computed_fixture", line);
     const foreign = unknown.filter((name) => !BUILT_IN.has(name));
     // A fixture that is made by a call, or comes from a plugin list that we cannot read, is still found by its name.
-    for (const name of foreign) out.edge(test, fixtureKey(name), "gets the fixture", line, { confidence: 0.5 });
+    for (const name of foreign) {
+      for (const key of [fixtureKey(name), ...this.variablesNamed(name)])
+        out.edge(test, key, "gets the fixture", line, { confidence: 0.5 });
+    }
     if (foreign.length > 0) this.linkPluginFixtures(test, line);
+  }
+
+  /** `admin = user_fixture("admin")` may be a fixture. */
+  private variablesNamed(name: string): string[] {
+    return this.files
+      .flatMap((file) => resolve(this.project, file, name))
+      .flatMap(({ target }) => (target.kind === "variable" ? valueKey(target) : []));
   }
 
   private closure(requests: Requests[], classScopes: Fixture[][]): Closure {
@@ -126,15 +139,4 @@ export class Surroundings {
       );
     }
   }
-}
-
-const HOOK = /^pytest_(?!plugins$)/;
-const MODULE_HOOK =
-  /^(pytest_generate_tests|pytestmark|load_tests|(setup|teardown)(_module|_function)?|(setUp|tearDown)Module)$/;
-
-export function hooksIn(project: Project, path: string, pattern: RegExp): string[] {
-  return namesOf(project, path)
-    .filter((name) => pattern.test(name))
-    .flatMap((name) => resolve(project, path, name))
-    .flatMap(({ target }) => (target.kind === "function" || target.kind === "variable" ? valueKey(target) : []));
 }

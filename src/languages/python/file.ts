@@ -1,4 +1,5 @@
 import { derived } from "../../base/collections";
+import type { Fingerprint } from "../../graph/fingerprint";
 import { symbolKey } from "../../graph/keys";
 import type { Fragment } from "../../graph/model";
 import type { Project } from "../../graph/project";
@@ -19,6 +20,14 @@ export interface CallSite {
   step?: Step | undefined;
 }
 
+/** What a definition or statement puts into a registry. */
+interface Entry {
+  name: string;
+  line: number;
+  /** For a decorator that stores only its own arguments: their fingerprint. */
+  arguments?: Fingerprint;
+}
+
 /** One Python file while it is linked. Frameworks read its facts through this, and claim what they account for. */
 export class PythonFile {
   /** The dotted name of the module. */
@@ -34,6 +43,8 @@ export class PythonFile {
   readonly quiet = new Set<PythonSymbol>();
   /** Functions and methods that a runner calls as tests or fixtures, or a framework as handlers, so that nothing else is taken to call them. */
   readonly runnerOwned = new Set<string>();
+  /** What the file puts into each registry as it loads, by the node that the registry's readers reach. */
+  readonly entries = new Map<string, Entry[]>();
   /** Patterns for further methods that a runner calls as tests, inherited ones too. */
   isTestMethod: (name: string) => boolean = (name) => name.startsWith("test");
   /** A key is hashed when it is first looked up, so each is made once. */

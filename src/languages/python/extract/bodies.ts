@@ -5,7 +5,7 @@ import type { EffectNotes } from "./effects";
 import { extendFilledLocals } from "./expr";
 import { ExpressionReader } from "./expressions";
 import { moduleOf, type Scope } from "./scope";
-import { holdsComposedText } from "./shapes";
+import { holdsComposedText, isSetDefault } from "./shapes";
 
 export type Define = (definition: FunctionDef | ClassDef, scope: Scope, notes: EffectNotes | undefined) => PythonSymbol;
 
@@ -41,12 +41,14 @@ export function readBody(body: Statement[], scope: Scope, notes: EffectNotes | u
         for (const value of statement.values) {
           if (statement.kind === "return") notes?.returned(value, scope);
           if (statement.kind === "del") reader.target(value);
+          else if (statement.kind === "expression" && isSetDefault(value)) reader.read(value, "write");
           else if (value.kind !== "text" || statement.kind !== "expression")
             reader.read(value, statement.kind === "return" ? "keep" : "pass");
         }
     }
   };
   body.forEach(visit);
+  readDefaultedLocals(reader);
   extendFilledLocals(scope);
   if (reader.callsComputed) assumeCalled(scope.symbol);
   // Checking `name in TABLE` before `TABLE[name] = entry` is part of writing.
@@ -54,6 +56,13 @@ export function readBody(body: Statement[], scope: Scope, notes: EffectNotes | u
   for (const ref of refs)
     if ((ref[1] === "probe" || ref[1] === "count") && refs.some(([chain, use]) => use === "write" && chain === ref[0]))
       ref[1] = "write";
+}
+
+/** After `entries = TABLE.setdefault(kind, [])`, the function reads the table unless it goes on to fill `entries`. */
+function readDefaultedLocals(reader: ExpressionReader): void {
+  for (const { filled, values } of reader.scope.locals.values()) {
+    if (!filled) for (const { value } of values) if (value && isSetDefault(value)) reader.defaultedEntry(value);
+  }
 }
 
 /**
@@ -81,6 +90,8 @@ function readAssignment({ targets, operator, value }: Assign, reader: Expression
     target?.kind === "subscript" && target.object.kind === "name" && target.object.id === "doctest_namespace";
   if (targets.length === 1 && target!.kind === "name" && holdsComposedText(target!.id, reader.scope))
     reader.composed(value, false);
+  else if (isSetDefault(value) && target!.kind === "name" && reader.scope.locals.has(target!.id))
+    reader.read(value, "write");
   // pytest's `doctest_namespace["np"] = numpy` hands a module to the doctests, which name what they use of it.
   else reader.read(value, isDoctestGlobal ? "probe" : "keep");
 }

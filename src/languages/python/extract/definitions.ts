@@ -18,7 +18,7 @@ import { exampleCode } from "./doctest";
 import { EffectNotes } from "./effects";
 import { chainIn, toExpr } from "./expr";
 import { importedNames, qualify, Scope } from "./scope";
-import { addStep, makeStep, readValue } from "./steps";
+import { addStep, makeStep, placesIn, readValue } from "./steps";
 
 /** The symbols of one file, and how functions and classes become them. */
 export class Definitions {
@@ -203,6 +203,8 @@ export class Definitions {
         const { value } = statement;
         if (value) this.readEagerly(own, () => readValue(value, reader, own));
         for (const target of statement.targets) reader.target(target);
+        const places = statement.targets.flatMap((target) => placesIn(target, scope)).filter(isOutside);
+        if (places.length > 0 && !symbol.local) own.writes = places;
         for (const name of matchedByPosition(statement)) new Collector(own).member(name, statement.line);
       } else if ("values" in statement) for (const value of statement.values) reader.read(value, "pass");
     });
@@ -236,6 +238,11 @@ function unsureMembers(body: Statement[], isInBlock: boolean): string[] {
       for (const target of statement.targets) if (target.kind === "name") names.push(target.id);
   }
   return names;
+}
+
+/** Whether a place belongs to a module, rather than to the class whose body writes to it. */
+function isOutside(place: Chain): boolean {
+  return /^[^$=]/.test(place);
 }
 
 /** `case Point(x, y)` reads the attributes that `__match_args__` lists. */

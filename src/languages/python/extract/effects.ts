@@ -42,7 +42,8 @@ export class EffectNotes {
       const local = scope.find(target.id);
       if (local) local.origins |= origins;
       else this.write(target.id, origins, false);
-    } else if (target.kind === "subscript") this.store(target.object, origins, isOwnName(target.index, scope), scope);
+    } else if (target.kind === "subscript")
+      this.store(target.object, origins | originsOfName(target.index, scope), isOwnName(target.index, scope), scope);
     else if (target.kind === "attribute") {
       const root = target.object.kind === "name" ? scope.find(target.object.id) : undefined;
       // An object that holds the function stands for it: `self.func = func`, then `REGISTRY[name] = self`.
@@ -57,7 +58,8 @@ export class EffectNotes {
     const origins = originsOf(node, scope);
     const { callee } = node;
     if (callee.kind === "attribute" && FILLERS.has(callee.name)) {
-      this.store(callee.object, origins, callee.name === "setdefault" && isOwnName(node.args[0], scope), scope);
+      const named = originsOfName(node.args[0], scope);
+      this.store(callee.object, origins | named, callee.name === "setdefault" && isOwnName(node.args[0], scope), scope);
       return;
     }
     if (callee.kind === "name" && callee.id === "setattr" && node.args.length === 3)
@@ -173,6 +175,11 @@ function originsOf(node: Expression, scope: Scope): number {
     default:
       return 0;
   }
+}
+
+/** Listing a function by its name alone registers it too: `COMMANDS.append(function.__name__)`. */
+function originsOfName(node: Expression | undefined, scope: Scope): number {
+  return node?.kind === "attribute" && node.name === "__name__" ? originsOf(node.object, scope) : 0;
 }
 
 function originsOfAll(nodes: Expression[], scope: Scope): number {

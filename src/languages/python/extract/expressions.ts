@@ -1,4 +1,4 @@
-import { appendTo, type Chain, type Use } from "../facts";
+import { appendTo, type Chain, FIRST_PARAMETER, INNER_PARAMETER, type Use } from "../facts";
 import type {
   Attribute,
   Call,
@@ -20,6 +20,7 @@ import {
   formattedAttributes,
   isComposedLocal,
   isComposedText,
+  isSetDefault,
   isWorthKeeping,
   splitLiteral,
 } from "./shapes";
@@ -121,6 +122,8 @@ export class ExpressionReader {
       this.out.member(node.name, node.line);
       this.read(node.object, "write");
     } else if (node.kind === "subscript") {
+      const local = node.object.kind === "name" ? this.scope.find(node.object.id) : undefined;
+      if (local?.values.some(({ value }) => value && isSetDefault(value))) local.filled = true;
       this.read(node.object, "write");
       this.read(node.index, "keep");
     } else for (const part of partsOfTarget(node)) this.target(part);
@@ -148,8 +151,15 @@ export class ExpressionReader {
   }
 
   /** A step's own call, whose arguments are `given` rather than passed. */
-  ownCall(node: Call): void {
-    this.call(node, "keep", "given");
+  ownCall(node: Call, use: Use): void {
+    this.call(node, use, "given");
+  }
+
+  /** `TABLE.setdefault(key, default)` reads the table where its result is used, unless it is what registers an entry. */
+  defaultedEntry({ callee, args: [key, fallback] }: Call): void {
+    const origins = fallback?.kind === "name" ? (this.scope.find(fallback.id)?.origins ?? 0) : 0;
+    if (callee.kind === "attribute" && !(origins & (FIRST_PARAMETER | INNER_PARAMETER)))
+      this.read(callee.object, isPlainKey(key) ? "keyed" : "read");
   }
 
   private chain(node: Expression, use: Use, extra?: string): void {
@@ -192,6 +202,7 @@ export class ExpressionReader {
     const wasComposing = this.composing;
     this.composing &&= isComposedText(node, this.scope) || name === "str";
     this.callee(callee, name, node, use === "chained" ? use : "call");
+    if (name === "setdefault" && use !== "write") this.defaultedEntry(node);
 
     let rest = args;
     const first = args[0];

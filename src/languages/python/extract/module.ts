@@ -1,7 +1,7 @@
 import { addTo } from "../../../base/collections";
 import { fingerprintOf } from "../../../graph/fingerprint";
 import { EACH, type Expr } from "../../../linking/expression";
-import type { Binding, Chain, PythonFacts, PythonSymbol, Step } from "../facts";
+import type { Binding, PythonFacts, PythonSymbol, Step } from "../facts";
 import { bodyPrint, expressionPrint, statementPrint } from "../syntax/fingerprint";
 import { namesIn } from "../syntax/nodes";
 import type { Assign, Clause, Expression, Module, Simple, Statement } from "../syntax/tree";
@@ -9,9 +9,9 @@ import { readBody, readClause, readImport } from "./bodies";
 import { Collector } from "./collector";
 import { Definitions, noteDocstring } from "./definitions";
 import { toExpr } from "./expr";
-import { importedNames, moduleOf, partsOfTarget, Scope } from "./scope";
+import { importedNames, moduleOf, Scope } from "./scope";
 import { FILLERS, isMainGuard, isTypingGuard } from "./shapes";
-import { addStep, makeStep, placeOf, readValue } from "./steps";
+import { addStep, makeStep, placeOf, placesIn, readValue } from "./steps";
 
 export const MAIN = "__main__";
 
@@ -142,7 +142,19 @@ export class ModuleReader {
     for (const name of names)
       addStep(this.variable(name, line, print, isWhole ? toExpr(value, this.scope) : added), read("value"));
     const places = targets.flatMap((target) => placesIn(target, this.scope));
+    if (this.extendsImport(statement, names[0])) places.push(names[0]!);
     if (places.length > 0) this.statement(places[0]!, { ...read("effect"), writes: places });
+  }
+
+  /**
+   * `+=` and `|=` change a container in place, so the module that it came from sees them too.
+   *
+   *     from checks import CHECKS
+   *     CHECKS += [check_stock]
+   */
+  private extendsImport({ operator, value }: Assign, name: string | undefined): boolean {
+    if ((operator !== "+=" && operator !== "|=") || value?.kind === "constant" || value?.kind === "text") return false;
+    return this.bindings.get(name ?? "")?.some(({ chain }) => !chain.startsWith("=")) ?? false;
   }
 
   private effect(statement: Simple): void {
@@ -207,11 +219,6 @@ export class ModuleReader {
         ...value.items.flatMap((item) => (item.kind === "text" ? item.value : [])),
       ];
   }
-}
-
-function placesIn(target: Expression, scope: Scope): Chain[] {
-  if (target.kind === "attribute" || target.kind === "subscript") return [placeOf(target, scope) ?? ""];
-  return partsOfTarget(target).flatMap((part) => placesIn(part, scope));
 }
 
 function isListOfTexts(node: Expression): node is Extract<Expression, { items: unknown }> {

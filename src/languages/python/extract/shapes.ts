@@ -14,7 +14,7 @@ const NOTABLE_CALLS = new Set(
     "getattr hasattr setattr vars dir globals eval exec getmembers getdoc import_module __import__ iter_modules walk_packages",
     "attrgetter methodcaller __getattribute__ getattr_static render_doc",
     "testmod testfile DocTestSuite DocFileSuite DocTestFinder run_docstring_examples",
-    "entry_points iter_entry_points load_entry_point run_module __subclasses__ getfixturevalue get_data getsource",
+    "entry_points iter_entry_points load_entry_point run_module __subclasses__ getfixturevalue get_data getsource multiple",
     "run Popen call check_call check_output system popen getoutput getstatusoutput spawn execv execvp create_subprocess_exec create_subprocess_shell",
     "get post put patch delete head options request open stream send websocket_connect goto invoke reverse",
     "render render_template render_to_string render_template_string TemplateResponse include_router register_blueprint mount",
@@ -26,8 +26,16 @@ const NOTABLE_CALLS = new Set(
 /** The methods by which the builtin containers are filled. */
 export const FILLERS = new Set(["append", "appendleft", "add", "insert", "extend", "update", "setdefault"]);
 
+export function isPathCall(name: string): boolean {
+  return PATH_CALLS.has(name) || name === "join";
+}
+
 export function isContainerOrPathCall(name: string): boolean {
-  return FILLERS.has(name) || PATH_CALLS.has(name) || name === "get" || name === "join";
+  return FILLERS.has(name) || name === "get" || isPathCall(name);
+}
+
+export function isSetDefault(node: Expression): node is Call {
+  return node.kind === "call" && calledName(node) === "setdefault";
 }
 
 /** The name that a call is written with: `join` in `os.path.join(a, b)`. */

@@ -6,7 +6,7 @@ import { blankStep } from "./blank";
 import { Collector } from "./collector";
 import { chainIn, toCall } from "./expr";
 import { ExpressionReader } from "./expressions";
-import type { Scope } from "./scope";
+import { partsOfTarget, type Scope } from "./scope";
 import { isComposedText, isWorthKeeping } from "./shapes";
 
 /** Reads one step. `read` gets the reader for it. */
@@ -33,7 +33,7 @@ export function readValue(node: Expression, reader: ExpressionReader, step: Step
   // `app.route("/")(view)` is a call of `app.route`.
   step.callee = chainIn(node.callee.kind === "call" ? node.callee.callee : node.callee, reader.scope) ?? "";
   step.call = toCall(node, reader.scope);
-  reader.ownCall(node);
+  reader.ownCall(node, step.role === "effect" ? "write" : "keep");
   // The call is kept once, on the step.
   if (isWorthKeeping(node, reader.scope)) step.calls?.shift();
 }
@@ -41,6 +41,12 @@ export function readValue(node: Expression, reader: ExpressionReader, step: Step
 export function addStep(symbol: PythonSymbol, step: Step): void {
   symbol.steps ??= [];
   symbol.steps.push(step);
+}
+
+/** What the parts of a target that are not plain names store into. */
+export function placesIn(target: Expression, scope: Scope): Chain[] {
+  if (target.kind === "attribute" || target.kind === "subscript") return [placeOf(target, scope) ?? ""];
+  return partsOfTarget(target).flatMap((part) => placesIn(part, scope));
 }
 
 /** What a target stores into: `TABLE` for `TABLE[kind][key]`, and `config.debug` for itself. */

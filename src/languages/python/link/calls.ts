@@ -1,19 +1,22 @@
 import { folderOf, joinPath } from "../../../base/paths";
 import { exportsKey, fileKey, HOLE, loadKey, runKey, symbolKey } from "../../../graph/keys";
+import type { Expr } from "../../../linking/expression";
 import { allMembersKey, anyMemberKey, computedAccessKey } from "../../../linking/members";
 import { linkProcess, wordsOf } from "../../../linking/processes";
 import { isWord } from "../../../linking/strings";
 import { isKind, repositoryPath, textsOf, type Value } from "../../../linking/value";
-import { type Call, calleeName, chainOf, type PythonSymbol } from "../facts";
+import { isPathCall } from "../extract/shapes";
+import { appendTo, type Call, calleeName, chainOf, type PythonSymbol } from "../facts";
 import { argument } from "../file";
 import { ANY_IMPORT, ANY_SETTER, ANY_SUBCLASS, attributeKey, ENTRY_POINTS, subclassesKey, topLevelKey } from "../keys";
+import { classInfo, memberOf } from "../resolve/classes";
 import { findModule } from "../resolve/modules";
 import { PYTHON } from "../sources";
 import { linkDocstringRun, linkTextRun } from "./doctests";
-import { READS_ANY_MEMBER, STARTS_PROCESS } from "./known";
+import { READS_ANY_MEMBER, STARTS_PROCESS, STRUCTURAL_BASE } from "./known";
 import { linkLookup, linkModuleLookup, ownClass } from "./lookups";
-import type { Place } from "./references";
-import { linkComputedImport, linkDottedName } from "./strings";
+import { linkReference, linkResolution, type Place } from "./references";
+import { linkComputedImport, linkDottedName, linkSpeltSiblings } from "./strings";
 
 export interface CallPlace extends Place {
   symbol: PythonSymbol;
@@ -33,7 +36,11 @@ export function linkDynamicCall(place: CallPlace): void {
   else if (READS_ANY_MEMBER.has(name) && call.args.length + (call.keywords?.length ?? 0) > 0)
     linkReflection(place, name);
   const external = chain === undefined || chain.endsWith("[]") ? undefined : file.external(chain);
-  if (external === undefined) return;
+  if (chain?.endsWith("patch.multiple")) linkPatchedKeywords(place);
+  if (external === undefined) {
+    if (isPathCall(name)) linkPassedModules(place);
+    return;
+  }
   if (STARTS_PROCESS.test(external)) linkStart(place, external);
   else if (/^(importlib[._]metadata\.entry_points|pkg_resources\.\w+_entry_points?)$/.test(external))
     file.out.edge(from, ENTRY_POINTS, "loads", line);
@@ -44,6 +51,7 @@ const HANDLERS = new Map<string, (place: CallPlace) => void>([
   ["getattr", linkAttributeRead],
   ["hasattr", linkAttributeRead],
   ["setattr", linkAttributeWrite],
+  ["issubclass", linkSubclassCheck],
   ["globals", linkOwnNames],
   [
     "vars",
@@ -97,6 +105,42 @@ function linkAttributeWrite(place: CallPlace): void {
     if (name.includes(HOLE)) file.out.guess(from, ANY_SETTER, "computed_attribute", line);
     else file.out.edge(from, attributeKey(name), "uses", line);
   }
+}
+
+/** `mock.patch.multiple("shop.mail", send=fake)` needs the names that its keywords spell. */
+function linkPatchedKeywords(place: CallPlace): void {
+  const chain = chainOf(place.call.args[0]);
+  const targets = textsOf(argumentValue(place, 0, "target")).filter((text) => !text.includes(HOLE));
+  for (const [name] of place.call.keywords ?? []) {
+    for (const target of targets) linkDottedName(place, `${target}.${name}`, "stored");
+    if (chain !== undefined && !chain.startsWith("$")) linkReference(place, appendTo(chain, name), "keep");
+    else place.file.out.edge(place.from, attributeKey(name), "uses", place.line);
+  }
+}
+
+/** The arguments of `resolve(backend, name)` are read as pieces of a path, but code of ours may use a module whole. */
+function linkPassedModules(place: CallPlace): void {
+  const { args, keywords = [] } = place.call;
+  for (const arg of [...args, ...keywords.map(([, value]) => value)]) {
+    for (const resolution of place.file.resolve(chainOf(arg) ?? ""))
+      if (resolution.target.kind === "module") linkResolution(place, resolution, "pass");
+  }
+}
+
+/** `issubclass(Basket, Sized)` asks the class for methods, as a check against a protocol does. */
+function linkSubclassCheck({ file, from, line, call: { args } }: CallPlace): void {
+  const [subject, bases] = args;
+  const isStructural = (base: Expr | undefined): boolean => {
+    if (Array.isArray(base) && base[0] === "list") return base[1].some(isStructural);
+    if (Array.isArray(base) && base[0] === "binary") return isStructural(base[2]) || isStructural(base[3]);
+    return file.resolve(chainOf(base) ?? "").some(({ target }) => {
+      if (target.kind !== "class") return target.kind === "external" && STRUCTURAL_BASE.test(target.name);
+      const info = classInfo(file.project, target.file, target.name);
+      return memberOf(info, "__subclasshook__") || info.externals.some((name) => name.endsWith(".Protocol"));
+    });
+  };
+  if (isStructural(bases))
+    for (const key of file.keysOf(subject)) file.out.edge(from, key, "checks", line, { timing: "stored" });
 }
 
 function linkDocstringRead({ file, from, line }: CallPlace): void {
@@ -180,8 +224,25 @@ function linkImportCall(place: CallPlace): void {
     if (name.includes(HOLE)) {
       if (!linkComputedImport(place, name)) linkUnknownImport(place);
     } else if (name.startsWith(".")) linkComputedImport(place, name + HOLE);
-    else for (const each of [name, ...submodulesListed(place, name)]) linkDottedName(place, each, "runs");
+    else {
+      for (const each of [name, ...submodulesListed(place, name)]) linkDottedName(place, each, "runs");
+      if (endsInSetting(place, argument(place.call, 0, "name"))) linkSpeltSiblings(place, name);
+    }
   }
+}
+
+/** Whether a text's last part is a variable or a field, which a test may overwrite: `f"backends.{BACKEND}"`. */
+function endsInSetting(place: CallPlace, expr: Expr | undefined, followsLocal = true): boolean {
+  if (!Array.isArray(expr)) return false;
+  const ends = (part: Expr | undefined): boolean => endsInSetting(place, part, followsLocal);
+  if (expr[0] === "concat" || expr[0] === "list") return ends(expr[1].at(-1));
+  if (expr[0] === "either") return expr[1].some(ends);
+  if (expr[0] === "binary") return ends(expr[3]);
+  if (expr[0] === "call") return ends(expr[2].at(-1));
+  const chain = chainOf(expr) ?? "";
+  const local = followsLocal ? place.symbol.locals?.find(([name]) => name === chain) : undefined;
+  if (local) return endsInSetting(place, local[1], false);
+  return place.file.resolve(chain).some(({ target }) => target.kind === "variable" || target.kind === "class");
 }
 
 /** `__import__("shop", fromlist=["cart"])` loads `shop.cart` too. */

@@ -10,6 +10,7 @@ export function faultsOf(file: PythonFile, symbol: PythonSymbol, info: ClassInfo
     ...(symbol.faults ?? []),
     ...(symbol.record ? recordFaults(file.project, info) : []),
     ...baseFaults(file, symbol),
+    ...(lacksOrdering(symbol, info) ? ["no ordering"] : []),
     ...(info.externals.some((base) => base.startsWith("pydantic")) ? validatorFaults(file, symbol, info) : []),
   ];
 }
@@ -38,6 +39,14 @@ function baseFaults(file: PythonFile, { bases = [] }: PythonSymbol): string[] {
     ),
   );
   return isRefused ? ["base order"] : [];
+}
+
+/** `@total_ordering` needs one comparison to derive the others from. */
+function lacksOrdering({ steps = [] }: PythonSymbol, { members }: ClassInfo): boolean {
+  return (
+    steps.some(({ callee }) => callee?.endsWith("total_ordering")) &&
+    !members.some(({ name }) => /^__[lg][te]__$/.test(name))
+  );
 }
 
 /** Pydantic refuses `@field_validator("name")` in a model that has no such field. */

@@ -1,4 +1,4 @@
-import { derived } from "../../../base/collections";
+import { addTo, derived } from "../../../base/collections";
 import { type Fingerprint, fingerprintOf } from "../../../graph/fingerprint";
 import { loadKey, symbolKey } from "../../../graph/keys";
 import { defineQuery, type Project } from "../../../graph/project";
@@ -200,7 +200,10 @@ function linkCreationHooks(file: PythonFile, symbol: PythonSymbol, hooks: Defini
     const { registries, touches, leaks, invokes } = handlingOfMethod(project, hook.file, hook.symbol);
     // A metaclass registers the class that it has just made, which is none of its parameters.
     const keys = [...registries, ...(hasMetaclass ? touches : [])].map(({ key, keyed }) => keyed ?? key);
-    for (const key of keys) out.edge(key, value, "holds", symbol.line, { timing: "stored", confidence: 0.9 });
+    for (const key of keys) {
+      out.edge(key, value, "holds", symbol.line, { timing: "stored", confidence: 0.9 });
+      if (!symbol.local) addTo(file.entries, key, symbol);
+    }
     if (leaks) out.guess(runner, value, "unknown_registration", symbol.line, { timing: "escapes" });
     else if (invokes) out.edge(runner, value, "calls", symbol.line);
   }

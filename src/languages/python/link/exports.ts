@@ -3,7 +3,7 @@ import { traitsOf } from "../../../graph/facts";
 import { exportsKey, loadKey, runKey, symbolKey, wordKey } from "../../../graph/keys";
 import { suitesOwning } from "../../../graph/suites";
 import type { PythonFile } from "../file";
-import { ANY_IMPORT, generatedKey, lookupKey, topLevelKey, valueKey } from "../keys";
+import { ANY_IMPORT, attributeKey, generatedKey, lookupKey, topLevelKey, valueKey } from "../keys";
 import { namesOf, type Target } from "../resolve/names";
 
 /** Links the ways in which a module's names are got without being written as code. */
@@ -19,7 +19,12 @@ export function linkExports(file: PythonFile): void {
   for (const name of namesOf(project, path)) {
     for (const { target } of file.resolve(name)) {
       const key = keyOf(target, path);
-      if (key === undefined) continue;
+      if (key === undefined) {
+        // Whoever holds this module gets one that it has imported only by naming it: `shop.mail.send()`.
+        if (target.kind === "module" && target.file)
+          out.edge(exported, exportsKey(target.file), "exports", 1, { gate: attributeKey(name), confidence: 0.5 });
+        continue;
+      }
       out.edge(exported, key, "exports", 1);
       if (!isBarrel) continue;
       out.edge(lookup, key, "exports", 1, { gate: wordKey(name) });

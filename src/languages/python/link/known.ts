@@ -40,6 +40,11 @@ export const PASSIVE_BASE = anyOf(
   String.raw`unittest\.(case\.)?\w*TestCase`,
 );
 
+/** Classes that count any class with the right special methods as a subclass. */
+export const STRUCTURAL_BASE = anyOf(
+  String.raw`(collections\.abc|typing|typing_extensions)\.\w+|contextlib\.Abstract\w+|os\.PathLike`,
+);
+
 /** Methods that libraries and the interpreter call on whatever has them. */
 export const PROTOCOL_METHODS = words(`
   read read1 readinto readline readlines readable write writelines writable seek seekable tell flush close closed fileno

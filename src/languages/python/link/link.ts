@@ -13,6 +13,7 @@ import { linkExports } from "./exports";
 import { linkImportHook } from "./import-hook";
 import { PASSIVE_BASE } from "./known";
 import { loadPrint } from "./load";
+import { linkEntryOrder, linkLaterUpdates } from "./order";
 import { linkStep } from "./steps";
 import { linkTypingOnlyUses } from "./type-checking";
 import { linkCode, linkUses } from "./uses";
@@ -40,6 +41,7 @@ export function linkPython(file: PythonFile): void {
     line: 1,
     print: facts.opaque ? facts.symbols[0]!.print : loadPrint(file, inOrder),
   });
+  linkEntryOrder(file);
   linkExports(file);
   linkExamples(file, (from, code, line) => linkCode(file, from, code, line));
   if (!ignoredDecorator(file, file.symbol("__getattr__") ?? {})) linkImportHook(file);
@@ -68,6 +70,8 @@ function linkSymbol(file: PythonFile, symbol: PythonSymbol): { line: number; pri
   for (const step of symbol.steps ?? []) {
     const result = linkStep(file, symbol, step, runner);
     prints.push(...result.prints.map((each) => ({ line: step.line, print: each })));
+    if (!symbol.local) linkLaterUpdates(file, key, step);
+    if (kind === "statement" && result.prints.length > 0) linkLaterUpdates(file, runner, step);
     publishes ||= result.publishes;
     const value = kind === "class" ? classValueKey(key) : key;
     if (step.role === "decorator" && symbol.local && result.leaks) out.edge(runner, value, "registers", step.line);

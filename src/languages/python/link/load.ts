@@ -62,7 +62,8 @@ function brokenNames(file: PythonFile, symbol: PythonSymbol, step: Step): string
     if (file.facts.lazyAnnotations && isAnnotation(symbol, step, chain, use)) return [];
     const resolutions = file.resolve(chain);
     const isBroken = resolutions.length > 0 && resolutions.every((resolution) => isMissing(file, resolution));
-    return isBroken || (use !== "probe" && isUnboundAt(file, chain, line, symbol)) ? [`missing ${chain}`] : [];
+    const isAbsent = use !== "probe" && (isUnboundAt(file, chain, line, symbol) || resolutions.some(isForTyping));
+    return isBroken || isAbsent ? [`missing ${chain}`] : [];
   });
 }
 
@@ -72,8 +73,14 @@ function isAnnotation({ kind }: PythonSymbol, { role, eager }: Step, chain: Chai
   return use === "type" || use === "probe" || (use === "keep" && kind !== "variable" && kind !== "statement");
 }
 
-function isMissing({ project }: PythonFile, { target, rest }: Resolution): boolean {
-  if (target.kind === "missing") return !target.file || !outlineOf(project, target.file).bindings.has("__getattr__");
+function isForTyping({ target }: Resolution): boolean {
+  return "typing" in target;
+}
+
+function isMissing({ project, path }: PythonFile, { target, rest }: Resolution): boolean {
+  // A module's `__getattr__` does not serve the names in its own code.
+  if (target.kind === "missing")
+    return !target.file || target.file === path || !outlineOf(project, target.file).bindings.has("__getattr__");
   if (target.kind !== "class" || rest.length === 0 || rest[0]!.startsWith("__")) return false;
   const info = classInfo(project, target.file, target.name);
   return info.externals.every((name) => name.startsWith("enum.")) && !memberOf(info, rest[0]!);

@@ -100,6 +100,7 @@ export function linkResolution(place: Place, { target, rest }: Resolution, writt
     file.out.edge(from, to, use === "call" || use === "chained" ? "calls" : "uses", line, {
       timing: timing ?? natural,
     });
+  if (target.kind !== "missing" && target.typing) file.out.edge(from, unboundKey(target.name), "uses", line, NEVER);
   let members = rest;
   if (target.kind === "missing") linkMissing(place, target);
   else if (target.kind === "variable") linkVariable(place, target, rest, use, edge);

@@ -1,3 +1,4 @@
+import { addTo } from "../../../base/collections";
 import { extensionOf } from "../../../base/paths";
 import type { Fingerprint } from "../../../graph/fingerprint";
 import { HOLE, loadKey, wordKey } from "../../../graph/keys";
@@ -52,8 +53,13 @@ export function linkStep(file: PythonFile, symbol: PythonSymbol, step: Step, run
     for (const { key, keyed } of handling.touches) {
       if (step.role === "effect" || (step.role === "value" && keyed !== undefined))
         file.out.edge(keyed ?? key, own, "was set by", step.line, { timing: "stored", gate: loadKey(file.path) });
+      else if (keyed !== undefined && step.call && handling.registries.length === 0 && !symbol.local)
+        addTo(file.entries, keyed, { name: symbol.name, line: step.line, arguments: step.print });
     }
   }
+  if (step.role === "value" && symbol.kind === "class" && !symbol.local)
+    for (const registry of [...tablesFilledBy(file, step, handling), ...stores])
+      register(file, registry, own, symbol, step);
   const leaks =
     handling.leaks || (step.role === "effect" && !claim && step.writes !== undefined && stores.length === 0);
   if (leaks && step.role === "effect")
@@ -64,6 +70,17 @@ export function linkStep(file: PythonFile, symbol: PythonSymbol, step: Step, run
     leaks: leaks && step.role === "decorator",
     publishes: step.role === "decorator" && handling.publishes,
   };
+}
+
+/**
+ * The module-level tables that a field's value is put into. A method of an object, as in `db.Column(…)`, only makes a field.
+ *
+ *     class Stock:
+ *         check = register(check_stock)
+ */
+function tablesFilledBy(file: PythonFile, { callee = "" }: Step, { registries }: Handling): Registry[] {
+  const tables = registries.filter(({ keyed }) => keyed !== undefined);
+  return tables.length > 0 && isCallable(file, callee) ? tables : [];
 }
 
 function handlingFor(file: PythonFile, step: Step): Handling {
@@ -78,8 +95,8 @@ function handlingFor(file: PythonFile, step: Step): Handling {
 }
 
 /** `settings.DEBUG = True` and `os.environ["TZ"] = "UTC"` change what other code sees, in ways that have no reader here. */
-function patchesOthers(file: PythonFile, { role, writes }: Step): boolean {
-  if (role !== "effect" || !writes) return false;
+function patchesOthers(file: PythonFile, { writes }: Step): boolean {
+  if (!writes) return false;
   const isOwnContainer = (place: Chain): boolean => {
     const resolutions = file.resolve(place);
     return (
@@ -190,15 +207,18 @@ function isCallable(file: PythonFile, chain: Chain): boolean {
  * or by reading the whole registry; if no code spells or mentions it, the name must come from data.
  */
 function register(
-  { out }: PythonFile,
+  file: PythonFile,
   { key, keyed, byName }: Registry,
   entry: string,
   symbol: PythonSymbol,
   step: Step,
 ): void {
+  const { out } = file;
   const stored = { timing: "stored", confidence: 0.9 } as const;
   const isByName = keyed !== undefined && byName && step.role === "decorator";
-  out.edge(isByName ? key : (keyed ?? key), entry, "holds", step.line, stored);
+  const holder = isByName ? key : (keyed ?? key);
+  out.edge(holder, entry, "holds", step.line, stored);
+  if (!symbol.local) addTo(file.entries, holder, { name: symbol.name, line: step.line });
   if (!isByName) return;
   const name = tailOf(symbol.name);
   const aliases =

@@ -1,8 +1,9 @@
 import { folderOf } from "../../../base/paths";
-import { exportsKey, HOLE, importKey, loadKey } from "../../../graph/keys";
+import { exportsKey, HOLE, importKey, loadKey, wordKey } from "../../../graph/keys";
 import type { Timing } from "../../../graph/model";
 import { computedAccessKey } from "../../../linking/members";
 import { linkString } from "../../../linking/strings";
+import { parentOf } from "../facts";
 import { attributeKey } from "../keys";
 import { findModule } from "../resolve/modules";
 import { PYTHON } from "../sources";
@@ -53,6 +54,19 @@ export function linkDottedName(place: Place, text: string, timing: Timing): bool
   }
   for (const resolution of resolutions) linkResolution(place, resolution, "pass", timing);
   return true;
+}
+
+/** A name that may be overwritten can import any module beside its own, for a test that spells that module's name. */
+export function linkSpeltSiblings({ file, from, line }: Place, name: string): void {
+  const { project, out } = file;
+  const parent = parentOf(name);
+  for (const module of parent === "" ? [] : findModule(project, folderOf(file.path), parent)) {
+    if (module.kind !== "module" || module.folder === undefined) continue;
+    for (const path of project.under(module.folder)) {
+      const sibling = /^\/(\w+)(\/__init__)?\.py$/.exec(path.slice(module.folder.length))?.[1];
+      if (sibling) out.edge(from, exportsKey(path), "may import", line, { gate: wordKey(sibling), confidence: 0.3 });
+    }
+  }
 }
 
 /** An import by a computed name may load any module under its fixed part. Returns whether it has one in the repository. */

@@ -6,7 +6,13 @@ import { type ExternalTarget, findModule, type ModuleTarget, moduleAt } from "./
 import { outlineOf } from "./outline";
 import { BUILTINS, MODULE_ATTRIBUTES } from "./standard";
 
-export type SymbolTarget = { kind: "function" | "method" | "class" | "variable"; file: string; name: string };
+export type SymbolTarget = {
+  kind: "function" | "method" | "class" | "variable";
+  file: string;
+  name: string;
+  /** Set if the way to it leads through a module that has the name only under `if TYPE_CHECKING`. */
+  typing?: boolean;
+};
 /** A name that a module does not bind. The module may still get it at run time. */
 export type MissingTarget = { kind: "missing"; file: string; name: string };
 export type Target = SymbolTarget | ModuleTarget | ExternalTarget | MissingTarget;
@@ -103,7 +109,9 @@ class Resolver {
 
   attribute(module: ModuleTarget, name: string): Target[] {
     if (this.shared) return attributeOf(this.project, module.file, module.folder ?? NO_FOLDER, name);
-    const bound = module.file ? this.name(module.file, name) : [];
+    let bound = module.file ? this.name(module.file, name) : [];
+    if (bound.length > 0 && outlineOf(this.project, module.file).typingOnly.includes(name))
+      bound = bound.map(forTyping);
     const submodule = module.folder === undefined ? undefined : moduleAt(this.project, joinPath(module.folder, name));
     const found = distinct([...bound, ...(submodule ? [submodule] : [])]);
     return found.length > 0 ? found : [{ kind: "missing", file: module.file, name }];
@@ -148,6 +156,12 @@ class Resolver {
     const rest = attributes.slice(1);
     return next.length === 1 ? this.descend(next[0]!, rest) : next.flatMap((each) => this.descend(each, rest));
   }
+}
+
+function forTyping(target: Target): Target {
+  return target.kind === "module" || target.kind === "external" || target.kind === "missing"
+    ? target
+    : { ...target, typing: true };
 }
 
 function packageOf(file: string): ModuleTarget {
