@@ -14,6 +14,8 @@ interface Group {
   isClosed: boolean;
   parent: Group | undefined;
   line: number;
+  /** How many earlier groups have its key, as those with computed titles do. */
+  namesakes?: number;
   hasTests?: boolean;
   /** Whether it calls something that may declare tests that we do not see. */
   mayHideTests?: boolean;
@@ -27,6 +29,7 @@ export function declareTests(file: JavaScriptFile): void {
   const statements = new Map(file.calls.filter(({ whole }) => whole).map((call) => [call.unit, call]));
   const top: Group = { key: `${path}#group`, name: [], isClosed: false, parent: undefined, line: 1 };
   const groups = [top];
+  const counts = new Map<string, number>();
   const groupOf: Group[] = [top];
   const tests: [Group, number, TestCall][] = [];
   out.edge(top.key, loadKey(path), "loads", 1, { timing: "loads" });
@@ -46,14 +49,17 @@ export function declareTests(file: JavaScriptFile): void {
     if (found?.role === "test") tests.push([group, index, found]);
     else if (found?.role === "hook") {
       const key = symbolKey(path, `${labelOf(group)}${found.words.at(-1)}()`);
-      claim(index, { key, kind: "function", id: key });
+      claim(index, { key, kind: "function", id: key, place: group.namesakes });
       out.edge(group.key, key, "runs", line, { confidence: 0.9 });
       if (entryOf(found.words.includes("configure") ? file.evaluate(call.args[0]) : null, "mode") === "serial")
         group.isClosed = true;
     } else if (found && hasBody) {
-      groupOf[index] = innerGroup(file, group, found, line);
-      groups.push(groupOf[index]);
-      claim(index, { key: groupOf[index].key, kind: "function", id: groupOf[index].key });
+      const inner = innerGroup(file, group, found, line);
+      inner.namesakes = counts.get(inner.key) ?? 0;
+      counts.set(inner.key, inner.namesakes + 1);
+      groupOf[index] = inner;
+      groups.push(inner);
+      claim(index, { key: inner.key, kind: "function", id: inner.key });
     } else {
       group.mayHideTests ||= found !== undefined || file.externalOf(call.callee) === undefined;
       // A wrapper of `describe` adds a title that we do not know, and a loop adds none.

@@ -41,8 +41,14 @@ export const ANY_MEMBER = "*";
 export const ANY_OWN_MEMBER = "this.*";
 /** Stands for a use of `this` that no chain follows, in a file where it may be `module.exports`. */
 export const RECEIVER = "this.";
-/** Followed by a member's name. */
+/** Stands for `this` as a value in a static field, where it is the class. */
+export const OWN_CLASS = "this.class";
+/** Stands for every function that an instance has in a field, which listing its values gives. */
+export const ANY_FIELD = "=>";
+/** Each is followed by a member's name: one of `super`, one of a prototype that is looked up, and one called on `this`. */
 export const SUPER = "super.";
+export const OVERRIDDEN = "prototype.";
+export const SIBLING = "this()";
 
 /** The methods that put their arguments into a collection. */
 export const STORING = /^(set|add|push|unshift)$/;

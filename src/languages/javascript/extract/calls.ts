@@ -1,11 +1,12 @@
 import type { CallExpression, NewExpression, Node } from "oxc-parser";
-import { ANY_MEMBER, EVERY_BINDING, SOME_MEMBER, STORING } from "../facts";
+import { ANY_MEMBER, EVERY_BINDING, SIBLING, STORING } from "../facts";
 import { mayRequest } from "./addresses";
 import { readGroupBody } from "./definitions";
 import { noteWrite, readChain, readExpression, readStored } from "./expressions";
 import { isRequire, readLoad } from "./loads";
 import { isRespelled } from "./member-names";
 import { bare, handlerIn, isCallable, isNamed, lastName, namesOf, splitChain, textOf } from "./nodes";
+import { noteReflection, noteTraps } from "./reflection";
 import { readType } from "./types";
 import type { Fate, NotedCall, Walker } from "./walker";
 
@@ -20,8 +21,6 @@ const GROUPING = /describe|suite|context|^(forEach|map)$/i;
 const MOCKING = /^(mock|doMock|unstable_mockModule|setMock|unmock|doUnmock|dontMock|module)$/;
 const PATH_BUILDING = /^(join|resolve|URL)$/;
 const ASSERTING = /^(expect|expectTypeOf|assert|console)$/;
-const REFLECTING = /^(getOwnPropertyNames|getOwnPropertyDescriptors|ownKeys)$/;
-const NAMING_A_MEMBER = /^(spyOn|stub|spy|method|toHaveProperty|replaceProperty|getOwnPropertyDescriptor)$/;
 
 export function readCall(walker: Walker, node: CallNode, fate: Fate, whole = false): void {
   const { callee, arguments: args } = node;
@@ -43,6 +42,8 @@ export function readCall(walker: Walker, node: CallNode, fate: Fate, whole = fal
   }
   readChain(walker, callee, fate === "run" ? "run" : "called");
   noteEffects(walker, node, name, receiver);
+  if (receiver?.type === "ThisExpression" && !walker.isModule && walker.unit.kind === "function")
+    walker.note(walker.members, SIBLING + name, "run", node.start);
   if (inner.type === "MemberExpression" && inner.computed && isRespelled(walker, inner.property))
     walker.note(walker.members, ANY_MEMBER, "run", node.start);
 
@@ -96,16 +97,14 @@ function isOnImport(walker: Walker, callee: Node): boolean {
 function noteEffects(walker: Walker, node: CallNode, name: string, receiver: Node | undefined): void {
   const args = node.arguments;
   if (!receiver) {
+    if (name === "Proxy") noteTraps(walker, node);
     if (name !== "eval") return;
     walker.refer([null, EVERY_BINDING], "run", node.start);
     walker.note(walker.members, ANY_MEMBER, "run", node.start);
   } else if (appends(walker, receiver, name)) noteWrite(walker, receiver, args, "append");
   else if (name === "splice") noteWrite(walker, receiver, [], "change");
   else if (name === "assign" && args[0]) noteWrite(walker, args[0], args.slice(1), "merge");
-  else if (REFLECTING.test(name)) walker.note(walker.members, ANY_MEMBER, "run", node.start);
-  else if (NAMING_A_MEMBER.test(name) || isNamed(receiver, "Reflect")) {
-    walker.note(walker.members, textOf(args[1]) ?? textOf(args[0]) ?? SOME_MEMBER, "run", node.start);
-  }
+  else noteReflection(walker, node, name, receiver);
 }
 
 /** Whether a method adds its arguments to a list or a set. Many other things have an `add`. */

@@ -61,6 +61,7 @@ export function exportValue(walker: Walker, name: string, value: Node, span: Nod
     walker.exports.push([name, [specifier, ...names]]);
   } else if (base.type === "Identifier" && names.length === 0 && base.name !== "undefined") {
     walker.exports.push([name, [null, base.name]]);
+    walker.touch(base.name, base.start);
   } else if (name === WHOLE && inner.type === "ObjectExpression" && isListOfExports(walker, inner)) {
     for (const property of inner.properties) {
       if (property.type === "Property")

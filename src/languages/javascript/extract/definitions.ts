@@ -27,7 +27,9 @@ export function readDefinition(walker: Walker, node: Node): string[] {
     case "ClassDeclaration":
       return [defineValue(walker, node.id?.name ?? "default", node, node).name];
     case "TSEnumDeclaration": {
-      const { symbol } = define(walker, walker.declare(node.id.name), "object");
+      const variable = walker.declare(node.id.name);
+      const { symbol } = define(walker, variable, "object");
+      variable.readableFrom ??= node.start;
       walker.inUnit("variable", symbol, node, () => readEnum(walker, node, "kept"));
       return [node.id.name];
     }
@@ -76,7 +78,7 @@ export function defineValue(walker: Walker, name: string, value: Node, span: Nod
   const definition = define(walker, variable, shapeOf(inner));
   variable.source = { ...walker.scoped(value), keys: [] };
   const isClass = inner.type === "ClassDeclaration" || inner.type === "ClassExpression";
-  if (isClass || kind === "const" || kind === "let") variable.readableFrom = span.start;
+  if (isClass || kind !== "") variable.readableFrom ??= span.start;
   walker.inUnit(isClass ? "class" : isCallable(inner) ? "function" : "variable", definition.symbol, span, () => {
     walker.token(kind);
     if (span.type === "VariableDeclarator") readType(walker, span.id.typeAnnotation);
@@ -93,7 +95,11 @@ function readVariables(walker: Walker, { kind, declarations }: VariableDeclarati
   return declarations.flatMap((declarator) => {
     const { id, init } = declarator;
     const aliases = init && declareAliases(walker, id, init, kind);
-    if (aliases) return aliases.map(({ name }) => name);
+    const declared = (variables: Variable[]): string[] => {
+      if (init || kind !== "var") for (const variable of variables) variable.readableFrom ??= declarator.start;
+      return variables.map(({ name }) => name);
+    };
+    if (aliases) return declared(aliases);
     if (id.type === "Identifier" && init) {
       return [defineValue(walker, id.name, exportedByAssignment(walker, id.name, init), declarator, kind).name];
     }
@@ -105,7 +111,7 @@ function readVariables(walker: Walker, { kind, declarations }: VariableDeclarati
       for (const variable of variables) define(walker, variable, "other", draft.name);
       if (init) readExpression(walker, init, "run");
     });
-    return variables.map(({ name }) => name);
+    return declared(variables);
   });
 }
 
@@ -199,6 +205,7 @@ function readRegistration(walker: Walker, node: Node, always: boolean): boolean 
   const { unit } = walker;
   unit.into = [names.at(-1) === "prototype" ? names.slice(0, -1) : names, walker.scope, found.byMethod];
   unit.name = found.label ?? unit.name;
+  walker.touch(names[0]!, node.start);
   walker.token(`${names} ${found.label} ${unit.name}`);
   if (node.type === "AssignmentExpression") {
     noteWrite(walker, node.left, [node.right], always ? "replace" : "assign");

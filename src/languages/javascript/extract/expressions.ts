@@ -1,7 +1,17 @@
 import type { AssignmentExpression, BinaryExpression, Node, ObjectExpression, TemplateLiteral } from "oxc-parser";
 import { HOLE } from "../../../graph/keys";
 import { isPathLike, isWord } from "../../../linking/strings";
-import { ANY_MEMBER, ANY_OWN_MEMBER, OWN_EXPORTS, RECEIVER, SOME_MEMBER, SUPER, type Use } from "../facts";
+import {
+  ANY_MEMBER,
+  ANY_OWN_MEMBER,
+  OVERRIDDEN,
+  OWN_CLASS,
+  OWN_EXPORTS,
+  RECEIVER,
+  SOME_MEMBER,
+  SUPER,
+  type Use,
+} from "../facts";
 import { noteMarkup, noteNavigation } from "./addresses";
 import { readCall } from "./calls";
 import { readInlineClass } from "./classes";
@@ -9,7 +19,7 @@ import { readClosure } from "./functions";
 import { readJsx } from "./jsx";
 import { moduleOf, readLoad } from "./loads";
 import { isBuiltName } from "./member-names";
-import { bare, isCallable, isWrapper, keyOf, type NodeOf, splitChain, textOf } from "./nodes";
+import { bare, isCallable, isWrapper, keyOf, lastName, type NodeOf, splitChain, textOf } from "./nodes";
 import { readPattern } from "./patterns";
 import type { Write } from "./scopes";
 import { readModifiers, readType } from "./types";
@@ -120,6 +130,7 @@ function readCompound(walker: Walker, node: Node, fate: Fate): void {
       readTarget(walker, node.argument, [], "change");
       break;
     case "UnaryExpression":
+      if (node.operator === "typeof" && node.argument.type === "Identifier") walker.typeChecked.add(node.argument.name);
       if (node.operator === "delete") readTarget(walker, node.argument, [], "change");
       else readExpression(walker, node.argument, fate);
       break;
@@ -190,19 +201,28 @@ export function readChain(walker: Walker, node: Node, use: Use, fate?: Fate, imp
     if (fate !== "dropped") walker.refer([specifier, ...names], use, node.start);
     return;
   }
-  if (base.type === "ThisExpression") {
-    walker.token("this");
-    // A function that is called as `exports.twice()` finds the other exports on `this`.
-    const mayBeExports = walker.thisIsExports || (walker.unit.kind === "function" && names.length > 0);
-    if (mayBeExports) walker.refer([OWN_EXPORTS, ...names], use, node.start);
-    else if (!walker.isModule && (walker.unit.kind === "function" || walker.unit.kind === "variable"))
-      walker.note(walker.members, RECEIVER, memberFate, node.start);
-  } else if (base.type === "Super") {
+  if (base.type === "ThisExpression") readThis(walker, names, use, node.start);
+  else if (base.type === "Super") {
     walker.token("super");
     walker.note(walker.members, SUPER + (names[0] ?? "constructor"), memberFate, node.start);
   } else if (base.type === "MemberExpression") readComputedMember(walker, base);
   else readExpression(walker, base, "run");
+  if (names.length > 0 && base.type === "CallExpression" && lastName(base.callee) === "getPrototypeOf")
+    walker.note(walker.members, OVERRIDDEN + names[0], memberFate, node.start);
   for (const name of names) walker.note(walker.members, name, memberFate, node.start);
+}
+
+function readThis(walker: Walker, names: string[], use: Use, offset: number): void {
+  const { kind } = walker.unit;
+  const fate = use === "read" || use === "kept" ? "kept" : "run";
+  walker.token("this");
+  // A function that is called as `exports.twice()` finds the other exports on `this`.
+  if (walker.thisIsExports || (kind === "function" && names.length > 0)) {
+    walker.refer([OWN_EXPORTS, ...names], use, offset);
+  } else if (!walker.isModule && (kind === "function" || kind === "variable")) {
+    walker.note(walker.members, RECEIVER, fate, offset);
+  } else if (kind === "class" && names.length === 0 && use !== "written")
+    walker.note(walker.members, OWN_CLASS, fate, offset);
 }
 
 function readComputedMember(walker: Walker, node: NodeOf<"MemberExpression">): void {
@@ -222,7 +242,9 @@ function readObject(walker: Walker, node: ObjectExpression, fate: Fate): void {
       walker.token("...");
       const first = walker.chains.length;
       readExpression(walker, property.argument, fate);
-      if (walker.mock && walker.chains.length === first + 1) walker.chains[first]!.mocking = walker.mock.specifier;
+      const noted = walker.chains.length === first + 1 ? walker.chains[first] : undefined;
+      if (noted) noted.isCopied = true;
+      if (noted && walker.mock) noted.mocking = walker.mock.specifier;
       continue;
     }
     walker.token(property.kind);
@@ -315,5 +337,6 @@ export function noteWrite(walker: Walker, target: Node, values: Node[], how: Wri
   for (; base.type === "MemberExpression"; base = bare(base.object)) {
     keys.unshift(keyOf(base.property, base.computed) ?? null);
   }
-  if (base.type === "Identifier") walker.writes.push({ name: base.name, scope: walker.scope, keys, values, how });
+  if (base.type === "Identifier")
+    walker.writes.push({ name: base.name, scope: walker.scope, keys, values, how, offset: target.start });
 }

@@ -3,6 +3,7 @@ import { fingerprintOf, Hasher } from "../../../graph/fingerprint";
 import type { Expr } from "../../../linking/expression";
 import { type Binding, type Call, type Chain, type Facts, type Mention, OWN_EXPORTS, type Unit } from "../facts";
 import { bare, handlerIn, namesOf } from "./nodes";
+import { EarlyReads } from "./order";
 import type { Scope, Scoped, Variable } from "./scopes";
 import { type Budget, Converter } from "./values";
 import type { Draft, Noted, NotedChain, Walker } from "./walker";
@@ -32,6 +33,7 @@ export function finish(walker: Walker, source: Source): Facts {
 class Finisher {
   private readonly converter: Converter;
   private readonly lists: Partial<Lists & Pick<Unit, "captures">>[];
+  private readonly earlyReads: EarlyReads;
   private readonly seen = new Set<string>();
 
   constructor(
@@ -39,6 +41,7 @@ class Finisher {
     private readonly source: Source,
   ) {
     this.converter = new Converter(walker.top, walker.scopes);
+    this.earlyReads = new EarlyReads(walker, source.usesAllImports);
     this.lists = walker.drafts.map(() => ({}));
   }
 
@@ -51,6 +54,7 @@ class Finisher {
       if (write.keys.length === 0 && write.how !== "append" && write.how !== "merge") forget(variable);
     }
     for (const noted of walker.chains) this.resolve(noted);
+    this.noteEarlyReads();
     for (const noted of walker.members) this.add("members", noted, noted.what, noted.what);
     for (const list of ["strings", "loads"] as const) {
       for (const noted of walker[list]) {
@@ -89,6 +93,16 @@ class Finisher {
       format: walker.isModule ? "module" : "commonjs",
       types: source.isTypeScript ? this.typePrints(units) : undefined,
     };
+  }
+
+  private noteEarlyReads(): void {
+    const { walker, earlyReads } = this;
+    for (const noted of walker.touched) {
+      const variable = noted.scope.find(noted.what[1]!);
+      // TypeScript may export a type in this way.
+      if (variable || !this.source.isTypeScript) earlyReads.add(noted, variable);
+    }
+    for (const token of earlyReads.tokens()) walker.drafts[0]!.now.text(token);
   }
 
   private convert({ node, scope }: Scoped): Expr {
@@ -154,6 +168,7 @@ class Finisher {
     const variable = what[0] === null ? scope.find(what[1]!) : undefined;
     // Reading a constant before its line throws, so the order of the two matters to the load.
     if (noted.atLoad && noted.offset < (variable?.readableFrom ?? 0)) this.walker.drafts[0]!.now.text(variable!.name);
+    else if (variable || target[0] === null) this.earlyReads.add(noted, variable);
     this.add("references", noted, target, target.join());
   }
 

@@ -20,6 +20,8 @@ export interface Write {
   scope: Scope;
   keys: (string | null)[];
   values: Node[];
+  /** Absent for a second declaration. */
+  offset?: number;
   /** `replace` always happens, and `assign` may. What `change` leaves is not known. */
   how: "replace" | "assign" | "append" | "merge" | "change";
 }
@@ -30,7 +32,7 @@ export interface Variable {
   /** The index of the unit that declares it. */
   unit: number;
   scope: Scope;
-  /** For `let`, `const` and `class`: the offset before which it cannot be read. */
+  /** For a name of the top level that is not hoisted with its value: the offset before which it has none. */
   readableFrom?: number;
   /** Set when it is a symbol, under this qualified name. */
   definition?: Definition & { name: string };

@@ -41,6 +41,8 @@ export interface NotedChain extends Noted<Chain> {
   storedIn?: string;
   /** The module whose mock it is spread into. */
   mocking?: string;
+  /** Its properties are spread into another object. */
+  isCopied?: true;
 }
 
 export interface NotedCall extends Pick<Call, "unit" | "result" | "parts" | "deferred" | "whole" | "pure"> {
@@ -54,6 +56,10 @@ export interface NotedCall extends Pick<Call, "unit" | "result" | "parts" | "def
 export class Walker {
   readonly drafts: Draft[] = [];
   readonly chains: NotedChain[] = [];
+  /** The names that the top level reads without depending on their values: what it exports, and what it adds an entry to. */
+  readonly touched: NotedChain[] = [];
+  /** The names that `typeof` is applied to, which need not exist. */
+  readonly typeChecked = new Set<string>();
   readonly members: Noted<string>[] = [];
   readonly strings: Noted<string | Scoped>[] = [];
   readonly loads: Noted<string | Scoped>[] = [];
@@ -162,6 +168,11 @@ export class Walker {
     const noted = { unit: this.unit.index, use: this.deferred ? "kept" : use, offset, what: chain, scope, atLoad };
     this.chains.push(noted);
     return noted;
+  }
+
+  touch(name: string, offset: number): void {
+    const { scope, atLoad } = this;
+    this.touched.push({ unit: this.unit.index, use: "kept", offset, what: [null, name], scope, atLoad });
   }
 
   note<What>(list: Noted<What>[], what: What, fate: Fate, offset: number): void {

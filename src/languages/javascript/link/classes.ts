@@ -1,13 +1,18 @@
 import { exportsKey, symbolKey } from "../../../graph/keys";
 import { allMembersKey, classValueKey, instanceKey, linkClass, type Member, memberKey } from "../../../linking/members";
 import {
+  ANY_FIELD,
   ANY_MEMBER,
   ANY_OWN_MEMBER,
   type Chain,
   type Definition,
+  EXPORTED,
   type Facts,
   type Mention,
+  OVERRIDDEN,
+  OWN_CLASS,
   RECEIVER,
+  SIBLING,
   SOME_MEMBER,
   SUPER,
   type Unit,
@@ -15,7 +20,7 @@ import {
 } from "../facts";
 import { isExternal } from "../resolve/resolve";
 import type { JavaScriptFile } from "./file";
-import { SPACE } from "./keys";
+import { globalKey, SPACE } from "./keys";
 import { type Layout, type Sink, timingIn } from "./nodes";
 import { linkTarget } from "./references";
 import { asValues, resolveChainIn, type Target } from "./targets";
@@ -58,6 +63,7 @@ export function linkClasses(file: JavaScriptFile, { nodes, load }: Layout): Line
     const ancestors = lineage.classes.slice(1).map((ancestor) => ancestor.key);
     const members = membersOf(lineage, unit.decorators !== undefined);
     linkClass(file.out, { space: SPACE, key, line, members, ancestors, load: load.key });
+    linkReflected(file, lineage, line);
     for (const base of lineage.bases) {
       linkTarget(file, nodes.get(key)!, base, "inherits", line, "unwraps");
       // Extending what is not there throws.
@@ -70,6 +76,25 @@ export function linkClasses(file: JavaScriptFile, { nodes, load }: Layout): Line
     }
   }
   return lineages;
+}
+
+/**
+ * Members that are found other than by their name on an instance.
+ *
+ *     Object.values(this)
+ *     Object.getPrototypeOf(Sms.prototype).prefix
+ */
+function linkReflected({ out }: JavaScriptFile, { classes }: Lineage, line: number): void {
+  const options = { gate: instanceKey(classes[0]!.key), confidence: 0.5 } as const;
+  const nearer = new Set<string>();
+  for (const { key, definition } of classes) {
+    const members = definition.members ?? [];
+    for (const [name, , , isField] of members) {
+      const hub = isField ? ANY_FIELD : nearer.has(name) ? OVERRIDDEN + name : undefined;
+      if (hub !== undefined) out.edge(memberKey(SPACE, hub), `${key}.${name}`, "reaches", line, options);
+    }
+    for (const [name] of members) nearer.add(name);
+  }
 }
 
 function isPassive([module]: Chain): boolean {
@@ -135,9 +160,11 @@ export function linkMember(
   }
 }
 
-function keysOfMember({ path, facts }: JavaScriptFile, lineages: Lineages, index: number, name: string): string[] {
+function keysOfMember(file: JavaScriptFile, lineages: Lineages, index: number, name: string): string[] {
+  const { path, facts } = file;
+  if (name.startsWith(SIBLING)) return siblingsNamed(file, facts.units[index]!, name.slice(SIBLING.length));
   if (name === RECEIVER) return receivesExports(facts, facts.units[index]!) ? [exportsKey(path)] : [];
-  const isOwn = name === ANY_OWN_MEMBER || name.startsWith(SUPER);
+  const isOwn = name === ANY_OWN_MEMBER || name === OWN_CLASS || name.startsWith(SUPER);
   return isOwn ? ownMembers(lineageAround(facts.units, lineages, index), name) : [memberKey(SPACE, name)];
 }
 
@@ -148,8 +175,20 @@ function keysOfMember({ path, facts }: JavaScriptFile, lineages: Lineages, index
  *     module.exports = { total, rate };
  */
 function receivesExports({ exports }: Facts, { kind, name }: Unit): boolean {
-  const names = exports.flatMap(([exported, chain]) => (chain[0] === null && chain[1] === name ? [exported] : []));
+  const names = exports.flatMap(([exported, [module, local]]) =>
+    module === null && (local === name || local === name + EXPORTED) ? [exported] : [],
+  );
   return kind === "function" ? names.some((exported) => /^[_$]*[a-z]/.test(exported)) : names.includes(WHOLE);
+}
+
+/**
+ * An export that calls on `this` what its own module lacks has been merged with the exports of others.
+ *
+ *     exports.total = function () { return this.rate(); };
+ *     module.exports = { ...require("./totals"), ...require("./rates") };
+ */
+function siblingsNamed({ facts }: JavaScriptFile, unit: Unit, name: string): string[] {
+  return receivesExports(facts, unit) && !facts.exports.some(([own]) => own === name) ? [globalKey(name)] : [];
 }
 
 function lineageAround(units: Unit[], lineages: Lineages, index: number): Lineage | undefined {
@@ -160,6 +199,7 @@ function lineageAround(units: Unit[], lineages: Lineages, index: number): Lineag
 function ownMembers(lineage: Lineage | undefined, name: string): string[] {
   // Outside a class that is a symbol, `this` may be an instance of any, and a member of `super` is matched by name.
   if (!lineage) return name === ANY_OWN_MEMBER ? [memberKey(SPACE, ANY_MEMBER)] : [];
+  if (name === OWN_CLASS) return [classValueKey(lineage.classes[0]!.key)];
   if (name === ANY_OWN_MEMBER) return [allMembersKey(lineage.classes[0]!.key), memberKey(SPACE, SOME_MEMBER)];
   const member = name.slice(SUPER.length);
   const ancestors = lineage.classes

@@ -16,6 +16,8 @@ export interface Detached extends Pick<Declaration, "kind" | "id" | "name"> {
   key: string;
   /** Its own code counts for this node alone, though it runs with what surrounds it: the call that declares a test. */
   silent?: boolean | undefined;
+  /** Which of the places that share the key holds it, counting from 0, if moving it between them matters. */
+  place?: number | undefined;
 }
 
 /** One JavaScript file that is being linked, as the language and its frameworks see it. */

@@ -23,9 +23,11 @@ export function linkImports(file: JavaScriptFile, load: OwnNode): void {
     if (!isLoaded(file, entry)) continue;
     const { specifier, line, names } = entry;
     linkModule(file, load, specifier, line);
-    // Importing a name that is not there fails the whole module.
+    // Importing a name that is not there, or is there twice, fails the whole module.
     for (const name of names) {
-      if (file.resolve([specifier, name]).some(({ kind }) => kind === "missing")) load.print.text(`missing ${name}`);
+      const targets = file.resolve([specifier, name]);
+      if (targets.some(({ kind }) => kind === "missing")) load.print.text(`missing ${name}`);
+      if (targets.some(({ isAmbiguous }) => isAmbiguous)) load.print.text(`ambiguous ${name}`);
     }
   }
 }

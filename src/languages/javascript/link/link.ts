@@ -19,6 +19,7 @@ export function linkFile(file: JavaScriptFile): void {
   linkImports(file, layout.load);
   linkEntries(file, layout, entries);
   linkUnits(file, layout);
+  numberTwins(file, layout);
   for (const [{ unit, line, deferred }, act] of file.atCalls) {
     for (const sink of layout.sinks[unit]!)
       if (timingIn(sink, deferred ? "stored" : "runs")) act(file.site(sink.node.key, line));
@@ -52,6 +53,29 @@ function linkEntries(file: JavaScriptFile, { nodes }: Layout, entries: Entry[]):
     // The order of a registry's entries is part of it.
     nodes.get(entry.key)!.print.text(`${entry.registry} after ${latest.get(entry.registry)}`);
     latest.set(entry.registry, entry.key);
+  }
+}
+
+/**
+ * The same call may give another value each time, so variables with the same code differ by their order.
+ *
+ *     const first = nextId();
+ *     const second = nextId();
+ */
+function numberTwins({ facts }: JavaScriptFile, { sinks }: Layout): void {
+  const counts = new Map<string, number>();
+  const mayDiffer = new Set(
+    facts.bindings.flatMap(([, binding]) =>
+      "alias" in binding || binding.shape === "collection" ? [] : binding.symbol,
+    ),
+  );
+  for (const [index, { kind, name, parent, eager }] of facts.units.entries()) {
+    if (kind !== "variable" || eager === undefined || !mayDiffer.has(name)) continue;
+    const { print } = sinks[index]![0]!.node;
+    const code = `${parent} ${print.finish()}`;
+    const earlier = counts.get(code) ?? 0;
+    counts.set(code, earlier + 1);
+    if (earlier > 0) print.integer(earlier);
   }
 }
 

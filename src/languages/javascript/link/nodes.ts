@@ -53,6 +53,8 @@ export function layOut(file: JavaScriptFile): Layout {
   for (const [index, unit] of file.facts.units.entries()) {
     const outer = sinks[unit.parent] ?? [];
     const node = ownNode(file, nodes, index);
+    const place = file.detached.get(index)?.place;
+    if (place) node!.print.integer(place);
     const own = node ? sinksOfNode(file, node, index, outer) : sinksOfPart(file, index, outer);
     sinks.push(own);
     for (const { node, takes } of own) {

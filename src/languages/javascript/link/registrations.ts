@@ -34,7 +34,7 @@ export function findRegistrations(file: JavaScriptFile): Entry[] {
   const entries: Entry[] = [];
   for (const [index, unit] of file.facts.units.entries()) {
     const registry = unit.into && registryOf(file, unit.into);
-    if (!registry) continue;
+    if (!registry || callsSetter(unit, registry)) continue;
     const { shape, symbol } = registry.definition;
     // What hangs on a function or a class, its own code may call.
     const timing = shape === "function" || shape === "class" ? "unwraps" : "stored";
@@ -54,6 +54,13 @@ function registryOf(file: JavaScriptFile, [chain, byMethod]: NonNullable<Unit["i
   if (other || target?.kind !== "symbol" || target.rest.length > 0) return undefined;
   const { shape } = target.definition;
   return shape === "collection" || (!byMethod && shape !== "result" && shape !== "other") ? target : undefined;
+}
+
+/** `Log.level = 2` stores nothing in the class if `level` is a static setter. */
+function callsSetter({ name: label }: Unit, { definition }: SymbolTarget): boolean {
+  return (definition.members ?? []).some(
+    ([name, isImplicit, isStatic]) => isImplicit && isStatic && label.endsWith(`.${name}`),
+  );
 }
 
 /**

@@ -7,8 +7,11 @@ import { isJavaScript } from "../files";
 import { outlineOf } from "../outline";
 import { resolveImport } from "../resolve/resolve";
 
-/** What a chain of names leads to. `rest` are the names that are left, which are members of its value. */
-export type Target = { rest: string[] } & (
+/**
+ * What a chain of names leads to. `rest` are the names that are left, which are members of its value. It `isAmbiguous` if
+ * another `export *` gives something else under the same name.
+ */
+export type Target = { rest: string[]; isAmbiguous?: true } & (
   | { kind: "symbol"; file: string; definition: Definition }
   /** A `module` is taken whole, `data` is a file's bytes, and a `program` runs apart, as a worker does. */
   | { kind: "module" | "data" | "program"; file: string }
@@ -79,8 +82,10 @@ function findExport(project: Project, file: string, name: string, step: Step): T
     ...(name === "default" ? [] : outline.stars).map((star): Chain => [star]),
     ...(outline.exports.get(WHOLE) ?? []),
   ];
-  const found = sources.flatMap((chain) => follow(project, file, [...chain, name], step));
+  const offers = sources.map((chain) => follow(project, file, [...chain, name], step));
+  const found = offers.flat();
   const real = found.filter((target) => "file" in target);
+  if (real.length > 1 && !isCommon && disagree(offers)) return real.map((target) => ({ ...target, isAmbiguous: true }));
   if (real.length > 0) return real;
   const isType = outline.typeExports.has(name) || outline.typeExports.has("*");
   return [
@@ -89,6 +94,13 @@ function findExport(project: Project, file: string, name: string, step: Step): T
       rest: [name],
     },
   ];
+}
+
+function disagree(offers: Target[][]): boolean {
+  const meanings = offers.map((targets) =>
+    targets.flatMap((target) => ("file" in target ? describeTarget(target) : [])).join(),
+  );
+  return new Set(meanings.filter((meaning) => meaning !== "")).size > 1;
 }
 
 function follow(project: Project, file: string, [specifier, ...names]: Chain, step: Step): Target[] {

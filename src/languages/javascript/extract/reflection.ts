@@ -1,0 +1,55 @@
+import type { CallExpression, NewExpression, Node } from "oxc-parser";
+import { isWord } from "../../../linking/strings";
+import { ANY_FIELD, ANY_MEMBER, SOME_MEMBER } from "../facts";
+import { isBuiltName } from "./member-names";
+import { isNamed, textOf } from "./nodes";
+import type { Walker } from "./walker";
+
+const REFLECTING = /^(getOwnPropertyNames|getOwnPropertyDescriptors|ownKeys)$/;
+const NAMING_A_MEMBER = /^(spyOn|stub|spy|method|toHaveProperty|replaceProperty|getOwnPropertyDescriptor)$/;
+const TRAPS = `apply construct defineProperty deleteProperty get getOwnPropertyDescriptor getPrototypeOf has isExtensible
+  ownKeys preventExtensions set setPrototypeOf`;
+
+/**
+ * Calls that lead to members without a dot.
+ *
+ *     Reflect.get(listener, "on" + event)
+ *     Object.values(new Checks())
+ *     "open close".split(" ")
+ */
+export function noteReflection(
+  walker: Walker,
+  node: CallExpression | NewExpression,
+  name: string,
+  receiver: Node,
+): void {
+  const [first, second] = node.arguments;
+  const note = (member: string): void => walker.note(walker.members, member, "run", node.start);
+  if (REFLECTING.test(name)) note(ANY_MEMBER);
+  else if (NAMING_A_MEMBER.test(name) || isNamed(receiver, "Reflect")) {
+    const member = textOf(second) ?? textOf(first);
+    note(member ?? (second && isBuiltName(walker, second) ? ANY_MEMBER : SOME_MEMBER));
+  } else if (name === "values" || name === "entries") {
+    if (isNamed(receiver, "Object") && isInstance(walker, first)) note(ANY_FIELD);
+  } else if (name === "split") {
+    const separator = textOf(first);
+    const words = separator ? textOf(walker.sourceOf(receiver))?.split(separator) : undefined;
+    if (words?.every(isWord)) for (const word of words) walker.note(walker.strings, word, "run", node.start);
+  }
+}
+
+/**
+ * A proxy calls the methods of its handler.
+ *
+ *     new Proxy(target, new Tracing())
+ */
+export function noteTraps(walker: Walker, node: CallExpression | NewExpression): void {
+  if (!isInstance(walker, node.arguments[1])) return;
+  for (const trap of TRAPS.split(/\s+/)) walker.note(walker.members, trap, "run", node.start);
+}
+
+/** Whether an expression can be seen to be an instance of a class. Most other objects are plain data. */
+function isInstance(walker: Walker, node: Node | undefined): boolean {
+  const type = node && walker.sourceOf(node).type;
+  return type === "ThisExpression" || type === "NewExpression";
+}
