@@ -2,7 +2,7 @@
 
 import { HOLE, wordKey } from "../../graph/keys";
 import { CONVENTION } from "../../graph/model";
-import { type Code, classNamedBy, isThis, textOf } from "../../languages/php/code";
+import { argumentOf, type Code, classNamedBy, isThis, textOf } from "../../languages/php/code";
 import { findClass } from "../../languages/php/declared";
 import { link, type PhpFile } from "../../languages/php/file";
 import { kindKey, libraryCallKey, methodKey } from "../../languages/php/keys";
@@ -22,7 +22,8 @@ export const container: Convention = (file, app) => {
   for (const statement of startUpStatements(file)) {
     const [call, next] = statement.calls;
     if (!call || next) continue;
-    if (BINDS.test(call.name ?? "") && isContainer(statement)) bind(file, app, statement, call.parts![0]);
+    if (BINDS.test(call.name ?? "") && isContainer(statement))
+      bind(file, app, statement, argumentOf(call, 0, "abstract"));
     else if (call.name === "macro" && call.kind === "static" && textOf(call.parts![0])) {
       const name = textOf(call.parts![0])!;
       register(file, app, statement, `macro ${name}`, [methodKey(name), libraryCallKey(name), wordKey(name)]);

@@ -5,7 +5,7 @@ import { exportsKey, fileKey, HOLE, wordKey } from "../../graph/keys";
 import type { Fragment } from "../../graph/model";
 import { CONVENTION } from "../../graph/model";
 import type { Project } from "../../graph/project";
-import { type Code, classNamedBy, findAll, shortName, textOf } from "../../languages/php/code";
+import { argumentOf, type Code, classNamedBy, findAll, shortName, textOf } from "../../languages/php/code";
 import { manifestIn } from "../../languages/php/composer";
 import { guess, isTestCode, link, type PhpFile, type Site } from "../../languages/php/file";
 import { classKey } from "../../languages/php/keys";
@@ -51,7 +51,8 @@ export const keyedFiles: Convention = (file, app) => {
   file.visitors.push((code, site) => {
     const space = spaceReadBy(code, site.scope);
     if (!space) return;
-    const key = code.kind === "offset" ? code.key : (code.name === "translate" ? code.on! : code).parts![0];
+    const key =
+      code.kind === "offset" ? code.key : argumentOf(code.name === "translate" ? code.on! : code, 0, "key", "keys");
     if (code.name === "all" || (code.name === "@lang" && !key)) linkRead(site, space, HOLE);
     else if (key && (key.kind !== "array" || code.name === "getMany"))
       for (const text of stringsOf(key, site.scope)) linkRead(site, space, text);

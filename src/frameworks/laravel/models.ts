@@ -27,6 +27,7 @@ const MODEL_HOOK = new RegExp(
     "set(attribute|key|rawattributes|createdat|updatedat|relation|remember|table|connection)",
     "to(array|json|resource)|jsonserialize|serializedate|(attributes|relations)toarray|(as|from)(date|json|time)|cast|mutate|is(fillable|guarded|dirty)",
     "routenotification|receivesbroadcast|preferredlocale|broadcast|notif|(un)?readnotifications|send\\w+notification|(has|mark)\\w*verified|token|\\w+token$",
+    "::(CREATED|UPDATED|DELETED)_AT$|updatetimestamps|isvaliduniqueid|joiningtable|childroutebinding|originalisequivalent",
     "(save|delete|forcedelete|runsoftdelete|restore|update|create|fill|forcefill|query|replicate|refresh|can|is)$",
   ].join("|")})`,
 );
@@ -101,7 +102,7 @@ function linkModel(file: PhpFile, { facts: { line }, lineage }: PhpClass): void 
   file.edge(EVERY_MODEL, classValueKey(classKey(lineage)), "may be", line);
   const gated = { ...CONVENTION, gate: instanceKey(classKey(lineage)) };
   for (const member of membersOf(file.project, lineage)) {
-    const { kind, name, key, takes, modifiers } = member;
+    const { kind, name, key, needsArguments, modifiers } = member;
     if (kind !== "method") continue;
     const scope = scopeNameOf(member);
     if (scope) {
@@ -110,7 +111,10 @@ function linkModel(file: PhpFile, { facts: { line }, lineage }: PhpClass): void 
       if (scope === name && member.owner.name === lineage.name)
         file.edge(key, overridesKey(lineage, ITSELF), "queries", line);
     } else if (member.slot === "newfactory") file.edge(methodKey("factory"), key, "calls", line, gated);
-    else if (isDeclaredRelation(member) || (takes?.length === 0 && modifiers.every((each) => each === "final"))) {
+    else if (
+      isDeclaredRelation(member) ||
+      (!needsArguments && modifiers.every((each) => each === "final" || each === "protected"))
+    ) {
       // Any of these may be a relation, read as a property or named in a string.
       const spellings = new Set([name, kebab(name).replaceAll("-", "_")]);
       for (const each of spellings)

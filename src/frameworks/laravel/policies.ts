@@ -3,7 +3,7 @@
 import { HOLE } from "../../graph/keys";
 import { CONVENTION } from "../../graph/model";
 import { membersOf } from "../../languages/php/classes";
-import { type Code, classNamedBy, findAll, shortName } from "../../languages/php/code";
+import { argumentOf, type Code, classNamedBy, findAll, shortName } from "../../languages/php/code";
 import { classesMatching, declarationsOf, findClass } from "../../languages/php/declared";
 import type { PhpFile, Site } from "../../languages/php/file";
 import { builtKey, type ClassRef, kindKey } from "../../languages/php/keys";
@@ -15,7 +15,7 @@ import { entriesOf, isProvider, type Registration, register, startUpStatements }
 import { isService } from "./services";
 
 const CHECKS = /^(authorize|authorizeForUser|can|cannot|cant|canAny|allows|denies|@(else)?can(not|any)?)$/;
-const GATE_CHECKS = /^(check|any|none|inspect|raw)$/;
+const GATE_CHECKS = /^(check|any|none|inspect|raw|has)$/;
 /** `#[Authorize('update')]`, `Authorize::using('update')` and `new Can('update')` */
 const TAKES_ABILITY = /^Illuminate\\.*\\(Authorize|Can)$/;
 const RESOURCE_ABILITIES = ["viewAny", "view", "create", "update", "delete"];
@@ -85,13 +85,13 @@ function linkGuessed(site: Site, call: Code): void {
 }
 
 function abilitiesOf(code: Code, { symbol, scope }: Site): string[] {
-  const { kind, name = "", on, parts } = code;
+  const { kind, name = "", on } = code;
   if (kind === "return" && symbol.member?.name === "resourceAbilityMap") return stringsOf(on, scope);
   const isObject = /^(attribute|new|static)$/.test(kind) && TAKES_ABILITY.test(on!.name ?? "");
   if (!isObject && !isCall(code)) return [];
   if (name === "authorizeResource") return RESOURCE_ABILITIES;
   if (!isObject && !CHECKS.test(name) && !(GATE_CHECKS.test(name) && isService("Gate", on, scope))) return [];
-  const ability = parts![name === "authorizeForUser" ? 1 : 0];
+  const ability = argumentOf(code, name === "authorizeForUser" ? 1 : 0, "ability", "abilities");
   // `$this->authorize(Post::class)` takes the ability from the name of the calling method.
   return stringsOf(ability, scope).map((text) => (text.includes("\\") ? HOLE : text));
 }

@@ -5,7 +5,7 @@ import { CONVENTION } from "../../graph/model";
 import { descendsFrom, findMember, lineageOf } from "../../languages/php/classes";
 import { argumentOf, type Code, textOf } from "../../languages/php/code";
 import { guess, link, type PhpFile, type Site } from "../../languages/php/file";
-import { classKey, methodKey } from "../../languages/php/keys";
+import { classKey, libraryCallKey, methodKey } from "../../languages/php/keys";
 import { classOf } from "../../languages/php/types";
 import { stringsOf } from "../../languages/php/values";
 import { classValueKey } from "../../linking/members";
@@ -32,9 +32,16 @@ const VIEW_ARGUMENTS: Record<string, number[]> = {
   "@componentFirst": [0],
   "@each": [0, 3],
 };
+/** The same for the methods of the view factory and of a view. */
+const VIEW_METHOD_ARGUMENTS = new Map([
+  ["nest", [1]],
+  ["renderWhen", [1]],
+  ["renderUnless", [1]],
+  ["renderEach", [0, 3]],
+]);
 /** Methods of mail, responses, paginators and components that may be given a view. */
 const MAY_TAKE_VIEW =
-  /^(markdown|text|html|layout|extends|links|render|send|queue|loadView|setRootView|rootView|\w+View)$/;
+  /^(markdown|text|html|layout|template|extends|links|render|send|queue|loadView|setRootView|rootView|\w+View)$/;
 
 /** Methods whose result a library may take for a view's name. */
 const RETURNS_VIEW = /^(render|view|layout)$|(View|Layout)$/;
@@ -58,6 +65,12 @@ export const views: Convention = (file, app) => {
       for (const part of code.parts!) if (/^[\w:-]+(\.[\w-]+)+$/.test(textOf(part) ?? "")) linkView(site, part.name!);
     }
     if (code.kind === "parameter" && /view|layout|markdown/i.test(code.name!)) linkViews(site, code.on, false);
+    else if (
+      code.kind === "assign" &&
+      code.key!.kind === "property" &&
+      /view|layout|markdown/i.test(code.key!.name ?? "")
+    )
+      linkViews(site, code.on, false);
     else if (code.kind === "return" && RETURNS_VIEW.test(site.symbol.member?.name ?? ""))
       linkViews(site, code.on, false);
     else if (code.kind === "attribute" && code.on!.name!.endsWith("\\Layout")) linkViews(site, code.parts![0], false);
@@ -106,6 +119,8 @@ function linkCall(site: Site, code: Code): void {
   else if (name === "view") linkViews(site, argumentOf(code, 0, "view"), !isOwnMethod(code, site));
   else if (kind !== "call" && /^(make|first|exists)$/.test(name)) {
     if (isService("View", code.on, site.scope)) linkViews(site, parts![0], name !== "exists");
+  } else if (kind !== "call" && VIEW_METHOD_ARGUMENTS.has(name)) {
+    for (const place of VIEW_METHOD_ARGUMENTS.get(name)!) linkViews(site, parts![place], name !== "nest");
   } else if (kind !== "call" && MAY_TAKE_VIEW.test(name))
     linkViews(site, parts![0], kind === "method" && /^(markdown|text)$/.test(name) && isInMail(site));
 }
@@ -155,7 +170,12 @@ function registerExtensions(file: PhpFile, app: App): void {
     if (owner === "View" && /^(composer|creator)$/.test(call.name!) && !names.some((name) => name.includes("::"))) {
       const paths = names.flatMap((name) => viewsNamed(file.project, name.replaceAll("*", HOLE)));
       file.muted.add(call.parts![0]!);
-      const symbol = register(file, app, statement, `composer of ${names.join(", ")}`, paths.map(loadKey));
+      // A template in a string is a view too: `Blade::render('…')`, `$this->blade('…')`.
+      const inline = names.includes("*") ? [libraryCallKey("render"), methodKey("blade")] : [];
+      const symbol = register(file, app, statement, `composer of ${names.join(", ")}`, [
+        ...paths.map(loadKey),
+        ...inline,
+      ]);
       if (call.name === "creator") file.edge(symbol.key, methodKey("create"), "calls", call.line);
     } else if (owner === "Blade" && /^(directive|if)$/.test(call.name!)) {
       register(

@@ -11,11 +11,22 @@ import {
   type Member,
   membersOf,
 } from "../../languages/php/classes";
-import { argumentOf, classNamedBy, shortName, textOf } from "../../languages/php/code";
+import { argumentOf, type Code, classNamedBy, shortName, textOf } from "../../languages/php/code";
 import { findClass } from "../../languages/php/declared";
-import { guess, link, type PhpClass, type PhpFile, type PhpSymbol, siteOf } from "../../languages/php/file";
+import {
+  guess,
+  isTestCode,
+  link,
+  type PhpClass,
+  type PhpFile,
+  type PhpSymbol,
+  type Site,
+  siteOf,
+} from "../../languages/php/file";
 import { builtKey, type ClassRef, classKey, EVERY_CLASS, selfKey } from "../../languages/php/keys";
+import { linkProbe } from "../../languages/php/link/calls";
 import { linkMember } from "../../languages/php/link/targets";
+import { stringsOf } from "../../languages/php/values";
 import { instanceKey } from "../../linking/members";
 
 const HOOK = /^(set_?up|tear_?down|assertp(re|ost)conditions|onnotsuccessfultest|run(test|bare)?$|transformexception)/;
@@ -27,12 +38,17 @@ const UNDERSTOOD_BASE = /^(PHPUnit|Mockery|Prophecy|Illuminate|Laravel|Orchestra
 export const phpunitConventions: Framework<PhpFile> = {
   id: "phpunit",
   link(file) {
+    if (isTestCode(file.path)) file.visitors.push(linkMockedMethods);
     if (file.classes.length === 0) return;
     file.protocols.push({
       ancestor: /^(PHPUnit\\Framework\\TestCase|Mockery\\Adapter\\.*|Prophecy\\.*)$/,
       calls: HOOK,
     });
     file.implicitRules.push(({ tags }) => (tags.some((tag) => HOOK_TAG.test(tag)) ? "always" : undefined));
+    // Pest's `uses()` puts a trait into a class that no source declares.
+    file.implicitRules.push(({ slot }, { kind, path }) =>
+      kind === "trait" && isTestCode(path) && HOOK.test(slot) ? "always" : undefined,
+    );
     const isTestFile = suitesOwning(file.project, file.path).length > 0;
     for (const each of file.classes) {
       const { lineage } = each;
@@ -45,6 +61,12 @@ export const phpunitConventions: Framework<PhpFile> = {
     }
   },
 };
+
+/** PHPUnit refuses to mock a method that is not there, or a result that does not fit its type. */
+function linkMockedMethods({ kind, name, parts }: Code, site: Site): void {
+  if (kind !== "method" || (name !== "method" && name !== "onlyMethods")) return;
+  for (const method of stringsOf(parts![0], site.scope)) if (/^\w+$/.test(method)) linkProbe(site, method);
+}
 
 function isTest({ kind, name, modifiers, tags, attributes }: Member): boolean {
   if (kind !== "method" || modifiers.some((modifier) => /^(private|protected|abstract)$/.test(modifier))) return false;

@@ -20,6 +20,7 @@ export interface Member extends Pick<MemberFacts, "kind" | "name" | "modifiers" 
   type?: string | undefined;
   /** The class of each parameter, or of each alternative in a union. */
   takes?: string[][] | undefined;
+  needsArguments?: boolean | undefined;
   callsParent?: boolean | undefined;
 }
 
@@ -84,7 +85,8 @@ const ownMembers = defineQuery("php own members", (project, path: string, name: 
           type: soleClass(each.key),
         }),
       );
-    return [{ ...member, takes, callsParent }, ...promoted];
+    const needsArguments = parameters.some(({ on, flags }) => !on && !flags?.includes("..."));
+    return [{ ...member, takes, needsArguments, callsParent }, ...promoted];
   }),
 );
 

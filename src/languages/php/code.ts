@@ -79,6 +79,8 @@ export interface PhpFacts {
   classes: ClassFacts[];
   /** Functions and constants. */
   globals: MemberFacts[];
+  /** The parents of its anonymous classes. */
+  extended?: string[] | undefined;
 }
 
 export function childrenOf({ on, key, parts }: Code): Code[] {

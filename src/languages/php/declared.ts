@@ -30,6 +30,7 @@ const namesIn = defineQuery("php names", (project, path: string): [NameKind, str
       ["short", shortName(name), name],
       ...(parent ? [["child", parent, name] as [NameKind, string, string]] : []),
     ]),
+    ...(facts.extended ?? []).map((parent): [NameKind, string, string] => ["child", parent, ""]),
     ...facts.globals.map(({ kind, name }): [NameKind, string, string] => [kind as NameKind, name, name]),
     ...defined.map(({ parts }): [NameKind, string, string] => ["constant", textOf(parts![0]) ?? "", ""]),
   ];
@@ -95,9 +96,17 @@ export function holePattern(text: string): RegExp {
   return new RegExp(`^${text.split(HOLE).map(escapeRegExp).join(".*")}$`, "is");
 }
 
-export const classesMatching = defineQuery("php classes matching", (project, text: string): ClassRef[] => {
+export const classesMatching = defineQuery("php classes matching", (project, text: string) =>
+  namesMatching(project, "class", text),
+);
+
+export const functionsMatching = defineQuery("php functions matching", (project, text: string) =>
+  namesMatching(project, "function", text),
+);
+
+function namesMatching(project: Project, wanted: NameKind, text: string): ClassRef[] {
   const pattern = holePattern(text);
   return allNames(project).flatMap(([path, names]) =>
-    names.filter(([kind, name]) => kind === "class" && pattern.test(name)).map(([, name]) => ({ path, name })),
+    names.filter(([kind, name]) => kind === wanted && pattern.test(name)).map(([, name]) => ({ path, name })),
   );
-});
+}

@@ -43,11 +43,7 @@ export function expressionOf(root: Code, rootScope: Scope): Expr {
       case "assign":
         return code.kind === "entry" || code.name === "=" ? read(code.on, scope) : null;
       case "array":
-        if (!code.parts!.some(({ key }) => key)) return ["list", all(code.parts)];
-        return [
-          "object",
-          code.parts!.map((entry, place) => [entry.key ? read(entry.key, scope) : place, read(entry, scope)]),
-        ];
+        return code.parts!.some(({ key }) => key) ? readEntries(code.parts!, scope) : ["list", all(code.parts)];
       case "offset":
         return ["member", read(code.on, scope), read(code.key, scope)];
       case "variable":
@@ -72,6 +68,18 @@ export function expressionOf(root: Code, rootScope: Scope): Expr {
     }
   };
 
+  const readEntries = (entries: Code[], scope: Scope): Expr => {
+    const last = entries.findLastIndex(mayReplaceEntry);
+    return [
+      "object",
+      entries.map((entry, place) => {
+        const value = read(entry, scope);
+        if (!entry.key) return [place, value];
+        return [read(entry.key, scope), place < last ? ["either", [value, null]] : value];
+      }),
+    ];
+  };
+
   const readVariable = (name: string, scope: Scope): Expr => {
     if (givenValue(name, scope) !== undefined) return ["name", GIVEN + name];
     const writes = writesTo(name, scope);
@@ -94,6 +102,11 @@ export function expressionOf(root: Code, rootScope: Scope): Expr {
   return read(root, rootScope);
 }
 
+/** `['view' => 'home', ...$options]` or `['view' => 'home', $name => $value]` */
+function mayReplaceEntry({ kind, key }: Code): boolean {
+  return kind === "spread" || (key !== undefined && !/^(string|number|constant|classConstant)$/.test(key.kind));
+}
+
 function placeOf({ path, name }: ClassRef, slot: string): string {
   return [path, name, slot].join(PLACE);
 }
@@ -104,7 +117,7 @@ function readConstant(code: Code, { project, path, self }: Scope): Expr {
   if (code.name === "DIRECTORY_SEPARATOR") return "/";
   if (code.name === "PHP_BINARY") return "php";
   if (code.name === "__CLASS__") return self?.name ?? null;
-  if (code.name === "__NAMESPACE__") return self?.name.replace(/\\?\w+$/, "") ?? null;
+  if (code.name === "__NAMESPACE__") return code.space ?? null;
   const found = findGlobals(project, path, "constant", code);
   return found.length === 1 && found[0]!.name !== "" ? ["call", ["name", placeOf(found[0]!, "")], []] : null;
 }

@@ -38,6 +38,11 @@ export function overridesKey(ref: ClassRef, slot: string): string {
   return `${classKey(ref)}#overrides ${slot}`;
 }
 
+/** Leads to what a trait's `parent::` or `self::` may mean in a slot that the class of `static` has filled anew. */
+export function shadowedKey(trait: ClassRef, slot: string): string {
+  return `${classKey(trait)}#shadowed ${slot}`;
+}
+
 /** Some object of this type is made, or, for a library's class, the type is named. */
 export function kindKey(name: string): string {
   return `php kind ${name.toLowerCase()}`;
@@ -46,6 +51,11 @@ export function kindKey(name: string): string {
 /** Any method with this name. */
 export function methodKey(name: string): string {
   return memberKey(PHP, name.toLowerCase());
+}
+
+/** Leads to a method by its name, for code that asks after it. Unlike a call, that is no sign of who runs it. */
+export function probeKey(name: string): string {
+  return `php probe ${name.toLowerCase()}`;
 }
 
 /** A static call that a library's class answers. */
@@ -57,6 +67,10 @@ export function libraryCallKey(name: string): string {
 export function propertyKey(name: string): string {
   return `php->${name}`;
 }
+
+/** Lead to all the cases, or all the constants, of each class that the test has as a value. */
+export const ANY_CASES = "php any cases";
+export const ANY_CONSTANTS = "php any constants";
 
 /** Leads to every class that is not a test's. */
 export const EVERY_CLASS = "php every class";

@@ -26,7 +26,8 @@ export const php: Language<PhpFacts, PhpFile> = {
       const codes = pieces.map(({ code }) => code);
       out.declare(key, { ...declaration, print: fingerprintOf(printOf(codes, file.taken), extra ?? "") });
       out.edge(key, top.key, "is in", symbol.line);
-      if (member?.kind === "function") out.edge(wordKey(member.name), key, "names", symbol.line, CONVENTION);
+      if (member && facts.globals.includes(member))
+        out.edge(wordKey(member.name), key, "names", symbol.line, CONVENTION);
       linkSymbol(file, symbol);
     }
     const isLoose = facts.classes.length + facts.globals.length === 0 && !isTestCode(file.path);

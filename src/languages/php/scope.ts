@@ -13,6 +13,8 @@ export interface Scope {
   path: string;
   /** The class of `$this` and `self`. */
   self?: ClassRef | undefined;
+  /** Inside an anonymous class, for which its parent stands as `self`. */
+  isAnonymous?: boolean | undefined;
   /** The function, or the file's top level. */
   body: Code;
   /** Around a closure. */
@@ -55,6 +57,12 @@ const WRITES_ANY = /^(extract|parse_str)$/;
 const WRITES_ARGUMENT = /^(array_(push|unshift|splice|shift|pop|walk\w*)|preg_match(_all)?|settype|sscanf|exec)$/;
 const REBINDS = /^(catch|global|static|unset|pre|post)\b/;
 
+/** The argument that one of PHP's own functions takes by reference: `array_push($names, $name)`. */
+export function writtenArgumentOf({ kind, name = "", parts }: Code): Code | undefined {
+  if (kind !== "call" || !WRITES_ARGUMENT.test(name)) return undefined;
+  return parts![name.startsWith("preg") ? 2 : name === "exec" ? 1 : 0];
+}
+
 /** The writes of one function by variable, leaving out those of the closures inside it. */
 export const writesIn = derived((body: Code): Map<string, Write[]> => {
   const writes = new Map<string, Write[]>();
@@ -80,8 +88,7 @@ export const writesIn = derived((body: Code): Map<string, Write[]> => {
       write(parts[0], "item", on!);
       if (parts[0]!.flags) write(on, "unknown", code);
     } else if (kind === "entry" && code.flags) write(on, "unknown", code);
-    else if (kind === "call" && WRITES_ARGUMENT.test(name))
-      write(parts[name.startsWith("preg") ? 2 : name === "exec" ? 1 : 0], "unknown", code);
+    else if (writtenArgumentOf(code)) write(writtenArgumentOf(code), "unknown", code);
     else if ((kind === "call" && WRITES_ANY.test(name)) || (kind === "other" && name.startsWith("eval"))) {
       addTo(writes, ANY_NAME, { how: "unknown", code });
     } else if (kind === "other" && REBINDS.test(name)) {

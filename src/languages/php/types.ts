@@ -8,8 +8,8 @@ import { type Scope, writesTo } from "./scope";
 const DEEPEST = 24;
 
 /** The full name that `self`, `static`, `parent` or a class name stands for. */
-export function classNameIn(name: string, { project, self }: Pick<Scope, "project" | "self">): string | undefined {
-  if (name === "self" || name === "static") return self?.name;
+export function classNameIn(name: string, { project, self, isAnonymous }: Scope): string | undefined {
+  if (name === "self" || name === "static" || (name === "parent" && isAnonymous)) return self?.name;
   return name === "parent" ? self && lineageOf(project, self).parent : name;
 }
 

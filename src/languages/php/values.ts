@@ -4,11 +4,13 @@ import { defineQuery } from "../../graph/project";
 import { type Dialect, Evaluator, type Keywords } from "../../linking/evaluate";
 import type { Expr } from "../../linking/expression";
 import { combineTexts, either, isKind, joinPaths, optionsOf, textsOf, type Value } from "../../linking/value";
-import { classesWithMethod, classFactsOf, slotOf } from "./classes";
-import { type Code, findAll, isThis, parametersOf, walk } from "./code";
+import { classesWithMethod, classFactsOf, lineageOf, slotOf } from "./classes";
+import { type Code, isThis, type MemberFacts, parametersOf, walk } from "./code";
 import { phpFacts } from "./declared";
 import { ANY_RECEIVER, expressionOf, GIVEN, PARAMETER, PLACE } from "./expressions";
-import { givenValue, type Scope } from "./scope";
+import { isTestCode } from "./file";
+import type { ClassRef } from "./keys";
+import { givenValue, type Scope, writtenArgumentOf } from "./scope";
 
 /** How many of the repository's functions and constants one value may go through. */
 const FUEL = 60;
@@ -109,20 +111,34 @@ const definitionOf = defineQuery(
       return { parameters, result: ["either", results] };
     }
     const results = code.on ? [expressionOf(code.on, scope)] : [];
-    for (const { code: body } of member.kind === "property" ? members : []) {
-      for (const write of findAll(body, (each) => each.kind === "assign" && writesProperty(each.key!, member.name))) {
-        results.push(
-          write.name === "=" && write.key!.kind === "property" ? expressionOf(write.on!, { ...scope, body }) : null,
-        );
-      }
-    }
+    if (self && member.kind === "property") results.push(...assignedTo(member, self, scope));
     return { parameters: [], result: ["either", results] };
   },
 );
 
-function writesProperty(target: Code, name: string): boolean {
-  if (target.kind === "offset") return writesProperty(target.on!, name);
-  return target.kind === "property" && isThis(target.on) && (target.name ?? name) === name;
+/** What a property may be given besides its default: by its class, by its ancestors, and by anyone if it is public. */
+function assignedTo({ name, modifiers }: MemberFacts, self: ClassRef, scope: Scope): Expr[] {
+  const { project } = scope;
+  const isPublic = !modifiers.some((modifier) => /^(private|protected|readonly)/.test(modifier));
+  const results: Expr[] = isPublic && !isTestCode(self.path) ? [null] : [];
+  const ancestors = lineageOf(project, self).ancestors.filter((each): each is ClassRef => each.path !== undefined);
+  for (const owner of [self, ...ancestors]) {
+    for (const { code: body } of classFactsOf(project, owner).members) {
+      walk(body, (code) => {
+        const target = code.kind === "assign" ? code.key : writtenArgumentOf(code);
+        if (!target || !isProperty(target, name)) return;
+        const isPlain = owner === self && code.name === "=" && target.kind === "property";
+        results.push(isPlain ? expressionOf(code.on!, { ...scope, body }) : null);
+      });
+    }
+  }
+  return results;
+}
+
+/** A receiver other than `$this` may be a clone of it. */
+function isProperty(target: Code, name: string): boolean {
+  if (target.kind === "offset") return isProperty(target.on!, name);
+  return target.kind === "property" && (target.name === undefined ? isThis(target.on) : target.name === name);
 }
 
 function builtIn(name: string, [first = null, ...rest]: Value[]): Value | undefined {

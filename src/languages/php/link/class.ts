@@ -1,7 +1,8 @@
 import { loadKey, wordKey } from "../../../graph/keys";
 import { CONVENTION } from "../../../graph/model";
 import { allMembersKey, classValueKey, computedAccessKey, instanceKey, linkClass } from "../../../linking/members";
-import { isAbstract, type Member, membersOf } from "../classes";
+import { isAbstract, lineageOf, type Member, membersOf } from "../classes";
+import type { ClassFacts } from "../code";
 import { isTestCode, type PhpClass, type PhpFile } from "../file";
 import {
   builtKey,
@@ -13,9 +14,11 @@ import {
   methodKey,
   overridesKey,
   selfKey,
+  shadowedKey,
 } from "../keys";
 import { PHP } from "../sources";
 import { implicitnessOf } from "./implicit";
+import { linkLists } from "./lists";
 
 /** Declares a class's symbol, and links the steps by which it is reached (see `keys.ts`). */
 export function linkPhpClass(file: PhpFile, { facts, lineage }: PhpClass): void {
@@ -27,6 +30,8 @@ export function linkPhpClass(file: PhpFile, { facts, lineage }: PhpClass): void 
   const ancestors = lineage.ancestors.filter((each): each is ClassRef => each.path !== undefined);
   const inherited = ancestors.map((ancestor) => new Map(membersOf(project, ancestor).map((each) => [each.slot, each])));
   declareClass(file, { facts, lineage }, members, inherited);
+  linkLists(file, { facts, lineage }, members);
+  linkShadowed(file, { facts, lineage }, ancestors, shadowedBy(members, inherited));
 
   out.edge(self, key, "is", line);
   out.edge(built, self, "is", line);
@@ -72,6 +77,37 @@ export function linkPhpClass(file: PhpFile, { facts, lineage }: PhpClass): void 
   });
 }
 
+/** The members of ancestors whose slots the class fills with others. */
+function shadowedBy(members: Member[], inherited: Map<string, Member>[]): Member[] {
+  return members.flatMap((member) => replacedBy(member, inherited));
+}
+
+function replacedBy({ slot, key }: Member, inherited: Map<string, Member>[]): Member[] {
+  return inherited.flatMap((slots) => slots.get(slot) ?? []).filter((each) => each.key !== key);
+}
+
+/**
+ * What is shadowed still counts. An object keeps its parent's private property, a trait's property must agree with the
+ * class's, and a trait cannot tell which class its `parent::boot()` means.
+ */
+function linkShadowed(
+  file: PhpFile,
+  { facts: { line }, lineage }: Omit<PhpClass, "symbols">,
+  ancestors: ClassRef[],
+  shadowed: Member[],
+): void {
+  if (shadowed.length === 0) return;
+  const traits = ancestors.filter((each) => lineageOf(file.project, each).kind === "trait");
+  for (const member of shadowed) {
+    const { kind, slot, key, modifiers, owner } = member;
+    if (kind === "property" && (modifiers.includes("private") || traits.some(({ name }) => name === owner.name)))
+      file.edge(builtKey(lineage), key, "comes with", line, CONVENTION);
+    if (isAbstract(member)) continue;
+    for (const trait of traits)
+      file.edge(shadowedKey(trait, slot), key, "reaches", line, { ...CONVENTION, gate: selfKey(lineage) });
+  }
+}
+
 /** The class's own symbol covers all that can keep it from loading, such as an override that no longer fits. */
 function declareClass(
   file: PhpFile,
@@ -81,13 +117,25 @@ function declareClass(
 ): void {
   const { members: _, attributes, line, endLine, ...head } = facts;
   const contracts = members.flatMap((member) => {
-    const replaced = inherited.flatMap((slots) => slots.get(member.slot) ?? []).filter(({ key }) => key !== member.key);
-    const binds =
-      isAbstract(member) || (member.kind === "method" && member.slot !== "__construct" && replaced.length > 0);
+    const replaced = replacedBy(member, inherited);
+    const binds = isAbstract(member) || replaced.some(bindsOverride);
     return binds ? [`${member.slot} ${[member, ...replaced].map(({ header }) => header)}`] : [];
   });
   const scope = { ...file.top.pieces[0]!.scope, self: lineage };
   const pieces = attributes.map((code) => ({ code, scope }));
-  const extra = JSON.stringify([head, contracts.sort()]);
+  const extra = JSON.stringify([head, contracts.sort(), repeatsValue(facts)]);
   file.add({ key: classKey(lineage), id: facts.name, kind: "class", line, endLine, pieces, extra });
+}
+
+/** A constructor may be replaced by any other, unless it is final or abstract. */
+function bindsOverride(member: Member): boolean {
+  return member.slot !== "__construct" || isAbstract(member) || member.modifiers.includes("final");
+}
+
+/** Two cases with one value make the whole enum unusable. */
+function repeatsValue({ members }: ClassFacts): boolean {
+  const values = members.flatMap(({ kind, code: { on } }) =>
+    kind === "case" && (on?.kind === "string" || on?.kind === "number") ? [on.name] : [],
+  );
+  return new Set(values).size < values.length;
 }

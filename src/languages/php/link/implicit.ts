@@ -24,8 +24,9 @@ export function implicitnessOf(file: PhpFile, member: Member, lineage: Lineage):
   }
   const { kind, slot, modifiers } = member;
   if (kind === "property" || slot.startsWith("__")) return "always";
-  if (kind === "case" || modifiers.includes("private")) return "never";
+  if (kind === "case") return "never";
   if (member.attributes.some((name) => !INERT_ATTRIBUTE.test(name))) return "always";
+  if (modifiers.includes("private")) return "never";
   const libraries = lineage.ancestors.filter(({ path }) => path === undefined);
   if (libraries.length > 0 && (member.callsParent || member.attributes.includes("Override"))) return "always";
   const isCalled = libraries.some(({ name }) => {

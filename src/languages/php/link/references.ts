@@ -1,25 +1,37 @@
 /** Links what a symbol's code refers to. */
 
-import { HOLE, loadKey, symbolKey } from "../../../graph/keys";
+import { loadKey, symbolKey } from "../../../graph/keys";
 import { computedAccessKey } from "../../../linking/members";
 import { linkProcess, wordsOf } from "../../../linking/processes";
 import { textsOf } from "../../../linking/value";
-import { findMember, lineageOf, methodsMatching } from "../classes";
+import { findMember, lineageOf } from "../classes";
 import { type Code, childrenOf, classNamedBy, isThis, textOf } from "../code";
 import { findGlobals } from "../declared";
-import { guess, isTestCode, link, type PhpFile, type PhpSymbol, plainSite, type Site } from "../file";
-import { classKey, libraryCallKey, methodKey, propertyKey, selfKey } from "../keys";
+import { isTestCode, link, type PhpFile, type PhpSymbol, plainSite, type Site } from "../file";
+import {
+  ANY_CASES,
+  ANY_CONSTANTS,
+  classKey,
+  libraryCallKey,
+  methodKey,
+  overridesKey,
+  propertyKey,
+  selfKey,
+  shadowedKey,
+} from "../keys";
 import { type Scope, scopeIn } from "../scope";
 import { PHP } from "../sources";
 import { classNameIn, classOf } from "../types";
 import { evaluate } from "../values";
+import { linkAnonymous } from "./anonymous";
+import { isHidden, linkCallableArray, linkCalledValue, linkMethodCall, linkProbe } from "./calls";
 import { linkInclude } from "./includes";
 import { linkComputedText, linkText, linkUnparsed } from "./strings";
 import { classesNamed, linkAllMembers, linkClassValue, linkMember } from "./targets";
 
 const STARTS_PROCESS = /^(exec|shell_exec|system|passthru|proc_open|popen|pcntl_exec)$/i;
 const REFLECTS = /^(Reflection(Class|Object|Method|Property|Enum|ClassConstant)|get_class_(methods|vars)|constant)$/i;
-const CALLS_CALLABLE = /^(call_user_func(_array)?|forward_static_call(_array)?)$/i;
+const READS_CASES = /^(cases|from|tryFrom)$/i;
 
 export function linkSymbol(file: PhpFile, symbol: PhpSymbol): void {
   const visit = (code: Code, scope: Scope, parent: Code | undefined): void => {
@@ -29,7 +41,7 @@ export function linkSymbol(file: PhpFile, symbol: PhpSymbol): void {
     linkCode(code, parent, site);
     const inner =
       code.kind === "anonymous"
-        ? { ...scope, self: code.on && classOf(code.on, scope) }
+        ? { ...scope, self: code.on && classOf(code.on, scope), isAnonymous: true }
         : code.kind === "closure" && code !== scope.body
           ? scopeIn(code, scope)
           : scope;
@@ -58,19 +70,26 @@ function linkCode(code: Code, parent: Code | undefined, site: Site): void {
       if (isThis(code) && !isReceiver(code, parent)) linkClassValue(site, "static", "hands over");
       break;
     case "constant":
-      linkGlobal(site, "constant", code);
+      if (code.name === "__CLASS__") linkClassValue(site, "self");
+      else linkGlobal(site, "constant", code);
       break;
     case "call":
       linkFunctionCall(site, code);
+      linkCalledValue(site, code);
       break;
     case "new":
       linkConstruction(site, code);
       break;
     case "method":
       linkMethodCall(site, code.on!, code.name, code.key);
+      linkCalledValue(site, code);
       break;
     case "static":
       linkStaticCall(site, code);
+      linkCalledValue(site, code);
+      break;
+    case "anonymous":
+      linkAnonymous(site, code);
       break;
     case "property":
       if (code.name) link(site, propertyKey(code.name), "reads");
@@ -80,7 +99,7 @@ function linkCode(code: Code, parent: Code | undefined, site: Site): void {
       linkStaticMember(site, code);
       break;
     case "array":
-      linkCallableArray(site, code, parent);
+      linkCallableArray(site, code, false);
       break;
     case "include":
       linkInclude(site, code.on!);
@@ -139,6 +158,9 @@ function linkFunctionCall(site: Site, code: Code): void {
   linkGlobal(site, "function", code);
   if (STARTS_PROCESS.test(name)) linkCommand(site, parts[0]);
   else if (REFLECTS.test(name)) linkReflection(site, parts[0]);
+  else if (name === "get_called_class") linkClassValue(site, "static");
+  else if (name === "get_class" && parts.length === 0) linkClassValue(site, "self");
+  else if (name === "method_exists" && textOf(parts[1])) linkProbe(site, textOf(parts[1])!);
   else if (/^(dirname|realpath|\w+_path)$/.test(name)) linkComputedText(site, code);
 }
 
@@ -159,32 +181,17 @@ function linkReflection(site: Site, subject: Code | undefined): void {
   const named = names.flatMap((name) => classesNamed(site.file, classNameIn(name, site.scope) ?? name));
   const typed = classOf(classNamedBy(subject) ? subject.on! : subject, site.scope);
   for (const ref of typed ? [typed] : named) linkAllMembers(site, ref);
-  if (!typed && named.length === 0) link(site, computedAccessKey(PHP), "reflects");
-}
-
-/** A declared type settles which method is meant. Otherwise it is any of that name whose class the test reaches. */
-function linkMethodCall(site: Site, receiver: Code, name: string | undefined, computed: Code | undefined): void {
-  const ref = classOf(receiver, site.scope);
-  const { project } = site.file;
-  for (const text of name === undefined ? textsOf(evaluate(computed, site.scope)) : [name]) {
-    const slot = text.toLowerCase();
-    if (!slot.includes(HOLE)) {
-      const isFound =
-        ref && linkMember(site, ref, slot, "calls", receiver.kind === "new" && receiver.on!.name !== "static");
-      if (!isFound) link(site, methodKey(slot), "calls");
-    } else if (/\w\w/.test(slot)) {
-      for (const each of methodsMatching(project, slot)) linkMethodCall(site, receiver, each, undefined);
-    } else {
-      if (ref) linkAllMembers(site, ref);
-      if (ref && isThis(receiver)) linkClassValue(site, "static");
-      guess(site, computedAccessKey(PHP), "computed_call");
-    }
-  }
+  if (names.includes("static")) linkClassValue(site, "static");
+  if (typed || named.length > 0) return;
+  link(site, computedAccessKey(PHP), "reflects");
+  for (const method of ["getConstants", "getReflectionConstants"])
+    link(site, ANY_CONSTANTS, "may list", { gate: methodKey(method) });
 }
 
 function linkStaticCall(site: Site, { on, name, key, parts }: Code): void {
   if (on!.kind !== "class" || name === undefined) {
     if (on!.kind === "class") linkClassValue(site, on!.name!);
+    else if (READS_CASES.test(name ?? "")) link(site, ANY_CASES, "may list");
     linkMethodCall(site, on!, name, key);
     return;
   }
@@ -193,12 +200,15 @@ function linkStaticCall(site: Site, { on, name, key, parts }: Code): void {
   const own = isRelative ? classOf(on!, site.scope) : undefined;
   const refs = isRelative ? (own ? [own] : []) : classesNamed(site.file, on!.name!);
   const slot = name.toLowerCase();
-  const found = refs.filter((ref) => linkMember(site, ref, slot, "calls", !isRelative || on!.name === "parent"));
+  const found = refs
+    .filter((ref) => linkMember(site, ref, slot, "calls", !isRelative || on!.name === "parent"))
+    .filter((ref) => isRelative || !isHidden(site, ref, slot, "__callstatic"));
+  linkFromTrait(site, on!, slot);
   const { self } = site.scope;
   if (found.length === 0 && (refs.length > 0 || isRelative)) {
     // A library's base class or `__callStatic` answers, and may make an object: `Book::create()`, `Exchange::rate()`.
     const isOnObject = isRelative && site.symbol.member?.modifiers.includes("static") === false;
-    if (!isOnObject) linkClassValue(site, isRelative ? "static" : on!.name!);
+    if (!isOnObject || READS_CASES.test(name)) linkClassValue(site, isRelative ? "static" : on!.name!);
     if (on!.name !== "parent" || !self || findMember(project, self, slot)?.owner.name !== self.name)
       link(site, methodKey(slot), "calls");
   } else if (refs.length === 0) {
@@ -219,17 +229,16 @@ function linkStaticMember(site: Site, { kind, on, name }: Code): void {
   const slot = (kind === "classConstant" ? "::" : "$") + name;
   if (name === undefined) for (const ref of refs) linkAllMembers(site, ref);
   else for (const ref of refs) linkMember(site, ref, slot, "reads", isNamed || on!.name === "parent");
+  if (name === undefined && on!.name === "static") linkClassValue(site, "static");
   if (name !== undefined && !isNamed && !typed) link(site, methodKey(slot), "reads");
+  if (name !== undefined) linkFromTrait(site, on!, slot);
 }
 
-/** `[$this, 'compare']` and `[Mailer::class, 'send']` are callables, and so is `[$object, $name]` where it is called. */
-function linkCallableArray(site: Site, { parts }: Code, parent: Code | undefined): void {
-  const [first, second] = parts!;
-  if (parts!.length !== 2 || first!.key || first!.kind !== "entry" || second!.kind !== "entry") return;
-  const receiver = first!.on!;
-  const name = textOf(second!.on);
-  const isCalled = parent?.kind === "call" && (parent.on?.parts === parts || CALLS_CALLABLE.test(parent.name ?? ""));
-  if (name === undefined ? !isCalled && !isThis(receiver) : !/^\w+$/.test(name)) return;
-  if (receiver.kind === "string" && !receiver.name!.includes("\\")) return;
-  linkMethodCall(site, classNamedBy(receiver) ? receiver.on! : receiver, name, second!.on);
+/** In a trait, `parent` and `self` depend on the class that uses it. */
+function linkFromTrait(site: Site, { kind, name }: Code, slot: string): void {
+  const { project, self } = site.scope;
+  if (kind !== "class" || (name !== "parent" && name !== "self")) return;
+  if (!self || lineageOf(project, self).kind !== "trait") return;
+  link(site, shadowedKey(self, slot), "uses");
+  if (name === "parent" && !findMember(project, self, slot)) link(site, overridesKey(self, slot), "uses");
 }

@@ -11,22 +11,25 @@ import { classesMatching, declarationsOf } from "../declared";
 import { guess, link, plainSite, type Site } from "../file";
 import { classKey, methodKey, propertyKey } from "../keys";
 import { evaluate } from "../values";
+import { linkCallableText } from "./calls";
 import { linkAllMembers, linkClassValue, linkMethodRun } from "./targets";
 
 const LONGEST_NAME = 120;
 /** `App\Jobs\Export`, with holes, a method, or a final backslash. */
 const CLASS_NAME = new RegExp(`([A-Za-z_${HOLE}][\\w${HOLE}]*(?:\\\\+[\\w${HOLE}]*)+)(?:(?:@|::)(\\w+))?`, "g");
+const WHOLE_WORD = new RegExp(`(?<![A-Za-z_${HOLE}])[A-Za-z_]\\w*(?![\\w${HOLE}])`, "g");
 
 export function linkText(site: Site, text: string): void {
   if (text.includes("<?php")) linkUnparsed(site, text);
   if (text.includes("\\")) linkClassNames(site, text);
+  if (text.includes("::")) linkCallableText(site, text);
   // `/posts?include=author&sort=newest` may name a relation and a scope.
   for (const word of /\?[\w[\]]+=\S*/.exec(text)?.[0].match(/[A-Za-z_]\w*/g) ?? []) link(site, wordKey(word), "holds");
   if (text.length > LONGEST_NAME && !text.startsWith(ROOT)) return;
-  if (!text.includes(HOLE) && /^\S+$/.test(text)) link(site, wordKey(text), "holds");
+  if (!text.includes(HOLE) && /^\S+$/.test(text)) link(site, wordKey(text.replace(/^\\(?=\w)/, "")), "holds");
   // `'author.books:id,title'` and `'books as total'` hold names too.
-  if (/^[\w.:*-]+(, ?[\w.:*-]*)*( as \w+)?$/i.test(text))
-    for (const word of text.match(/[A-Za-z_]\w*/g) ?? []) link(site, wordKey(word), "holds");
+  if (/^[\w.:*-]+(, ?[\w.:*-]*)*( as \w+)?$/i.test(text.replaceAll(HOLE, "0")))
+    for (const word of text.match(WHOLE_WORD) ?? []) link(site, wordKey(word), "holds");
   if (text !== ROOT && !text.includes("\\") && isPathLike(text)) linkPath(site, text);
 }
 

@@ -6,6 +6,8 @@ export interface Conversion {
   names: Names;
   /** Gets each named class, function and constant, wherever it stands. Without it, they stay in the code. */
   declare?: ((node: Syntax) => void) | undefined;
+  /** Gets the parent of each anonymous class. */
+  extended?: string[] | undefined;
 }
 
 /** Fields that hold layout, comments or spelling. */
@@ -72,6 +74,8 @@ function convert(node: Syntax, conversion: Conversion): Code {
       return node.type === "shell" ? { kind: "call", line, name: "shell_exec", parts: [template] } : template;
     }
     case "magic":
+      if (/^__NAMESPACE__$/i.test(node.value))
+        return { kind: "constant", line, name: "__NAMESPACE__", space: names.space };
       return { kind: "constant", line, name: node.value.toUpperCase() };
     case "name":
       return { kind: "constant", line, ...names.ofGlobal("const", node) };
@@ -226,7 +230,9 @@ function convertClass(node: Syntax, conversion: Conversion): Code {
   if (node.kind !== "class") return convert(node, conversion);
   const interfaces = (node.implements ?? []).map((name: Syntax) => convertClass(name, conversion));
   const parts = [...interfaces, ...convertAttributes(node, conversion), ...convertStatements(node.body, conversion)];
-  return { kind: "anonymous", line, on: node.extends ? convertClass(node.extends, conversion) : undefined, parts };
+  const on = node.extends ? convertClass(node.extends, conversion) : undefined;
+  if (on) conversion.extended?.push(on.name!);
+  return { kind: "anonymous", line, on, parts };
 }
 
 function convertEntry(item: Syntax | null, line: number, conversion: Conversion): Code {

@@ -14,6 +14,7 @@ export function readProgram(program: Syntax): PhpFacts {
   const docblocks: Syntax[] = (program.comments ?? []).filter((comment: Syntax) => comment.value.startsWith("/**"));
   const conversion: Conversion = {
     names: new Names(),
+    extended: [],
     declare(node) {
       if (node.kind !== "function" && node.kind !== "constantstatement")
         classes.push(readClass(node, docblocks, conversion));
@@ -25,7 +26,7 @@ export function readProgram(program: Syntax): PhpFacts {
     },
   };
   const code: Code = { kind: "block", line: 1, parts: convertStatements(program.children, conversion) };
-  return { code, classes, globals };
+  return { code, classes, globals, extended: conversion.extended };
 }
 
 function readClass(node: Syntax, docblocks: Syntax[], conversion: Conversion): ClassFacts {

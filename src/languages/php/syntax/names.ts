@@ -3,7 +3,7 @@ import { identifier, type Syntax } from "./parse";
 
 /** The namespace and the imports in force at one place of a file. */
 export class Names {
-  private space = "";
+  space = "";
   private readonly imports = new Map<string, string>();
 
   enter(space: string): void {

@@ -1,0 +1,100 @@
+/** Calls of methods, written out or kept as callables. */
+import { HOLE, symbolKey } from "../../../graph/keys";
+import { CONVENTION } from "../../../graph/model";
+import { computedAccessKey } from "../../../linking/members";
+import { textsOf } from "../../../linking/value";
+import { findMember, methodsMatching } from "../classes";
+import { type Code, classNamedBy, isThis, textOf } from "../code";
+import { declarationsOf, functionsMatching } from "../declared";
+import { guess, link, type Site } from "../file";
+import { type ClassRef, methodKey, probeKey } from "../keys";
+import { writesTo } from "../scope";
+import { PHP } from "../sources";
+import { classOf } from "../types";
+import { evaluate } from "../values";
+import { linkAllMembers, linkClassValue, linkMember } from "./targets";
+
+/** The place of the callable among a function's arguments. */
+const TAKES_CALLABLE: [name: RegExp, place: number][] = [
+  [/^(call_user_func(_array)?|forward_static_call(_array)?|array_map|fromCallable|call)$/i, 0],
+  [/^(array_(filter|reduce|walk\w*)|u[ak]?sort|preg_replace_callback)$/i, 1],
+];
+
+const STATIC_CALLABLE = new RegExp(`^\\\\?(\\w+|${HOLE})::(\\w+)$`);
+
+/** A declared type settles which method is meant. Otherwise it is any of that name whose class the test reaches. */
+export function linkMethodCall(site: Site, receiver: Code, name: string | undefined, computed: Code | undefined): void {
+  const ref = classOf(receiver, site.scope);
+  const { project } = site.file;
+  for (const text of name === undefined ? textsOf(evaluate(computed, site.scope)) : [name]) {
+    const slot = text.toLowerCase();
+    if (!slot.includes(HOLE)) {
+      const isFound =
+        ref && linkMember(site, ref, slot, "calls", receiver.kind === "new" && receiver.on!.name !== "static");
+      if (!isFound || isHidden(site, ref, slot, "__call")) link(site, methodKey(slot), "calls");
+    } else if (/\w\w/.test(slot)) {
+      for (const each of methodsMatching(project, slot)) linkMethodCall(site, receiver, each, undefined);
+    } else {
+      if (ref) linkAllMembers(site, ref);
+      if (ref && (isThis(receiver) || receiver.name === "static")) linkClassValue(site, "static");
+      guess(site, computedAccessKey(PHP), "computed_call");
+    }
+  }
+}
+
+/** From outside, a call of a method that is not public goes to the class's magic method. */
+export function isHidden({ file, scope }: Site, ref: ClassRef, slot: string, magic: string): boolean {
+  if (ref.name === scope.self?.name) return false;
+  const { modifiers = [] } = findMember(file.project, ref, slot) ?? {};
+  const isPublic = !modifiers.includes("private") && !modifiers.includes("protected");
+  return !isPublic && findMember(file.project, ref, magic) !== undefined;
+}
+
+/** `[$this, 'compare']` and `[Mailer::class, 'send']` are callables, and so is `[$object, $name]` where it is called. */
+export function linkCallableArray(site: Site, { parts }: Code, isCalled: boolean): void {
+  const [first, second] = parts!;
+  if (parts!.length !== 2 || first!.key || first!.kind !== "entry" || second!.kind !== "entry") return;
+  const receiver = first!.on!;
+  const name = textOf(second!.on);
+  if (name === undefined ? !isCalled && !isThis(receiver) : !/^\w+$/.test(name)) return;
+  if (receiver.kind === "string" && !receiver.name!.includes("\\")) {
+    const isClass = /^(self|static|parent)$/.test(receiver.name!) || isGlobalClass(site, receiver.name!);
+    if (isClass) linkMethodCall(site, { ...receiver, kind: "class" }, name, second!.on);
+  } else linkMethodCall(site, classNamedBy(receiver) ? receiver.on! : receiver, name, second!.on);
+}
+
+function isGlobalClass({ file }: Site, name: string): boolean {
+  return /^[A-Z]\w*$/.test(name) && declarationsOf(file.project, "class", name).length > 0;
+}
+
+/** `'self::compare'`, `'Money::format'` or `static::class . '::compare'`. Names with a namespace are linked as classes. */
+export function linkCallableText(site: Site, text: string): void {
+  const [, owner, name] = STATIC_CALLABLE.exec(text) ?? [];
+  if (owner === HOLE) linkProbe(site, name!);
+  else if (owner && (/^(self|static|parent)$/.test(owner) || isGlobalClass(site, owner)))
+    linkMethodCall(site, { kind: "class", line: site.line, name: owner }, name, undefined);
+}
+
+/** What a call is sure to call, although it is a value: `$handler()`, `array_map([$object, $name], $rows)`. */
+export function linkCalledValue(site: Site, call: Code): void {
+  const place = TAKES_CALLABLE.find(([name]) => name.test(call.name ?? ""))?.[1];
+  const callable = place !== undefined ? call.parts![place] : call.kind === "call" ? call.on : undefined;
+  if (!callable) return;
+  const writes = callable.kind === "variable" && callable.name ? writesTo(callable.name, site.scope) : [];
+  const assigned = writes.filter(({ how }) => how === "assigned");
+  for (const { code, scope } of [{ code: callable, scope: site.scope }, ...assigned]) {
+    if (code.kind === "array") linkCallableArray({ ...site, scope }, code, true);
+    // `"format_$type"`
+    for (const text of code.kind === "template" ? textsOf(evaluate(code, scope)) : []) {
+      if (!text.includes(HOLE) || !/\w\w/.test(text)) continue;
+      for (const { path, name } of functionsMatching(site.file.project, text.replace(/^\\/, "")))
+        link(site, symbolKey(path, name), "may call", { confidence: 0.5 });
+    }
+  }
+}
+
+/** `method_exists($job, 'failed')` or a mock's `method('send')` depends on a method without running it. */
+export function linkProbe(site: Site, name: string): void {
+  link(site, probeKey(name), "asks for", CONVENTION);
+  site.file.edge(probeKey(name), methodKey(name), "is", site.line);
+}
