@@ -10,7 +10,7 @@ import type { Selection, Shard } from "../selection/model";
 import { parseShard } from "../selection/shards";
 import { type Arguments, type Flags, GENERAL, inGroup } from "./command";
 import { type Progress, progressBar } from "./output";
-import { tuneForShortRun } from "./tuning";
+import { tuneForIndexing, tuneForShortRun } from "./tuning";
 
 const COMPARED = "What to compare";
 
@@ -104,11 +104,12 @@ export function readInput(args: Arguments, name: string): string {
 }
 
 function indexingProgress(): Progress {
+  tuneForShortRun();
   const bar = progressBar("Indexing");
   return {
     clear: bar.clear,
     update(done, total) {
-      if (done === 0) tuneForShortRun(total);
+      if (done === 0) tuneForIndexing(total);
       bar.update(done, total);
     },
   };

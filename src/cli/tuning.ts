@@ -4,7 +4,7 @@ import { setV8Flags } from "../base/v8-flags";
 const MANY_FILES = 100;
 
 /** Suits V8 to a run of a few seconds. */
-export function tuneForShortRun(files: number): void {
+export function tuneForShortRun(): void {
   setV8Flags({
     // Inlining the recursive walkers costs a fifth of the CPU time, and gains nothing so soon.
     "--no-turbo-inlining": "--turbo-inlining",
@@ -12,6 +12,11 @@ export function tuneForShortRun(files: number): void {
     "--no-parallel-scavenge": "--parallel-scavenge",
     // What is flushed would be missing from the bytecode that is stored for the next run.
     "--no-flush-bytecode": "--flush-bytecode",
+    // Node 20 optimises so eagerly that a warm run pays for code it never gets to use. Later ones lack the flag.
+    ...(process.versions.v8.startsWith("11.3.") && { "--interrupt-budget=170000": "--interrupt-budget=67584" }),
   });
+}
+
+export function tuneForIndexing(files: number): void {
   if (files >= MANY_FILES) setV8Flags({ "--semi-space-growth-factor=16": "--semi-space-growth-factor=2" });
 }
