@@ -1,4 +1,5 @@
 import { join, resolve } from "node:path";
+import { clock } from "../base/clock";
 import { messageOf, UserError } from "../base/user-error";
 import { loadConfig } from "../config/load";
 import type { Config } from "../config/schema";
@@ -41,7 +42,7 @@ export interface Analysis {
   failure: string | undefined;
   /** Nodes that account for a changed file as tests do, by reaching it: the entries of journeys. */
   users?: ReadonlySet<number>;
-  /** When the analysis began, by `performance.now()`. */
+  /** When the analysis began, by `clock()`. */
   startedAt: number;
 }
 
@@ -60,7 +61,7 @@ export async function analyse<Answer>(
   options: AnalysisOptions,
   question: (analysis: Analysis) => Answer | Promise<Answer>,
 ): Promise<Answer> {
-  const startedAt = performance.now();
+  const startedAt = clock();
   const cwd = resolve(options.cwd ?? ".");
   // Status is the slowest of git's answers, so it starts first. If it fails, opening the repository says why better.
   const status = options.head === undefined ? readStatus(cwd) : Promise.resolve([]);

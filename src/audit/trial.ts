@@ -1,5 +1,6 @@
 import { closeSync, openSync, readFileSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { clock } from "../base/clock";
 import { groupBy } from "../base/collections";
 import { decodeText } from "../base/text";
 import { UserError } from "../base/user-error";
@@ -36,12 +37,12 @@ const LOG_LINES = 12;
 /** The baseline, or why the suite cannot take part. */
 export async function runBaseline(bench: Bench, run: SuiteRun): Promise<Baseline | string> {
   if (!reportsResults(run.runner)) return `the ${run.runner.id} runner does not report single tests`;
-  const began = performance.now();
+  const began = clock();
   try {
     const { exit, results = [] } = await runQuietly(bench, run);
     // A recorder may also report each file, which is no test.
     const passing = results.filter(({ outcome, name }) => outcome === "passed" && name.length > 0);
-    const timeout = Math.round((performance.now() - began) * PATIENCE.times + PATIENCE.plusMs);
+    const timeout = Math.round((clock() - began) * PATIENCE.times + PATIENCE.plusMs);
     if (passing.length > 0) return { run, results, passing, timeout };
     const output = decodeText(readFileSync(bench.log)).trim().split("\n").slice(-LOG_LINES);
     return [`no test passed in the copy (exit ${exit.code}). The runner's last lines:`, ...output].join("\n");

@@ -1,5 +1,6 @@
 import { fstatSync, writeFileSync } from "node:fs";
 import { isatty } from "node:tty";
+import { clock } from "../base/clock";
 import { grouped } from "../base/text";
 import { messageOf, UserError } from "../base/user-error";
 import { printable, styleFor } from "../report/style";
@@ -56,12 +57,12 @@ export interface Progress {
 
 /** A bar on a terminal, for work that turns out to take over a second. */
 export function progressBar(label: string): Progress {
-  let due = performance.now() + QUIET_MS;
+  let due = clock() + QUIET_MS;
   let shown = false;
   return {
     update(done, total) {
-      if (performance.now() < due) return;
-      due = isatty(2) ? performance.now() + REDRAW_MS : Number.POSITIVE_INFINITY;
+      if (clock() < due) return;
+      due = isatty(2) ? clock() + REDRAW_MS : Number.POSITIVE_INFINITY;
       if (!isatty(2)) return;
       shown = true;
       const bar = "#".repeat(Math.round((BAR * done) / total)).padEnd(BAR, ".");

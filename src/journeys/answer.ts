@@ -1,4 +1,5 @@
 import type { Analysis } from "../analysis/analyse";
+import { clock } from "../base/clock";
 import { git, splitFields } from "../git/command";
 import { type Repository, resolveCommit } from "../git/repository";
 import { repositoryName, tryAppendToLedger } from "./ledger";
@@ -40,7 +41,7 @@ export function answerFields({ comparison, startedAt }: Analysis, report: Journe
     journey_ids: ranking?.journeys.map(({ id }) => id) ?? [],
     recall_degraded: ranking?.recall_degraded ?? false,
     closure_confined: ranking?.closure_confined ?? [],
-    duration_ms: Math.round(performance.now() - startedAt),
+    duration_ms: Math.round(clock() - startedAt),
   };
 }
 

@@ -1,3 +1,4 @@
+import { clock } from "../base/clock";
 import { unique } from "../base/collections";
 import { compareText } from "../base/text";
 import { type Hop, hopsOfAll } from "../graph/reach/chains";
@@ -35,7 +36,7 @@ export function toReport(selection: Selection): Report {
         changes.symbols.length +
         changes.files.filter(({ effect }) => effect !== "source" && effect !== "ignored").length,
       visited: selection.visited,
-      duration_ms: Math.round(performance.now() - analysis.startedAt),
+      duration_ms: Math.round(clock() - analysis.startedAt),
     },
   };
 }

@@ -1,4 +1,5 @@
 import type { Analysis } from "../analysis/analyse";
+import { clock } from "../base/clock";
 import { unique } from "../base/collections";
 import { type Changes, findChanges, type GivenChanges } from "../changes/changes";
 import { claimants } from "../changes/claims";
@@ -40,7 +41,7 @@ export async function selectTests(analysis: Analysis, options: SelectOptions = {
   };
   const tests = unique(([] as number[]).concat(...testsBySuite.values()));
   const entries = graph.nodesOfKind("entry");
-  const deadline = limits.budgetMs > 0 ? performance.now() + limits.budgetMs : undefined;
+  const deadline = limits.budgetMs > 0 ? clock() + limits.budgetMs : undefined;
   const walk = reach(graph, [...tests, ...entries], [...origins.keys()], deadline);
 
   const reasons = [

@@ -1,4 +1,5 @@
 import type { Analysis } from "../../analysis/analyse";
+import { clock } from "../../base/clock";
 import { unique } from "../../base/collections";
 import { compareText } from "../../base/text";
 import { findChanges } from "../../changes/changes";
@@ -91,7 +92,7 @@ export async function findImpactedTests(
       visited: selection.visited,
       max_depth_reached: tests.reduce((deepest, { via }) => Math.max(deepest, via.length), 0),
       tyf_calls: 0,
-      duration_ms: Math.round(performance.now() - analysis.startedAt),
+      duration_ms: Math.round(clock() - analysis.startedAt),
     },
     errors: unique(errors),
   };

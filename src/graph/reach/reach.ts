@@ -1,3 +1,4 @@
+import { clock } from "../../base/clock";
 import { inChunks } from "../../base/collections";
 import type { Graph } from "../graph";
 import { CONFIDENCES } from "../model";
@@ -31,12 +32,12 @@ export function reach(graph: Graph, roots: number[], targets: number[], deadline
   const toBeat = (root: number): number => chains.get(root)?.level ?? CONFIDENCES.length;
   const doubtful = roots.filter((root) => toBeat(root) > BEST_GATED_LEVEL);
   const { left, spread } = sift(network, doubtful, { targets, toBeat, deadline });
-  if (!spread) return finish(performance.now() <= deadline);
+  if (!spread) return finish(clock() <= deadline);
   for (const party of partiesOf(left, spread)) {
     spread.share(party.states);
     // Neighbouring tests reach much the same nodes, so a block costs little more than one of them.
     for (const block of inChunks(party.roots, BLOCK)) {
-      if (performance.now() > deadline) return finish(false);
+      if (clock() > deadline) return finish(false);
       search.traceBlock(block, spread);
     }
   }

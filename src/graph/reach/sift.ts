@@ -1,3 +1,4 @@
+import { clock } from "../../base/clock";
 import { groupBy, inChunks } from "../../base/collections";
 import { CONFIDENCES } from "../model";
 import { overviewOf } from "./groundwork";
@@ -50,7 +51,7 @@ export function sift(network: Network, roots: number[], sifting: Sifting): { lef
   const groups = left.reduce((all, root) => all | groupOf(root), 0);
   const spread = new Spread(narrowed(network, overview, groups, sifting.targets));
   let size = Math.ceil(roots.length / BLOCK);
-  for (let before = roots.length; left.length <= before * LITTLE_USE && performance.now() <= sifting.deadline; ) {
+  for (let before = roots.length; left.length <= before * LITTLE_USE && clock() <= sifting.deadline; ) {
     before = left.length;
     size = Math.min(Math.floor(size / FINER), Math.ceil(left.length / BLOCK));
     if (size < SMALLEST) break;
