@@ -4,6 +4,7 @@ import type { Expr } from "../../../linking/expression";
 import { type Binding, type Call, type Chain, type Facts, type Mention, OWN_EXPORTS, type Unit } from "../facts";
 import { bare, handlerIn, namesOf } from "./nodes";
 import { EarlyReads } from "./order";
+import { Places } from "./places";
 import type { Scope, Scoped, Variable } from "./scopes";
 import { type Budget, Converter } from "./values";
 import type { Draft, Noted, NotedChain, Walker } from "./walker";
@@ -33,6 +34,7 @@ export function finish(walker: Walker, source: Source): Facts {
 class Finisher {
   private readonly converter: Converter;
   private readonly lists: Partial<Lists & Pick<Unit, "captures">>[];
+  private readonly places: Places;
   private readonly earlyReads: EarlyReads;
   private readonly seen = new Set<string>();
 
@@ -41,7 +43,8 @@ class Finisher {
     private readonly source: Source,
   ) {
     this.converter = new Converter(walker.top, walker.scopes);
-    this.earlyReads = new EarlyReads(walker, source.usesAllImports);
+    this.places = new Places(walker);
+    this.earlyReads = new EarlyReads(walker, this.places, source.usesAllImports);
     this.lists = walker.drafts.map(() => ({}));
   }
 
@@ -103,6 +106,7 @@ class Finisher {
       if (variable || !this.source.isTypeScript) earlyReads.add(noted, variable);
     }
     for (const token of earlyReads.tokens()) walker.drafts[0]!.now.text(token);
+    this.places.note();
   }
 
   private convert({ node, scope }: Scoped): Expr {

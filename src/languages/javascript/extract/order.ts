@@ -1,7 +1,8 @@
 import { isStandardGlobal } from "../globals";
 import { bare } from "./nodes";
+import type { Places } from "./places";
 import type { Scope, Variable, Write } from "./scopes";
-import type { NotedChain, Walker } from "./walker";
+import type { Draft, NotedChain, Walker } from "./walker";
 
 /** A mention, and the variable that it starts at unless that is a global. */
 type Read = [noted: NotedChain, variable: Variable | undefined];
@@ -20,6 +21,7 @@ export class EarlyReads {
 
   constructor(
     private readonly walker: Walker,
+    private readonly places: Places,
     /** Whether names that the file does not declare are expected: those of a component, which its tools provide. */
     private readonly hasAutoImports: boolean,
   ) {}
@@ -62,7 +64,10 @@ export class EarlyReads {
     const name = noted.what[1]!;
     if (variable ? start.offset < (variable.readableFrom ?? 0) : this.isUndeclared(noted)) this.found.add(name);
     const writes = variable ? variable.writes : name === "process" ? this.environmentWrites() : undefined;
-    if (!writes || !this.isInVariable(start)) return;
+    const draft = this.outermost(start);
+    if (draft.kind === "variable") this.places.add(draft, noted, variable);
+    // The order of statements is part of the load's fingerprint. That of variables and exports is not.
+    if (!writes || (draft.kind !== "variable" && draft.kind !== "load")) return;
     const later = writes.filter(
       (write) =>
         write.scope.hoisting === this.walker.top &&
@@ -85,12 +90,11 @@ export class EarlyReads {
     return this.walker.writes.filter(({ name, keys }) => name === "process" && keys[0] === "env");
   }
 
-  /** The order of statements is part of the load's fingerprint. That of variables and exports is not. */
-  private isInVariable({ unit }: NotedChain): boolean {
+  private outermost({ unit }: NotedChain): Draft {
     const { drafts } = this.walker;
     let draft = drafts[unit]!;
     while (draft.kind === "argument") draft = drafts[draft.parent]!;
-    return draft.kind === "variable" || draft.kind === "load";
+    return draft;
   }
 
   /** Whether a write changes what a mention took. Who only holds an object sees what is put into it later. */
