@@ -127,7 +127,10 @@ function readMember(walker: Walker, member: Member, fate: Fate): void {
 }
 
 /** A decorator runs as the class is defined. Whether it calls its arguments is left to linking, which knows some. */
-function readDecorators(walker: Walker, { decorators }: Class | Member, fate: Fate): void {
+function readDecorators(walker: Walker, node: Class | Member, fate: Fate): void {
+  const { decorators } = node;
+  // It is told which member it is on.
+  if (decorators.length > 0 && "key" in node) walker.token(`${node.static} ${keyOf(node.key, node.computed)}`);
   for (const { expression } of decorators) {
     walker.token("@");
     walker.runs();
