@@ -31,6 +31,8 @@ export interface Handling {
   registries: Registry[];
   /** Places that it writes other things to. */
   touches: Registry[];
+  /** It writes to a place of a library, such as `os.environ`. */
+  patches: boolean;
   /** It may call what it is given, there and then. */
   invokes: boolean;
   /** It may fail, or do more than store. */
@@ -57,6 +59,7 @@ export function plainStore(): Handling {
     registries: [],
     touches: [],
     methods: [],
+    patches: false,
     invokes: false,
     acts: false,
     leaks: false,
@@ -212,7 +215,9 @@ class Inquiry {
     for (const callee of made) this.callee(file, callee, "factory", true, depth + 1, self);
     if (form === "factory" && given && returns.length === 0) this.unknown(true, owner !== undefined);
     for (const [place, origins, byName] of writes) {
-      for (const registry of this.placesOf(file, place, byName)) {
+      const registries = this.placesOf(file, place, byName);
+      handling.patches ||= registries.length === 0 && !place.startsWith("$");
+      for (const registry of registries) {
         if (origins & followed) handling.registries.push(registry);
         else handling.touches.push(registry);
       }

@@ -1,4 +1,3 @@
-import type { Fingerprint } from "../../../graph/fingerprint";
 import { loadKey, symbolKey } from "../../../graph/keys";
 import type { Declaration } from "../../../graph/model";
 import { classValueKey } from "../../../linking/members";
@@ -12,8 +11,8 @@ import { linkExamples } from "./doctests";
 import { linkExports } from "./exports";
 import { linkImportHook } from "./import-hook";
 import { PASSIVE_BASE } from "./known";
-import { loadPrint } from "./load";
-import { linkEntryOrder, linkLaterUpdates } from "./order";
+import { type Action, alteringImports, loadPrint } from "./load";
+import { type Alteration, linkEntryOrder, linkLaterAlterations, linkLaterUpdates } from "./order";
 import { linkStep } from "./steps";
 import { linkTypingOnlyUses } from "./type-checking";
 import { linkCode, linkUses } from "./uses";
@@ -33,22 +32,24 @@ export function linkPython(file: PythonFile): void {
   const load = loadKey(path);
   const parent = packageAbove(project, path);
   if (parent !== undefined) out.edge(load, loadKey(parent), "is in", 1, { timing: "loads" });
-  const prints = facts.symbols.flatMap((symbol) => linkSymbol(file, symbol));
-  const inOrder = prints.sort((one, other) => one.line - other.line).map(({ print }) => print);
+  const alterations: Alteration[] = [];
+  const actions = facts.symbols.flatMap((symbol) => linkSymbol(file, symbol, alterations));
+  actions.sort((one, other) => one.line - other.line);
   out.declare(load, {
     kind: "load",
     id: file.module,
     line: 1,
-    print: facts.opaque ? facts.symbols[0]!.print : loadPrint(file, inOrder),
+    print: facts.opaque ? facts.symbols[0]!.print : loadPrint(file, actions, alterations),
   });
+  linkLaterAlterations(file, [...alterations, ...alteringImports(file)]);
   linkEntryOrder(file);
   linkExports(file);
   linkExamples(file, (from, code, line) => linkCode(file, from, code, line));
   if (!ignoredDecorator(file, file.symbol("__getattr__") ?? {})) linkImportHook(file);
 }
 
-/** Returns what the symbol's definition adds to the fingerprint of the module's load. */
-function linkSymbol(file: PythonFile, symbol: PythonSymbol): { line: number; print: Fingerprint }[] {
+/** Returns what the symbol's definition adds to the fingerprint of the module's load, and adds to `alterations`. */
+function linkSymbol(file: PythonFile, symbol: PythonSymbol, alterations: Alteration[]): Action[] {
   const { out } = file;
   const key = file.keyOf(symbol);
   const runner = runnerOf(file, symbol);
@@ -63,7 +64,7 @@ function linkSymbol(file: PythonFile, symbol: PythonSymbol): { line: number; pri
     out.edge(keyedKey(key), key, "is", line);
   }
 
-  const prints: { line: number; print: Fingerprint }[] = [];
+  const prints: Action[] = [];
   let publishes =
     kind === "class" &&
     classInfo(file.project, file.path, symbol.name).externals.some((base) => !PASSIVE_BASE.test(base));
@@ -71,6 +72,7 @@ function linkSymbol(file: PythonFile, symbol: PythonSymbol): { line: number; pri
     const result = linkStep(file, symbol, step, runner);
     prints.push(...result.prints.map((each) => ({ line: step.line, print: each })));
     if (!symbol.local) linkLaterUpdates(file, key, step);
+    if (!symbol.local && result.alters.length > 0) alterations.push({ line: step.line, places: result.alters });
     if (kind === "statement" && result.prints.length > 0) linkLaterUpdates(file, runner, step);
     publishes ||= result.publishes;
     const value = kind === "class" ? classValueKey(key) : key;

@@ -8,16 +8,36 @@ import { findModule } from "../resolve/modules";
 import type { Resolution } from "../resolve/names";
 import { outlineOf } from "../resolve/outline";
 import { STANDARD_MODULES, TYPING_NAMES, UNSURE_MODULES } from "../resolve/standard";
+import type { Alteration } from "./order";
 import { missingNames, modulesLoaded } from "./references";
 
+/** A step that runs code as its module loads. */
+export interface Action {
+  line: number;
+  print: Fingerprint;
+}
+
 /** A module's load has changed when it loads other modules, runs other code, or meets a name that is no longer there. */
-export function loadPrint(file: PythonFile, stepPrints: Fingerprint[]): Fingerprint {
+export function loadPrint(file: PythonFile, actions: Action[], alterations: Alteration[]): Fingerprint {
   const [module] = file.facts.symbols;
-  const imports = new Set((module!.imports ?? []).flatMap((use) => describeImport(file, use)));
+  const imports = new Set(
+    (module!.imports ?? []).flatMap((use) => {
+      // What `load_dotenv()` or `sys.path.insert(…)` prepares is there only for the imports below it.
+      const above = alterations.filter(({ line, places }) => places === "all" && line < use[2]).length;
+      return describeImport(file, use).map((text) => (above > 0 ? `${text} after ${above}` : text));
+    }),
+  );
+  const stepPrints = actions.map(({ print }) => print);
   const broken = file.facts.symbols.flatMap((symbol) =>
     symbol.local ? [] : (symbol.steps ?? []).flatMap((step) => brokenNames(file, symbol, step)),
   );
   return fingerprintOf(module!.print, ...imports, ...stepPrints, ...new Set(broken), ...brokenExports(file));
+}
+
+/** The imports that may run code. */
+export function alteringImports(file: PythonFile): Alteration[] {
+  const imports = (file.facts.symbols[0]!.imports ?? []).filter((use) => describeImport(file, use).length > 0);
+  return imports.map(([, , line]) => ({ line, places: "all" }));
 }
 
 function describeImport(file: PythonFile, use: ImportUse): string[] {

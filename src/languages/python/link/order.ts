@@ -2,8 +2,10 @@
 
 import { addTo, derived, unique } from "../../../base/collections";
 import { fingerprintOf } from "../../../graph/fingerprint";
-import type { PythonFacts, Step } from "../facts";
+import { symbolKey } from "../../../graph/keys";
+import type { Chain, PythonFacts, Step } from "../facts";
 import type { PythonFile } from "../file";
+import { readKey } from "../keys";
 import { PYTHON } from "../sources";
 
 interface Update {
@@ -47,6 +49,50 @@ export function linkLaterUpdates(file: PythonFile, from: string, step: Step): vo
     if (later?.length)
       file.out.edge(from, `${PYTHON} before ${later.length} of ${name}`, "uses", step.line, { timing: "never" });
   }
+}
+
+/** Code that runs as a module loads, and the registries that it may change. */
+export interface Alteration {
+  line: number;
+  places: string[] | "all";
+}
+
+/**
+ * Makes a definition differ when it moves past code that may change what it takes.
+ *
+ *     URL = os.getenv("URL")
+ *     load_dotenv()
+ */
+export function linkLaterAlterations(file: PythonFile, alterations: Alteration[]): void {
+  const linesOf = new Map<string, number[]>();
+  for (const { line, places } of alterations)
+    for (const place of places === "all" ? [places] : places) addTo(linesOf, place, line);
+  const last = alterations.reduce((latest, { line }) => Math.max(latest, line), 0);
+  for (const symbol of file.facts.symbols) {
+    if (symbol.local || symbol.kind === "module") continue;
+    for (const step of symbol.steps ?? []) {
+      const taken = step.line < last ? chainsTakenBy(step) : [];
+      if (taken.length === 0) continue;
+      const places = taken
+        .flatMap((chain) => file.resolve(chain))
+        .flatMap(({ target }) => (target.kind === "variable" ? readKey(symbolKey(target.file, target.name)) : []));
+      const later = unique(["all", ...places])
+        .flatMap((place) => linesOf.get(place) ?? [])
+        .filter((line) => line > step.line);
+      if (later.length > 0)
+        file.out.edge(file.keyOf(symbol), `${PYTHON} before ${later.length} calls`, "uses", step.line, {
+          timing: "never",
+        });
+    }
+  }
+}
+
+/** To hold an object by its name, or to name a type or a decorator, comes out the same anywhere. */
+function chainsTakenBy({ role, callee, refs = [] }: Step): Chain[] {
+  return refs.flatMap(([chain, use]) => {
+    if (use === "type" || use === "write" || (role === "decorator" && chain === callee)) return [];
+    return use !== "keep" || chain.includes(".") ? chain : [];
+  });
 }
 
 /** Whoever gets all entries of a registry also sees the order in which a file has put them there. */

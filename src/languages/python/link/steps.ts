@@ -11,6 +11,7 @@ import { attributeKey, topLevelKey } from "../keys";
 import { resolve } from "../resolve/names";
 import { outlineOf } from "../resolve/outline";
 import { type Handling, handlingOf, plainStore, type Registry, registriesAt } from "./handling";
+import type { Alteration } from "./order";
 import { isComposedPath } from "./references";
 import { linkUses } from "./uses";
 
@@ -18,6 +19,8 @@ import { linkUses } from "./uses";
 export interface StepResult {
   /** What it adds to the fingerprint of the module's load. */
   prints: Fingerprint[];
+  /** What its call may change: anything, or the registries with these keys. */
+  alters: Alteration["places"];
   /** A decorator hands the definition to code that we cannot see. */
   leaks: boolean;
   publishes: boolean;
@@ -32,7 +35,7 @@ export function linkStep(file: PythonFile, symbol: PythonSymbol, step: Step, run
   const handling = claim ? CLAIMED : handlingFor(file, step);
   const own = file.keyOf(symbol);
   if (symbol.kind !== "module") linkAsOwner(file, symbol, step, handling, claim !== undefined);
-  if (claim === "inert") return { prints: [], leaks: false, publishes: step.role === "decorator" };
+  if (claim === "inert") return { prints: [], alters: [], leaks: false, publishes: step.role === "decorator" };
 
   const hasCall = step.callee !== undefined;
   const acts =
@@ -67,9 +70,15 @@ export function linkStep(file: PythonFile, symbol: PythonSymbol, step: Step, run
   const prints = acts ? [step.print] : step.runs === undefined ? [] : [step.runs];
   return {
     prints,
+    alters: prints.length > 0 || altersState(step, handling) ? "all" : handling.registries.map(({ key }) => key),
     leaks: leaks && step.role === "decorator",
     publishes: step.role === "decorator" && handling.publishes,
   };
+}
+
+function altersState({ role }: Step, { registries, touches, patches }: Handling): boolean {
+  if (role !== "effect" && role !== "value") return false;
+  return patches || (registries.length === 0 && touches.some(({ keyed }) => role === "effect" || keyed !== undefined));
 }
 
 /**
