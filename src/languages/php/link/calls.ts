@@ -20,6 +20,7 @@ const TAKES_CALLABLE: [name: RegExp, place: number][] = [
   [/^(array_(filter|reduce|walk\w*)|u[ak]?sort|preg_replace_callback)$/i, 1],
 ];
 
+const NO_NAME_OR_OBJECT = /^(number|array)$/;
 const STATIC_CALLABLE = new RegExp(`^\\\\?(\\w+|${HOLE})::(\\w+)$`);
 
 /** A declared type settles which method is meant. Otherwise it is any of that name whose class the test reaches. */
@@ -50,20 +51,36 @@ export function isHidden({ file, scope }: Site, ref: ClassRef, slot: string, mag
   return !isPublic && findMember(file.project, ref, magic) !== undefined;
 }
 
-/** `[$this, 'compare']` and `[Mailer::class, 'send']` are callables, and so is `[$object, $name]` where it is called. */
+/** `[$this, 'compare']` and `[Mailer::class, 'send']` are callables, and so may be `[$object, $name]`. */
 export function linkCallableArray(site: Site, { parts }: Code, isCalled: boolean): void {
   const [first, second] = parts!;
   if (parts!.length !== 2 || first!.key || first!.kind !== "entry" || second!.kind !== "entry") return;
-  const receiver = first!.on!;
   const name = textOf(second!.on);
-  if (name === undefined ? !isCalled && !isThis(receiver) : !/^\w+$/.test(name)) return;
-  if (receiver.kind === "string" && !receiver.name!.includes("\\")) {
-    const isClass = /^(self|static|parent)$/.test(receiver.name!) || isGlobalClass(site, receiver.name!);
-    if (isClass) linkMethodCall(site, { ...receiver, kind: "class" }, name, second!.on);
-  } else linkMethodCall(site, classNamedBy(receiver) ? receiver.on! : receiver, name, second!.on);
+  const receiver = receiverIn(site, first!.on!);
+  if (!receiver || (name !== undefined && !/^\w+$/.test(name))) return;
+  if (name !== undefined || isCalled || isThis(receiver)) linkMethodCall(site, receiver, name, second!.on);
+  else linkPossibleCall(site, receiver, second!.on!);
 }
 
-function isGlobalClass({ file }: Site, name: string): boolean {
+/** What the first half of a pair would be called on. */
+function receiverIn(site: Site, code: Code): Code | undefined {
+  if (NO_NAME_OR_OBJECT.test(code.kind)) return undefined;
+  if (code.kind !== "string" || code.name!.includes("\\")) return classNamedBy(code) ? code.on : code;
+  return namesClass(site, code.name!) ? { ...code, kind: "class" } : undefined;
+}
+
+/** Most pairs are data, so a name that is wholly unknown means only the methods that the test's strings name. */
+function linkPossibleCall(site: Site, receiver: Code, computed: Code): void {
+  if (NO_NAME_OR_OBJECT.test(computed.kind) || classNamedBy(computed) || classOf(computed, site.scope)) return;
+  for (const text of textsOf(evaluate(computed, site.scope))) {
+    if (!/^\w+$/.test(text.replaceAll(HOLE, "_"))) continue;
+    if (/\w\w/.test(text) || !text.includes(HOLE)) linkMethodCall(site, receiver, text, undefined);
+    else link(site, computedAccessKey(PHP), "may call", { confidence: 0.5 });
+  }
+}
+
+function namesClass({ file }: Site, name: string): boolean {
+  if (/^(self|static|parent)$/.test(name)) return true;
   return /^[A-Z]\w*$/.test(name) && declarationsOf(file.project, "class", name).length > 0;
 }
 
@@ -71,7 +88,7 @@ function isGlobalClass({ file }: Site, name: string): boolean {
 export function linkCallableText(site: Site, text: string): void {
   const [, owner, name] = STATIC_CALLABLE.exec(text) ?? [];
   if (owner === HOLE) linkProbe(site, name!);
-  else if (owner && (/^(self|static|parent)$/.test(owner) || isGlobalClass(site, owner)))
+  else if (owner && namesClass(site, owner))
     linkMethodCall(site, { kind: "class", line: site.line, name: owner }, name, undefined);
 }
 
