@@ -66,15 +66,17 @@ export class Usage {
     const own = this.loadNodes();
     const aliases = after.aliasesOf(this.path).map(loadKey);
     const [anyScript] = this.find(ANY_SCRIPT);
+    const loads: number[] = [];
     const isKnown = (node: number): boolean => {
-      if (this.analysis.users?.has(node)) return true;
       const kind = graph.kindOf(node);
-      if (kind !== "load" || node === own[0]) return kind === "test" || kind === "entry" || node === anyScript;
-      const file = graph.fileOf(node);
-      const settled = [config.ignore, ...config.rules.map((rule) => rule.changed)];
-      return isFurniture(file) || settled.some((patterns) => matchesAny(file, patterns));
+      if (kind === "load" && node !== own[0]) loads.push(node);
+      return kind === "test" || kind === "entry" || node === anyScript || this.analysis.users?.has(node) === true;
     };
-    return hasUser(networkOf(graph), [...own, ...this.find(...aliases)], isKnown, true);
+    if (hasUser(networkOf(graph), [...own, ...this.find(...aliases)], isKnown, true)) return true;
+    const settled = [config.ignore, ...config.rules.map((rule) => rule.changed)];
+    return loads
+      .map((node) => graph.fileOf(node))
+      .some((file) => isFurniture(file) || settled.some((patterns) => matchesAny(file, patterns)));
   }
 
   /** The suites with a test that may load the file. */

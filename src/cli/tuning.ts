@@ -2,6 +2,7 @@ import { setV8Flags } from "../base/v8-flags";
 
 /** With fewer files than this to index, a larger young generation costs more to touch than it saves. */
 const MANY_FILES = 100;
+const IS_NODE_20 = process.versions.v8.startsWith("11.3.");
 
 /** Suits V8 to a run of a few seconds. */
 export function tuneForShortRun(): void {
@@ -13,10 +14,12 @@ export function tuneForShortRun(): void {
     // What is flushed would be missing from the bytecode that is stored for the next run.
     "--no-flush-bytecode": "--flush-bytecode",
     // Node 20 optimises so eagerly that a warm run pays for code it never gets to use. Later ones lack the flag.
-    ...(process.versions.v8.startsWith("11.3.") && { "--interrupt-budget=170000": "--interrupt-budget=67584" }),
+    ...(IS_NODE_20 && { "--interrupt-budget=170000": "--interrupt-budget=67584" }),
   });
 }
 
 export function tuneForIndexing(files: number): void {
   if (files >= MANY_FILES) setV8Flags({ "--semi-space-growth-factor=16": "--semi-space-growth-factor=2" });
+  // It would start to mark the whole heap just before a warm run ends.
+  else if (IS_NODE_20) setV8Flags({ "--no-incremental-marking": "--incremental-marking" });
 }

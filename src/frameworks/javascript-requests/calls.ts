@@ -25,12 +25,15 @@ const TAKES_APP = /^(supertest|chai(-http)?\.request)(\.(agent|execute))?$/;
 /** Calls that only compare, cut up or name a string that looks like a path. */
 const INERT =
   /^(to[A-Z]\w*|(starts|ends)With|includes|(last)?[iI]ndexOf|split|join|resolve|match|test|has|set|add|equal\w*|strictEqual|concat|replaceAll|waitFor\w+|route|unroute|describe|it|expect|URL|Request|revalidatePath|create\w*Route|use|basePath|Error)$/;
+const ADDRESS = new RegExp(`^(${HOLE}?/(?![*/\\s])|https?://)`);
+const ADDRESS_KEYS = ["url", "path", "pathname", "to", "href"];
 const NAVIGATOR = /^(router|history|location|window|navigation|navigate|\$router)(#\d+)?$/;
 
 export function requestOf(file: JavaScriptFile, call: Call, isTest: boolean): Made | undefined {
+  if (call.args.length === 0) return undefined;
   const [receiver, name = lastName(call.callee).replace(/#\d+$/, "")] = methodCalled(call) ?? [];
   const origin = file.externalOf(call.callee) ?? "";
-  if (call.args.length === 0 || NO_CLIENT.test(origin) || TAKES_APP.test(origin)) return undefined;
+  if (NO_CLIENT.test(origin) || TAKES_APP.test(origin)) return undefined;
   const { url, method } = targetOf(file, call.args);
   if (name === LINK) return { url, transport: "click" };
   if (name === RESOURCE) return isAddress(url) ? { url, method: "GET", transport: "link" } : undefined;
@@ -88,9 +91,9 @@ function clientRequest({ name, receiver, origin, url, method }: Asked, isTest: b
   const isSending = VERB.test(name) || /^(request|fetch|ajax|getJSON)$/.test(name);
   const isCalledWhole = receiver === undefined && !/\.(create|is\w+|[A-Z]\w*)$/.test(origin);
   const direct: Made = { url, method, transport: "network" };
-  const based: Made = { ...direct, url: combineTexts([url], ([text]) => withUnknownBase(text!)) };
+  const based = (): Made => ({ ...direct, url: combineTexts([url], ([text]) => withUnknownBase(text!)) });
   if (DIRECT_CLIENT.test(origin)) return isSending || isCalledWhole ? direct : undefined;
-  if (BASED_CLIENT.test(origin)) return isSending || isCalledWhole ? based : undefined;
+  if (BASED_CLIENT.test(origin)) return isSending || isCalledWhole ? based() : undefined;
   const isUnread = textsOf(url).includes(HOLE);
   const isNamedClient =
     isSending && (CLIENT_NAME.test(lastName(receiver)) || (isTest && /client|server|app/i.test(lastName(receiver))));
@@ -98,7 +101,7 @@ function clientRequest({ name, receiver, origin, url, method }: Asked, isTest: b
   if (!isAddress(url) || INERT.test(name)) return undefined;
   // A test's client is usually given whole paths, and `/` under an unknown base would be any route.
   if (url === "/" || (isTest && isSending)) return direct;
-  return isSending ? based : { ...based, method: null };
+  return isSending ? based() : { ...based(), method: null };
 }
 
 function withUnknownBase(text: string): string {
@@ -106,7 +109,7 @@ function withUnknownBase(text: string): string {
 }
 
 function isAddress(url: Value): boolean {
-  return textsOf(url).some((text) => new RegExp(`^(${HOLE}?/(?![*/\\s])|https?://)`).test(text));
+  return textsOf(url).some((text) => ADDRESS.test(text));
 }
 
 /**
@@ -116,12 +119,10 @@ function isAddress(url: Value): boolean {
  *     app.inject({ method: "POST", url: "/cart" })
  */
 function targetOf(file: JavaScriptFile, [first, second]: Expr[]): Pick<Request, "url" | "method"> {
-  const given = optionsOf(file.evaluate(first));
+  const given = optionsOf(file.evaluate(requestPartOf(first)));
   const addressIn = (value: Value): Value =>
     isKind(value, "object")
-      ? (["url", "path", "pathname", "to", "href"]
-          .map((key) => entryOf(value, key))
-          .find((each) => each !== undefined) ?? null)
+      ? (ADDRESS_KEYS.map((key) => entryOf(value, key)).find((each) => each !== undefined) ?? null)
       : value;
   const methodIn = (options: Value): Value => {
     if (!isKind(options, "object")) return null;
@@ -129,8 +130,18 @@ function targetOf(file: JavaScriptFile, [first, second]: Expr[]): Pick<Request, 
     return method === undefined && !options.open ? "GET" : (method ?? null);
   };
   const methods = given.map((value) => {
-    if (second !== undefined) return isKind(value, "object") ? null : methodIn(file.evaluate(second));
+    if (second !== undefined) return isKind(value, "object") ? null : methodIn(file.evaluate(requestPartOf(second)));
     return typeof value === "string" ? "GET" : methodIn(value);
   });
   return { url: either(given.filter((value) => value !== false).map(addressIn)), method: either(methods) };
+}
+
+/** Most calls are no requests, so of a literal only what could be a URL or a method is worked out. */
+function requestPartOf(expr: Expr | undefined): Expr | undefined {
+  if (!Array.isArray(expr)) return expr;
+  if (expr[0] !== "object") return expr[0] === "list" ? null : expr;
+  return [
+    "object",
+    expr[1].filter(([key]) => typeof key !== "string" || key === "method" || ADDRESS_KEYS.includes(key)),
+  ];
 }

@@ -2,7 +2,6 @@ import { factsOf } from "../../graph/facts";
 import { HOLE, loadKey } from "../../graph/keys";
 import type { Framework } from "../../graph/plugins";
 import { defineQuery } from "../../graph/project";
-import { suitesOwning } from "../../graph/suites";
 import type { Facts } from "../../languages/javascript/facts";
 import type { JavaScriptFile } from "../../languages/javascript/link/file";
 import { SPACE } from "../../languages/javascript/link/keys";
@@ -18,7 +17,7 @@ import { lastName, methodCalled } from "../javascript-servers/registrations";
 import { linkApps } from "./apps";
 import { opensPage } from "./calls";
 import { INTERACTION, linkClickable, shownBy } from "./links";
-import { isGeneratedClient, madeBy, withoutPlaceholders } from "./made";
+import { isGeneratedClient, isTestFile, madeBy, withoutPlaceholders } from "./made";
 import { isOffline, linkSignsOfServer, linkSuitesWithServer } from "./offline";
 import { linkWrappers } from "./wrappers/callers";
 
@@ -33,8 +32,6 @@ const ACTIONS =
 export const javascriptRequests: Framework<JavaScriptFile> = {
   id: "javascript-requests",
   link(file) {
-    const { project, path } = file;
-    const isTest = suitesOwning(project, path).length > 0;
     const gates = linkWrappers(file);
     const requesting = new Set<number>();
     for (const call of file.calls) {
@@ -51,7 +48,7 @@ export const javascriptRequests: Framework<JavaScriptFile> = {
     }
     linkSignsOfServer(file);
     if (isGeneratedClient(file)) linkOperations(file, requesting);
-    if (isTest && requesting.size === 0 && hasServers(project)) linkUnseenClient(file);
+    if (isTestFile(file) && requesting.size === 0 && hasServers(file.project)) linkUnseenClient(file);
   },
   linkProject(project, out) {
     for (const action of ACTIONS.split(" ")) out.edge(memberKey(SPACE, action), INTERACTION, "is", 1);

@@ -1,3 +1,4 @@
+import { derived } from "../../base/collections";
 import { traitsOf } from "../../graph/facts";
 import { HOLE } from "../../graph/keys";
 import { suitesOwning } from "../../graph/suites";
@@ -10,15 +11,16 @@ import { lastName, methodCalled, registrationOf } from "../javascript-servers/re
 import { isCertain, routersOf } from "../javascript-servers/routers";
 import { type Made, requestOf } from "./calls";
 
+export const isTestFile = derived(({ project, path }: JavaScriptFile) => suitesOwning(project, path).length > 0);
+
 export function isGeneratedClient({ project, path }: JavaScriptFile): boolean {
   return traitsOf(project, path)?.tags?.includes(MARKERS.generatedClient) ?? false;
 }
 
 /** The request that a call makes, in the light of the file that it stands in. */
 export function madeBy(file: JavaScriptFile, call: Call): Made | undefined {
-  const { project, path } = file;
-  const made = requestOf(file, call, suitesOwning(project, path).length > 0);
-  if (!made || (hasServers(project) && isRegistration(file, call))) return undefined;
+  const made = requestOf(file, call, isTestFile(file));
+  if (!made || (hasServers(file.project) && isRegistration(file, call))) return undefined;
   // A generated client's operations name their paths, so its core needs no guess.
   if (isGeneratedClient(file) && textsOf(made.url).some((text) => !/\w/.test(text))) return undefined;
   const transport = made.transport === "network" && isInProcess(file, call) ? "process" : made.transport;

@@ -7,7 +7,7 @@ import { EarlyReads } from "./order";
 import { Places } from "./places";
 import type { Scope, Scoped, Variable } from "./scopes";
 import { type Budget, Converter } from "./values";
-import type { Draft, Noted, NotedChain, Walker } from "./walker";
+import type { Draft, Noted, NotedCall, NotedChain, Walker } from "./walker";
 
 export interface Source {
   lineOf: (offset: number) => number;
@@ -53,7 +53,8 @@ class Finisher {
     for (const write of walker.writes) {
       const variable = write.scope.find(write.name);
       if (!variable) continue;
-      variable.writes = [...(variable.writes ?? []), write];
+      variable.writes ??= [];
+      variable.writes.push(write);
       if (write.keys.length === 0 && write.how !== "append" && write.how !== "merge") forget(variable);
     }
     for (const noted of walker.chains) this.resolve(noted);
@@ -74,10 +75,7 @@ class Finisher {
       if (isType) walker.typeExports.push(name);
       return !isType;
     });
-    const calls = walker.calls.map(({ callee, args, scope, offset, ...call }): Call => {
-      const convert = (node: Node): Expr => this.convert({ node, scope });
-      return { ...call, line: source.lineOf(offset), callee: convert(callee), args: args.map(convert) };
-    });
+    const calls = walker.calls.map((call) => this.call(call));
     const units = walker.drafts.map((draft) => this.unit(draft));
     return {
       units,
@@ -107,6 +105,12 @@ class Finisher {
     }
     for (const token of earlyReads.tokens()) walker.drafts[0]!.now.text(token);
     this.places.note();
+  }
+
+  private call({ unit, callee, args, scope, offset, result, parts, deferred, whole, pure }: NotedCall): Call {
+    const convert = (node: Node): Expr => this.convert({ node, scope });
+    const line = this.source.lineOf(offset);
+    return { unit, line, callee: convert(callee), args: args.map(convert), result, parts, deferred, whole, pure };
   }
 
   private convert({ node, scope }: Scoped): Expr {

@@ -2,22 +2,35 @@ import type { Node } from "oxc-parser";
 import { textOf } from "./nodes";
 import type { Walker } from "./walker";
 
-const LAYOUT = new Set(["start", "end", "raw"]);
-
 /** Type syntax goes into a fingerprint of its own, since it does not exist when the code runs. */
 export function readType(walker: Walker, node: Node | null | undefined): void {
   if (!node) return;
   walker.annotated.integer(walker.unit.index).integer(walker.unit.tokens);
-  forEachNode(node, (inner) => {
-    for (const key in inner) {
-      const value = (inner as unknown as Record<string, unknown>)[key];
-      if (Array.isArray(value)) walker.annotations.integer(value.length);
-      else if (!LAYOUT.has(key)) walker.annotations.text(value && typeof value === "object" ? key : String(value));
-    }
-    if (inner.type === "TSModuleDeclaration" && inner.declare && inner.kind !== "namespace") walker.augments = true;
-    const specifier = inner.type === "TSImportType" ? textOf(inner.source) : undefined;
-    if (specifier !== undefined) walker.imports.push({ specifier, line: 1, names: [], kind: "type" });
-  });
+  readTypeNode(walker, node);
+}
+
+/** A field counts by its place in its node, which is less to hash than its name. Most are empty, and add nothing. */
+function readTypeNode(walker: Walker, node: Node): void {
+  const { annotations } = walker;
+  let place = 0;
+  for (const key in node) {
+    const value = (node as unknown as Record<string, unknown>)[key];
+    place++;
+    if (value === null || value === false || key === "start" || key === "end" || key === "raw") continue;
+    annotations.integer(place);
+    if (Array.isArray(value)) {
+      for (const item of value) {
+        if (item) readTypeNode(walker, item);
+        else annotations.integer(-1);
+      }
+    } else if (typeof value !== "object") annotations.text(String(value));
+    else if ("type" in value) readTypeNode(walker, value as Node);
+    else annotations.text(JSON.stringify(value));
+  }
+  annotations.integer(0);
+  if (node.type === "TSModuleDeclaration" && node.declare && node.kind !== "namespace") walker.augments = true;
+  const specifier = node.type === "TSImportType" ? textOf(node.source) : undefined;
+  if (specifier !== undefined) walker.imports.push({ specifier, line: 1, names: [], kind: "type" });
 }
 
 /** A word that only the type checker reads, such as `private` or `!`. */
