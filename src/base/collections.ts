@@ -31,3 +31,14 @@ export function derived<Source extends object, Result>(derive: (source: Source) 
     return result;
   };
 }
+
+/** How many of the first indexes pass a test that every later one fails. */
+export function partitionPoint(length: number, isBefore: (index: number) => boolean): number {
+  let low = 0;
+  for (let high = length; low < high; ) {
+    const middle = (low + high) >>> 1;
+    if (isBefore(middle)) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}

@@ -1,3 +1,4 @@
+import { partitionPoint } from "../base/collections";
 import { isFileUnit } from "./link";
 import { type BlindSpot, type Declaration, type Manifest, NODE_KINDS, type NodeKind } from "./model";
 import type { Groundwork } from "./reach/groundwork";
@@ -153,14 +154,11 @@ export class Graph {
   symbolsIn(path: string): GraphSymbol[] {
     const offset = this.relinked.findIndex((unit) => unit.name === path);
     if (offset >= 0) return this.symbolsOfUnit(this.relinkedUnit(offset));
-    let low = 0;
-    for (let high = this.stored.count; low < high; ) {
-      const middle = (low + high) >>> 1;
-      const name = this.stored.nameOf(middle);
-      if (isFileUnit(name) && name < path) low = middle + 1;
-      else high = middle;
-    }
-    return this.stored.nameOf(low) === path ? this.symbolsOfUnit(low) : [];
+    const unit = partitionPoint(this.stored.count, (each) => {
+      const name = this.stored.nameOf(each);
+      return isFileUnit(name) && name < path;
+    });
+    return this.stored.nameOf(unit) === path ? this.symbolsOfUnit(unit) : [];
   }
 
   /** Every declaration on the new side. This reads the whole index. */
@@ -192,13 +190,7 @@ export class Graph {
 
   private unitOfEdge(edge: number): number {
     const { edgeEnd } = this.columns;
-    let unit = 0;
-    for (let high = edgeEnd.length; unit < high; ) {
-      const middle = (unit + high) >>> 1;
-      if (edgeEnd[middle]! <= edge) unit = middle + 1;
-      else high = middle;
-    }
-    return unit;
+    return partitionPoint(edgeEnd.length, (unit) => edgeEnd[unit]! <= edge);
   }
 
   private currentUnits(): number[] {

@@ -26,7 +26,8 @@ export function readInlineClass(walker: Walker, node: Class): void {
 export function readDefinedClass(walker: Walker, node: Class, variable: Variable, definition: Definition): void {
   const isRedefined = definition.members !== undefined;
   const members = definition.members ?? [];
-  const fields: Member[] = [];
+  // A field that holds a function is here by name: it is a key of the instance, from its line on.
+  const fields: (Member | string)[] = [];
   const isDecorated = [node, ...node.body.body].some((part) => "decorators" in part && part.decorators.length > 0);
   definition.members = members;
   inClass(walker, node, () => {
@@ -47,6 +48,10 @@ export function readDefinedClass(walker: Walker, node: Class, variable: Variable
         const isImplicit = ("kind" in member && member.kind !== "method") || member.decorators.length > 0;
         members.push([name, isImplicit, member.static, member.type === "PropertyDefinition"]);
         readDecorators(walker, member, "kept");
+        if (member.type === "PropertyDefinition") {
+          if (member.static) walker.token(name);
+          else fields.push(name);
+        }
         walker.inUnit("method", `${definition.symbol}.${name}`, member, (draft) => {
           draft.decorators = member.decorators.map(({ expression }) => walker.scoped(expression));
           readSignature(walker, member);
@@ -61,7 +66,10 @@ export function readDefinedClass(walker: Walker, node: Class, variable: Variable
     }
     if (fields.length === 0) return;
     walker.inUnit("fields", definition.symbol, node, () => {
-      for (const field of fields) readMember(walker, field, "run");
+      for (const field of fields) {
+        if (typeof field === "string") walker.token(field);
+        else readMember(walker, field, "run");
+      }
     });
   });
 }

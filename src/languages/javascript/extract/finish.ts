@@ -71,6 +71,7 @@ class Finisher {
     const exports = walker.exports.filter(([name, [module, local]]) => {
       const variable = module === null ? walker.top.own(local!) : undefined;
       if (variable) this.aliasOf(variable);
+      this.places.addUser(walker.drafts[0]!, variable);
       const isType = module === null && !variable && source.isTypeScript;
       if (isType) walker.typeExports.push(name);
       return !isType;
@@ -174,6 +175,7 @@ class Finisher {
     }
     if (noted.mocking === target[0] && target.length === 1) return;
     const variable = what[0] === null ? scope.find(what[1]!) : undefined;
+    this.places.addUser(this.walker.drafts[noted.unit]!, variable);
     // Reading a constant before its line throws, so the order of the two matters to the load.
     if (noted.atLoad && noted.offset < (variable?.readableFrom ?? 0)) this.walker.drafts[0]!.now.text(variable!.name);
     else if (variable || target[0] === null) this.earlyReads.add(noted, variable);

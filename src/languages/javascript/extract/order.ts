@@ -29,6 +29,7 @@ export class EarlyReads {
   add(noted: NotedChain, variable: Variable | undefined): void {
     const { top, drafts } = this.walker;
     const { hoisting } = noted.scope;
+    if (noted.atLoad && hoisting !== top) this.places.add(this.outermost(noted), noted, variable);
     if (variable ? variable.scope !== top : hoisting !== top) return;
     if (drafts[noted.unit]!.kind === "fields") return;
     const known = this.reads.get(hoisting);
@@ -65,7 +66,7 @@ export class EarlyReads {
     if (variable ? start.offset < (variable.readableFrom ?? 0) : this.isUndeclared(noted)) this.found.add(name);
     const writes = variable ? variable.writes : name === "process" ? this.environmentWrites() : undefined;
     const draft = this.outermost(start);
-    if (draft.kind === "variable") this.places.add(draft, noted, variable);
+    this.places.add(draft, noted, variable);
     // The order of statements is part of the load's fingerprint. That of variables and exports is not.
     if (!writes || (draft.kind !== "variable" && draft.kind !== "load")) return;
     const later = writes.filter(
