@@ -5,7 +5,9 @@ import type { Extraction } from "../../graph/plugins";
 import { type Code, type PhpFacts, walk } from "./code";
 import { readBlade, withoutBladeComments } from "./syntax/blade";
 import { readProgram } from "./syntax/declarations";
+import { Names } from "./syntax/names";
 import { parse } from "./syntax/parse";
+import { refusalIn } from "./syntax/refusals";
 
 const INLINE_BLADE = /<\s*x[-:]\w|<livewire:|(?<![\w@])@(\w+ ?\(|end\w)|\{\{[^}]*[$(]|\{!!/;
 
@@ -14,9 +16,11 @@ export function extractPhp(path: string, bytes: Buffer): Extraction<PhpFacts> {
   if (path.endsWith(".blade.php")) return { facts: topLevel([markupOf(text), ...readBlade(text)]) };
   const script = text.startsWith("#!");
   try {
-    const facts = readProgram(parse(text));
+    const names = new Names();
+    const facts = readProgram(parse(text), names);
+    const problem = names.clash ?? refusalIn(facts);
     if (INLINE_BLADE.test(text)) readInlineBlade(facts);
-    return { facts, script };
+    return { facts, script, ...(problem && { problem }) };
   } catch (error) {
     const line = (error as { lineNumber?: number }).lineNumber ?? 1;
     const message = messageOf(error).replace(/^Parse Error : | on line \d+$/g, "");

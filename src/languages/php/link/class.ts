@@ -1,8 +1,10 @@
+import { unique } from "../../../base/collections";
 import { loadKey, wordKey } from "../../../graph/keys";
 import { CONVENTION } from "../../../graph/model";
 import { allMembersKey, classValueKey, computedAccessKey, instanceKey, linkClass } from "../../../linking/members";
-import { isAbstract, lineageOf, type Member, membersOf } from "../classes";
-import type { ClassFacts } from "../code";
+import { findMember, isAbstract, lineageOf, type Member, membersOf } from "../classes";
+import { type ClassFacts, type Code, findAll } from "../code";
+import { findClass } from "../declared";
 import { isTestCode, type PhpClass, type PhpFile } from "../file";
 import {
   builtKey,
@@ -123,7 +125,12 @@ function declareClass(
   });
   const scope = { ...file.top.pieces[0]!.scope, self: lineage };
   const pieces = attributes.map((code) => ({ code, scope }));
-  const extra = JSON.stringify([head, contracts.sort(), repeatsValue(facts)]);
+  const extra = JSON.stringify([
+    head,
+    contracts.sort(),
+    repeatsValue(facts),
+    ...unknownConstants(file, facts, lineage),
+  ]);
   file.add({ key: classKey(lineage), id: facts.name, kind: "class", line, endLine, pieces, extra });
 }
 
@@ -138,4 +145,17 @@ function repeatsValue({ members }: ClassFacts): boolean {
     kind === "case" && (on?.kind === "string" || on?.kind === "number") ? [on.name] : [],
   );
   return new Set(values).size < values.length;
+}
+
+/** PHP works out all of a class's constants and defaults when it first makes an object, so one that is gone fails that. */
+function unknownConstants(file: PhpFile, { members }: ClassFacts, self: ClassRef): string[] {
+  const isUnknown = ({ kind, on, name }: Code): boolean => {
+    if (kind !== "classConstant" || on!.kind !== "class" || name === "class" || on!.name === "parent") return false;
+    const owner = on!.name === "self" ? self : findClass(file.project, file.path, on!.name!);
+    return !owner || !findMember(file.project, owner, `::${name}`);
+  };
+  const values = members.flatMap(({ kind, code }) => (kind !== "method" && code.on) || []);
+  return unique(
+    values.flatMap((value) => findAll(value, isUnknown)).map(({ on, name }) => `${on!.name}::${name}`),
+  ).sort();
 }

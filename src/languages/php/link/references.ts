@@ -1,6 +1,6 @@
 /** Links what a symbol's code refers to. */
 
-import { loadKey, symbolKey } from "../../../graph/keys";
+import { HOLE, loadKey, symbolKey } from "../../../graph/keys";
 import { computedAccessKey } from "../../../linking/members";
 import { linkProcess, wordsOf } from "../../../linking/processes";
 import { textsOf } from "../../../linking/value";
@@ -158,6 +158,7 @@ function linkFunctionCall(site: Site, code: Code): void {
   linkGlobal(site, "function", code);
   if (STARTS_PROCESS.test(name)) linkCommand(site, parts[0]);
   else if (REFLECTS.test(name)) linkReflection(site, parts[0]);
+  else if (name === "defined") linkConstantProbe(site, parts[0]);
   else if (name === "get_called_class") linkClassValue(site, "static");
   else if (name === "get_class" && parts.length === 0) linkClassValue(site, "self");
   else if (name === "method_exists" && textOf(parts[1])) linkProbe(site, textOf(parts[1])!);
@@ -186,6 +187,18 @@ function linkReflection(site: Site, subject: Code | undefined): void {
   link(site, computedAccessKey(PHP), "reflects");
   for (const method of ["getConstants", "getReflectionConstants"])
     link(site, ANY_CONSTANTS, "may list", { gate: methodKey(method) });
+}
+
+/** `defined('static::CREATED_AT')` */
+function linkConstantProbe(site: Site, subject: Code | undefined): void {
+  for (const text of textsOf(evaluate(subject, site.scope))) {
+    const [, owner, name] = /^\\?(.+)::(\w+)$/.exec(text) ?? [];
+    if (owner === undefined) continue;
+    const on: Code = owner.includes(HOLE)
+      ? { kind: "other", line: site.line }
+      : { kind: "class", line: site.line, name: owner };
+    linkStaticMember(site, { kind: "classConstant", line: site.line, on, name });
+  }
 }
 
 function linkStaticCall(site: Site, { on, name, key, parts }: Code): void {

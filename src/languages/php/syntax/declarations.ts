@@ -1,6 +1,6 @@
 import type { ClassFacts, Code, MemberFacts, PhpFacts } from "../code";
 import { type Conversion, convertAttributes, convertFunction, convertProperty, convertStatements } from "./convert";
-import { Names } from "./names";
+import type { Names } from "./names";
 import { endLineOf, identifier, lineOf, type Syntax } from "./parse";
 
 /** Docblock tags for people and static analysers. Any other may be read at run time. */
@@ -8,12 +8,12 @@ const PROSE_TAG =
   /^@(param|returns?|var|throws|see|link|since|author|copyright|license|package|subpackage|category|version|todo|note|example|deprecated|internal|api|inheritdoc|property|method|mixin|template|extends|implements|use|uses|final|readonly|immutable|noinspection|codeCoverageIgnore\w*|SuppressWarnings|phpstan|psalm|phan|phpcs|mago)\b/i;
 
 /** Splits a file's tree into its declarations and the code that is left. */
-export function readProgram(program: Syntax): PhpFacts {
+export function readProgram(program: Syntax, names: Names): PhpFacts {
   const classes: ClassFacts[] = [];
   const globals: MemberFacts[] = [];
   const docblocks: Syntax[] = (program.comments ?? []).filter((comment: Syntax) => comment.value.startsWith("/**"));
   const conversion: Conversion = {
-    names: new Names(),
+    names,
     extended: [],
     declare(node) {
       if (node.kind !== "function" && node.kind !== "constantstatement")
@@ -33,6 +33,7 @@ function readClass(node: Syntax, docblocks: Syntax[], conversion: Conversion): C
   const { names } = conversion;
   const resolve = (list: Syntax[] | null | undefined): string[] =>
     (list ?? []).map((name) => names.ofClass(name as never));
+  names.noteClass(identifier(node.name), lineOf(node));
   const own = [node, ...(node.attrGroups ?? [])].flatMap((each: Syntax) => each.leadingComments ?? []);
   const facts: ClassFacts = {
     kind: node.kind as ClassFacts["kind"],

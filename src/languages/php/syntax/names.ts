@@ -1,9 +1,12 @@
+import type { ParseProblem } from "../../../graph/model";
 import { type Code, shortName } from "../code";
-import { identifier, type Syntax } from "./parse";
+import { identifier, lineOf, type Syntax } from "./parse";
 
 /** The namespace and the imports in force at one place of a file. */
 export class Names {
   space = "";
+  /** The first class name that is given twice in one namespace block, which PHP refuses. */
+  clash: ParseProblem | undefined;
   private readonly imports = new Map<string, string>();
 
   enter(space: string): void {
@@ -15,12 +18,21 @@ export class Names {
   addGroup(group: Syntax): void {
     for (const item of group.items) {
       const name = [group.name, item.name].filter(Boolean).join("\\");
-      this.add(item.type ?? group.type ?? "class", name, item.alias ? identifier(item.alias) : undefined);
+      const kind = item.type ?? group.type ?? "class";
+      const alias = item.alias ? identifier(item.alias) : shortName(name);
+      if (kind === "class") this.refuseImported(alias, lineOf(item));
+      this.add(kind, name, alias);
     }
   }
 
   add(kind: string, name: string, alias = shortName(name)): void {
     this.imports.set(`${kind} ${alias.toLowerCase()}`, name.replace(/^\\/, ""));
+  }
+
+  /** A class may only be declared under an imported name if that is its own. */
+  noteClass(name: string, line: number): void {
+    const imported = this.imports.get(`class ${name.toLowerCase()}`);
+    if (imported?.toLowerCase() !== this.declared(name).toLowerCase()) this.refuseImported(name, line);
   }
 
   declared(name: string): string {
@@ -41,5 +53,10 @@ export class Names {
     if (node.name.includes("\\") || node.resolution === "rn") return { name: this.ofClass(node as never) };
     const imported = this.imports.get(`${kind} ${node.name.toLowerCase()}`);
     return imported === undefined ? { name: node.name, space: this.space || undefined } : { name: imported };
+  }
+
+  private refuseImported(name: string, line: number): void {
+    if (this.imports.has(`class ${name.toLowerCase()}`))
+      this.clash ??= { message: `${name} is imported already`, line };
   }
 }

@@ -1,4 +1,5 @@
 import type { Engine } from "php-parser";
+import { extendGrammar, type Parser, withoutUnknownSyntax } from "./grammar";
 
 /** A node of php-parser's tree, whose published types leave out most fields. */
 // biome-ignore lint/suspicious/noExplicitAny: see above
@@ -12,6 +13,7 @@ export function parse(text: string): Syntax {
     // Loading the parser takes longer than a warm selection without it.
     const library: typeof import("php-parser") = require("php-parser");
     engine = new library.Engine({ parser: { version: "8.5", extractDoc: true }, ast: { withPositions: true } });
+    extendGrammar(engine.parser as unknown as Parser);
   }
   try {
     return engine.parseCode(text, "") as Syntax;
@@ -20,28 +22,6 @@ export function parse(text: string): Syntax {
     if (plainer === text) throw error;
     return engine.parseCode(plainer, "") as Syntax;
   }
-}
-
-/**
- * What the parser lacks gives way to something of the same length that reaches the same code.
- *
- *     (void) $lock->release();
- *     function __construct(final public int $id) {}
- *     clone new Headers;
- *     array_map(clone(...), $lines);
- */
-function withoutUnknownSyntax(text: string): string {
-  return text
-    .replace(/(?<=[;{}(,:\n]\s*)\(void\)/gi, "(bool)")
-    .replace(
-      /(?<=[(,\]]\s*(?:(?:public|protected|readonly)\s+)*)final\s(?=[^;{}=$()]*(?:\(set\)[^;{}=$()]*)?\$)/g,
-      (word) => word.replace("final", "     "),
-    )
-    .replace(
-      /(?<![\w$]|->|::|function\s+)clone(?=\s*(?:[[@]|\(object\)|(?:new|clone|match|require|include)\b))/g,
-      "@    ",
-    )
-    .replace(/(?<![\w$]|->|::|function\s+)clone(?=\s*\()/g, "_copy");
 }
 
 export function lineOf(node: Syntax): number {

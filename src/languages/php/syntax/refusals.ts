@@ -1,0 +1,79 @@
+/** Code that parses, but that PHP refuses to compile. It fails whatever loads the file, not only what calls it. */
+import type { ParseProblem } from "../../../graph/model";
+import { type ClassFacts, type Code, childrenOf, findAll, type PhpFacts, parametersOf, walk } from "../code";
+
+const LOOP = /^(for|while|do|switch)\b/;
+const JUMP = /^(break|continue)\b/;
+
+export function refusalIn({ code, classes, globals }: PhpFacts): ParseProblem | undefined {
+  const found = [...classes.flatMap(repeatedMembers), ...strayJumps(code)];
+  for (const member of [...globals, ...classes.flatMap(({ members }) => members)]) {
+    if (member.kind === "property" || member.kind === "constant") found.push(...misfitDefault(member.code, false));
+    else found.push(...refusalsInFunctions(member.code));
+  }
+  return found[0] ?? refusalsInFunctions(code)[0];
+}
+
+function repeatedMembers({ members }: ClassFacts): ParseProblem[] {
+  const idOf = ({ kind, name }: ClassFacts["members"][0]): string =>
+    kind === "method" ? `${name.toLowerCase()}()` : kind === "property" ? `$${name}` : name;
+  return repeatsIn(members, idOf).map((member) => ({
+    message: `${idOf(member)} is declared twice`,
+    line: member.line,
+  }));
+}
+
+function refusalsInFunctions(root: Code): ParseProblem[] {
+  return findAll(root, ({ kind }) => kind === "closure").flatMap((closure) => {
+    const parameters = parametersOf(closure);
+    return [
+      ...repeatsIn(parameters, ({ name }) => name!).map(({ name, line }) => ({
+        message: `the parameter $${name} is declared twice`,
+        line,
+      })),
+      ...parameters.flatMap((parameter) => misfitDefault(parameter, !parameter.flags?.includes("promoted"))),
+      ...misfitReturns(closure),
+      ...(closure.on ? strayJumps(closure.on) : []),
+    ];
+  });
+}
+
+function repeatsIn<Item>(items: Item[], idOf: (item: Item) => string): Item[] {
+  const seen = new Set<string>();
+  return items.filter((item) => seen.size === seen.add(idOf(item)).size);
+}
+
+/** A plain parameter becomes nullable by a default of `null`. */
+function misfitDefault({ key: type, on: value, name, line }: Code, allowsNull: boolean): ParseProblem[] {
+  const fitting = type && value && typesHolding(value);
+  if (!fitting || (allowsNull && value.name === "null" && value.kind === "keyword")) return [];
+  if (type.name!.includes("mixed") || fitting.test(type.name!)) return [];
+  return [{ message: `the value of ${name} does not fit its type`, line }];
+}
+
+function typesHolding({ kind, name }: Code): RegExp | undefined {
+  if (kind === "keyword") return name === "null" ? /\?|null/ : /bool|true|false/;
+  if (kind === "number") return name!.includes(".") ? /float/ : /int|float/;
+  return kind === "string" ? /string/ : kind === "array" ? /array|iterable/ : undefined;
+}
+
+function misfitReturns({ key: type, on: body, name }: Code): ParseProblem[] {
+  if (!type || !body || (name === "fn" && type.name === "never")) return [];
+  const returns: Code[] = [];
+  let isGenerator = false;
+  walk(body, (code) => {
+    if (code.kind === "return") returns.push(code);
+    isGenerator ||= code.kind === "other" && code.name?.startsWith("yield") === true;
+    return code.kind !== "closure";
+  });
+  const fits = ({ on }: Code): boolean => isGenerator || (type.name !== "never" && !on === (type.name === "void"));
+  return returns.filter((each) => !fits(each)).map(({ line }) => ({ message: "a return does not fit its type", line }));
+}
+
+function strayJumps(code: Code): ParseProblem[] {
+  const word = code.kind === "other" ? (code.name ?? "") : "";
+  if (code.kind === "closure" || code.kind === "foreach" || LOOP.test(word)) return [];
+  if (JUMP.test(word)) return [{ message: `${JUMP.exec(word)![0]} stands outside a loop`, line: code.line }];
+  // Only these hold statements.
+  return code.kind === "block" || code.kind === "other" ? childrenOf(code).flatMap(strayJumps) : [];
+}
