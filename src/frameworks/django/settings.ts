@@ -1,14 +1,15 @@
 import { folderOf } from "../../base/paths";
-import { HOLE, loadKey } from "../../graph/keys";
+import { HOLE, loadKey, symbolKey } from "../../graph/keys";
 import { CONVENTION } from "../../graph/model";
 import { defineQuery } from "../../graph/project";
 import { suitesOf } from "../../graph/suites";
 import type { PythonFile } from "../../languages/python/file";
 import { valueKey } from "../../languages/python/keys";
-import { linkDottedName } from "../../languages/python/link/strings";
+import { chainOfDottedName, linkDottedName } from "../../languages/python/link/strings";
 import { findModule } from "../../languages/python/resolve/modules";
 import { namesOf } from "../../languages/python/resolve/names";
 import { declarationsOf, sitesOf } from "../../languages/python/sites";
+import { allMembersKey } from "../../linking/members";
 import { linkRequest, namedUrl } from "../../linking/routes";
 import { textsOf } from "../../linking/value";
 import { isPytestSuite } from "../../runners/pytest/settings";
@@ -55,6 +56,7 @@ export function linkSettings(file: PythonFile): void {
   for (const symbol of facts.symbols) {
     const rows = (symbol.steps ?? []).flatMap(({ strings }) => strings ?? []);
     const setting = symbol.name.replace(/^<|>$/g, "");
+    for (const [text, line] of rows) linkNamedClass(file, setting === "MIDDLEWARE" ? MIDDLEWARE : DJANGO, text, line);
     for (const row of /^(MIDDLEWARE|ROOT_URLCONF|[AW]SGI_APPLICATION)$|APPS$/.test(setting) ? rows : []) {
       const [text, line] = row;
       file.detached.add(row);
@@ -72,4 +74,11 @@ export function linkSettings(file: PythonFile): void {
       );
     }
   }
+}
+
+/** Middleware, a backend, a validator or a router needs no base class for Django to call its methods. */
+function linkNamedClass(file: PythonFile, from: string, text: string, line: number): void {
+  const chain = /^\w+(\.\w+)+$/.test(text) ? chainOfDottedName(file, text) : undefined;
+  for (const target of declarationsOf(file, chain).filter(({ kind }) => kind === "class"))
+    file.out.edge(from, allMembersKey(symbolKey(target.file, target.name)), "calls", line, CONVENTION);
 }

@@ -8,6 +8,7 @@ import { isMadeBy, isTestCode, partsOf, type Site, sitesOf } from "../../languag
 import type { Expr } from "../../linking/expression";
 import { classValueKey } from "../../linking/members";
 import { linkRequest, namedUrl } from "../../linking/routes";
+import { textsOf } from "../../linking/value";
 import { FOLLOWS_REDIRECTS } from "../python-web/clients";
 import { argumentsOf } from "../python-web/registrations";
 import { RENDERING } from "../python-web/templates";
@@ -23,6 +24,7 @@ export function linkViews(file: PythonFile): void {
   }
   for (const symbol of file.facts.symbols) {
     if (symbol.kind === "class") linkViewClass(file, symbol);
+    else if (/\.get_(absolute|success|redirect)_url$/.test(symbol.name)) linkReturnedUrl(file, symbol);
     for (const [chain, , line] of symbol.refs ?? []) {
       const external = file.external(chain) ?? "";
       if (/^django\.template\./.test(external))
@@ -73,6 +75,13 @@ function linkRedirects({ out }: PythonFile, from: string, options: [string, Expr
     const url = given.includes("/") ? given.replace(/\{\w+\}|%\(\w+\)s/g, HOLE) : namedUrl(given);
     linkRequest({ out, from, line }, { method: "GET", url, transport: "network", gate: FOLLOWS_REDIRECTS });
   }
+}
+
+/** A generic view redirects to what such a method returns. One that calls `reverse` is linked by that call. */
+function linkReturnedUrl(file: PythonFile, symbol: PythonSymbol): void {
+  const place = { out: file.out, from: file.keyOf(symbol), line: symbol.line };
+  for (const url of textsOf(file.evaluate(symbol.result, symbol)).filter((text) => text.startsWith("/")))
+    linkRequest(place, { method: "GET", url, transport: "network", gate: FOLLOWS_REDIRECTS });
 }
 
 /**

@@ -16,7 +16,7 @@ import { linkFixtureNames } from "./fixture-names";
 import { fixturesOfClass } from "./fixtures";
 import { linkBorrowedHooks } from "./hooks";
 import { ANY_FIXTURE, testKey } from "./keys";
-import { linkMarkArguments } from "./mark-arguments";
+import { linkMarkArguments, linkWarningFilters } from "./mark-arguments";
 import { moduleMarks } from "./requests";
 import { Surroundings } from "./surroundings";
 
@@ -42,6 +42,8 @@ export const pytestConventions: Framework<PythonFile> = {
     const marks = moduleMarks(file.project, file.path);
     for (const test of tests) declareTest(file, surroundings, { ...test, requests: [...marks, ...test.requests] });
     linkMarkArguments(file);
+    for (const [option, filters] of suite.settings.options)
+      if (option === "filterwarnings") linkWarningFilters({ file, from: surroundings.hub, line: 1 }, filters);
     linkModuleAttributes(file, surroundings);
     linkModuleProbes(file);
     linkNameClash(file, suite);

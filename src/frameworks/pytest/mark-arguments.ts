@@ -2,6 +2,8 @@ import { loadKey } from "../../graph/keys";
 import { calleeName, chainOf } from "../../languages/python/facts";
 import { argument, type PythonFile } from "../../languages/python/file";
 import { valueKey } from "../../languages/python/keys";
+import type { Place } from "../../languages/python/link/references";
+import { linkDottedName } from "../../languages/python/link/strings";
 import { linkCode } from "../../languages/python/link/uses";
 
 /**
@@ -19,5 +21,15 @@ export function linkMarkArguments(file: PythonFile): void {
       if (target.kind === "function") file.out.edge(loadKey(file.path), valueKey(target), "calls", call.line);
     const condition = name === "skipif" || name === "xfail" ? argument(call, 0, "condition") : undefined;
     if (typeof condition === "string") linkCode(file, file.keyOf(symbol), condition, call.line);
+    for (const filter of name === "filterwarnings" ? call.args : [])
+      if (typeof filter === "string") linkWarningFilters({ file, from: file.keyOf(symbol), line: call.line }, filter);
+  }
+}
+
+/** pytest imports the category of each filter, as in `ignore::shop.errors.OldWarning`, and stops if it cannot. */
+export function linkWarningFilters(place: Place, filters: string): void {
+  for (const filter of filters.split("\n")) {
+    const category = filter.split(":")[2]?.trim() ?? "";
+    if (/^\w+(\.\w+)+$/.test(category)) linkDottedName(place, category, "runs");
   }
 }

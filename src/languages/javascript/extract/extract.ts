@@ -35,7 +35,8 @@ function extractText(path: string, text: string): Extraction<Facts> {
     component?.syntax ??
     (/^#!.*\b(tsx|ts-node|deno|bun)\b/.test(text) && extensionOf(path) === "" ? "ts" : syntaxOf(path));
   const code = component?.script ?? text;
-  const parsed = parse(code, syntax, lineOf);
+  // The scripts of a component are read as one, though each has its own scope.
+  const parsed = parse(code, syntax, lineOf, component === undefined);
   if ("problem" in parsed) {
     const isFlow = syntax === "jsx" && FLOW.test(text);
     return { facts: opaqueFacts(text, lineOf), script, ...(!isFlow && { problem: parsed.problem }) };

@@ -18,11 +18,12 @@ export function syntaxOf(path: string): Syntax {
   return path.endsWith(".tsx") ? "tsx" : /\.[cm]?ts$/.test(path) ? "ts" : "jsx";
 }
 
-export function parse(text: string, lang: Syntax, lineOf: (offset: number) => number): Parsed {
+/** `isStrict` also refuses what an engine does before it runs anything, such as a name that is declared twice. */
+export function parse(text: string, lang: Syntax, lineOf: (offset: number) => number, isStrict = false): Parsed {
   charactersParsed += text.length;
   let problem: ParseProblem | undefined;
   for (const sourceType of ["module", "commonjs"] as const) {
-    const result = transfer(text, { lang, sourceType, preserveParens: false });
+    const result = transfer(text, { lang, sourceType, preserveParens: false, showSemanticErrors: isStrict });
     const error = result.errors.find(({ severity, message }) => severity === "Error" && !TOLERATED.test(message));
     const gaveUp = result.errors.length > 0 && result.program.body.length === 0;
     if (!error && !gaveUp) return { program: result.program, comments: result.comments };

@@ -11,6 +11,7 @@ import { argument } from "../file";
 import { ANY_IMPORT, ANY_SETTER, ANY_SUBCLASS, attributeKey, ENTRY_POINTS, subclassesKey, topLevelKey } from "../keys";
 import { classInfo, memberOf } from "../resolve/classes";
 import { findModule } from "../resolve/modules";
+import { callIn } from "../sites";
 import { PYTHON } from "../sources";
 import { linkDocstringRun, linkTextRun } from "./doctests";
 import { READS_ANY_MEMBER, STARTS_PROCESS, STRUCTURAL_BASE } from "./known";
@@ -32,6 +33,7 @@ export function linkDynamicCall(place: CallPlace): void {
   const name = calleeName(call);
   if (name === "__subclasses__") linkSubclasses(place);
   else if (name === "__getattribute__") linkOwnLookup(place);
+  else if (name === "from_object" || name === "config_from_object") linkConfigObject(place);
   else if (name === "globals[]" || name === "modules[]") linkNamespaceLookup(place, name);
   else if (READS_ANY_MEMBER.has(name) && call.args.length + (call.keywords?.length ?? 0) > 0)
     linkReflection(place, name);
@@ -141,6 +143,15 @@ function linkSubclassCheck({ file, from, line, call: { args } }: CallPlace): voi
   };
   if (isStructural(bases))
     for (const key of file.keysOf(subject)) file.out.edge(from, key, "checks", line, { timing: "stored" });
+}
+
+/** Flask and Celery read every setting of an object or a module: `app.config.from_object("config")`. */
+function linkConfigObject(place: CallPlace): void {
+  const { file, from, line, call } = place;
+  for (const text of textsOf(argumentValue(place, 0, "obj")))
+    if (/^[\w.:]+$/.test(text)) linkDottedName(place, text, "runs");
+  for (const { target } of file.resolve(chainOf(callIn(call.args[0], line)?.callee) ?? ""))
+    if (target.kind === "class") file.out.edge(from, allMembersKey(symbolKey(target.file, target.name)), "reads", line);
 }
 
 function linkDocstringRead({ file, from, line }: CallPlace): void {

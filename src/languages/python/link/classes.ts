@@ -13,6 +13,7 @@ import { PYTHON } from "../sources";
 import { faultsOf } from "./class-faults";
 import { handlingOf, handlingOfMethod } from "./handling";
 import { PASSIVE_BASE, PROTOCOL_METHODS, TEST_CASE_METHODS } from "./known";
+import { linkAskedMembers, registeredPrints } from "./library-bases";
 import { matcherOf, memberPatterns } from "./lookups";
 
 type Definition = { file: string; symbol: string };
@@ -77,11 +78,12 @@ export function linkPythonClass(file: PythonFile, symbol: PythonSymbol, runner: 
     out.edge(ANY_SUBCLASS, classValueKey(key), "has subclass", line, { gate: loadKey(file.path) });
   for (const metaclass of info.metaclasses)
     out.edge(key, classValueKey(symbolKey(metaclass.file, metaclass.name)), "is made by", line);
-  linkProtocol(file, symbol, info);
+  linkAskedMembers(file, symbol, info);
   linkAbstractMethods(file, symbol, info);
   return [
     ...linkCreationHooks(file, symbol, hooks, runner),
     ...linkEnumHooks(file, symbol, info, runner),
+    ...registeredPrints(file, symbol, info),
     ...faultsOf(file, symbol, info).map((fault) => fingerprintOf(symbol.name, fault)),
   ];
 }
@@ -97,18 +99,6 @@ function linkAbstractMethods(file: PythonFile, { name, line }: PythonSymbol, { m
   const print = fingerprintOf(...abstract.map((member) => member.name).sort());
   file.out.declare(key, { kind: "variable", id: file.idOf(list), line, print, minor: true, quiet: true });
   file.out.edge(classValueKey(file.keyOf({ name })), key, "is checked against", line);
-}
-
-/** `isinstance(door, Closer)` asks the object for every member of a `@runtime_checkable` protocol. */
-function linkProtocol(file: PythonFile, symbol: PythonSymbol, { members }: ClassInfo): void {
-  if (!symbol.steps?.some(({ callee = "" }) => tailOf(callee) === "runtime_checkable")) return;
-  const key = file.keyOf(symbol);
-  for (const { name } of members) {
-    // Through a hub, since asking for a member is not the mention that accounts for its calls.
-    const hub = `${key}#requires ${name}`;
-    file.out.edge(key, hub, "requires", symbol.line, { timing: "stored" });
-    file.out.edge(hub, attributeKey(name), "requires", symbol.line);
-  }
 }
 
 /** An enum makes its members as it is defined, by calling its own constructor with their values. */

@@ -160,8 +160,23 @@ class Inquiry {
     const outer = handling.receiver;
     handling.receiver = key;
     const isFound = instanceOf && rest.length < 2 && this.method(instanceOf, rest[0] ?? "__call__", form, given, depth);
-    if (!isFound) this.holder(inVariable(key), given);
+    if (!isFound) for (const each of [key, ...this.ownersOf(target)]) this.holder(inVariable(each), given);
     if (depth > 0) handling.receiver = outer;
+  }
+
+  /**
+   * What a method of one variable made may be a part of it.
+   *
+   *     commands = parser.add_subparsers()
+   */
+  private ownersOf({ file, name }: { file: string; name: string }, depth = 0): string[] {
+    const madeBy = outlineOf(this.project, file).symbols.get(name)?.madeBy;
+    if (madeBy === undefined || depth >= DEEPEST) return [];
+    return resolveAliased(this.project, file, madeBy).flatMap(({ target, rest }) =>
+      target.kind === "variable" && rest.length > 0
+        ? [symbolKey(target.file, target.name), ...this.ownersOf(target, depth + 1)]
+        : [],
+    );
   }
 
   private method(

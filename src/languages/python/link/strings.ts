@@ -3,7 +3,8 @@ import { exportsKey, HOLE, importKey, loadKey, wordKey } from "../../../graph/ke
 import type { Timing } from "../../../graph/model";
 import { computedAccessKey } from "../../../linking/members";
 import { linkString } from "../../../linking/strings";
-import { parentOf } from "../facts";
+import { type Chain, parentOf } from "../facts";
+import type { PythonFile } from "../file";
 import { attributeKey } from "../keys";
 import { findModule } from "../resolve/modules";
 import { PYTHON } from "../sources";
@@ -33,14 +34,10 @@ function linkAttributePath({ file: { out }, from, line }: Place, text: string): 
  */
 export function linkDottedName(place: Place, text: string, timing: Timing): boolean {
   const { file, from, line } = place;
+  const chain = chainOfDottedName(file, text);
+  if (chain === undefined) return false;
   const names = text.split(/[.:]/);
-  const isOurs = (name: string): boolean =>
-    findModule(file.project, folderOf(file.path), name).some(({ kind }) => kind === "module");
-  if (!isOurs(names[0]!)) return false;
-  let length = 1;
-  while (length < names.length && isOurs(names.slice(0, length + 1).join("."))) length++;
-  const module = names.slice(0, length).join(".");
-  const resolutions = file.resolve(`${module}:${names.slice(length).join(".")}`);
+  const resolutions = file.resolve(chain);
   // `shop.json` is a file name more likely than a name that is missing from the package `shop`.
   if (
     names.length === 2 &&
@@ -48,12 +45,22 @@ export function linkDottedName(place: Place, text: string, timing: Timing): bool
     resolutions.every(({ target }) => target.kind === "missing")
   )
     return false;
-  for (const { target } of file.resolve(`${module}:`)) {
+  for (const { target } of file.resolve(chain.replace(/:.*/, ":"))) {
     if (target.kind === "module" && target.file)
       file.out.edge(from, importKey(target.file), "names", line, { timing, confidence: 0.9 });
   }
   for (const resolution of resolutions) linkResolution(place, resolution, "pass", timing);
   return true;
+}
+
+/** Splits a dotted name after the longest module of the repository that it starts with. */
+export function chainOfDottedName(file: PythonFile, text: string): Chain | undefined {
+  const names = text.split(/[.:]/);
+  const isOurs = (name: string): boolean =>
+    findModule(file.project, folderOf(file.path), name).some(({ kind }) => kind === "module");
+  let length = 0;
+  while (length < names.length && isOurs(names.slice(0, length + 1).join("."))) length++;
+  return length === 0 ? undefined : `${names.slice(0, length).join(".")}:${names.slice(length).join(".")}`;
 }
 
 /** A name that may be overwritten can import any module beside its own, for a test that spells that module's name. */

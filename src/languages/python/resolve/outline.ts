@@ -1,6 +1,7 @@
 import { addTo, derived } from "../../../base/collections";
 import { factsOf } from "../../../graph/facts";
 import { defineQuery, type Project } from "../../../graph/project";
+import type { Expr } from "../../../linking/expression";
 import {
   type Chain,
   chainOf,
@@ -71,7 +72,7 @@ function outlineSymbol({
 }: PythonSymbol): OutlineSymbol {
   const symbol: OutlineSymbol = { name, kind };
   if (kind === "variable" && Array.isArray(value)) {
-    const alias = chainOf(value[0] === "member" && typeof value[2] !== "string" ? value[1] : value);
+    const alias = containerOf(value);
     const madeBy = value[0] === "call" ? chainOf(value[1]) : undefined;
     Object.assign(symbol, alias && { alias }, madeBy && { madeBy });
   }
@@ -82,6 +83,11 @@ function outlineSymbol({
   if (kind === "class")
     Object.assign(symbol, { bases, metaclass, fields: fields?.map(([field, initial]) => [field, initial !== false]) });
   return symbol;
+}
+
+/** The name itself, or the name that an item is taken from: `TEMPLATES` in `TEMPLATES[0]["OPTIONS"]`. */
+function containerOf(value: Expr): Chain | undefined {
+  return chainOf(value) ?? (Array.isArray(value) && value[0] === "member" ? containerOf(value[1]) : undefined);
 }
 
 const indexOutline = derived((outline: Outline) => {
