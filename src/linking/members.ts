@@ -69,6 +69,8 @@ export function linkClass(out: Fragment, { space, key, line, members, ancestors,
   // A method that runs at load may call what the class keeps in its fields.
   out.edge(value, key, "is", line, { timing: "opens" });
   out.edge(value, instance, "is", line);
+  // An object that is made as a module loads may be kept anywhere, until a test calls it.
+  out.edge(value, instance, "is kept as", line, { timing: "escapes" });
   if (load !== undefined) out.edge(load, instance, "defines", line, { unless: value, timing: "escapes" });
   out.edge(anyMemberKey(space), all, "may read", line, { gate: instance });
   for (const ancestor of ancestors) {

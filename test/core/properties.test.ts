@@ -62,6 +62,7 @@ const javascript = {
     name.map((own) => `export const TABLE = [];\nTABLE.push(${own});`),
     name.map((own) => `${own}();`),
   ),
+  declared: (statement) => /(?:function|const|as) (\w+)/.exec(statement)?.[1],
   reformat: (text) => text.replaceAll("'", '"').replaceAll("{ ", "{ // why\n\t").replaceAll("; }", "\n}"),
 };
 
@@ -92,6 +93,7 @@ const php = {
     module.map((trait) => `use ${trait};`),
     number.map((value) => `const LIMIT = ${value};`),
   ),
+  declared: (statement) => /(?:function|const) (\w+)/.exec(statement)?.[1],
   frame: fc
     .oneof(
       fc.constantFrom("class NAME", "trait NAME"),
@@ -105,7 +107,9 @@ const php = {
 
 describe.for(Object.entries({ python, javascript, php }))("%s", ([, language]) => {
   const { fileOf, shadowOf, frame = fc.constant("BODY"), mark = "\ufeff" } = language;
-  const source = written([frame, fc.array(language.statement, { maxLength: 4 })], (text, statements) =>
+  // Where a name may be declared only once, a file that repeats one does not parse.
+  const selector = (statement) => language.declared?.(statement) ?? statement;
+  const source = written([frame, fc.uniqueArray(language.statement, { maxLength: 4, selector })], (text, statements) =>
     text.replace("BODY", () => `${statements.join("\n\n")}\n`),
   );
   const named = (each, text) => text.replace("NAME", each);

@@ -16,15 +16,22 @@ function exportSetBy(walker: Walker, target: Node): string | undefined {
 /** Peels `exports = module.exports = value` down to the exports that it sets and the value. */
 function peel(walker: Walker, node: Node): { names: string[]; value: Node } {
   const names = new Set<string>();
+  const wholes = new Set<string>();
   let value = node;
   for (let inner = bare(value); inner.type === "AssignmentExpression" && inner.operator === "="; inner = bare(value)) {
     const name = exportSetBy(walker, inner.left);
     if (name === undefined) break;
     // `exports = x` alone exports nothing, so which of the two is assigned matters.
-    if (name === WHOLE) walker.token(namesOf(inner.left)!.join("."));
+    const [root, ...rest] = namesOf(inner.left)!;
+    if (name === WHOLE) {
+      walker.token([root, ...rest].join("."));
+      wholes.add(root!);
+    } else if (root === "exports" && walker.isExportsStale) walker.hazards.add(`lost ${name}`);
+    if (walker.isModule) walker.hazards.add("exports");
     names.add(name);
     value = inner.right;
   }
+  if (wholes.size > 0) walker.isExportsStale = wholes.size === 1;
   return { names: [...names], value };
 }
 

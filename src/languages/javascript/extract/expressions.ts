@@ -16,10 +16,21 @@ import { noteMarkup, noteNavigation } from "./addresses";
 import { readCall } from "./calls";
 import { readInlineClass } from "./classes";
 import { readClosure } from "./functions";
+import { noteDeepRead } from "./hazards";
 import { readJsx } from "./jsx";
 import { moduleOf, readLoad } from "./loads";
 import { isBuiltName } from "./member-names";
-import { bare, isCallable, isWrapper, keyOf, lastName, type NodeOf, splitChain, textOf } from "./nodes";
+import {
+  bare,
+  isCallable,
+  isWrapper,
+  keyOf,
+  lastName,
+  type NodeOf,
+  optionalStepsOf,
+  splitChain,
+  textOf,
+} from "./nodes";
 import { readPattern } from "./patterns";
 import type { Write } from "./scopes";
 import { readModifiers, readType } from "./types";
@@ -35,6 +46,8 @@ export function readExpression(walker: Walker, node: Node, fate: Fate): void {
     case "Literal":
       if (typeof node.value === "string") readString(walker, node.value, fate, node.start);
       else walker.token(typeof node.value === "number" ? `#${node.value}` : `#${node.raw}`);
+      // The parser leaves a pattern that this engine refuses without a value.
+      if ("regex" in node && node.value === null) walker.hazards.add(node.raw!);
       return;
     case "ThisExpression":
     case "MemberExpression":
@@ -143,6 +156,8 @@ function readCompound(walker: Walker, node: Node, fate: Fate): void {
       break;
     case "MetaProperty":
       walker.token(node.meta.name);
+      // Where the file runs as CommonJS, it does not compile.
+      if (node.meta.name === "import") walker.hazards.add("import.meta");
       break;
     case "PrivateIdentifier":
       walker.token(node.name);
@@ -193,6 +208,7 @@ export function readChain(walker: Walker, node: Node, use: Use, fate?: Fate, imp
   if (base.type === "Identifier") {
     walker.token(base.name);
     walker.refer([null, base.name, ...names], use, node.start);
+    if (use === "read") noteDeepRead(walker, base.name, names, optionalStepsOf(node));
     return;
   }
   if (specifier !== undefined) {

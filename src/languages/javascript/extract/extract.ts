@@ -76,7 +76,7 @@ function pureCalls(code: string, comments: Comment[]): Set<number> {
 
 function readComments(walker: Walker, comments: Comment[], code: string): void {
   const factories = [...JSX_FACTORIES];
-  for (const { value, end } of comments) {
+  for (const { value, start, end } of comments) {
     const directive = TYPE_DIRECTIVE.exec(value)?.[0];
     // What follows says which line it is for, without counting lines.
     if (directive)
@@ -94,6 +94,8 @@ function readComments(walker: Walker, comments: Comment[], code: string): void {
         .replace(/[\s*]+/g, " ")
         .trim(),
     );
+    // Jest reads only a docblock that starts the file.
+    if (value.includes("@jest-") && code.search(/\S/) < start) walker.token("late");
     for (const [, name] of value.matchAll(/@jsx(?:Frag)?\s+([\w$]+)/g)) factories.push(name!);
     const environment = /-environment\s+(\.\S+)/.exec(value)?.[1];
     const runtime = /@jsxImportSource\s+([^\s*]+)/.exec(value)?.[1];

@@ -2,6 +2,7 @@ import type { Node } from "oxc-parser";
 import { fingerprintOf, Hasher } from "../../../graph/fingerprint";
 import type { Expr } from "../../../linking/expression";
 import { type Binding, type Call, type Chain, type Facts, type Mention, OWN_EXPORTS, type Unit } from "../facts";
+import { mayBeMissing } from "./hazards";
 import { bare, handlerIn, namesOf } from "./nodes";
 import { EarlyReads } from "./order";
 import { Places } from "./places";
@@ -104,7 +105,7 @@ class Finisher {
       // TypeScript may export a type in this way.
       if (variable || !this.source.isTypeScript) earlyReads.add(noted, variable);
     }
-    for (const token of earlyReads.tokens()) walker.drafts[0]!.now.text(token);
+    for (const token of [...earlyReads.tokens(), ...[...walker.hazards].sort()]) walker.drafts[0]!.now.text(token);
     this.places.note();
   }
 
@@ -167,7 +168,7 @@ class Finisher {
         this.add("references", { ...noted, use: "probed" }, chain, chain.join());
       return;
     }
-    if (aliasedBy) this.walker.drafts[noted.unit]!.now.text(`${aliasedBy.name} ${what}`);
+    if (aliasedBy) this.walker.drafts[noted.unit]!.now.text(`${aliasedBy.keyword} ${aliasedBy.name} ${what}`);
     const target = this.chainOf(what, scope);
     if (!Array.isArray(target)) {
       this.useLocal(target, noted);
@@ -176,6 +177,9 @@ class Finisher {
     if (noted.mocking === target[0] && target.length === 1) return;
     const variable = what[0] === null ? scope.find(what[1]!) : undefined;
     this.places.addUser(this.walker.drafts[noted.unit]!, variable);
+    // The namespace of a package or of CommonJS resolves as its default export does, but cannot be called.
+    if (variable?.isNamespace) this.walker.drafts[noted.unit]!.later.text("*");
+    if (!variable && what[0] === null && mayBeMissing(this.walker, noted)) this.walker.hazards.add(what[1]!);
     // Reading a constant before its line throws, so the order of the two matters to the load.
     if (noted.atLoad && noted.offset < (variable?.readableFrom ?? 0)) this.walker.drafts[0]!.now.text(variable!.name);
     else if (variable || target[0] === null) this.earlyReads.add(noted, variable);

@@ -1,6 +1,6 @@
 import type { Node } from "oxc-parser";
 import { readExpression } from "./expressions";
-import { bare, isNamed, keyOf, lastName, splitChain, textOf } from "./nodes";
+import { bare, isNamed, keyOf, lastName, optionalStepsOf, splitChain, textOf } from "./nodes";
 import type { Alias, Variable } from "./scopes";
 import type { Fate, Walker } from "./walker";
 
@@ -57,11 +57,14 @@ export function declareAliases(walker: Walker, pattern: Node, init: Node, kind: 
   if ((specifier === undefined && !root?.alias) || !isSimple(pattern)) return undefined;
   const start = root ? [root.name, ...names] : names;
   if (specifier !== undefined) noteLoad(walker, specifier, init.start);
+  const optional = optionalStepsOf(init);
+  if (optional !== 0) walker.token(`?. ${optional}`);
   const scope = kind === "var" ? walker.scope.hoisting : walker.scope;
   return leavesOf(pattern).map(([name, keys]) => {
     const variable = walker.declare(name, scope);
     const alias: Alias = { module: specifier ?? null, names: [...start, ...keys], scope: walker.scope };
     variable.alias = alias;
+    variable.keyword = kind;
     variable.source = { ...walker.scoped(init), keys };
     walker.refer([alias.module, ...alias.names], "run", init.start).aliasedBy = variable;
     return variable;

@@ -17,11 +17,13 @@ export function readProgram(walker: Walker, { body }: Program, lineOf: (offset: 
   // Imports are hoisted, and the rest of the walk wants to know them.
   for (const node of body) {
     if (/^(Import|Export)/.test(node.type)) walker.isModule = true;
+    if ("attributes" in node)
+      for (const { key, value } of node.attributes ?? []) walker.token(`${keyOf(key, false)} ${value.value}`);
+    if (node.type === "ExpressionStatement" && node.directive) walker.hazards.add(node.directive);
     if (node.type === "ImportDeclaration") {
       const variables = declareImports(walker, node);
       const kind = node.importKind === "type" ? "type" : node.specifiers.length === 0 ? "effect" : "value";
       add(node.source, kind, [], variables);
-      for (const { key, value } of node.attributes) walker.token(`${keyOf(key, false)} ${value.value}`);
     } else if (node.type === "ExportAllDeclaration") {
       const isType = node.exportKind === "type";
       const name = node.exported && keyOf(node.exported, false)!;
@@ -62,6 +64,7 @@ function declareImports(walker: Walker, node: ImportDeclaration): Variable[] {
     }
     const variable = walker.declare(specifier.local.name);
     variable.alias = { module: node.source.value, names, scope: walker.top };
+    if (names.length === 0) variable.isNamespace = true;
     return [variable];
   });
 }

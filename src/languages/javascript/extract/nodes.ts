@@ -61,6 +61,14 @@ export function splitChain(node: Node): { base: Node; names: string[] } {
   return { base, names: names.reverse() };
 }
 
+/** Which steps of `a?.b.c` are optional, as bits. */
+export function optionalStepsOf(node: Node): number {
+  let steps = 0;
+  for (let step = bare(node), bit = 1; step.type === "MemberExpression"; step = bare(step.object), bit *= 2)
+    if (step.optional) steps += bit;
+  return steps;
+}
+
 /** The names of `a.b.c`, and nothing for any other expression. */
 export function namesOf(node: Node): string[] | undefined {
   const { base, names } = splitChain(node);

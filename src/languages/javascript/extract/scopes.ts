@@ -37,6 +37,10 @@ export interface Variable {
   /** Set when it is a symbol, under this qualified name. */
   definition?: Definition & { name: string };
   alias?: Alias | undefined;
+  /** For an alias: `const`, `let` or `var`. */
+  keyword?: string;
+  /** It is declared by `import * as`. */
+  isNamespace?: true;
   /** Its first value is what these keys lead to in the expression. A `null` key is any. */
   source?: Scoped & { keys: (string | number | null)[] };
   /** It is declared without a value, as in `let x;`. A parameter has one, though no `source`. */

@@ -60,6 +60,8 @@ export class Walker {
   readonly touched: NotedChain[] = [];
   /** The names that `typeof` is applied to, which need not exist. */
   readonly typeChecked = new Set<string>();
+  /** What may fail the load, or alter how it runs, wherever it stands. Their order does not count. */
+  readonly hazards = new Set<string>();
   readonly members: Noted<string>[] = [];
   readonly strings: Noted<string | Scoped>[] = [];
   readonly loads: Noted<string | Scoped>[] = [];
@@ -85,6 +87,8 @@ export class Walker {
   readonly origins = new Map<string, string>();
   isModule = false;
   augments = false;
+  /** Whether `module.exports` has been given a value that `exports` has not. */
+  isExportsStale = false;
 
   unit: Draft;
   scope = this.top;

@@ -18,6 +18,7 @@ import {
   type Unit,
   WHOLE,
 } from "../facts";
+import { isBrowserGlobal, isStandardGlobal } from "../globals";
 import { isExternal } from "../resolve/resolve";
 import type { JavaScriptFile } from "./file";
 import { globalKey, SPACE } from "./keys";
@@ -67,7 +68,9 @@ export function linkClasses(file: JavaScriptFile, { nodes, load }: Layout): Line
     for (const base of lineage.bases) {
       linkTarget(file, nodes.get(key)!, base, "inherits", line, "unwraps");
       // Extending what is not there throws.
-      if ("file" in base || base.kind === "unknown") linkTarget(file, load, base, "extends", line, "runs");
+      const mayBeMissing = base.kind === "global" && (isBrowserGlobal(base.name) || !isStandardGlobal(base.name));
+      if ("file" in base || base.kind === "unknown" || mayBeMissing)
+        linkTarget(file, load, base, "extends", line, "runs");
     }
     if (unit.eager !== undefined) load.edge(instanceKey(key), "defines", line, "runs");
     if (unit.escapes || unit.decorators?.some((chain) => !isPassive(chain))) {

@@ -1,12 +1,14 @@
 import { extensionOf, folderOf, nameOf, stemOf } from "../../../base/paths";
-import { ANY_SOURCE, exportsKey, loadKey, runKey } from "../../../graph/keys";
+import { ANY_SOURCE, exportsKey, loadKey, runKey, symbolKey } from "../../../graph/keys";
 import { suitesOwning } from "../../../graph/suites";
+import { memberKey } from "../../../linking/members";
 import { COMPONENT_EXTENSIONS, pascalCase } from "../extract/components";
 import { type Chain, JSX, WHOLE } from "../facts";
 import type { JavaScriptFile } from "./file";
-import { globalKey, packageMockKey } from "./keys";
+import { globalKey, packageMockKey, SPACE } from "./keys";
 import { OwnNode } from "./nodes";
 import { keyOf, linkTarget } from "./references";
+import { valueKeyOf } from "./targets";
 
 const GUESSED = { confidence: 0.5 } as const;
 
@@ -19,10 +21,31 @@ export function linkExports(file: JavaScriptFile): OwnNode {
     node.print.text(name);
     for (const target of file.resolve(chain)) linkTarget(file, node, target, "exports", 1, "runs");
   }
+  linkAddedProperties(file);
   // Whoever loads a file by its path may use what it exports.
   out.edge(runKey(path), node.key, "may use", 1, { timing: "escapes" });
   if (facts.format === "opaque") node.edge(loadKey(path), "is", 1, "runs");
   return node;
+}
+
+/**
+ * An export beside a whole one is a property of that value, which may read it through `this`.
+ *
+ *     module.exports = new Pool();
+ *     module.exports.size = 4;
+ */
+function linkAddedProperties(file: JavaScriptFile): void {
+  const keysOf = (chain: Chain): string[] =>
+    file.resolve(chain).flatMap((target) => (target.kind === "symbol" ? valueKeyOf(target) : []));
+  const { exports } = file.facts;
+  for (const [, whole] of exports.filter(([name]) => name === WHOLE)) {
+    const owners = file.resolve(whole).filter((target) => target.kind === "symbol");
+    for (const { file: path, definition } of owners) {
+      const gate = symbolKey(path, definition.symbol);
+      for (const [name, chain] of exports.filter(([each]) => each !== WHOLE))
+        for (const key of keysOf(chain)) file.out.edge(memberKey(SPACE, name), key, "reaches", 1, { ...GUESSED, gate });
+    }
+  }
 }
 
 /** Makes the file reachable in the ways that need no import. */

@@ -23,10 +23,12 @@ export function linkImports(file: JavaScriptFile, load: OwnNode): void {
     if (!isLoaded(file, entry)) continue;
     const { specifier, line, names } = entry;
     linkModule(file, load, specifier, line);
+    // Node finds an ES module only by its exact name.
+    if (specifier.startsWith(".")) load.print.text(extensionOf(specifier));
     // Importing a name that is not there, or is there twice, fails the whole module.
     for (const name of names) {
       const targets = file.resolve([specifier, name]);
-      if (targets.some(({ kind }) => kind === "missing")) load.print.text(`missing ${name}`);
+      if (targets.some(({ kind }) => kind === "missing" || kind === "unknown")) load.print.text(`missing ${name}`);
       if (targets.some(({ isAmbiguous }) => isAmbiguous)) load.print.text(`ambiguous ${name}`);
     }
   }

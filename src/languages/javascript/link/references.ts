@@ -85,8 +85,7 @@ function timingOf(use: Use, target: Target): Timing | undefined {
 
 /** Whether taking the properties in `rest` can run a getter, or meet `undefined`. */
 function canThrow(target: Target): boolean {
-  if (target.kind === "data") return target.rest.length > 1;
-  if (target.kind !== "symbol") return false;
+  if (target.kind !== "symbol") return /^(data|unknown|missing|type)$/.test(target.kind) && target.rest.length > 1;
   const isMethod = target.definition.members?.some(([name, isImplicit]) => name === target.rest[0] && !isImplicit);
   if (isMethod) return target.rest.length > 1;
   return target.rest.length > (/^(object|collection|function)$/.test(target.definition.shape) ? 1 : 0);
