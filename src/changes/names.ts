@@ -1,14 +1,8 @@
 import type { Analysis } from "../analysis/analyse";
 import { extensionOf, foldersAbove, nameOf, stemOf } from "../base/paths";
-import { escapeRegExp } from "../base/text";
 import type { Graph } from "../graph/graph";
-import { fileKey, HOLE, PATH_PREFIX, ROOT, wordKey } from "../graph/keys";
-
-/**
- * How a string names a file. `exact`: by its whole name. `folder`: by a folder or a pattern with a literal part, so the
- * file is accounted for. `loose`: it might, which selects tests but does not rule out another reader.
- */
-export type Fit = "exact" | "folder" | "loose";
+import { fileKey, PATH_PREFIX, wordKey } from "../graph/keys";
+import { type Fit, fitOf, type PathPattern, pathPattern } from "../graph/path-pattern";
 
 export interface Naming {
   node: number;
@@ -19,7 +13,7 @@ export interface Naming {
 
 /** Finds the strings in the graph that name a file. */
 export class Names {
-  private patterns: { node: number; text: string; longest: string }[] | undefined;
+  private patterns: (PathPattern & { node: number })[] | undefined;
 
   private readonly graph: Graph;
 
@@ -28,11 +22,9 @@ export class Names {
   }
 
   of(path: string): Naming[] {
-    this.patterns ??= this.graph.withPrefix(PATH_PREFIX).map((node) => {
-      const text = normalise(this.graph.keyOf(node).slice(PATH_PREFIX.length));
-      const pieces = text.replace(ROOT, "").replaceAll(HOLE, "/").split("/");
-      return { node, text, longest: pieces.reduce((best, piece) => (piece.length > best.length ? piece : best)) };
-    });
+    this.patterns ??= this.graph
+      .withPrefix(PATH_PREFIX)
+      .map((node) => ({ node, ...pathPattern(this.graph.keyOf(node).slice(PATH_PREFIX.length)) }));
     const namings: Naming[] = [];
     const add = (key: string, fit: Fit): void => {
       const node = this.graph.find(key);
@@ -43,8 +35,9 @@ export class Names {
     // The name of a folder with source in it is a word for many other reasons.
     for (const folder of foldersAbove(path).filter((each) => this.holdsDataOnly(each)))
       add(wordKey(nameOf(folder)), "loose");
-    for (const { node, text, longest } of this.patterns) {
-      const fit = path.includes(longest) ? fitOf(text, path) : undefined;
+    for (const pattern of this.patterns) {
+      const { node, text } = pattern;
+      const fit = fitOf(pattern, path);
       if (fit) namings.push({ node, fit, typed: extensionOf(path) !== "" && text.endsWith(extensionOf(path)) });
     }
     return namings;
@@ -54,32 +47,4 @@ export class Names {
     const { after, project } = this.analysis;
     return !after.under(folder).some((path) => project.plugins.languages.some((language) => language.owns(path)));
   }
-}
-
-const HOLES = new RegExp(`${HOLE}+`, "g");
-const UNPLACED = new RegExp(`^((${HOLE}|\\.{0,2})/)+`);
-
-/** Wildcards become holes, and what cannot be placed (`./`, `../`, an unknown folder) is dropped from the front. */
-function normalise(pattern: string): string {
-  return pattern
-    .replaceAll("\\", "/")
-    .replace(/\*\*\/|\*+|\?|\{[^{}]*\}|%[sd]/g, HOLE)
-    .replace(HOLES, HOLE)
-    .replace(UNPLACED, "")
-    .replace(/\/+$/, "");
-}
-
-function fitOf(pattern: string, path: string): Fit | undefined {
-  const anchored = pattern.startsWith(ROOT);
-  const rest = anchored ? pattern.slice(2) : pattern;
-  const pieces = rest.split(HOLE);
-  const literal = pieces.join("");
-  if (!/[^/.]/.test(literal)) return anchored ? "loose" : undefined;
-  // An unknown part costs a scan for each place it could end, so only the first and last literal pieces are kept.
-  const kept = pieces.length > 3 ? [pieces[0]!, pieces.at(-1)!] : pieces;
-  const body = `${anchored ? "^" : "(^|/)"}${kept.map(escapeRegExp).join(".*")}`;
-  const ending = new RegExp(`${body}($|/|\\.[^/]+$)`).exec(path)?.at(-1);
-  if (ending === undefined) return undefined;
-  if (pieces.length === 1) return ending === "/" ? "folder" : ending === "" || rest.includes("/") ? "exact" : "loose";
-  return pieces.some((piece) => /[^/.]\//.test(piece)) ? "folder" : "loose";
 }

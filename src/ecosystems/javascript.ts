@@ -10,7 +10,7 @@ import type { JavaScriptFile } from "../languages/javascript/link/file";
 import { bun } from "../runners/bun";
 import { deno } from "../runners/deno";
 import { jest } from "../runners/jest/runner";
-import { mocha } from "../runners/mocha";
+import { mocha } from "../runners/mocha/runner";
 import { nodeTest } from "../runners/node-test";
 import { playwright } from "../runners/playwright";
 import { vitest } from "../runners/vitest";

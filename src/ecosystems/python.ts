@@ -4,6 +4,7 @@ import { click } from "../frameworks/click";
 import { django } from "../frameworks/django/framework";
 import { fastapi } from "../frameworks/fastapi/framework";
 import { flask } from "../frameworks/flask";
+import { hydra } from "../frameworks/hydra";
 import { pytestConventions } from "../frameworks/pytest/framework";
 import { pythonClients } from "../frameworks/python-web/clients";
 import type { Ecosystem } from "../graph/plugins";
@@ -15,7 +16,7 @@ import { pytest } from "../runners/pytest/runner";
 
 const ecosystem: Ecosystem<PythonFacts, PythonFile> = {
   language: python,
-  frameworks: [pytestConventions, pythonClients, fastapi, flask, django, click, celery, alembic],
+  frameworks: [pytestConventions, pythonClients, fastapi, flask, django, click, celery, alembic, hydra],
   runners: [pytest, djangoRunner],
 };
 

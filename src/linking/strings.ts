@@ -14,10 +14,16 @@ export interface Site {
 }
 
 const WORD = /^[\p{L}_][\p{L}\p{N}_-]{0,99}$/u;
+const DOTTED = /^[\p{L}_][\p{L}\p{N}_]*([.:][\p{L}_][\p{L}\p{N}_]*)+$/u;
 const LONGEST_PATH = 260;
 
 export function isWord(text: string): boolean {
   return WORD.test(text);
+}
+
+/** Such as `shop.mail.send` or `shop.storage:Disk`. */
+export function isDottedName(text: string): boolean {
+  return DOTTED.test(text);
 }
 
 /**

@@ -21,3 +21,23 @@ describe.each([
     expect(repo.selected("--base", "HEAD~", "--head", "HEAD")).toEqual(["test_it.py::test_index"]);
   });
 });
+
+describe.each([
+  ["has too many words", { "cases/a.json": JSON.stringify(Array.from({ length: 5001 }, (_, n) => `word${n}`)) }],
+  ["is too large", { "cases/a.json": JSON.stringify(" ".repeat(2 ** 20)) }],
+  ["is in too many files", Object.fromEntries(Array.from({ length: 501 }, (_, n) => [`cases/${n}.json`, "[]"]))],
+  ["spells it in UTF-16", { "cases/a.json": Buffer.from('\ufeff["double"]\r\n', "utf16le") }],
+])("data that %s", (_, files) => {
+  test("may name the method that a test looks up", () => {
+    const calc = (factor) => `class Calc:\n    def double(self, x): return x * ${factor}\n`;
+    const repo = Repo.with({
+      ...files,
+      "calc.py": `${calc(2)}def use(): Calc().double(1)\n`,
+      "test_it.py": `from calc import Calc
+def test_cases(): getattr(Calc(), read("cases/*.json"))(1)
+def test_other(name): getattr(Calc(), name)
+`,
+    }).write({ "calc.py": `${calc(3)}def use(): Calc().double(1)\n` });
+    expect(repo.selected()).toEqual(["test_it.py::test_cases"]);
+  });
+});

@@ -2,6 +2,7 @@
 export const MARKERS = {
   tests: "javascript:tests",
   rootHooks: "javascript:root-hooks",
+  hooks: "javascript:hooks",
   inSource: "javascript:in-source-tests",
   nodeTest: "javascript:node-test",
   bun: "javascript:bun-test",
@@ -13,10 +14,13 @@ export const MARKERS = {
   generatedClient: "javascript:generated-client",
 };
 
+export const MOCHA_HOOK = "(before|after|beforeEach|afterEach|setup|teardown|suiteSetup|suiteTeardown)";
+
 /** Text is enough: a false match only makes a test file of a file that is named like one, or widens a selection. */
 const PATTERNS: [tag: string, pattern: RegExp][] = [
   [MARKERS.tests, /^[ \t]*(await )?(describe|suite|context|it|test|Deno\.test)(\.\w+)*[(`]/m],
-  [MARKERS.rootHooks, /^(before|after|beforeEach|afterEach|setup|teardown|suiteSetup|suiteTeardown)\(/m],
+  [MARKERS.rootHooks, new RegExp(`^${MOCHA_HOOK}\\(`, "m")],
+  [MARKERS.hooks, new RegExp(`\\b${MOCHA_HOOK}\\(`)],
   [
     MARKERS.server,
     /\b(from|require\()\s*["'](express|fastify|fastify-plugin|@fastify\/autoload|(jsr:@hono\/)?hono|hono\/(tiny|quick|factory)|@hono\/zod-openapi)["']/,

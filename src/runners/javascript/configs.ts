@@ -78,7 +78,8 @@ export function withSupportingConfigs(project: Project, root: string, configs: s
   return [...all].sort();
 }
 
-const importsOf = defineQuery("config imports", (project, path: string): string[] => {
+/** Without the aliases of runners, which are not known while their configs are read. */
+export const importsOf = defineQuery("config imports", (project, path: string): string[] => {
   const { imports = [], units = [] } = factsOf<Facts>(project, JAVASCRIPT, path) ?? {};
   const specifiers = specifiersOf({ imports: imports.filter(({ kind }) => kind !== "type"), units });
   return unique(specifiers.flatMap((each) => resolveUnaliased(project, folderOf(path), each))).filter(isRunnable);

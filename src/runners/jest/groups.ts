@@ -7,6 +7,7 @@ import {
   isOpen,
   isPartlyUnknown,
   itemsOf,
+  mayBeOn,
   type Setting,
   settingOf,
   textsIn,
@@ -65,9 +66,20 @@ export function groupsOf(
       ...filtered(root, targets),
     ],
     exclude: { globs: negated.map((glob) => globAt(own, glob)), regexes: ["/node_modules/", ...ignored.map(regexAt)] },
-    setup: [...shared, ...setups.flatMap((each) => modulesIn(project, own, each)), ...(hidesSetup ? own.files : [])],
+    setup: [
+      ...shared,
+      ...setups.flatMap((each) => modulesIn(project, own, each)),
+      ...automocks(project, own),
+      ...(hidesSetup ? own.files : []),
+    ],
   };
   return isUnread ? withUnreadTests(group, within(own.rootDir)) : [group];
+}
+
+/** With `automock`, a manual mock stands in wherever its module is imported. */
+function automocks(project: Project, own: JestProject): string[] {
+  if (!mayBeOn(option(own, "automock"))) return [];
+  return rootsOf(own).flatMap((root) => project.under(root).filter((path) => /(^|\/)__mocks__\//.test(path)));
 }
 
 /** The last glob that matches a file decides, so `["**", "!old/**", "old/keep.js"]` keeps that file. */

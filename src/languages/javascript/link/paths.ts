@@ -1,5 +1,6 @@
 import { extensionOf, folderOf, isWithin, joinPath } from "../../../base/paths";
 import { HOLE, ROOT, runKey } from "../../../graph/keys";
+import { linkData } from "../../../linking/data";
 import type { Expr } from "../../../linking/expression";
 import { isWord, linkString, sourcesNamed } from "../../../linking/strings";
 import { textsOf } from "../../../linking/value";
@@ -8,6 +9,7 @@ import { isJavaScript } from "../files";
 import { resolveImport } from "../resolve/resolve";
 import { hasSourceExtension } from "../sources";
 import type { JavaScriptFile } from "./file";
+import { SPACE } from "./keys";
 import { type Sink, timingIn } from "./nodes";
 import { filesGlobbed, filesMatching, packageRoot, sourcesUnder, specifierOf } from "./patterns";
 
@@ -16,10 +18,12 @@ export function linkText(file: JavaScriptFile, sinks: Sink[], [use, line, expr]:
   for (const text of textsIn(file, expr)) {
     if (namesOwnFolder(file.path, text)) continue;
     const sources = isWord(text) ? [] : sourcesMeant(file, text);
+    const data = linkData(file, SPACE, text, line);
     for (const sink of sinks) {
       const timing = timingIn(sink, use === "kept" ? "stored" : "unwraps");
       if (!timing) continue;
       linkString(file.site(sink.node.key, line), text);
+      if (data) sink.node.edge(data.hub, "reads", line, timing, { confidence: 0.9 });
       for (const source of sources) sink.node.edge(runKey(source), "may load", line, timing, { confidence: 0.9 });
     }
   }

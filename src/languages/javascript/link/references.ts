@@ -1,5 +1,6 @@
-import { exportsKey, fileKey, runKey, symbolKey } from "../../../graph/keys";
+import { exportsKey, fileKey, ROOT, runKey, symbolKey } from "../../../graph/keys";
 import type { Timing } from "../../../graph/model";
+import { linkData } from "../../../linking/data";
 import { allMembersKey, memberKey } from "../../../linking/members";
 import { type Chain, EVERY_BINDING, type Mention, OWN_EXPORTS, STORING, type Unit, type Use, WHOLE } from "../facts";
 import { isStandardGlobal } from "../globals";
@@ -107,7 +108,11 @@ export function linkTarget(
   if (target.kind === "symbol" && target.definition.shape === "class" && target.rest[0] === "prototype") {
     node.edge(allMembersKey(symbolKey(target.file, target.definition.symbol)), "may read", line, timing);
   }
-  if (target.kind === "data") return;
+  if (target.kind === "data") {
+    const data = linkData(file, SPACE, `${ROOT}/${target.file}`, line);
+    if (data) node.edge(data.hub, "reads", line, timing, { confidence: 0.9 });
+    return;
+  }
   for (const name of target.rest)
     node.edge(memberKey(SPACE, name), "uses", line, timing === "stored" ? timing : "unwraps");
 }

@@ -2,6 +2,7 @@
 
 import { ANY_CHANGE, HOLE, pathKey, ROOT, runKey, wordKey } from "../../../graph/keys";
 import { CONVENTION } from "../../../graph/model";
+import { linkData } from "../../../linking/data";
 import { classValueKey } from "../../../linking/members";
 import { BROWSER } from "../../../linking/routes";
 import { isPathLike, linkString, sourcesNamed } from "../../../linking/strings";
@@ -10,6 +11,7 @@ import { type Code, walk } from "../code";
 import { classesMatching, declarationsOf } from "../declared";
 import { guess, link, plainSite, type Site } from "../file";
 import { classKey, methodKey, propertyKey } from "../keys";
+import { PHP } from "../sources";
 import { evaluate } from "../values";
 import { linkCallableText } from "./calls";
 import { linkAllMembers, linkClassValue, linkMethodRun } from "./targets";
@@ -41,11 +43,26 @@ export function linkText(site: Site, text: string): void {
 function linkPath(site: Site, text: string): void {
   if (!site.file.path.endsWith(".blade.php") || !/\.m?js$/.test(text)) {
     linkString(plainSite(site), text);
+    linkDataFile(site, text);
     return;
   }
   link(site, pathKey(text), "names", CONVENTION);
   for (const path of sourcesNamed(site.file.project, text))
     link(site, runKey(path), "loads", { ...CONVENTION, gate: BROWSER });
+}
+
+function linkDataFile(site: Site, text: string): void {
+  const { file, line } = site;
+  const data = linkData(file, PHP, text, line);
+  if (!data) return;
+  link(site, data.hub, "reads", CONVENTION);
+  for (const written of data.names) {
+    const [name, method] = written.replace(/\\+/g, "\\").replace(/^\\/, "").split(/::|@/);
+    for (const ref of declarationsOf(file.project, "class", name!)) {
+      file.edge(data.hub, classValueKey(classKey(ref)), "names", line, CONVENTION);
+      if (method) file.edge(data.hub, methodKey(method.toLowerCase()), "names", line, CONVENTION);
+    }
+  }
 }
 
 /** A template, or a call that builds a path. Its literal parts mean nothing alone. */

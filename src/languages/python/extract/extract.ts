@@ -31,7 +31,9 @@ const SCRIPT_NAME = /^(__main__|setup|manage|noxfile|fabfile|tasks|dodo)\.py$/;
 export function importTag(name: string): string {
   return `python:${name}`;
 }
-const TAGGED_PACKAGES = new Set("django rest_framework fastapi starlette flask click typer celery alembic".split(" "));
+const TAGGED_PACKAGES = new Set(
+  "django rest_framework fastapi starlette flask click typer celery alembic hydra hydra_zen".split(" "),
+);
 
 export function extractPython(path: string, bytes: Buffer): Extraction<PythonFacts> {
   try {

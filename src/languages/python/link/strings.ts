@@ -1,8 +1,9 @@
 import { folderOf } from "../../../base/paths";
 import { exportsKey, HOLE, importKey, loadKey, wordKey } from "../../../graph/keys";
 import type { Timing } from "../../../graph/model";
+import { linkData } from "../../../linking/data";
 import { computedAccessKey } from "../../../linking/members";
-import { linkString } from "../../../linking/strings";
+import { isDottedName, linkString } from "../../../linking/strings";
 import { type Chain, parentOf } from "../facts";
 import type { PythonFile } from "../file";
 import { attributeKey } from "../keys";
@@ -10,12 +11,15 @@ import { findModule } from "../resolve/modules";
 import { PYTHON } from "../sources";
 import { linkResolution, type Place } from "./references";
 
-const DOTTED = /^[\p{L}_][\p{L}\p{N}_]*([.:][\p{L}_][\p{L}\p{N}_]*)+$/u;
-
 export function linkText(place: Place, text: string): void {
   const { file, from, line } = place;
   linkString({ project: file.project, out: file.out, from, line }, text);
-  if (DOTTED.test(text) && !linkDottedName(place, text, "stored")) linkAttributePath(place, text);
+  if (isDottedName(text) && !linkDottedName(place, text, "stored")) linkAttributePath(place, text);
+  const data = linkData(file, PYTHON, text, line);
+  if (!data) return;
+  file.out.edge(from, data.hub, "reads", line, { confidence: 0.9 });
+  // What a config sets up as a module loads, such as a logging handler, stays at work.
+  for (const name of data.names) linkDottedName({ file, from: data.hub, line }, name, "escapes");
 }
 
 /** `"customer.name"` spells both members for a look-up by a computed name, such as `attrgetter(key)`. */

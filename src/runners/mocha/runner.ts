@@ -1,8 +1,6 @@
-import { unique } from "../base/collections";
-import { folderOf, joinPath, relativeTo } from "../base/paths";
-import { traitsOf } from "../graph/facts";
-import { defineQuery, type Project } from "../graph/project";
-import { MARKERS } from "../languages/javascript/markers";
+import { unique } from "../../base/collections";
+import { folderOf, joinPath, relativeTo } from "../../base/paths";
+import { defineQuery, type Project } from "../../graph/project";
 import {
   certainTexts,
   isOpen,
@@ -12,16 +10,17 @@ import {
   type Setting,
   settingOf,
   textsIn,
-} from "../languages/javascript/resolve/config-values";
-import { foldersFrom, packagesAround } from "../languages/javascript/resolve/packages";
-import { configAt, firstIn, modulesNamed, sectionAt } from "./javascript/configs";
-import { type Flag, hasFlag, splitFlags, valuesOf } from "./javascript/flags";
-import { globIn, isInGroup, NEVER_TESTS, targetGlobs, within, withUnreadTests } from "./javascript/groups";
-import { FULL_NAMES } from "./javascript/narrowing";
-import { javascriptRunner } from "./javascript/runner";
-import { splitCommands } from "./javascript/scripts";
-import type { TestGroup } from "./javascript/settings";
-import { type Invocation, preloadsOf, type Reading, splitAt, tsNodeChecksTypes } from "./javascript/tool";
+} from "../../languages/javascript/resolve/config-values";
+import { foldersFrom, packagesAround } from "../../languages/javascript/resolve/packages";
+import { configAt, firstIn, modulesNamed, sectionAt } from "../javascript/configs";
+import { type Flag, hasFlag, splitFlags, valuesOf } from "../javascript/flags";
+import { globIn, isInGroup, NEVER_TESTS, targetGlobs, within, withUnreadTests } from "../javascript/groups";
+import { FULL_NAMES } from "../javascript/narrowing";
+import { javascriptRunner } from "../javascript/runner";
+import { splitCommands } from "../javascript/scripts";
+import type { TestGroup } from "../javascript/settings";
+import { type Invocation, preloadsOf, type Reading, splitAt, tsNodeChecksTypes } from "../javascript/tool";
+import { sharingOf } from "./root-hooks";
 
 const CONFIG_NAMES = ["cjs", "js", "mjs", "yaml", "yml", "jsonc", "json"].map((extension) => `.mocharc.${extension}`);
 
@@ -92,18 +91,21 @@ function read(project: Project, invocation: Invocation): Reading {
     exclude: { globs: [...NEVER_TESTS, ...ignored.map((glob) => globIn(root, glob))] },
     setup: [],
   };
-  const shared = project.under(root).filter((path) => isInGroup(project, group, path) && isShared(project, path));
+  const { loaded, setup } = sharingOf(
+    project,
+    project.under(root).filter((path) => isInGroup(project, group, path)),
+  );
   const named = [...preloadsOf({ ...invocation, flags }), ...["require", "r", "import", "file"].flatMap(texts)].flatMap(
     (text) => text.split(","),
   );
   const isUnread = layers.some(isOpen) || settings("spec").some(isPartlyUnknown);
-  group.setup = unique([...modulesNamed(project, root, named), ...shared, ...(isUnread ? configs : [])]);
+  group.setup = unique([...modulesNamed(project, root, named), ...setup, ...(isUnread ? configs : [])]);
   return {
     configs,
     groups: isUnread ? withUnreadTests(group, within(root)) : [group],
     checksTypes: tsNodeChecksTypes(named, invocation),
     filtersNames: ["grep", "fgrep"].flatMap(settings).some(Boolean),
-    shared: shared.map((path) => relativeTo(root, path)),
+    shared: loaded.map((path) => relativeTo(root, path)),
     addsFiles: isUnread || added.length > 0,
   };
 }
@@ -124,13 +126,3 @@ function configsOf(project: Project, root: string, flags: Flag[]): string[] {
 const optionsIn = defineQuery("mocha options", (project, path: string): string =>
   (project.text(path) ?? "").replace(/^#.*$/gm, "").replaceAll("\n", " "),
 );
-
-/**
- * Spec files share one process, so one without tests is there for its globals, and a hook outside any group runs for all.
- *
- *     beforeEach(() => database.reset());
- */
-function isShared(project: Project, path: string): boolean {
-  const tags = traitsOf(project, path)?.tags ?? [];
-  return tags.includes(MARKERS.rootHooks) || !tags.includes(MARKERS.tests);
-}
