@@ -43,6 +43,9 @@ export interface FileInput {
   holders: string[];
 }
 
+/** Runners and libraries load these without being told to, so a test that names one is not its only reader. */
+const DOTENV = /^\.env(\.test(ing)?)?(\.local)?$/;
+
 type Row = Pick<FileChange, "effect"> & Partial<Pick<FileChange, "owners" | "reasons">>;
 
 /** Decides what a changed file means. Whatever row it takes, real edges to it count as well. */
@@ -106,13 +109,14 @@ function chooseRow(input: FileInput, usage: Usage, isClaimed: boolean, isIgnored
   if (owners.length > 0) return { effect: "snapshot", owners };
   const isSubmodule = [before, after].some((side) => side.entry(path)?.startsWith(MODES.submodule));
   if (claimOn(analysis.graph, path) !== undefined && !isSubmodule) return { effect: "claimed" };
-  if (isClaimed && !isSubmodule) return { effect: "named" };
+  const isEnvironment = DOTENV.test(nameOf(path)) && suites.some(({ root }) => isWithin(root, folderOf(path)));
+  if (isClaimed && !isSubmodule && !isEnvironment) return { effect: "named" };
   if (isFurniture(path) && !isSubmodule) return { effect: "ignored" };
   if (usage.isSource && !input.hasSymbolChanges) return { effect: "source" };
 
   const message = isSubmodule
     ? `the submodule ${path} changed`
-    : `nothing that a test reaches imports or names ${path}; a rule or \`ignore\` in the config would settle it`;
+    : `${isEnvironment ? "any test may be given" : "nothing that a test reaches imports or names"} ${path}; a rule or \`ignore\` in the config would settle it`;
   const affected = withEndToEnd(analysis, suitesAround(suites, path)).filter((suite) => !ignores(suite, path));
   return affected.length > 0 || suites.length === 0
     ? { effect: "unmapped", reasons: reasonsFor(affected, path, "unmapped_file", message) }

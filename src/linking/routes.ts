@@ -13,7 +13,7 @@
 import { fingerprintOf } from "../graph/fingerprint";
 import { HOLE } from "../graph/keys";
 import type { Fragment } from "../graph/model";
-import { ANY_METHOD, hubKey, SERVER } from "./routes/hubs";
+import { ANY_METHOD, hubKey, presenceKey, SERVER } from "./routes/hubs";
 import { displayOf, NAME_MARK, plainPath, readUrl, shapeOf } from "./routes/patterns";
 import type { Site } from "./strings";
 import { combineTexts, textsOf, type Value } from "./value";
@@ -37,6 +37,8 @@ export interface Route {
   ungated?: boolean | undefined;
   /** Any method if absent. `GET` answers `HEAD` too. */
   methods?: string[] | undefined;
+  /** Set where a request for another method gets 404, as if the route were not there, and not 405. */
+  hidden?: boolean | undefined;
   /**
    * The whole path, prefixes included, in the framework's own syntax: `{id}`, `{id?}`, `{rest:path}`, `<int:id>`,
    * `:id`, `:id?`, `*`, `[id]`, `[...rest]`. `HOLE` is a part that is not known, or a parameter that may hold slashes.
@@ -82,6 +84,8 @@ export function declareRoute(out: Fragment, route: Route): string[] {
       line,
     );
     out.edge(key, hubKey("served", app, shape), "passes through", line);
+    if (!route.hidden && method !== ANY_METHOD)
+      out.declare(presenceKey(key), { kind: "variable", id: `${file}:${path}`, file, line, print: 0, quiet: true });
     if (kind === "page") out.edge(key, SERVER, "comes from", line);
     if (address !== undefined) out.edge(key, address, "is at", line);
     linkUses(out, key, route.uses, line);

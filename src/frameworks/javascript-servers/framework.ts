@@ -66,6 +66,7 @@ function declare(file: JavaScriptFile, call: Call, { routers, paths, methods, ha
         const keys = methods
           ? declareRoute(out, {
               ...served,
+              hidden: true,
               methods: methods.length > 0 ? methods : undefined,
               pattern,
               id,

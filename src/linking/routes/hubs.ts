@@ -21,6 +21,11 @@ export function hubKey<Kind extends keyof Hubs>(kind: Kind, ...fields: Hubs[Kind
   return HUB_PREFIX + [kind, ...fields].map((field) => field.replaceAll(SEPARATOR, " ")).join(SEPARATOR);
 }
 
+/** That a route is there, which is all that a request for another method sees of it. */
+export function presenceKey(entry: string): string {
+  return `${entry} is there`;
+}
+
 export function readHubs(keys: string[]): HubsByKind {
   const hubs: HubsByKind = { request: [], route: [], served: [], middleware: [], mention: [], address: [] };
   for (const key of keys) {

@@ -1,7 +1,7 @@
 import { HOLE, PATH_PREFIX, wordKey } from "../../graph/keys";
 import type { Fragment } from "../../graph/model";
 import type { Join, JoinKeys } from "../../graph/plugins";
-import { ANY_METHOD, HUB_PREFIX, type Hubs, type HubsByKind, hubKey, readHubs, SERVER } from "./hubs";
+import { ANY_METHOD, HUB_PREFIX, type Hubs, type HubsByKind, hubKey, presenceKey, readHubs, SERVER } from "./hubs";
 import { MANY, mayEqual, ONE, OPTIONAL, segmentsOf } from "./patterns";
 import { type Match, pathOf, RouteTable, type Target, widened } from "./table";
 import { Trie } from "./trie";
@@ -20,8 +20,9 @@ export const joinRoutes: Join = (keys, out) => {
 
 function linkHubs(hubs: HubsByKind, out: Fragment): void {
   const table = new RouteTable(
-    hubs.route.map(({ key, fields: [method, shape, name, gate, except] }) => ({
+    hubs.route.map(({ key, fields: [method, shape, name, gate, except, entry] }) => ({
       key,
+      entry,
       method,
       shape: split(shape),
       name,
@@ -31,7 +32,11 @@ function linkHubs(hubs: HubsByKind, out: Fragment): void {
   );
   for (const { key, fields } of hubs.request) {
     const [scope, method, name, path] = fields;
-    for (const { target, isLoose, needs } of matchesOf(table, name, path, scope !== "remote")) {
+    const matches = matchesOf(table, name, path, scope !== "remote");
+    for (const { entry, gate } of refusing(matches, method))
+      for (const way of waysTo(scope, gate))
+        out.edge(key, presenceKey(entry), "is refused by", 0, { ...way, confidence: 0.9 });
+    for (const { target, isLoose, needs } of matches) {
       if (!answers(target, method)) continue;
       const confidence = isLoose ? 0.5 : 0.9;
       // An edge has one gate, so two conditions take a hub between them.
@@ -64,6 +69,13 @@ function matchesOf(table: RouteTable, name: string, path: string, mayBeRewritten
 function answers({ method }: Target, asked: string): boolean {
   if (method === asked || method === ANY_METHOD || asked === ANY_METHOD || asked === "OPTIONS") return true;
   return asked === "HEAD" && method === "GET";
+}
+
+/** The routes that make an app answer 405 rather than 404: those at the path, if none there takes the method. */
+function refusing(matches: Match[], method: string): Target[] {
+  const sure = matches.filter(({ isLoose }) => !isLoose).map(({ target }) => target);
+  const answering = new Set(sure.filter((target) => answers(target, method)).map(({ gate }) => gate));
+  return sure.filter(({ gate }) => !answering.has(gate));
 }
 
 /** Some string that has this segment. */

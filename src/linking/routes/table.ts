@@ -5,6 +5,7 @@ import { Trie } from "./trie";
 
 export interface Target {
   key: string;
+  entry: string;
   method: string;
   shape: string[];
   name: string;
