@@ -44,7 +44,7 @@ export interface FileInput {
 }
 
 /** Runners and libraries load these without being told to, so a test that names one is not its only reader. */
-const DOTENV = /^\.env(\.test(ing)?)?(\.local)?$/;
+const DOTENV = /^\.env(?!.*\.(example|sample|template|dist)$)(\.|$)/;
 
 type Row = Pick<FileChange, "effect"> & Partial<Pick<FileChange, "owners" | "reasons">>;
 

@@ -1,10 +1,11 @@
 import { unique } from "../base/collections";
 import { filesTagged } from "../graph/facts";
+import { HEARSAY } from "../graph/model";
 import type { Framework } from "../graph/plugins";
 import { defineQuery } from "../graph/project";
 import { importTag } from "../languages/python/extract/extract";
 import type { PythonFile } from "../languages/python/file";
-import { linkDottedName } from "../languages/python/link/strings";
+import { linkNameInData } from "../languages/python/link/strings";
 import { filesEndingIn, scalarsIn } from "../linking/data";
 import { isDottedName } from "../linking/strings";
 
@@ -27,8 +28,8 @@ export const hydra: Framework<PythonFile> = {
         .map(([, , line]) => ({ from: file.keyOf(symbol), line })),
     );
     if (places.length === 0) return;
-    for (const { from, line } of places) out.guess(from, ANY_TARGET, "computed_import", line);
-    for (const name of targetNames(project)) linkDottedName({ file, from: ANY_TARGET, line: 1 }, name, "escapes");
+    for (const { from, line } of places) out.guess(from, ANY_TARGET, "computed_import", line, HEARSAY);
+    for (const name of targetNames(project)) linkNameInData({ file, from: ANY_TARGET, line: 1 }, name);
   },
 };
 

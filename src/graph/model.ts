@@ -69,6 +69,9 @@ export interface EdgeOptions {
 /** For an edge that rests on a framework's convention. */
 export const CONVENTION = { confidence: 0.9 } as const;
 
+/** For an edge that selects tests, but is too weak to account for a file: without other users, that stays unmapped. */
+export const HEARSAY = { confidence: 0.5, unless: "hearsay" } as const;
+
 /** A place where the code cannot be followed, so that a guess widens the selection. */
 export interface BlindSpot {
   /** Such as `computed_import`. */

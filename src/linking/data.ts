@@ -8,11 +8,11 @@ import { defineQuery, type Project } from "../graph/project";
 import { anyMemberKey, computedAccessKey } from "./members";
 import { isDottedName, isWord } from "./strings";
 
-const DATA = /\.(json|ya?ml|toml|ini|cfg|conf)$/;
+const DATA = /\.(json[5cl]?|ndjson|ya?ml|toml|ini|cfg|conf)$/;
 /** What these name is read by other means, and most code only wants the version from them. */
 const MANIFEST = /(^|\/)((package|composer)(-lock)?\.json|[jt]sconfig[^/]*\.json|pyproject\.toml|setup\.cfg|tox\.ini)$/;
 /** What stands around a key or a value in any of these formats. */
-const BETWEEN = /["'[\]{}(),=;#\r\n]|:\s|:\/\/|^\s*-\s|!!python\/[\w/]+:/m;
+const BETWEEN = /["'[\]{}(),=;#\r\n]|:\s|:\/\/|\.?\$\{|^[ \t]*-\s|&[\w-]+\s|!!python\/[\w/]+:/m;
 const NAMESPACED = /^\\*\w+(\\+\w+)+((::|@)\w+)?$/;
 
 const MOST_FILES = 500;
@@ -48,7 +48,7 @@ export function linkData(reader: Reader, space: string, pattern: string, line: n
   const hub = `${space} data ${pattern}`;
   if (hubsLinked(reader).has(hub)) return { hub, names: [] };
   hubsLinked(reader).add(hub);
-  for (const word of held.words ?? []) out.edge(hub, wordKey(word), "holds", line);
+  for (const word of held.words ?? []) out.edge(hub, wordKey(word), "holds", line, { timing: "escapes" });
   if (!held.words) out.guess(hub, anyMemberKey(space), "large_data", line, { gate: computedAccessKey(space) });
   return { hub, names: held.qualified };
 }

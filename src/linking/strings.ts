@@ -34,7 +34,8 @@ export function isDottedName(text: string): boolean {
  *     subprocess.run([sys.executable, "scripts/prune.py"])
  */
 export function linkString(site: Site, text: string): void {
-  if (isWord(text)) site.out.edge(site.from, wordKey(text), "holds", site.line);
+  // A word that a module spells as it loads may be kept anywhere, until a test looks something up by it.
+  if (isWord(text)) site.out.edge(site.from, wordKey(text), "holds", site.line, { timing: "escapes" });
   else if (isPathLike(text)) {
     site.out.edge(site.from, pathKey(text), "names", site.line, { confidence: 0.9 });
     for (const path of sourcesNamed(site.project, text)) {

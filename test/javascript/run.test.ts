@@ -101,6 +101,21 @@ test("Mocha runs the selected files although its config lists all, with the root
   expect(ran(repo)).toMatchObject({ status: 0, tests: ["hook", "net > net"] });
 });
 
+test("Mocha loads the spec that brings in a helper's root hook, and hooks keep their order", () => {
+  const hook = (name) => `before(() => require("node:fs").appendFileSync(process.env.RAN, "${name}\\n"));\n`;
+  const repo = installedRepo({
+    "package.json": json({ scripts: { test: "mocha" } }),
+    "shop.js": SHOP,
+    "support/hooks.js": hook("helper"),
+    "test/a.js": 'require("../support/hooks.js");\nit("loads it", () => {});',
+    "test/b.js": `${hook("spec")}it("has one", () => {});`,
+    "test/net.js": testFile(RUNNERS.mocha, "net", [[["net"], "net"]]),
+  });
+  repo.edit("shop.js", "1", "3");
+  expect(ran(repo).status).toBe(0);
+  expect(repo.read("ran.log")).toBe("helper\nspec\nnet > net\n");
+});
+
 test("Deno runs the selected files", (context) => {
   need(context, "Deno", ["deno", "--version"]);
   const spec = (used) => `import { ${used} } from "shop";

@@ -11,6 +11,7 @@ import { resolveImport } from "../../languages/javascript/resolve/resolve";
 import { textsOf } from "../../linking/value";
 
 const MOCKING = /(^|\.)(jest|vi|vitest)\.(mock|doMock|requireMock|importMock)$/;
+const AUTOMOCKING = /(^|\.)jest\.(enableAutomock|autoMockOn)$/;
 /** Libraries that load a module with some of its imports replaced. */
 const LOADERS =
   /^(proxyquire(\.(noCallThru|noPreserveCache)\(\))*(\.load)?|esmock(\.\w+)?|rewire|(.*\.)?jest\.createMockFromModule)$/;
@@ -20,6 +21,10 @@ export function linkMocks(file: JavaScriptFile): void {
   const { project, path, out } = file;
   for (const call of file.calls) {
     const callee = file.externalOf(call.callee) ?? "";
+    if (AUTOMOCKING.test(callee)) {
+      for (const mock of manualMocksUnder(project, ""))
+        out.edge(loadKey(path), runKey(mock), "mocks with", call.line, { timing: "escapes", confidence: 0.9 });
+    }
     const isMock = MOCKING.test(callee);
     if (!isMock && !LOADERS.test(callee)) continue;
     // `vi.mock(import("./rates"))` names the module too.
@@ -54,6 +59,11 @@ function isLifted({ facts }: JavaScriptFile, { unit, deferred }: Call, callee: s
 function manualMocks(project: Project, module: string): string[] {
   const folder = joinPath(folderOf(module), "__mocks__");
   return project.under(folder).filter((path) => folderOf(path) === folder && stemOf(nameOf(path)) === stemOf(module));
+}
+
+/** While Jest mocks every module, each of these stands in wherever its module is imported. */
+export function manualMocksUnder(project: Project, folder: string): string[] {
+  return project.under(folder).filter((path) => /(^|\/)__mocks__\//.test(path));
 }
 
 /** `rewire` hands out what a module does not export. */

@@ -1,5 +1,6 @@
 import { ANY_SOURCE } from "../keys";
-import { NO_GATE, TIMING_MASK } from "../store";
+import { HEARSAY } from "../model";
+import { mirrored, NO_GATE, TIMING_MASK } from "../store";
 import { END, type Network } from "./network";
 import { ALL_PHASES, PHASES, PHASES_BEFORE, USING } from "./phases";
 
@@ -55,12 +56,13 @@ export function hasUser(
 ): boolean {
   const { gate } = network;
   const seen = new Set([...targets, network.graph.find(ANY_SOURCE)]);
+  const hearsay = mirrored(network.graph.find(HEARSAY.unless));
   const pending = [...targets];
   // Depth first, since tests are at the far ends.
   for (let node = pending.pop(); node !== undefined; node = pending.pop()) {
     if (accepts(node)) return true;
     for (let edge = network.firstIn[node]!; edge !== END; edge = network.nextIn[edge]!) {
-      if (firmly && gate[edge]! < NO_GATE) continue;
+      if (gate[edge]! < NO_GATE && (firmly || gate[edge] === hearsay)) continue;
       const user = firmly && gate[edge]! > NO_GATE ? gate[edge]! : network.from[edge]!;
       if (!seen.has(user)) pending.push(user);
       seen.add(user);

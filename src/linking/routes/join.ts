@@ -71,11 +71,15 @@ function answers({ method }: Target, asked: string): boolean {
   return asked === "HEAD" && method === "GET";
 }
 
-/** The routes that make an app answer 405 rather than 404: those at the path, if none there takes the method. */
+/**
+ * The routes that make an app answer 405 rather than 404: those at the path, if none there takes the method. A route of
+ * another shape may not take the request after all, as `/items/<int:id>` does not take `/items/new`.
+ */
 function refusing(matches: Match[], method: string): Target[] {
+  const placeOf = ({ gate, shape }: Target): string => `${gate} ${shape}`;
   const sure = matches.filter(({ isLoose }) => !isLoose).map(({ target }) => target);
-  const answering = new Set(sure.filter((target) => answers(target, method)).map(({ gate }) => gate));
-  return sure.filter(({ gate }) => !answering.has(gate));
+  const answering = new Set(sure.filter((target) => answers(target, method)).map(placeOf));
+  return sure.filter((target) => !answering.has(placeOf(target)));
 }
 
 /** Some string that has this segment. */

@@ -10,7 +10,13 @@ import type { JavaScriptSettings } from "./settings";
 
 /** Every test reaches the setup files of its own project, and the tests of the projects that run before it. */
 export function linkSuite(project: Project, suite: Suite<JavaScriptSettings>, out: Fragment): void {
-  const { groups } = suite.settings;
+  const { groups, hooks = [] } = suite.settings;
+  for (const path of hooks) {
+    // It comes or goes with an import in any spec, while the module itself stays as it is.
+    const key = `${suiteKey(suite.id)} loads ${path}`;
+    out.declare(key, { kind: "variable", id: `${path}:(root hooks)`, file: path, line: 1, print: 0, minor: true });
+    out.edge(suiteKey(suite.id), key, "is set up by", 1, CONVENTION);
+  }
   const filesOf = (place: number): string[] =>
     project.under("").filter((path) => isInGroup(project, groups[place]!, path));
   for (const [place, { setup, needs = [] }] of groups.entries()) {

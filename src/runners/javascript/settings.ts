@@ -50,6 +50,8 @@ export interface JavaScriptSettings {
   demandsCoverage?: boolean;
   /** Mocha: spec files that the others rely on, and that every run therefore loads. */
   shared?: string[];
+  /** Mocha: the other modules with a root hook that some spec loads. */
+  hooks?: string[];
   /** Mocha: whether the config names spec files, which come on top of those on the command line. */
   addsFiles?: boolean;
   /** node:test: what lets Node load TypeScript, where no script says how. */

@@ -1,5 +1,6 @@
 import { joinPath } from "../../base/paths";
 import { escapeRegExp } from "../../base/text";
+import { manualMocksUnder } from "../../frameworks/javascript-tests/mocks";
 import type { Project } from "../../graph/project";
 import {
   certainTexts,
@@ -13,6 +14,7 @@ import {
   textsIn,
 } from "../../languages/javascript/resolve/config-values";
 import { isKind } from "../../linking/value";
+import { hasFlag } from "../javascript/flags";
 import { filtered, SOURCE, splitNegated, within, withUnreadTests } from "../javascript/groups";
 import type { TestGroup } from "../javascript/settings";
 import type { Invocation } from "../javascript/tool";
@@ -38,7 +40,7 @@ const TRANSFORMING_PRESET = /^([.<]|ts-jest|(@?react-native|jest-expo|jest-prese
 export function groupsOf(
   project: Project,
   own: JestProject,
-  { root, targets }: Invocation,
+  { root, targets, flags }: Invocation,
   shared: string[],
 ): TestGroup[] {
   const setting = (key: string): Setting => option(own, key);
@@ -69,17 +71,13 @@ export function groupsOf(
     setup: [
       ...shared,
       ...setups.flatMap((each) => modulesIn(project, own, each)),
-      ...automocks(project, own),
+      ...(hasFlag(flags, "--automock") || mayBeOn(setting("automock"))
+        ? rootsOf(own).flatMap((each) => manualMocksUnder(project, each))
+        : []),
       ...(hidesSetup ? own.files : []),
     ],
   };
   return isUnread ? withUnreadTests(group, within(own.rootDir)) : [group];
-}
-
-/** With `automock`, a manual mock stands in wherever its module is imported. */
-function automocks(project: Project, own: JestProject): string[] {
-  if (!mayBeOn(option(own, "automock"))) return [];
-  return rootsOf(own).flatMap((root) => project.under(root).filter((path) => /(^|\/)__mocks__\//.test(path)));
 }
 
 /** The last glob that matches a file decides, so `["**", "!old/**", "old/keep.js"]` keeps that file. */

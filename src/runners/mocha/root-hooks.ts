@@ -1,4 +1,3 @@
-import { unique } from "../../base/collections";
 import { folderOf } from "../../base/paths";
 import { factsOf, filesTagged } from "../../graph/facts";
 import { defineQuery, type Project } from "../../graph/project";
@@ -15,8 +14,10 @@ const GROUP = /^x?(describe|context|suite)$/;
 export interface Sharing {
   /** The spec files that every run must load. */
   loaded: string[];
-  /** The files that every test depends on. */
-  setup: string[];
+  /** The spec files that every test depends on. */
+  shared: string[];
+  /** The modules with a root hook that some spec loads. */
+  helpers: string[];
 }
 
 /**
@@ -36,10 +37,11 @@ export function sharingOf(project: Project, specs: string[]): Sharing {
   const helpers = filesTagged(project, MARKERS.hooks).filter(
     (path) => !isSpec.has(path) && addsRootHook(project, path),
   );
-  if (helpers.length === 0) return { loaded: shared, setup: shared };
-  const loaders = firstLoaders(project, [...shared, ...specs]);
+  if (helpers.length === 0) return { loaded: shared, shared, helpers };
+  const loaders = firstLoaders(project, specs);
   const used = helpers.filter((helper) => loaders.has(helper));
-  return { loaded: unique([...shared, ...used.map((helper) => loaders.get(helper)!)]), setup: [...shared, ...used] };
+  const needed = new Set([...shared, ...used.map((helper) => loaders.get(helper))]);
+  return { loaded: specs.filter((path) => needed.has(path)), shared, helpers: used };
 }
 
 /** For each module that the specs load, the first of them that does. */
@@ -68,20 +70,21 @@ const addsRootHook = defineQuery("adds a root hook", (project, path: string): bo
     if (isMochas(facts, chain, HOOK)) return true;
     if (module === null) return hookAdders(facts).includes(name);
     const files = resolveUnaliased(project, folderOf(path), module);
-    return files.some((file) => hasMarker(project, file, MARKERS.hooks) && hookExports(project, file).includes(name));
+    return files.some(
+      (file) =>
+        hasMarker(project, file, MARKERS.hooks) &&
+        hookExports(project, file).some((each) => each === name || each === WHOLE),
+    );
   });
 });
 
 const hookExports = defineQuery("exports that add hooks", (project, path: string): string[] => {
   const facts = factsOf<Facts>(project, JAVASCRIPT, path)!;
   const adders = hookAdders(facts);
-  const names = facts.exports.flatMap(([name, [module, local]]) =>
-    module === null && adders.includes(local!) ? name : [],
-  );
-  return names.includes(WHOLE) ? [...names, "default"] : names;
+  return facts.exports.flatMap(([name, [module, local]]) => (module === null && adders.includes(local!) ? name : []));
 });
 
-/** The names of the functions that add a hook and start no group of their own for it. */
+/** The names of the functions and classes that add a hook and start no group of their own for it. */
 function hookAdders(facts: Facts): string[] {
   const outermost = (unit: Unit): Unit => (unit.parent > 0 ? outermost(facts.units[unit.parent]!) : unit);
   const calling = (names: RegExp): Unit[] =>
@@ -89,7 +92,9 @@ function hookAdders(facts: Facts): string[] {
       .filter(({ references }) => references?.some(([, , chain]) => isMochas(facts, originOf(facts, chain), names)))
       .map(outermost);
   const grouping = new Set(calling(GROUP));
-  const adders = calling(HOOK).flatMap((unit) => (unit.kind === "function" && !grouping.has(unit) ? unit.name : []));
+  const adders = calling(HOOK).flatMap((unit) =>
+    /^(function|class)$/.test(unit.kind) && !grouping.has(unit) ? unit.name : [],
+  );
   return facts.bindings.flatMap(([name, binding]) =>
     "symbol" in binding && adders.includes(binding.symbol) ? name : [],
   );
@@ -100,6 +105,7 @@ function originOf({ bindings }: Facts, chain: Chain): Chain {
   return binding && "alias" in binding ? [...binding.alias, ...(chain.slice(2) as string[])] : chain;
 }
 
-function isMochas({ bindings }: Facts, [module, name = ""]: Chain, names: RegExp): boolean {
+function isMochas({ bindings }: Facts, [module, first = "", second = ""]: Chain, names: RegExp): boolean {
+  const name = module === null && /^(global|globalThis)$/.test(first) ? second : first;
   return names.test(name) && (module === "mocha" || (module === null && !bindings.some(([own]) => own === name)));
 }

@@ -91,7 +91,7 @@ function read(project: Project, invocation: Invocation): Reading {
     exclude: { globs: [...NEVER_TESTS, ...ignored.map((glob) => globIn(root, glob))] },
     setup: [],
   };
-  const { loaded, setup } = sharingOf(
+  const { loaded, shared, helpers } = sharingOf(
     project,
     project.under(root).filter((path) => isInGroup(project, group, path)),
   );
@@ -99,13 +99,14 @@ function read(project: Project, invocation: Invocation): Reading {
     (text) => text.split(","),
   );
   const isUnread = layers.some(isOpen) || settings("spec").some(isPartlyUnknown);
-  group.setup = unique([...modulesNamed(project, root, named), ...setup, ...(isUnread ? configs : [])]);
+  group.setup = unique([...modulesNamed(project, root, named), ...shared, ...helpers, ...(isUnread ? configs : [])]);
   return {
     configs,
     groups: isUnread ? withUnreadTests(group, within(root)) : [group],
     checksTypes: tsNodeChecksTypes(named, invocation),
     filtersNames: ["grep", "fgrep"].flatMap(settings).some(Boolean),
     shared: loaded.map((path) => relativeTo(root, path)),
+    hooks: helpers,
     addsFiles: isUnread || added.length > 0,
   };
 }

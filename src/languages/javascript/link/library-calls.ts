@@ -1,6 +1,8 @@
 import { folderOf, joinPath } from "../../../base/paths";
 import { ANY_SCRIPT, ANY_SOURCE, fileKey, HOLE, loadKey, pathKey, ROOT, runKey } from "../../../graph/keys";
+import { HEARSAY } from "../../../graph/model";
 import { suitesOwning } from "../../../graph/suites";
+import { linkData } from "../../../linking/data";
 import { linkProcess, wordsOf } from "../../../linking/processes";
 import { isWord, type Site, sourcesNamed } from "../../../linking/strings";
 import { either, entryOf, isKind, optionsOf, textsOf, type Value } from "../../../linking/value";
@@ -10,6 +12,7 @@ import { isJavaScript } from "../files";
 import { resolveImport } from "../resolve/resolve";
 import type { JavaScriptFile } from "./file";
 import { linkComputed, wholeKey } from "./imports";
+import { SPACE } from "./keys";
 import { filesGlobbed, filesMatching, packageRoot, specifierOf } from "./patterns";
 
 type Rule = (file: JavaScriptFile, site: Site, args: Value[], call: Call) => void;
@@ -170,7 +173,10 @@ function importGlob(file: JavaScriptFile, site: Site, [patterns = null, options]
   for (const match of globs.filter((glob) => !glob.startsWith("!")).flatMap(matching)) {
     if (left.has(match) || match === path) continue;
     const key = isRaw ? fileKey(match) : wholeKey(file, match);
-    out.edge(site.from, key, "imports", site.line, { timing: call.result === "kept" ? "stored" : "unwraps" });
+    const timing = call.result === "kept" ? "stored" : "unwraps";
+    out.edge(site.from, key, "imports", site.line, { timing });
+    const data = linkData(file, SPACE, `${ROOT}/${match}`, site.line);
+    if (data) out.edge(site.from, data.hub, "reads", site.line, { ...HEARSAY, timing });
     if (isEager && key === runKey(match))
       out.edge(loadKey(path), loadKey(match), "imports", site.line, { timing: "loads" });
   }

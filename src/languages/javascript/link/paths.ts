@@ -1,5 +1,6 @@
 import { extensionOf, folderOf, isWithin, joinPath } from "../../../base/paths";
 import { HOLE, ROOT, runKey } from "../../../graph/keys";
+import { HEARSAY } from "../../../graph/model";
 import { linkData } from "../../../linking/data";
 import type { Expr } from "../../../linking/expression";
 import { isWord, linkString, sourcesNamed } from "../../../linking/strings";
@@ -23,7 +24,7 @@ export function linkText(file: JavaScriptFile, sinks: Sink[], [use, line, expr]:
       const timing = timingIn(sink, use === "kept" ? "stored" : "unwraps");
       if (!timing) continue;
       linkString(file.site(sink.node.key, line), text);
-      if (data) sink.node.edge(data.hub, "reads", line, timing, { confidence: 0.9 });
+      if (data) sink.node.edge(data.hub, "reads", line, timing, HEARSAY);
       for (const source of sources) sink.node.edge(runKey(source), "may load", line, timing, { confidence: 0.9 });
     }
   }

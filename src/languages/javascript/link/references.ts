@@ -1,5 +1,5 @@
 import { exportsKey, fileKey, ROOT, runKey, symbolKey } from "../../../graph/keys";
-import type { Timing } from "../../../graph/model";
+import { HEARSAY, type Timing } from "../../../graph/model";
 import { linkData } from "../../../linking/data";
 import { allMembersKey, memberKey } from "../../../linking/members";
 import { type Chain, EVERY_BINDING, type Mention, OWN_EXPORTS, STORING, type Unit, type Use, WHOLE } from "../facts";
@@ -110,7 +110,7 @@ export function linkTarget(
   }
   if (target.kind === "data") {
     const data = linkData(file, SPACE, `${ROOT}/${target.file}`, line);
-    if (data) node.edge(data.hub, "reads", line, timing, { confidence: 0.9 });
+    if (data) node.edge(data.hub, "reads", line, timing, HEARSAY);
     return;
   }
   for (const name of target.rest)

@@ -1,7 +1,7 @@
 /** Strings are references: to classes, to functions, to files, and to whatever a framework files under a name. */
 
 import { ANY_CHANGE, HOLE, pathKey, ROOT, runKey, wordKey } from "../../../graph/keys";
-import { CONVENTION } from "../../../graph/model";
+import { CONVENTION, HEARSAY } from "../../../graph/model";
 import { linkData } from "../../../linking/data";
 import { classValueKey } from "../../../linking/members";
 import { BROWSER } from "../../../linking/routes";
@@ -55,7 +55,7 @@ function linkDataFile(site: Site, text: string): void {
   const { file, line } = site;
   const data = linkData(file, PHP, text, line);
   if (!data) return;
-  link(site, data.hub, "reads", CONVENTION);
+  link(site, data.hub, "reads", HEARSAY);
   for (const written of data.names) {
     const [name, method] = written.replace(/\\+/g, "\\").replace(/^\\/, "").split(/::|@/);
     for (const ref of declarationsOf(file.project, "class", name!)) {

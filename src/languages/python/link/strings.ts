@@ -1,6 +1,6 @@
 import { folderOf } from "../../../base/paths";
 import { exportsKey, HOLE, importKey, loadKey, wordKey } from "../../../graph/keys";
-import type { Timing } from "../../../graph/model";
+import { HEARSAY, type Timing } from "../../../graph/model";
 import { linkData } from "../../../linking/data";
 import { computedAccessKey } from "../../../linking/members";
 import { isDottedName, linkString } from "../../../linking/strings";
@@ -17,9 +17,13 @@ export function linkText(place: Place, text: string): void {
   if (isDottedName(text) && !linkDottedName(place, text, "stored")) linkAttributePath(place, text);
   const data = linkData(file, PYTHON, text, line);
   if (!data) return;
-  file.out.edge(from, data.hub, "reads", line, { confidence: 0.9 });
-  // What a config sets up as a module loads, such as a logging handler, stays at work.
-  for (const name of data.names) linkDottedName({ file, from: data.hub, line }, name, "escapes");
+  file.out.edge(from, data.hub, "reads", line, HEARSAY);
+  for (const name of data.names) linkNameInData({ file, from: data.hub, line }, name);
+}
+
+/** What a config sets up as a module loads, such as a logging handler, stays at work. A module's name may be a logger's. */
+export function linkNameInData(place: Place, name: string): void {
+  linkDottedName(place, name, chainOfDottedName(place.file, name)?.endsWith(":") ? "stored" : "escapes");
 }
 
 /** `"customer.name"` spells both members for a look-up by a computed name, such as `attrgetter(key)`. */
