@@ -1,7 +1,8 @@
+import { addTo, unique } from "../../base/collections";
 import { folderOf } from "../../base/paths";
 import { factsOf, filesTagged } from "../../graph/facts";
 import { defineQuery, type Project } from "../../graph/project";
-import { type Chain, type Facts, type Unit, WHOLE } from "../../languages/javascript/facts";
+import type { Chain, Facts, Unit } from "../../languages/javascript/facts";
 import { MARKERS, MOCHA_HOOK } from "../../languages/javascript/markers";
 import { resolveUnaliased } from "../../languages/javascript/resolve/resolve";
 import { JAVASCRIPT } from "../../languages/javascript/sources";
@@ -22,26 +23,30 @@ export interface Sharing {
 
 /**
  * Spec files share one process, so one without tests is there for its globals, and a hook outside any group runs for all
- * of them, whichever module adds it.
+ * of them, whichever module adds it. A call at the top level may add one if it goes to a module that has a function
+ * which does, or that imports such a module.
  *
  *     beforeEach(() => database.reset());
+ *     useDatabase();
  */
 export function sharingOf(project: Project, specs: string[]): Sharing {
+  const sources = filesTagged(project, MARKERS.hooks).filter((path) => hooksIn(project, path) !== undefined);
+  const loaders = sources.length > 0 ? firstLoaders(project, specs) : new Map<string, string>();
+  const offering = withImporters(
+    project,
+    loaders,
+    sources.filter((path) => hooksIn(project, path) === "on call"),
+  );
+  const direct = new Set(sources.filter((path) => hooksIn(project, path) === "at load"));
+  const addsHook = (path: string): boolean =>
+    direct.has(path) || (offering.has(path) && calledAtTop(project, path).some((module) => offering.has(module)));
   const shared = specs.filter(
-    (path) =>
-      !hasMarker(project, path, MARKERS.tests) ||
-      hasMarker(project, path, MARKERS.rootHooks) ||
-      addsRootHook(project, path),
+    (path) => !hasMarker(project, path, MARKERS.tests) || hasMarker(project, path, MARKERS.rootHooks) || addsHook(path),
   );
   const isSpec = new Set(specs);
-  const helpers = filesTagged(project, MARKERS.hooks).filter(
-    (path) => !isSpec.has(path) && addsRootHook(project, path),
-  );
-  if (helpers.length === 0) return { loaded: shared, shared, helpers };
-  const loaders = firstLoaders(project, specs);
-  const used = helpers.filter((helper) => loaders.has(helper));
-  const needed = new Set([...shared, ...used.map((helper) => loaders.get(helper))]);
-  return { loaded: specs.filter((path) => needed.has(path)), shared, helpers: used };
+  const helpers = [...loaders.keys()].filter((path) => !isSpec.has(path) && addsHook(path));
+  const needed = new Set([...shared, ...helpers.map((helper) => loaders.get(helper))]);
+  return { loaded: specs.filter((path) => needed.has(path)), shared, helpers };
 }
 
 /** For each module that the specs load, the first of them that does. */
@@ -58,45 +63,43 @@ function firstLoaders(project: Project, specs: string[]): Map<string, string> {
   return loaders;
 }
 
-const addsRootHook = defineQuery("adds a root hook", (project, path: string): boolean => {
+function withImporters(project: Project, loaders: Map<string, string>, modules: string[]): Set<string> {
+  const importers = new Map<string, string[]>();
+  for (const path of loaders.keys()) for (const imported of importsOf(project, path)) addTo(importers, imported, path);
+  const all = new Set(modules);
+  for (const path of all) for (const importer of importers.get(path) ?? []) all.add(importer);
+  return all;
+}
+
+/** When a file adds a hook without starting a group of its own for it, if it does. */
+const hooksIn = defineQuery("mocha hooks", (project, path: string): "at load" | "on call" | undefined => {
   const facts = factsOf<Facts>(project, JAVASCRIPT, path);
-  if (!facts || facts.format === "opaque") return hasMarker(project, path, MARKERS.hooks);
-  const atTop = facts.units.filter(({ kind, parent }) => parent <= 0 && /^(load|statement|variable)$/.test(kind));
-  const called = atTop.flatMap(({ references = [] }) =>
-    references.flatMap(([use, , chain]) => (use === "called" || use === "run" ? [originOf(facts, chain)] : [])),
-  );
-  return called.some((chain) => {
-    const [module, name = WHOLE] = chain;
-    if (isMochas(facts, chain, HOOK)) return true;
-    if (module === null) return hookAdders(facts).includes(name);
-    const files = resolveUnaliased(project, folderOf(path), module);
-    return files.some(
-      (file) =>
-        hasMarker(project, file, MARKERS.hooks) &&
-        hookExports(project, file).some((each) => each === name || each === WHOLE),
-    );
-  });
-});
-
-const hookExports = defineQuery("exports that add hooks", (project, path: string): string[] => {
-  const facts = factsOf<Facts>(project, JAVASCRIPT, path)!;
-  const adders = hookAdders(facts);
-  return facts.exports.flatMap(([name, [module, local]]) => (module === null && adders.includes(local!) ? name : []));
-});
-
-/** The names of the functions and classes that add a hook and start no group of their own for it. */
-function hookAdders(facts: Facts): string[] {
+  if (!facts || facts.format === "opaque") return "at load";
+  if (chainsCalledAtTop(facts).some((chain) => isMochas(facts, chain, HOOK))) return "at load";
   const outermost = (unit: Unit): Unit => (unit.parent > 0 ? outermost(facts.units[unit.parent]!) : unit);
   const calling = (names: RegExp): Unit[] =>
     facts.units
       .filter(({ references }) => references?.some(([, , chain]) => isMochas(facts, originOf(facts, chain), names)))
       .map(outermost);
   const grouping = new Set(calling(GROUP));
-  const adders = calling(HOOK).flatMap((unit) =>
-    /^(function|class)$/.test(unit.kind) && !grouping.has(unit) ? unit.name : [],
-  );
-  return facts.bindings.flatMap(([name, binding]) =>
-    "symbol" in binding && adders.includes(binding.symbol) ? name : [],
+  return calling(HOOK).some((unit) => !grouping.has(unit)) ? "on call" : undefined;
+});
+
+/** The modules whose code a file's top level calls, itself included. */
+const calledAtTop = defineQuery("modules called at the top", (project, path: string): string[] => {
+  const facts = factsOf<Facts>(project, JAVASCRIPT, path);
+  if (!facts || facts.format === "opaque") return [path];
+  const modulesOf = ([module, name]: Chain): string[] => {
+    if (module !== null) return resolveUnaliased(project, folderOf(path), module);
+    return facts.bindings.some(([own]) => own === name) ? [path] : [];
+  };
+  return unique(chainsCalledAtTop(facts).flatMap(modulesOf));
+});
+
+function chainsCalledAtTop(facts: Facts): Chain[] {
+  const atTop = facts.units.filter(({ kind, parent }) => parent <= 0 && /^(load|statement|variable)$/.test(kind));
+  return atTop.flatMap(({ references = [] }) =>
+    references.flatMap(([use, , chain]) => (use === "called" || use === "run" ? [originOf(facts, chain)] : [])),
   );
 }
 
