@@ -1,7 +1,8 @@
-import { derived } from "../base/collections";
+import { derived, unique } from "../base/collections";
 import { extensionOf, nameOf } from "../base/paths";
 import { decodeText } from "../base/text";
-import { HOLE, wordKey } from "../graph/keys";
+import { LARGEST_SOURCE } from "../graph/facts";
+import { ANY_CHANGE, HOLE, wordKey } from "../graph/keys";
 import type { Fragment } from "../graph/model";
 import { fitOf, pathPattern } from "../graph/path-pattern";
 import { defineQuery, type Project } from "../graph/project";
@@ -25,57 +26,71 @@ interface Reader {
   out: Fragment;
 }
 
-/** Names such as `shop.logs.Handler` or `App\Jobs\Export`, and the hub that is to lead to what they mean in the reader's language. */
-export interface QualifiedNames {
-  hub: string;
-  names: string[];
-}
-
 const hubsLinked = derived((_: Reader) => new Set<string>());
 
 /**
  * Code that names a data file holds the words in it as it does its own strings, so they may name members. Returns the
- * hub that stands for them, with the qualified names if this reader has not had them yet.
+ * hub that stands for them. `linkMore` adds what else they mean in the reader's language, once for each reader.
  *
  *     for case in json.load(open("cases.json")):
  *         getattr(calculator, case["method"])()
  */
-export function linkData(reader: Reader, space: string, pattern: string, line: number): QualifiedNames | undefined {
+export function linkData(
+  reader: Reader,
+  space: string,
+  pattern: string,
+  line: number,
+  linkMore?: (hub: string) => void,
+): string | undefined {
   if (!DATA.test(pattern) || MANIFEST.test(pattern)) return undefined;
   const { project, out } = reader;
-  const held = namesInData(project, pattern);
-  if (!held) return undefined;
+  const words = wordsInData(project, pattern);
+  if (words === undefined) return undefined;
   const hub = `${space} data ${pattern}`;
-  if (hubsLinked(reader).has(hub)) return { hub, names: [] };
+  if (hubsLinked(reader).has(hub)) return hub;
   hubsLinked(reader).add(hub);
-  for (const word of held.words ?? []) out.edge(hub, wordKey(word), "holds", line, { timing: "escapes" });
-  if (!held.words) out.guess(hub, anyMemberKey(space), "large_data", line, { gate: computedAccessKey(space) });
-  return { hub, names: held.qualified };
+  if (words === "too many") out.guess(hub, anyMemberKey(space), "large_data", line, { gate: computedAccessKey(space) });
+  else for (const word of words) out.edge(hub, wordKey(word), "holds", line, { timing: "escapes" });
+  if (!linkMore) return hub;
+  if (isUnread(project, pattern)) out.guess(hub, ANY_CHANGE, "large_data", line);
+  linkMore(hub);
+  return hub;
 }
 
-/** `words` is absent if there are too many to list. */
-const namesInData = defineQuery(
-  "names in data",
-  (project, pattern: string): { words?: string[]; qualified: string[] } | undefined => {
-    const paths = filesNamed(project, pattern);
-    if (paths.length === 0) return undefined;
-    if (paths.length > MOST_FILES) return { qualified: [] };
-    project.prefetch(paths);
-    const contents = paths.map((path) => project.bytes(path) ?? Buffer.alloc(0));
-    const small = contents.filter(({ length }) => length <= MOST_BYTES);
-    const values = [...new Set(small.flatMap((bytes) => scalarsIn(decodeText(bytes))))].sort();
-    const words = values.filter(isWord);
-    const isListed = small.length === contents.length && words.length <= MOST_WORDS;
-    return {
-      ...(isListed && { words }),
-      qualified: values.filter((value) => isDottedName(value) || NAMESPACED.test(value)),
-    };
-  },
+const wordsInData = defineQuery("words in data", (project, pattern: string): string[] | "too many" | undefined => {
+  const paths = filesNamed(project, pattern);
+  if (paths.length === 0) return undefined;
+  if (paths.length > MOST_FILES) return "too many";
+  const contents = contentsOf(project, paths);
+  if (contents.some((bytes) => !bytes || bytes.length > MOST_BYTES)) return "too many";
+  const words = unique(contents.flatMap((bytes) => scalarsIn(decodeText(bytes!)).filter(isWord)));
+  return words.length > MOST_WORDS ? "too many" : words.sort();
+});
+
+/** Names such as `shop.logs.Handler` or `App\Jobs\Export`. There may be very many, so keep the telling ones in a query. */
+export const qualifiedInData = defineQuery("qualified names in data", (project, pattern: string): string[] => {
+  const isQualified = (value: string): boolean => isDottedName(value) || NAMESPACED.test(value);
+  const contents = contentsOf(project, filesNamed(project, pattern)).filter(isReadable);
+  return unique(contents.flatMap((bytes) => scalarsIn(decodeText(bytes)).filter(isQualified))).sort();
+});
+
+const isUnread = defineQuery(
+  "unread data",
+  (project, pattern: string): boolean => !contentsOf(project, filesNamed(project, pattern)).every(isReadable),
 );
+
+function isReadable(bytes: Buffer | undefined): bytes is Buffer {
+  return bytes !== undefined && bytes.length <= LARGEST_SOURCE;
+}
+
+function contentsOf(project: Project, paths: string[]): (Buffer | undefined)[] {
+  project.prefetch(paths);
+  return paths.map((path) => project.bytes(path));
+}
 
 /** The keys and values of a data file, among scraps of its prose and syntax. */
 export function scalarsIn(text: string): string[] {
-  return [...new Set(text.split(BETWEEN).map((scalar) => scalar.trim()))];
+  return unique(text.split(BETWEEN).map((scalar) => scalar.trim()));
 }
 
 function filesNamed(project: Project, written: string): string[] {

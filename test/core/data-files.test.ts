@@ -41,3 +41,21 @@ def test_other(name): getattr(Calc(), name)
     expect(repo.selected()).toEqual(["test_it.py::test_cases"]);
   });
 });
+
+describe.each([
+  ["is large", { "cases/a.json": JSON.stringify([" ".repeat(2 ** 20), "steps.double"]) }],
+  ["is too large to read", { "cases/a.json": JSON.stringify([" ".repeat(2 ** 24), "steps.double"]) }],
+  [
+    "is in many files",
+    Object.fromEntries(Array.from({ length: 501 }, (_, n) => [`cases/${n}.json`, n ? "[]" : '["steps.double"]'])),
+  ],
+])("data that %s", (_, files) => {
+  test("may name the function that a test calls", () => {
+    const repo = Repo.with({
+      ...files,
+      "steps.py": "def double(x): return x * 2\n",
+      "test_it.py": 'import steps\ndef test_cases(): run("cases/*.json")\ndef test_other(): pass\n',
+    }).write({ "steps.py": "def double(x): return x * 3\n" });
+    expect(repo.selected()).toEqual(["test_it.py::test_cases"]);
+  });
+});

@@ -176,7 +176,7 @@ function importGlob(file: JavaScriptFile, site: Site, [patterns = null, options]
     const timing = call.result === "kept" ? "stored" : "unwraps";
     out.edge(site.from, key, "imports", site.line, { timing });
     const data = linkData(file, SPACE, `${ROOT}/${match}`, site.line);
-    if (data) out.edge(site.from, data.hub, "reads", site.line, { ...HEARSAY, timing });
+    if (data) out.edge(site.from, data, "reads", site.line, { ...HEARSAY, timing });
     if (isEager && key === runKey(match))
       out.edge(loadKey(path), loadKey(match), "imports", site.line, { timing: "loads" });
   }

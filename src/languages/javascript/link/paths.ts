@@ -24,7 +24,7 @@ export function linkText(file: JavaScriptFile, sinks: Sink[], [use, line, expr]:
       const timing = timingIn(sink, use === "kept" ? "stored" : "unwraps");
       if (!timing) continue;
       linkString(file.site(sink.node.key, line), text);
-      if (data) sink.node.edge(data.hub, "reads", line, timing, HEARSAY);
+      if (data) sink.node.edge(data, "reads", line, timing, HEARSAY);
       for (const source of sources) sink.node.edge(runKey(source), "may load", line, timing, { confidence: 0.9 });
     }
   }

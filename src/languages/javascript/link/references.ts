@@ -110,7 +110,7 @@ export function linkTarget(
   }
   if (target.kind === "data") {
     const data = linkData(file, SPACE, `${ROOT}/${target.file}`, line);
-    if (data) node.edge(data.hub, "reads", line, timing, HEARSAY);
+    if (data) node.edge(data, "reads", line, timing, HEARSAY);
     return;
   }
   for (const name of target.rest)

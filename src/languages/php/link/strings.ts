@@ -2,7 +2,8 @@
 
 import { ANY_CHANGE, HOLE, pathKey, ROOT, runKey, wordKey } from "../../../graph/keys";
 import { CONVENTION, HEARSAY } from "../../../graph/model";
-import { linkData } from "../../../linking/data";
+import { defineQuery } from "../../../graph/project";
+import { linkData, qualifiedInData } from "../../../linking/data";
 import { classValueKey } from "../../../linking/members";
 import { BROWSER } from "../../../linking/routes";
 import { isPathLike, linkString, sourcesNamed } from "../../../linking/strings";
@@ -53,17 +54,23 @@ function linkPath(site: Site, text: string): void {
 
 function linkDataFile(site: Site, text: string): void {
   const { file, line } = site;
-  const data = linkData(file, PHP, text, line);
-  if (!data) return;
-  link(site, data.hub, "reads", HEARSAY);
-  for (const written of data.names) {
-    const [name, method] = written.replace(/\\+/g, "\\").replace(/^\\/, "").split(/::|@/);
-    for (const ref of declarationsOf(file.project, "class", name!)) {
-      file.edge(data.hub, classValueKey(classKey(ref)), "names", line, CONVENTION);
-      if (method) file.edge(data.hub, methodKey(method.toLowerCase()), "names", line, CONVENTION);
+  const data = linkData(file, PHP, text, line, (hub) => {
+    for (const written of classNamesInData(file.project, text)) {
+      const [name, method] = written.split(/::|@/);
+      for (const ref of declarationsOf(file.project, "class", name!)) {
+        file.edge(hub, classValueKey(classKey(ref)), "names", line, CONVENTION);
+        if (method) file.edge(hub, methodKey(method.toLowerCase()), "names", line, CONVENTION);
+      }
     }
-  }
+  });
+  if (data) link(site, data, "reads", HEARSAY);
 }
+
+const classNamesInData = defineQuery("php names in data", (project, pattern: string): string[] =>
+  qualifiedInData(project, pattern)
+    .filter((name) => name.includes("\\"))
+    .map((name) => name.replace(/\\+/g, "\\").replace(/^\\/, "")),
+);
 
 /** A template, or a call that builds a path. Its literal parts mean nothing alone. */
 export function linkComputedText(site: Site, code: Code): void {

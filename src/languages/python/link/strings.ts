@@ -1,7 +1,8 @@
 import { folderOf } from "../../../base/paths";
 import { exportsKey, HOLE, importKey, loadKey, wordKey } from "../../../graph/keys";
 import { HEARSAY, type Timing } from "../../../graph/model";
-import { linkData } from "../../../linking/data";
+import { defineQuery } from "../../../graph/project";
+import { filesEndingIn, linkData, qualifiedInData } from "../../../linking/data";
 import { computedAccessKey } from "../../../linking/members";
 import { isDottedName, linkString } from "../../../linking/strings";
 import { type Chain, parentOf } from "../facts";
@@ -15,11 +16,19 @@ export function linkText(place: Place, text: string): void {
   const { file, from, line } = place;
   linkString({ project: file.project, out: file.out, from, line }, text);
   if (isDottedName(text) && !linkDottedName(place, text, "stored")) linkAttributePath(place, text);
-  const data = linkData(file, PYTHON, text, line);
-  if (!data) return;
-  file.out.edge(from, data.hub, "reads", line, HEARSAY);
-  for (const name of data.names) linkNameInData({ file, from: data.hub, line }, name);
+  const data = linkData(file, PYTHON, text, line, (hub) => {
+    for (const name of ownNamesInData(file.project, text)) linkNameInData({ file, from: hub, line }, name);
+  });
+  if (data) file.out.edge(from, data, "reads", line, HEARSAY);
 }
+
+/** Most dotted names in data, such as those of hosts, start with no module's name. */
+const ownNamesInData = defineQuery("python names in data", (project, pattern: string): string[] => {
+  const names = qualifiedInData(project, pattern);
+  if (names.length === 0) return names;
+  const starts = new Set(filesEndingIn(project, ".py").flatMap((path) => path.slice(0, -3).split("/")));
+  return names.filter((name) => starts.has(name.split(/[.:]/)[0]!));
+});
 
 /** What a config sets up as a module loads, such as a logging handler, stays at work. A module's name may be a logger's. */
 export function linkNameInData(place: Place, name: string): void {
