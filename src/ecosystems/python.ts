@@ -1,9 +1,9 @@
 import { alembic } from "../frameworks/alembic";
 import { celery } from "../frameworks/celery";
-import { click } from "../frameworks/click";
+import { click } from "../frameworks/click/framework";
 import { django } from "../frameworks/django/framework";
 import { fastapi } from "../frameworks/fastapi/framework";
-import { flask } from "../frameworks/flask";
+import { flask } from "../frameworks/flask/framework";
 import { hydra } from "../frameworks/hydra";
 import { pytestConventions } from "../frameworks/pytest/framework";
 import { pythonClients } from "../frameworks/python-web/clients";

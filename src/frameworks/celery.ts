@@ -8,6 +8,7 @@ import { linkImport } from "../languages/python/link/references";
 import { detach, isMadeBy, keyword, partsOf, type Site, sitesOf } from "../languages/python/sites";
 import { isPathLike, isWord } from "../linking/strings";
 import { textsOf } from "../linking/value";
+import { Doubts } from "./python-doubts/doubts";
 import { textOf } from "./python-web/registrations";
 import { START_UP } from "./python-web/routing";
 
@@ -72,6 +73,9 @@ function declareTask(file: PythonFile, { symbol, step, call, receiver }: Site): 
   if (name.includes(HOLE) || !(isWord(name) || isPathLike(name))) return;
   out.edge(isWord(name) ? wordKey(name) : pathKey(name), key, "names", line, { timing: "stored", confidence: 0.9 });
   file.claimed.set(step!, "inert");
+  const doubts = new Doubts(file);
+  doubts.arguments(call, { names: [], required: 0, options: /^\w+$/ });
+  doubts.link({ symbol, step, call });
 }
 
 /** `Celery("post", include=["post.tasks"])` imports those modules, and calls nothing in them. */

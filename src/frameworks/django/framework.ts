@@ -19,6 +19,7 @@ import { RENDERING } from "../python-web/templates";
 import { ADMIN, ALL_ROWS, ANY_COMMAND, DJANGO, LIBRARY_ROWS, LIBRARY_VIEW, MIDDLEWARE, SOME_ROW } from "./keys";
 import { linkModels } from "./models";
 import { linkSettings } from "./settings";
+import { linkStartUp } from "./start-up";
 import { linkUrls } from "./urls";
 import { linkViews } from "./views";
 
@@ -44,6 +45,7 @@ export const django: Framework<PythonFile> = {
     linkModels(file);
     linkViews(file);
     linkUrls(file);
+    linkStartUp(file);
     for (const { symbol, call, name } of sitesOf(file)) {
       const names = name === "call_command" ? textsOf(file.evaluate(call.args[0], symbol)) : [];
       if (names.some((each) => each.includes(HOLE)))

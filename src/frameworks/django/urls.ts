@@ -22,10 +22,10 @@ import { defineRouters } from "../python-web/routers";
 import { defineRouting, type Item, openFile, type Router } from "../python-web/routing";
 import { ADMIN, DJANGO, LIBRARY_VIEW, MIDDLEWARE } from "./keys";
 
-const PATTERN = /^django\.(urls|conf\.urls)\.(conf\.)?(path|re_path|url)$/;
-const INCLUDE = /^django\.(urls|conf\.urls)\.(conf\.)?include$/;
+export const PATTERN = /^django\.(urls|conf\.urls)\.(conf\.)?(path|re_path|url)$/;
+export const INCLUDE = /^django\.(urls|conf\.urls)\.(conf\.)?include$/;
 
-const restRouters = defineRouters({
+export const restRouters = defineRouters({
   id: "django",
   routers: /^rest_framework\.routers\.(Simple|Default)Router$/,
   prefixKeyword: "",
@@ -58,13 +58,18 @@ const rootConfs = defineQuery("django root confs", (project) =>
   ),
 );
 
-/** The lists that a module's `urlpatterns` stands for, and the module's `app_name`. */
-function confsNamed(project: Project, from: string, name: string): { id: string; appName: string | undefined }[] {
+/** A list that a module's `urlpatterns` stands for, and the module's `app_name`. */
+interface Conf {
+  id: string;
+  appName: string | undefined;
+}
+
+function confsNamed(project: Project, from: string, name: string): Conf[] {
   const modules = name.includes(HOLE) ? [] : findModule(project, folderOf(from), name);
   return modules.flatMap((module) => (module.kind === "module" && module.file ? confsIn(project, module.file) : []));
 }
 
-function confsIn(project: Project, path: string): { id: string; appName: string | undefined }[] {
+function confsIn(project: Project, path: string): Conf[] {
   const hasName = resolve(project, path, "app_name").some(({ target }) => target.kind === "variable");
   const appName = hasName ? textsOf(constantOf(project, path, "app_name"))[0] : undefined;
   return resolve(project, path, "urlpatterns").flatMap(({ target }) =>
@@ -74,7 +79,7 @@ function confsIn(project: Project, path: string): { id: string; appName: string 
   );
 }
 
-function isList(file: PythonFile, { kind, name, value, steps = [] }: PythonSymbol): boolean {
+export function isList(file: PythonFile, { kind, name, value, steps = [] }: PythonSymbol): boolean {
   const isPattern = ({ callee }: Call): boolean => PATTERN.test(file.external({ expr: callee }) ?? "");
   const isListLike = Array.isArray(value) && ["list", "binary", "either"].includes(value[0]);
   return (
@@ -107,9 +112,7 @@ function read(file: PythonFile): Item[] {
   const others = sitesOf(file).flatMap((site) => {
     const { symbol, step, call, name, receiver } = site;
     const place = { file, symbol, step, prefix: "", namespace: "", line: call.line };
-    const isAdding = (callee = ""): PythonSymbol | undefined =>
-      /\.(append|extend|insert)$/.test(callee) ? lists.find((list) => list.name === receiverOf(callee)) : undefined;
-    const list = isAdding(step?.callee);
+    const list = listAddedTo(file, site);
     if (list && site.isOwn) {
       claimStatement(file, site);
       return readList(LISTS, { ...place, router: routerOf(file, list) }, call.args.at(-1));
@@ -120,6 +123,14 @@ function read(file: PythonFile): Item[] {
     return LISTS.call({ ...place, router: listRouter(file.path, `${file.keyOf(symbol)}#patterns`) }, call)!;
   });
   return [...listed, ...others];
+}
+
+/** `urlpatterns.append(path("health/", health))` */
+export function listAddedTo(file: PythonFile, { step }: Site): PythonSymbol | undefined {
+  const list = /\.(append|extend|insert)$/.test(step?.callee ?? "")
+    ? file.symbol(receiverOf(step!.callee!))
+    : undefined;
+  return list && isList(file, list) ? list : undefined;
 }
 
 const LISTS: ListSyntax = {
@@ -185,8 +196,11 @@ function readSite(place: ListPlace, view: Expr | undefined): Item[] {
 }
 
 /** `include("shop.urls")`, `include(module)`, `include(patterns)` and `include((patterns, "shop"), namespace="eu")`. */
-function readInclude(place: ListPlace, call: Call): Item[] {
-  const { file, symbol, step, router, prefix } = place;
+export function includedBy(
+  file: PythonFile,
+  symbol: PythonSymbol,
+  call: Call,
+): { target: Expr | undefined; pairName: Expr | undefined; confs: Conf[] } {
   const given = argument(call, 0, "arg");
   const isPair =
     Array.isArray(given) &&
@@ -202,6 +216,12 @@ function readInclude(place: ListPlace, call: Call): Item[] {
     ...confsNamed(file.project, file.path, textOf(file, symbol, target)),
     ...modules.flatMap((path) => confsIn(file.project, path)),
   ];
+  return { target, pairName, confs };
+}
+
+function readInclude(place: ListPlace, call: Call): Item[] {
+  const { file, symbol, step, router, prefix } = place;
+  const { target, pairName, confs } = includedBy(file, symbol, call);
   const instance = argument(call, 1, "namespace");
   const namespaceFor = (appName: string | undefined): string => {
     const names = unique(
@@ -229,11 +249,7 @@ function readViewSet(file: PythonFile, site: Site, router: Router | undefined): 
   const { symbol, call } = site;
   const viewSet = argument(call, 1, "viewset");
   const [target] = declarationsOf(file, chainOf(viewSet));
-  const given = argument(call, 2, "basename");
-  const base =
-    given === undefined
-      ? (target && modelOfViewSet(file.project, target.file, target.name)) || HOLE
-      : textOf(file, symbol, given);
+  const base = baseNameOf(file, site);
   const prefix = patternOfRegex(`^${textOf(file, symbol, argument(call, 0, "prefix"))}`, true);
   const endpoint = addedEndpoint(file, site, router, viewSet);
   const info = target?.kind === "class" ? classInfo(file.project, target.file, target.name) : undefined;
@@ -247,6 +263,13 @@ function readViewSet(file: PythonFile, site: Site, router: Router | undefined): 
     { ...endpoint, pattern: `${prefix}/{pk}/`, name: `${base}-detail` },
     ...(isStock ? [] : [{ ...endpoint, pattern: `${prefix}/{pk}/${HOLE}`, name: `${base}-${HOLE}` }]),
   ];
+}
+
+export function baseNameOf(file: PythonFile, { symbol, call }: Site): string {
+  const given = argument(call, 2, "basename");
+  if (given !== undefined) return textOf(file, symbol, given);
+  const [target] = declarationsOf(file, chainOf(argument(call, 1, "viewset")));
+  return (target && modelOfViewSet(file.project, target.file, target.name)) || HOLE;
 }
 
 /** `queryset = Book.objects.all()` names the routes `book-list` and `book-detail`. */

@@ -9,10 +9,12 @@ import type { Expr } from "../../linking/expression";
 import { classValueKey } from "../../linking/members";
 import { linkRequest, namedUrl } from "../../linking/routes";
 import { textsOf } from "../../linking/value";
+import { Doubts } from "../python-doubts/doubts";
 import { FOLLOWS_REDIRECTS } from "../python-web/clients";
 import { argumentsOf } from "../python-web/registrations";
 import { RENDERING } from "../python-web/templates";
 import { ADMIN, DJANGO, LIBRARY_VIEW, MIDDLEWARE } from "./keys";
+import { reviewQuerySets } from "./query-sets";
 
 const ADMIN_CLASS = /^django\.contrib\.admin\.|Admin$|Inline$/;
 
@@ -59,8 +61,13 @@ function linkViewClass(file: PythonFile, symbol: PythonSymbol): void {
   if (has(/View$/)) linkRedirects(file, key, fields, line);
   // `queryset = Book.objects.all()` is lazy: at load it runs no method of the model.
   for (const step of symbol.steps ?? []) {
-    if (step.role === "value" && step.refs?.some(([chain]) => /\.objects\b/.test(chain)))
-      file.claimed.set(step, "inert");
+    if (step.role !== "value" || !step.refs?.some(([chain]) => /\.objects\b/.test(chain))) continue;
+    file.claimed.set(step, "inert");
+    const { call } = step;
+    const doubts = new Doubts(file);
+    if (call) reviewQuerySets(doubts, ["call", call.callee, call.args, call.keywords ?? []]);
+    else if (step.runs !== undefined) doubts.doubt(`field ${step.runs}`);
+    doubts.link({ symbol, step, call: step });
   }
   if (!has(ADMIN_CLASS)) return;
   // The system checks read an admin class's options before any test runs.

@@ -1,19 +1,17 @@
 /**
  * FastAPI goes through a handler's signature, and those of its dependencies, as the route is declared, and raises on what
- * it does not accept. A doubt is a part that is not known to pass: https://fastapi.tiangolo.com/tutorial/dependencies/
+ * it does not accept:
+ * https://fastapi.tiangolo.com/tutorial/dependencies/
  */
 import { chainOf } from "../../languages/python/facts";
+import type { PythonFile } from "../../languages/python/file";
 import { classInfo, memberOf } from "../../languages/python/resolve/classes";
 import { callIn, keyword } from "../../languages/python/sites";
 import type { Expr } from "../../linking/expression";
-import { type Parameter, signaturesOf } from "./signatures";
-import { basesOf, genericOf, libraryName, type Sort, sortOf, targetOf, unaliased, type Written } from "./types";
-
-export interface Doubt {
-  /** With the parts, it tells one doubt from another. */
-  about: string;
-  parts: Written[];
-}
+import { Doubts } from "../python-doubts/doubts";
+import { type Parameter, signaturesOf } from "../python-doubts/signatures";
+import { basesOf, genericOf, libraryName, runsCode, targetOf, unaliased, type Written } from "../python-doubts/written";
+import { type Sort, sortOf } from "./types";
 
 const FRAMEWORK = /^(fastapi|starlette)\.(\w+\.)?/;
 const DEPENDS = /^(Depends|Security)$/;
@@ -31,15 +29,19 @@ const PLAIN_OPTION =
 const DEEPEST = 12;
 
 /** Collects the doubts about one route. */
-export class Review {
-  readonly doubts: Doubt[] = [];
+export class Review extends Doubts {
   private readonly seen = new Set<string>();
 
   /** `inPath` are the names of the parameters in the route's whole path. */
-  constructor(private readonly inPath: string[]) {}
+  constructor(
+    file: PythonFile,
+    private readonly inPath: string[],
+  ) {
+    super(file);
+  }
 
-  doubt(about: string, ...parts: Written[]): void {
-    this.doubts.push({ about, parts });
+  protected override isSureType(written: Written): boolean {
+    return sortOf(written) !== undefined;
   }
 
   /** Returns what the function's annotations say that it gives. */
@@ -172,11 +174,4 @@ function isPlainType(written: Written, depth = 0): boolean {
   if (expr === undefined || typeof expr === "string" || sortOf(written)) return true;
   const target = targetOf(written);
   return Array.isArray(expr) && (expr[0] === "name" || (target !== undefined && target.kind !== "external"));
-}
-
-/** Whether an expression does more than put constants and names together. */
-export function runsCode(expr: Expr | undefined): boolean {
-  if (!Array.isArray(expr) || chainOf(expr) !== undefined) return false;
-  if (expr[0] === "list" || expr[0] === "concat") return expr[1].some(runsCode);
-  return expr[0] !== "object" || expr[1].flat().some(runsCode);
 }

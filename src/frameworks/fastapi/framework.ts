@@ -19,6 +19,7 @@ import {
 } from "../python-web/registrations";
 import { defineRouters } from "../python-web/routers";
 import { defineRouting, type Item, linkToApp, openFile, START_UP } from "../python-web/routing";
+import { LIST_ITEM, linkList, linkRegistration, linkRouter } from "./mounts";
 import { linkDeclaration, linkRouterConstructors, linkSharedDependencies } from "./start-up";
 
 const PACKAGES = /^(fastapi|starlette)$/;
@@ -26,7 +27,6 @@ const TAGS = [importTag("fastapi"), importTag("starlette")];
 const VERB = /^(get|post|put|patch|delete|head|options|trace)$/;
 const DECORATOR = /^(api_route|route|websocket|websocket_route)$/;
 const ADDER = /^add_(api_)?(websocket_)?route$/;
-const LIST_ITEM = /^(starlette|fastapi)\.routing\.((API)?(WebSocket)?Route|Mount)$/;
 
 const routers = defineRouters({
   id: "fastapi",
@@ -103,7 +103,12 @@ function linkSignatures(file: PythonFile): void {
       const paths = routing.placesOf(file.project, item.router).map(({ prefix }) => prefix + item.pattern);
       linkDeclaration(file, site, item.router, paths);
     } else linkSharedDependencies(file, site);
+    const [other] = item || receiver === "" ? [] : readSite(file, site);
+    if (other) linkRegistration(file, site);
   }
+  for (const { router, site } of routers.madeIn(file))
+    if (router.gate === undefined && site.step) linkRouter(file, site);
+  for (const symbol of file.facts.symbols) if (isList(file, symbol)) linkList(file, symbol);
 }
 
 /** `url_for` finds a route by its handler's name, behind the names of any mounts. */

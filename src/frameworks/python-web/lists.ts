@@ -29,17 +29,8 @@ export interface ListSyntax {
 /** The routes and mounts of `[path("a/", a), *more] + others`. What cannot be read serves every URL below its place. */
 export function readList(syntax: ListSyntax, place: ListPlace, expr: Expr | undefined): Item[] {
   const { file, symbol, step, router, prefix, namespace } = place;
-  if (Array.isArray(expr)) {
-    const inner =
-      expr[0] === "list" || expr[0] === "either"
-        ? expr[1]
-        : expr[0] === "spread"
-          ? [expr[1]]
-          : expr[0] === "binary"
-            ? [expr[2], expr[3]]
-            : undefined;
-    if (inner) return inner.flatMap((each) => readList(syntax, place, each));
-  }
+  const inner = membersOf(expr);
+  if (inner) return inner.flatMap((each) => readList(syntax, place, each));
   const call = callIn(expr, lineOf(place, expr));
   const items = call && syntax.call({ ...place, line: call.line }, call);
   if (items) return items;
@@ -55,6 +46,17 @@ export function readList(syntax: ListSyntax, place: ListPlace, expr: Expr | unde
   return [{ ...code, uses, router, pattern: prefix + HOLE, name: namespace + HOLE, id: handlerId(file, symbol, expr) }];
 }
 
+/** The items of `[a, *more] + others`, however deep, and the names of further lists. */
+export function itemsOf(expr: Expr | undefined): Expr[] {
+  return membersOf(expr)?.flatMap(itemsOf) ?? [expr ?? null];
+}
+
+function membersOf(expr: Expr | undefined): Expr[] | undefined {
+  if (!Array.isArray(expr)) return undefined;
+  if (expr[0] === "list" || expr[0] === "either") return expr[1];
+  return expr[0] === "spread" ? [expr[1]] : expr[0] === "binary" ? [expr[2], expr[3]] : undefined;
+}
+
 /** Expressions have no lines, but the same call is kept by its step too. */
 function lineOf({ symbol, line }: ListPlace, expr: Expr | undefined): number {
   const first = callIn(expr, 0)?.args[0];
@@ -67,7 +69,7 @@ export function listRouter(path: string, id: string, gate?: string): Router {
   return { id, file: path, prefix: "", namespace: "", uses: [], gate };
 }
 
-/** Once a list is read, nothing in it runs at load. */
+/** Once a list is read, only the doubts about it count for the load. */
 export function claimList(file: PythonFile, symbol: PythonSymbol): void {
   for (const step of symbol.steps ?? []) file.claimed.set(step, "inert");
   file.quiet.add(symbol);

@@ -71,7 +71,7 @@ export function partsOf(expr: Expr | undefined): { chains: Chain[]; texts: strin
   return parts;
 }
 
-function childrenOf(expr: Extract<Expr, unknown[]>): Expr[] {
+export function childrenOf(expr: Extract<Expr, unknown[]>): Expr[] {
   switch (expr[0]) {
     case "call":
       return [expr[1], ...expr[2], ...(expr[3] ?? []).map(([, value]) => value)];

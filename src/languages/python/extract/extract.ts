@@ -5,7 +5,7 @@ import { fingerprintOf } from "../../../graph/fingerprint";
 import type { Extraction } from "../../../graph/plugins";
 import { SourceError } from "../../../graph/source-error";
 import { dottedName, type Expr } from "../../../linking/expression";
-import type { PythonFacts, PythonSymbol, Uses } from "../facts";
+import type { PythonFacts, PythonSymbol, Step, Uses } from "../facts";
 import { decodePython } from "../syntax/decode";
 import { parsePython } from "../syntax/parser";
 import { readBody } from "./bodies";
@@ -22,6 +22,9 @@ export const AFFIX_TAG = "python:affix";
 /** On files that put one router's routes under another, which they can do without importing the framework. */
 export const MOUNTS_TAG = "python:mounts";
 const MOUNTING_NAMES = ["include_router", "register_blueprint", "mount"];
+/** On files that may declare routes, which they too can do without importing the framework. */
+export const ROUTES_TAG = "python:routes";
+const ROUTE_DECORATOR = /\.(route|get|post|put|patch|delete)$/;
 /** On settings that name Django's first URL conf. */
 export const URLCONF_TAG = "python:urlconf";
 const SCRIPT_FOLDER = /(^|\/)(bin|scripts?|tools|examples?|benchmarks?|demos?)\//;
@@ -119,6 +122,8 @@ function tagsOf({ symbols, bindings }: PythonFacts, source: string): string[] {
   const mayMount = MOUNTING_NAMES.some((name) => source.includes(name));
   if (names.includes("urlpatterns") || (mayMount && symbols.some((each) => mounts(each) || each.steps?.some(mounts))))
     tags.push(MOUNTS_TAG);
+  const isRoute = ({ role, callee = "" }: Step): boolean => role === "decorator" && ROUTE_DECORATOR.test(callee);
+  if (symbols.some(({ steps }) => steps?.some(isRoute)) || source.includes("add_url_rule")) tags.push(ROUTES_TAG);
   if (names.includes("ROOT_URLCONF")) tags.push(URLCONF_TAG);
   return tags;
 }

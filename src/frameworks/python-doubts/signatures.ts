@@ -1,4 +1,4 @@
-/** Signatures parameter by parameter, which the facts do not keep. Only files with handlers or dependencies are asked. */
+/** Signatures parameter by parameter, which the facts do not keep. Only files with handlers, dependencies or commands are asked. */
 import { defineQuery, type Project } from "../../graph/project";
 import { toExpr } from "../../languages/python/extract/expr";
 import { Scope } from "../../languages/python/extract/scope";
@@ -24,7 +24,7 @@ interface Declared {
   aliases: [name: string, value: Expr][];
 }
 
-const declaredIn = defineQuery("fastapi signatures in", (project, path: string): Declared => {
+const declaredIn = defineQuery("python signatures in", (project, path: string): Declared => {
   const declared: Declared = { functions: [], aliases: [] };
   const scope = new Scope("module", { name: "", kind: "module", line: 1, print: 0 });
   const convert = (node: Expression | null): Expr | undefined =>
@@ -51,7 +51,7 @@ const declaredIn = defineQuery("fastapi signatures in", (project, path: string):
   return declared;
 });
 
-/** An expression has no place for `None` and `...`, which FastAPI tells apart. */
+/** An expression has no place for `None` and `...`, which frameworks tell apart. */
 function withNamedConstants(node: Expression): Expression {
   return JSON.parse(JSON.stringify(node), (_, each) =>
     each?.kind === "constant" && /^(None|\.\.\.)$/.test(each.value)
@@ -65,7 +65,7 @@ export function signaturesOf(project: Project, path: string, name: string): Sign
 }
 
 /** The value of a module-level name that is assigned just once. */
-export const aliasOf = defineQuery("fastapi alias", (project, path: string, name: string): Expr | undefined => {
+export const aliasOf = defineQuery("python alias", (project, path: string, name: string): Expr | undefined => {
   const rows = declaredIn(project, path).aliases.filter(([each]) => each === name);
   return rows.length === 1 ? rows[0]![1] : undefined;
 });

@@ -1,19 +1,28 @@
-import { unique } from "../base/collections";
-import { filesTagged } from "../graph/facts";
-import { HOLE, loadKey, symbolKey, wordKey } from "../graph/keys";
-import type { Framework } from "../graph/plugins";
-import { defineQuery } from "../graph/project";
-import { importTag } from "../languages/python/extract/extract";
-import { chainOf, type PythonSymbol, parentOf, receiverOf, type Step, tailOf } from "../languages/python/facts";
-import { argument, type PythonFile } from "../languages/python/file";
-import { attributeKey } from "../languages/python/keys";
-import { STARTS_PROCESS } from "../languages/python/link/known";
-import { outlineOf } from "../languages/python/resolve/outline";
-import { declarationsOf, detach, isMadeBy, isTestCode, keyword, type Site, sitesOf } from "../languages/python/sites";
-import { wordsOf } from "../linking/processes";
-import { isWord } from "../linking/strings";
-import { textOf } from "./python-web/registrations";
-import { openFile, START_UP } from "./python-web/routing";
+import { unique } from "../../base/collections";
+import { filesTagged } from "../../graph/facts";
+import { HOLE, loadKey, symbolKey, wordKey } from "../../graph/keys";
+import type { Framework } from "../../graph/plugins";
+import { defineQuery } from "../../graph/project";
+import { importTag } from "../../languages/python/extract/extract";
+import { chainOf, type PythonSymbol, parentOf, receiverOf, type Step, tailOf } from "../../languages/python/facts";
+import { argument, type PythonFile } from "../../languages/python/file";
+import { attributeKey } from "../../languages/python/keys";
+import { STARTS_PROCESS } from "../../languages/python/link/known";
+import { outlineOf } from "../../languages/python/resolve/outline";
+import {
+  declarationsOf,
+  detach,
+  isMadeBy,
+  isTestCode,
+  keyword,
+  type Site,
+  sitesOf,
+} from "../../languages/python/sites";
+import { wordsOf } from "../../linking/processes";
+import { isWord } from "../../linking/strings";
+import { textOf } from "../python-web/registrations";
+import { openFile, START_UP } from "../python-web/routing";
+import { CLICK, reviewCommand } from "./start-up";
 
 /** Opens every command of the groups that a test reaches: it runs one that it does not spell. */
 const ANY_COMMAND = "click commands";
@@ -21,7 +30,6 @@ const ANY_COMMAND = "click commands";
 const COMMAND_LINE = "click command line";
 const TYPER = /^typer\.(main\.)?Typer$/;
 const GROUP = /^((rich_|async)?click\.(core\.)?Group|flask\.cli\.AppGroup)$/;
-const CLICK = /^(rich_|async)?click\./;
 
 /** Opens every command of a group with this name: the word after it is missing, or cannot be read. */
 function afterKey(word: string): string {
@@ -95,6 +103,7 @@ function declareCommand(file: PythonFile, site: Site): void {
     if (each === step || each.role === "header" || CLICK.test(file.external(each.callee ?? "") ?? ""))
       file.claimed.set(each, "inert");
   }
+  reviewCommand(file, site, isMadeBy(file, symbol, receiver, TYPER));
   if (!group) return;
   if (symbol.local) detach(file, file.symbol(parentOf(symbol.name))!, [`=${symbol.name}:`]);
   linkMember(file, group, isOnly ? entry : byNameKey(own), entry, line);

@@ -1,0 +1,180 @@
+/** What Django checks as it imports a URL conf: https://docs.djangoproject.com/en/stable/ref/urls/ */
+import { unique } from "../../base/collections";
+import { HOLE } from "../../graph/keys";
+import { type Call, calleeName, chainOf, type PythonSymbol, receiverOf, tailOf } from "../../languages/python/facts";
+import { argument, type PythonFile } from "../../languages/python/file";
+import { type ClassInfo, classInfo, memberOf } from "../../languages/python/resolve/classes";
+import { callIn, declarationsOf, type Site, sitesOf } from "../../languages/python/sites";
+import type { Expr } from "../../linking/expression";
+import { Doubts, type Parameters } from "../python-doubts/doubts";
+import { unaliased } from "../python-doubts/written";
+import { itemsOf } from "../python-web/lists";
+import { textOf } from "../python-web/registrations";
+import { reviewQuerySets } from "./query-sets";
+import { baseNameOf, INCLUDE, includedBy, isList, listAddedTo, PATTERN, restRouters } from "./urls";
+
+const PATH: Parameters = { names: ["route", "view", "kwargs", "name"], required: 2 };
+const REGISTER: Parameters = { names: ["prefix", "viewset", "basename"], required: 2 };
+const PLACEHOLDER = /<(?:(?:str|int|slug|uuid|path):)?([a-z_]\w*)>/gi;
+const VIEW_DECORATOR = /^django\.(views\.decorators|contrib\.(auth|admin\.views)\.decorators)\./;
+
+export function linkStartUp(file: PythonFile): void {
+  for (const symbol of file.facts.symbols.filter((each) => isList(file, each))) {
+    const review = new Review(file, symbol);
+    review.list(symbol.value);
+    review.link({ symbol, call: symbol });
+  }
+  const baseNames = new Set<string>();
+  for (const site of sitesOf(file)) {
+    const { symbol, call, name, receiver } = site;
+    const review = new Review(file, symbol);
+    const router = name === "register" ? restRouters.named(file, symbol, receiver) : undefined;
+    if (router) review.viewSet(site, (base) => baseNames.size === baseNames.add(`${router.id} ${base}`).size);
+    else if (site.isOwn && listAddedTo(file, site)) review.list(call.args.at(-1));
+    review.link(site);
+  }
+}
+
+class Review extends Doubts {
+  constructor(
+    file: PythonFile,
+    private readonly symbol: PythonSymbol,
+  ) {
+    super(file);
+  }
+
+  list(list: Expr | undefined): void {
+    for (const item of itemsOf(list)) {
+      const call = callIn(item, 0);
+      const kind = this.kindOf(call);
+      if (call && PATTERN.test(kind)) this.pattern(call, kind.endsWith(".path"));
+      else if (call && kind.endsWith(".i18n_patterns")) this.list(["list", call.args]);
+      // Not kept, as a comprehension is not.
+      else if (item === null) this.doubt(`item ${this.symbol.print}`);
+      else if (!this.isOwnName(item)) this.doubt("item", this.written(item));
+    }
+  }
+
+  /** `router.register("books", BookViewSet)` */
+  viewSet(site: Site, isTaken: (baseName: string) => boolean): void {
+    const { call } = site;
+    this.arguments(call, REGISTER);
+    this.regex(argument(call, 0, "prefix"));
+    const given = argument(call, 1, "viewset");
+    const base = baseNameOf(this.file, site);
+    const info = this.classOf(chainOf(given));
+    const lacksName =
+      argument(call, 2, "basename") === undefined && !(info && memberOf(info, "queryset")?.kind === "field");
+    if (lacksName || !info?.externals.some((name) => /ViewSet/.test(name)) || isTaken(base))
+      this.doubt(`view set ${base} ${JSON.stringify([call.args, call.keywords])}`);
+  }
+
+  private kindOf(call: Call | undefined): string {
+    return (call && this.file.external({ expr: call.callee })) ?? "";
+  }
+
+  private classOf(chain: string | undefined): ClassInfo | undefined {
+    const [target, other] = declarationsOf(this.file, chain);
+    return target?.kind === "class" && !other ? classInfo(this.file.project, target.file, target.name) : undefined;
+  }
+
+  /** Another list, or the `urls` of a router or a site. One that is missing changes the load already. */
+  private isOwnName(item: Expr | undefined): boolean {
+    return this.file
+      .resolve(chainOf(item) ?? "")
+      .some(({ target, rest }) => target.kind === "variable" && /^(urls)?$/.test(rest.join()));
+  }
+
+  private pattern(call: Call, isPath: boolean): void {
+    const [route, view, extra] = PATH.names.map((name, place) => argument(call, place, name));
+    this.arguments(call, PATH, view);
+    if (extra !== undefined && extra !== null && !(Array.isArray(extra) && extra[0] === "object"))
+      this.doubt("kwargs", this.written(extra));
+    if (isPath) this.path(route);
+    else this.regex(route);
+    const made = callIn(view, 0);
+    if (made && INCLUDE.test(this.kindOf(made))) this.include(made);
+    else if (Array.isArray(view) && view[0] === "list") {
+      this.list(view[1][0]);
+      this.doubt(`tuple ${view[1].length}`);
+    } else this.view(view);
+  }
+
+  private text(route: Expr | undefined): string {
+    const text = textOf(this.file, this.symbol, route);
+    if (text.includes(HOLE)) this.doubt("route", this.written(route));
+    return text;
+  }
+
+  private path(route: Expr | undefined): void {
+    const text = this.text(route);
+    const names = Array.from(text.matchAll(PLACEHOLDER), ([, name]) => name);
+    if (unique(names).length < names.length) this.doubt(`route ${text}`);
+    for (const part of text.replace(PLACEHOLDER, "").match(/<[^>]*>/g) ?? []) this.doubt(`route ${part}`);
+  }
+
+  private regex(route: Expr | undefined): void {
+    const text = this.text(route);
+    if (!isSureRegex(text)) this.doubt(`route ${text}`);
+  }
+
+  private include(call: Call): void {
+    const { target, confs, pairName } = includedBy(this.file, this.symbol, call);
+    const given = argument(call, 0, "arg");
+    this.arguments(call, { names: ["arg", "namespace"], required: 1 }, given);
+    const isNamed = pairName !== undefined || (confs.length > 0 && confs.every(({ appName }) => appName !== undefined));
+    if (argument(call, 1, "namespace") !== undefined && !isNamed)
+      this.doubt(`namespace ${JSON.stringify(call.args[0])}`);
+    if (confs.length === 0) this.list(target);
+  }
+
+  private view(view: Expr | undefined): void {
+    const made = callIn(view, 0);
+    if (made && calleeName(made) === "as_view") this.classView(made);
+    else if (made && made.args.length === 1 && this.isDecorator(made.callee)) this.view(made.args[0]);
+    else if (!this.isCallable(view)) this.doubt("view", this.written(view));
+  }
+
+  /** `login_required` or `cache_page(60)`. What it is called with is a view again. */
+  private isDecorator(callee: Expr): boolean {
+    const name = this.file.external({ expr: callIn(callee, 0)?.callee ?? callee }) ?? "";
+    if (!VIEW_DECORATOR.test(name)) return false;
+    if (!/^(login_required|csrf_exempt|never_cache|staff_member_required)$/.test(tailOf(name)) || callIn(callee, 0))
+      this.doubt("decorator", this.written(callee));
+    return true;
+  }
+
+  private isCallable(view: Expr | undefined): boolean {
+    const [target] = declarationsOf(this.file, chainOf(view));
+    if (target?.kind === "function") return true;
+    const { expr } = unaliased(this.written(view));
+    return this.isOwnName(view) && Array.isArray(expr) && /^(call|name|member)$/.test(expr[0]);
+  }
+
+  /** Each keyword must be an attribute of the class, and only a view set takes its actions by position. */
+  private classView(call: Call): void {
+    const chain = receiverOf(chainOf(call.callee) ?? "");
+    const info = this.classOf(chain);
+    const bases = info?.externals ?? [this.file.external(chain) ?? chain];
+    const isViewSet = bases.some((name) => /ViewSet/.test(name));
+    const isView = info && !memberOf(info, "as_view") && (isViewSet || bases.some((name) => /View$/.test(name)));
+    if (!isView) this.doubt("class", this.written(["call", call.callee, []]));
+    if (call.args.length !== Number(isViewSet)) this.doubt(`actions ${chain} ${call.args.length}`);
+    for (const [name, value] of call.keywords ?? []) {
+      if (!info || !/^(field|unset)$/.test(memberOf(info, name)?.kind ?? "")) this.doubt(`option ${name} ${bases}`);
+      reviewQuerySets(this, value);
+    }
+  }
+}
+
+/** Whether a pattern keeps to what Python and JavaScript write alike, and compiles. */
+function isSureRegex(pattern: string): boolean {
+  if (/\\[^\WdDwWsSbBAZ]|\(\?(?!P<|[:=!])|\[\^?\]/.test(pattern.replaceAll("\\\\", ""))) return false;
+  try {
+    new RegExp(pattern.replaceAll("(?P<", "(?<"));
+  } catch {
+    return false;
+  }
+  const names = pattern.match(/\(\?P<\w+/g) ?? [];
+  return unique(names).length === names.length;
+}

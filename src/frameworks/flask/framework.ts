@@ -1,0 +1,43 @@
+import { filesTagged } from "../../graph/facts";
+import { HOLE, pathKey, wordKey } from "../../graph/keys";
+import type { Framework } from "../../graph/plugins";
+import { importTag } from "../../languages/python/extract/extract";
+import type { PythonFile } from "../../languages/python/file";
+import { partsOf, sitesOf } from "../../languages/python/sites";
+import { linkRequest, namedUrl } from "../../linking/routes";
+import { FOLLOWS_REDIRECTS } from "../python-web/clients";
+import { argumentsOf } from "../python-web/registrations";
+import { linkToApp } from "../python-web/routing";
+import { routers, routing } from "./routes";
+import { linkStartUp } from "./start-up";
+
+const TAG = importTag("flask");
+/** A blueprint's hooks that act on the whole app: `before_app_request`, `app_template_filter`, `record_once`. */
+const APP_HOOK = /(^|_)app_|^record/;
+
+/** Flask: https://flask.palletsprojects.com/en/stable/blueprints/ */
+export const flask: Framework<PythonFile> = {
+  id: "flask",
+  link(file) {
+    const { project, out } = file;
+    if (filesTagged(project, TAG).length === 0) return;
+    // Extensions redirect to a view that a string names: `login_manager.login_view = "auth.login"`.
+    for (const { router, name = HOLE, line } of routing.link(file)) {
+      const full = router.namespace + name;
+      const from = full.includes(".") ? pathKey(full) : wordKey(full);
+      linkRequest(
+        { out, from, line },
+        { method: "GET", url: namedUrl(full), transport: "network", gate: FOLLOWS_REDIRECTS },
+      );
+    }
+    linkStartUp(file);
+    routers.linkExtensions(file);
+    for (const site of sitesOf(file)) {
+      const router = APP_HOOK.test(site.name) ? routers.named(file, site.symbol, site.receiver) : undefined;
+      if (!router) continue;
+      const given = partsOf(argumentsOf(site.call)).chains.flatMap((chain) => file.keysOf(["name", chain]));
+      const keys = site.isDecorator ? [file.keyOf(site.symbol), ...given] : given;
+      for (const place of routing.placesOf(project, router)) linkToApp(file, place, keys, site.call.line);
+    }
+  },
+};
