@@ -3,7 +3,7 @@ import { isFurniture } from "../base/furniture";
 import { matchesAny } from "../base/globs";
 import { nameOf } from "../base/paths";
 import { languageOf } from "../graph/facts";
-import { ANY_SCRIPT, commandKey, fileKey, loadKey, pathKey, ROOT, runKey, suiteKey } from "../graph/keys";
+import { ANY_SCRIPT, commandKey, fileKey, loadKey, pathKey, ROOT, runKey, suiteKey, wordKey } from "../graph/keys";
 import type { Suite } from "../graph/plugins";
 import { hasUser } from "../graph/reach/cone";
 import { networkOf } from "../graph/reach/network";
@@ -15,6 +15,7 @@ import type { Names, Naming } from "./names";
 export class Usage {
   readonly isSource: boolean;
   private discovered: boolean | undefined;
+  private onlyRun: boolean | undefined;
 
   constructor(
     private readonly analysis: Analysis,
@@ -40,7 +41,8 @@ export class Usage {
     const isImported = this.isSource && this.isDiscovered();
     const counts = (path: string, { node, fit, typed }: Naming): boolean => {
       if (exactOnly) return fit === "exact";
-      if (isImported) return typed && (fit !== "loose" || this.analysis.graph.keyOf(node).includes(ROOT));
+      if (isImported && !typed) return fit === "folder" && this.isOnlyRun();
+      if (isImported) return fit !== "loose" || this.analysis.graph.keyOf(node).includes(ROOT);
       return fit !== "loose" || !isFurniture(path) || (typed && this.analysis.graph.keyOf(node).includes(ROOT));
     };
     const own = names.of(this.path).filter((naming) => counts(this.path, naming));
@@ -58,6 +60,17 @@ export class Usage {
   isDiscovered(): boolean {
     this.discovered ??= this.hasKnownUser();
     return this.discovered;
+  }
+
+  /** Whether tests get at it only by running or naming it, as with a sample project. One may then be given its folder. */
+  private isOnlyRun(): boolean {
+    const { graph } = this.analysis;
+    const network = networkOf(graph);
+    const isLoose = (edge: number, user: number): boolean =>
+      network.levelOf(edge) > 0 || graph.keyOf(user).endsWith(runKey("")) || graph.keyOf(user).startsWith(wordKey(""));
+    const isUser = (node: number): boolean => /^(test|entry)$/.test(graph.kindOf(node));
+    this.onlyRun ??= !hasUser(network, this.loadNodes(), isUser, true, isLoose);
+    return this.onlyRun;
   }
 
   private hasKnownUser(): boolean {

@@ -15,6 +15,9 @@ export interface Site {
 
 const WORD = /^[\p{L}_][\p{L}\p{N}_-]{0,99}$/u;
 const DOTTED = /^[\p{L}_][\p{L}\p{N}_]*([.:][\p{L}_][\p{L}\p{N}_]*)+$/u;
+/** `sales/year=2024`, `data/Smith, J.csv` or `year=2024.csv`. */
+const UNUSUAL_PATH =
+  /^[^\s?=;,:]+\/[^?]*$|^[^?;:]{0,80}\.(csv|tsv|json|ya?ml|txt|xml|pdf|xlsx|docx|png|jpe?g|parquet)$/;
 const LONGEST_PATH = 260;
 
 export function isWord(text: string): boolean {
@@ -46,7 +49,8 @@ export function linkString(site: Site, text: string): void {
 
 /** Has a slash or an extension, and nothing that rules out a path: prose, markup, a URL with a host. */
 export function isPathLike(text: string): boolean {
-  if (text.length > LONGEST_PATH || /[\n\t<>|"=;]|:\/\/|\s[\s/]|^\s|\s$|[,:.] /.test(text)) return false;
+  if (text.length > LONGEST_PATH || /[\n\t<>|"]|:\/\/|\s[\s/]|^\s|\s$/.test(text)) return false;
+  if (/[=;]|[,:.] /.test(text) && !UNUSUAL_PATH.test(text)) return false;
   if (text.startsWith(ROOT)) return true;
   if (/^\.[\w-]{4,}$/.test(text)) return true;
   return /\p{L}/u.test(text) && (/[/\\]/.test(text) || /.\.[A-Za-z][\w-]*$/.test(text) || text.endsWith(`.${HOLE}`));

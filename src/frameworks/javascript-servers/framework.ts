@@ -7,6 +7,7 @@ import type { JavaScriptFile } from "../../languages/javascript/link/file";
 import type { Expr } from "../../linking/expression";
 import { declareMiddleware, declareRoute } from "../../linking/routes";
 import { linkAnyRoute, SERVER_LOADED } from "./any-route";
+import { linkDoubts } from "./doubts";
 import { hasServers, mountedDefinitions, placesOf } from "./mounts";
 import { methodCalled, type Registration, registrationOf } from "./registrations";
 import { isCertain, routersOf, targetsOf } from "./routers";
@@ -51,6 +52,7 @@ function declare(file: JavaScriptFile, call: Call, { routers, paths, methods, ha
   const { line } = call;
   const owner = file.ownerOf(call);
   const claimed = handlers.flatMap((place) => file.claim(call, place) ?? []);
+  linkDoubts(file, call, handlers);
   const uses = claimed.map(({ key }) => key);
   out.edge(loadKey(path), SERVER_LOADED, "loads", 1, { timing: "escapes" });
   for (const router of routers) {

@@ -10,17 +10,20 @@ import { classKey, kindKey } from "../../languages/php/keys";
 import { soleString, stringsOf } from "../../languages/php/values";
 import { classValueKey } from "../../linking/members";
 import type { App, Convention } from "./app";
+import { doubt, reviewClass } from "./doubts";
 import { EVERY_MODEL } from "./models";
 import { facadeOf, fileUnder, isCall, linkName, nameKey } from "./names";
 import { entriesOf, isKernel, register, type Statement, startUpStatements } from "./registrations";
 import { EVERY_ROUTE } from "./routes/listing";
 import { isService } from "./services";
+import { isSureSignature } from "./signatures";
 
 /** Artisan starts, and makes an object of every command. */
 const ARTISAN = "laravel artisan";
 const SCHEDULE = kindKey("Illuminate\\Console\\Scheduling\\Schedule");
 const RUNS_WHEN_MADE =
   /^(__construct|configure\w*|get(arguments|options|name|aliases|default\w+)|is(enabled|hidden)|set(laravel|application))$/;
+const INHERITED = /^(signature|name|description|help|hidden|aliases|input|output|laravel|components)$/;
 const RUNS_MIGRATIONS = ["RefreshDatabase", "LazilyRefreshDatabase", "DatabaseMigrations", "DatabaseTruncation"];
 
 export const artisan: Convention = (file, app) => {
@@ -101,7 +104,9 @@ function linkCommand(file: PhpFile, app: App, { facts, lineage, symbols }: PhpCl
       .filter(({ on }) => /(AsCommand|Signature|Aliases)$/.test(on!.name!))
       .map((each) => argumentOf(each, 0, "name", "signature")),
   ];
-  const names = written.flatMap((code) => stringsOf(code, scope)).map((text) => text.trim().split(/[\s{]/)[0]!);
+  const signatures = written.flatMap((code) => stringsOf(code, scope));
+  reviewCommand(file, app, { facts, lineage, symbols }, signatures);
+  const names = signatures.map((text) => text.trim().split(/[\s{]/)[0]!);
   const known = names.filter((name) => !name.includes(HOLE));
   const value = classValueKey(classKey(lineage));
   const entry = { kind: "command", name: known[0] ?? facts.name };
@@ -124,6 +129,18 @@ function linkCommand(file: PhpFile, app: App, { facts, lineage, symbols }: PhpCl
   }
 }
 
+/** Starting the application loads the class of every command, and starting Artisan reads its signature. */
+function reviewCommand(file: PhpFile, app: App, { facts, lineage, symbols }: PhpClass, signatures: string[]): void {
+  if (isTestCode(file.path)) return;
+  reviewClass(file, app.boot, lineage, facts.line);
+  for (const { name, kind, code, modifiers, line } of symbols.map(({ member }) => member!)) {
+    const isNarrowed = code.key !== undefined || modifiers.some((each) => /^(private|static|readonly)$/.test(each));
+    if (kind === "property" && INHERITED.test(name) && isNarrowed) doubt(file, app.boot, `$${name}`, line);
+  }
+  for (const signature of signatures.filter((each) => !isSureSignature(each)))
+    doubt(file, ARTISAN, signature.replaceAll(HOLE, "*").replace(/\s+/g, " "), facts.line, app.boot);
+}
+
 function fileCommand(file: PhpFile, app: App, name: string, key: string, line: number): void {
   fileUnder(file, "command", name, key, line);
   if (name.includes(":")) file.edge(wordKey(name), key, "names", line, { ...CONVENTION, gate: app.boot });
@@ -133,8 +150,10 @@ function fileCommand(file: PhpFile, app: App, name: string, key: string, line: n
 
 /** `Artisan::command('inspire', fn () => …)` */
 function declareClosure(file: PhpFile, app: App, statement: Statement): void {
-  const name = soleString(statement.calls[0]!.parts![0], statement.scope)?.trim().split(/[\s{]/)[0] ?? HOLE;
+  const signature = soleString(statement.calls[0]!.parts![0], statement.scope) ?? HOLE;
+  const name = signature.trim().split(/[\s{]/)[0]!;
   if (name.includes(HOLE)) return;
+  if (!isSureSignature(signature)) doubt(file, statement.holder.key, signature, statement.code.line);
   const isScheduled = statement.calls.some((call) => !/^(command|purpose|describe)$/.test(call.name ?? ""));
   const symbol = register(file, app, statement, `command ${name}`, isScheduled ? [SCHEDULE] : []);
   Object.assign(symbol, { kind: "entry", entry: { kind: "command", name } });

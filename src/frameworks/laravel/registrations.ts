@@ -12,6 +12,7 @@ import { classKey } from "../../languages/php/keys";
 import { type Scope, scopeIn } from "../../languages/php/scope";
 import { classOf } from "../../languages/php/types";
 import type { App } from "./app";
+import { reviewRegistration } from "./doubts";
 import { isInert } from "./library";
 
 /** A statement or an array's entry, with the symbol that it stands in. */
@@ -62,6 +63,7 @@ export function register(
 ): PhpSymbol {
   const symbol = file.take({ code: statement.code, scope: statement.scope }, label);
   keepArguments(file, statement);
+  reviewRegistration(file, statement.holder.key, statement.code);
   for (const trigger of triggers) {
     file.edge(
       trigger,

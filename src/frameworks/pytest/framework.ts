@@ -9,7 +9,9 @@ import { packageAbove } from "../../languages/python/resolve/modules";
 import { outlineOf } from "../../languages/python/resolve/outline";
 import { classValueKey } from "../../linking/members";
 import { isPytestSuite, isTestModule, type PytestSuite } from "../../runners/pytest/settings";
+import { Doubts } from "../python-doubts/doubts";
 import { type CollectedTest, collectTests, matchesName } from "./collect";
+import { linkCollectionFaults } from "./collection-faults";
 import { linkIgnoreLists, linkSessionHooks } from "./conftest";
 import { declareDoctests } from "./doctests";
 import { linkFixtureNames } from "./fixture-names";
@@ -26,6 +28,7 @@ export const pytestConventions: Framework<PythonFile> = {
   link(file) {
     linkFixtureNames(file);
     const suite = suitesOwning(file.project, file.path).find(isPytestSuite);
+    linkCollectionFaults(file, suite?.settings);
     const holdsTests = suite !== undefined && isTestModule(suite, file.path);
     linkBorrowedHooks(file, holdsTests);
     if (nameOf(file.path) === "conftest.py") {
@@ -107,7 +110,9 @@ function declareTest(
   if (code !== undefined) out.edge(key, code, "runs", line);
   for (const each of classes) out.edge(key, classValueKey(symbolKey(each.file, each.name)), "is in", line);
   const scopes = classes.toReversed().map((each) => fixturesOfClass(project, each.file, each.name));
-  surroundings.link(key, line, requests, scopes);
+  const doubts = new Doubts(file);
+  for (const each of surroundings.link(key, line, requests, scopes)) doubts.doubt(`parameter ${each}`);
+  doubts.link({ symbol: { name: name.join(".") }, call: { line } });
   // What a test without a function of its own asks for is not known.
   if (name.length === 0) out.edge(key, ANY_FIXTURE, "may ask for", line, { confidence: 0.3 });
 }

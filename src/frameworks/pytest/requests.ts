@@ -14,6 +14,8 @@ export interface Requests {
   wants: string[];
   /** Parameters that `parametrize` fills in, which then are no fixtures. */
   direct?: string[];
+  /** All the names that `parametrize` is given, the indirect ones too. */
+  filled?: string[];
   fixture?: { name: string; autouse: boolean };
 }
 
@@ -68,6 +70,7 @@ function readRequests(project: Project, path: string, facts: PythonFacts, symbol
             ? namesIn(constant(indirect))
             : undefined;
       const names = namesIn(constant(argument(call, 0, "argnames")));
+      requests.filled = [...(requests.filled ?? []), ...names];
       requests.direct = [...(requests.direct ?? []), ...names.filter((each) => listed && !listed.includes(each))];
     } else if (!call) requests.wants.push(...markedBy(project, path, callee));
   };

@@ -80,8 +80,8 @@ export class Surroundings {
     }
   }
 
-  /** Links a test to its surroundings, and to the fixtures that it gets. */
-  link(test: string, line: number, requests: Requests[], classScopes: Fixture[][] = []): void {
+  /** Links a test to its surroundings and fixtures. Returns the names that it is parametrized by in vain, or twice. */
+  link(test: string, line: number, requests: Requests[], classScopes: Fixture[][] = []): string[] {
     const { out } = this;
     const ownScopes = classScopes.filter((scope) => scope.length > 0);
     const isPlain = requests.length === 0 && ownScopes.length === 0;
@@ -102,6 +102,10 @@ export class Surroundings {
         out.edge(test, key, "gets the fixture", line, { confidence: 0.5 });
     }
     if (foreign.length > 0) this.linkPluginFixtures(test, line);
+    const filled = requests.flatMap((each) => each.filled ?? []);
+    const isWanted = (name: string): boolean =>
+      this.automatic.includes(name) || [...requests, ...fixtures].some(({ wants }) => wants.includes(name));
+    return filled.filter((name, place) => !isWanted(name) || filled.indexOf(name) < place);
   }
 
   /** `admin = user_fixture("admin")` may be a fixture. */

@@ -1,11 +1,11 @@
 /**
- * A framework checks a route or a command as it is declared, and raises on what it does not accept. That stops every test
- * of the app, whatever the test requests. A doubt is a part of a declaration that is not known to pass.
+ * A framework checks a route, a command or a fixture as it is declared, and raises on what it does not accept. That stops
+ * every test that loads the module. A doubt is a part of a declaration that is not known to pass.
  */
 import { fingerprintOf } from "../../graph/fingerprint";
 import { symbolKey } from "../../graph/keys";
-import { type Call, chainOf, type PythonSymbol, parentOf } from "../../languages/python/facts";
-import type { CallSite, PythonFile } from "../../languages/python/file";
+import { type Call, chainOf, type PythonSymbol, parentOf, type Step } from "../../languages/python/facts";
+import type { PythonFile } from "../../languages/python/file";
 import { attributeKey, valueKey } from "../../languages/python/keys";
 import { resolve } from "../../languages/python/resolve/names";
 import { childrenOf } from "../../languages/python/sites";
@@ -21,6 +21,13 @@ export interface Parameters {
   required: number;
   /** The further keywords that are known to pass with any plain value. */
   options?: RegExp;
+}
+
+/** Where a declaration stands. One without a `step` counts for the module's load. */
+interface Place {
+  symbol: Pick<PythonSymbol, "name" | "local">;
+  step?: Step | undefined;
+  call: Pick<Call, "line">;
 }
 
 /** Collects the doubts about one declaration. */
@@ -48,18 +55,22 @@ export class Doubts {
     if (!this.file.external({ expr: callee })) this.doubt("class", this.written(["call", callee, []]));
   }
 
-  /** Doubts the arguments that do not fit, and those that run code, apart from the ones that the caller looks at itself. */
-  arguments(
-    { args, keywords = [] }: Call,
-    { names, required, options }: Parameters,
-    ...own: (Expr | undefined)[]
-  ): void {
-    const given = [...args.map((value, place): [string, Expr] => [names[place] ?? "*", value]), ...keywords];
+  /** Doubts the arguments that do not fit, and those that run code, apart from one that the caller looks at itself. */
+  arguments(call: Call, parameters: Parameters, own?: Expr): void {
+    this.names(call, parameters);
+    for (const [name, value] of argumentsByName(call, parameters))
+      if (runsCode(value) && value !== own) this.doubt(name, this.written(value));
+  }
+
+  /** Doubts the arguments that are missing, unknown or given twice. */
+  names(call: Call, parameters: Parameters): void {
+    const { names, required, options } = parameters;
+    const given = argumentsByName(call, parameters);
     const givenNames = given.map(([name]) => name);
     if (names.slice(0, required).some((name) => !givenNames.includes(name))) this.doubt(`only ${givenNames}`);
     for (const [place, [name, value]] of given.entries()) {
       const fits = (names.includes(name) || options?.test(name)) && givenNames.indexOf(name) === place;
-      if (!fits || (runsCode(value) && !own.includes(value))) this.doubt(name, this.written(value));
+      if (!fits) this.doubt(`${name} ${JSON.stringify(value)}`);
     }
   }
 
@@ -71,7 +82,7 @@ export class Doubts {
   }
 
   /** Equal doubts are one node, so a declaration changes nothing by repeating what another in its file has got away with. */
-  link({ symbol, step, call }: Omit<CallSite, "call"> & { call: Pick<Call, "line"> }, noun = "declaration"): void {
+  link({ symbol, step, call }: Place, noun = "declaration"): void {
     const { file } = this;
     const runner = step ? runnerOf(file, symbol) : "";
     for (const { about, parts, needs = [] } of this.found) {
@@ -109,8 +120,12 @@ export class Doubts {
   }
 }
 
+function argumentsByName({ args, keywords = [] }: Call, { names }: Parameters): [string, Expr][] {
+  return [...args.map((value, place): [string, Expr] => [names[place] ?? "*", value]), ...keywords];
+}
+
 /** The function around a definition, or else the module. */
-function runnerOf(file: PythonFile, symbol: PythonSymbol): string {
+function runnerOf(file: PythonFile, symbol: Place["symbol"]): string {
   let outer = symbol.local ? file.symbol(parentOf(symbol.name)) : undefined;
   while (outer?.kind === "class") outer = file.symbol(parentOf(outer.name));
   return outer?.name ?? "";

@@ -46,13 +46,14 @@ function searchBack(network: Network, targets: Iterable<number>, withGates: bool
 /**
  * Whether some node that could lead to a target passes a test, ignoring gates and timing. `firmly` leaves out
  * conditional edges, and goes from a gated edge to its gate: a method is used by whoever has its class, and not by every
- * caller of its name.
+ * caller of its name. Nor does the search take the edges that it `avoids`.
  */
 export function hasUser(
   network: Network,
   targets: number[],
   accepts: (node: number) => boolean,
   firmly = false,
+  avoids?: (edge: number, user: number) => boolean,
 ): boolean {
   const { gate } = network;
   const seen = new Set([...targets, network.graph.find(ANY_SOURCE)]);
@@ -64,6 +65,7 @@ export function hasUser(
     for (let edge = network.firstIn[node]!; edge !== END; edge = network.nextIn[edge]!) {
       if (gate[edge]! < NO_GATE && (firmly || gate[edge] === hearsay)) continue;
       const user = firmly && gate[edge]! > NO_GATE ? gate[edge]! : network.from[edge]!;
+      if (avoids?.(edge, user)) continue;
       if (!seen.has(user)) pending.push(user);
       seen.add(user);
     }

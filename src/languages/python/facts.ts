@@ -58,6 +58,12 @@ export interface Uses {
   imports?: ImportUse[] | undefined;
 }
 
+/**
+ * A literal list: how many rows it has, if that is known, and their lengths. A plain value has the length 0, and that of
+ * a `pytest.param(…)` is negative.
+ */
+export type Table = [rows: number | null, widths: number[]];
+
 /** Something that is evaluated where it stands, as its module loads. */
 export interface Step extends Uses {
   /**
@@ -77,6 +83,7 @@ export interface Step extends Uses {
   writes?: Chain[] | undefined;
   /** Where annotations are lazy: the names in its defaults or its field's value, which are evaluated all the same. */
   eager?: Chain[] | undefined;
+  table?: Table | undefined;
 }
 
 /** Where a value in a function comes from, as bits. */

@@ -20,6 +20,8 @@ export interface PytestSettings {
   /** The modules that `-p` loads. */
   plugins: string[];
   usefixtures: string[];
+  /** The marks that the config registers, if it makes any other an error. */
+  onlyMarks?: string[] | undefined;
   /** Every other ini option, such as `DJANGO_SETTINGS_MODULE`. A list has one item a line. */
   options: [name: string, value: string][];
   norecursedirs: string[];
@@ -64,6 +66,11 @@ export function settingsFrom(root: string, config: ConfigFile | undefined, given
   const listed = take("testpaths");
   // pytest reads `testpaths` only when it starts beside its config and is given no path.
   const starts = paths.length > 0 || rootdir !== root ? paths : listed;
+  const linesOf = (name: string): string[] => [options.get(name) ?? []].flat().flatMap((text) => text.split("\n"));
+  const isStrict =
+    flags.some(([name, value]) => /^--strict(-markers)?$/.test(name) || (name === "-W" && value === "error")) ||
+    ["strict", "strict_markers"].flatMap(linesOf).some((value) => /^(true|1)$/i.test(value.trim())) ||
+    linesOf("filterwarnings").some((filter) => filter.trim() === "error");
   const doctestGlobs = values("--doctest-glob");
   return {
     testpaths: starts.map((path) => joinPath(root, path.split("::")[0]!)),
@@ -76,6 +83,7 @@ export function settingsFrom(root: string, config: ConfigFile | undefined, given
     importsByPath: values("--import-mode").at(-1) === "importlib",
     plugins: values("-p").filter((name) => !name.startsWith("no:")),
     usefixtures: take("usefixtures"),
+    onlyMarks: isStrict ? linesOf("markers").map((line) => line.split(/[:(]/)[0]!.trim()) : undefined,
     norecursedirs: take("norecursedirs", NORECURSEDIRS),
     ignored: values("--ignore").map((path) => joinPath(root, path)),
     ignoredGlobs: values("--ignore-glob").map((glob) => joinPath(root, glob)),

@@ -18,6 +18,7 @@ import { middlewareKeys } from "../middleware";
 import { ANY_RELATION } from "../models";
 import { actionKey, facadeOf, nameKey } from "../names";
 import { keepArguments, register, startUpStatements } from "../registrations";
+import { reviewEndpoint, reviewGroup, reviewRoute } from "./doubts";
 import { actionOf, type Endpoint, endpointsOf } from "./endpoints";
 import { sureRoutes } from "./fallback";
 import { EVERY_ROUTE } from "./listing";
@@ -81,7 +82,11 @@ export const routes: Convention = (file, app) => {
       const except = statement.verb.name === "fallback" ? takenBy(outer) : undefined;
       for (const endpoint of endpointsOf(statement, context)) {
         if (!symbols.has(statement.code)) symbols.set(statement.code, takeRoute(file, statement, context, endpoint));
-        declare(file, app, symbols.get(statement.code)!, context, { ...endpoint, except }, earlier);
+        const controllers = endpoint.handler ? controllersOf(file, endpoint.handler.controller, context.namespace) : [];
+        const path = `${context.prefix}/${endpoint.path}`;
+        if (!endpoint.isOptional)
+          reviewEndpoint(file, statement.holder.key, statement, { ...endpoint, path }, controllers);
+        declare(file, app, symbols.get(statement.code)!, context, { ...endpoint, except, controllers }, earlier);
       }
     }
   }
@@ -92,6 +97,7 @@ function takeGroup(file: PhpFile, holder: PhpSymbol, code: Code, body: Code | un
   if (file.taken.has(code)) return;
   file.taken.add(code);
   keepArguments(file, { code, scope, holder });
+  reviewGroup(file, holder.key, code);
   for (const part of chainOf(code).flatMap(({ parts }) => parts!)) {
     for (const closure of part === body ? [] : findAll(part, ({ kind }) => kind === "closure"))
       holder.pieces.push({ code: closure, scope });
@@ -127,6 +133,7 @@ function takeRoute(
   const shown = `/${context.prefix}/${path}`.replaceAll(HOLE, "*").replace(/\/+/g, "/");
   const symbol = file.take({ code, scope: { ...scope, given: undefined } }, `${verb.name} ${shown}`);
   keepArguments(file, statement);
+  reviewRoute(file, statement.holder.key, statement);
   const action = actionOf(statement);
   const isListed = (call: Code): boolean =>
     /^(middleware|middlewareFor|withoutMiddleware|name|names|only|except)$/.test(call.name ?? "");
@@ -147,11 +154,10 @@ function declare(
   app: App,
   symbol: PhpSymbol,
   context: Context,
-  endpoint: Endpoint & Pick<Route, "except">,
+  endpoint: Endpoint & Pick<Route, "except"> & { controllers: ClassRef[] },
   earlier: string[][],
 ): void {
-  const { handler, methods, except } = endpoint;
-  const controllers = handler ? controllersOf(file, handler.controller, context.namespace) : [];
+  const { handler, methods, except, controllers } = endpoint;
   const method = handler?.method ?? "";
   const isAny = method === "*" || method.includes(HOLE);
   const has = (ref: ClassRef): boolean => findMember(file.project, ref, method.toLowerCase()) !== undefined;

@@ -47,6 +47,7 @@ export function blankStep({ role, line, print }: Pick<Step, "role" | "line" | "p
     call: undefined,
     writes: undefined,
     eager: undefined,
+    table: undefined,
     refs: undefined,
     members: undefined,
     strings: undefined,

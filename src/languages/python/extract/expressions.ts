@@ -24,6 +24,7 @@ import {
   isWorthKeeping,
   splitLiteral,
 } from "./shapes";
+import { isPlainMarking } from "./tables";
 
 /** Calls whose first argument is an object and whose second is the name of one of its attributes. */
 const ATTRIBUTE_CALLS = new Set(["getattr", "hasattr", "setattr", "delattr", "object", "spy"]);
@@ -196,7 +197,7 @@ export class ExpressionReader {
   private call(node: Call, use: Use, argumentUse: Use = "pass"): void {
     const { callee, args, keywords } = node;
     const name = calledName(node);
-    if (!this.deferred && argumentUse !== "given") this.running?.push(node);
+    if (!this.deferred && argumentUse !== "given" && !isPlainMarking(node)) this.running?.push(node);
     this.notes?.call(node, this.scope);
     if (isWorthKeeping(node, this.scope)) this.out.call(toCall(node, this.scope));
     const wasComposing = this.composing;

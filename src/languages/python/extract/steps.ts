@@ -8,6 +8,7 @@ import { chainIn, toCall } from "./expr";
 import { ExpressionReader } from "./expressions";
 import { partsOfTarget, type Scope } from "./scope";
 import { isComposedText, isWorthKeeping } from "./shapes";
+import { tableIn } from "./tables";
 
 /** Reads one step. `read` gets the reader for it. */
 export function makeStep(
@@ -25,6 +26,7 @@ export function makeStep(
 
 /** Reads the expression that a step is about, noting its own call if it is one. */
 export function readValue(node: Expression, reader: ExpressionReader, step: Step): void {
+  step.table = tableIn(node);
   if (node.kind !== "call" || isComposedText(node, reader.scope)) {
     if (step.role === "decorator") step.callee = chainIn(node, reader.scope) ?? "";
     reader.read(node, step.role === "decorator" ? "call" : "keep");

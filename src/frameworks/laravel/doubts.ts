@@ -1,0 +1,85 @@
+/**
+ * A registration is taken out of start-up, but the calls that make it still run there, and one that throws fails every
+ * test. A doubt is a part of it that is not known to pass.
+ */
+import { defineQuery, type Project } from "../../graph/project";
+import { isAbstract, lineageOf, membersOf } from "../../languages/php/classes";
+import { type Code, chainOf } from "../../languages/php/code";
+import { findClass } from "../../languages/php/declared";
+import type { PhpFile } from "../../languages/php/file";
+import { type ClassRef, libraryCallKey } from "../../languages/php/keys";
+import { facadeOf } from "./names";
+
+/** The names of the methods that need no argument, of those that need one, and so on. */
+export type Methods = RegExp[];
+
+export function methods(...lists: string[]): Methods {
+  return lists.map((list) => new RegExp(`^(${list.trim().split(/\s+/).join("|")})$`));
+}
+
+/** https://laravel.com/docs/scheduling#schedule-frequency-options */
+const SCHEDULING = methods(
+  `every(Second|Minute|OddHour) every(Two|Five|Ten|Fifteen|Twenty|Thirty)Seconds every(Two|Three|Four|Six)Hours
+   every(Two|Three|Four|Five|Ten|Fifteen|Thirty)Minutes hourly daily twiceDaily(At)? weekly (month|quarter|year)ly(On)?
+   twiceMonthly lastDayOfMonth week(day|end)s (mon|tues|wednes|thurs|fri|satur|sun)days withoutOverlapping onOneServer
+   runInBackground evenInMaintenanceMode`,
+  `command job call exec cron at (hourly|daily)At weeklyOn days timezone environments when skip name description before
+   after then on(Success|Failure) (send|append|email)OutputTo ping(Before|OnSuccess|OnFailure) thenPing purpose describe`,
+  "between unlessBetween",
+);
+const REGISTERING = methods(
+  `web api statefulApi throttleApi throttleWithRedis trust(Hosts|Proxies) encryptCookies validateCsrfTokens trimStrings
+   authenticateSessions convertEmptyStringsToNull`,
+  `(bind|singleton|scoped)(If)? listen observe addGlobalScope retrieved (creat|updat|sav|delet|restor|forceDelet)(ing|ed)
+   component include append prepend remove use alias priority redirect(Guests|Users)To view`,
+  `define policy for macro extend (after|before)?[Rr]esolving composer creator directive if alias(Include|Component) model
+   channel replace group (append|prepend)ToGroup middlewareGroup (push|prepend)MiddlewareToGroup aliasMiddleware`,
+);
+/** The bases that ask nothing of a class. */
+const PLAIN_BASE = /^Illuminate\\(Console\\Command|Routing\\Controller|Foundation\\\w+(\\\w+)?\\\w+(Requests|Jobs))$/;
+
+/** Equal doubts are one node, so a registration changes nothing by repeating what another in its file has got away with. */
+export function doubt(file: PhpFile, from: string, about: string, line: number, gate?: string): string {
+  const key = `${file.path}#doubt ${from} ${about}`;
+  file.out.declare(key, { kind: "variable", id: `${file.path}:(${about})`, line, print: 0, quiet: true });
+  file.edge(from, key, "is started with", line, gate === undefined ? undefined : { gate });
+  return key;
+}
+
+/** Doubts a facade that is not imported, and the calls that are not listed or lack an argument. */
+export function reviewCalls(file: PhpFile, from: string, calls: Code[], known: Methods): void {
+  for (const call of calls) {
+    const { name = "", on, parts, line } = call;
+    const owner = facadeOf(call) === undefined ? "" : on!.name!;
+    const isThere = !owner.includes("\\") || owner.startsWith("Illuminate\\Support\\Facades\\");
+    if (!isThere && !findClass(file.project, file.path, owner)) doubt(file, from, owner, line);
+    const labels = parts!.flatMap(({ label }) => label ?? []);
+    if (labels.length === 0 && known.slice(0, parts!.length + 1).some((names) => names.test(name))) continue;
+    const key = doubt(file, from, `${name} with ${[parts!.length, ...labels].join(" ")}`, line);
+    file.edge(key, libraryCallKey(name), "may call", line);
+  }
+}
+
+export function reviewRegistration(file: PhpFile, from: string, code: Code): void {
+  const calls = chainOf(code);
+  const names = calls.map(({ name }) => name ?? "");
+  const isScheduled = names.some((name) => /^(command|job|call|exec)$/.test(name));
+  reviewCalls(file, from, calls, isScheduled ? SCHEDULING : REGISTERING);
+  // A closure must have its name before it is given a lock.
+  const lock = names.findIndex((name) => /^(withoutOverlapping|onOneServer)$/.test(name));
+  const isUnnamed = lock >= 0 && !names.slice(0, lock).some((name) => /^(name|description)$/.test(name));
+  if ((names.includes("call") && isUnnamed) || (names.includes("runInBackground") && /call|job/.test(names.join())))
+    doubt(file, from, names.join("->"), code.line);
+}
+
+/** For a class that Laravel loads as it starts, whether or not a test uses it. */
+export function reviewClass(file: PhpFile, from: string, { path, name }: ClassRef, line: number): void {
+  for (const about of loadDoubts(file.project, path, name)) doubt(file, from, about, line);
+}
+
+const loadDoubts = defineQuery("laravel load doubts", (project: Project, path: string, name: string): string[] => {
+  const { ancestors } = lineageOf(project, { path, name });
+  const foreign = ancestors.filter((each) => each.path === undefined && !PLAIN_BASE.test(each.name));
+  const lacking = membersOf(project, { path, name }).filter(isAbstract);
+  return [...foreign.map((each) => each.name), ...lacking.map((each) => `${name} without ${each.name}`)];
+});

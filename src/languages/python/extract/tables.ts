@@ -1,0 +1,56 @@
+import type { Table } from "../facts";
+import type { Call, Expression, Keyword } from "../syntax/tree";
+
+/** The layout of a literal list, or of the one that a `parametrize` call is given. */
+export function tableIn(node: Expression): Table | undefined {
+  if (node.kind === "call") {
+    const values = node.keywords.find(({ name }) => name === "argvalues")?.value ?? node.args[1];
+    return values && values.kind !== "call" && nameOf(node.callee) === "parametrize" ? tableIn(values) : undefined;
+  }
+  if (node.kind !== "list" && node.kind !== "tuple") return undefined;
+  const widths: number[] = [];
+  for (const row of node.items) {
+    const width = widthOf(row);
+    if (width !== undefined && !widths.includes(width)) widths.push(width);
+  }
+  return [node.items.some(isStarred) ? null : node.items.length, widths];
+}
+
+/**
+ * Whether a call only labels a row, and cannot fail.
+ *
+ *     pytest.param(3, 4, id="small", marks=pytest.mark.xfail(reason="rounding"))
+ */
+export function isPlainMarking({ callee, keywords }: Call): boolean {
+  if (callee.kind !== "attribute") return false;
+  if (callee.name !== "param") return isPlainMark(callee);
+  const isPlain = ({ name, value }: Keyword): boolean =>
+    name === "id" ? value.kind === "text" && !value.bytes : name === "marks" && isPlainMark(value);
+  return isPytest(callee.object) && keywords.every(isPlain);
+}
+
+function isPlainMark(node: Expression): boolean {
+  if (node.kind === "call") return isPlainMark(node.callee);
+  if (node.kind !== "attribute" || !/^(skip|skipif|xfail)$/.test(node.name)) return false;
+  return node.object.kind === "attribute" && node.object.name === "mark" && isPytest(node.object.object);
+}
+
+function isPytest(node: Expression): boolean {
+  return node.kind === "name" && node.id === "pytest";
+}
+
+function widthOf(row: Expression): number | undefined {
+  if (row.kind === "constant" || row.kind === "text") return 0;
+  const isParam = row.kind === "call" && nameOf(row.callee) === "param";
+  const cells = isParam ? row.args : row.kind === "tuple" || row.kind === "list" ? row.items : undefined;
+  if (!cells || cells.some(isStarred)) return undefined;
+  return isParam ? -cells.length : cells.length;
+}
+
+function isStarred(node: Expression): boolean {
+  return node.kind === "operation" && node.operator === "star";
+}
+
+function nameOf(callee: Expression): string {
+  return callee.kind === "attribute" ? callee.name : callee.kind === "name" ? callee.id : "";
+}
