@@ -19,7 +19,7 @@ import {
 } from "../python-web/registrations";
 import { defineRouters } from "../python-web/routers";
 import { defineRouting, type Item, linkToApp, openFile, START_UP } from "../python-web/routing";
-import { LIST_ITEM, linkList, linkRegistration, linkRouter } from "./mounts";
+import { LIST_ITEM, linkLateRoute, linkList, linkRegistration, linkRouter } from "./mounts";
 import { linkDeclaration, linkRouterConstructors, linkSharedDependencies } from "./start-up";
 
 const PACKAGES = /^(fastapi|starlette)$/;
@@ -95,6 +95,7 @@ function readSite(file: PythonFile, site: Site): Item[] {
 }
 
 function linkSignatures(file: PythonFile): void {
+  const mounted = new Set<string>();
   for (const site of sitesOf(file)) {
     const { name, receiver, isDecorator } = site;
     const isRoute = isDecorator ? VERB.test(name) || DECORATOR.test(name) : /^add_api_/.test(name);
@@ -105,6 +106,9 @@ function linkSignatures(file: PythonFile): void {
     } else linkSharedDependencies(file, site);
     const [other] = item || receiver === "" ? [] : readSite(file, site);
     if (other) linkRegistration(file, site);
+    const declared = item ?? other;
+    if (declared && mounted.has(declared.router.id)) linkLateRoute(file, site, declared.pattern);
+    if (declared && "child" in declared && name === "include_router") mounted.add(declared.child);
   }
   for (const { router, site } of routers.madeIn(file))
     if (router.gate === undefined && site.step) linkRouter(file, site);

@@ -34,6 +34,13 @@ export function linkRegistration(file: PythonFile, site: Site): void {
   doubts.link(site);
 }
 
+/** `include_router` copies the routes that are there by then, so one that comes below it is not served. */
+export function linkLateRoute(file: PythonFile, site: Site, pattern: string): void {
+  const doubts = new Doubts(file);
+  doubts.doubt(`late ${site.name} ${pattern}`);
+  doubts.link(site);
+}
+
 /** `routes = [Route("/", home)]` */
 export function linkList(file: PythonFile, symbol: PythonSymbol): void {
   const doubts = new Doubts(file);

@@ -4,10 +4,13 @@ import type { Project } from "../../graph/project";
 import type { Call } from "../../languages/javascript/facts";
 import { chainOf } from "../../languages/javascript/link/externals";
 import type { JavaScriptFile } from "../../languages/javascript/link/file";
+import { mockedAs } from "../../languages/javascript/link/import-names";
 import { linkComputed } from "../../languages/javascript/link/imports";
+import { factoryMockKey } from "../../languages/javascript/link/keys";
 import { valueKeyOf } from "../../languages/javascript/link/targets";
 import { outlineOf } from "../../languages/javascript/outline";
 import { resolveImport } from "../../languages/javascript/resolve/resolve";
+import type { Expr } from "../../linking/expression";
 import { textsOf } from "../../linking/value";
 
 const MOCKING = /(^|\.)(jest|vi|vitest)\.(mock|doMock|requireMock|importMock)$/;
@@ -38,12 +41,22 @@ export function linkMocks(file: JavaScriptFile): void {
       if (!isMock) for (const specifier of specifiers) linkComputed(file, from, specifier, line);
       else if (!hasFactory)
         for (const mock of modules.flatMap((module) => manualMocks(project, module))) link(runKey(mock), "mocks with");
+      else if (mayLeaveNamesOut(call, callee))
+        for (const mocked of specifiers.flatMap((each) => mockedAs(project, path, each)))
+          link(factoryMockKey(mocked), "mocks");
       if (isLifted(file, call, callee) && from !== loadKey(path))
         out.edge(loadKey(path), from, "runs the mock in", line, { timing: "escapes", confidence: 0.9 });
       if (callee === "rewire")
         for (const key of modules.flatMap((module) => privateKeys(project, module))) link(key, "may read");
     });
   }
+}
+
+/** A factory that takes `importOriginal` is there to pass the other names on. */
+function mayLeaveNamesOut({ args: [, factory] }: Call, callee: string): boolean {
+  const [, parameters, result] = factory as Extract<Expr, { 0: "function" }>;
+  const isSpread = !Array.isArray(result) || result[0] !== "object" || result[1].some(([key]) => key === null);
+  return !/(^|\.)jest\./.test(callee) && !(parameters.length > 0 && isSpread);
 }
 
 /**

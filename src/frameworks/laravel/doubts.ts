@@ -35,6 +35,7 @@ const REGISTERING = methods(
   `define policy for macro extend (after|before)?[Rr]esolving composer creator directive if alias(Include|Component) model
    channel replace group (append|prepend)ToGroup middlewareGroup (push|prepend)MiddlewareToGroup aliasMiddleware`,
 );
+const LABEL = /^(append|prepend|remove|replace|except|at|guests|users|uri|action)$/;
 /** The bases that ask nothing of a class. */
 const PLAIN_BASE = /^Illuminate\\(Console\\Command|Routing\\Controller|Foundation\\\w+(\\\w+)?\\\w+(Requests|Jobs))$/;
 
@@ -50,14 +51,20 @@ export function doubt(file: PhpFile, from: string, about: string, line: number, 
 export function reviewCalls(file: PhpFile, from: string, calls: Code[], known: Methods): void {
   for (const call of calls) {
     const { name = "", on, parts, line } = call;
-    const owner = facadeOf(call) === undefined ? "" : on!.name!;
-    const isThere = !owner.includes("\\") || owner.startsWith("Illuminate\\Support\\Facades\\");
-    if (!isThere && !findClass(file.project, file.path, owner)) doubt(file, from, owner, line);
-    const labels = parts!.flatMap(({ label }) => label ?? []);
+    if (facadeOf(call) !== undefined && mayBeWrongClass(file, call)) doubt(file, from, on!.name!, line);
+    const labels = parts!.flatMap(({ label }) => (label === undefined || LABEL.test(label) ? [] : label));
     if (labels.length === 0 && known.slice(0, parts!.length + 1).some((names) => names.test(name))) continue;
     const key = doubt(file, from, `${name} with ${[parts!.length, ...labels].join(" ")}`, line);
     file.edge(key, libraryCallKey(name), "may call", line);
   }
+}
+
+/** Without its import, `Gate` is a class of the file's own namespace. An editor may offer the class behind the facade. */
+function mayBeWrongClass({ project, path, classes }: PhpFile, { on, name }: Code): boolean {
+  const [root, ...rest] = on!.name!.split("\\");
+  if (rest.length === 0 || findClass(project, path, on!.name!)) return false;
+  if (root === "Illuminate") return name !== "macro" && rest[1] !== "Facades";
+  return classes.some(({ facts }) => facts.name.startsWith(`${root}\\`));
 }
 
 export function reviewRegistration(file: PhpFile, from: string, code: Code): void {

@@ -140,6 +140,8 @@ export interface Facts {
   units: Unit[];
   calls: Call[];
   imports: Import[];
+  /** The imported names that the top level only stores or takes a property of. */
+  readAtLoad?: [specifier: string, names: string[], line: number][] | undefined;
   bindings: [name: string, binding: Binding][];
   values: [name: string, value: Expr][];
   /** The local variables that calls and values name, each with the unit that declares it. */

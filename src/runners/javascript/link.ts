@@ -5,12 +5,14 @@ import type { Fragment } from "../../graph/model";
 import { CONVENTION } from "../../graph/model";
 import type { Suite } from "../../graph/plugins";
 import type { Project } from "../../graph/project";
+import { NATIVE_MODULES } from "../../languages/javascript/link/keys";
 import { isInGroup } from "./groups";
 import type { JavaScriptSettings } from "./settings";
 
 /** Every test reaches the setup files of its own project, and the tests of the projects that run before it. */
 export function linkSuite(project: Project, suite: Suite<JavaScriptSettings>, out: Fragment): void {
   const { groups, hooks = [] } = suite.settings;
+  if (suite.runner !== "vitest") out.edge(suiteKey(suite.id), NATIVE_MODULES, "is loaded by", 1, CONVENTION);
   for (const path of hooks) {
     // It comes or goes with an import in any spec, while the module itself stays as it is.
     const key = `${suiteKey(suite.id)} loads ${path}`;

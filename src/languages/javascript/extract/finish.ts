@@ -37,6 +37,7 @@ class Finisher {
   private readonly lists: Partial<Lists & Pick<Unit, "captures">>[];
   private readonly places: Places;
   private readonly earlyReads: EarlyReads;
+  private readonly readAtLoad = new Map<string, NonNullable<Facts["readAtLoad"]>[number]>();
   private readonly seen = new Set<string>();
 
   constructor(
@@ -89,6 +90,7 @@ class Finisher {
         const names = [...entry.names, ...needed.flatMap(({ alias }) => alias?.names ?? [])];
         return { specifier: entry.specifier, line: entry.line, names, kind: isUnused ? "unused" : entry.kind };
       }),
+      readAtLoad: this.readAtLoad.size > 0 ? [...this.readAtLoad.values()] : undefined,
       exports,
       stars: walker.stars,
       typeExports: walker.typeExports,
@@ -164,6 +166,7 @@ class Finisher {
     const { aliasedBy, what, scope } = noted;
     if (aliasedBy && this.aliasOf(aliasedBy)) {
       const chain = this.aliasOf(aliasedBy)!;
+      if (noted.atLoad) this.noteReadAtLoad(chain, noted.offset);
       if (chain.length > 1 && noted.use !== "kept")
         this.add("references", { ...noted, use: "probed" }, chain, chain.join());
       return;
@@ -183,7 +186,14 @@ class Finisher {
     // Reading a constant before its line throws, so the order of the two matters to the load.
     if (noted.atLoad && noted.offset < (variable?.readableFrom ?? 0)) this.walker.drafts[0]!.now.text(variable!.name);
     else if (variable || target[0] === null) this.earlyReads.add(noted, variable);
+    if (noted.atLoad && (noted.use === "kept" || noted.use === "read")) this.noteReadAtLoad(target, noted.offset);
     this.add("references", noted, target, target.join());
+  }
+
+  private noteReadAtLoad([specifier, name]: Chain, offset: number): void {
+    if (!specifier || name === undefined || !this.walker.isModule) return;
+    const [, names = [], line = this.source.lineOf(offset)] = this.readAtLoad.get(specifier) ?? [];
+    if (!names.includes(name)) this.readAtLoad.set(specifier, [specifier, [...names, name].sort(), line]);
   }
 
   private useLocal(variable: Variable, noted: NotedChain): void {

@@ -9,6 +9,8 @@ import type { Fate, Walker } from "./walker";
 export function readJsx(walker: Walker, node: JSXElement | JSXFragment, outer: Fate): void {
   const fate = outer === "kept" ? "kept" : "run";
   walker.token("<");
+  // The first element makes the module need a compiler and a runtime.
+  walker.hazards.add(JSX);
   walker.refer([null, JSX], fate === "kept" ? "called" : "run", node.start);
   if (node.type === "JSXElement") {
     const { name, attributes, typeArguments } = node.openingElement;

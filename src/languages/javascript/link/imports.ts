@@ -10,6 +10,7 @@ import { jsonAt } from "../resolve/packages";
 import { isExternal } from "../resolve/resolve";
 import { tsconfigsAround } from "../resolve/tsconfig";
 import type { JavaScriptFile } from "./file";
+import { linkImportNames } from "./import-names";
 import { packageMockKey } from "./keys";
 import { type OwnNode, type Sink, timingIn } from "./nodes";
 import { filesMatching, specifierOf } from "./patterns";
@@ -19,9 +20,9 @@ import { modulesNamed } from "./targets";
 const INERT = /\.(png|jpe?g|gif|webp|avif|ico|woff2?|ttf|otf|mp[34]|webm|wav|pdf|txt)$/;
 
 export function linkImports(file: JavaScriptFile, load: OwnNode): void {
-  for (const entry of file.facts.imports) {
-    if (!isLoaded(file, entry)) continue;
-    const { specifier, line, names } = entry;
+  const loaded = file.facts.imports.filter((entry) => isLoaded(file, entry));
+  linkImportNames(file, loaded);
+  for (const { specifier, line, names } of loaded) {
     linkModule(file, load, specifier, line);
     // Node finds an ES module only by its exact name.
     if (specifier.startsWith(".")) load.print.text(extensionOf(specifier));

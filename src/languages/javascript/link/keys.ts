@@ -25,3 +25,11 @@ export function annotationsKey(path: string): string {
 
 /** Leads to the declaration files that no import needs to name. */
 export const AMBIENT_TYPES = `${JAVASCRIPT} ambient types`;
+
+/** Reached by the tests whose runner leaves ES modules to the runtime. */
+export const NATIVE_MODULES = `${JAVASCRIPT} native modules`;
+
+/** Reached by the tests that replace a module by what a factory returns. */
+export function factoryMockKey(module: string): string {
+  return `${JAVASCRIPT} factory ${module}`;
+}

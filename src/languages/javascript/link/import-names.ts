@@ -1,0 +1,52 @@
+/** The ways in which an imported name fails a whole module for some tests only. */
+import { folderOf } from "../../../base/paths";
+import { type Fingerprint, fingerprintOf } from "../../../graph/fingerprint";
+import { loadKey } from "../../../graph/keys";
+import { defineQuery, type Project } from "../../../graph/project";
+import type { Import } from "../facts";
+import { outlineOf } from "../outline";
+import { manifestAt, packagesAround } from "../resolve/packages";
+import { resolveImport } from "../resolve/resolve";
+import type { JavaScriptFile } from "./file";
+import { factoryMockKey, NATIVE_MODULES } from "./keys";
+
+export function linkImportNames(file: JavaScriptFile, imports: Import[]): void {
+  const { project, path, facts } = file;
+  if (facts.format !== "module") return;
+  // Vitest throws on reading a name that a mock's factory left out, even if the value is only stored.
+  for (const [specifier, names, line] of facts.readAtLoad ?? []) {
+    for (const mocked of mockedAs(project, path, specifier))
+      declare(file, factoryMockKey(mocked), `names of ${specifier}`, fingerprintOf(...names), line);
+  }
+  if (!/\.m[jt]s$/.test(path) && !isModulePackage(project, folderOf(path))) return;
+  // Node refuses a name that a package or JSON lacks, or that it cannot find in the text of a CommonJS file.
+  for (const { specifier, names, line } of imports) {
+    const outlines = resolveImport(project, path, specifier).map((each) => outlineOf(project, each));
+    const common = outlines.find((outline) => outline?.format === "commonjs");
+    for (const name of names) {
+      const isForeign = file.resolve([specifier, name]).some(({ kind }) => kind === "external" || kind === "data");
+      const print = Number(common?.exports.has(name) ?? false);
+      if (name !== "default" && (common || isForeign))
+        declare(file, NATIVE_MODULES, `import of ${name} from ${specifier}`, print, line);
+    }
+  }
+}
+
+/** What stands for a module in a mock: its files, or the name of its package. */
+export function mockedAs(project: Project, from: string, specifier: string): string[] {
+  const files = resolveImport(project, from, specifier);
+  return files.length > 0 ? files : [specifier.replace(/^node:/, "")];
+}
+
+/** Counts for the tests that reach `hub` and load the file. */
+function declare({ path, out }: JavaScriptFile, hub: string, about: string, print: Fingerprint, line: number): void {
+  const key = `${path}#${about}`;
+  out.declare(key, { kind: "variable", id: `${path}:(${about})`, line, print, quiet: true, minor: true });
+  out.edge(hub, key, "loads", line, { gate: loadKey(path), confidence: 0.9 });
+}
+
+const isModulePackage = defineQuery(
+  "js module package",
+  (project, folder: string): boolean =>
+    manifestAt(project, packagesAround(project, folder)[0]?.folder ?? "")?.type === "module",
+);
