@@ -3,6 +3,7 @@ import { HOLE, loadKey, symbolKey } from "../../graph/keys";
 import { CONVENTION } from "../../graph/model";
 import { defineQuery } from "../../graph/project";
 import { suitesOf } from "../../graph/suites";
+import type { PythonSymbol } from "../../languages/python/facts";
 import type { PythonFile } from "../../languages/python/file";
 import { valueKey } from "../../languages/python/keys";
 import { chainOfDottedName, linkDottedName } from "../../languages/python/link/strings";
@@ -56,7 +57,7 @@ export function linkSettings(file: PythonFile): void {
   for (const symbol of facts.symbols) {
     const rows = (symbol.steps ?? []).flatMap(({ strings }) => strings ?? []);
     const setting = symbol.name.replace(/^<|>$/g, "");
-    for (const [text, line] of rows) linkNamedClass(file, setting === "MIDDLEWARE" ? MIDDLEWARE : DJANGO, text, line);
+    for (const row of rows) linkNamed(file, symbol, setting === "MIDDLEWARE" ? MIDDLEWARE : DJANGO, row);
     for (const row of /^(MIDDLEWARE|ROOT_URLCONF|[AW]SGI_APPLICATION)$|APPS$/.test(setting) ? rows : []) {
       const [text, line] = row;
       file.detached.add(row);
@@ -77,8 +78,12 @@ export function linkSettings(file: PythonFile): void {
 }
 
 /** Middleware, a backend, a validator or a router needs no base class for Django to call its methods. */
-function linkNamedClass(file: PythonFile, from: string, text: string, line: number): void {
+function linkNamed(file: PythonFile, setting: PythonSymbol, from: string, [text, line]: [string, number]): void {
   const chain = /^\w+(\.\w+)+$/.test(text) ? chainOfDottedName(file, text) : undefined;
-  for (const target of declarationsOf(file, chain).filter(({ kind }) => kind === "class"))
-    file.out.edge(from, allMembersKey(symbolKey(target.file, target.name)), "calls", line, CONVENTION);
+  for (const target of declarationsOf(file, chain)) {
+    // This is what its module is there for, so no library need be looking for it.
+    file.out.edge(file.keyOf(setting), loadKey(target.file), "names", line, { timing: "never" });
+    if (target.kind === "class")
+      file.out.edge(from, allMembersKey(symbolKey(target.file, target.name)), "calls", line, CONVENTION);
+  }
 }

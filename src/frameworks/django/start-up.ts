@@ -1,6 +1,6 @@
 /** What Django checks as it imports a URL conf: https://docs.djangoproject.com/en/stable/ref/urls/ */
 import { unique } from "../../base/collections";
-import { HOLE } from "../../graph/keys";
+import { HOLE, symbolKey } from "../../graph/keys";
 import { type Call, calleeName, chainOf, type PythonSymbol, receiverOf, tailOf } from "../../languages/python/facts";
 import { argument, type PythonFile } from "../../languages/python/file";
 import { type ClassInfo, classInfo, memberOf } from "../../languages/python/resolve/classes";
@@ -132,7 +132,18 @@ class Review extends Doubts {
     const made = callIn(view, 0);
     if (made && calleeName(made) === "as_view") this.classView(made);
     else if (made && made.args.length === 1 && this.isDecorator(made.callee)) this.view(made.args[0]);
+    else if (made && this.classOf(chainOf(made.callee))) this.instance(made);
     else if (!this.isCallable(view)) this.doubt("view", this.written(view));
+  }
+
+  /** `LatestBooksFeed()` runs its constructor, and none of what answers a request. */
+  private instance({ callee, args, keywords = [] }: Call): void {
+    const info = this.classOf(chainOf(callee))!;
+    const init = memberOf(info, "__init__");
+    const about = JSON.stringify([callee, args, keywords, info.externals, memberOf(info, "__call__") !== undefined]);
+    if (init) this.need(about, symbolKey(init.file, init.symbol));
+    else this.doubt(about);
+    for (const value of [...args, ...keywords.map(([, each]) => each)]) reviewQuerySets(this, value);
   }
 
   /** `login_required` or `cache_page(60)`. What it is called with is a view again. */

@@ -17,7 +17,15 @@ import type { Expr } from "../../linking/expression";
 import { patternOfRegex } from "../../linking/routes";
 import { textsOf } from "../../linking/value";
 import { claimList, type ListPlace, type ListSyntax, listRouter, readList } from "../python-web/lists";
-import { addedEndpoint, argumentsOf, claimStatement, handlerId, takeCode, textOf } from "../python-web/registrations";
+import {
+  addedEndpoint,
+  argumentsOf,
+  claimStatement,
+  handlerId,
+  pathOf,
+  takeCode,
+  textOf,
+} from "../python-web/registrations";
 import { defineRouters } from "../python-web/routers";
 import { defineRouting, type Item, openFile, type Router } from "../python-web/routing";
 import { ADMIN, DJANGO, LIBRARY_VIEW, MIDDLEWARE } from "./keys";
@@ -148,7 +156,7 @@ const LISTS: ListSyntax = {
       return readList(LISTS, { ...place, prefix: `${place.prefix}{language?}/` }, ["list", call.args]);
     if (!PATTERN.test(kind)) return undefined;
     const view = argument(call, 1, "view");
-    const text = textOf(file, symbol, argument(call, 0, "route"));
+    const text = (kind.endsWith(".path") ? pathOf : textOf)(file, symbol, argument(call, 0, "route"));
     const inner = callIn(view, call.line);
     const isIncluded = inner !== undefined && INCLUDE.test(file.external({ expr: inner.callee }) ?? "");
     const isNested =
@@ -176,6 +184,7 @@ const LISTS: ListSyntax = {
     return [
       {
         ...code,
+        texts: code.texts.filter((each) => each !== name),
         uses,
         router,
         pattern,

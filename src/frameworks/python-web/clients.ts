@@ -11,7 +11,7 @@ import { callIn, isTestCode, keyword, librariesOf, localOf, type Site, sitesOf }
 import { PYTHON } from "../../languages/python/sources";
 import type { Expr } from "../../linking/expression";
 import { BROWSER, linkRequest, linkRouteName, namedUrl, type Request } from "../../linking/routes";
-import { NAME_MARK } from "../../linking/routes/patterns";
+import { NAME_MARK, readUrl } from "../../linking/routes/patterns";
 import { combineTexts, isKind, optionsOf, textsOf, type Value } from "../../linking/value";
 import { namesIn } from "../pytest/requests";
 import { withAttributes } from "./attributes";
@@ -47,7 +47,7 @@ export const pythonClients: Framework<PythonFile> = {
   linkProject(project, out) {
     if (!servesPages(project)) return;
     linkTemplateUrls(project, out);
-    out.edge(BROWSER, FOLLOWS_REDIRECTS, "follows", 0);
+    for (const client of [BROWSER, NETWORK_CLIENT]) out.edge(client, FOLLOWS_REDIRECTS, "follows", 0);
   },
 };
 
@@ -69,7 +69,9 @@ function linkSite(file: PythonFile, site: Site): void {
   if (
     call.keywords?.some(([each, given]) => /^(follow|follow_redirects|allow_redirects)$/.test(each) && given !== false)
   ) {
-    file.out.edge(place.from, FOLLOWS_REDIRECTS, "follows", call.line);
+    // An HTTP library in product code follows the redirects of other servers, unless a test gives it a way to the app.
+    const isElsewhere = !isTestCode(file) && NETWORK_FUNCTION.test(file.external({ expr: call.callee }) ?? "");
+    file.out.edge(place.from, FOLLOWS_REDIRECTS, "follows", call.line, isElsewhere ? { gate: WAY_TO_APP } : undefined);
   }
   if (/^(reverse|reverse_lazy|url_for|url_path_for)$/.test(name)) {
     const isKnown = URL_BY_NAME.test(file.external({ expr: call.callee }) ?? "");
@@ -112,16 +114,26 @@ function linkClientCall(file: PythonFile, site: Site, request: Omit<Request, "tr
 
   // A REST API serves `/books.json` from the route for `/books`.
   const url = combineTexts([request.url], ([text]) => text!.replace(/(?<=\/[\w-]+)\.(json|api)\/?(?=$|\?)/, HOLE));
+  if (isNetwork && isTestCode(file)) file.out.edge(place.from, FOLLOWS_REDIRECTS, "follows", call.line);
   if (/driver|browser|selenium/i.test(receiver)) file.out.edge(place.from, BROWSER, "drives", call.line);
   if (textsOf(url).some((text) => /openapi|swagger|schema/.test(text)))
     file.out.edge(place.from, ALL_ROUTES, "lists", call.line);
   const isBrowser = /driver|browser|selenium|page/i.test(receiver);
-  if (!looksLikeUrl && !isTestCode(file) && !isBrowser)
-    linkRequest(place, { ...request, url, transport: "network", gate: WAY_TO_APP });
-  else if (isNetwork || isBrowser) linkRequest(place, { ...request, url, transport: "network" });
-  else {
-    linkRequest(place, { ...request, url, transport: "process" });
-    linkRequest(place, { ...request, url, transport: "network", gate: NETWORK_CLIENT });
+  const isProduct = !isTestCode(file) && !isBrowser;
+  for (const text of textsOf(url)) {
+    const link = (transport: Request["transport"], gate?: string): void =>
+      linkRequest(place, { ...request, url: text, transport, gate });
+    const { isReadable, isRemote } = readUrl(text) ?? {};
+    if (isProduct && (!looksLikeUrl || !(isReadable || isRemote))) link("network", WAY_TO_APP);
+    else if (isNetwork || isBrowser) link("network");
+    else if (isProduct && isRemote) {
+      // A test client takes any host for its own app.
+      link("network");
+      link("process", WAY_TO_APP);
+    } else {
+      link("process");
+      link("network", NETWORK_CLIENT);
+    }
   }
 }
 

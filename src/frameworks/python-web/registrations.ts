@@ -16,6 +16,18 @@ export function textOf(file: PythonFile, symbol: PythonSymbol, expr: Expr | unde
   return texts.length === 1 ? texts[0]! : HOLE;
 }
 
+/**
+ * The path that an expression is. If its values differ only by the whole segments in front, those stay whole.
+ *
+ *     prefix = f"{root}/" if root else ""
+ */
+export function pathOf(file: PythonFile, symbol: PythonSymbol, expr: Expr | undefined): string {
+  const texts = textsOf(file.evaluate(expr, symbol));
+  const shortest = texts.reduce((one, other) => (other.length < one.length ? other : one));
+  if (texts.length === 1) return shortest;
+  return texts.every((text) => text === shortest || text.endsWith(`/${shortest}`)) ? `${HOLE}/${shortest}` : HOLE;
+}
+
 /** `methods=["GET", "POST"]`. Any method, if the list cannot be read. */
 export function methodsOf(
   file: PythonFile,

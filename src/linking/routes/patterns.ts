@@ -13,14 +13,15 @@ const PARAMETER =
   /:[A-Za-z_]\w*(?:\((?:[^()]|\([^()]*\))*\)|\{(?:[^{}]|\{[^{}]*\})*\})?[?*+]?|\{(?:[^{}]|\{[^{}]*\})*\}|<[^<>]*>|\[+[^\]]*\]+|\*+\w*|\((?:[^()]|\([^()]*\))*\)[?*+]?/g;
 const ONE_SEGMENT_CONVERTER = /^(int|float|str|string|slug|uuid|any\(.*)$/;
 
-/** A pattern as segments that can be matched: `/Cart/{id}/` is `cart/*`. */
+/** A pattern as segments that can be matched: `/Cart/{id}/` is `cart/*`. A literal starts with a hole if only its end is known. */
 export function shapeOf(pattern: string): string {
   const marked = pattern.replace(PARAMETER, (parameter) => {
     if (spansSegments(parameter)) return HOLE;
     return /\?\}?$|^\{:/.test(parameter) ? "\u0005" : "\u0004";
   });
   const segments = segmentsOf(marked).map((segment) => {
-    if (segment.includes(HOLE)) return MANY;
+    const ending = segment.slice(segment.lastIndexOf(HOLE) + 1);
+    if (segment.includes(HOLE)) return /^[\w.-]+$/.test(ending) ? `${MANY}/${HOLE}${ending}` : MANY;
     if (segment.replaceAll("\u0005", "") === "") return OPTIONAL;
     return segment.includes("\u0004") || segment.includes("\u0005") || /[?+]/.test(segment) ? ONE : segment;
   });

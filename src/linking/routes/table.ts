@@ -66,7 +66,9 @@ export class RouteTable {
     const isSettled = [...(exact ?? all)].some((target) => !isCatchAll(target));
     const matches = all.map((target): Match => {
       if (!exact || exact.has(target)) return { target, isLoose: false };
-      const needs = target.shape.findLast((part) => isLiteral(part) && !segments.includes(part));
+      const needs = target.shape.findLast(
+        (part) => isLiteral(part) && !part.includes(HOLE) && !segments.includes(part),
+      );
       return { target, isLoose: true, needs: isSettled ? needs : undefined };
     });
     return mayBeRewritten && !isFoundIn(all, segments) ? [...matches, ...this.rewritten(segments)] : matches;
@@ -90,7 +92,7 @@ export class RouteTable {
 }
 
 function isFoundIn(targets: Target[], segments: string[]): boolean {
-  return targets.some(({ shape }) => shape.at(-1) !== MANY && shape.some((part) => segments.includes(part)));
+  return targets.some((target) => !isCatchAll(target) && target.shape.some((part) => segments.includes(part)));
 }
 
 /** Whether a literal of the route is in the URL, at the same distance from the end where that is fixed. */
@@ -122,5 +124,5 @@ function isLiteral(part: string): boolean {
 }
 
 function isCatchAll(target: Target): boolean {
-  return target.shape.at(-1) === MANY;
+  return target.shape.at(-1) === MANY || target.shape.at(-1)?.includes(HOLE) === true;
 }

@@ -4,6 +4,8 @@ import { MANY, mayEqual, ONE, OPTIONAL } from "./patterns";
 /** Items by shape, one level for each segment. */
 export class Trie<Item> {
   private readonly children = new Map<string, Trie<Item>>();
+  /** The children whose segments are known only by their ends. */
+  private readonly endings: string[] = [];
   private readonly items: Item[] = [];
   /** The last search that came here, and the places in its path at which it did, as bits. */
   private search: object | undefined;
@@ -19,7 +21,10 @@ export class Trie<Item> {
     }
     if (first === OPTIONAL) this.add(rest, item);
     const segment = first === OPTIONAL ? ONE : first;
-    if (!this.children.has(segment)) this.children.set(segment, new Trie(segment === MANY));
+    if (!this.children.has(segment)) {
+      this.children.set(segment, new Trie(segment === MANY));
+      if (segment.includes(HOLE)) this.endings.push(segment);
+    }
     this.children.get(segment)!.add(rest, item);
   }
 
@@ -50,6 +55,7 @@ export class Trie<Item> {
     } else {
       children.get(segment)?.visit(path, place + 1, found);
       children.get(ONE)?.visit(path, place + 1, found);
+      for (const text of this.endings) if (mayEqual(segment, text)) children.get(text)!.visit(path, place + 1, found);
     }
   }
 }
