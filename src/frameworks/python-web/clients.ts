@@ -17,7 +17,7 @@ import { namesIn } from "../pytest/requests";
 import { withAttributes } from "./attributes";
 import { ALL_ROUTES } from "./routing";
 import { linkTemplateUrls } from "./templates";
-import { linkWaysToApp, NETWORK_CLIENT, WAY_TO_APP } from "./ways-to-app";
+import { HAS_CLIENT, linkWaysToApp, NETWORK_CLIENT, WAY_TO_APP } from "./ways-to-app";
 
 /** A test whose client follows redirects reaches this. */
 export const FOLLOWS_REDIRECTS = "python follows redirects";
@@ -45,6 +45,7 @@ export const pythonClients: Framework<PythonFile> = {
     linkWaysToApp(file);
   },
   linkProject(project, out) {
+    if (mayHaveRoutes(project)) out.edge(WAY_TO_APP, HAS_CLIENT, "may have", 0);
     if (!servesPages(project)) return;
     linkTemplateUrls(project, out);
     for (const client of [BROWSER, NETWORK_CLIENT]) out.edge(client, FOLLOWS_REDIRECTS, "follows", 0);
@@ -126,12 +127,8 @@ function linkClientCall(file: PythonFile, site: Site, request: Omit<Request, "tr
     const { isReadable, isRemote } = readUrl(text) ?? {};
     if (isProduct && (!looksLikeUrl || !(isReadable || isRemote))) link("network", WAY_TO_APP);
     else if (isNetwork || isBrowser) link("network");
-    else if (isProduct && isRemote) {
-      // A test client takes any host for its own app.
-      link("network");
-      link("process", WAY_TO_APP);
-    } else {
-      link("process");
+    else {
+      link("process", isProduct ? HAS_CLIENT : undefined);
       link("network", NETWORK_CLIENT);
     }
   }

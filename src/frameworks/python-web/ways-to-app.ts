@@ -8,6 +8,8 @@ import type { Expr } from "../../linking/expression";
 
 /** The gate of product code's requests to URLs that cannot be read. */
 export const WAY_TO_APP = "python way to the app";
+/** The gate of product code's calls on what may be a test client: the test has one, whether or not it is seen to hand it over. */
+export const HAS_CLIENT = "python test client";
 /** A client that talks to a server, so that no app of the test's own is needed. */
 export const NETWORK_CLIENT = "python network client";
 
@@ -29,6 +31,8 @@ export function linkWaysToApp(file: PythonFile): void {
     const isInProcess =
       members.includes("test_client") ||
       chains.some((chain) => /(client|transport|testapp)$/i.test(chain) && isInProcessClient(file, chain));
+    const namesClient = [...(symbol.parameters ?? []), ...members, ...chains].some((name) => CLIENT_VALUE.test(name));
+    if (isTest && (isInProcess || namesClient)) open(HAS_CLIENT, "has a client");
     if (!isTest) {
       if (isInProcess) open(WAY_TO_APP, "makes a test client");
     } else if (

@@ -14,7 +14,7 @@ import { attributeKey, generatedKey, keyedKey, readKey } from "../keys";
 import { classInfo, memberOf } from "../resolve/classes";
 import { type Resolution, resolveAliased } from "../resolve/names";
 import { effectsOf, outlineOf } from "../resolve/outline";
-import { DOES_NOT_REGISTER, IGNORES_DOCSTRING, NEVER_CALLS, ONLY_STORES } from "./known";
+import { DOES_NOT_REGISTER, IGNORES_DOCSTRING, NEVER_CALLS, ONLY_STORES, WRAPPING_METHODS } from "./known";
 
 /** A place that keeps what is registered. */
 export interface Registry {
@@ -155,6 +155,13 @@ class Inquiry {
         this.closure ??= key;
         this.callee(target.file, madeBy, form === "call" ? form : "factory", given, depth + 1);
       }
+      return;
+    }
+    const wraps = ({ target: maker }: Resolution): boolean =>
+      maker.kind === "external" && WRAPPING_METHODS.test([maker.name, ...rest].join("."));
+    if (form !== "call" && makers.length > 0 && makers.every(wraps)) {
+      handling.acts = true;
+      handling.publishes ||= given;
       return;
     }
     const outer = handling.receiver;

@@ -20,7 +20,17 @@ export const DOES_NOT_REGISTER = anyOf(
   String.raw`(functools|typing|typing_extensions|abc|contextlib|inspect|types|copy|operator|itertools|collections|dataclasses|enum|warnings|re|textwrap|logging|os|asyncio|time|math|weakref)\..+`,
   String.raw`(attrs?|pydantic|decorator|wrapt|deprecated|deprecation|cachetools|async_lru|tenacity|backoff|retry|beartype|typeguard|numba|torch|jax|numpy|six|asgiref)\..+`,
   String.raw`(pytest|pytest_asyncio|unittest|mock|hypothesis|parameterized|freezegun|time_machine|responses|respx|vcr|moto|flaky|allure|ddt)\..+`,
-  String.raw`click\.\w+|django\.(utils|views\.decorators|contrib\.auth\.decorators|db\.transaction|test)\..+|flask_login\.login_required`,
+  String.raw`click\.\w+|django\.(utils|views\.decorators|contrib\.auth\.decorators|db\.transaction|test)\..+`,
+  String.raw`rest_framework\.decorators\.\w+|drf_spectacular\.utils\.extend_schema(_view|_field|_serializer)?|drf_yasg\.utils\.swagger_auto_schema`,
+  String.raw`django\.contrib\.admin\.((decorators\.)?(display|action)|views\.decorators\.\w+)|(django_ratelimit|csp)\.decorators\.\w+`,
+  String.raw`flask_(login|jwt_extended|security)\.(\w+\.)?\w+_(required|accepted)|flask_cors\.cross_origin|webargs\.\w+\.use_(kw)?args`,
+  String.raw`starlette\.authentication\.requires|fastapi_cache\.decorator\.cache|sentry_sdk\.trace`,
+);
+
+/** Methods of a library's objects that wrap a function, and never call it but through that wrapper: `@limiter.limit("5/minute")`. */
+export const WRAPPING_METHODS = anyOf(
+  String.raw`(flask_limiter|slowapi)\.(extension\.)?Limiter\.(limit|shared_limit|exempt)|flask_caching\.Cache\.(cached|memoize)`,
+  String.raw`flask_wtf\.(csrf\.)?CSRFProtect\.exempt|flask_httpauth\.\w+Auth\.login_required`,
 );
 
 /** Library calls that only look at a function that they are given. */
