@@ -66,7 +66,8 @@ const mayHaveRoutes = defineQuery("python may have routes", (project): boolean =
 function linkSite(file: PythonFile, site: Site): void {
   const { symbol, call, name } = site;
   const place = { out: file.out, from: file.keyOf(symbol), line: call.line };
-  const value = (expr: Expr | undefined): Value => file.evaluate(expr, withParameters(file, symbol));
+  const value = (expr: Expr | undefined): Value =>
+    file.evaluate(expr, withAttributes(file, withParameters(file, symbol), expr));
   if (
     call.keywords?.some(([each, given]) => /^(follow|follow_redirects|allow_redirects)$/.test(each) && given !== false)
   ) {
@@ -93,8 +94,7 @@ function linkSite(file: PythonFile, site: Site): void {
     const given = keyword(call, "path") ?? argument(call, takesMethod ? 1 : 0, "url");
     if (given === undefined && keyword(call, "**") === undefined && call.args.length === 0) return;
     const method = takesMethod ? value(argument(call, 0, "method")) : VERBS.test(name) ? name : null;
-    const url = file.evaluate(given, withAttributes(file, withParameters(file, symbol), given));
-    linkClientCall(file, site, { method, url });
+    linkClientCall(file, site, { method, url: value(given) });
   }
 }
 
@@ -166,7 +166,7 @@ function linkRedirect(file: PythonFile, { symbol, call, name }: Site, value: (ex
   );
   if (!library && !isAssertion) return;
   const place = { out: file.out, from: file.keyOf(symbol), line: call.line };
-  const given = value(argument(call, isAssertion ? 1 : 0, "url"));
+  const given = value(argument(call, isAssertion ? 1 : 0, isAssertion ? "expected_url" : "url"));
   const isName = (text: string): boolean =>
     library === "django.shortcuts.redirect" && text !== HOLE && !/[/?]/.test(text) && !text.includes(NAME_MARK);
   for (const text of textsOf(given)) {
