@@ -1,0 +1,88 @@
+import { testStartUp } from "../support/start-up";
+import { python } from "../support/tools";
+
+const files = {
+  "pytest.ini": "[pytest]\nDJANGO_SETTINGS_MODULE = shop.settings\npythonpath = .\n",
+  "shop/__init__.py": "",
+  "shop/settings.py": `SECRET_KEY = "for-tests"
+ROOT_URLCONF = "shop.urls"
+INSTALLED_APPS = ["shop", "django.contrib.auth", "django.contrib.contenttypes"]
+`,
+  "shop/models.py": "from django.db import models\nclass Book(models.Model):\n    year = models.IntegerField()\n",
+  "shop/more.py": "urlpatterns = []\n",
+  "shop/urls.py": `from django.contrib.auth.decorators import login_required
+from django.urls import include, path, re_path
+from rest_framework.routers import SimpleRouter
+from shop import views
+router = SimpleRouter()
+router.register("things", views.Things, basename="thing")
+# ROUTER
+urlpatterns = [
+    # PATTERN
+    path("cart/", views.cart, name="cart"),
+    path("api/", include(router.urls)),
+    path("feed/", views.News()),
+]
+`,
+  "shop/views.py": `from django.contrib.syndication.views import Feed
+from django.http import HttpResponse
+from django.views.generic import ListView
+from rest_framework import viewsets
+from shop.models import Book
+def cart(request): return HttpResponse("cart")
+def other(request): return HttpResponse("other")
+class Books(ListView):
+    size = 1
+    queryset = Book.objects.all()
+class News(Feed):
+    def items(self): return []
+class Things(viewsets.ViewSet):
+    def list(self, request): pass
+`,
+  "test_cart.py": 'def test_cart(client): assert client.get("/cart/").content == b"cart"\n',
+};
+
+const pattern = (code) => ["shop/urls.py", "# PATTERN", `${code},`];
+const viewSet = (args) => ["shop/urls.py", "# ROUTER", `router.register("more", ${args})`];
+const querySet = (calls) => ["shop/views.py", "all()", calls];
+
+testStartUp("Django", {
+  files,
+  bystander: "test_cart.py::test_cart",
+  command: (context) => [
+    python(context, ["pytest_django", "rest_framework"]),
+    "-m",
+    "pytest",
+    "-p",
+    "no:cacheprovider",
+  ],
+  harmless: [
+    pattern('path("new/<int:id>/", views.other, name="new")'),
+    pattern('path("new/", login_required(views.Books.as_view(size=2)))'),
+    pattern('path("new/", include("shop.more"))'),
+    pattern('re_path(r"^new/(?P<id>\\d+)/$", views.other)'),
+    viewSet('views.Things, basename="more"'),
+    querySet('filter(year__gt=1990).order_by("-year")'),
+    ["shop/views.py", "return []", "return [1]"],
+  ],
+  fatal: [
+    pattern('path("new/<integer:id>/", views.other)'),
+    pattern('path("new/<int: id>/", views.other)'),
+    pattern('re_path(r"^new/(?P<id>\\d+/$", views.other)'),
+    pattern('path("new/")'),
+    pattern('path("new/", "views.other")'),
+    pattern('path("new/", views.other())'),
+    pattern('path("new/", views.other, "new")'),
+    pattern('path("new/", views.other, nme="new")'),
+    pattern('path("new/", views.other.as_view())'),
+    pattern('path("new/", views.Books())'),
+    pattern('path("new/", views.Books.as_view(colour=1))'),
+    pattern('path("new/", views.Things.as_view())'),
+    pattern('path("new/", include("shop.gone"))'),
+    pattern('path("new/", include("shop.more", namespace="more"))'),
+    viewSet("views.Things"),
+    viewSet('views.Things, basename="thing"'),
+    querySet("filter(yaer=1990)"),
+    querySet("recent()"),
+  ],
+});

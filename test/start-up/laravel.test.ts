@@ -1,0 +1,75 @@
+import { testStartUp } from "../support/start-up";
+
+// Laravel is not among the test tools. Which edits are fatal was confirmed with Laravel 12.
+const php = (code) => `<?php\n${code}\n`;
+const COMMAND = "app/Console/Commands/Prune.php";
+const ONCE = "app/Http/Controllers/Once.php";
+
+const files = {
+  "composer.json": JSON.stringify({ require: { "laravel/framework": "^12" } }),
+  "phpunit.xml":
+    "<phpunit><testsuites><testsuite name='all'><directory>tests</directory></testsuite></testsuites></phpunit>",
+  artisan: php(""),
+  "bootstrap/app.php": php(`return Illuminate\\Foundation\\Application::configure(basePath: dirname(__DIR__))
+    ->withRouting(web: __DIR__.'/../routes/web.php', commands: __DIR__.'/../routes/console.php')->create();`),
+  "routes/web.php": php(`use App\\Http\\Controllers\\{Once, Shop};
+use Illuminate\\Support\\Facades\\Route;
+Route::get('/once', Once::class);
+Route::get('/shop', [Shop::class, 'index']);`),
+  "routes/console.php": php(`use Illuminate\\Support\\Facades\\{Artisan, Schedule};
+Artisan::command('greet', function () {});`),
+  [ONCE]: php("namespace App\\Http\\Controllers;\nclass Once { public function __invoke() { return 1; } }"),
+  "app/Http/Controllers/Shop.php": php("namespace App\\Http\\Controllers;\nclass Shop { public function index() {} }"),
+  [COMMAND]: php(`namespace App\\Console\\Commands;
+class Prune extends \\Illuminate\\Console\\Command { protected $signature = 'shop:prune {days?}'; public function handle() {} }`),
+  "app/Providers/AppServiceProvider.php": php(`namespace App\\Providers;
+class AppServiceProvider extends \\Illuminate\\Support\\ServiceProvider { public function boot() { /* BOOT */ } }`),
+  "tests/GreetTest.php": php(`class GreetTest extends Illuminate\\Foundation\\Testing\\TestCase {
+    public function test_greet() { $this->artisan('greet')->assertOk(); }
+}`),
+};
+
+const route = (code) => ["routes/web.php", `Route::${code};`];
+const scheduled = (code) => ["routes/console.php", `Schedule::${code};`];
+const booted = (code) => ["app/Providers/AppServiceProvider.php", "/* BOOT */", `${code};`];
+
+testStartUp("Laravel", {
+  files,
+  bystander: "tests/GreetTest.php::GreetTest::test_greet",
+  harmless: [
+    route("get('/new/{id}', [Shop::class, 'index'])->name('new')->middleware('auth')->where('id', '[0-9]+')"),
+    route("post('/new', Once::class)"),
+    route("get('/new', [Missing::class, 'index'])"),
+    route("resource('books', Shop::class)->only(['index'])"),
+    route("prefix('a')->controller(Shop::class)->group(function () { Route::get('/new', 'index'); })"),
+    scheduled("command('shop:prune')->dailyAt('3:00')->withoutOverlapping()"),
+    booted("\\Illuminate\\Support\\Facades\\Gate::define('edit', fn () => true)"),
+    booted("\\Illuminate\\Support\\Str::macro('shout', fn () => 1)"),
+    [COMMAND, "{days?}", "{days?} {--force : Do not ask} {--Q|queue=default}"],
+    [ONCE, "return 1", "return 2"],
+  ],
+  fatal: [
+    route("get('/new', Shop::class)"),
+    route("get('/new', Missing::class)"),
+    route("get('/new', 'index')"),
+    route("get('/new', Once::class)->nmae('new')"),
+    route("get('/new', Once::class)->name()"),
+    route("resource('books')"),
+    route("resource('books', Shop::class)->name('books')"),
+    route("view('/new')"),
+    route("prefx('a')->group(function () { Route::get('/new', Once::class); })"),
+    scheduled("command('shop:prune')->dayly()"),
+    scheduled("command('shop:prune')->dailyAt()"),
+    scheduled("call(fn () => 1)->daily()->withoutOverlapping()"),
+    ["routes/console.php", "Artisan::command('send {first?} {second}', function () {});"],
+    booted("Gate::define('edit', fn () => true)"),
+    booted("\\Illuminate\\Support\\Facades\\Gate::define('edit')"),
+    [ONCE, "__invoke", "show"],
+    [ONCE, "class Once", "class Once implements \\Countable"],
+    [COMMAND, "{days?}", "{days?} {more}"],
+    [COMMAND, "{days?}", "{--force} {--force=}"],
+    [COMMAND, "protected $", "private $"],
+    [COMMAND, "protected $", "protected string $"],
+    [COMMAND, "Command { ", "Command { use Missing; "],
+  ],
+});

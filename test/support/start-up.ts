@@ -1,0 +1,41 @@
+import { spawnSync } from "node:child_process";
+import { existsSync, symlinkSync } from "node:fs";
+import { resolve } from "node:path";
+import { expect, test } from "vitest";
+import { cleanEnv, Repo } from "./repo";
+
+const TIMEOUT = 600_000;
+
+/**
+ * Tests that the `fatal` edits select the bystander, a test that has nothing to do with them, and that the `harmless` ones
+ * do not. With a `command`, also that just those make it fail. An edit is `[file, appended]` or `[file, from, to]`, or a
+ * list of them.
+ */
+export function testStartUp(name, { files, bystander, harmless, fatal, command = undefined }) {
+  const editsFor = (holds) => {
+    const repo = Repo.with({ ...files, ".gitignore": "node_modules\n" });
+    symlinkSync(resolve("node_modules"), repo.path("node_modules"), "junction");
+    return [...harmless, ...fatal].filter((edit) => {
+      repo.git("checkout", "-q", ".");
+      repo.git("clean", "-fdq");
+      for (const [file, from, to] of Array.isArray(edit[0]) ? edit : [edit]) {
+        if (to !== undefined) repo.edit(file, from, to);
+        else repo.write({ [file]: `${existsSync(repo.path(file)) ? repo.read(file) : ""}${from}\n` });
+      }
+      return holds(repo);
+    });
+  };
+
+  test(`${name}: an edit selects a bystander just where it may stop the start`, { timeout: TIMEOUT }, () => {
+    const covers = (id) => `${bystander}::`.startsWith(`${id}::`);
+    expect(editsFor((repo) => repo.selected("--base", "main").some(covers))).toEqual(fatal);
+  });
+
+  if (!command) return;
+  test(`${name}: just those edits fail the bystander`, { timeout: TIMEOUT }, (context) => {
+    const [program, ...args] = command(context);
+    expect(editsFor((repo) => spawnSync(program, args, { cwd: repo.root, env: cleanEnv() }).status !== 0)).toEqual(
+      fatal,
+    );
+  });
+}
