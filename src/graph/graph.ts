@@ -170,7 +170,7 @@ export class Graph {
   allBlindSpots(): (BlindSpot & { file: string })[] {
     return this.currentUnits().flatMap((unit) => {
       const { name, manifest } = this.unit(unit);
-      return (manifest?.blindSpots ?? []).map((spot) => ({ ...spot, file: name }));
+      return isFileUnit(name) ? (manifest?.blindSpots ?? []).map((spot) => ({ ...spot, file: name })) : [];
     });
   }
 

@@ -1,7 +1,8 @@
 import { filesTagged } from "../../graph/facts";
-import { HOLE } from "../../graph/keys";
+import { HOLE, suiteKey } from "../../graph/keys";
 import type { Framework } from "../../graph/plugins";
 import { defineQuery, type Project } from "../../graph/project";
+import { suitesOf } from "../../graph/suites";
 import { importTag, URLCONF_TAG } from "../../languages/python/extract/extract";
 import { type Call, chainOf, type PythonSymbol, tailOf } from "../../languages/python/facts";
 import { argument, type PythonFile } from "../../languages/python/file";
@@ -13,6 +14,7 @@ import type { Expr } from "../../linking/expression";
 import { BROWSER, linkRequest, linkRouteName, namedUrl, type Request } from "../../linking/routes";
 import { NAME_MARK, readUrl } from "../../linking/routes/patterns";
 import { combineTexts, isKind, optionsOf, textsOf, type Value } from "../../linking/value";
+import { isPytestSuite } from "../../runners/pytest/settings";
 import { namesIn } from "../pytest/requests";
 import { withAttributes } from "./attributes";
 import { ALL_ROUTES } from "./routing";
@@ -48,7 +50,9 @@ export const pythonClients: Framework<PythonFile> = {
     if (mayHaveRoutes(project)) out.edge(WAY_TO_APP, HAS_CLIENT, "may have", 0);
     if (!servesPages(project)) return;
     linkTemplateUrls(project, out);
-    for (const client of [BROWSER, NETWORK_CLIENT]) out.edge(client, FOLLOWS_REDIRECTS, "follows", 0);
+    // So do `fetch` and its like, in the tests of other languages.
+    const others = suitesOf(project).flatMap((suite) => (isPytestSuite(suite) ? [] : suiteKey(suite.id)));
+    for (const client of [BROWSER, NETWORK_CLIENT, ...others]) out.edge(client, FOLLOWS_REDIRECTS, "follows", 0);
   },
 };
 
