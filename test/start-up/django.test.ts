@@ -12,6 +12,8 @@ INSTALLED_APPS = ["shop", "django.contrib.auth", "django.contrib.contenttypes"]
   "shop/more.py": "urlpatterns = []\n",
   "shop/urls.py": `from django.contrib.auth.decorators import login_required
 from django.urls import include, path, re_path
+from django.views.decorators.cache import cache_page
+from django.views.generic import TemplateView
 from rest_framework.routers import SimpleRouter
 from shop import views
 router = SimpleRouter()
@@ -21,6 +23,7 @@ urlpatterns = [
     # PATTERN
     path("cart/", views.cart, name="cart"),
     path("api/", include(router.urls)),
+    path("kept/", cache_page(60)(views.staff(views.cart))),
     path("feed/", views.News()),
 ]
 `,
@@ -31,6 +34,7 @@ from rest_framework import viewsets
 from shop.models import Book
 def cart(request): return HttpResponse("cart")
 def other(request): return HttpResponse("other")
+def staff(view): return view
 class Books(ListView):
     size = 1
     queryset = Book.objects.all()
@@ -60,6 +64,9 @@ testStartUp("Django", {
     pattern('path("new/<int:id>/", views.other, name="new")'),
     pattern('path("new/", login_required(views.Books.as_view(size=2)))'),
     pattern('path("new/", include("shop.more"))'),
+    pattern('path("new/", TemplateView.as_view(template_name="new.html"))'),
+    pattern('path("new/", cache_page(30)(views.other))'),
+    pattern('path("new/", views.staff(views.Books.as_view()))'),
     pattern('re_path(r"^new/(?P<id>\\d+)/$", views.other)'),
     viewSet('views.Things, basename="more"'),
     querySet('filter(year__gt=1990).order_by("-year")'),
@@ -80,6 +87,9 @@ testStartUp("Django", {
     pattern('path("new/", views.Things.as_view())'),
     pattern('path("new/", include("shop.gone"))'),
     pattern('path("new/", include("shop.more", namespace="more"))'),
+    pattern('path("new/", TemplateView.as_view(template="new.html"))'),
+    pattern('path("new/", cache_page()(views.other))'),
+    ["shop/views.py", "return view", "return None"],
     viewSet("views.Things"),
     viewSet('views.Things, basename="thing"'),
     querySet("filter(yaer=1990)"),

@@ -59,6 +59,7 @@ testStartUp("Flask", {
     route('"/new"', "@staff\ndef fresh()"),
     route('"/new"', '@bp.route("/newer")\ndef fresh()'),
     route('"/new"', "def home()"),
+    route('"/new/<any(red, blue):colour>/<string(length=2):land>"'),
     added('bp.add_url_rule("/card", view_func=Card.as_view("card"))'),
     ["shop/admin.py", '"/admin"', '"/staff"'],
   ],

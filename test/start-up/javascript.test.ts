@@ -95,7 +95,7 @@ export function both() { return [old, zones]; }
   },
   bystander: "lib.test.js::one",
   command: nodeTest,
-  harmless: [importing("high", "export const HIGH = high;")],
+  harmless: [importing("high", "export const HIGH = high;"), fromPath("resolve")],
   fatal: [
     fromPath("missing"),
     ["more.js", "import old from", "import { size as old } from"],

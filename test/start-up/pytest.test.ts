@@ -45,6 +45,7 @@ testStartUp("pytest's collection", {
     table('"a", [1]', "a=1"),
     table('"a", [pytest.param(1, 2)]', "a"),
     table('"a", [pytest.param(1, id=2)]', "a"),
+    table('"a", [pytest.param("a" + 1)]', "a"),
     table('"a", [1, 2], ids=["one"]', "a"),
     table('"a", [1], id=["one"]', "a"),
     table('"size", [2], indirect=["width"]', "box"),

@@ -1,7 +1,7 @@
 /** What Django checks as it imports a URL conf: https://docs.djangoproject.com/en/stable/ref/urls/ */
 import { unique } from "../../base/collections";
 import { HOLE, symbolKey } from "../../graph/keys";
-import { type Call, calleeName, chainOf, type PythonSymbol, receiverOf, tailOf } from "../../languages/python/facts";
+import { type Call, calleeName, chainOf, type PythonSymbol, receiverOf } from "../../languages/python/facts";
 import { argument, type PythonFile } from "../../languages/python/file";
 import { type ClassInfo, classInfo, memberOf } from "../../languages/python/resolve/classes";
 import { callIn, declarationsOf, type Site, sitesOf } from "../../languages/python/sites";
@@ -17,6 +17,14 @@ const PATH: Parameters = { names: ["route", "view", "kwargs", "name"], required:
 const REGISTER: Parameters = { names: ["prefix", "viewset", "basename"], required: 2 };
 const PLACEHOLDER = /<(?:(?:str|int|slug|uuid|path):)?([a-z_]\w*)>/gi;
 const VIEW_DECORATOR = /^django\.(views\.decorators|contrib\.(auth|admin\.views)\.decorators)\./;
+
+const PLAIN_DECORATOR = /\.(login_required|csrf_exempt|never_cache|staff_member_required)$/;
+/** Django's own views that are mostly used as they are, with the options that they take. */
+const STOCK_VIEWS: [view: RegExp, options: RegExp][] = [
+  [/^django\.views\.generic\.(base\.)?TemplateView$/, /^(template_name|content_type|extra_context)$/],
+  [/^django\.views\.generic\.(base\.)?RedirectView$/, /^(url|pattern_name|permanent|query_string)$/],
+  [/^django\.contrib\.auth\.views\.Log(in|out)View$/, /^(template_name|next_page|extra_context)$/],
+];
 
 export function linkStartUp(file: PythonFile): void {
   for (const symbol of file.facts.symbols.filter((each) => isList(file, each))) {
@@ -131,7 +139,8 @@ class Review extends Doubts {
   private view(view: Expr | undefined): void {
     const made = callIn(view, 0);
     if (made && calleeName(made) === "as_view") this.classView(made);
-    else if (made && made.args.length === 1 && this.isDecorator(made.callee)) this.view(made.args[0]);
+    else if (made?.args.length === 1 && this.isView(made.args[0]) && !this.classOf(chainOf(made.callee)))
+      this.wrapped(made);
     else if (made && this.classOf(chainOf(made.callee))) this.instance(made);
     else if (!this.isCallable(view)) this.doubt("view", this.written(view));
   }
@@ -146,13 +155,23 @@ class Review extends Doubts {
     for (const value of [...args, ...keywords.map(([, each]) => each)]) reviewQuerySets(this, value);
   }
 
-  /** `login_required` or `cache_page(60)`. What it is called with is a view again. */
-  private isDecorator(callee: Expr): boolean {
-    const name = this.file.external({ expr: callIn(callee, 0)?.callee ?? callee }) ?? "";
-    if (!VIEW_DECORATOR.test(name)) return false;
-    if (!/^(login_required|csrf_exempt|never_cache|staff_member_required)$/.test(tailOf(name)) || callIn(callee, 0))
-      this.doubt("decorator", this.written(callee));
-    return true;
+  private isView(expr: Expr | undefined): boolean {
+    return callIn(expr, 0) !== undefined || this.isCallable(expr);
+  }
+
+  /** `staff_only(view)` or `cache_page(60)(view)`. A decorator that has taken one view takes another. */
+  private wrapped({ callee, args, keywords = [] }: Call): void {
+    this.view(args[0]);
+    const made = callIn(callee, 0);
+    const name = this.file.external({ expr: made?.callee ?? callee }) ?? "";
+    if (!VIEW_DECORATOR.test(name)) this.doubt("decorator", this.written(["call", callee, [], keywords]));
+    else if (made || keywords.length > 0 || !PLAIN_DECORATOR.test(name)) {
+      const given = [made?.args.map((arg): [string, Expr] => ["", arg]), made?.keywords, keywords].flatMap(
+        (each) => each ?? [],
+      );
+      this.doubt(`${name} ${made !== undefined} ${given.map(([each]) => `${each}=`)}`);
+      for (const [, value] of given) reviewQuerySets(this, value);
+    }
   }
 
   private isCallable(view: Expr | undefined): boolean {
@@ -168,11 +187,13 @@ class Review extends Doubts {
     const info = this.classOf(chain);
     const bases = info?.externals ?? [this.file.external(chain) ?? chain];
     const isViewSet = bases.some((name) => /ViewSet/.test(name));
-    const isView = info && !memberOf(info, "as_view") && (isViewSet || bases.some((name) => /View$/.test(name)));
+    const [, stock] = STOCK_VIEWS.find(([view]) => bases.some((name) => view.test(name))) ?? [];
+    const isView = info ? !memberOf(info, "as_view") && (isViewSet || bases.some((name) => /View$/.test(name))) : stock;
     if (!isView) this.doubt("class", this.written(["call", call.callee, []]));
     if (call.args.length !== Number(isViewSet)) this.doubt(`actions ${chain} ${call.args.length}`);
     for (const [name, value] of call.keywords ?? []) {
-      if (!info || !/^(field|unset)$/.test(memberOf(info, name)?.kind ?? "")) this.doubt(`option ${name} ${bases}`);
+      const isOwn = info && /^(field|unset)$/.test(memberOf(info, name)?.kind ?? "");
+      if (!isOwn && !stock?.test(name)) this.doubt(`option ${name} ${bases}`);
       reviewQuerySets(this, value);
     }
   }

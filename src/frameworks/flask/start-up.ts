@@ -23,7 +23,8 @@ const BLUEPRINT: Parameters = {
   required: 2,
   options: /^((static|template)_folder|static_url_path|url_prefix|subdomain|url_defaults|root_path|cli_group)$/,
 };
-const PLACEHOLDER = /<(?:(?:string|int|float|path|uuid):)?([a-z_]\w*)>/gi;
+const PLACEHOLDER =
+  /<(?:(?:string|int|float|path|uuid|any\(\w+(?:, ?\w+)*\)|string\((?:min|max)?length=\d+\)):)?([a-z_]\w*)>/gi;
 /** Stands for the name that a decorator gives to every view that it wraps. */
 const WRAPPER = "(wrapper)";
 
@@ -56,7 +57,9 @@ export function linkStartUp(file: PythonFile): void {
       const holders = unique(
         claimsOn(file.project, claim.name).flatMap((each) => (meet(each, claim) ? each.holder : [])),
       );
-      if (holders.length > 1 || !/^[^.]+\.?$/.test(claim.name)) doubts.doubt(`name ${claim.name} ${holders.length}`);
+      // Flask has a view of that name already.
+      if (holders.length > 1 || claim.name === "static" || !/^[^.]+\.?$/.test(claim.name))
+        doubts.doubt(`name ${claim.name} ${holders.length}`);
     }
     doubts.link(site);
   }

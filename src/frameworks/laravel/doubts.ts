@@ -35,7 +35,7 @@ const REGISTERING = methods(
   `define policy for macro extend (after|before)?[Rr]esolving composer creator directive if alias(Include|Component) model
    channel replace group (append|prepend)ToGroup middlewareGroup (push|prepend)MiddlewareToGroup aliasMiddleware`,
 );
-const LABEL = /^(append|prepend|remove|replace|except|at|guests|users|uri|action)$/;
+const LABEL = /^(append|prepend|remove|replace|except|at|guests|users|uri|action|middleware)$/;
 /** The bases that ask nothing of a class. */
 const PLAIN_BASE = /^Illuminate\\(Console\\Command|Routing\\Controller|Foundation\\\w+(\\\w+)?\\\w+(Requests|Jobs))$/;
 

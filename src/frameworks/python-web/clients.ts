@@ -12,7 +12,7 @@ import { callIn, isTestCode, keyword, librariesOf, localOf, type Site, sitesOf }
 import { PYTHON } from "../../languages/python/sources";
 import type { Expr } from "../../linking/expression";
 import { BROWSER, linkRequest, linkRouteName, namedUrl, type Request } from "../../linking/routes";
-import { NAME_MARK, readUrl } from "../../linking/routes/patterns";
+import { NAME_MARK } from "../../linking/routes/patterns";
 import { combineTexts, isKind, optionsOf, textsOf, type Value } from "../../linking/value";
 import { isPytestSuite } from "../../runners/pytest/settings";
 import { namesIn } from "../pytest/requests";
@@ -128,11 +128,12 @@ function linkClientCall(file: PythonFile, site: Site, request: Omit<Request, "tr
   for (const text of textsOf(url)) {
     const link = (transport: Request["transport"], gate?: string): void =>
       linkRequest(place, { ...request, url: text, transport, gate });
-    const { isReadable, isRemote } = readUrl(text) ?? {};
-    if (isProduct && (!looksLikeUrl || !(isReadable || isRemote))) link("network", WAY_TO_APP);
+    if (isProduct && !URL_START.test(text)) link("network", WAY_TO_APP);
     else if (isNetwork || isBrowser) link("network");
     else {
-      link("process", isProduct ? HAS_CLIENT : undefined);
+      // `storage.delete(f"{folder}/archive")` and `self.post("https://api.chat.io/v2")` only look like a test's requests.
+      const isUnlikely = isProduct && !text.startsWith("/") && !text.includes(NAME_MARK) && !isClient(file, site, text);
+      link("process", isUnlikely ? HAS_CLIENT : undefined);
       link("network", NETWORK_CLIENT);
     }
   }

@@ -17,6 +17,9 @@ const IN_PROCESS =
   /(^|[.:])(\w*TestClient|test_client|TestApp|FlaskClient|[AW]SGITransport|APIClient)$|^(django|werkzeug)\.test\b.*Client$/;
 const SERVER =
   /^(uvicorn|hypercorn|daphne|gunicorn|granian|waitress|wsgiref\.simple_server|werkzeug\.serving)\b|LiveServerTestCase$/;
+const STARTS_SERVER =
+  /^(uvicorn|hypercorn|waitress|wsgiref|werkzeug)\.(\w+\.)?(run|run_simple|serve|Server|(make|create)_server)$/;
+const TEST_LIBRARY = /^(pytest|unittest|django\.test|rest_framework\.test|django_webtest|webtest)\b/;
 const SERVER_NAME = /^live_?server|^(\w*app|application)\.run$/;
 /** A local address, a command that serves, or the variable that says where a server runs. */
 const SERVER_TEXT =
@@ -24,6 +27,7 @@ const SERVER_TEXT =
 
 export function linkWaysToApp(file: PythonFile): void {
   const isTest = isTestCode(file);
+  const servesTests = file.facts.symbols[0]!.imports?.some(([module]) => TEST_LIBRARY.test(module));
   for (const symbol of file.facts.symbols) {
     const open = (gate: string, verb: string): void => file.out.edge(file.keyOf(symbol), gate, verb, symbol.line);
     const chains = [symbol, ...(symbol.steps ?? [])].flatMap(({ refs = [] }) => refs.map(([chain]) => chain));
@@ -32,9 +36,12 @@ export function linkWaysToApp(file: PythonFile): void {
       members.includes("test_client") ||
       chains.some((chain) => /(client|transport|testapp)$/i.test(chain) && isInProcessClient(file, chain));
     const namesClient = [...(symbol.parameters ?? []), ...members, ...chains].some((name) => CLIENT_VALUE.test(name));
-    if (isTest && (isInProcess || namesClient)) open(HAS_CLIENT, "has a client");
+    if ((isTest || servesTests) && (isInProcess || namesClient)) open(HAS_CLIENT, "has a client");
     if (!isTest) {
       if (isInProcess) open(WAY_TO_APP, "makes a test client");
+      const starts = (chain: string): boolean =>
+        /serve|run/i.test(chain) && STARTS_SERVER.test(file.external(chain) ?? "");
+      if (chains.some(starts)) for (const gate of [WAY_TO_APP, NETWORK_CLIENT]) open(gate, "starts a server");
     } else if (
       hasServer(file, symbol, chains, members) ||
       (!isInProcess && textsIn(symbol).some((text) => SERVER_TEXT.test(text)))
@@ -69,6 +76,7 @@ function textsIn(symbol: PythonSymbol): string[] {
   const exprs = [
     symbol.value,
     symbol.result,
+    ...stretches.flatMap(({ texts = [] }) => texts.map(([expr]) => expr)),
     ...[...(symbol.locals ?? []), ...(symbol.fields ?? [])].map(([, value]) => value),
     ...calls.flatMap(({ args, keywords = [] }) => [...args, ...keywords.map(([, value]) => value)]),
   ];

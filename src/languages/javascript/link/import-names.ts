@@ -10,6 +10,26 @@ import { resolveImport } from "../resolve/resolve";
 import type { JavaScriptFile } from "./file";
 import { factoryMockKey, NATIVE_MODULES } from "./keys";
 
+const FILE_CALLS =
+  "access|(append|copy|read|write)File|cp|l?stat|mkdir|mkdtemp|readdir|realpath|rename|rm|symlink|unlink";
+/** The names that are imported most. A list, since asking this Node would make the answer turn on its version. */
+const NODE_EXPORTS = new Map(
+  Object.entries({
+    assert: "ok|fail|match|throws|rejects|equal|strict|(strict|(deep|not|notDeep)(Strict)?)Equal",
+    child_process: "(exec|execFile|spawn)(Sync)?|fork",
+    crypto: "create(Hash|Hmac)|random(Bytes|Int|UUID)|timingSafeEqual",
+    events: "EventEmitter|once",
+    fs: `(${FILE_CALLS})(Sync)?|existsSync|create(Read|Write)Stream|promises|constants`,
+    "fs/promises": FILE_CALLS,
+    module: "createRequire",
+    os: "EOL|homedir|tmpdir|platform|cpus",
+    path: "(base|dir|ext)name|join|resolve|relative|normalize|isAbsolute|parse|sep|posix",
+    test: "test|it|describe|mock|(before|after)(Each)?",
+    url: "URL|fileURLToPath|pathToFileURL",
+    util: "promisify|inspect|format|parseArgs",
+  }).map(([module, names]) => [module, new RegExp(`^(${names})$`)]),
+);
+
 export function linkImportNames(file: JavaScriptFile, imports: Import[]): void {
   const { project, path, facts } = file;
   if (facts.format !== "module") return;
@@ -26,10 +46,14 @@ export function linkImportNames(file: JavaScriptFile, imports: Import[]): void {
     for (const name of names) {
       const isForeign = file.resolve([specifier, name]).some(({ kind }) => kind === "external" || kind === "data");
       const print = Number(common?.exports.has(name) ?? false);
-      if (name !== "default" && (common || isForeign))
+      if (name !== "default" && (common || (isForeign && !isInEveryNode(specifier, name))))
         declare(file, NATIVE_MODULES, `import of ${name} from ${specifier}`, print, line);
     }
   }
+}
+
+function isInEveryNode(specifier: string, name: string): boolean {
+  return NODE_EXPORTS.get(specifier.replace(/^node:/, ""))?.test(name) ?? false;
 }
 
 /** What stands for a module in a mock: its files, or the name of its package. */

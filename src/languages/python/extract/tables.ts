@@ -21,8 +21,9 @@ export function tableIn(node: Expression): Table | undefined {
  *
  *     pytest.param(3, 4, id="small", marks=pytest.mark.xfail(reason="rounding"))
  */
-export function isPlainMarking({ callee, keywords }: Call): boolean {
-  if (callee.kind !== "attribute") return false;
+export function isPlainMarking({ callee, args, keywords }: Call): boolean {
+  if (callee.kind !== "attribute" || args.some((arg) => arg.kind === "operation" && arg.operands.length > 1))
+    return false;
   if (callee.name !== "param") return isPlainMark(callee);
   const isPlain = ({ name, value }: Keyword): boolean =>
     name === "id" ? value.kind === "text" && !value.bytes : name === "marks" && isPlainMark(value);
