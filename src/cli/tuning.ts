@@ -11,15 +11,20 @@ export function tuneForShortRun(): void {
     "--no-turbo-inlining": "--turbo-inlining",
     // A parallel scavenge waits for threads that are busy compiling.
     "--no-parallel-scavenge": "--parallel-scavenge",
-    // What is flushed would be missing from the bytecode that is stored for the next run.
-    "--no-flush-bytecode": "--flush-bytecode",
-    // Node 20 optimises so eagerly that a warm run pays for code it never gets to use. Later ones lack the flag.
-    ...(IS_NODE_20 && { "--interrupt-budget=170000": "--interrupt-budget=67584" }),
+    ...(IS_NODE_20 && {
+      // Node 20 optimises so eagerly that a warm run pays for code it never gets to use. Later ones lack the flag.
+      "--interrupt-budget=170000": "--interrupt-budget=67584",
+      // What is flushed would be missing from the stored bytecode. A threshold, unlike a mode, may change during a collection.
+      "--bytecode-old-age=1000": "--bytecode-old-age=5",
+    }),
   });
 }
 
+let hasIndexedMany = false;
+
 export function tuneForIndexing(files: number): void {
-  if (files >= MANY_FILES) setV8Flags({ "--semi-space-growth-factor=16": "--semi-space-growth-factor=2" });
-  // It would start to mark the whole heap just before a warm run ends.
+  hasIndexedMany ||= files >= MANY_FILES;
+  if (hasIndexedMany) setV8Flags({ "--semi-space-growth-factor=16": "--semi-space-growth-factor=2" });
+  // It would start to mark the whole heap just before a warm run ends. After indexing, it may be marking already.
   else if (IS_NODE_20) setV8Flags({ "--no-incremental-marking": "--incremental-marking" });
 }

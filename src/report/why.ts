@@ -31,7 +31,7 @@ const DECLARED = {
   recording: (origin: string) => `a recording saw it execute or read ${origin}`,
 };
 
-/** Explains every test that a query names: `file`, `file::Group::test`, a test's own name, or its symbol id. */
+/** Explains every test that a query names: `file`, `file::Group::test`, a test's own name, its symbol id, or the end of a file's path. */
 export function explain(selection: Selection, query: string, pathOf: (given: string) => string): Explanation[] {
   const { graph } = selection.analysis;
   const all = selection.suites.flatMap((suite) => suite.tests.map((test) => ({ suite, test: graph.symbol(test)! })));
@@ -47,7 +47,12 @@ export function explain(selection: Selection, query: string, pathOf: (given: str
   const matches =
     byFile.length > 0
       ? byFile
-      : all.filter(({ test }) => test.id === query || `::${test.name?.join("::")}::`.includes(`::${query}::`));
+      : all.filter(
+          ({ test }) =>
+            test.id === query ||
+            test.file.endsWith(`/${query}`) ||
+            `::${test.name?.join("::")}::`.includes(`::${query}::`),
+        );
   if (matches.length === 0) {
     const meant = nearest(
       query,

@@ -27,6 +27,13 @@ test("says so when nothing changed", () => {
   expect(changedShop().whichtests().stdout).not.toContain("No code differs");
 });
 
+test("why finds a test file by its bare name", () => {
+  const repo = changedShop();
+  const { tests } = repo.json(["why", "test_cart.py"]);
+  expect(tests).not.toEqual([]);
+  expect(tests).toEqual(repo.json(["why", "tests/test_cart.py"]).tests);
+});
+
 test("reasons and chains wrap at a terminal's width", () => {
   const repo = changedShop();
   const { tests } = repo.json(["why", "test_total"]);

@@ -16,20 +16,10 @@ export function reviewQuerySets(doubts: Doubts, expr: Expr): void {
   if (isQuerySet(expr)) reviewQuerySet(doubts, expr);
   else if (call) {
     const { callee, args, keywords = [] } = call;
-    const isPlain = ([, value]: [string, Expr]): boolean => !isQuerySet(value);
-    const given = [...args.map((arg): [string, Expr] => ["", arg]), ...keywords];
-    for (const [, value] of given.filter((each) => !isPlain(each))) reviewQuerySet(doubts, value);
-    doubts.doubt(
-      `${given.map(([name]) => name)}`,
-      doubts.written([
-        "call",
-        callee,
-        given
-          .filter(isPlain)
-          .map(([, value]) => value)
-          .filter(runsCode),
-      ]),
-    );
+    const values = [...args, ...keywords.map(([, value]) => value)];
+    for (const value of values.filter(isQuerySet)) reviewQuerySet(doubts, value);
+    const running = values.filter((value) => !isQuerySet(value) && runsCode(value));
+    doubts.doubt(`${args.length} ${keywords.map(([name]) => name)}`, doubts.written(["call", callee, running]));
   } else if (runsCode(expr)) doubts.doubt("value", doubts.written(expr));
 }
 
