@@ -19,11 +19,13 @@ from shop import views
 router = SimpleRouter()
 router.register("things", views.Things, basename="thing")
 # ROUTER
+def built(): return [path("one/", views.other)]
 urlpatterns = [
     # PATTERN
     path("cart/", views.cart, name="cart"),
     path("api/", include(router.urls)),
     path("kept/", cache_page(60)(views.staff(views.cart))),
+    path("built/", include(built())),
     path("feed/", views.News()),
 ]
 `,
@@ -70,6 +72,7 @@ testStartUp("Django", {
     pattern('re_path(r"^new/(?P<id>\\d+)/$", views.other)'),
     viewSet('views.Things, basename="more"'),
     querySet('filter(year__gt=1990).order_by("-year")'),
+    ["shop/views.py", '"other"', '"another"'],
     ["shop/views.py", "return []", "return [1]"],
   ],
   fatal: [
@@ -90,6 +93,7 @@ testStartUp("Django", {
     pattern('path("new/", TemplateView.as_view(template="new.html"))'),
     pattern('path("new/", cache_page()(views.other))'),
     ["shop/views.py", "return view", "return None"],
+    ["shop/urls.py", '"one/"', '"<integer:one>/"'],
     viewSet("views.Things"),
     viewSet('views.Things, basename="thing"'),
     querySet("filter(yaer=1990)"),

@@ -1,6 +1,7 @@
 /** What Django checks as it imports a URL conf: https://docs.djangoproject.com/en/stable/ref/urls/ */
 import { unique } from "../../base/collections";
 import { HOLE, symbolKey } from "../../graph/keys";
+import { defineQuery } from "../../graph/project";
 import { type Call, calleeName, chainOf, type PythonSymbol, receiverOf } from "../../languages/python/facts";
 import { argument, type PythonFile } from "../../languages/python/file";
 import { type ClassInfo, classInfo, memberOf } from "../../languages/python/resolve/classes";
@@ -10,6 +11,7 @@ import { Doubts, type Parameters } from "../python-doubts/doubts";
 import { unaliased } from "../python-doubts/written";
 import { itemsOf } from "../python-web/lists";
 import { textOf } from "../python-web/registrations";
+import { openFile } from "../python-web/routing";
 import { reviewQuerySets } from "./query-sets";
 import { baseNameOf, INCLUDE, includedBy, isList, listAddedTo, PATTERN, restRouters } from "./urls";
 
@@ -59,8 +61,15 @@ class Review extends Doubts {
       else if (call && kind.endsWith(".i18n_patterns")) this.list(["list", call.args]);
       // Not kept, as a comprehension is not.
       else if (item === null) this.doubt(`item ${this.symbol.print}`);
-      else if (!this.isOwnName(item)) this.doubt("item", this.written(item));
+      else if (!this.isOwnName(item)) this.otherItem(item);
     }
+  }
+
+  /** A function that builds patterns counts by its own code, since it does not call the views that it names. */
+  private otherItem(item: Expr): void {
+    const [builder] = declarationsOf(this.file, chainOf(callIn(item, 0)?.callee));
+    if (builder?.kind !== "function") this.doubt("item", this.written(item));
+    else this.doubt(`${JSON.stringify(item)} ${printOf(this.file.project, builder.file, builder.name)}`);
   }
 
   /** `router.register("books", BookViewSet)` */
@@ -198,6 +207,11 @@ class Review extends Doubts {
     }
   }
 }
+
+const printOf = defineQuery(
+  "django builder print",
+  (project, path: string, name: string) => openFile(project, path).symbol(name)?.print,
+);
 
 /** Whether a pattern keeps to what Python and JavaScript write alike, and compiles. */
 function isSureRegex(pattern: string): boolean {
