@@ -22,7 +22,9 @@ function compareUnits(graph: Graph, oldUnit: number, newUnit: number): SymbolCha
   for (const symbol of graph.symbolsOfUnit(newUnit)) {
     const old = gone.get(symbol.node);
     gone.delete(symbol.node);
-    if (!old) changes.push({ symbol, change: "added" });
+    if (symbol.order) {
+      if (isReordered(old?.order ?? [], symbol.order)) changes.push({ symbol, change: "modified" });
+    } else if (!old) changes.push({ symbol, change: "added" });
     else if (
       old.print !== symbol.print ||
       old.kind !== symbol.kind ||
@@ -30,8 +32,13 @@ function compareUnits(graph: Graph, oldUnit: number, newUnit: number): SymbolCha
     )
       changes.push({ symbol, change: "modified" });
   }
-  for (const symbol of gone.values()) changes.push({ symbol, change: "deleted" });
+  for (const symbol of gone.values()) if (!symbol.order) changes.push({ symbol, change: "deleted" });
   return changes;
+}
+
+function isReordered(before: string[], after: string[]): boolean {
+  const sharedWith = (names: string[], others: Set<string>): string => names.filter((name) => others.has(name)).join();
+  return sharedWith(before, new Set(after)) !== sharedWith(after, new Set(before));
 }
 
 /** Where each symbol's names lead. Conditional edges are left out: they say what may exist, not what a name means. */

@@ -18,6 +18,8 @@ export interface Declaration {
   print: Fingerprint;
   /** For a function: the fingerprint of everything but its body. */
   header?: Fingerprint | undefined;
+  /** For a node that stands for the order of some names. It has changed only if two of them have swapped places. */
+  order?: string[];
   /** For a test: the path to it in its file. A shorter path, or none, stands for a whole group or the whole file. */
   name?: string[];
   /** For a test that is built and run by module: that module, and whether it is there for tests alone. */

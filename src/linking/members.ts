@@ -1,5 +1,6 @@
 import { wordKey } from "../graph/keys";
 import type { Fragment } from "../graph/model";
+import { declareOrder, orderKey } from "./order";
 
 /**
  * Members are matched by name, and gated on their class. Each language passes its id as `space`, to keep its names apart.
@@ -53,16 +54,20 @@ export interface ClassLink {
   space: string;
   /** The key of the declared class symbol, which stands for its shape: bases, decorators and fields. */
   key: string;
+  /** The id that users see. */
+  id: string;
   line: number;
   /** What an instance of exactly this class has: its own members, and the inherited ones that it does not override. */
   members: Member[];
+  /** The names of the methods that it defines itself, as they stand. */
+  order: string[];
   /** The keys of its ancestors in the repository. */
   ancestors: string[];
   /** The load node of its module, which stands in as the gate if no source refers to the class. Absent for test classes. */
   load?: string | undefined;
 }
 
-export function linkClass(out: Fragment, { space, key, line, members, ancestors, load }: ClassLink): void {
+export function linkClass(out: Fragment, { space, key, id, line, members, order, ancestors, load }: ClassLink): void {
   const value = classValueKey(key);
   const instance = instanceKey(key);
   const all = allMembersKey(key);
@@ -73,6 +78,8 @@ export function linkClass(out: Fragment, { space, key, line, members, ancestors,
   out.edge(value, instance, "is kept as", line, { timing: "escapes" });
   if (load !== undefined) out.edge(load, instance, "defines", line, { unless: value, timing: "escapes" });
   out.edge(anyMemberKey(space), all, "may read", line, { gate: instance });
+  declareOrder(out, key, id, line, order);
+  for (const owner of [key, ...ancestors]) out.edge(all, orderKey(owner), "has", line);
   for (const ancestor of ancestors) {
     out.edge(key, ancestor, "inherits", line);
     out.edge(value, classValueKey(ancestor), "inherits", line, { timing: "never" });

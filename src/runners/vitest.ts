@@ -1,6 +1,6 @@
 import { unique } from "../base/collections";
 import { matchesGlob } from "../base/globs";
-import { folderOf, foldersAbove, nameOf } from "../base/paths";
+import { folderOf, foldersAbove, joinPath, nameOf } from "../base/paths";
 import type { Project } from "../graph/project";
 import { MARKERS } from "../languages/javascript/markers";
 import { viteAliases } from "../languages/javascript/resolve/aliases";
@@ -105,6 +105,7 @@ function read(project: Project, invocation: Invocation): Reading {
   const test = (key: string, ...rest: string[]): Setting => settingOf(main.config, "test", key, ...rest);
   return {
     configs: unique([main, ...projects].flatMap(({ files }) => files).concat(isWorkspaceFile ? workspaceFile : [])),
+    appConfigs: projects.flatMap((each) => environmentFilesOf(each, invocation)),
     groups: projects.flatMap((each) =>
       foldersOfTests(each, invocation).flatMap((folder) => groupsOf(project, each, folder, invocation, shared)),
     ),
@@ -192,6 +193,15 @@ function groupsOf(
       ? [groupOf(typeTests, [...NEVER_TESTS, ...certainTexts(settingOf(test, "typecheck", "exclude"))])]
       : []),
   ];
+}
+
+/** Vite loads these for every test: https://vite.dev/guide/env-and-mode#env-files */
+function environmentFilesOf({ root, config }: VitestProject, { flags }: Invocation): string[] {
+  const mode = valuesOf(flags, "--mode")[0] ?? "test";
+  const names = [".env", `.env.${mode}`].flatMap((name) => [name, `${name}.local`]);
+  return textsIn(settingOf(config, "envDir")).flatMap((folder) =>
+    names.map((name) => joinPath(pathIn(root, folder), name)),
+  );
 }
 
 function foldersOfTests({ root, config }: VitestProject, { flags }: Invocation): string[] {

@@ -19,7 +19,8 @@ from shop import views
 router = SimpleRouter()
 router.register("things", views.Things, basename="thing")
 # ROUTER
-def built(): return [path("one/", views.other)]
+def prefix(): return "one/"
+def built(): return [path(prefix(), views.other)]
 urlpatterns = [
     # PATTERN
     path("cart/", views.cart, name="cart"),

@@ -10,15 +10,19 @@ testStartUp("Express", {
       'exports.show = (request, response) => response.send("cart");\nexports.guards = [(a, b, next) => next()];\n',
     "shelf.js": 'module.exports = { list(request, response) { response.send("shelf"); } };\n',
     "till.js": 'exports.Till = class Till { static open(request, response) { response.send("till"); } };\n',
+    "desk.js": 'exports.help = (request, response) => response.send("help");\nexports.hours = Object.freeze({});\n',
     "app.js": `const express = require("express");
 const cart = require("./cart");
 const shelf = require("./shelf");
+const desk = require("./desk");
+const ACTION = "help";
 const { Till } = require("./till");
 const app = express();
 app.get("/ping", (request, response) => response.send("pong"));
 app.get("/cart", cart.guards, cart.show);
 app.get("/shelf", shelf.list);
 app.get("/till", Till.open);
+app.get("/help", desk[ACTION]);
 module.exports = app;
 `,
     "app.test.js": `const { test } = require("node:test");
@@ -43,6 +47,8 @@ test("ping", () => request(app).get("/ping").expect(200));
     ["app.js", "shelf.list", "shelf.lst"],
     ["app.js", "cart.show", "cart"],
     ["app.js", "cart.guards", "guards"],
+    ["desk.js", "exports.help", "exports.aid"],
+    ["app.js", "cart.show", "desk.hours"],
   ],
 });
 
@@ -101,5 +107,92 @@ export function both() { return [old, zones]; }
     ["more.js", "import old from", "import { size as old } from"],
     ["more.js", "import zones from", "import { home as zones } from"],
     ["lib.js", 'join("a")', "<a />"],
+  ],
+});
+
+testStartUp("An import cycle", {
+  files: {
+    "package.json": manifest("node --test", { type: "module" }),
+    "rates.js": "export const low = 1;\nexport const high = 2;\n",
+    "cart.js": `import "./line.js";
+export const LIMIT = 1;
+export function total() { return 1; }
+export function count() { return 2; }
+export function one() {}
+`,
+    "line.js": `import { LIMIT, count, total } from "./cart.js";
+import { high, low } from "./rates.js";
+export const STEPS = { total, low };
+export function fits() { return [LIMIT, count, high]; }
+`,
+    "cart.test.js":
+      'import { test } from "node:test";\nimport { one } from "./cart.js";\ntest("one", () => { one(); });\n',
+  },
+  bystander: "cart.test.js::one",
+  command: nodeTest,
+  harmless: [
+    ["line.js", "{ total, low }", "{ total, count, low, high }"],
+    ["cart.js", "function count()", "const count = () =>"],
+    ["cart.js", "return 1", "return 3"],
+  ],
+  fatal: [
+    ["line.js", "export const MOST = LIMIT;"],
+    ["cart.js", "function total()", "const total = () =>"],
+  ],
+});
+
+testStartUp("What CommonJS modules take as they load", {
+  files: {
+    "package.json": manifest("node --test"),
+    "cart.js": 'exports.Cart = class Cart {};\nrequire("./line");\nexports.one = () => {};\n',
+    "line.js":
+      'const { Cart } = require("./cart");\nexports.Line = class Line extends Cart {};\nrequire("./routes");\n',
+    "till.js":
+      "class Desk { close() { return 1; } }\nclass Till extends Desk { open() { return 2; } }\nexports.till = new Till();\n",
+    "routes.js": `const { till } = require("./till");
+exports.open = till.open.bind(till);
+exports.close = till.close.bind(till);
+`,
+    "cart.test.js":
+      'const { test } = require("node:test");\nconst { one } = require("./cart");\ntest("one", () => { one(); });\n',
+  },
+  bystander: "cart.test.js::one",
+  command: nodeTest,
+  harmless: [["cart.js", "exports.two = () => {};"]],
+  fatal: [
+    [
+      "cart.js",
+      'exports.Cart = class Cart {};\nrequire("./line");',
+      'require("./line");\nexports.Cart = class Cart {};',
+    ],
+    ["till.js", "open()", "start()"],
+    ["till.js", "close()", "stop()"],
+  ],
+});
+
+testStartUp("Vitest's collection", {
+  files: {
+    "package.json": manifest("vitest run", { type: "module", devDependencies: { vitest: "*" } }),
+    "cases.js": "export const ROWS = [[1]];\nexport const CASES = { sums: [[2]] };\nexport function check() {}\n",
+    "rows.test.js": `import { test } from "vitest";
+import { CASES, ROWS, check } from "./cases.js";
+test("plain", () => {});
+test.each(ROWS)("rows", check);
+test.each(CASES.sums)("sums", check);
+`,
+  },
+  bystander: "rows.test.js::plain",
+  command: () => [process.execPath, "node_modules/vitest/vitest.mjs", "run"],
+  harmless: [
+    ["cases.js", "[[1]]", "[[1], [3]]"],
+    ["cases.js", "[[2]]", "[[4]]"],
+    ["rows.test.js", 'test.each([1, 2])("new", check, 500);'],
+  ],
+  fatal: [
+    ["cases.js", "[[1]]", "null"],
+    ["cases.js", "sums", "totals"],
+    ["rows.test.js", 'test.each(null)("new", check);'],
+    ["rows.test.js", 'test("new", chekc);'],
+    ["rows.test.js", 'test("new", () => {}, { timeout: 500 });'],
   ],
 });

@@ -35,7 +35,7 @@ const booted = (code) => ["app/Providers/AppServiceProvider.php", "/* BOOT */", 
 
 testStartUp("Laravel", {
   files,
-  bystander: "tests/GreetTest.php::GreetTest::test_greet",
+  bystander: "tests/GreetTest.php::test_greet",
   harmless: [
     route("get('/new/{id}', [Shop::class, 'index'])->name('new')->middleware('auth')->where('id', '[0-9]+')"),
     route("post('/new', Once::class)"),
@@ -64,6 +64,7 @@ testStartUp("Laravel", {
     ["routes/console.php", "Artisan::command('send {first?} {second}', function () {});"],
     booted("Gate::define('edit', fn () => true)"),
     booted("\\Illuminate\\Support\\Facades\\Gate::define('edit')"),
+    booted("\\Illuminate\\Support\\Facades\\Gate::define('edit', 1)"),
     [ONCE, "__invoke", "show"],
     [ONCE, "class Once", "class Once implements \\Countable"],
     [COMMAND, "{days?}", "{days?} {more}"],

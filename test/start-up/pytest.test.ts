@@ -3,7 +3,7 @@ import { python } from "../support/tools";
 
 const files = {
   "pytest.ini": "[pytest]\npythonpath = .\naddopts = --strict-markers\nmarkers =\n  slow: takes long\n",
-  "cases.py": "ROWS = [(1, 2), (3, 4)]\n",
+  "cases.py": "LAST = (8, 9)\nROWS = [(1, 2), (3, 4), LAST]\ndef built(): return [(1, 2)]\n",
   "conftest.py": `import pytest
 @pytest.fixture
 def size(): return 1
@@ -11,10 +11,12 @@ def size(): return 1
 def box(size): return size
 `,
   "test_rows.py": `import pytest
-from cases import ROWS
+from cases import ROWS, built
 def test_plain(): pass
 @pytest.mark.parametrize("a,b", ROWS)
 def test_rows(a, b): pass
+@pytest.mark.parametrize("x,y", built())
+def test_built(x, y): pass
 `,
 };
 
@@ -34,6 +36,7 @@ testStartUp("pytest's collection", {
     marked("slow"),
     fixture('scope="session", name="rack"'),
     ["cases.py", "(3, 4)", "(3, 5), (6, 7)"],
+    ["cases.py", "(8, 9)", "(8, 10)"],
   ],
   fatal: [
     table('"a,b", [(1, 2), (1,)]'),
@@ -55,6 +58,12 @@ testStartUp("pytest's collection", {
     fixture('scope="sesion"'),
     fixture("auto_use=True"),
     ["cases.py", "(3, 4)", "(3,)"],
+    ["cases.py", "(8, 9)", "(8,)"],
     ["test_rows.py", "test_rows(a, b)", "test_rows(a)"],
+    [
+      ["test_rows.py", '"x,y"', '"x,y,z"'],
+      ["test_rows.py", "(x, y)", "(x, y, z)"],
+    ],
+    ["test_rows.py", "def test_steps(): yield"],
   ],
 });

@@ -1,5 +1,6 @@
 /** What Django checks as it imports a URL conf: https://docs.djangoproject.com/en/stable/ref/urls/ */
 import { unique } from "../../base/collections";
+import { type Fingerprint, fingerprintOf } from "../../graph/fingerprint";
 import { HOLE, symbolKey } from "../../graph/keys";
 import { defineQuery } from "../../graph/project";
 import { type Call, calleeName, chainOf, type PythonSymbol, receiverOf } from "../../languages/python/facts";
@@ -65,7 +66,7 @@ class Review extends Doubts {
     }
   }
 
-  /** A function that builds patterns counts by its own code, since it does not call the views that it names. */
+  /** A function that builds patterns counts by the code that it runs, which the views that it names are not. */
   private otherItem(item: Expr): void {
     const [builder] = declarationsOf(this.file, chainOf(callIn(item, 0)?.callee));
     if (builder?.kind !== "function") this.doubt("item", this.written(item));
@@ -208,10 +209,22 @@ class Review extends Doubts {
   }
 }
 
-const printOf = defineQuery(
-  "django builder print",
-  (project, path: string, name: string) => openFile(project, path).symbol(name)?.print,
-);
+/** Covers the functions that it calls, and theirs. */
+const printOf = defineQuery("django builder print", (project, path: string, name: string): Fingerprint => {
+  const functions = new Map([[symbolKey(path, name), { file: path, name }]]);
+  const prints: Fingerprint[] = [];
+  for (const each of functions.values()) {
+    const file = openFile(project, each.file);
+    const { print = 0, refs = [] } = file.symbol(each.name) ?? {};
+    prints.push(print);
+    for (const [chain, use] of refs) {
+      if (use !== "call" && use !== "chained") continue;
+      for (const callee of declarationsOf(file, chain))
+        if (callee.kind === "function") functions.set(symbolKey(callee.file, callee.name), callee);
+    }
+  }
+  return fingerprintOf(...prints);
+});
 
 /** Whether a pattern keeps to what Python and JavaScript write alike, and compiles. */
 function isSureRegex(pattern: string): boolean {

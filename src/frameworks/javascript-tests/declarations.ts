@@ -4,6 +4,7 @@ import type { Call } from "../../languages/javascript/facts";
 import type { Detached, JavaScriptFile } from "../../languages/javascript/link/file";
 import { entryOf } from "../../linking/value";
 import { type TestCall, testCallOf } from "./calls";
+import { linkDoubts } from "./doubts";
 
 interface Group {
   /** The node that every test in it reaches, which leads to its hooks and to the group around it. */
@@ -45,6 +46,7 @@ export function declareTests(file: JavaScriptFile): void {
     const call = statements.get(index);
     if (!call) continue;
     const found = testCallOf(file, call);
+    if (found) linkDoubts(file, call);
     const hasBody = call.parts?.some((part) => part >= 0 && parents.has(part));
     if (found?.role === "test") tests.push([group, index, found]);
     else if (found?.role === "hook") {

@@ -36,6 +36,7 @@ const REGISTERING = methods(
    channel replace group (append|prepend)ToGroup middlewareGroup (push|prepend)MiddlewareToGroup aliasMiddleware`,
 );
 const LABEL = /^(append|prepend|remove|replace|except|at|guests|users|uri|action|middleware)$/;
+const TAKES_SCALARS = /^(redirect|view|defaults|block|listen|validateCsrfTokens|(bind|singleton|scoped)(If)?)$/;
 /** The bases that ask nothing of a class. */
 const PLAIN_BASE = /^Illuminate\\(Console\\Command|Routing\\Controller|Foundation\\\w+(\\\w+)?\\\w+(Requests|Jobs))$/;
 
@@ -47,16 +48,23 @@ export function doubt(file: PhpFile, from: string, about: string, line: number, 
   return key;
 }
 
-/** Doubts a facade that is not imported, and the calls that are not listed or lack an argument. */
+/** Doubts a facade that is not imported, and the calls that are not listed, lack an argument, or have a scalar for a name or a callback. */
 export function reviewCalls(file: PhpFile, from: string, calls: Code[], known: Methods): void {
   for (const call of calls) {
     const { name = "", on, parts, line } = call;
     if (facadeOf(call) !== undefined && mayBeWrongClass(file, call)) doubt(file, from, on!.name!, line);
     const labels = parts!.flatMap(({ label }) => (label === undefined || LABEL.test(label) ? [] : label));
-    if (labels.length === 0 && known.slice(0, parts!.length + 1).some((names) => names.test(name))) continue;
-    const key = doubt(file, from, `${name} with ${[parts!.length, ...labels].join(" ")}`, line);
+    const scalars =
+      TAKES_SCALARS.test(name) || known === SCHEDULING ? [] : parts!.filter(isScalar).map(({ kind }) => kind);
+    if (labels.length + scalars.length === 0 && known.slice(0, parts!.length + 1).some((names) => names.test(name)))
+      continue;
+    const key = doubt(file, from, `${name} with ${[parts!.length, ...labels, ...scalars].join(" ")}`, line);
     file.edge(key, libraryCallKey(name), "may call", line);
   }
+}
+
+function isScalar({ kind }: Code): boolean {
+  return kind === "number" || kind === "keyword";
 }
 
 /** Without its import, `Gate` is a class of the file's own namespace. An editor may offer the class behind the facade. */

@@ -1,10 +1,11 @@
 /** A mark or a fixture that pytest refuses keeps the whole file from being collected: https://docs.pytest.org/en/stable/how-to/parametrize.html */
 import { unique } from "../../base/collections";
-import { defineQuery } from "../../graph/project";
-import { chainOf, type Table } from "../../languages/python/facts";
+import { defineQuery, type Project } from "../../graph/project";
+import { type Chain, chainOf, type Table } from "../../languages/python/facts";
 import { argument, type PythonFile } from "../../languages/python/file";
+import { resolve } from "../../languages/python/resolve/names";
 import { words } from "../../languages/python/resolve/standard";
-import { declarationsOf, keyword, type Site, sitesOf } from "../../languages/python/sites";
+import { keyword, type Site, sitesOf } from "../../languages/python/sites";
 import { isKind } from "../../linking/value";
 import type { PytestSettings } from "../../runners/pytest/settings";
 import { Doubts, type Parameters } from "../python-doubts/doubts";
@@ -50,11 +51,18 @@ function reviewTable(doubts: Doubts, { call, step, symbol }: Site): void {
   const [given, rows, indirect, ids] = PARAMETRIZE.names.map((name, place) => argument(call, place, name));
   const listed = file.evaluate(given, symbol);
   const names = namesIn(listed);
-  const [target] = declarationsOf(file, chainOf(rows));
-  const [count, widths = []] = step!.table ?? (target && tableOf(file.project, target.file, target.name)) ?? [];
+  const table = step!.table
+    ? { path: file.path, table: step!.table }
+    : tableNamed(file.project, file.path, chainOf(rows));
+  const count = table?.table[0];
+  const widths = table?.table[1].map((width) => widthOf(file.project, table.path, width)) ?? [undefined];
   // A single name in a string takes a whole row, whatever that is.
   const takesRow = typeof listed === "string" && names.length === 1;
-  const fits = (width: number): boolean => Math.abs(width) === names.length || (takesRow && width >= 0);
+  const fits = (width: number | undefined): boolean =>
+    width === undefined || Math.abs(width) === names.length || (takesRow && width >= 0);
+  // Code that builds rows runs as the module loads, but the names that they must fit are only stored.
+  if (!takesRow && (widths.includes(undefined) || count === null))
+    doubts.doubt(`${names.length} names ${rows === null ? symbol.name : ""}`, doubts.written(rows));
   const lacksComma =
     typeof listed === "string" && listed.split(",").filter((each) => each.trim()).length < names.length;
   const hasOtherIds = Array.isArray(ids) && ids[0] === "list" && ids[1].length !== (count ?? ids[1].length);
@@ -68,6 +76,16 @@ function reviewTable(doubts: Doubts, { call, step, symbol }: Site): void {
     hasOtherIds ||
     (isKind(chosen, "list") && namesIn(chosen).some((name) => !names.includes(name)));
   if (isFaulty) doubts.doubt(`table of ${symbol.name}`);
+}
+
+function tableNamed(project: Project, path: string, chain = ""): { path: string; table: Table } | undefined {
+  const [{ target } = {}] = resolve(project, path, chain);
+  const table = target?.kind === "variable" ? tableOf(project, target.file, target.name) : undefined;
+  return table && target?.kind === "variable" ? { path: target.file, table } : undefined;
+}
+
+function widthOf(project: Project, path: string, width: number | Chain): number | undefined {
+  return typeof width === "number" ? width : (tableNamed(project, path, width)?.table[0] ?? undefined);
 }
 
 const tableOf = defineQuery("python table", (project, path: string, name: string): Table | undefined => {

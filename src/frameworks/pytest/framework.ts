@@ -112,6 +112,7 @@ function declareTest(
   const scopes = classes.toReversed().map((each) => fixturesOfClass(project, each.file, each.name));
   const doubts = new Doubts(file);
   for (const each of surroundings.link(key, line, requests, scopes)) doubts.doubt(`parameter ${each}`);
+  if (file.symbol(name.join("."))?.yields) doubts.doubt(`yield in ${name}`);
   doubts.link({ symbol: { name: name.join(".") }, call: { line } });
   // What a test without a function of its own asks for is not known.
   if (name.length === 0) out.edge(key, ANY_FIXTURE, "may ask for", line, { confidence: 0.3 });

@@ -115,6 +115,8 @@ export interface Definition {
   /** The qualified name of its unit; empty for the load. */
   symbol: string;
   shape: Shape;
+  /** It is a function declaration, which has its value before its module runs. */
+  isHoisted?: true | undefined;
   /** For each parameter that a function only returns or stores, the registries that it stores it in. */
   keeps?: (string[] | null)[] | undefined;
   /** A class's base, or `null` for one that is computed. */

@@ -60,9 +60,14 @@ export interface Uses {
 
 /**
  * A literal list: how many rows it has, if that is known, and their lengths. A plain value has the length 0, and that of
- * a `pytest.param(…)` is negative.
+ * a `pytest.param(…)` is negative. A row that is a variable has its name in place of a length.
  */
-export type Table = [rows: number | null, widths: number[]];
+export type Table = [rows: number | null, widths: (number | Chain)[]];
+
+export type Sort = "None" | "number" | "text" | "bytes" | "list" | "tuple" | "dictionary";
+
+/** An operation, a name, or anything else with its type if that is known. */
+export type Operand = { operator: string; operands: Operand[] } | { chain: Chain } | { sort: Sort | undefined };
 
 /** Something that is evaluated where it stands, as its module loads. */
 export interface Step extends Uses {
@@ -84,6 +89,7 @@ export interface Step extends Uses {
   /** Where annotations are lazy: the names in its defaults or its field's value, which are evaluated all the same. */
   eager?: Chain[] | undefined;
   table?: Table | undefined;
+  arithmetic?: Operand[] | undefined;
 }
 
 /** Where a value in a function comes from, as bits. */
@@ -139,8 +145,14 @@ export interface PythonSymbol extends Uses {
   steps?: Step[] | undefined;
   /** For a variable: its values. */
   value?: Expr | undefined;
+  /** For a variable that is set once, to a literal. */
+  sort?: Sort | undefined;
   /** For a function: the names of its parameters, those with a default marked by a trailing `=`, and `*` ones left out. */
   parameters?: string[] | undefined;
+  /** For a function: whether it is a generator. */
+  yields?: boolean | undefined;
+  /** For a function: whether it loops over its `**` parameter, whose keys no string spells. */
+  listsKeywords?: boolean | undefined;
   /** For a function of one `return`: what it returns. */
   result?: Expr | undefined;
   /** The values of the locals that its calls and texts use, by name with the `$`. */

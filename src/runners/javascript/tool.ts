@@ -20,7 +20,7 @@ export interface Reading
     Partial<Omit<JavaScriptSettings, "start" | "groups">> {
   /** The runner's own config files. What they import, manifests and compiler configs are added for every runner. */
   configs: string[];
-  /** The configs of the apps that its tests drive. */
+  /** The configs of the code under test, such as an app that the tests drive. */
   appConfigs?: string[];
 }
 

@@ -36,6 +36,15 @@ export function readCall(walker: Walker, node: CallNode, fate: Fate, whole = fal
   walker.runs();
   if (name === "bind" && receiver && fate === "kept") {
     walker.token("bind");
+    if (walker.atLoad)
+      walker.calls.push({
+        unit: walker.unit.index,
+        callee,
+        args: [],
+        scope: walker.scope,
+        offset: node.start,
+        result: fate,
+      });
     for (const part of [receiver, ...args]) readExpression(walker, part, "kept");
     walker.token(")");
     return;

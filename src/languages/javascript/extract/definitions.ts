@@ -77,6 +77,7 @@ export function defineValue(walker: Walker, name: string, value: Node, span: Nod
   const variable = walker.declare(name);
   const definition = define(walker, variable, shapeOf(inner));
   variable.source = { ...walker.scoped(value), keys: [] };
+  if (inner.type === "FunctionDeclaration") definition.isHoisted = true;
   const isClass = inner.type === "ClassDeclaration" || inner.type === "ClassExpression";
   if (isClass || kind !== "") variable.readableFrom ??= span.start;
   walker.inUnit(isClass ? "class" : isCallable(inner) ? "function" : "variable", definition.symbol, span, () => {

@@ -18,7 +18,7 @@ import { readInlineClass } from "./classes";
 import { readClosure } from "./functions";
 import { noteDeepRead } from "./hazards";
 import { readJsx } from "./jsx";
-import { moduleOf, readLoad } from "./loads";
+import { moduleOf, noteExportsSoFar, readLoad } from "./loads";
 import { isBuiltName } from "./member-names";
 import {
   bare,
@@ -205,6 +205,7 @@ export function readChain(walker: Walker, node: Node, use: Use, fate?: Fate, imp
   if (implied !== undefined) names.push(implied);
   const memberFate = use === "read" || use === "kept" ? "kept" : "run";
   const specifier = moduleOf(walker, base);
+  noteExportsSoFar(walker, specifier);
   if (base.type === "Identifier") {
     walker.token(base.name);
     walker.refer([null, base.name, ...names], use, node.start);

@@ -34,6 +34,12 @@ export function noteLoad(walker: Walker, specifier: string, offset: number): voi
   walker.note(walker.loads, specifier, "run", offset);
 }
 
+/** In a cycle, a required module finds only the exports that are set already. */
+export function noteExportsSoFar(walker: Walker, specifier: string | undefined): void {
+  if (!specifier?.startsWith(".") || !walker.atLoad || walker.isModule || walker.exports.length === 0) return;
+  walker.hazards.add(`${specifier} after ${walker.exports.map(([name]) => name).sort()}`);
+}
+
 /** A module that escapes as a value, or whose specifier is computed. */
 export function readLoad(walker: Walker, source: Node, fate: Fate): void {
   const specifier = textOf(source);
@@ -57,6 +63,7 @@ export function declareAliases(walker: Walker, pattern: Node, init: Node, kind: 
   if ((specifier === undefined && !root?.alias) || !isSimple(pattern)) return undefined;
   const start = root ? [root.name, ...names] : names;
   if (specifier !== undefined) noteLoad(walker, specifier, init.start);
+  noteExportsSoFar(walker, specifier);
   const optional = optionalStepsOf(init);
   if (optional !== 0) walker.token(`?. ${optional}`);
   const scope = kind === "var" ? walker.scope.hoisting : walker.scope;

@@ -63,7 +63,8 @@ export function linkClasses(file: JavaScriptFile, { nodes, load }: Layout): Line
     lineages.set(binding.symbol, lineage);
     const ancestors = lineage.classes.slice(1).map((ancestor) => ancestor.key);
     const members = membersOf(lineage, unit.decorators !== undefined);
-    linkClass(file.out, { space: SPACE, key, line, members, ancestors, load: load.key });
+    const order = (binding.members ?? []).map(([name]) => name);
+    linkClass(file.out, { space: SPACE, key, id: key, line, members, order, ancestors, load: load.key });
     linkReflected(file, lineage, line);
     for (const base of lineage.bases) {
       linkTarget(file, nodes.get(key)!, base, "inherits", line, "unwraps");

@@ -7,8 +7,11 @@ import type { Import } from "../facts";
 import { outlineOf } from "../outline";
 import { manifestAt, packagesAround } from "../resolve/packages";
 import { resolveImport } from "../resolve/resolve";
+import { isInCycle } from "./cycles";
+import { declareDoubt } from "./doubts";
 import type { JavaScriptFile } from "./file";
 import { factoryMockKey, NATIVE_MODULES } from "./keys";
+import type { Target } from "./targets";
 
 const FILE_CALLS =
   "access|(append|copy|read|write)File|cp|l?stat|mkdir|mkdtemp|readdir|realpath|rename|rm|symlink|unlink";
@@ -38,6 +41,7 @@ export function linkImportNames(file: JavaScriptFile, imports: Import[]): void {
     for (const mocked of mockedAs(project, path, specifier))
       declare(file, factoryMockKey(mocked), `names of ${specifier}`, fingerprintOf(...names), line);
   }
+  linkEarlyReads(file);
   if (!/\.m[jt]s$/.test(path) && !isModulePackage(project, folderOf(path))) return;
   // Node refuses a name that a package or JSON lacks, or that it cannot find in the text of a CommonJS file.
   for (const { specifier, names, line } of imports) {
@@ -52,6 +56,20 @@ export function linkImportNames(file: JavaScriptFile, imports: Import[]): void {
   }
 }
 
+/** In a cycle, a module may run before the one that it imports from. Reading a name that has no value yet then throws. */
+function linkEarlyReads(file: JavaScriptFile): void {
+  for (const [specifier, names, line] of file.facts.readAtLoad ?? []) {
+    const mayLackValue = (target: Target): boolean =>
+      target.kind === "symbol" &&
+      !target.definition.isHoisted &&
+      isInCycle(file.project, file.path) &&
+      isInCycle(file.project, target.file);
+    for (const name of names)
+      if (file.resolve([specifier, name]).some(mayLackValue))
+        declare(file, NATIVE_MODULES, `early read of ${name}`, 0, line);
+  }
+}
+
 function isInEveryNode(specifier: string, name: string): boolean {
   return NODE_EXPORTS.get(specifier.replace(/^node:/, ""))?.test(name) ?? false;
 }
@@ -63,10 +81,11 @@ export function mockedAs(project: Project, from: string, specifier: string): str
 }
 
 /** Counts for the tests that reach `hub` and load the file. */
-function declare({ path, out }: JavaScriptFile, hub: string, about: string, print: Fingerprint, line: number): void {
-  const key = `${path}#${about}`;
-  out.declare(key, { kind: "variable", id: `${path}:(${about})`, line, print, quiet: true, minor: true });
-  out.edge(hub, key, "loads", line, { gate: loadKey(path), confidence: 0.9 });
+function declare(file: JavaScriptFile, hub: string, about: string, print: Fingerprint, line: number): void {
+  file.out.edge(hub, declareDoubt(file, about, line, print), "loads", line, {
+    gate: loadKey(file.path),
+    confidence: 0.9,
+  });
 }
 
 const isModulePackage = defineQuery(

@@ -1,14 +1,16 @@
 import { extensionOf, folderOf, joinPath } from "../../../base/paths";
-import { ANY_SOURCE, fileKey, HOLE, loadKey, pathKey, ROOT, runKey } from "../../../graph/keys";
+import { ANY_SOURCE, fileKey, HOLE, loadKey, pathKey, ROOT, runKey, wordKey } from "../../../graph/keys";
+import { HEARSAY } from "../../../graph/model";
 import { defineQuery } from "../../../graph/project";
 import type { Expr } from "../../../linking/expression";
 import { textsOf } from "../../../linking/value";
-import type { Import, Mention } from "../facts";
+import { IMPORT_META, type Import, type Mention } from "../facts";
 import { isJavaScript } from "../files";
 import { objectIn, stringsIn } from "../resolve/json";
 import { jsonAt } from "../resolve/packages";
 import { isExternal } from "../resolve/resolve";
 import { tsconfigsAround } from "../resolve/tsconfig";
+import { chainOf } from "./externals";
 import type { JavaScriptFile } from "./file";
 import { linkImportNames } from "./import-names";
 import { packageMockKey } from "./keys";
@@ -90,8 +92,43 @@ export function linkLoad(file: JavaScriptFile, sinks: Sink[], [use, line, expr]:
   for (const sink of sinks) {
     if (!timingIn(sink, use === "kept" ? "stored" : "runs")) continue;
     if (isLiteral) linkModule(file, sink.node, expr, line);
-    else for (const text of textsOf(file.evaluate(expr))) linkComputed(file, sink.node.key, text, line);
+    else {
+      for (const text of textsOf(file.evaluate(expr))) linkComputed(file, sink.node.key, text, line);
+      linkOverridden(file, sink.node.key, expr, line);
+    }
   }
+}
+
+/**
+ * Other code may set a property that a specifier is made of, so it also reaches the modules whose names the test spells.
+ *
+ *     await import(`./locales/${config.locale}.js`)
+ */
+function linkOverridden(file: JavaScriptFile, from: string, expr: Expr, line: number): void {
+  const fixed = textsOf(file.evaluate(expr));
+  for (const text of textsOf(file.evaluate(withoutProperties(expr)))) {
+    if (!text.includes(HOLE) || fixed.includes(text)) continue;
+    const pattern = patternOf(file, text);
+    for (const match of filesMatching(file.project, file.path, pattern) ?? []) {
+      // It is too weak to account for the file.
+      const hub = `${match}#spelt`;
+      file.out.edge(hub, wholeKey(file, match), "may import", line, HEARSAY);
+      for (const word of match.split(/[/.]/).filter((part) => !pattern.split(/[/.]/).includes(part)))
+        file.out.edge(from, hub, "may import", line, { timing: "unwraps", confidence: 0.3, gate: wordKey(word) });
+    }
+  }
+}
+
+function withoutProperties(expr: Expr): Expr {
+  if (!Array.isArray(expr)) return expr;
+  if (expr[0] === "member") return chainOf(expr)?.[1] === IMPORT_META ? expr : null;
+  if (expr[0] === "concat" || expr[0] === "either") return [expr[0], expr[1].map(withoutProperties)];
+  if (expr[0] === "binary") return ["binary", expr[1], withoutProperties(expr[2]), withoutProperties(expr[3])];
+  return expr[0] === "call" ? ["call", expr[1], expr[2].map(withoutProperties)] : expr;
+}
+
+function patternOf({ path }: JavaScriptFile, text: string): string {
+  return text.startsWith(".") ? `${ROOT}/${joinPath(folderOf(path), text)}` : text;
 }
 
 /**
@@ -108,7 +145,7 @@ export function linkComputed(file: JavaScriptFile, from: string, text: string, l
     }
     return;
   }
-  const pattern = known.startsWith(".") ? `${ROOT}/${joinPath(folderOf(path), known)}` : known;
+  const pattern = patternOf(file, known);
   const files = filesMatching(project, path, pattern);
   out.edge(from, pathKey(pattern), "may import", line, { confidence: 0.3 });
   for (const key of files ? files.map((match) => wholeKey(file, match)) : [ANY_SOURCE]) {

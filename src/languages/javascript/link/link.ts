@@ -1,5 +1,6 @@
 import { runKey, symbolKey } from "../../../graph/keys";
 import { linkClasses, linkMember } from "./classes";
+import { linkBoundFunctions } from "./doubts";
 import { linkConventions, linkExports } from "./exports";
 import type { JavaScriptFile } from "./file";
 import { linkImports, linkLoad } from "./imports";
@@ -15,6 +16,7 @@ export function linkFile(file: JavaScriptFile): void {
   detachMain(file);
   const entries = findRegistrations(file);
   linkLibraryCalls(file);
+  linkBoundFunctions(file);
   const layout = layOut(file);
   linkImports(file, layout.load);
   linkEntries(file, layout, entries);

@@ -64,7 +64,8 @@ export function linkPhpClass(file: PhpFile, { facts, lineage }: PhpClass): void 
       } as const,
     ];
   });
-  linkClass(out, { space: PHP, key, line, members: linked, ancestors: ancestors.map(classKey) });
+  const order = isTestCode(path) ? [] : facts.members.flatMap((each) => (each.kind === "method" ? each.name : []));
+  linkClass(out, { space: PHP, key, id: facts.name, line, members: linked, order, ancestors: ancestors.map(classKey) });
   out.edge(allMembersKey(key), instanceKey(key), "is", line);
 
   ancestors.forEach((ancestor, place) => {

@@ -1,6 +1,7 @@
 import type { RecordShape } from "../facts";
 import { expressionPrint } from "../syntax/fingerprint";
 import type { Assign, ClassDef, Expression } from "../syntax/tree";
+import { sortOf } from "./arithmetic";
 
 /** What would make a class fail as it is defined, as far as its own text tells. */
 export function classFaults(node: ClassDef, hasLazyAnnotations: boolean): string[] {
@@ -32,7 +33,7 @@ function isRequiredField(value: Expression): boolean {
   );
 }
 
-/** An enum refuses a name twice, and under `@unique` a value twice. */
+/** An enum refuses a name twice, under `@unique` a value twice, and a value of another type than its base. */
 function enumFaults({ bases, decorators }: ClassDef, fields: Assign[]): string[] {
   if (!bases.some((base) => /(Enum|Flag|Choices)$/.test(lastName(base)))) return [];
   const members = fields.filter(({ value }) => value);
@@ -40,7 +41,14 @@ function enumFaults({ bases, decorators }: ClassDef, fields: Assign[]): string[]
   const values = isUnique
     ? members.flatMap(({ value }) => (value!.kind === "call" ? [] : expressionPrint(value!)))
     : [];
-  return [...repeated(members.map(nameOf)), ...repeated(values)].map((item) => `twice ${item}`);
+  const names = bases.map(lastName);
+  const refused = names.some((name) => /^(int|IntEnum|IntFlag|IntegerChoices)$/.test(name))
+    ? "text"
+    : names.includes("StrEnum") && "number";
+  return [
+    ...[...repeated(members.map(nameOf)), ...repeated(values)].map((item) => `twice ${item}`),
+    ...members.filter(({ value }) => [refused, refused && "None"].includes(sortOf(value!)!)).map(nameOf),
+  ];
 }
 
 /** A name in `__slots__` cannot also have a value in the class. */

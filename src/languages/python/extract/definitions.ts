@@ -101,6 +101,7 @@ export class Definitions {
       const local = scope.bind(name);
       if (initial) local.values.push({ value: initial, element: false });
       local.parameter = true;
+      if (form === "double-star") scope.keywords = name;
       const place = index - (hasSelf ? 1 : 0);
       if (depth > 0) local.origins = depth === 1 && place === 0 && !form.endsWith("star") ? INNER_PARAMETER : 0;
       else if (place >= 0) local.origins = place === 0 ? FIRST_PARAMETER : OTHER_PARAMETER;

@@ -1,4 +1,4 @@
-import { appendTo, type Chain, FIRST_PARAMETER, INNER_PARAMETER, type Use } from "../facts";
+import { appendTo, type Chain, FIRST_PARAMETER, INNER_PARAMETER, type Operand, type Use } from "../facts";
 import type {
   Attribute,
   Call,
@@ -10,12 +10,14 @@ import type {
   Operation,
   Subscript,
 } from "../syntax/tree";
+import { isArithmetic, operandOf } from "./arithmetic";
 import type { Collector } from "./collector";
 import type { EffectNotes } from "./effects";
 import { toCall, toExpr } from "./expr";
 import { type Local, partsOfTarget, Scope } from "./scope";
 import {
   calledName,
+  classListedIn,
   FILLERS,
   formattedAttributes,
   isComposedLocal,
@@ -38,6 +40,8 @@ const COMPARISON = /^(==|!=|<|>|is|in|not)/;
 export class ExpressionReader {
   /** The expressions met that run code, apart from those in lambdas. */
   running: Expression[] | undefined;
+  /** Where `running` is kept: the operations that take only some types. */
+  arithmetic: Operand[] | undefined;
   /** Whether a value that was computed here is called, so that anything mentioned here may be. */
   callsComputed = false;
   /** The names of the module that `:=` binds here. */
@@ -54,6 +58,10 @@ export class ExpressionReader {
 
   read(node: Expression, use: Use): void {
     if (node.kind === "constant") return;
+    if (node.kind === "operation" && this.running && !this.deferred && isArithmetic(node.operator)) {
+      this.arithmetic ??= [];
+      this.arithmetic.push(operandOf(node, this.scope));
+    }
     if (node.kind !== "name" && !this.composing && isComposedText(node, this.scope)) {
       this.composed(node, true);
       return;
@@ -175,6 +183,8 @@ export class ExpressionReader {
     } else this.read(root, root.kind === "call" ? "chained" : use === "write" ? use : "read");
     if (node === root && extra === undefined) return;
     const attributes = attributesOf(node, extra);
+    const listed = attributes.includes("__dict__") ? classListedIn(node) : undefined;
+    if (listed) this.out.call({ callee: ["name", "vars"], args: [toExpr(listed, this.scope)], line: node.line });
     // Filling `self.items` does not read what is in it.
     if (use === "write") attributes.push(`=${attributes.pop()}`);
     for (const name of attributes) this.out.member(name, node.line);
@@ -297,6 +307,7 @@ export class ExpressionReader {
       if (operands[0]!.kind === "text" && this.scope.kind !== "module") this.scope.bind(operands[0]!.value);
     } else if (operator === "match-keyword" && operands[0]!.kind === "text")
       this.out.member(operands[0]!.value, node.line);
+    else if (operator.startsWith("yield")) this.scope.symbol.yields = true;
     if (!this.deferred && !this.composing && (operator === "/" || operator === "//" || operator === "%"))
       this.running?.push(node);
     if (isOwnNameCheck(node)) {

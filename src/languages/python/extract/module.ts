@@ -1,10 +1,11 @@
 import { addTo } from "../../../base/collections";
 import { fingerprintOf } from "../../../graph/fingerprint";
 import { EACH, type Expr } from "../../../linking/expression";
-import type { Binding, PythonFacts, PythonSymbol, Step } from "../facts";
+import type { Binding, PythonFacts, PythonSymbol, Sort, Step } from "../facts";
 import { bodyPrint, expressionPrint, statementPrint } from "../syntax/fingerprint";
 import { namesIn } from "../syntax/nodes";
 import type { Assign, Clause, Expression, Module, Simple, Statement } from "../syntax/tree";
+import { sortOf } from "./arithmetic";
 import { readBody, readClause, readImport } from "./bodies";
 import { Collector } from "./collector";
 import { Definitions, noteDocstring } from "./definitions";
@@ -139,8 +140,9 @@ export class ModuleReader {
       });
     const isWhole = operator === "=" && targets.every((target) => target.kind === "name");
     const added: Expr = operator === "+=" ? ["spread", toExpr(value, this.scope)] : null;
+    const sort = isWhole ? sortOf(value) : undefined;
     for (const name of names)
-      addStep(this.variable(name, line, print, isWhole ? toExpr(value, this.scope) : added), read("value"));
+      addStep(this.variable(name, line, print, isWhole ? toExpr(value, this.scope) : added, sort), read("value"));
     const places = targets.flatMap((target) => placesIn(target, this.scope));
     if (this.extendsImport(statement, names[0])) places.push(names[0]!);
     if (places.length > 0) this.statement(places[0]!, { ...read("effect"), writes: places });
@@ -194,9 +196,10 @@ export class ModuleReader {
     );
   }
 
-  private variable(name: string, line: number, print: number, value: Expr): PythonSymbol {
+  private variable(name: string, line: number, print: number, value: Expr, sort?: Sort): PythonSymbol {
     const isNew = !this.definitions.symbols.has(name);
     const symbol = this.definitions.symbol(name, "variable", line, print);
+    symbol.sort = isNew && !this.definitions.globals.has(name) ? sort : undefined;
     const earlier = symbol.value ?? null;
     if (Array.isArray(value) && value[0] === "spread") symbol.value = ["binary", "+", earlier, value[1]];
     else symbol.value = isNew ? value : ["either", [earlier, value]];

@@ -26,6 +26,8 @@ export class Scope {
   globals: string[] | undefined;
   /** What its imports and definitions bind to names that it declares `global`. */
   globalBindings: [name: string, chain: Chain][] | undefined;
+  /** The name of a function's `**` parameter. */
+  keywords: string | undefined;
   private nonlocals: string[] | undefined;
 
   constructor(
@@ -69,6 +71,7 @@ export class Scope {
   }
 
   bindTarget(target: Expression, value: Expression | null, element = false): void {
+    if (element && value && this.namesKeywords(value)) this.symbol.listsKeywords = true;
     if (target.kind === "name") this.bind(target.id, undefined, value, element);
     else {
       // `verb, rest = line.split()` gives each name an item of the result.
@@ -78,6 +81,13 @@ export class Scope {
           : null;
       for (const part of partsOfTarget(target)) this.bindTarget(part, pieces, pieces !== null);
     }
+  }
+
+  /** `options`, `options.items()` or `sorted(options)`, for a parameter `**options`. */
+  private namesKeywords(node: Expression): boolean {
+    if (node.kind === "name") return this.find(node.id)?.scope.keywords === node.id;
+    if (node.kind === "attribute") return this.namesKeywords(node.object);
+    return node.kind === "call" && [node.callee, ...node.args].some((part) => this.namesKeywords(part));
   }
 
   /** A name that a function assigns anywhere is local everywhere in it, so its names are gathered before its code is read. */

@@ -167,3 +167,18 @@ export function isTypingGuard(condition: Expression | undefined): boolean {
 export function formattedAttributes(text: string): string[] {
   return [...text.matchAll(/\{[{ ]*\w*((?:\.\w+)+)/g)].flatMap(([, names]) => names!.slice(1).split("."));
 }
+
+/**
+ * The class whose `__dict__` a chain goes through, as far as its spelling tells one from an instance.
+ *
+ *     type(self).__dict__.items()
+ *     cls.__dict__
+ */
+export function classListedIn(node: Expression): Expression | undefined {
+  if (node.kind !== "attribute") return undefined;
+  const { name, object } = node;
+  if (name !== "__dict__") return classListedIn(object);
+  const last =
+    object.kind === "call" ? calledName(object) : object.kind === "name" ? object.id : "name" in object && object.name;
+  return /(^|_)(type|cls|[ck]lass|base)_*$/.test(last || "") ? object : undefined;
+}

@@ -21,12 +21,13 @@ export function makeStep(
   reader.running = [];
   read(reader, step);
   if (reader.running.length > 0) step.runs = fingerprintOf(...reader.running.map(expressionPrint));
+  step.arithmetic = reader.arithmetic;
   return step;
 }
 
 /** Reads the expression that a step is about, noting its own call if it is one. */
 export function readValue(node: Expression, reader: ExpressionReader, step: Step): void {
-  step.table = tableIn(node);
+  step.table = tableIn(node, reader.scope);
   if (node.kind !== "call" || isComposedText(node, reader.scope)) {
     if (step.role === "decorator") step.callee = chainIn(node, reader.scope) ?? "";
     reader.read(node, step.role === "decorator" ? "call" : "keep");

@@ -1,16 +1,20 @@
 import type { Table } from "../facts";
 import type { Call, Expression, Keyword } from "../syntax/tree";
+import { chainIn } from "./expr";
+import type { Scope } from "./scope";
 
 /** The layout of a literal list, or of the one that a `parametrize` call is given. */
-export function tableIn(node: Expression): Table | undefined {
+export function tableIn(node: Expression, scope: Scope): Table | undefined {
   if (node.kind === "call") {
     const values = node.keywords.find(({ name }) => name === "argvalues")?.value ?? node.args[1];
-    return values && values.kind !== "call" && nameOf(node.callee) === "parametrize" ? tableIn(values) : undefined;
+    return values && values.kind !== "call" && nameOf(node.callee) === "parametrize"
+      ? tableIn(values, scope)
+      : undefined;
   }
   if (node.kind !== "list" && node.kind !== "tuple") return undefined;
-  const widths: number[] = [];
+  const widths: Table[1] = [];
   for (const row of node.items) {
-    const width = widthOf(row);
+    const width = widthOf(row) ?? chainIn(row, scope);
     if (width !== undefined && !widths.includes(width)) widths.push(width);
   }
   return [node.items.some(isStarred) ? null : node.items.length, widths];

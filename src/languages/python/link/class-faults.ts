@@ -2,7 +2,9 @@ import type { Project } from "../../../graph/project";
 import { type PythonSymbol, tailOf } from "../facts";
 import type { PythonFile } from "../file";
 import { type ClassInfo, classInfo, memberOf } from "../resolve/classes";
+import type { Resolution } from "../resolve/names";
 import { outlineOf } from "../resolve/outline";
+import { STANDARD_MODULES } from "../resolve/standard";
 
 /** What would make a class fail as it is defined, and with it every import of its module. */
 export function faultsOf(file: PythonFile, symbol: PythonSymbol, info: ClassInfo): string[] {
@@ -11,7 +13,9 @@ export function faultsOf(file: PythonFile, symbol: PythonSymbol, info: ClassInfo
     ...(symbol.record ? recordFaults(file.project, info) : []),
     ...baseFaults(file, symbol),
     ...(lacksOrdering(symbol, info) ? ["no ordering"] : []),
-    ...(info.externals.some((base) => base.startsWith("pydantic")) ? validatorFaults(file, symbol, info) : []),
+    ...(info.externals.some((base) => base.startsWith("pydantic"))
+      ? [...validatorFaults(file, symbol, info), ...unknownTypes(file, symbol)]
+      : []),
   ];
 }
 
@@ -47,6 +51,23 @@ function lacksOrdering({ steps = [] }: PythonSymbol, { members }: ClassInfo): bo
     steps.some(({ callee }) => callee?.endsWith("total_ordering")) &&
     !members.some(({ name }) => /^__[lg][te]__$/.test(name))
   );
+}
+
+/** Pydantic refuses a field of a type that it has no schema for: a plain class, or most of those from other libraries. */
+function unknownTypes(file: PythonFile, { steps = [] }: PythonSymbol): string[] {
+  const isUnknown = ({ target, rest }: Resolution): boolean => {
+    if (target.kind === "external") return target.name.includes(".") && !hasSchemas(target.name.split(".")[0]!);
+    if (target.kind !== "class" || rest.length > 0) return false;
+    const isRecord = outlineOf(file.project, target.file).symbols.get(target.name)?.record !== undefined;
+    return !isRecord && classInfo(file.project, target.file, target.name).externals.length === 0;
+  };
+  return steps
+    .flatMap(({ role, refs = [] }) => (role === "value" ? refs : []))
+    .flatMap(([chain, use]) => (use === "keep" && file.resolve(chain).some(isUnknown) ? `type ${chain}` : []));
+}
+
+function hasSchemas(module: string): boolean {
+  return STANDARD_MODULES.has(module) || /^(pydantic|typing_extensions|annotated_types)/.test(module);
 }
 
 /** Pydantic refuses `@field_validator("name")` in a model that has no such field. */

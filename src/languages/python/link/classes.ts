@@ -3,6 +3,7 @@ import { type Fingerprint, fingerprintOf } from "../../../graph/fingerprint";
 import { loadKey, symbolKey } from "../../../graph/keys";
 import { defineQuery, type Project } from "../../../graph/project";
 import { classValueKey, instanceKey, linkClass, type Member } from "../../../linking/members";
+import { orderKey } from "../../../linking/order";
 import { type PythonSymbol, tailOf } from "../facts";
 import type { PythonFile } from "../file";
 import { ANY_SETTER, ANY_SUBCLASS, attributeKey, subclassesKey } from "../keys";
@@ -15,6 +16,8 @@ import { handlingOf, handlingOfMethod } from "./handling";
 import { PASSIVE_BASE, PROTOCOL_METHODS, TEST_CASE_METHODS } from "./known";
 import { linkAskedMembers, registeredPrints } from "./library-bases";
 import { matcherOf, memberPatterns } from "./lookups";
+
+const PLAIN_DECORATOR = /(property|(static|class|abstract)method)$|^([gs]etter|deleter|overload|override|final)$/;
 
 type Definition = { file: string; symbol: string };
 
@@ -68,14 +71,22 @@ export function linkPythonClass(file: PythonFile, symbol: PythonSymbol, runner: 
   linkClass(out, {
     space: PYTHON,
     key,
+    id: file.idOf(symbol),
     line,
     members,
+    order: isTests
+      ? []
+      : info.members.flatMap(({ owner, kind, name }) => (owner === 0 && kind === "method" ? name : [])),
     ancestors,
     load: isTests || symbol.local ? undefined : loadKey(file.path),
   });
-  for (const ancestor of ancestors) out.edge(subclassesKey(ancestor), classValueKey(key), "has subclass", line);
-  if (symbol.bases!.length > 0 && !isTests)
-    out.edge(ANY_SUBCLASS, classValueKey(key), "has subclass", line, { gate: loadKey(file.path) });
+  if (isListed || (!isTests && info.members.filter(mayBeListed).length > 1)) out.edge(key, orderKey(key), "has", line);
+  // Subclasses are listed in the order of their definitions.
+  for (const to of [classValueKey(key), orderKey(loadKey(file.path))]) {
+    for (const ancestor of ancestors) out.edge(subclassesKey(ancestor), to, "has subclass", line);
+    if (symbol.bases!.length > 0 && !isTests)
+      out.edge(ANY_SUBCLASS, to, "has subclass", line, { gate: loadKey(file.path) });
+  }
   for (const metaclass of info.metaclasses)
     out.edge(key, classValueKey(symbolKey(metaclass.file, metaclass.name)), "is made by", line);
   linkAskedMembers(file, symbol, info);
@@ -86,6 +97,11 @@ export function linkPythonClass(file: PythonFile, symbol: PythonSymbol, runner: 
     ...registeredPrints(file, symbol, info),
     ...faultsOf(file, symbol, info).map((fault) => fingerprintOf(symbol.name, fault)),
   ];
+}
+
+/** A decorator may mark a method for a library that takes them in turn, as Pydantic does its validators. */
+function mayBeListed({ owner, decorators = [] }: ClassMember): boolean {
+  return owner === 0 && decorators.some((chain) => !PLAIN_DECORATOR.test(tailOf(chain)));
 }
 
 /** No instance can be made while a method is abstract, so the list of those matters even to a test that calls none. */

@@ -2,6 +2,7 @@ import { folderOf, nameOf, stemOf } from "../../../base/paths";
 import { traitsOf } from "../../../graph/facts";
 import { exportsKey, loadKey, runKey, symbolKey, wordKey } from "../../../graph/keys";
 import { suitesOwning } from "../../../graph/suites";
+import { declareOrder, orderKey } from "../../../linking/order";
 import type { PythonFile } from "../file";
 import { ANY_IMPORT, attributeKey, generatedKey, lookupKey, topLevelKey, valueKey } from "../keys";
 import { namesOf, type Target } from "../resolve/names";
@@ -32,6 +33,15 @@ export function linkExports(file: PythonFile): void {
     }
   }
   const isTest = suitesOwning(project, path).length > 0 && /test/.test(path);
+  const defined = facts.bindings.flatMap(([name, [first]]) => (first!.chain.startsWith("=") ? name : []));
+  declareOrder(
+    out,
+    loadKey(path),
+    file.module,
+    1,
+    isTest ? defined.filter((name) => !name.startsWith("test")) : defined,
+  );
+  out.edge(exported, orderKey(loadKey(path)), "has", 1);
   for (const symbol of isTest ? [] : facts.symbols) {
     const { name, kind, line } = symbol;
     if (name.includes(".") || (kind !== "function" && kind !== "class" && kind !== "variable")) continue;

@@ -8,6 +8,7 @@ import { findModule } from "../resolve/modules";
 import type { Resolution } from "../resolve/names";
 import { outlineOf } from "../resolve/outline";
 import { STANDARD_MODULES, TYPING_NAMES, UNSURE_MODULES } from "../resolve/standard";
+import { brokenArithmetic } from "./arithmetic";
 import type { Alteration } from "./order";
 import { missingNames, modulesLoaded } from "./references";
 
@@ -29,9 +30,18 @@ export function loadPrint(file: PythonFile, actions: Action[], alterations: Alte
   );
   const stepPrints = actions.map(({ print }) => print);
   const broken = file.facts.symbols.flatMap((symbol) =>
-    symbol.local ? [] : (symbol.steps ?? []).flatMap((step) => brokenNames(file, symbol, step)),
+    symbol.local
+      ? []
+      : (symbol.steps ?? []).flatMap((step) => [...brokenNames(file, symbol, step), ...brokenArithmetic(file, step)]),
   );
-  return fingerprintOf(module!.print, ...imports, ...stepPrints, ...new Set(broken), ...brokenExports(file));
+  return fingerprintOf(
+    module!.print,
+    ...imports,
+    ...stepPrints,
+    ...new Set(broken),
+    ...brokenExports(file),
+    ...rivalImports(file.facts),
+  );
 }
 
 /** The imports that may run code. */
@@ -61,6 +71,15 @@ function definedForCycle({ project, path, facts }: PythonFile, loaded: string[],
     .filter((other) => other !== path)
     .flatMap((other) => [...outlineOf(project, other).bindings.values()].flat().map(tailOf));
   return ["late", ...definitions.map(({ name }) => name).filter((name) => wanted.includes(name))];
+}
+
+/** Of the imports that give one name, the last wins, even where their modules are loaded already. */
+function rivalImports({ bindings, stars }: PythonFacts): string[] {
+  const rivals = bindings.flatMap(([name, ways]) => {
+    const chains = ways.length > 1 ? ways.flatMap(({ chain, typing }) => (typing ? [] : chain)) : [];
+    return chains.length > 1 ? `${name} ${chains}` : [];
+  });
+  return [...rivals.sort(), ...(stars.length > 1 ? stars.map(([module]) => `* ${module}`) : [])];
 }
 
 /** `from module import *` fails if `__all__` lists a name that the module does not have. */

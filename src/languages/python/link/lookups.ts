@@ -89,8 +89,9 @@ export function linkLookup(place: Place, symbol: PythonSymbol, { args: [object, 
 const STRING_METHOD =
   /^(lower|upper|casefold|title|capitalize|[lr]?strip|replace|r?split|r?partition|remove(pre|suf)fix|group|decode)$/;
 
-/** Whether a local holds a piece or another spelling of some text: `verb = line.split()[0]`. */
-function isWorkedOut({ locals }: PythonSymbol, local: string): boolean {
+/** Whether a local holds a keyword's name, or a piece or another spelling of some text: `verb = line.split()[0]`. */
+function isWorkedOut({ locals, listsKeywords }: PythonSymbol, local: string): boolean {
+  if (listsKeywords && local.startsWith("$")) return true;
   const isResult = (expr: Expr | undefined): boolean => {
     if (!Array.isArray(expr)) return false;
     if (expr[0] === "either") return expr[1].some(isResult);

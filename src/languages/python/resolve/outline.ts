@@ -10,6 +10,7 @@ import {
   type PythonSymbol,
   parentOf,
   type RecordShape,
+  type Sort,
   typingOnlyNames,
 } from "../facts";
 import { PYTHON } from "../sources";
@@ -28,6 +29,7 @@ export interface OutlineSymbol {
   /** For a variable with one value: the name that it is, or that it is the result of calling. */
   alias?: Chain;
   madeBy?: Chain;
+  sort?: Sort;
   bases?: Chain[];
   metaclass?: Chain;
   /** For a class: its fields, `false` marking those that are `None` or `False`. */
@@ -63,6 +65,7 @@ function outlineSymbol({
   name,
   kind,
   value,
+  sort,
   bases,
   metaclass,
   fields,
@@ -78,6 +81,7 @@ function outlineSymbol({
   }
   const decorators = steps?.filter(({ role }) => role === "decorator").map(({ callee }) => callee ?? "") ?? [];
   if (decorators.length > 0) symbol.decorators = decorators;
+  if (sort) symbol.sort = sort;
   if (unsure) symbol.unsure = unsure;
   if (record) symbol.record = record;
   if (kind === "class")
