@@ -18,6 +18,7 @@ const FURNITURE_NAME = new RegExp(
   `^(${[
     // Git and editors
     String.raw`\.git(ignore|attributes|keep|-blame-ignore-revs|_archival\.txt)|\.mailmap|CODEOWNERS|\.editorconfig|\.cursorrules`,
+    String.raw`\..+\.sw[op]|\.#.+|\.DS_Store|Thumbs\.db`,
     // CI and bots
     String.raw`\.(gitlab-ci|travis|appveyor|drone|cirrus|readthedocs|codecov|pre-commit-config|pre-commit-hooks|mergify|styleci)\.ya?ml`,
     String.raw`(azure-pipelines|bitbucket-pipelines|codecov|appveyor|lefthook|mkdocs)\.ya?ml|Jenkinsfile|\.?renovate(rc)?(\.json5?)?`,

@@ -58,6 +58,7 @@ export const run: Command = {
       { all: args.has("all"), ...(shadowShard && { shard: undefined }) },
     );
     report.warnings.forEach(warn);
+    runs.flatMap(({ runner, suite }) => runner.caveat?.(suite) ?? []).forEach(warn);
     if (format === "json" && !args.has("dry-run")) warn("--format json does nothing without --dry-run.");
     if (args.has("record") && args.has("shard") && !process.env.CI)
       warn("the new recording changes the split. Run each other shard from a copy of the store as it was before.");
@@ -117,7 +118,9 @@ async function dryRun(args: Arguments, root: string, runs: SuiteRun[], format: "
   const commands = [];
   for (const each of runs) {
     const launches = await withLaunches(root, each, args.rest, (found) => found);
-    commands.push(...launches.map(({ argv }) => ({ suite: each.suite.id, cwd: each.suite.root || ".", argv })));
+    commands.push(
+      ...launches.map(({ argv, folder = each.suite.root }) => ({ suite: each.suite.id, cwd: folder || ".", argv })),
+    );
   }
   if (format === "json") printJson({ schema: 1, commands });
   else

@@ -53,6 +53,11 @@ export function commandKey(name: string): string {
   return `command ${name}`;
 }
 
+/** `python -m NAME`, where another language or a shell script starts it. */
+export function moduleCommandKey(name: string): string {
+  return `command -m ${name}`;
+}
+
 /** Leads to every script that no rule claims. */
 export const ANY_SCRIPT = "any script";
 

@@ -108,10 +108,14 @@ export interface RunRequest<Settings = unknown> {
   scratch: string;
 }
 
-/** A process to start in the suite's root, without a shell. */
+/** A process to start, without a shell. */
 export interface Launch {
   argv: string[];
   env?: Record<string, string>;
+  /** A repository path; the suite's root unless given. */
+  folder?: string;
+  /** It prepares for the tests, so nothing more starts if it fails. */
+  isStep?: boolean;
 }
 
 export interface JUnitDialect<Settings = unknown> {
@@ -149,6 +153,8 @@ export interface Runner<Settings = unknown> {
   plain?(suite: Suite<Settings>, files: FileRun[]): string[];
   /** The processes that run the request, in order: several where one command line would be too long. */
   launch(request: RunRequest<Settings>): Launch[];
+  /** How `launch` falls short of the project's own way to run the suite, if it does. */
+  caveat?(suite: Suite<Settings>): string | undefined;
   /** How to learn each test's result, and what it executed. */
   record?: Recorder<Settings>;
   /** How to learn each test's result without a recorder. */

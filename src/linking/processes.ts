@@ -1,5 +1,7 @@
 import { extensionOf, nameOf } from "../base/paths";
-import { ANY_SCRIPT, commandKey, HOLE, runKey } from "../graph/keys";
+import { ANY_SCRIPT, commandKey, HOLE, moduleCommandKey, runKey } from "../graph/keys";
+import { HEARSAY } from "../graph/model";
+import { defineQuery, type Project } from "../graph/project";
 import { linkString, type Site, sourcesNamed } from "./strings";
 import { isKind, optionsOf, textsOf, type Value } from "./value";
 
@@ -9,6 +11,12 @@ const INTERPRETERS =
 /** Programs that run commands from a file that we do not read. */
 const TASK_RUNNERS =
   /^(sh|bash|zsh|pwsh|make|just|task|tox|nox|invoke|npm|pnpm|yarn|composer|docker|docker-compose)(\.exe)?$/;
+
+const SHELL_SCRIPT = /\.(sh|bash|bat|cmd|ps1)$/;
+const TASK_FILES = new Map([
+  ["make", ["Makefile", "makefile", "GNUmakefile"]],
+  ["just", ["justfile", "Justfile"]],
+]);
 
 /** The possible words of a command, given as a list or as one line for a shell. An unknown word is a hole. */
 export function wordsOf(command: Value): string[][] {
@@ -35,9 +43,43 @@ export function linkProcess(site: Site, words: string[], understood = false): vo
     if (!nameOf(word).includes(HOLE)) out.edge(from, commandKey(nameOf(word)), "starts", line, { timing: "escapes" });
     for (const path of sourcesNamed(project, word)) out.edge(from, runKey(path), "starts", line, { timing: "escapes" });
   }
-  if (!understood && !isReadable(site, words))
-    out.guess(from, ANY_SCRIPT, "unreadable_command", line, { timing: "escapes" });
+  if (understood) return;
+  for (const key of [...modulesRun(words.join(" ")), ...words.flatMap((word) => keysInScripts(project, word))]) {
+    // What a text only mentions does not account for a file.
+    out.edge(from, `${key}#mentioned`, "may start", line, { timing: "escapes" });
+    out.edge(`${key}#mentioned`, key, "may start", line, HEARSAY);
+  }
+  if (!isReadable(site, words)) out.guess(from, ANY_SCRIPT, "unreadable_command", line, { timing: "escapes" });
 }
+
+/** `python -m shop.cli` and `python -c "from shop import cli"`. */
+function modulesRun(text: string): string[] {
+  return Array.from(text.matchAll(/\s(?:-m|-c\s+["']?(?:from|import))\s+([\w.]+)/g), ([, name]) =>
+    moduleCommandKey(name!),
+  );
+}
+
+/** The sources and modules that a shell script or a task file mentions, and the scripts that it mentions in turn. */
+function keysInScripts(project: Project, word: string): string[] {
+  const name = nameOf(word);
+  return (SHELL_SCRIPT.test(name) && !name.includes(HOLE) ? [name] : (TASK_FILES.get(name) ?? [])).flatMap((each) =>
+    keysInScriptsNamed(project, each),
+  );
+}
+
+const keysInScriptsNamed = defineQuery("mentioned in scripts", (project, name: string): string[] => {
+  const scripts = new Set(project.named(name));
+  const keys = new Set<string>();
+  for (const script of scripts) {
+    const text = project.text(script) ?? "";
+    for (const key of modulesRun(text)) keys.add(key);
+    for (const [word] of text.matchAll(/(?<![\w./-])[\w./-]+/g)) {
+      if (SHELL_SCRIPT.test(word)) for (const other of project.named(nameOf(word))) scripts.add(other);
+      else if (extensionOf(word) !== "") for (const path of sourcesNamed(project, word)) keys.add(runKey(path));
+    }
+  }
+  return [...keys].sort();
+});
 
 function isReadable({ project }: Site, words: string[]): boolean {
   const isPassedOver = (word: string): boolean => INTERPRETERS.test(nameOf(word)) || /^-|^run$|^\w+=/.test(word);
@@ -47,5 +89,5 @@ function isReadable({ project }: Site, words: string[]): boolean {
   if (name.includes(HOLE) || TASK_RUNNERS.test(name)) return false;
   if (sourcesNamed(project, program).length > 0) return true;
   // A script in a language that we do not read may start anything.
-  return !/^\.(sh|bash|bat|cmd|ps1)$/.test(extensionOf(name)) && project.named(name).length === 0;
+  return !SHELL_SCRIPT.test(name) && project.named(name).length === 0;
 }

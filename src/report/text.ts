@@ -52,7 +52,7 @@ export function renderText(report: Report, options: TextOptions): string {
   const sections = [
     [
       summary!,
-      ...(isUnchanged ? ["No code differs from the base. --base REF compares with another."] : []),
+      ...(isUnchanged ? ["No code that runs differs from the base. --base REF compares with another."] : []),
       ...capped(reasons, MOST.items, "reason", options),
       ...recordingLines(report).map((line) => style.dim(wrapText(line, options.width))),
     ],

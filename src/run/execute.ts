@@ -46,6 +46,7 @@ export async function runLaunches(
     const exit = await startRunner(root, suite, launch, options);
     code ||= exit.code;
     if (exit.interrupted) return { code, interrupted: true };
+    if (launch.isStep && exit.code !== 0) break;
   }
   return { code, interrupted: false };
 }

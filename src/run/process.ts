@@ -29,7 +29,7 @@ export function startRunner(
 ): Promise<Exit> {
   const [program = "", ...args] = launch.argv;
   const env = { ...withoutRepositoryVariables(process.env), ...suite.env, ...launch.env };
-  const cwd = join(root, suite.root);
+  const cwd = join(root, launch.folder ?? suite.root);
   return new Promise((resolve, reject) => {
     let stoppedBy: NodeJS.Signals | undefined;
     const child = spawn(program, args, { cwd, env, stdio, timeout });

@@ -70,16 +70,19 @@ export const vitest = javascriptRunner({
   flags: {
     takingValue:
       /^(-[crt]|--(config|root|dir|workspace|exclude|project|mode|outputFile.*|coverage\..*|environment|reporter|pool|diff|browser\.name|typecheck\.(checker|tsconfig)|attachmentsDir|tagsFilter|testNamePattern|test-name-pattern))$/,
-    dropped: /^(-w|-u|--(run|watch|update|ui|open|coverage.*|project|changed|shard|inspect.*|passWithNoTests))$/,
+    dropped: /^(-w|-u|--(run|watch|update|ui|open|coverage.*|project|changed|shard|inspect.*))$/,
     naming: /^(-t|--testNamePattern|--test-name-pattern)$/,
   },
   read,
   naming: FULL_NAMES,
-  arguments({ settings, files, extra, pattern }) {
-    if (files === null) return ["--run", "--passWithNoTests", ...settings.start.targets, ...extra];
+  arguments({ settings, files, extra, pattern, mayFindNone }) {
+    // The flag also lets a file or a group without tests pass, which a full run does not.
+    const isSet = settings.start.flags.some((flag) => flag.startsWith("--passWithNoTests"));
+    const once = mayFindNone && !isSet ? ["--run", "--passWithNoTests=true"] : ["--run"];
+    if (files === null) return [...once, ...settings.start.targets, ...extra];
     const filter = pattern === undefined ? [] : [`--testNamePattern=${pattern}`];
     const coverage = withoutCoverage(settings, extra, "--coverage.enabled=false");
-    return ["--run", "--passWithNoTests=true", ...coverage, ...filter, ...files, ...extra];
+    return [...once, ...coverage, ...filter, ...files, ...extra];
   },
 });
 
@@ -111,6 +114,7 @@ function read(project: Project, invocation: Invocation): Reading {
     ),
     aliases: projects.flatMap(({ config, root }) => viteAliases(config, root)),
     typecheck: projects.flatMap((each) => typeTestsOf(each, invocation)),
+    hasUnreadPatterns: projects.some(hasUnreadPatterns),
     filtersNames: Boolean(test("testNamePattern")),
     demandsCoverage: test("coverage", "thresholds") !== undefined && mayBeOn(test("coverage", "enabled")),
   };
@@ -193,6 +197,13 @@ function groupsOf(
       ? [groupOf(typeTests, [...NEVER_TESTS, ...certainTexts(settingOf(test, "typecheck", "exclude"))])]
       : []),
   ];
+}
+
+function hasUnreadPatterns({ config }: VitestProject): boolean {
+  const test = settingOf(config, "test");
+  const settings = ["include", "exclude", "dir", "root"].map((key) => settingOf(test, key));
+  const isUnread = (setting: Setting): boolean => certainTexts(setting).length < itemsOf(setting).length;
+  return !isKind(config, "object") || isOpen(config) || isOpen(test) || settings.some(isUnread);
 }
 
 /** Vite loads these for every test: https://vite.dev/guide/env-and-mode#env-files */

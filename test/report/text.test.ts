@@ -23,8 +23,8 @@ test("a long list starts with the files nearest to the change, and --verbose has
 });
 
 test("says so when nothing changed", () => {
-  expect(shop().whichtests().stdout).toMatch(/^0 of 5 tests .*\nNo code differs from the base/);
-  expect(changedShop().whichtests().stdout).not.toContain("No code differs");
+  expect(shop().whichtests().stdout).toMatch(/^0 of 5 tests .*\nNo code that runs differs from the base/);
+  expect(changedShop().whichtests().stdout).not.toContain("No code that runs differs");
 });
 
 test("why finds a test file by its bare name", () => {

@@ -176,3 +176,14 @@ test("files that only unittest would find are selected and run, whichever progra
   execFileSync(python(context), ["-m", "venv", "--without-pip", repo.path(".venv")]);
   expect(repo.whichtests(["run"], { env }).stderr).toContain("Ran 3 tests");
 });
+
+test("pytest-cov's threshold does not apply to a selection, unless the user gives one", (context) => {
+  const repo = Repo.with({
+    "pytest.ini": "[pytest]\npythonpath = .\naddopts = --cov=shop --cov-fail-under=95\n",
+    "shop.py": "def unused():\n    pass\n",
+    "test_shop.py": `import shop\n${TEST}`,
+  });
+  const suite = suiteWith({ command: [python(context, ["pytest", "pytest_cov"]), "-m", "pytest"] });
+  const statusWith = (...extra) => start(repo, launch(repo, suite, [whole("test_shop.py")], extra)).status;
+  expect([statusWith(), statusWith("--cov-fail-under=90")]).toEqual([0, 1]);
+});

@@ -41,7 +41,7 @@ function mayBuild(project: Project, folder: string, line: string): boolean {
   return (
     commands.length === 0 ||
     /\bbuild\b/.test(line) ||
-    commands.some(({ builds, words }) => builds.length > 0 || words.includes("build"))
+    commands.some(({ steps, words }) => steps.some(({ builds }) => builds) || words.includes("build"))
   );
 }
 

@@ -1,13 +1,15 @@
 import { folderOf, joinPath, nameOf } from "../../base/paths";
-import { exportsKey, loadKey, symbolKey } from "../../graph/keys";
+import { exportsKey, loadKey, pathKey, symbolKey } from "../../graph/keys";
+import { HEARSAY } from "../../graph/model";
 import type { Framework } from "../../graph/plugins";
 import { suitesOwning } from "../../graph/suites";
 import { chainOf } from "../../languages/python/facts";
 import type { PythonFile } from "../../languages/python/file";
-import { attributeKey, generatedKey, IMPORT_PROBE, valueKey } from "../../languages/python/keys";
+import { attributeKey, generatedKey, IMPORT_PROBE, STRICT_WARNINGS, valueKey } from "../../languages/python/keys";
 import { packageAbove } from "../../languages/python/resolve/modules";
 import { outlineOf } from "../../languages/python/resolve/outline";
 import { classValueKey } from "../../linking/members";
+import { rooted } from "../../linking/value";
 import { isPytestSuite, isTestModule, type PytestSuite } from "../../runners/pytest/settings";
 import { Doubts } from "../python-doubts/doubts";
 import { type CollectedTest, collectTests, matchesName } from "./collect";
@@ -47,7 +49,9 @@ export const pytestConventions: Framework<PythonFile> = {
     linkMarkArguments(file);
     for (const [option, filters] of suite.settings.options)
       if (option === "filterwarnings") linkWarningFilters({ file, from: surroundings.hub, line: 1 }, filters);
+    if (suite.settings.failsOnWarnings) file.out.edge(surroundings.hub, STRICT_WARNINGS, "runs with", 1);
     linkModuleAttributes(file, surroundings);
+    linkOwnFolder(file, surroundings);
     linkModuleProbes(file);
     linkNameClash(file, suite);
     if (tests.length === 1 && tests[0]!.code === generatedKey(file.path))
@@ -71,6 +75,20 @@ function linkModuleAttributes(file: PythonFile, { hub }: Surroundings): void {
         out.edge(module, valueKey(target), "has", 1, { gate: attributeKey(name), confidence: 0.5 });
     }
   }
+}
+
+/**
+ * A fixture may find a module's data in the folder of the same name.
+ *
+ *     Path(request.module.__file__).with_suffix("")
+ */
+function linkOwnFolder({ project, path, out }: PythonFile, { hub }: Surroundings): void {
+  const folder = path.replace(/\.py$/, "");
+  if (project.under(folder).length === 0) return;
+  const data = `${path}#data`;
+  for (const name of ["module", "fspath", "with_suffix", "stem"])
+    out.edge(hub, data, "may read", 1, { gate: attributeKey(name) });
+  out.edge(data, pathKey(rooted(folder)), "may read", 1, HEARSAY);
 }
 
 /** pytest asks a test's module, and each package around it, for `setup_module` and its like. */

@@ -38,7 +38,7 @@ export const calledValue = defineQuery("js called export", (project, path: strin
   return isKind(value, "function") ? constants.plain(constants.evaluator.apply(value, [])) : value;
 });
 
-function configConstants(project: Project, path: string): Constants {
+export function configConstants(project: Project, path: string): Constants {
   const resolve = (from: string, specifier: string): string[] =>
     resolveUnaliased(project, folderOf(from), specifier).slice(0, 1);
   return new Constants(project, { resolve, cwd: rooted(folderOf(path)) });

@@ -19,6 +19,7 @@ export function extractPhp(path: string, bytes: Buffer): Extraction<PhpFacts> {
     const names = new Names();
     const facts = readProgram(parse(text), names);
     const problem = names.clash ?? refusalIn(facts);
+    if (hasFatalMark(bytes, text)) facts.code.parts!.push({ kind: "other", line: 1, name: "byte order mark" });
     if (INLINE_BLADE.test(text)) readInlineBlade(facts);
     return { facts, script, ...(problem && { problem }) };
   } catch (error) {
@@ -26,6 +27,12 @@ export function extractPhp(path: string, bytes: Buffer): Extraction<PhpFacts> {
     const message = messageOf(error).replace(/^Parse Error : | on line \d+$/g, "");
     return { facts: unparsed(text), script, problem: { message, line } };
   }
+}
+
+/** PHP prints a byte order mark, and nothing may come before a namespace or `strict_types`. */
+function hasFatalMark(bytes: Buffer, text: string): boolean {
+  if (bytes.toString("latin1", 0, 3) !== "\xef\xbb\xbf") return false;
+  return /^(<\?php)?[ \t]*(namespace [\w\\]+ ?[;{]|declare ?\(strict_types)/m.test(text);
 }
 
 function topLevel(parts: Code[]): PhpFacts {

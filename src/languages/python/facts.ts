@@ -186,6 +186,8 @@ export interface PythonFacts {
   all?: string[];
   /** `from __future__ import annotations`. */
   lazyAnnotations?: boolean;
+  /** Compiling it gives a warning. */
+  warns?: boolean;
   /** The file does not parse, so its module symbol stands for all of it. */
   opaque?: boolean;
 }

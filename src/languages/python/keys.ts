@@ -54,6 +54,10 @@ export const ANY_SETTER = `${PYTHON} setters`;
 
 /** An import of which nothing is known. */
 export const ANY_IMPORT = `${PYTHON} import`;
+/** Leads to the files that nothing imports, test files aside. */
+export const ANY_UNIMPORTED = `${PYTHON} unimported`;
+/** Reached by the tests for which a warning is an error. */
+export const STRICT_WARNINGS = `${PYTHON} strict warnings`;
 /** What the repository's manifests list as entry points. */
 export const ENTRY_POINTS = `${PYTHON} entry points`;
 

@@ -81,10 +81,9 @@ function watch(tool: Tool, reporting: Reporting, request: Request, sources: Sour
   // A trace is of a whole file, so all of the file has to run.
   const whole = request.files?.map(({ file }) => ({ file, selected: null, skipped: [] })) ?? null;
   const all = launch(tool, sources ? { ...request, files: whole } : request);
-  const isOwnCommand = suite.command ?? (request.files === null && suite.fullCommand);
-  const builds = isOwnCommand ? 0 : suite.settings.start.builds.length;
-  const launches = all.map(({ argv, env }, index): Launch => {
-    if (index < builds) return { argv, env };
+  const launches = all.map((each, index): Launch => {
+    if (each.isStep) return each;
+    const { argv, env } = each;
     const inherited = { ...process.env, ...suite.env, ...env }.NODE_OPTIONS ?? "";
     const NODE_OPTIONS = `--require ${JSON.stringify(join(folder, "preload.cjs"))} ${inherited}`.trim();
     return { argv: reporting(argv, folder, index), env: { ...env, NODE_OPTIONS, WHICHTESTS_RECORDING: "" } };

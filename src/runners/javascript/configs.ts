@@ -3,8 +3,9 @@ import { extensionOf, folderOf, joinPath } from "../../base/paths";
 import { factsOf } from "../../graph/facts";
 import { ROOT } from "../../graph/keys";
 import { defineQuery, type Project } from "../../graph/project";
-import { calledValue } from "../../languages/javascript/constants";
+import { calledValue, configConstants } from "../../languages/javascript/constants";
 import type { Facts } from "../../languages/javascript/facts";
+import { chainOf } from "../../languages/javascript/link/externals";
 import {
   isPartlyUnknown,
   pathIn,
@@ -18,7 +19,7 @@ import { resolveUnaliased } from "../../languages/javascript/resolve/resolve";
 import { tsconfigsIn } from "../../languages/javascript/resolve/tsconfig";
 import { JAVASCRIPT } from "../../languages/javascript/sources";
 import { specifiersOf } from "../../languages/javascript/specifiers";
-import type { Value } from "../../linking/value";
+import { entryOf, type Value } from "../../linking/value";
 import { MANIFEST_NAMES } from "./manifests";
 import { parseYaml } from "./yaml";
 
@@ -75,8 +76,23 @@ export function withSupportingConfigs(project: Project, root: string, configs: s
   const folders = servingFolders(project, unique([root, ...configs.map(folderOf)]));
   const all = new Set([...configs, ...folders.flatMap((folder) => supportIn(project, folder))]);
   for (const path of all) for (const imported of importsOf(project, path)) all.add(imported);
-  return [...all].sort();
+  return unique([...all, ...[...all].flatMap((path) => filesReadBy(project, path))]).sort();
 }
+
+const READING = /^(read(File|Json|JSON)(Sync)?|config|loadEnvFile)$/;
+
+/**
+ *     const banner = readFileSync("BANNER.md", "utf8");
+ *     dotenv.config({ path: "settings/test.env" });
+ */
+const filesReadBy = defineQuery("config reads", (project, path: string): string[] => {
+  const { evaluator } = configConstants(project, path);
+  return (factsOf<Facts>(project, JAVASCRIPT, path)?.calls ?? []).flatMap(({ callee, args }) => {
+    if (!READING.test(chainOf(callee)?.at(-1) ?? "")) return [];
+    const given = evaluator.evaluate(args[0], { file: path });
+    return textsIn(entryOf(given, "path") ?? given).map((text) => pathIn(folderOf(path), text));
+  });
+});
 
 /** Without the aliases of runners, which are not known while their configs are read. */
 export const importsOf = defineQuery("config imports", (project, path: string): string[] => {

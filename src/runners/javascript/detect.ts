@@ -5,11 +5,12 @@ import { filesTagged, traitsOf } from "../../graph/facts";
 import type { FoundSuite } from "../../graph/plugins";
 import { defineQuery, type Project } from "../../graph/project";
 import { packageAt, packagesAround, workspaceMembers } from "../../languages/javascript/resolve/packages";
+import { compilationsIn } from "./compiled";
 import { sectionAt, withSupportingConfigs } from "./configs";
 import { splitFlags } from "./flags";
 import { excluding, isInGroup } from "./groups";
 import { type Command, commandsAt } from "./scripts";
-import type { JavaScriptSettings } from "./settings";
+import type { JavaScriptSettings, Start } from "./settings";
 import type { Invocation, Reading, Tool } from "./tool";
 import { allExpanded } from "./variables";
 
@@ -20,6 +21,7 @@ interface Candidate {
   reading: Reading;
   command?: Command | undefined;
   files: string[];
+  repeats?: Candidate[];
 }
 
 /** Folders whose manifests, configs and tests are the input of other tests. */
@@ -158,8 +160,16 @@ function isServedFromAbove(kept: Candidate[], root: string): boolean {
 }
 
 function candidateOf(project: Project, tool: Tool, invocation: Invocation, command?: Command): Candidate {
-  const reading = tool.read(project, invocation);
-  return { invocation, reading, command, files: filesOf(project, reading) };
+  const readAs = (given: Invocation): Candidate => {
+    const read = tool.read(project, given);
+    const { compiled } = given;
+    const reading = compiled ? { ...read, groups: read.groups.map((group) => ({ ...group, compiled })) } : read;
+    return { invocation: given, reading, command, files: filesOf(project, reading) };
+  };
+  const written = readAs(invocation);
+  if (written.files.length > 0 || !command) return written;
+  const built = compilationsIn(project, invocation.root).map((compiled) => readAs({ ...invocation, compiled }));
+  return built.find(({ files }) => files.length > 0) ?? written;
 }
 
 function filesOf(project: Project, { groups }: Reading): string[] {
@@ -176,24 +186,40 @@ function distinct(candidates: Candidate[]): Candidate[] {
       candidate.reading.configs.every((path) => reading.configs.includes(path)),
     );
     const taken = new Set(alike.flatMap(({ files }) => files));
-    if (candidate.files.some((path) => !taken.has(path))) kept.push(candidate);
+    if (candidate.files.some((path) => !taken.has(path))) kept.push({ ...candidate, repeats: [] });
+    else alike.find((first) => isRepeat(candidate, first))?.repeats?.push(candidate);
   }
   return kept.sort((one, other) => rank(one) - rank(other));
 }
 
+/** `ZONE=utc jest && ZONE=cet jest` */
+function isRepeat(candidate: Candidate, first: Candidate): boolean {
+  const wayOf = ({ invocation: { program, flags, env } }: Candidate): string => JSON.stringify([program, flags, env]);
+  return (
+    candidate.command!.script === first.command!.script &&
+    candidate.invocation.root === first.invocation.root &&
+    candidate.files.length === first.files.length &&
+    [first, ...first.repeats!].every((other) => wayOf(other) !== wayOf(candidate))
+  );
+}
+
+function startOf({ invocation: { program, flags, targets }, command }: Candidate): Start {
+  const { env = {}, steps = [] } = command ?? {};
+  return { program, flags: flags.flatMap(({ words }) => words), targets, env, steps };
+}
+
 function toSuite(project: Project, tool: Tool, candidate: Candidate, all: Candidate[]): Found {
   const { invocation, command } = candidate;
-  const { root, program, flags, targets } = invocation;
+  const { root } = invocation;
   const { configs, appConfigs = [], ...read } = candidate.reading;
-  const { env = {}, builds = [] } = command ?? {};
-  const start = { program, flags: flags.flatMap(({ words }) => words), targets, env, builds };
+  const repeats = (candidate.repeats ?? []).map(startOf);
   const problem = problemIn(project, root, configs);
   const isFirst = (all.find((other) => other.invocation.root === root) ?? candidate) === candidate;
   return {
     ...(!isFirst && command && { id: [tool.id, root, command.script].filter(Boolean).join(":") }),
     root,
     configs: withSupportingConfigs(project, root, [...configs, ...appConfigs]),
-    settings: { aliases: [], checksTypes: false, typecheck: [], ...read, start },
+    settings: { aliases: [], checksTypes: false, typecheck: [], ...read, start: startOf(candidate), repeats },
     ...(problem && { problem }),
   };
 }

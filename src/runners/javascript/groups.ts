@@ -6,6 +6,7 @@ import { ROOT } from "../../graph/keys";
 import type { Project } from "../../graph/project";
 import { MARKERS } from "../../languages/javascript/markers";
 import { regexOf } from "../../languages/javascript/resolve/aliases";
+import { outputOf } from "./compiled";
 import { hasMarker } from "./marked";
 import type { Patterns, TestGroup } from "./settings";
 
@@ -14,7 +15,8 @@ export const USUAL_TESTS = `**/*.{test,spec}.${SOURCE}`;
 export const NEVER_TESTS = ["**/node_modules/**", "**/.git/**"];
 
 export function isInGroup(project: Project, group: TestGroup, path: string): boolean {
-  if (!group.include.every((patterns) => matches(patterns, path)) || matches(group.exclude, path)) return false;
+  const seen = outputOf(group.compiled, path);
+  if (!group.include.every((patterns) => matches(patterns, seen)) || matches(group.exclude, seen)) return false;
   return group.tag === undefined || hasMarker(project, path, group.tag);
 }
 
@@ -68,8 +70,8 @@ export function targetGlobs(project: Project, root: string, targets: string[], i
     const path = joinPath(root, target);
     if (project.exists(path)) return [escapeGlob(path)];
     if (project.under(path).length > 0) return inFolder.map((glob) => globIn(path, glob));
-    // The shell makes folders of `test/*` too.
-    const below = target.endsWith("*") ? inFolder.map((glob) => `${target}/${glob}`) : [];
+    // The shell makes folders of `test/*` too, and a build may make the folder.
+    const below = /(\*|(^|\/)[^.*]+)$/.test(target) ? inFolder.map((glob) => joinPath(target, glob)) : [];
     return [target, ...below].map((glob) => globIn(root, glob));
   });
 }

@@ -1,42 +1,64 @@
 import { relativeTo } from "../../base/paths";
 import type { Launch, RunRequest } from "../../graph/plugins";
 import { batches, pathArgument } from "../command-line";
+import { outputOf } from "./compiled";
 import { type Narrowed, narrow } from "./narrowing";
-import { installed, packageScript } from "./programs";
+import { installed } from "./programs";
 import type { JavaScriptSettings } from "./settings";
+import { describeStep, launchStep, splitSteps } from "./steps";
 import type { Tool } from "./tool";
 import { allExpanded } from "./variables";
 
 type Request = RunRequest<JavaScriptSettings>;
 
-/** A command from the config replaces what the project's script says: its builds, program, flags and environment. */
+/** A command from the config replaces what the project's script says: its steps, program, flags and environment. */
 export function launch(tool: Tool, request: Request): Launch[] {
   const { suite, root, files, extra } = request;
   const { settings, fullCommand, command } = suite;
   if (files === null && fullCommand) return [{ argv: [...fullCommand, ...extra] }];
-  const place = { root, folder: suite.root };
-  const { program, flags, builds } = settings.start;
-  const head = command ?? [...installed(place, program), ...flags];
+  if (command) return launchRunner(tool, request);
+  const done = new Set<string>();
+  return [settings.start, ...(settings.repeats ?? [])].flatMap((start) => {
+    const steps = splitSteps(start.steps)[0].filter((step) => !done.has(JSON.stringify(step)));
+    for (const step of steps) done.add(JSON.stringify(step));
+    return [
+      ...steps.map((step) => launchStep(root, step, suite.env ?? {})),
+      ...launchRunner(tool, { ...request, suite: { ...suite, settings: { ...settings, start } } }),
+    ];
+  });
+}
+
+/** What `run` says of the steps that it leaves out. */
+export function caveatOf({ id, command, settings }: Request["suite"]): string | undefined {
+  const steps = command ? [] : splitSteps(settings.start.steps)[1].map((step) => `"${describeStep(step)}"`);
+  if (steps.length === 0) return undefined;
+  return `${id} runs without ${steps.join(", ")}, since that part of its script needs a shell. If the tests need it, move it to a script of its own, or set "command".`;
+}
+
+function launchRunner(tool: Tool, request: Request): Launch[] {
+  const { suite, root, files, extra } = request;
+  const { settings, command } = suite;
+  const { program, flags } = settings.start;
+  const head = command ?? [...installed({ root, folder: suite.root }, program), ...flags];
   const env = command ? {} : { ...allExpanded(settings.start.env, { ...process.env, ...suite.env }), ...suite.env };
-  const building = (command ? [] : builds).map((build) => ({
-    argv: "script" in build ? packageScript(place, build.script) : installed(place, build.words),
-  }));
-  if (files === null && !listsEveryFile(tool, request)) {
-    return [...building, { argv: [...head, ...(command ? extra : tool.arguments({ settings, files, extra }))], env }];
-  }
-  const running = processesOf(tool, request).flatMap(({ files: paths, pattern }) => {
-    const args = paths.map((path) => fileArgument(tool, suite.root, path));
+  const mayFindNone = extra.length > 0 || !request.testFiles?.length || settings.hasUnreadPatterns === true;
+  if (files === null && !listsEveryFile(tool, request))
+    return [{ argv: [...head, ...(command ? extra : tool.arguments({ settings, files, extra, mayFindNone }))], env }];
+  return processesOf(tool, request).flatMap(({ files: paths, pattern }) => {
+    const args = paths.map((path) => fileArgument(tool, suite, path));
     // A package manager hands the whole line to a shell as one argument, and Mocha is given each file twice.
     return batches(args, pattern === undefined ? 0.45 : 0.2).map((batch) => ({
-      argv: [...head, ...tool.arguments({ settings, files: batch, extra, pattern })],
+      argv: [
+        ...head,
+        ...tool.arguments({ settings, files: batch, extra, pattern, mayFindNone: mayFindNone || !!command }),
+      ],
       env,
     }));
   });
-  return [...building, ...running];
 }
 
-export function fileArgument(tool: Tool, root: string, path: string): string {
-  return (tool.fileArgument ?? pathArgument)(relativeTo(root, path));
+export function fileArgument(tool: Tool, { root, settings }: Request["suite"], path: string): string {
+  return (tool.fileArgument ?? pathArgument)(relativeTo(root, outputOf(settings.groups[0]?.compiled, path)));
 }
 
 /** No shell is there to expand the globs of a script, and a runner that takes one for a filter would run nothing. */

@@ -2,17 +2,20 @@ import { folderOf, joinPath, nameOf } from "../../base/paths";
 import { languageOf } from "../../graph/facts";
 import { exportsKey, fileKey, loadKey, runKey, suiteKey, testsKey } from "../../graph/keys";
 import type { Fragment } from "../../graph/model";
-import { CONVENTION } from "../../graph/model";
+import { CONVENTION, HEARSAY } from "../../graph/model";
 import type { Suite } from "../../graph/plugins";
 import type { Project } from "../../graph/project";
 import { NATIVE_MODULES } from "../../languages/javascript/link/keys";
+import { hasSourceExtension } from "../../languages/javascript/sources";
 import { isInGroup } from "./groups";
+import { commandsAt } from "./scripts";
 import type { JavaScriptSettings } from "./settings";
 
 /** Every test reaches the setup files of its own project, and the tests of the projects that run before it. */
 export function linkSuite(project: Project, suite: Suite<JavaScriptSettings>, out: Fragment): void {
   const { groups, hooks = [] } = suite.settings;
   if (suite.runner !== "vitest") out.edge(suiteKey(suite.id), NATIVE_MODULES, "is loaded by", 1, CONVENTION);
+  linkSteps(project, suite, out);
   for (const path of hooks) {
     // It comes or goes with an import in any spec, while the module itself stays as it is.
     const key = `${suiteKey(suite.id)} loads ${path}`;
@@ -28,6 +31,19 @@ export function linkSuite(project: Project, suite: Suite<JavaScriptSettings>, ou
     for (const path of needs.flatMap(filesOf)) out.edge(hub, testsKey(path), "runs after", 1, CONVENTION);
     if (needs.length === 0 && setup.every(isForAll)) continue;
     for (const path of filesOf(place)) out.edge(loadKey(path), hub, "runs in", 1, { timing: "escapes" });
+  }
+}
+
+/** What a step makes is not known, so its scripts count for every test. A build's output is traced to its source instead. */
+function linkSteps(project: Project, { id, settings }: Suite<JavaScriptSettings>, out: Fragment): void {
+  for (const { script, words, folder, builds } of settings.start.steps) {
+    if (builds && !/generate|codegen/.test(script ?? "")) continue;
+    const commands =
+      script === undefined ? [{ words, folder }] : commandsAt(project, folder).filter((each) => each.script === script);
+    const paths = commands.flatMap((each) =>
+      each.words.filter(hasSourceExtension).map((word) => joinPath(each.folder, word)),
+    );
+    for (const path of paths) out.edge(suiteKey(id), runKey(path), "is prepared by", 1, HEARSAY);
   }
 }
 

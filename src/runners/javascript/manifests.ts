@@ -5,9 +5,10 @@ import type { Project } from "../../graph/project";
 import { isTooling } from "../../languages/javascript/markers";
 import { type JsonObject, objectIn, parseObject, stringEntriesIn } from "../../languages/javascript/resolve/json";
 import { packageAt, workspaceMembers } from "../../languages/javascript/resolve/packages";
+import { hasSourceExtension } from "../../languages/javascript/sources";
 import { LOCK_NAMES, lockEssence, withoutTooling } from "./locks";
-import { splitCommands } from "./scripts";
 import type { JavaScriptSettings } from "./settings";
+import { splitCommands } from "./shell-lines";
 import { TOOL_CONFIG, toolingIsUsed } from "./tooling";
 
 export const MANIFEST_NAMES = [
@@ -42,7 +43,8 @@ export function essence(path: string, text: string, project: Project, suite: Sui
   }
   const json = name.endsWith(".json") ? parseObject(text) : undefined;
   if (!json) return text;
-  if (name === "package.json") return JSON.stringify(packageEssence(json, isToolingInert()));
+  if (name === "package.json")
+    return JSON.stringify(packageEssence(json, isToolingInert(), textsOfReaders(project, suite)));
   const { checksTypes, typecheck } = suite.settings;
   if (!/^[jt]sconfig/.test(name) || checksTypes || typecheck.length > 0) return JSON.stringify(json);
   return JSON.stringify({
@@ -51,11 +53,18 @@ export function essence(path: string, text: string, project: Project, suite: Sui
   });
 }
 
-function packageEssence(manifest: JsonObject, isToolingInert: boolean): JsonObject {
+/** The configs that may hand a field of the manifest to the tests: `define: { VERSION: manifest.version }`. */
+function textsOfReaders(project: Project, { configs }: Suite<JavaScriptSettings>): string[] {
+  const texts = configs.filter(hasSourceExtension).map((path) => project.text(path) ?? "");
+  return texts.some((text) => /\bpackage(\.json)?["'`]|npm_package_/.test(text)) ? texts : [];
+}
+
+function packageEssence(manifest: JsonObject, isToolingInert: boolean, readers: string[]): JsonObject {
   const kept = without(
     manifest,
     (field) =>
-      INERT_FIELD.test(field) || (isToolingInert && isTooling(field.replace(/^eslint(Config|Ignore)$/, "eslint"))),
+      (INERT_FIELD.test(field) && !readers.some((text) => text.includes(field))) ||
+      (isToolingInert && isTooling(field.replace(/^eslint(Config|Ignore)$/, "eslint"))),
   );
   const isInert = (name: string, line: string): boolean =>
     isToolingInert && (INERT_SCRIPT.test(name) || splitCommands(line).every(([program]) => isTooling(program!)));

@@ -2,7 +2,7 @@ import type { Runner } from "../../graph/plugins";
 import { javascriptRecorder } from "../../recording/javascript/recorder";
 import { configureSuite, detectSuites } from "./detect";
 import { isInGroup } from "./groups";
-import { fileArgument, launch } from "./launch";
+import { caveatOf, fileArgument, launch } from "./launch";
 import { linkSuite, snapshotCandidates } from "./link";
 import { essence, isManifest } from "./manifests";
 import type { JavaScriptSettings } from "./settings";
@@ -23,9 +23,9 @@ export function javascriptRunner(tool: Tool): Runner<JavaScriptSettings> {
     snapshotOwners: (project, suite, path) =>
       snapshotCandidates(path).filter((owner) => project.exists(owner) && owns(project, suite, owner)),
     linkSuite,
-    plain: (suite, files) =>
-      files.map(({ file }) => (tool.plainArgument ?? String)(fileArgument(tool, suite.root, file))),
+    plain: (suite, files) => files.map(({ file }) => (tool.plainArgument ?? String)(fileArgument(tool, suite, file))),
     launch: (request) => launch(tool, request),
+    caveat: caveatOf,
     record: javascriptRecorder(tool),
   };
 }

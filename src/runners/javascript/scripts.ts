@@ -1,10 +1,10 @@
-import { parse } from "shell-quote";
 import { joinPath } from "../../base/paths";
 import { defineQuery, type Project } from "../../graph/project";
 import { objectIn, stringEntriesIn } from "../../languages/javascript/resolve/json";
 import { jsonAt, manifestAt, packagesAround } from "../../languages/javascript/resolve/packages";
-import type { Start } from "./settings";
-import { expanded, referenceTo, type Variables, withKnown } from "./variables";
+import { linesIn } from "./shell-lines";
+import { isBuild, isCheck, isCheckScript, isRunner, type Step } from "./steps";
+import { expanded, type Variables, withKnown } from "./variables";
 
 /** One command of a package script or a Deno task, with the scripts that it calls written out. */
 export interface Command {
@@ -15,22 +15,22 @@ export interface Command {
   /** Its values may refer to inherited variables. */
   env: Variables;
   words: string[];
-  builds: Start["builds"];
+  /** What the script does before it, apart from checks. */
+  steps: Step[];
 }
 
 const MANAGERS = /^(npm|pnpm|yarn|bun|deno|node)$/;
 const BUILD_SCRIPT = /^(pre|test:)?(build|compile|bundle|generate|codegen)\b/;
-const BUILD_PROGRAM = /^(tsc|tsup|tsdown|tshy|unbuild|rollup|babel|esbuild|swc)$/;
 
 export const commandsAt = defineQuery("package commands", (project, folder: string): Command[] =>
-  commandsOf(new Map(scriptsAt(project, folder)), folder),
+  commandsOf(project, new Map(scriptsAt(project, folder)), folder),
 );
 
 /** The commands of a line that is no script itself, but may call the scripts of the package around it. */
 export const commandsOfLine = defineQuery("line commands", (project, folder: string, line: string): Command[] => {
   const home = packagesAround(project, folder)[0]?.folder ?? folder;
   const commands = [folder, home].flatMap((each) =>
-    commandsOf(new Map([...scriptsAt(project, each), [" ", line]]), each),
+    commandsOf(project, new Map([...scriptsAt(project, each), [" ", line]]), each),
   );
   return commands.filter(({ script }) => script === " ");
 });
@@ -42,84 +42,53 @@ function scriptsAt(project: Project, folder: string): [name: string, line: strin
   return [Object.fromEntries(tasks), manifestAt(project, folder)?.scripts].flatMap(stringEntriesIn);
 }
 
-function commandsOf(scripts: Map<string, string>, home: string): Command[] {
+function commandsOf(project: Project, scripts: Map<string, string>, home: string): Command[] {
   return [...scripts.keys()].flatMap((script) => {
     const commands: Command[] = [];
-    const builds: Start["builds"] = [];
+    let steps: Step[] = [];
+    /** A script whose steps need a shell is left to the package manager, unless that would run its tests too. */
+    const call = (name: string, env: Variables, args: string[], callers: string[], isExact: boolean): void => {
+      const [before, listed] = [steps, commands.length];
+      visit(name, env, args, callers);
+      const added = steps.slice(before.length);
+      const runsTests = commands.slice(listed).some(({ words }) => isRunner(words));
+      if (runsTests || isCheckScript(name)) steps = [...before, ...added.filter((step) => step.builds)];
+      else if (!isExact || added.some((step) => step.needsShell))
+        steps =
+          added.length > 0
+            ? [...before, { script: name, words: args, folder: home, env, needsShell: !isExact }]
+            : before;
+    };
     const visit = (name: string, outer: Variables, args: string[], callers: string[]): void => {
       if (!scripts.has(name) || callers.includes(name)) return;
-      visit(`pre${name}`, outer, [], [...callers, name]);
+      call(`pre${name}`, outer, [], [...callers, name], true);
       let folder = home;
       let exported = outer;
       const text = scripts.get(name)!;
-      const lines = commandsWithReferences(text);
+      const lines = linesIn(text);
       for (const line of lines) {
-        const { env, words } = unwrap(line === lines.at(-1) ? [...line, ...args] : line, exported, text);
-        const [called, ...rest] = scriptCalled(words, scripts);
-        if (words[0] === "cd") folder = joinPath(folder, words[1] ?? "");
-        else if (words[0] === "export") exported = assigned(line, exported, text);
-        else if (called !== undefined && BUILD_SCRIPT.test(called)) builds.push({ script: called });
-        else if (called !== undefined) visit(called, env, rest, [...callers, name]);
-        else if (isBuild(words)) builds.push({ words });
-        else commands.push({ script, folder, env, words: withoutLauncher(words), builds: [...builds] });
+        const { env, words } = unwrap(line === lines.at(-1) ? [...line.words, ...args] : line.words, exported, text);
+        const [called, ...rest] = folder !== home && manifestAt(project, folder) ? [] : scriptCalled(words, scripts);
+        const needsShell = !line.isLiteral || !line.isChained;
+        if (words[0] === "cd") {
+          folder = joinPath(folder, words[1] ?? "");
+          if (needsShell || /^[/-]|^$/.test(words[1] ?? ""))
+            steps = [...steps, { words, folder, env, needsShell: true }];
+        } else if (words[0] === "export") exported = assigned(line.words, exported, text);
+        else if (called !== undefined && BUILD_SCRIPT.test(called))
+          steps = [...steps, { script: called, words: rest, folder: home, env, builds: true }];
+        else if (called !== undefined) call(called, env, rest, [...callers, name], !needsShell);
+        else if (isBuild(words)) steps = [...steps, { words, folder, env, builds: true }];
+        else {
+          const bare = withoutLauncher(words);
+          commands.push({ script, folder, env, words: bare, steps });
+          if (!isCheck(bare)) steps = [...steps, { words, folder, env, needsShell }];
+        }
       }
     };
     visit(script, {}, [], []);
     return commands;
   });
-}
-
-/** The words of each command in a line for a shell. Variables have their defaults, and redirections are left out. */
-export function splitCommands(line: string): string[][] {
-  return commandsWithReferences(line).map((words) => words.map((word) => expanded(word)));
-}
-
-function commandsWithReferences(line: string): string[][] {
-  const commands: string[][] = [[]];
-  let isRedirected = false;
-  for (const token of tokensOf(line)) {
-    if (typeof token === "string" || "pattern" in token) {
-      if (!isRedirected) commands.at(-1)!.push(typeof token === "string" ? token : token.pattern);
-    } else if ("op" in token && /[<>]/.test(token.op)) {
-      if (commands.at(-1)!.at(-1) === "2") commands.at(-1)!.pop();
-      isRedirected = true;
-    } else {
-      commands.push([]);
-      isRedirected = false;
-    }
-  }
-  return commands.map((words) => words.filter((word) => expanded(word) !== "")).filter((words) => words.length > 0);
-}
-
-function tokensOf(line: string): ReturnType<typeof parse> {
-  try {
-    return parse(withGlobs(line), referenceTo);
-  } catch {
-    // The shell would refuse the line too.
-    return [];
-  }
-}
-
-const FIND = /(?:\$\(|`)find ((?:[\w./][\w./*-]* )+)[^()`]*?-name ["']?([^\s"'()`]+)([^()`]*)[)`]/g;
-
-/**
- * Paths that the shell works out, as globs that cover them.
- *
- *     mocha $(find src -name '*.spec.js') test/$DATABASE/*.js
- */
-function withGlobs(line: string): string {
-  const found = (_: string, folders: string, name: string, rest: string): string => {
-    const names = [name, ...Array.from(rest.matchAll(/-or? -name ["']?([^\s"']+)/g), ([, other]) => other)];
-    return names
-      .flatMap((each) =>
-        folders
-          .trim()
-          .split(" ")
-          .map((folder) => `${joinPath(folder, "**")}/${each}`),
-      )
-      .join(" ");
-  };
-  return line.replace(FIND, found).replace(/(?<=\/)(?<!(?:^|\s)\w+=\S*)\$(\w+|\{\w+\})/g, "*");
 }
 
 /** Takes `TZ=UTC` and `cross-env TZ=UTC` off the front. */
@@ -146,11 +115,6 @@ function scriptCalled([program, ...args]: string[], scripts: Map<string, string>
   if (!isExplicit && (program === "node" || program === "deno" || (program === "bun" && args[0] === "test"))) return [];
   const words = args.slice(isExplicit ? 1 : 0).filter((word) => !/^(--|-s|--silent)$/.test(word));
   return scripts.has(words[0] ?? "") ? words : [];
-}
-
-function isBuild(words: string[]): boolean {
-  if (BUILD_PROGRAM.test(words[0] ?? "")) return !words.some((word) => /^(--noEmit|--watch|-w)$/.test(word));
-  return /^(npm|pnpm|yarn|turbo|lerna|nx|vite|next)$/.test(words[0] ?? "") && words.includes("build");
 }
 
 /** Takes off what only finds a program or measures its coverage: `npx`, `pnpm exec`, `c8 --reporter lcov`. */

@@ -1,6 +1,8 @@
 import { matchesGlob } from "../../base/globs";
 import type { Suite } from "../../graph/plugins";
 import type { Alias } from "../../languages/javascript/resolve/aliases";
+import type { Compilation } from "./compiled";
+import type { Step } from "./steps";
 
 /** Globs relative to the repository's root, and regular expressions for a path with a slash in front. */
 export interface Patterns {
@@ -16,6 +18,8 @@ export interface TestGroup {
   exclude: Patterns;
   /** If set, a test file also has this tag. */
   tag?: string | undefined;
+  /** If set, the patterns are for the compiler's output. */
+  compiled?: Compilation | undefined;
   /** Modules that run before or around every test. */
   setup: string[];
   /** Playwright: the places in `groups` of the projects whose tests run before and after this one's. */
@@ -31,8 +35,7 @@ export interface Start {
   targets: string[];
   /** Its values may refer to inherited variables, which are filled in at launch. */
   env: Record<string, string>;
-  /** Package scripts and commands that build what the tests load. */
-  builds: ({ script: string } | { words: string[] })[];
+  steps: Step[];
 }
 
 /** What every JavaScript runner reads from its configs. */
@@ -40,6 +43,10 @@ export interface JavaScriptSettings {
   groups: TestGroup[];
   aliases: Alias[];
   start: Start;
+  /** How the same script starts the same tests again, in another environment or mode. */
+  repeats?: Start[];
+  /** Vitest: whether the config may rule out files that count as tests here. */
+  hasUnreadPatterns?: boolean;
   /** Whether a type error in a file that a test loads fails the test, as under ts-jest. */
   checksTypes: boolean;
   /** Globs of the test files that the compiler checks, such as Vitest's `*.test-d.ts`. */

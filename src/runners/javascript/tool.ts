@@ -1,4 +1,5 @@
 import type { Project } from "../../graph/project";
+import type { Compilation } from "./compiled";
 import { type Flag, type FlagSyntax, splitFlags } from "./flags";
 import type { Naming } from "./narrowing";
 import type { JavaScriptSettings } from "./settings";
@@ -12,12 +13,13 @@ export interface Invocation {
   targets: string[];
   env: Record<string, string>;
   isScripted: boolean;
+  compiled?: Compilation;
 }
 
 /** What a runner makes of an invocation. */
 export interface Reading
   extends Pick<JavaScriptSettings, "groups">,
-    Partial<Omit<JavaScriptSettings, "start" | "groups">> {
+    Partial<Omit<JavaScriptSettings, "start" | "repeats" | "groups">> {
   /** The runner's own config files. What they import, manifests and compiler configs are added for every runner. */
   configs: string[];
   /** The configs of the code under test, such as an app that the tests drive. */
@@ -33,6 +35,8 @@ export interface Work {
   extra: string[];
   /** Matches the names of the tests to run. */
   pattern?: string | undefined;
+  /** Whether the runner may take none of the files for a test file, which is then no failure. */
+  mayFindNone: boolean;
 }
 
 /** What sets one JavaScript runner apart from the others. `javascriptRunner` does the rest. */

@@ -12,13 +12,14 @@ import {
   textsIn,
 } from "../../languages/javascript/resolve/config-values";
 import { foldersFrom, packagesAround } from "../../languages/javascript/resolve/packages";
+import { outputOf } from "../javascript/compiled";
 import { configAt, firstIn, modulesNamed, sectionAt } from "../javascript/configs";
 import { type Flag, hasFlag, splitFlags, valuesOf } from "../javascript/flags";
 import { globIn, isInGroup, NEVER_TESTS, targetGlobs, within, withUnreadTests } from "../javascript/groups";
 import { FULL_NAMES } from "../javascript/narrowing";
 import { javascriptRunner } from "../javascript/runner";
-import { splitCommands } from "../javascript/scripts";
 import type { TestGroup } from "../javascript/settings";
+import { splitCommands } from "../javascript/shell-lines";
 import { type Invocation, preloadsOf, type Reading, splitAt, tsNodeChecksTypes } from "../javascript/tool";
 import { sharingOf } from "./root-hooks";
 
@@ -90,6 +91,7 @@ function read(project: Project, invocation: Invocation): Reading {
     include: [{ globs: targetGlobs(project, root, specs, inFolder) }],
     exclude: { globs: [...NEVER_TESTS, ...ignored.map((glob) => globIn(root, glob))] },
     setup: [],
+    compiled: invocation.compiled,
   };
   const { loaded, shared, helpers } = sharingOf(
     project,
@@ -105,7 +107,7 @@ function read(project: Project, invocation: Invocation): Reading {
     groups: isUnread ? withUnreadTests(group, within(root)) : [group],
     checksTypes: tsNodeChecksTypes(named, invocation),
     filtersNames: ["grep", "fgrep"].flatMap(settings).some(Boolean),
-    shared: loaded.map((path) => relativeTo(root, path)),
+    shared: loaded.map((path) => relativeTo(root, outputOf(invocation.compiled, path))),
     hooks: helpers,
     addsFiles: isUnread || added.length > 0,
   };

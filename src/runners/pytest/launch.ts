@@ -57,7 +57,14 @@ export function launchPytest(request: RunRequest<PytestSettings>): Launch[] {
     : [];
   const takesRest = request.takesRest && !suite.include && !suite.exclude;
   const others = takesRest ? [...whole.map(({ file }) => file), ...theirs] : [];
-  const env = install({ ...request, files }, "whichtests_pytest", pytestPlugin, { named, starts, others });
+  const keepsThreshold =
+    request.files === null || [...program.argv, ...extra].some((arg) => arg.startsWith("--cov-fail-under"));
+  const env = install({ ...request, files }, "whichtests_pytest", pytestPlugin, {
+    named,
+    starts,
+    others,
+    keepsThreshold,
+  });
   const plugins = [suite.env?.PYTEST_PLUGINS ?? process.env.PYTEST_PLUGINS, "whichtests_pytest"];
   return [
     { argv: [...program.argv, ...named, ...extra], env: { ...env, PYTEST_PLUGINS: plugins.filter(Boolean).join() } },

@@ -24,6 +24,8 @@ export interface PytestSettings {
   onlyMarks?: string[] | undefined;
   /** Every other ini option, such as `DJANGO_SETTINGS_MODULE`. A list has one item a line. */
   options: [name: string, value: string][];
+  /** Whether a warning of the compiler is an error. */
+  failsOnWarnings: boolean;
   norecursedirs: string[];
   /** From `--ignore` and `--ignore-glob`, as repository paths. */
   ignored: string[];
@@ -67,10 +69,11 @@ export function settingsFrom(root: string, config: ConfigFile | undefined, given
   // pytest reads `testpaths` only when it starts beside its config and is given no path.
   const starts = paths.length > 0 || rootdir !== root ? paths : listed;
   const linesOf = (name: string): string[] => [options.get(name) ?? []].flat().flatMap((text) => text.split("\n"));
+  const filters = [...values("-W"), ...linesOf("filterwarnings")].map((filter) => filter.trim());
   const isStrict =
-    flags.some(([name, value]) => /^--strict(-markers)?$/.test(name) || (name === "-W" && value === "error")) ||
+    flags.some(([name]) => /^--strict(-markers)?$/.test(name)) ||
     ["strict", "strict_markers"].flatMap(linesOf).some((value) => /^(true|1)$/i.test(value.trim())) ||
-    linesOf("filterwarnings").some((filter) => filter.trim() === "error");
+    filters.includes("error");
   const doctestGlobs = values("--doctest-glob");
   return {
     testpaths: starts.map((path) => joinPath(root, path.split("::")[0]!)),
@@ -84,6 +87,7 @@ export function settingsFrom(root: string, config: ConfigFile | undefined, given
     plugins: values("-p").filter((name) => !name.startsWith("no:")),
     usefixtures: take("usefixtures"),
     onlyMarks: isStrict ? linesOf("markers").map((line) => line.split(/[:(]/)[0]!.trim()) : undefined,
+    failsOnWarnings: filters.some((filter) => /^error($|::(Syntax|Deprecation)?Warning)/.test(filter)),
     norecursedirs: take("norecursedirs", NORECURSEDIRS),
     ignored: values("--ignore").map((path) => joinPath(root, path)),
     ignoredGlobs: values("--ignore-glob").map((glob) => joinPath(root, glob)),

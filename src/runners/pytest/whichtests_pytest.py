@@ -60,6 +60,13 @@ def pytest_load_initial_conftests(early_config, args):
         words.extend(PLAN["starts"])
 
 
+def pytest_configure(config):
+    """Part of a suite cannot reach the coverage that pytest-cov demands of all of it."""
+    coverage = config.pluginmanager.get_plugin("_cov")
+    if coverage and not PLAN["keepsThreshold"]:
+        coverage.options.cov_fail_under = 0
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection(session):
     """A test that starts a pytest of its own must not pass this plugin on, while xdist's controller must."""

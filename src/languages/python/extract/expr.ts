@@ -1,7 +1,9 @@
+import { ROOT } from "../../../graph/keys";
 import { EACH, type Expr } from "../../../linking/expression";
 import { appendTo, type Call, type Chain } from "../facts";
 import type { Call as CallNode, Expression, Field } from "../syntax/tree";
 import type { Local, Scope } from "./scope";
+import { lastName } from "./shapes";
 
 /** Beyond these, an expression is data rather than configuration. */
 const DEEPEST = 12;
@@ -84,7 +86,7 @@ function compoundExpr(node: Expression, inner: (child: Expression) => Expr): Exp
 }
 
 function callExpr(node: CallNode, scope: Scope, depth: number): Extract<Expr, { 0: "call" }> {
-  const callee = toExpr(node.callee, scope, depth + 1);
+  const callee: Expr = isGlobOfStart(node) ? ["member", ROOT, "rglob"] : toExpr(node.callee, scope, depth + 1);
   const args = node.args.map((arg) => toExpr(arg, scope, depth + 1));
   if (node.keywords.length === 0) return ["call", callee, args];
   return [
@@ -93,6 +95,21 @@ function callExpr(node: CallNode, scope: Scope, depth: number): Extract<Expr, { 
     args,
     node.keywords.map(({ name, value }) => [name ?? "**", toExpr(value, scope, depth + 1)]),
   ];
+}
+
+/**
+ * A search from the folder that the tests start in, which may be any.
+ *
+ *     Path(".").rglob("*.md")
+ *     config.rootpath.glob("*.md")
+ *     glob.glob("*.md")
+ */
+function isGlobOfStart({ callee, args: [pattern] }: CallNode): boolean {
+  if (!/^[ir]?glob$/.test(lastName(callee)) || pattern?.kind !== "text" || !pattern.value.startsWith("*")) return false;
+  if (callee.kind !== "attribute" || /^(glob|root(path|dir))$/.test(lastName(callee.object))) return true;
+  const { object } = callee;
+  const isHere = object.kind === "call" && object.args.every((arg) => arg.kind === "text" && arg.value === ".");
+  return isHere && /^(Path|cwd)$/.test(lastName(object.callee));
 }
 
 /** Rows of numbers, the bulk of many test files. */

@@ -26,7 +26,8 @@ export class ModuleReader {
   private allIsComputed = false;
   private typing = false;
 
-  read({ docstring, body }: Module): PythonFacts {
+  read({ docstring, body, warns }: Module): PythonFacts {
+    if (warns) this.facts.warns = true;
     noteDocstring(this.module, docstring);
     this.block(body);
     for (const name of this.definitions.globals) if (!this.bindings.has(name)) this.variable(name, 1, 0, null);

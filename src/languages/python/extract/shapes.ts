@@ -14,7 +14,7 @@ const NOTABLE_CALLS = new Set(
     "getattr hasattr setattr vars dir globals eval exec getmembers getdoc import_module __import__ iter_modules walk_packages",
     "attrgetter methodcaller __getattribute__ getattr_static render_doc",
     "testmod testfile DocTestSuite DocFileSuite DocTestFinder run_docstring_examples",
-    "entry_points iter_entry_points load_entry_point run_module __subclasses__ getfixturevalue get_data getsource multiple",
+    "entry_points iter_entry_points load_entry_point run_module run_path spec_from_file_location SourceFileLoader walk __subclasses__ getfixturevalue get_data getsource multiple",
     "run Popen call check_call check_output system popen getoutput getstatusoutput spawn execv execvp create_subprocess_exec create_subprocess_shell",
     "get post put patch delete head options request open stream send websocket_connect goto invoke reverse",
     "generic build_request ws_connect urlopen visit reverse_lazy url_for url_path_for assertRedirects",
@@ -42,7 +42,11 @@ export function isSetDefault(node: Expression): node is Call {
 
 /** The name that a call is written with: `join` in `os.path.join(a, b)`. */
 export function calledName({ callee }: Call): string {
-  return callee.kind === "name" ? callee.id : callee.kind === "attribute" ? callee.name : "";
+  return lastName(callee);
+}
+
+export function lastName(node: Expression): string {
+  return node.kind === "name" ? node.id : node.kind === "attribute" ? node.name : "";
 }
 
 /**
@@ -101,8 +105,7 @@ export function isComposedLocal(local: Local): boolean {
 }
 
 function isConstantName(node: Expression): boolean {
-  const name = node.kind === "name" ? node.id : node.kind === "attribute" ? node.name : "";
-  return /^_*[A-Z][A-Z_\d]+$|dir$|path$|root$|folder$|^_*here$/.test(name);
+  return /^_*[A-Z][A-Z_\d]+$|dir$|path$|root$|folder$|^_*here$/.test(lastName(node));
 }
 
 export function isWorthKeeping(node: Call, scope: Scope): boolean {
@@ -117,14 +120,7 @@ export function isWorthKeeping(node: Call, scope: Scope): boolean {
 
 /** `Shop(http=client)`: code that is handed a test's client makes that test's requests. */
 function isClient(node: Expression): boolean {
-  const name =
-    node.kind === "call"
-      ? calledName(node)
-      : node.kind === "name"
-        ? node.id
-        : node.kind === "attribute"
-          ? node.name
-          : "";
+  const name = node.kind === "call" ? calledName(node) : lastName(node);
   return name.length >= "client".length && CLIENT_VALUE.test(name);
 }
 
@@ -178,7 +174,6 @@ export function classListedIn(node: Expression): Expression | undefined {
   if (node.kind !== "attribute") return undefined;
   const { name, object } = node;
   if (name !== "__dict__") return classListedIn(object);
-  const last =
-    object.kind === "call" ? calledName(object) : object.kind === "name" ? object.id : "name" in object && object.name;
-  return /(^|_)(type|cls|[ck]lass|base)_*$/.test(last || "") ? object : undefined;
+  const last = object.kind === "call" ? calledName(object) : lastName(object);
+  return /(^|_)(type|cls|[ck]lass|base)_*$/.test(last) ? object : undefined;
 }

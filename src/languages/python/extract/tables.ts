@@ -2,12 +2,13 @@ import type { Table } from "../facts";
 import type { Call, Expression, Keyword } from "../syntax/tree";
 import { chainIn } from "./expr";
 import type { Scope } from "./scope";
+import { lastName } from "./shapes";
 
 /** The layout of a literal list, or of the one that a `parametrize` call is given. */
 export function tableIn(node: Expression, scope: Scope): Table | undefined {
   if (node.kind === "call") {
     const values = node.keywords.find(({ name }) => name === "argvalues")?.value ?? node.args[1];
-    return values && values.kind !== "call" && nameOf(node.callee) === "parametrize"
+    return values && values.kind !== "call" && lastName(node.callee) === "parametrize"
       ? tableIn(values, scope)
       : undefined;
   }
@@ -46,7 +47,7 @@ function isPytest(node: Expression): boolean {
 
 function widthOf(row: Expression): number | undefined {
   if (row.kind === "constant" || row.kind === "text") return 0;
-  const isParam = row.kind === "call" && nameOf(row.callee) === "param";
+  const isParam = row.kind === "call" && lastName(row.callee) === "param";
   const cells = isParam ? row.args : row.kind === "tuple" || row.kind === "list" ? row.items : undefined;
   if (!cells || cells.some(isStarred)) return undefined;
   return isParam ? -cells.length : cells.length;
@@ -54,8 +55,4 @@ function widthOf(row: Expression): number | undefined {
 
 function isStarred(node: Expression): boolean {
   return node.kind === "operation" && node.operator === "star";
-}
-
-function nameOf(callee: Expression): string {
-  return callee.kind === "attribute" ? callee.name : callee.kind === "name" ? callee.id : "";
 }

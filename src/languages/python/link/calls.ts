@@ -14,6 +14,7 @@ import { findModule } from "../resolve/modules";
 import { callIn } from "../sites";
 import { PYTHON } from "../sources";
 import { linkDocstringRun, linkTextRun } from "./doctests";
+import { linkFileRun, linkUnknownCode, linkWalk } from "./files";
 import { READS_ANY_MEMBER, STARTS_PROCESS, STRUCTURAL_BASE } from "./known";
 import { linkLookup, linkModuleLookup, ownClass } from "./lookups";
 import { linkReference, linkResolution, type Place } from "./references";
@@ -71,6 +72,10 @@ const HANDLERS = new Map<string, (place: CallPlace) => void>([
   ["pytest.importorskip", linkImportCall],
   ["pkgutil.resolve_name", linkImportCall],
   ["runpy.run_module", (place) => textsOf(argumentValue(place, 0)).map((name) => linkModuleRun(place, name))],
+  ["runpy.run_path", (place) => linkFileRun(place, 0, "path_name")],
+  ["importlib.util.spec_from_file_location", (place) => linkFileRun(place, 1, "location")],
+  ["importlib.machinery.SourceFileLoader", (place) => linkFileRun(place, 1, "path")],
+  ["os.walk", linkWalk],
   ["pkgutil.iter_modules", linkPackageWalk],
   ["pkgutil.walk_packages", linkPackageWalk],
   ["operator.attrgetter", linkGetter],
@@ -216,6 +221,7 @@ function linkEvaluation(place: CallPlace): void {
   for (const code of textsOf(argumentValue(place, 0))) {
     place.linkCode(code.replaceAll(HOLE, "_"));
     if (!code.includes(HOLE)) continue;
+    if (code === HOLE && calleeName(place.call) === "exec") linkUnknownCode(place);
     linkOwnNames(place);
     place.file.out.guess(place.from, computedAccessKey(PYTHON), "evaluated_code", place.line);
   }

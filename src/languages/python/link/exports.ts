@@ -1,10 +1,11 @@
 import { folderOf, nameOf, stemOf } from "../../../base/paths";
 import { traitsOf } from "../../../graph/facts";
-import { exportsKey, loadKey, runKey, symbolKey, wordKey } from "../../../graph/keys";
+import { exportsKey, loadKey, moduleCommandKey, runKey, symbolKey, wordKey } from "../../../graph/keys";
+import { HEARSAY } from "../../../graph/model";
 import { suitesOwning } from "../../../graph/suites";
 import { declareOrder, orderKey } from "../../../linking/order";
 import type { PythonFile } from "../file";
-import { ANY_IMPORT, attributeKey, generatedKey, lookupKey, topLevelKey, valueKey } from "../keys";
+import { ANY_IMPORT, ANY_UNIMPORTED, attributeKey, generatedKey, lookupKey, topLevelKey, valueKey } from "../keys";
 import { namesOf, type Target } from "../resolve/names";
 
 /** Links the ways in which a module's names are got without being written as code. */
@@ -50,7 +51,10 @@ export function linkExports(file: PythonFile): void {
   }
   if (nameOf(path) !== "__init__.py") out.edge(runKey(path), exported, "runs", 1, { timing: "escapes" });
   out.edge(runKey(path), symbolKey(path, "__main__"), "runs", 1, { timing: "escapes" });
-  if (!isTest && nameOf(path) !== "conftest.py") linkAsImportable(file);
+  if (isTest || nameOf(path) === "conftest.py") return;
+  linkAsImportable(file);
+  out.edge(ANY_UNIMPORTED, runKey(path), "runs", 1, { unless: loadKey(path) });
+  out.edge(moduleCommandKey(file.module.replace(/\.__main__$/, "")), runKey(path), "runs", 1, HEARSAY);
 }
 
 /** An import of which nothing is known gets a module whose name the test spells, or one that nothing else imports. */

@@ -3,7 +3,7 @@ import type { Declaration } from "../../../graph/model";
 import { classValueKey } from "../../../linking/members";
 import { type PythonSymbol, parentOf } from "../facts";
 import type { PythonFile } from "../file";
-import { attributeKey, keyedKey, readKey } from "../keys";
+import { attributeKey, keyedKey, readKey, STRICT_WARNINGS } from "../keys";
 import { classInfo } from "../resolve/classes";
 import { packageAbove } from "../resolve/modules";
 import { linkPythonClass } from "./classes";
@@ -43,6 +43,7 @@ export function linkPython(file: PythonFile): void {
   });
   linkLaterAlterations(file, [...alterations, ...alteringImports(file)]);
   linkEntryOrder(file);
+  if (facts.warns) linkWarning(file);
   linkExports(file);
   linkExamples(file, (from, code, line) => linkCode(file, from, code, line));
   if (!ignoredDecorator(file, file.symbol("__getattr__") ?? {})) linkImportHook(file);
@@ -85,6 +86,14 @@ function linkSymbol(file: PythonFile, symbol: PythonSymbol, alterations: Alterat
   linkDocstring(file, symbol, publishes);
   linkTypingOnlyUses(file, symbol, publishes);
   return symbol.local ? [] : prints;
+}
+
+/** Where warnings are errors, an unknown escape fails the import, even in a docstring. */
+function linkWarning(file: PythonFile): void {
+  const warning = { name: "<invalid escape>" };
+  const key = file.keyOf(warning);
+  file.out.declare(key, { kind: "variable", id: file.idOf(warning), line: 1, print: 0, minor: true, quiet: true });
+  file.out.edge(STRICT_WARNINGS, key, "is warned of", 1, { gate: loadKey(file.path) });
 }
 
 /** The node that runs a symbol's definition: the function around it, or else the module's load. */

@@ -1,4 +1,5 @@
 import { SourceError } from "../../../graph/source-error";
+import { noteWarning } from "./scope";
 
 const TEXT_ESCAPE = /\\(?:[0-7]{1,3}|x[\da-fA-F]{2}|u[\da-fA-F]{4}|U[\da-fA-F]{8}|N\{[\w -]+\}|.)/gs;
 const BYTES_ESCAPE = /\\(?:[0-7]{1,3}|x[\da-fA-F]{2}|[^uUN])/g;
@@ -35,7 +36,10 @@ function decodeEscape(written: string, bytes: boolean, line: number): string {
     const code = Number.parseInt(written.slice(1), 8);
     return String.fromCharCode(bytes ? code & 0xff : code);
   }
-  if (!"xuUN".includes(letter)) return SIMPLE_ESCAPES[letter] ?? written;
+  if (!"xuUN".includes(letter)) {
+    if (SIMPLE_ESCAPES[letter] === undefined) noteWarning();
+    return SIMPLE_ESCAPES[letter] ?? written;
+  }
   if (written.length === 2) throw new SourceError(`incomplete ${written} escape`, line);
   if (letter === "N") return NAMED_CHARACTER + written.slice(2).toUpperCase();
   const point = Number.parseInt(written.slice(2), 16);

@@ -25,6 +25,13 @@ export let scope: Scope = newScope("module", null);
 /** Every `from __future__` import of the file, in order. */
 export let futureImports: ImportFrom[] = [];
 
+/** Whether compiling the file gives a warning. */
+export let warns = false;
+
+export function noteWarning(): void {
+  warns = true;
+}
+
 function newScope(kind: Scope["kind"], parent: Scope | null): Scope {
   return {
     kind,
@@ -43,6 +50,7 @@ function newScope(kind: Scope["kind"], parent: Scope | null): Scope {
 export function enterModule(): void {
   scope = newScope("module", null);
   futureImports = [];
+  warns = false;
 }
 
 export function enterScope(kind: Scope["kind"]): void {

@@ -244,4 +244,6 @@ export interface Compound extends Located {
 export interface Module {
   docstring: Text | null;
   body: Statement[];
+  /** A string has an escape that Python does not know, such as `\d`. */
+  warns?: boolean;
 }

@@ -1,0 +1,50 @@
+/** Code that goes through files, or runs them, by paths that it works out. */
+import { unique } from "../../../base/collections";
+import { ANY_CHANGE, HOLE, pathKey, ROOT, runKey } from "../../../graph/keys";
+import { fitOf, pathPattern } from "../../../graph/path-pattern";
+import { filesEndingIn } from "../../../linking/data";
+import { repositoryPath, textsOf } from "../../../linking/value";
+import { argument, type PythonFile } from "../file";
+import { ANY_IMPORT, ANY_UNIMPORTED } from "../keys";
+import type { CallPlace } from "./calls";
+
+const TEST_CODE = /(^|\/)(tests?|testing)\/|(^|\/)(test_[^/]*|[^/]*_test|tests|conftest)\.py$/;
+const PROSE = [".md", ".rst", ".txt"];
+
+/**
+ * A path with a fixed part reaches the files that fit. Any other is like an import of which nothing is known, and in a
+ * test it may be an example or a script as well.
+ *
+ *     runpy.run_path(str(example))
+ */
+export function linkFileRun({ file, from, line, symbol, call }: CallPlace, position: number, keyword: string): void {
+  const guess = (to: string): void => file.out.guess(from, to, "computed_import", line, { timing: "escapes" });
+  for (const text of textsOf(file.evaluate(argument(call, position, keyword), symbol))) {
+    if (!text.includes(HOLE)) continue;
+    const pattern = pathPattern(text);
+    const fitting = filesEndingIn(file.project, ".py").filter((path) => (fitOf(pattern, path) ?? "loose") !== "loose");
+    for (const path of fitting) guess(runKey(path));
+    if (fitting.length > 0) continue;
+    guess(ANY_IMPORT);
+    if (isTestCode(file)) guess(ANY_UNIMPORTED);
+  }
+}
+
+/** A test that executes text of which nothing is known, such as the examples of a README, may use anything. */
+export function linkUnknownCode({ file, from, line }: CallPlace): void {
+  if (isTestCode(file)) file.out.guess(from, ANY_CHANGE, "evaluated_code", line);
+}
+
+/** `os.walk(ROOT)` names the files with the extensions that the function spells, or else prose, which is otherwise ignored. */
+export function linkWalk({ file, from, line, symbol, call }: CallPlace): void {
+  const top = file.evaluate(argument(call, 0, "top"), symbol);
+  const folder = top === "." ? "" : repositoryPath(top);
+  if (folder === undefined) return;
+  const spelt = (symbol.strings ?? []).flatMap(([text]) => /^\*?(\.\w+)$/.exec(text)?.[1] ?? []);
+  for (const extension of spelt.length > 0 ? unique(spelt) : PROSE)
+    file.out.edge(from, pathKey([ROOT, folder, HOLE + extension].filter(Boolean).join("/")), "walks", line);
+}
+
+function isTestCode({ path }: PythonFile): boolean {
+  return TEST_CODE.test(path);
+}

@@ -1,0 +1,95 @@
+import { existsSync } from "node:fs";
+import { expect, test } from "vitest";
+import { installedRepo, json, ran } from "./projects";
+
+const LOG = 'require("node:fs").appendFileSync(process.env.RAN, ';
+const FILES = {
+  ".gitignore": "node_modules\n*.log\nmade.js\ndist\n",
+  "make.js":
+    'require("node:fs").writeFileSync(__dirname + "/made.js", "exports.zone = " + JSON.stringify(process.env.ZONE ?? "home"));\n',
+  "tools/make.sh": "node ../make.js\n",
+  "shop.js": "exports.net = () => 1;\n",
+  "test/net.js": `it("net", () => { require("../shop.js").net(); ${LOG}require("../made.js").zone + "\\n"); });\n`,
+};
+
+function edited(scripts, files = {}) {
+  return installedRepo({ ...FILES, "package.json": json({ scripts }), ...files }).edit("shop.js", "1", "2");
+}
+
+test.for([
+  [{ pretest: "node make.js", test: "mocha" }, "home"],
+  [{ test: "eslint src/*.js && tsc --noEmit && ZONE=utc node make.js && mocha" }, "utc"],
+  [{ test: "cd tools && sh make.sh && cd .. && mocha" }, "home"],
+  [
+    { setup: "node make.js > make.log", lint: "exit 1", test: "npm run lint && ZONE=utc npm run setup && mocha" },
+    "utc",
+  ],
+  [{ "test:browser": "exit 1", unit: "node make.js && mocha", test: "npm run test:browser && npm run unit" }, "home"],
+])("of %j, the steps run and the checks do not", ([scripts, zone]) => {
+  expect(ran(edited(scripts))).toMatchObject({ status: 0, tests: [zone] });
+});
+
+test("a step that fails stops the suite", () => {
+  const repo = edited({ test: "node guard.js && node make.js && mocha" }, { "guard.js": "process.exit(3);\n" });
+  expect(ran(repo)).toMatchObject({ status: 3, tests: [] });
+  expect(existsSync(repo.path("made.js"))).toBe(false);
+});
+
+test.for([
+  ". ./zone.sh && node make.js && mocha",
+  "node make.js $ZONE && mocha",
+  "node make.js > make.log && mocha",
+  "node make.js & mocha",
+  "node make.js || true; mocha",
+  "cd $PLACE && node make.js && mocha",
+  "ZONE=$(cat zone.txt) node make.js && mocha",
+])("`%s` needs a shell, so its step is left out with a warning", (script) => {
+  const { stdout, stderr } = edited({ test: script }).whichtests(["run", "--all", "--dry-run"]);
+  expect(stdout).not.toContain("make.js");
+  expect(stderr).toMatch(/runs without .*"node make\.js"/);
+});
+
+test("a script that starts its tests twice has them run twice", () => {
+  const scripts = {
+    "test:utc": "ZONE=utc mocha",
+    "test:cet": "ZONE=cet mocha",
+    test: "npm run test:utc && npm run test:cet",
+  };
+  const spec = `it("net", () => { require("../shop.js").net(); ${LOG}process.env.ZONE + "\\n"); });\n`;
+  expect(ran(edited(scripts, { "test/net.js": spec }))).toMatchObject({ status: 0, tests: ["cet", "utc"] });
+});
+
+test.for([
+  ["tsc && node --test dist/test/*.js", 'const { it } = require("node:test");'],
+  ["tsc && mocha dist/test", ""],
+  ["tsc && jest --roots dist", ""],
+])("`%s` runs what the compiler made of the selected tests", ([script, api]) => {
+  const spec = (used) =>
+    `import { ${used} } from "../shop";\n${api}\nit("${used}", () => { ${LOG}"${used} " + ${used}() + "\\n"); });\n`;
+  const repo = installedRepo({
+    ".gitignore": FILES[".gitignore"],
+    "package.json": json({ scripts: { test: script } }),
+    "tsconfig.json": json({
+      compilerOptions: { outDir: "dist", rootDir: "src", module: "nodenext", noCheck: true },
+      include: ["src"],
+    }),
+    "src/shop.ts": "export const net = (): number => 1;\nexport const gross = (): number => 2;\n",
+    "src/test/net.test.ts": spec("net"),
+    "src/test/gross.test.ts": spec("gross"),
+  });
+  expect(ran(repo.edit("src/shop.ts", "1", "3"))).toMatchObject({ status: 0, tests: ["net 3"] });
+});
+
+test("Vitest fails on a group without tests, unless the project allows that or may have excluded the file", () => {
+  const emptied = (script, files = {}) =>
+    installedRepo({
+      "package.json": json({ type: "module", scripts: { test: script } }),
+      "net.test.js": 'import { describe, test } from "vitest";\ndescribe("net", () => { test("one", () => {}); });\n',
+      ...files,
+    }).edit("net.test.js", 'test("one", () => {});', "");
+  expect(ran(emptied("vitest run")).status).toBe(1);
+  expect(ran(emptied("vitest run"), "--all").status).toBe(1);
+  expect(ran(emptied("vitest run --passWithNoTests")).status).toBe(0);
+  const config = 'export default { test: { exclude: ["NET.TEST.JS".toLowerCase()] } };\n';
+  expect(ran(emptied("vitest run", { "vitest.config.js": config })).status).toBe(0);
+});
