@@ -70,7 +70,8 @@ export function classifyFile(input: FileInput): FileChange {
     (isIgnored && !isUsed && { effect: "ignored" }) ||
     (modeOnly && modeOf(current) !== MODES.submodule && { effect: usage.isSource ? "source" : "named" }) ||
     chooseRow(input, usage, isClaimed, isIgnored);
-  return { path, change, nodes, owners: [], reasons: [], ...row };
+  const isFound = row.effect === "ignored" && !isIgnored && !usage.isSource && usage.isReachedByTest(nodes);
+  return { path, change, nodes, owners: [], reasons: [], ...row, ...(isFound && { effect: "named" }) };
 }
 
 function chooseRow(input: FileInput, usage: Usage, isClaimed: boolean, isIgnored: boolean): Row {

@@ -57,6 +57,13 @@ test("a script that starts its tests twice has them run twice", () => {
   };
   const spec = `it("net", () => { require("../shop.js").net(); ${LOG}process.env.ZONE + "\\n"); });\n`;
   expect(ran(edited(scripts, { "test/net.js": spec }))).toMatchObject({ status: 0, tests: ["cet", "utc"] });
+  const twice = edited({ test: "node make.js && mocha && node make.js && ZONE=utc mocha" });
+  expect(twice.whichtests(["run", "--dry-run"]).stdout.match(/make\.js|mocha/g)).toEqual([
+    "make.js",
+    "mocha",
+    "make.js",
+    "mocha",
+  ]);
 });
 
 test.for([

@@ -5,7 +5,7 @@ import { outputOf } from "./compiled";
 import { type Narrowed, narrow } from "./narrowing";
 import { installed } from "./programs";
 import type { JavaScriptSettings } from "./settings";
-import { describeStep, launchStep, splitSteps } from "./steps";
+import { describeStep, launchStep, type Step, splitSteps } from "./steps";
 import type { Tool } from "./tool";
 import { allExpanded } from "./variables";
 
@@ -17,15 +17,20 @@ export function launch(tool: Tool, request: Request): Launch[] {
   const { settings, fullCommand, command } = suite;
   if (files === null && fullCommand) return [{ argv: [...fullCommand, ...extra] }];
   if (command) return launchRunner(tool, request);
-  const done = new Set<string>();
-  return [settings.start, ...(settings.repeats ?? [])].flatMap((start) => {
-    const steps = splitSteps(start.steps)[0].filter((step) => !done.has(JSON.stringify(step)));
-    for (const step of steps) done.add(JSON.stringify(step));
+  const starts = [settings.start, ...(settings.repeats ?? [])];
+  return starts.flatMap((start, place) => {
+    const steps = stepsSince(starts[place - 1]?.steps ?? [], splitSteps(start.steps)[0]);
     return [
       ...steps.map((step) => launchStep(root, step, suite.env ?? {})),
       ...launchRunner(tool, { ...request, suite: { ...suite, settings: { ...settings, start } } }),
     ];
   });
+}
+
+/** The steps of a repeat begin with those that came before the last start. */
+function stepsSince(earlier: Step[], steps: Step[]): Step[] {
+  const first = steps.findIndex((step, place) => JSON.stringify(step) !== JSON.stringify(earlier[place]));
+  return first < 0 ? [] : steps.slice(first);
 }
 
 /** What `run` says of the steps that it leaves out. */
@@ -41,17 +46,15 @@ function launchRunner(tool: Tool, request: Request): Launch[] {
   const { program, flags } = settings.start;
   const head = command ?? [...installed({ root, folder: suite.root }, program), ...flags];
   const env = command ? {} : { ...allExpanded(settings.start.env, { ...process.env, ...suite.env }), ...suite.env };
-  const mayFindNone = extra.length > 0 || !request.testFiles?.length || settings.hasUnreadPatterns === true;
+  const mayFindNone =
+    command !== undefined || extra.length > 0 || !request.testFiles?.length || settings.hasUnreadPatterns === true;
   if (files === null && !listsEveryFile(tool, request))
     return [{ argv: [...head, ...(command ? extra : tool.arguments({ settings, files, extra, mayFindNone }))], env }];
   return processesOf(tool, request).flatMap(({ files: paths, pattern }) => {
     const args = paths.map((path) => fileArgument(tool, suite, path));
     // A package manager hands the whole line to a shell as one argument, and Mocha is given each file twice.
     return batches(args, pattern === undefined ? 0.45 : 0.2).map((batch) => ({
-      argv: [
-        ...head,
-        ...tool.arguments({ settings, files: batch, extra, pattern, mayFindNone: mayFindNone || !!command }),
-      ],
+      argv: [...head, ...tool.arguments({ settings, files: batch, extra, pattern, mayFindNone })],
       env,
     }));
   });

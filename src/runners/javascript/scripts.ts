@@ -43,52 +43,74 @@ function scriptsAt(project: Project, folder: string): [name: string, line: strin
 }
 
 function commandsOf(project: Project, scripts: Map<string, string>, home: string): Command[] {
-  return [...scripts.keys()].flatMap((script) => {
-    const commands: Command[] = [];
-    let steps: Step[] = [];
-    /** A script whose steps need a shell is left to the package manager, unless that would run its tests too. */
-    const call = (name: string, env: Variables, args: string[], callers: string[], isExact: boolean): void => {
-      const [before, listed] = [steps, commands.length];
-      visit(name, env, args, callers);
-      const added = steps.slice(before.length);
-      const runsTests = commands.slice(listed).some(({ words }) => isRunner(words));
-      if (runsTests || isCheckScript(name)) steps = [...before, ...added.filter((step) => step.builds)];
-      else if (!isExact || added.some((step) => step.needsShell))
-        steps =
-          added.length > 0
-            ? [...before, { script: name, words: args, folder: home, env, needsShell: !isExact }]
-            : before;
-    };
-    const visit = (name: string, outer: Variables, args: string[], callers: string[]): void => {
-      if (!scripts.has(name) || callers.includes(name)) return;
-      call(`pre${name}`, outer, [], [...callers, name], true);
-      let folder = home;
-      let exported = outer;
-      const text = scripts.get(name)!;
-      const lines = linesIn(text);
-      for (const line of lines) {
-        const { env, words } = unwrap(line === lines.at(-1) ? [...line.words, ...args] : line.words, exported, text);
-        const [called, ...rest] = folder !== home && manifestAt(project, folder) ? [] : scriptCalled(words, scripts);
-        const needsShell = !line.isLiteral || !line.isChained;
-        if (words[0] === "cd") {
-          folder = joinPath(folder, words[1] ?? "");
-          if (needsShell || /^[/-]|^$/.test(words[1] ?? ""))
-            steps = [...steps, { words, folder, env, needsShell: true }];
-        } else if (words[0] === "export") exported = assigned(line.words, exported, text);
-        else if (called !== undefined && BUILD_SCRIPT.test(called))
-          steps = [...steps, { script: called, words: rest, folder: home, env, builds: true }];
-        else if (called !== undefined) call(called, env, rest, [...callers, name], !needsShell);
-        else if (isBuild(words)) steps = [...steps, { words, folder, env, builds: true }];
-        else {
-          const bare = withoutLauncher(words);
-          commands.push({ script, folder, env, words: bare, steps });
-          if (!isCheck(bare)) steps = [...steps, { words, folder, env, needsShell }];
-        }
+  return [...scripts.keys()].flatMap((script) => new ScriptReader(project, scripts, home, script).read());
+}
+
+/** Follows one script through those that it calls. */
+class ScriptReader {
+  private readonly commands: Command[] = [];
+  private readonly steps: Step[] = [];
+  private readonly open = new Set<string>();
+
+  constructor(
+    private readonly project: Project,
+    private readonly scripts: Map<string, string>,
+    private readonly home: string,
+    private readonly script: string,
+  ) {}
+
+  read(): Command[] {
+    this.visit(this.script, {}, []);
+    return this.commands;
+  }
+
+  private visit(name: string, outer: Variables, args: string[]): void {
+    const text = this.scripts.get(name);
+    if (text === undefined || this.open.has(name)) return;
+    this.open.add(name);
+    this.call({ script: `pre${name}`, words: [], folder: this.home, env: outer });
+    let folder = this.home;
+    let exported = outer;
+    const lines = linesIn(text);
+    for (const line of lines) {
+      const { env, words } = unwrap(line === lines.at(-1) ? [...line.words, ...args] : line.words, exported, text);
+      const step = { words, folder, env, needsShell: !line.isLiteral || !line.isChained };
+      if (words[0] === "export") exported = assigned(line.words, exported, text);
+      else if (words[0] !== "cd") this.command(step);
+      else {
+        folder = joinPath(folder, words[1] ?? "");
+        if (step.needsShell || /^[/-]|^$/.test(words[1] ?? "")) this.steps.push({ ...step, needsShell: true });
       }
-    };
-    visit(script, {}, [], []);
-    return commands;
-  });
+    }
+    this.open.delete(name);
+  }
+
+  private command(step: Step): void {
+    const { words, folder, env } = step;
+    const isInOtherPackage = folder !== this.home && manifestAt(this.project, folder) !== undefined;
+    const [script, ...args] = isInOtherPackage ? [] : scriptCalled(words, this.scripts);
+    if (script !== undefined) {
+      const called = { ...step, script, words: args, folder: this.home };
+      if (BUILD_SCRIPT.test(script)) this.steps.push({ ...called, builds: true, needsShell: false });
+      else this.call(called);
+    } else if (isBuild(words)) this.steps.push({ ...step, builds: true, needsShell: false });
+    else {
+      const bare = withoutLauncher(words);
+      this.commands.push({ script: this.script, folder, env, words: bare, steps: [...this.steps] });
+      if (!isCheck(bare)) this.steps.push(step);
+    }
+  }
+
+  /** A script whose steps need a shell is left to the package manager, unless that would run its tests too. */
+  private call(step: Step & { script: string }): void {
+    const [stepsBefore, commandsBefore] = [this.steps.length, this.commands.length];
+    this.visit(step.script, step.env, step.words);
+    const added = this.steps.splice(stepsBefore);
+    const runsTests = this.commands.slice(commandsBefore).some(({ words }) => isRunner(words));
+    if (runsTests || isCheckScript(step.script)) this.steps.push(...added.filter(({ builds }) => builds));
+    else if (added.some(({ needsShell, builds }) => needsShell || (step.needsShell && !builds))) this.steps.push(step);
+    else this.steps.push(...added);
+  }
 }
 
 /** Takes `TZ=UTC` and `cross-env TZ=UTC` off the front. */

@@ -10,8 +10,8 @@ import { specifiersIn } from "../extract/opaque";
 import type { Call } from "../facts";
 import { isJavaScript } from "../files";
 import { resolveImport } from "../resolve/resolve";
+import { linkComputed, wholeKey } from "./computed-imports";
 import type { JavaScriptFile } from "./file";
-import { linkComputed, wholeKey } from "./imports";
 import { SPACE } from "./keys";
 import { filesGlobbed, filesMatching, packageRoot, specifierOf } from "./patterns";
 
