@@ -1,7 +1,7 @@
 import { unique } from "../base/collections";
 import { matchesGlob } from "../base/globs";
 import { folderOf, foldersAbove, joinPath, nameOf } from "../base/paths";
-import type { Project } from "../graph/project";
+import { defineQuery, type Project } from "../graph/project";
 import { MARKERS } from "../languages/javascript/markers";
 import { viteAliases } from "../languages/javascript/resolve/aliases";
 import {
@@ -106,15 +106,18 @@ function read(project: Project, invocation: Invocation): Reading {
   const projects = isListed ? projectsIn(project, main, listed) : [main];
   const shared = modulesNamed(project, main.root, textsIn(settingOf(main.config, "test", "globalSetup")));
   const test = (key: string, ...rest: string[]): Setting => settingOf(main.config, "test", key, ...rest);
+  const configs = unique(
+    [main, ...projects].flatMap(({ files }) => files).concat(isWorkspaceFile ? workspaceFile : []),
+  );
   return {
-    configs: unique([main, ...projects].flatMap(({ files }) => files).concat(isWorkspaceFile ? workspaceFile : [])),
+    configs,
     appConfigs: projects.flatMap((each) => environmentFilesOf(each, invocation)),
     groups: projects.flatMap((each) =>
       foldersOfTests(each, invocation).flatMap((folder) => groupsOf(project, each, folder, invocation, shared)),
     ),
     aliases: projects.flatMap(({ config, root }) => viteAliases(config, root)),
     typecheck: projects.flatMap((each) => typeTestsOf(each, invocation)),
-    hasUnreadPatterns: projects.some(hasUnreadPatterns),
+    hasUnreadPatterns: projects.some(hasUnreadPatterns) || configs.some((path) => mayVary(project, path)),
     filtersNames: Boolean(test("testNamePattern")),
     demandsCoverage: test("coverage", "thresholds") !== undefined && mayBeOn(test("coverage", "enabled")),
   };
@@ -205,6 +208,11 @@ function hasUnreadPatterns({ config }: VitestProject): boolean {
   const isUnread = (setting: Setting): boolean => certainTexts(setting).length < itemsOf(setting).length;
   return !isKind(config, "object") || isOpen(config) || isOpen(test) || settings.some(isUnread);
 }
+
+/** Whether a config has a branch, so that some of what it lists may not apply. */
+const mayVary = defineQuery("vitest config varies", (project, path: string): boolean =>
+  /\bif ?\(|\s(\?|&&|\|\|)\s|\.filter\(/.test(project.text(path) ?? ""),
+);
 
 /** Vite loads these for every test: https://vite.dev/guide/env-and-mode#env-files */
 function environmentFilesOf({ root, config }: VitestProject, { flags }: Invocation): string[] {

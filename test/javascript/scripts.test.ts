@@ -36,17 +36,36 @@ test("a step that fails stops the suite", () => {
 });
 
 test.for([
-  ". ./zone.sh && node make.js && mocha",
-  "node make.js $ZONE && mocha",
-  "node make.js > make.log && mocha",
-  "node make.js & mocha",
-  "node make.js || true; mocha",
-  "cd $PLACE && node make.js && mocha",
-  "ZONE=$(cat zone.txt) node make.js && mocha",
-])("`%s` needs a shell, so its step is left out with a warning", (script) => {
-  const { stdout, stderr } = edited({ test: script }).whichtests(["run", "--all", "--dry-run"]);
+  { test: ". ./zone.sh && node make.js && mocha" },
+  { test: "node make.js $ZONE && mocha" },
+  { test: "node make.js && echo 1 > make.log && mocha" },
+  { test: "node make.js & mocha" },
+  { test: "node make.js || true; mocha" },
+  { test: "cd $PLACE && node make.js && mocha" },
+  { test: "ZONE=$(cat zone.txt) node make.js && mocha" },
+  { test: "node make.js && mocha && node undo.js" },
+  { test: "node make.js && mocha", posttest: "node undo.js" },
+  { test: "sh with-database.sh npm run unit", unit: "node make.js && mocha" },
+  { test: "mocha test/none.js", release: "node make.js && mocha" },
+])("the steps of %j cannot run by themselves, and are left out with a warning", (scripts) => {
+  const { stdout, stderr } = edited(scripts).whichtests(["run", "--all", "--dry-run"]);
   expect(stdout).not.toContain("make.js");
   expect(stderr).toMatch(/runs without .*"node make\.js"/);
+});
+
+test.for([
+  [{ test: "rm -rf dist && npx tsc && mocha" }, ["rm -rf dist", "npx tsc"]],
+  [{ build: "tsc", test: "npm run build --if-present && mocha" }, ["npm run build --if-present"]],
+  [{ pretest: "rm -rf dist && tsc", test: "mocha" }, ["npm run pretest"]],
+  [{ pretest: "rm -rf dist && tsc", test: "mocha", posttest: "node upload.js" }, ["npx --no -- tsc"]],
+])("%j builds first", ([scripts, commands]) => {
+  expect(edited(scripts).whichtests(["run", "--dry-run"]).stdout.trim().split("\n").slice(0, -1)).toEqual(commands);
+});
+
+test("a step is told its package's version", () => {
+  const manifest = json({ version: "1.2.3", scripts: { test: "node make.js && mocha" } });
+  const make = FILES["make.js"].replace("ZONE", "npm_package_version");
+  expect(ran(edited({}, { "package.json": manifest, "make.js": make })).tests).toEqual(["1.2.3"]);
 });
 
 test("a script that starts its tests twice has them run twice", () => {
@@ -57,13 +76,11 @@ test("a script that starts its tests twice has them run twice", () => {
   };
   const spec = `it("net", () => { require("../shop.js").net(); ${LOG}process.env.ZONE + "\\n"); });\n`;
   expect(ran(edited(scripts, { "test/net.js": spec }))).toMatchObject({ status: 0, tests: ["cet", "utc"] });
-  const twice = edited({ test: "node make.js && mocha && node make.js && ZONE=utc mocha" });
-  expect(twice.whichtests(["run", "--dry-run"]).stdout.match(/make\.js|mocha/g)).toEqual([
-    "make.js",
-    "mocha",
-    "make.js",
-    "mocha",
-  ]);
+  const second = edited(
+    { test: "mocha test/net.js && mocha test/more.js && ZONE=cet mocha test/more.js" },
+    { "test/net.js": spec.replace("ZONE", "ZONE + 1"), "test/more.js": spec },
+  );
+  expect(ran(second).tests).toEqual(["NaN", "cet", "undefined"]);
 });
 
 test.for([
@@ -85,6 +102,9 @@ test.for([
     "src/test/gross.test.ts": spec("gross"),
   });
   expect(ran(repo.edit("src/shop.ts", "1", "3"))).toMatchObject({ status: 0, tests: ["net 3"] });
+  if (script.includes("mocha")) return;
+  repo.edit("src/shop.ts", "=> 3", "=> missing()");
+  expect(ran(repo, "--shadow").output).toContain("the selection holds every failing test");
 });
 
 test("Vitest fails on a group without tests, unless the project allows that or may have excluded the file", () => {
@@ -98,5 +118,8 @@ test("Vitest fails on a group without tests, unless the project allows that or m
   expect(ran(emptied("vitest run"), "--all").status).toBe(1);
   expect(ran(emptied("vitest run --passWithNoTests")).status).toBe(0);
   const config = 'export default { test: { exclude: ["NET.TEST.JS".toLowerCase()] } };\n';
-  expect(ran(emptied("vitest run", { "vitest.config.js": config })).status).toBe(0);
+  const optional =
+    'const include = []; if (process.env.SLOW) include.push("*.test.js"); export default { test: { include } };';
+  for (const text of [config, optional])
+    expect(ran(emptied("vitest run", { "vitest.config.js": text })).status).toBe(0);
 });

@@ -165,6 +165,11 @@ exports.close = till.close.bind(till);
       'exports.Cart = class Cart {};\nrequire("./line");',
       'require("./line");\nexports.Cart = class Cart {};',
     ],
+    [
+      "cart.js",
+      'exports.Cart = class Cart {};\nrequire("./line");',
+      'exports.line = require("./line");\nexports.Cart = class Cart {};',
+    ],
     ["till.js", "open()", "start()"],
     ["till.js", "close()", "stop()"],
   ],

@@ -41,7 +41,10 @@ function mayBuild(project: Project, folder: string, line: string): boolean {
   return (
     commands.length === 0 ||
     /\bbuild\b/.test(line) ||
-    commands.some(({ steps, words }) => steps.some(({ builds }) => builds) || words.includes("build"))
+    commands.some(
+      ({ steps, words }) =>
+        steps.some(({ builds, innerBuilds }) => builds || innerBuilds?.length) || words.includes("build"),
+    )
   );
 }
 

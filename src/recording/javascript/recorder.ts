@@ -1,6 +1,7 @@
 import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Launch, RunRequest } from "../../graph/plugins";
+import { outputOf } from "../../runners/javascript/compiled";
 import { launch } from "../../runners/javascript/launch";
 import type { JavaScriptSettings } from "../../runners/javascript/settings";
 import type { Tool } from "../../runners/javascript/tool";
@@ -90,7 +91,11 @@ function watch(tool: Tool, reporting: Reporting, request: Request, sources: Sour
   });
 
   const finish = (): Observation | undefined => {
-    const { stretches, results, flaws } = readLogs(folder, root);
+    const { stretches, flaws, ...logged } = readLogs(folder, root);
+    const sourceOf = new Map(
+      request.testFiles?.map((path) => [outputOf(suite.settings.groups[0]?.compiled, path), path]),
+    );
+    const results = logged.results.map((result) => ({ ...result, file: sourceOf.get(result.file) ?? result.file }));
     if (results.length === 0) return undefined;
     if (!sources) return { results, traces: [], shared: new Map() };
     const flaw =

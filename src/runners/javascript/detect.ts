@@ -195,10 +195,12 @@ function distinct(candidates: Candidate[]): Candidate[] {
 /** `ZONE=utc jest && ZONE=cet jest` */
 function isRepeat(candidate: Candidate, first: Candidate): boolean {
   const wayOf = ({ invocation: { program, flags, env } }: Candidate): string => JSON.stringify([program, flags, env]);
+  const stepsOf = ({ command }: Candidate): number => command!.steps.filter(({ builds }) => !builds).length;
   return (
     candidate.command!.script === first.command!.script &&
     candidate.invocation.root === first.invocation.root &&
-    candidate.files.length === first.files.length &&
+    candidate.files.join() === first.files.join() &&
+    stepsOf(candidate) === stepsOf(first) &&
     [first, ...first.repeats!].every((other) => wayOf(other) !== wayOf(candidate))
   );
 }

@@ -4,8 +4,8 @@ import { batches, pathArgument } from "../command-line";
 import { outputOf } from "./compiled";
 import { type Narrowed, narrow } from "./narrowing";
 import { installed } from "./programs";
-import type { JavaScriptSettings } from "./settings";
-import { describeStep, launchStep, type Step, splitSteps } from "./steps";
+import type { JavaScriptSettings, Start } from "./settings";
+import { describeStep, launchStep, splitSteps } from "./steps";
 import type { Tool } from "./tool";
 import { allExpanded } from "./variables";
 
@@ -17,27 +17,17 @@ export function launch(tool: Tool, request: Request): Launch[] {
   const { settings, fullCommand, command } = suite;
   if (files === null && fullCommand) return [{ argv: [...fullCommand, ...extra] }];
   if (command) return launchRunner(tool, request);
+  const steps = splitSteps(settings.start.steps)[0].map((step) => launchStep(root, step, suite.env ?? {}));
   const starts = [settings.start, ...(settings.repeats ?? [])];
-  return starts.flatMap((start, place) => {
-    const steps = stepsSince(starts[place - 1]?.steps ?? [], splitSteps(start.steps)[0]);
-    return [
-      ...steps.map((step) => launchStep(root, step, suite.env ?? {})),
-      ...launchRunner(tool, { ...request, suite: { ...suite, settings: { ...settings, start } } }),
-    ];
-  });
-}
-
-/** The steps of a repeat begin with those that came before the last start. */
-function stepsSince(earlier: Step[], steps: Step[]): Step[] {
-  const first = steps.findIndex((step, place) => JSON.stringify(step) !== JSON.stringify(earlier[place]));
-  return first < 0 ? [] : steps.slice(first);
+  const startedAs = (start: Start): Request => ({ ...request, suite: { ...suite, settings: { ...settings, start } } });
+  return [...steps, ...starts.flatMap((start) => launchRunner(tool, startedAs(start)))];
 }
 
 /** What `run` says of the steps that it leaves out. */
 export function caveatOf({ id, command, settings }: Request["suite"]): string | undefined {
   const steps = command ? [] : splitSteps(settings.start.steps)[1].map((step) => `"${describeStep(step)}"`);
   if (steps.length === 0) return undefined;
-  return `${id} runs without ${steps.join(", ")}, since that part of its script needs a shell. If the tests need it, move it to a script of its own, or set "command".`;
+  return `${id} runs without ${steps.join(", ")}, which whichtests cannot safely start apart from the rest of the script. If the tests need that, run it first, or set "command".`;
 }
 
 function launchRunner(tool: Tool, request: Request): Launch[] {

@@ -45,6 +45,17 @@ export function packageScript(place: Place, script: string): string[] {
   return [...(isUsable ? [manager] : npm()), "run", script];
 }
 
+/** What a package manager tells a script about its package. */
+export function packageVariables({ root, folder }: Place): Record<string, string> {
+  const manifest = foldersFrom(folder)
+    .map((each) => manifestOnDisk(join(root, each)))
+    .find(({ name, version }) => name ?? version);
+  const fields = ["name", "version"].flatMap((field) =>
+    stringsIn(manifest?.[field]).map((text) => [`npm_package_${field}`, text]),
+  );
+  return Object.fromEntries(fields);
+}
+
 /** On Windows `npm` is a batch file, which only a shell can start, for a script that lies beside Node. */
 function npm(): string[] {
   const script = join(dirname(process.execPath), "node_modules", "npm", "bin", "npm-cli.js");

@@ -51,6 +51,8 @@ class ScriptReader {
   private readonly commands: Command[] = [];
   private readonly steps: Step[] = [];
   private readonly open = new Set<string>();
+  /** Whether the script does more than check after its first tests, which may undo or repeat what came before them. */
+  private hasAftermath = false;
 
   constructor(
     private readonly project: Project,
@@ -59,57 +61,76 @@ class ScriptReader {
     private readonly script: string,
   ) {}
 
+  /** Any script but `test` may do more than test, or be meant to run under another's wrapper. */
   read(): Command[] {
     this.visit(this.script, {}, []);
-    return this.commands;
+    if (this.script === "test" && !this.hasAftermath) return this.commands;
+    return this.commands.map((command) => ({
+      ...command,
+      steps: command.steps.map((step) => ({ ...step, isUnsafe: true })),
+    }));
   }
 
   private visit(name: string, outer: Variables, args: string[]): void {
     const text = this.scripts.get(name);
     if (text === undefined || this.open.has(name)) return;
     this.open.add(name);
-    this.call({ script: `pre${name}`, words: [], folder: this.home, env: outer });
+    const hook = (when: string): Step & { script: string } => ({
+      script: when + name,
+      words: [],
+      folder: this.home,
+      env: outer,
+    });
+    this.call(hook("pre"), []);
     let folder = this.home;
     let exported = outer;
     const lines = linesIn(text);
     for (const line of lines) {
       const { env, words } = unwrap(line === lines.at(-1) ? [...line.words, ...args] : line.words, exported, text);
-      const step = { words, folder, env, needsShell: !line.isLiteral || !line.isChained };
+      const step = { words, folder, env, isUnsafe: !line.isLiteral || !line.isChained };
       if (words[0] === "export") exported = assigned(line.words, exported, text);
-      else if (words[0] !== "cd") this.command(step);
+      else if (words[0] !== "cd") this.command(step, line.isLiteral);
       else {
         folder = joinPath(folder, words[1] ?? "");
-        if (step.needsShell || /^[/-]|^$/.test(words[1] ?? "")) this.steps.push({ ...step, needsShell: true });
+        if (step.isUnsafe || /^[/-]|^$/.test(words[1] ?? "")) this.steps.push({ ...step, isUnsafe: true });
       }
     }
+    const listed = this.commands.length;
+    this.call(hook("post"), []);
+    this.commands.length = listed;
     this.open.delete(name);
   }
 
-  private command(step: Step): void {
+  private command(step: Step, isLiteral: boolean): void {
     const { words, folder, env } = step;
     const isInOtherPackage = folder !== this.home && manifestAt(this.project, folder) !== undefined;
     const [script, ...args] = isInOtherPackage ? [] : scriptCalled(words, this.scripts);
+    const bare = withoutLauncher(words);
     if (script !== undefined) {
-      const called = { ...step, script, words: args, folder: this.home };
-      if (BUILD_SCRIPT.test(script)) this.steps.push({ ...called, builds: true, needsShell: false });
-      else this.call(called);
-    } else if (isBuild(words)) this.steps.push({ ...step, builds: true, needsShell: false });
+      const called = { ...step, script, words: args.length > 0 ? words : [] };
+      if (BUILD_SCRIPT.test(script)) this.steps.push({ ...called, builds: true });
+      else this.call(called, args);
+    } else if (isBuild(words) || isBuild(bare)) this.steps.push({ ...step, builds: true });
     else {
-      const bare = withoutLauncher(words);
+      const isStep = !isCheck(bare, isLiteral);
+      this.hasAftermath ||= isStep && this.hasTests(0);
       this.commands.push({ script: this.script, folder, env, words: bare, steps: [...this.steps] });
-      if (!isCheck(bare)) this.steps.push(step);
+      if (isStep) this.steps.push(step);
     }
   }
 
-  /** A script whose steps need a shell is left to the package manager, unless that would run its tests too. */
-  private call(step: Step & { script: string }): void {
+  /** A script that only prepares is left to the package manager. */
+  private call(step: Step & { script: string }, args: string[]): void {
     const [stepsBefore, commandsBefore] = [this.steps.length, this.commands.length];
-    this.visit(step.script, step.env, step.words);
+    this.visit(step.script, step.env, args);
     const added = this.steps.splice(stepsBefore);
-    const runsTests = this.commands.slice(commandsBefore).some(({ words }) => isRunner(words));
-    if (runsTests || isCheckScript(step.script)) this.steps.push(...added.filter(({ builds }) => builds));
-    else if (added.some(({ needsShell, builds }) => needsShell || (step.needsShell && !builds))) this.steps.push(step);
-    else this.steps.push(...added);
+    const builds = added.filter((each) => each.builds);
+    const prepares = builds.length < added.length && !this.hasTests(commandsBefore) && !isCheckScript(step.script);
+    this.steps.push(...(prepares ? [{ ...step, innerBuilds: builds }] : builds));
+  }
+
+  private hasTests(first: number): boolean {
+    return this.commands.slice(first).some(({ words }) => isRunner(words));
   }
 }
 

@@ -3,11 +3,11 @@ import { delimiter, join } from "node:path";
 import type { Launch } from "../../graph/plugins";
 import { isTooling } from "../../languages/javascript/markers";
 import { foldersFrom } from "../../languages/javascript/resolve/packages";
-import { installed, packageScript } from "./programs";
+import { installed, packageScript, packageVariables } from "./programs";
 import { allExpanded, type Variables } from "./variables";
 
 export interface Step {
-  /** A package script, whose arguments the words then are. */
+  /** The package script that it runs. Without words, the project's package manager starts it. */
   script?: string;
   words: string[];
   folder: string;
@@ -15,7 +15,10 @@ export interface Step {
   env: Variables;
   /** It is known to build what the tests load, and to do nothing else. */
   builds?: boolean;
-  needsShell?: boolean;
+  /** For a script that does more than build. */
+  innerBuilds?: Step[];
+  /** It needs a shell, or may do harm apart from the rest of its script. */
+  isUnsafe?: boolean;
 }
 
 const BUILD_PROGRAM = /^(tsc|tsup|tsdown|tshy|unbuild|rollup|babel|esbuild|swc)$/;
@@ -23,7 +26,7 @@ const ORCHESTRATOR = /^(npm|pnpm|yarn|turbo|lerna|nx|vite|next|bun|deno|run-[sp]
 const RUNNER =
   /(^|[ /])(vitest|jest|(_|ts-)?mocha|ava|tape?|borp|uvu|lab|karma|jasmine|wdio|pytest|c8|nyc|--test|cypress run|(bun|deno|playwright) test)(\.c?js)?( |$)/;
 const CHECK_PROGRAM =
-  /^(tsc|tsgo|vue-tsc|svelte-check|tsd|tstyche|attw|flow|dtslint|[jt]s[lh]int|jscs|(semi|ts-)standard|madge|depcheck|size-limit|echo|printf|clear|true)$/;
+  /^(tsc|tsgo|vue-tsc|svelte-check|tsd|tstyche|attw|flow|dtslint|[jt]s[lh]int|jscs|(semi|ts-)standard|madge|depcheck|size-limit|clear|true)$/;
 const CHECK_NAME =
   /lint|^(pre|post)?(test|format|fmt|prettier|eslint|check|type-?check|types|docs?|audit|size|spell)\b/;
 const PREPARES = /set-?up|prepare|db|seed|migrat|fixture|clean|gen/;
@@ -37,9 +40,10 @@ export function isRunner(words: string[]): boolean {
   return RUNNER.test(words.join(" "));
 }
 
-/** A linter, a type checker or another runner. */
-export function isCheck(words: string[]): boolean {
+/** A linter, a type checker, another runner, or a message. */
+export function isCheck(words: string[], isLiteral: boolean): boolean {
   const [program = ""] = words;
+  if (program === "echo" || program === "printf") return isLiteral;
   if (ORCHESTRATOR.test(program) && words.some(isCheckScript)) return true;
   return program === "" || isTooling(program) || CHECK_PROGRAM.test(program) || isRunner(words);
 }
@@ -48,15 +52,15 @@ export function isCheckScript(name: string): boolean {
   return CHECK_NAME.test(name) && !PREPARES.test(name) && !/^pretest\b/.test(name);
 }
 
-/** From the first step that needs a shell on, only builds are safe: it may have chosen the database that the next one empties. */
+/** One step may rely on another, as when one chooses the database that the next empties. So it is all of them, or just the builds. */
 export function splitSteps(steps: Step[]): [taken: Step[], leftOut: Step[]] {
-  const first = steps.findIndex(({ needsShell }) => needsShell);
-  const isTaken = ({ builds }: Step, place: number): boolean => builds === true || first < 0 || place < first;
-  return [steps.filter(isTaken), steps.filter((step, place) => !isTaken(step, place))];
+  const others = steps.filter((step) => !step.builds);
+  if (!others.some(({ isUnsafe }) => isUnsafe)) return [steps, []];
+  return [steps.flatMap((step) => (step.builds ? step : (step.innerBuilds ?? []))), others];
 }
 
 export function describeStep({ script, words }: Step): string {
-  return [...(script === undefined ? [] : ["run", script]), ...words].join(" ");
+  return words.length > 0 ? words.join(" ") : script!;
 }
 
 export function launchStep(root: string, { script, words, folder, env }: Step, inherited: Variables): Launch {
@@ -65,10 +69,6 @@ export function launchStep(root: string, { script, words, folder, env }: Step, i
   const bins = foldersFrom(folder).map((each) => join(root, each, "node_modules", ".bin"));
   const PATH = [...bins, own.PATH ?? inherited.PATH ?? process.env.PATH].join(delimiter);
   const argv =
-    script === undefined
-      ? words[0]!.includes("/")
-        ? words
-        : installed(place, words)
-      : [...packageScript(place, script), ...(words.length > 0 ? ["--", ...words] : [])];
-  return { argv, env: { ...own, ...inherited, PATH }, folder, isStep: true };
+    words.length === 0 ? packageScript(place, script!) : words[0]!.includes("/") ? words : installed(place, words);
+  return { argv, env: { ...packageVariables(place), ...own, ...inherited, PATH }, folder, isStep: true };
 }

@@ -33,10 +33,6 @@ export function readCall(walker: Walker, node: CallNode, fate: Fate, whole = fal
   const receiver = inner.type === "MemberExpression" ? bare(inner.object) : undefined;
   walker.token(node.type === "NewExpression" ? "new(" : node.optional ? "?.(" : "(");
   readType(walker, node.typeArguments);
-  if (isEmptyCollection(walker, node)) {
-    readExpression(walker, callee, "kept");
-    return;
-  }
   walker.runs();
   if (name === "bind" && receiver && fate === "kept") {
     walker.token("bind");
@@ -88,12 +84,6 @@ export function readCall(walker: Walker, node: CallNode, fate: Fate, whole = fal
     for (const argument of args) readStored(walker, argument, registry);
   }
   walker.token(")");
-}
-
-/** `new Map()` is as inert as `{}`. */
-function isEmptyCollection(walker: Walker, { type, callee, arguments: args }: CallNode): boolean {
-  if (type !== "NewExpression" || args.length > 0 || callee.type !== "Identifier") return false;
-  return /^(Weak)?(Map|Set)$/.test(callee.name) && !walker.scope.find(callee.name);
 }
 
 /** Whether the callee may come from a library, so that linking may know what it does with its arguments. */

@@ -1,7 +1,7 @@
 import type { Node, ObjectExpression } from "oxc-parser";
 import { EXPORTED, WHOLE } from "../facts";
 import { defineValue } from "./definitions";
-import { moduleOf, noteLoad } from "./loads";
+import { moduleOf, noteExportsSoFar, noteLoad } from "./loads";
 import { bare, keyOf, namesOf, splitChain } from "./nodes";
 import type { Walker } from "./walker";
 
@@ -65,6 +65,7 @@ export function exportValue(walker: Walker, name: string, value: Node, span: Nod
   const specifier = moduleOf(walker, base);
   if (specifier !== undefined) {
     noteLoad(walker, specifier, value.start);
+    if (span.type !== "Property") noteExportsSoFar(walker, specifier);
     walker.exports.push([name, [specifier, ...names]]);
   } else if (base.type === "Identifier" && names.length === 0 && base.name !== "undefined") {
     walker.exports.push([name, [null, base.name]]);

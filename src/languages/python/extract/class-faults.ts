@@ -2,6 +2,7 @@ import type { RecordShape } from "../facts";
 import { expressionPrint } from "../syntax/fingerprint";
 import type { Assign, ClassDef, Expression } from "../syntax/tree";
 import { sortOf } from "./arithmetic";
+import { lastName } from "./shapes";
 
 /** What would make a class fail as it is defined, as far as its own text tells. */
 export function classFaults(node: ClassDef, hasLazyAnnotations: boolean): string[] {
@@ -11,13 +12,13 @@ export function classFaults(node: ClassDef, hasLazyAnnotations: boolean): string
 
 /** The fields that a dataclass's constructor takes by position, for checking them against those of its bases. */
 export function recordShape({ decorators, body }: ClassDef): RecordShape | undefined {
-  const decorator = decorators.find((each) => lastName(each) === "dataclass");
+  const decorator = decorators.find((each) => headName(each) === "dataclass");
   if (!decorator) return undefined;
   const shape: RecordShape = { frozen: option(decorator, "frozen") === "True", fields: [] };
   if (option(decorator, "kw_only") === "True") return shape;
   for (const statement of body) {
-    if (statement.kind !== "assign" || !statement.annotation || lastName(statement.annotation) === "ClassVar") continue;
-    if (lastName(statement.annotation) === "KW_ONLY") break;
+    if (statement.kind !== "assign" || !statement.annotation || headName(statement.annotation) === "ClassVar") continue;
+    if (headName(statement.annotation) === "KW_ONLY") break;
     const { value } = statement;
     if (value && (option(value, "kw_only") === "True" || option(value, "init") === "False")) continue;
     shape.fields.push([nameOf(statement), value !== null && !isRequiredField(value)]);
@@ -28,20 +29,20 @@ export function recordShape({ decorators, body }: ClassDef): RecordShape | undef
 function isRequiredField(value: Expression): boolean {
   return (
     value.kind === "call" &&
-    lastName(value) === "field" &&
+    headName(value) === "field" &&
     !value.keywords.some(({ name }) => name?.startsWith("default"))
   );
 }
 
 /** An enum refuses a name twice, under `@unique` a value twice, and a value of another type than its base. */
 function enumFaults({ bases, decorators }: ClassDef, fields: Assign[]): string[] {
-  if (!bases.some((base) => /(Enum|Flag|Choices)$/.test(lastName(base)))) return [];
+  if (!bases.some((base) => /(Enum|Flag|Choices)$/.test(headName(base)))) return [];
   const members = fields.filter(({ value }) => value);
-  const isUnique = decorators.some((decorator) => lastName(decorator) === "unique");
+  const isUnique = decorators.some((decorator) => headName(decorator) === "unique");
   const values = isUnique
     ? members.flatMap(({ value }) => (value!.kind === "call" ? [] : expressionPrint(value!)))
     : [];
-  const names = bases.map(lastName);
+  const names = bases.map(headName);
   const refused = names.some((name) => /^(int|IntEnum|IntFlag|IntegerChoices)$/.test(name))
     ? "text"
     : names.includes("StrEnum") && "number";
@@ -89,10 +90,13 @@ function nameOf({ targets: [target] }: Assign): string {
   return target?.kind === "name" ? target.id : "";
 }
 
-function lastName(node: Expression): string {
-  if (node.kind === "call") return lastName(node.callee);
-  if (node.kind === "subscript") return lastName(node.object);
-  return node.kind === "name" ? node.id : node.kind === "attribute" ? node.name : "";
+/** The name that a decorator, a base or an annotation is written with. */
+function headName(node: Expression): string {
+  return node.kind === "call"
+    ? headName(node.callee)
+    : node.kind === "subscript"
+      ? headName(node.object)
+      : lastName(node);
 }
 
 function option(node: Expression, keyword: string): string | undefined {

@@ -106,6 +106,7 @@ function callExpr(node: CallNode, scope: Scope, depth: number): Extract<Expr, { 
  */
 function isGlobOfStart({ callee, args: [pattern] }: CallNode): boolean {
   if (!/^[ir]?glob$/.test(lastName(callee)) || pattern?.kind !== "text" || !pattern.value.startsWith("*")) return false;
+  if (lastName(callee) !== "rglob" && /^\*[^*]*\.py$/.test(pattern.value)) return false;
   if (callee.kind !== "attribute" || /^(glob|root(path|dir))$/.test(lastName(callee.object))) return true;
   const { object } = callee;
   const isHere = object.kind === "call" && object.args.every((arg) => arg.kind === "text" && arg.value === ".");

@@ -17,7 +17,8 @@ import { PASSIVE_BASE, PROTOCOL_METHODS, TEST_CASE_METHODS } from "./known";
 import { linkAskedMembers, registeredPrints } from "./library-bases";
 import { matcherOf, memberPatterns } from "./lookups";
 
-const PLAIN_DECORATOR = /(property|(static|class|abstract)method)$|^([gs]etter|deleter|overload|override|final)$/;
+const PLAIN_DECORATOR =
+  /(property|cache|contextmanager|(static|class|abstract)method)$|^([gs]etter|deleter|overload|override|final)$/;
 
 type Definition = { file: string; symbol: string };
 

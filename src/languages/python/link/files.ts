@@ -1,6 +1,7 @@
 /** Code that goes through files, or runs them, by paths that it works out. */
 import { unique } from "../../../base/collections";
 import { ANY_CHANGE, HOLE, pathKey, ROOT, runKey } from "../../../graph/keys";
+import { HEARSAY } from "../../../graph/model";
 import { fitOf, pathPattern } from "../../../graph/path-pattern";
 import { filesEndingIn } from "../../../linking/data";
 import { repositoryPath, textsOf } from "../../../linking/value";
@@ -18,7 +19,8 @@ const PROSE = [".md", ".rst", ".txt"];
  *     runpy.run_path(str(example))
  */
 export function linkFileRun({ file, from, line, symbol, call }: CallPlace, position: number, keyword: string): void {
-  const guess = (to: string): void => file.out.guess(from, to, "computed_import", line, { timing: "escapes" });
+  const guess = (to: string): void =>
+    file.out.guess(from, to, "computed_import", line, { ...HEARSAY, timing: "escapes" });
   for (const text of textsOf(file.evaluate(argument(call, position, keyword), symbol))) {
     if (!text.includes(HOLE)) continue;
     const pattern = pathPattern(text);
@@ -31,8 +33,13 @@ export function linkFileRun({ file, from, line, symbol, call }: CallPlace, posit
 }
 
 /** A test that executes text of which nothing is known, such as the examples of a README, may use anything. */
-export function linkUnknownCode({ file, from, line }: CallPlace): void {
-  if (isTestCode(file)) file.out.guess(from, ANY_CHANGE, "evaluated_code", line);
+export function linkUnknownCode({ file, from, line, symbol }: CallPlace): void {
+  const composed = (symbol.texts ?? []).flatMap(([expr]) => textsOf(file.evaluate(expr, symbol)));
+  // A source file that the function names is reached already.
+  const namesSource = [...(symbol.strings ?? []).map(([text]) => text), ...composed].some((text) =>
+    /(^|\/)\w+\.py$/.test(text),
+  );
+  if (isTestCode(file) && !namesSource) file.out.guess(from, ANY_CHANGE, "evaluated_code", line);
 }
 
 /** `os.walk(ROOT)` names the files with the extensions that the function spells, or else prose, which is otherwise ignored. */
