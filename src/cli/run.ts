@@ -58,7 +58,7 @@ export const run: Command = {
       { all: args.has("all"), ...(shadowShard && { shard: undefined }) },
     );
     report.warnings.forEach(warn);
-    runs.flatMap(({ runner, suite }) => runner.caveat?.(suite) ?? []).forEach(warn);
+    runs.flatMap(({ runner, suite }) => runner.caveat?.(suite, root) ?? []).forEach(warn);
     if (format === "json" && !args.has("dry-run")) warn("--format json does nothing without --dry-run.");
     if (args.has("record") && args.has("shard") && !process.env.CI)
       warn("the new recording changes the split. Run each other shard from a copy of the store as it was before.");

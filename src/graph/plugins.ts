@@ -154,7 +154,7 @@ export interface Runner<Settings = unknown> {
   /** The processes that run the request, in order: several where one command line would be too long. */
   launch(request: RunRequest<Settings>): Launch[];
   /** How `launch` falls short of the project's own way to run the suite, if it does. */
-  caveat?(suite: Suite<Settings>): string | undefined;
+  caveat?(suite: Suite<Settings>, root: string): string | undefined;
   /** How to learn each test's result, and what it executed. */
   record?: Recorder<Settings>;
   /** How to learn each test's result without a recorder. */

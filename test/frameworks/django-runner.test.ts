@@ -1,5 +1,6 @@
 import { delimiter, dirname } from "node:path";
 import { expect, test } from "vitest";
+import { Repo } from "../support/repo";
 import { applyChange, layBase, loadScenario } from "../support/scenario";
 import { python } from "../support/tools";
 
@@ -25,4 +26,32 @@ test("beside pytest, it keeps the files that pytest does not collect", () => {
     "django 11",
     "pytest 1",
   ]);
+});
+
+test("apps in a folder that the settings add to the path go by their own names", (context) => {
+  const env = { PATH: dirname(python(context, ["django"])) + delimiter + process.env.PATH };
+  const repo = Repo.with({
+    "manage.py": `import os, sys
+from django.core.management import execute_from_command_line
+os.environ["DJANGO_SETTINGS_MODULE"] = "settings"
+execute_from_command_line(sys.argv)
+`,
+    "settings.py": 'import sys\nsys.path.insert(0, "apps")\nSECRET_KEY = "for-tests"\nINSTALLED_APPS = ["shop"]\n',
+    "apps/shop/__init__.py": "",
+    "apps/shop/models.py": "from django.db import models\nclass Book(models.Model): pass\n",
+    "apps/shop/tests.py": `from django.test import SimpleTestCase
+from .models import Book
+class Tests(SimpleTestCase):
+    def test_book(self): Book()
+`,
+  }).edit("apps/shop/tests.py", "Book()", "Book(pk=1)");
+  for (const args of [["run"], ["run", "--all"]])
+    expect(repo.whichtests(args, { env })).toMatchObject({ status: 0, stderr: expect.stringContaining("Ran 1 test ") });
+});
+
+test("run names a flag of the Makefile that it leaves out", () => {
+  const repo = layBase(scenario).write({ Makefile: "test:\n\tpython manage.py test --settings=library.other\n" });
+  expect(repo.commit().whichtests(["run", "--all", "--dry-run"]).stderr).toContain(
+    "runs without --settings, which Makefile",
+  );
 });

@@ -123,3 +123,12 @@ test("Vitest fails on a group without tests, unless the project allows that or m
   for (const text of [config, optional])
     expect(ran(emptied("vitest run", { "vitest.config.js": text })).status).toBe(0);
 });
+
+test("a package gets the variables that its workspace's test script sets", () => {
+  const repo = installedRepo({
+    "package.json": json({ workspaces: ["shop"], scripts: { test: "ZONE=utc npm test --workspaces" } }),
+    "shop/package.json": json({ name: "shop", scripts: { test: "mocha" } }),
+    "shop/test/zone.js": `it("zone", () => { ${LOG}process.env.ZONE + "\\n"); });\n`,
+  });
+  expect(ran(repo, "--all")).toMatchObject({ status: 0, tests: ["utc"] });
+});

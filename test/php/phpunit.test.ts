@@ -117,3 +117,23 @@ test("starts Pest, or Artisan for a parallel run of PHPUnit, and leaves out Pest
   expect(command).toContain("php vendor/bin/pest --parallel");
   expect(command).toContain("::(?!`tax` → it is \\(0\\)(?:$| with data set )");
 });
+
+test("the flags by which Composer's test script judges a test apply", (context) => {
+  const scripts = { test: ["@php -v", "phpunit --coverage-text --fail-on-risky --disallow-test-output --filter none"] };
+  const repo = shop(context, { "composer.json": JSON.stringify({ scripts }) });
+  expect(run(repo.edit("src/Price.php", "return 0", "return 5")).status).toBe(0);
+  expect(run(repo.edit("src/Price.php", "return 5", "echo 1; return 0")).status).toBe(1);
+});
+
+test("Laravel is kept from a cached config, which names the development database", (context) => {
+  const check =
+    'function test_cache() { $this->assertFileDoesNotExist(getenv("APP_CONFIG_CACHE") ?: "bootstrap/cache/config.php"); }';
+  const repo = shop(context, {
+    "bootstrap/cache/config.php": "<?php return [];",
+    "tests/CacheTest.php": testCase("Other", "CacheTest", check),
+  });
+  expect(run(repo, "--all")).toMatchObject({
+    status: 0,
+    ran: expect.arrayContaining(["Other\\CacheTest::test_cache"]),
+  });
+});

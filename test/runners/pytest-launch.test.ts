@@ -187,3 +187,13 @@ test("pytest-cov's threshold does not apply to a selection, unless the user give
   const statusWith = (...extra) => start(repo, launch(repo, suite, [whole("test_shop.py")], extra)).status;
   expect([statusWith(), statusWith("--cov-fail-under=90")]).toEqual([0, 1]);
 });
+
+test("a project that has not chosen pytest has its load_tests run by unittest", (context) => {
+  const env = { PATH: dirname(python(context)) + delimiter + process.env.PATH };
+  const repo = Repo.with({
+    "shop.py": 'def total():\n    """\n    >>> total()\n    1\n    """\n    return 1\n',
+    "test_docs.py": "import doctest, shop\ndef load_tests(loader, tests, pattern): return doctest.DocTestSuite(shop)\n",
+  });
+  expect(repo.edit("shop.py", "return 1", "return 0 + 1").whichtests(["run"], { env }).status).toBe(0);
+  expect(repo.edit("shop.py", "0 + 1", "2").whichtests(["run"], { env }).status).toBe(1);
+});

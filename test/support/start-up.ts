@@ -26,7 +26,7 @@ export function testStartUp(name, { files, bystander, harmless, fatal, command =
     });
   };
 
-  test(`${name}: an edit selects a bystander just where it may stop the start`, { timeout: TIMEOUT }, () => {
+  test(`${name}: just the fatal edits select the bystander`, { timeout: TIMEOUT }, () => {
     const covers = (id) => `${bystander}::`.startsWith(`${id}::`);
     expect(editsFor((repo) => repo.selected("--base", "main").some(covers))).toEqual(fatal);
   });

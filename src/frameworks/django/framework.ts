@@ -18,6 +18,7 @@ import { fixtureKey } from "../pytest/keys";
 import { RENDERING } from "../python-web/templates";
 import { ADMIN, ALL_ROWS, ANY_COMMAND, DJANGO, LIBRARY_ROWS, LIBRARY_VIEW, MIDDLEWARE, SOME_ROW } from "./keys";
 import { linkModels } from "./models";
+import { linkGivenNames, linkStockNames } from "./route-names";
 import { linkSettings } from "./settings";
 import { linkStartUp } from "./start-up";
 import { linkUrls } from "./urls";
@@ -45,6 +46,7 @@ export const django: Framework<PythonFile> = {
     linkModels(file);
     linkViews(file);
     linkUrls(file);
+    linkGivenNames(file);
     linkStartUp(file);
     for (const { symbol, call, name } of sitesOf(file)) {
       const names = name === "call_command" ? textsOf(file.evaluate(call.args[0], symbol)) : [];
@@ -57,6 +59,7 @@ export const django: Framework<PythonFile> = {
     for (const id of suitesUsingDjango(project)) out.edge(suiteKey(id), DJANGO, "sets up", 0, CONVENTION);
     declareMiddleware(out, { app: DJANGO, uses: [DJANGO, MIDDLEWARE], line: 0 });
     linkHubs(out);
+    linkStockNames(out);
   },
 };
 

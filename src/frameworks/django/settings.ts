@@ -11,7 +11,7 @@ import { findModule } from "../../languages/python/resolve/modules";
 import { namesOf } from "../../languages/python/resolve/names";
 import { declarationsOf, sitesOf } from "../../languages/python/sites";
 import { allMembersKey } from "../../linking/members";
-import { linkRequest, namedUrl } from "../../linking/routes";
+import { linkRequest, linkRouteName, namedUrl } from "../../linking/routes";
 import { textsOf } from "../../linking/value";
 import { isPytestSuite } from "../../runners/pytest/settings";
 import { FOLLOWS_REDIRECTS } from "../python-web/clients";
@@ -68,7 +68,9 @@ export function linkSettings(file: PythonFile): void {
     }
     if (!/^LOG(IN|OUT)_(REDIRECT_)?URL$/.test(setting)) continue;
     for (const text of textsOf(file.evaluate(symbol.value)).filter((each) => each !== HOLE)) {
-      const url = /^[\w:.-]+$/.test(text) ? namedUrl(text) : text;
+      const isName = /^[\w:.-]+$/.test(text);
+      const url = isName ? namedUrl(text) : text;
+      if (isName) linkRouteName({ out, from: MIDDLEWARE, line: symbol.line }, text);
       linkRequest(
         { out, from: MIDDLEWARE, line: symbol.line },
         { method: "GET", url, transport: "network", gate: FOLLOWS_REDIRECTS },

@@ -3,7 +3,7 @@ import { CONVENTION } from "../../graph/model";
 import { chainOf, type PythonSymbol, tailOf } from "../../languages/python/facts";
 import type { PythonFile } from "../../languages/python/file";
 import { linkReference } from "../../languages/python/link/references";
-import { classInfo, memberOf } from "../../languages/python/resolve/classes";
+import { type ClassInfo, classInfo, memberOf } from "../../languages/python/resolve/classes";
 import { isMadeBy, isTestCode, partsOf, type Site, sitesOf } from "../../languages/python/sites";
 import type { Expr } from "../../linking/expression";
 import { classValueKey } from "../../linking/members";
@@ -69,10 +69,27 @@ function linkViewClass(file: PythonFile, symbol: PythonSymbol): void {
     else if (step.runs !== undefined) doubts.doubt(`field ${step.runs}`);
     doubts.link({ symbol, step, call: step });
   }
+  if (has(ADMIN_CLASS) || has(/^django\..*(Model|User)$/)) declarePresences(file, symbol, info);
   if (!has(ADMIN_CLASS)) return;
   // The system checks read an admin class's options before any test runs.
   out.declare(`${key}#options`, { kind: "variable", id: file.idOf(symbol), line, print: symbol.print, quiet: true });
   out.edge(DJANGO, `${key}#options`, "checks", line, CONVENTION);
+  for (const [name] of (symbol.steps ?? []).flatMap(({ strings = [] }) => strings))
+    out.edge(`${key}#options`, columnKey(name), "names", line);
+}
+
+function columnKey(name: string): string {
+  return `django column ${name}`;
+}
+
+/** The checks refuse a `list_display` that names a method which is gone. */
+function declarePresences(file: PythonFile, { name: owner, line }: PythonSymbol, { members }: ClassInfo): void {
+  for (const { name } of members.filter((member) => member.owner === 0 && member.kind === "method")) {
+    const method = { name: `${owner}.${name}` };
+    const key = `${file.keyOf(method)}#presence`;
+    file.out.declare(key, { kind: "variable", id: file.idOf(method), line, print: 0, quiet: true, minor: true });
+    file.out.edge(columnKey(name), key, "may be", line, CONVENTION);
+  }
 }
 
 /** `success_url = "/thanks/"` and `RedirectView.as_view(pattern_name="home")`. */

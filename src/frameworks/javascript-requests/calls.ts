@@ -1,4 +1,5 @@
 import { HOLE } from "../../graph/keys";
+import { RENDERING } from "../../languages/javascript/extract/addresses";
 import { type Call, LINK, RESOURCE } from "../../languages/javascript/facts";
 import type { JavaScriptFile } from "../../languages/javascript/link/file";
 import type { Expr } from "../../linking/expression";
@@ -37,11 +38,7 @@ export function requestOf(file: JavaScriptFile, call: Call, isTest: boolean): Ma
   const { url, method } = targetOf(file, call.args);
   if (name === LINK) return { url, transport: "click" };
   if (name === RESOURCE) return isAddress(url) ? { url, method: "GET", transport: "link" } : undefined;
-  if (
-    receiver !== undefined &&
-    /^(render|view|sendFile)$/.test(name) &&
-    /^(res|response|reply)#/.test(lastName(receiver))
-  ) {
+  if (receiver !== undefined && RENDERING.test(`${lastName(receiver)}.${name}`)) {
     // Templates are not read, so the page may load and link to anything.
     return { url: null, transport: "link" };
   }

@@ -6,10 +6,9 @@ import { addressesIn } from "../../languages/javascript/extract/addresses";
 import { specifiersIn } from "../../languages/javascript/extract/opaque";
 import { isJavaScript } from "../../languages/javascript/files";
 import { resolveImport } from "../../languages/javascript/resolve/resolve";
+import { INLINE_SCRIPT } from "../../linking/markup";
 import { linkRequest } from "../../linking/routes";
 import { linkClickable } from "./links";
-
-const INLINE_SCRIPT = /<script\b[^>]*>([\s\S]*?)<\/script/gi;
 
 const outlineOfPage = defineQuery("html page", (project, path: string) => {
   const text = project.text(path) ?? "";

@@ -1,7 +1,7 @@
 /** Views, includes, components and composers: https://laravel.com/docs/blade */
 
 import { HOLE, loadKey, wordKey } from "../../graph/keys";
-import { CONVENTION } from "../../graph/model";
+import { CONVENTION, HEARSAY } from "../../graph/model";
 import { descendsFrom, findMember, lineageOf } from "../../languages/php/classes";
 import { argumentOf, type Code, textOf } from "../../languages/php/code";
 import { guess, link, type PhpFile, type Site } from "../../languages/php/file";
@@ -107,7 +107,9 @@ function linkTemplate(file: PhpFile, app: App): void {
 
 function linkCall(site: Site, code: Code): void {
   const { kind, name = "", parts } = code;
-  if (kind === "call" && name === "<x") {
+  if (/^(view:cache|optimize)$/.test(textOf(parts?.[0]) ?? "") && /^(artisan|call)$/.test(name))
+    link(site, EVERY_VIEW, "compiles", HEARSAY);
+  else if (kind === "call" && name === "<x") {
     for (const tag of parts!.length > 0 ? stringsOf(parts![0], site.scope) : [HOLE]) linkComponent(site, tag);
     if (parts![0]?.kind === "string") site.file.muted.add(parts![0]);
   } else if (kind === "call" && Object.hasOwn(VIEW_ARGUMENTS, name)) {

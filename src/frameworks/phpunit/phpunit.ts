@@ -64,8 +64,11 @@ export const phpunitConventions: Framework<PhpFile> = {
 
 /** PHPUnit refuses to mock a method that is not there, or a result that does not fit its type. */
 function linkMockedMethods({ kind, name, parts }: Code, site: Site): void {
-  if (kind !== "method" || (name !== "method" && name !== "onlyMethods")) return;
-  for (const method of stringsOf(parts![0], site.scope)) if (/^\w+$/.test(method)) linkProbe(site, method);
+  const isConfigured = (kind === "method" || kind === "static") && name?.startsWith("createConfigured");
+  if (!isConfigured && (kind !== "method" || (name !== "method" && name !== "onlyMethods"))) return;
+  const given = isConfigured ? (parts![1]?.parts ?? []).map(({ key }) => key) : [parts![0]];
+  for (const method of given.flatMap((each) => stringsOf(each, site.scope)))
+    if (/^\w+$/.test(method)) linkProbe(site, method);
 }
 
 function isTest({ kind, name, modifiers, tags, attributes }: Member): boolean {

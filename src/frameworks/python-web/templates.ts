@@ -2,6 +2,7 @@ import { HOLE } from "../../graph/keys";
 import type { Fragment } from "../../graph/model";
 import { defineQuery, type Project } from "../../graph/project";
 import { PYTHON } from "../../languages/python/sources";
+import { INLINE_SCRIPT } from "../../linking/markup";
 import { anyMemberKey } from "../../linking/members";
 import { linkRequest, linkRouteName, namedUrl } from "../../linking/routes";
 
@@ -21,9 +22,19 @@ const urlsIn = defineQuery("python template urls", (project, path: string) => {
   const text = project.text(path) ?? "";
   return {
     names: [...text.matchAll(NAMED)].map(([, name]) => name?.replace(/^\./, `${HOLE}.`) ?? HOLE),
-    links: [...text.matchAll(LINK)].map(([, url]) => url!.replace(/\{\{.*?(\}\}|$)|\{%.*?(%\}|$)/g, HOLE)),
+    links: [...Array.from(text.matchAll(LINK), ([, url]) => url!), ...scriptUrls(text)].map((url) =>
+      url.replace(/\{\{.*?(\}\}|$)|\{%.*?(%\}|$)|\$\{.*?\}/g, HOLE),
+    ),
   };
 });
+
+/** What inline scripts request: the paths that they spell, and anything if they fetch what they do not spell. */
+function scriptUrls(text: string): string[] {
+  return [...text.matchAll(INLINE_SCRIPT)].flatMap(([, code = ""]) => [
+    ...Array.from(code.matchAll(/["'`](\/\w[^"'`\s]*)["'`](\s*\+)?/g), ([, path, more]) => path + (more ? HOLE : "")),
+    ...(/\b(fetch|ajax|axios(\.\w+)?)\(\s*[^\s"'`]/.test(code) ? [HOLE] : []),
+  ]);
+}
 
 /** Templates include one another freely, so rendering any of them counts as naming the URLs of all. */
 export function linkTemplateUrls(project: Project, out: Fragment): void {

@@ -77,3 +77,6 @@ export const EVERY_CLASS = "php every class";
 
 /** Leads to every file with code at its top level that no convention accounts for. */
 export const EVERY_INCLUDE = "php every include";
+
+/** Leads to the plain scripts among the tests, for a test that includes a path which cannot be read. */
+export const EVERY_CASE_FILE = "php every case file";

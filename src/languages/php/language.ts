@@ -1,12 +1,12 @@
 import { fingerprintOf } from "../../graph/fingerprint";
 import { wordKey } from "../../graph/keys";
-import { CONVENTION } from "../../graph/model";
+import { CONVENTION, HEARSAY } from "../../graph/model";
 import type { Language } from "../../graph/plugins";
 import type { PhpFacts } from "./code";
 import { extractPhp } from "./extract";
 import { phpFaultSites } from "./faults";
 import { isTestCode, PhpFile } from "./file";
-import { EVERY_INCLUDE } from "./keys";
+import { EVERY_CASE_FILE, EVERY_INCLUDE } from "./keys";
 import { linkPhpClass } from "./link/class";
 import { linkSymbol } from "./link/references";
 import { printOf } from "./print";
@@ -30,7 +30,9 @@ export const php: Language<PhpFacts, PhpFile> = {
         out.edge(wordKey(member.name), key, "names", symbol.line, CONVENTION);
       linkSymbol(file, symbol);
     }
-    const isLoose = facts.classes.length + facts.globals.length === 0 && !isTestCode(file.path);
-    if (isLoose && !file.isAccountedFor) out.edge(EVERY_INCLUDE, top.key, "may be", 1);
+    const isLoose = facts.classes.length + facts.globals.length === 0 && !file.isAccountedFor;
+    if (isLoose && !isTestCode(file.path)) out.edge(EVERY_INCLUDE, top.key, "may be", 1);
+    else if (isLoose && !/(Test|Pest|bootstrap)\.php$/.test(file.path))
+      out.edge(EVERY_CASE_FILE, top.key, "may be", 1, HEARSAY);
   },
 };

@@ -1,3 +1,4 @@
+import { unique } from "../../base/collections";
 import { folderOf, foldersAbove, isWithin, joinPath, nameOf } from "../../base/paths";
 import { defineQuery } from "../../graph/project";
 import { outlineOf } from "../../languages/python/resolve/outline";
@@ -5,6 +6,7 @@ import { configIn } from "../pytest/config-file";
 
 const NOT_A_PROJECT =
   /(^|\/)(\.[^/]+|_*fixtures?_*|tests?|test[-_]?data|node_modules|site-packages|venv|vendor|[^/]*\{\{[^/]*)\//;
+const SETTINGS = /(^|\/)(manage|settings|settings\/\w+)\.py$/;
 const MANIFESTS = ["pyproject.toml", "Pipfile", "setup.cfg", "setup.py", "tox.ini"];
 
 /** The folders that have Django's `manage.py`. */
@@ -29,6 +31,29 @@ export const djangoOnlyRoots = defineQuery("django projects without pytest", (pr
     const tests = project.under(root).filter((path) => /^test_.*\.py$|_test\.py$/.test(nameOf(path)));
     return !tests.some((path) => hasTestFunctions(project, path));
   }),
+);
+
+/**
+ * The folders of apps that the settings make importable.
+ *
+ *     sys.path.insert(0, str(BASE_DIR / "apps"))
+ */
+export const addedToPath = defineQuery("django app folders", (project, root: string): string[] =>
+  unique(
+    project
+      .under(root)
+      .filter((path) => SETTINGS.test(path))
+      .flatMap((path) => wordsAddedToPath(project, path)),
+  )
+    .map((name) => joinPath(root, name))
+    .filter((folder) => project.under(folder).length > 0 && !project.exists(joinPath(folder, "__init__.py"))),
+);
+
+const wordsAddedToPath = defineQuery("added to sys.path", (project, path: string): string[] =>
+  Array.from(
+    (project.text(path) ?? "").matchAll(/^[^#\n]*sys\.path\.(?:insert|append)\(.*["'](\w+)["']/gm),
+    ([, name]) => name!,
+  ),
 );
 
 const mentions = defineQuery(

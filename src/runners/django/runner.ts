@@ -5,10 +5,11 @@ import { batches } from "../command-line";
 import { detectSuites } from "../pytest/detect";
 import { findProgram } from "../pytest/interpreter";
 import { essence, isManifest } from "../pytest/manifests";
+import { caveatOf } from "../pytest/own-commands";
 import { isTestModule, type PytestSettings, type Scope, settingsFrom } from "../pytest/settings";
 import { isTestFile } from "../pytest/test-files";
 import { holdsCases } from "../pytest/unittest";
-import { djangoRoots } from "./projects";
+import { addedToPath, djangoRoots } from "./projects";
 
 /** `manage.py test`: https://docs.djangoproject.com/en/stable/topics/testing/overview/#running-tests */
 export const djangoRunner: Runner<PytestSettings> = {
@@ -22,10 +23,14 @@ export const djangoRunner: Runner<PytestSettings> = {
   isManifest,
   essence,
   plain: labels,
-  launch({ suite, root, files, extra }) {
+  caveat: caveatOf,
+  launch({ suite, root, files, testFiles = [], extra }) {
     const command = (files === null && suite.fullCommand) ||
       suite.command || [...pythonFor(suite, root), "manage.py", "test"];
-    return batches(labels(suite, files ?? [])).map((batch) => ({ argv: [...command, ...batch, ...extra] }));
+    // Django does not search a folder that is no package.
+    const isHidden = !suite.fullCommand && testFiles.some((file) => importRootOf(suite, file) !== suite.root);
+    const whole = isHidden ? testFiles.map((file): FileRun => ({ file, selected: null, skipped: [] })) : [];
+    return batches(labels(suite, files ?? whole)).map((batch) => ({ argv: [...command, ...batch, ...extra] }));
   },
 };
 
@@ -35,7 +40,7 @@ function suiteAt(project: Project, root: string): FoundSuite<PytestSettings> {
     pythonFiles: ["test*.py", "__init__.py"],
     pythonClasses: [],
     pythonFunctions: [],
-    pythonpath: [root],
+    pythonpath: [root, ...addedToPath(project, root)],
   };
   const ignored = djangoRoots(project).filter((other) => other !== root && isWithin(other, root));
   return {
@@ -61,13 +66,17 @@ function owns(project: Project, suite: Scope, path: string): boolean {
 }
 
 /** `shop.tests.CartTests.test_total` */
-function labels({ root }: Suite<PytestSettings>, files: FileRun[]): string[] {
+function labels(suite: Suite<PytestSettings>, files: FileRun[]): string[] {
   return files.flatMap(({ file, selected }) => {
-    const module = relativeTo(root, file)
+    const module = relativeTo(importRootOf(suite, file), file)
       .replace(/(\/__init__)?\.py$/, "")
       .replaceAll("/", ".");
     return (selected ?? [[]]).map((name) => [module, ...name].join("."));
   });
+}
+
+function importRootOf({ root, settings }: Suite<PytestSettings>, file: string): string {
+  return settings.pythonpath.findLast((folder) => isWithin(file, folder)) ?? root;
 }
 
 function pythonFor(suite: Suite<PytestSettings>, repository: string): string[] {

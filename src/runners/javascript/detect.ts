@@ -9,7 +9,7 @@ import { compilationsIn } from "./compiled";
 import { sectionAt, withSupportingConfigs } from "./configs";
 import { splitFlags } from "./flags";
 import { excluding, isInGroup } from "./groups";
-import { type Command, commandsAt } from "./scripts";
+import { type Command, commandsAt, variablesFromAbove } from "./scripts";
 import type { JavaScriptSettings, Start } from "./settings";
 import type { Invocation, Reading, Tool } from "./tool";
 import { allExpanded } from "./variables";
@@ -94,9 +94,10 @@ export function configureSuite(project: Project, tool: Tool, root: string): Foun
 }
 
 function scripted(project: Project, tool: Tool, folder: string): Candidate[] {
-  const candidates = commandsAt(project, folder).flatMap((command) => {
-    const [program, args] = tool.recognise(command.words) ?? [];
+  const candidates = commandsAt(project, folder).flatMap((own) => {
+    const [program, args] = tool.recognise(own.words) ?? [];
     if (!program || !args) return [];
+    const command = { ...own, env: { ...variablesFromAbove(project, folder), ...own.env } };
     const root = command.folder;
     const namesPath = (word: string): boolean =>
       word.includes("*") || project.exists(joinPath(root, word)) || project.under(joinPath(root, word)).length > 0;

@@ -1,8 +1,9 @@
 import { isFurniture } from "../../base/furniture";
 import { folderOf, nameOf } from "../../base/paths";
+import { filesTagged } from "../../graph/facts";
 import type { Suite } from "../../graph/plugins";
 import type { Project } from "../../graph/project";
-import { isTooling } from "../../languages/javascript/markers";
+import { isTooling, MARKERS } from "../../languages/javascript/markers";
 import { type JsonObject, objectIn, parseObject, stringEntriesIn } from "../../languages/javascript/resolve/json";
 import { packageAt, workspaceMembers } from "../../languages/javascript/resolve/packages";
 import { hasSourceExtension } from "../../languages/javascript/sources";
@@ -53,10 +54,16 @@ export function essence(path: string, text: string, project: Project, suite: Sui
   });
 }
 
-/** The configs that may hand a field of the manifest to the tests: `define: { VERSION: manifest.version }`. */
+/** The code that may hand a field of the manifest to the tests: `define: { VERSION: manifest.version }`. */
 function textsOfReaders(project: Project, { configs }: Suite<JavaScriptSettings>): string[] {
   const texts = configs.filter(hasSourceExtension).map((path) => project.text(path) ?? "");
-  return texts.some((text) => /\bpackage(\.json)?["'`]|npm_package_/.test(text)) ? texts : [];
+  const isRead = texts.some((text) => /\bpackage(\.json)?["'`]/.test(text));
+  return [
+    ...(isRead ? texts : []),
+    ...filesTagged(project, MARKERS.readsManifest).flatMap(
+      (path) => project.text(path)?.match(/npm_package_\w+/g) ?? [],
+    ),
+  ];
 }
 
 function packageEssence(manifest: JsonObject, isToolingInert: boolean, readers: string[]): JsonObject {

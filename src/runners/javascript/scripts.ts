@@ -1,7 +1,7 @@
-import { joinPath } from "../../base/paths";
+import { foldersAbove, joinPath } from "../../base/paths";
 import { defineQuery, type Project } from "../../graph/project";
 import { objectIn, stringEntriesIn } from "../../languages/javascript/resolve/json";
-import { jsonAt, manifestAt, packagesAround } from "../../languages/javascript/resolve/packages";
+import { jsonAt, manifestAt, packagesAround, workspaceMembers } from "../../languages/javascript/resolve/packages";
 import { linesIn } from "./shell-lines";
 import { isBuild, isCheck, isCheckScript, isRunner, type Step } from "./steps";
 import { expanded, type Variables, withKnown } from "./variables";
@@ -20,6 +20,7 @@ export interface Command {
 }
 
 const MANAGERS = /^(npm|pnpm|yarn|bun|deno|node)$/;
+const IN_WORKSPACES = /^(-ws|--workspaces?(=.*)?)$/;
 const BUILD_SCRIPT = /^(pre|test:)?(build|compile|bundle|generate|codegen)\b/;
 
 export const commandsAt = defineQuery("package commands", (project, folder: string): Command[] =>
@@ -34,6 +35,13 @@ export const commandsOfLine = defineQuery("line commands", (project, folder: str
   );
   return commands.filter(({ script }) => script === " ");
 });
+
+/** What a workspace's own `test` script sets for those of its packages: `TZ=UTC npm test --workspaces`. */
+export function variablesFromAbove(project: Project, folder: string): Variables {
+  const roots = foldersAbove(folder).filter((root) => workspaceMembers(project, root).includes(folder));
+  const fansOut = ({ script, words }: Command): boolean => script === "test" && words.includes("test");
+  return roots.flatMap((root) => commandsAt(project, root)).find(fansOut)?.env ?? {};
+}
 
 function scriptsAt(project: Project, folder: string): [name: string, line: string][] {
   const tasks = ["deno.json", "deno.jsonc"]
@@ -156,6 +164,7 @@ function scriptCalled([program, ...args]: string[], scripts: Map<string, string>
   if (!MANAGERS.test(program ?? "")) return [];
   const isExplicit = /^(run|run-script|task|--run)$/.test(args[0] ?? "");
   if (!isExplicit && (program === "node" || program === "deno" || (program === "bun" && args[0] === "test"))) return [];
+  if (args.some((word) => IN_WORKSPACES.test(word))) return [];
   const words = args.slice(isExplicit ? 1 : 0).filter((word) => !/^(--|-s|--silent)$/.test(word));
   return scripts.has(words[0] ?? "") ? words : [];
 }

@@ -6,6 +6,7 @@ import { messageOf } from "../../base/user-error";
 import type { FoundSuite } from "../../graph/plugins";
 import { defineQuery, type Project } from "../../graph/project";
 import { manifestIn } from "../../languages/php/composer";
+import { flagsAt } from "./script";
 
 /** In the order in which PHPUnit looks for them. */
 const CONFIGS = ["phpunit.xml", "phpunit.dist.xml", "phpunit.xml.dist"];
@@ -27,6 +28,8 @@ export interface PhpSettings {
   /** The classes of extensions and listeners. */
   extensions: string[];
   binFolder: string;
+  /** From Composer's `test` script. */
+  flags: string[];
 }
 
 export function suitesIn(project: Project, runner: "phpunit" | "pest"): FoundSuite<PhpSettings>[] {
@@ -71,7 +74,11 @@ export const suiteIn = defineQuery("phpunit suite", (project, root: string): Fou
   const sources = suites.flatMap((suite) => sourcesOf(suite, root));
   const packageRoot = packageOf(project, root);
   const manifest = manifestIn(project, packageRoot);
-  const bootstraps = [phpunit, ...suites].flatMap((element) => element?.attributes.bootstrap ?? []);
+  const flags = packageRoot === root ? flagsAt(project, root) : [];
+  const bootstraps = [
+    ...[phpunit, ...suites].flatMap((element) => element?.attributes.bootstrap ?? []),
+    ...flags.flatMap((flag) => /^--bootstrap=(.*)/.exec(flag)?.[1] ?? []),
+  ];
   const settings: PhpSettings = {
     sources:
       sources.length > 0 ? sources : [{ path: joinPath(root, "tests"), prefix: "", suffix: "Test.php", excluded: [] }],
@@ -80,6 +87,7 @@ export const suiteIn = defineQuery("phpunit suite", (project, root: string): Fou
     extensions: elements.flatMap(
       ({ attributes }) => (attributes.class ?? attributes.printerClass)?.replace(/^\\/, "") ?? [],
     ),
+    flags,
     binFolder: joinPath(packageRoot, manifest?.binFolder ?? "vendor/bin"),
   };
   return { root, configs, settings, ...(problem && { problem }) };

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { relativeTo } from "../../base/paths";
 import { decodeText } from "../../base/text";
 import type { Launch, RunRequest } from "../../graph/plugins";
@@ -8,11 +8,24 @@ import type { PhpSettings } from "./config";
 import { filtersFor } from "./filter";
 
 export function launch(request: RunRequest<PhpSettings>): Launch[] {
+  const env = withoutCachedConfig(request);
+  return commandsFor(request).map((argv) => ({ argv, ...(env && { env }) }));
+}
+
+/** A cached config overrides `phpunit.xml`, so Laravel's tests would empty the development database. */
+function withoutCachedConfig({ suite, root, scratch }: RunRequest<PhpSettings>): Launch["env"] {
+  const isCached = existsSync(join(root, suite.root, "bootstrap/cache/config.php"));
+  if (!isCached || (suite.env?.APP_CONFIG_CACHE ?? process.env.APP_CONFIG_CACHE)) return undefined;
+  // Laravel takes a path that does not start with a slash for a relative one.
+  return { APP_CONFIG_CACHE: relative(join(root, suite.root), join(scratch, "config.php")) };
+}
+
+function commandsFor(request: RunRequest<PhpSettings>): string[][] {
   const { suite, root, files } = request;
   const { command, extra } = commandFor(request);
   const { isListed, sources } = suite.settings;
   const folder = isListed ? [] : [pathArgument(relativeTo(suite.root, sources[0]!.path))];
-  if (files === null) return [{ argv: [...(suite.fullCommand ?? [...command, ...folder]), ...extra] }];
+  if (files === null) return [[...(suite.fullCommand ?? [...command, ...folder]), ...extra]];
 
   const isPest = suite.runner === "pest";
   const read = files.map(({ file, selected, skipped }) => ({
@@ -32,7 +45,7 @@ export function launch(request: RunRequest<PhpSettings>): Launch[] {
       ...(file.skipped.length > 0 ? [`--filter=${filtersFor([file], isPest)[0]}`] : []),
       pathArgument(file.path),
     ]),
-  ].map((args) => ({ argv: [...command, ...extra, ...args] }));
+  ].map((args) => [...command, ...extra, ...args]);
 }
 
 /** PHPUnit itself has no `--parallel`: that takes `artisan test`, or else ParaTest. */
@@ -42,7 +55,8 @@ function commandFor({ suite, root, extra }: RunRequest<PhpSettings>): { command:
     const path = `${suite.settings.binFolder}/${name}`;
     return existsSync(join(root, path)) ? ["php", pathArgument(relativeTo(suite.root, path))] : [name];
   };
-  if (suite.runner === "pest" || !extra.includes("--parallel")) return { command: installed(suite.runner), extra };
+  if (suite.runner === "pest" || !extra.includes("--parallel"))
+    return { command: [...installed(suite.runner), ...suite.settings.flags], extra };
   if (existsSync(join(root, suite.root, "artisan"))) return { command: ["php", "artisan", "test"], extra };
   return { command: installed("paratest"), extra: extra.filter((arg) => arg !== "--parallel") };
 }

@@ -1,4 +1,5 @@
 import { nameOf } from "../../base/paths";
+import { judgingFlags } from "./script";
 
 /** Linters, formatters and documentation tools, which no test loads. */
 const TOOL =
@@ -38,7 +39,12 @@ export function essence(path: string, text: string): string {
   // Only Composer's own events run during an install, unless they call other scripts.
   const events = Object.entries(scripts).filter(([name]) => /^(pre|post)-/.test(name));
   const run = /"@(?!php)/.test(JSON.stringify(events)) ? scripts : events;
-  return JSON.stringify([rest, Object.entries(development).filter(([name]) => !isTool(name)), run]);
+  return JSON.stringify([
+    rest,
+    Object.entries(development).filter(([name]) => !isTool(name)),
+    run,
+    judgingFlags(scripts),
+  ]);
 }
 
 /** The parser of docblocks is a library that PHPUnit's own dependencies use. */

@@ -1,5 +1,6 @@
 import { mkdtempSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import { textOf } from "../../base/files";
 import { isWithin, relativeTo } from "../../base/paths";
 import type { FileRun, Launch, RunRequest, Suite } from "../../graph/plugins";
 import { batches, pathArgument } from "../command-line";
@@ -69,6 +70,22 @@ export function launchPytest(request: RunRequest<PytestSettings>): Launch[] {
   return [
     { argv: [...program.argv, ...named, ...extra], env: { ...env, PYTEST_PLUGINS: plugins.filter(Boolean).join() } },
   ];
+}
+
+/** pytest ignores `load_tests`. In a project that has not chosen pytest, unittest runs such files as well. */
+export function launchLoadTests(request: RunRequest<PytestSettings>): Launch[] {
+  const { suite, root } = request;
+  if (suite.settings.configured || suite.command || suite.fullCommand) return [];
+  const files = (request.files?.map(({ file }) => file) ?? request.testFiles ?? [])
+    .filter((file) => {
+      const text = textOf(join(root, file)) ?? "";
+      return /^def load_tests\(/m.test(text) && !/^(def test_|import pytest)/m.test(text);
+    })
+    .map((file): FileRun => ({ file, selected: null, skipped: [] }));
+  const argv = files.length > 0 ? findProgram(suite, root).argv : [];
+  if (argv.slice(-2).join(" ") !== "-m pytest") return [];
+  const env = install({ ...request, files }, "whichtests_unittest", unittestLoader);
+  return [{ argv: [...argv.slice(0, -1), "unittest", "whichtests_unittest"], env }];
 }
 
 /** Without a config, pytest must be told of the files that only unittest finds. */

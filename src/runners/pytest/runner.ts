@@ -2,8 +2,9 @@ import { linkDoctestFile } from "../../frameworks/pytest/doctests";
 import type { Runner } from "../../graph/plugins";
 import { pytestRecorder } from "../../recording/python/recorder";
 import { configureSuite, detectSuites } from "./detect";
-import { launchPytest, nodeIds } from "./launch";
+import { launchLoadTests, launchPytest, nodeIds } from "./launch";
 import { essence, isManifest } from "./manifests";
+import { caveatOf } from "./own-commands";
 import type { PytestSettings } from "./settings";
 import { isTestFile } from "./test-files";
 
@@ -18,6 +19,7 @@ export const pytest: Runner<PytestSettings> = {
   linkFile: linkDoctestFile,
   plain: nodeIds,
   keepGoing: ["--continue-on-collection-errors", "--maxfail=0", "--tb=no"],
-  launch: launchPytest,
+  launch: (request) => [...launchPytest(request), ...launchLoadTests(request)],
+  caveat: caveatOf,
   record: pytestRecorder,
 };

@@ -4,16 +4,17 @@ import { LINK, RESOURCE } from "../facts";
 import { bare, isCallable, lastName, textOf } from "./nodes";
 import type { Walker } from "./walker";
 
-const ATTRIBUTE = /\s(href|(?:form)?action|src|hx-(?:get|post|put|patch|delete))=(?:"([^"]*)"|'([^']*)')/gi;
+const ATTRIBUTE =
+  /\s(href|(?:form)?action|src|hx-(?:get|post|put|patch|delete))=(?:"([^"]*)"|'([^']*)'|([\w./][^\s>"']*))/gi;
 /** Calls that lead to another page, or that show a template. */
 const NAVIGATING =
   /^(router|history|location|window|\$router)\.(push|replace|assign|open|navigate)$|^\.(navigate|fetch)$/;
-const RENDERING = /^(res|response|reply)\.(render|view|sendFile)$/;
+export const RENDERING = /^(r|rs|re[sp]\w*|c|ctx)(#\d+)?\.(render|view|sendFile)$/;
 
 /** The addresses in HTML. A browser fetches one that `isLoaded` by itself, and any other on a click. */
 export function addressesIn(markup: string): { url: string; isLoaded: boolean }[] {
-  return Array.from(markup.matchAll(ATTRIBUTE), ([, name, double, single]) => ({
-    url: (double ?? single!).replace(/\{\{.*?\}\}|\{%.*?%\}|<%.*?%>/g, HOLE),
+  return Array.from(markup.matchAll(ATTRIBUTE), ([, name, double, single, unquoted]) => ({
+    url: (double ?? single ?? unquoted!).replace(/\{\{.*?\}\}|\{%.*?%\}|<%.*?%>/g, HOLE),
     isLoaded: !/^(href|(form)?action)$/i.test(name!),
   }));
 }

@@ -98,6 +98,10 @@ function readComments(walker: Walker, comments: Comment[], code: string): void {
     if (value.includes("@jest-") && code.search(/\S/) < start) walker.token("late");
     for (const [, name] of value.matchAll(/@jsx(?:Frag)?\s+([\w$]+)/g)) factories.push(name!);
     const environment = /-environment\s+(\.\S+)/.exec(value)?.[1];
+    // Jest looks for it from the project's root.
+    const fromRoot = /@jest-environment\s+(?:\.|<rootDir>)\/(\S+?)(\.[cm]?[jt]s)?(\s|$)/.exec(value);
+    for (const extension of fromRoot ? (fromRoot[2] ? [fromRoot[2]] : [".js", ".ts"]) : [])
+      walker.note(walker.strings, fromRoot![1] + extension, "run", end);
     const runtime = /@jsxImportSource\s+([^\s*]+)/.exec(value)?.[1];
     for (const specifier of [environment, runtime && `${runtime}/jsx-runtime`]) {
       if (specifier === undefined) continue;

@@ -4,8 +4,8 @@ import { defineQuery } from "../../../graph/project";
 import { joinPaths, textsOf } from "../../../linking/value";
 import { type Code, walk } from "../code";
 import { holePattern, phpFiles } from "../declared";
-import { guess, link, type Site } from "../file";
-import { EVERY_INCLUDE } from "../keys";
+import { guess, isTestCode, link, type Site } from "../file";
+import { EVERY_CASE_FILE, EVERY_INCLUDE } from "../keys";
 import type { Scope } from "../scope";
 import { isPhp } from "../sources";
 import { evaluate } from "../values";
@@ -48,7 +48,8 @@ export function linkInclude(site: Site, target: Code): void {
   mutePath(site, target);
   for (const text of textsOf(evaluate(target, site.scope))) {
     const paths = filesAt(text, site.scope);
-    if (!paths) guess(site, EVERY_INCLUDE, "computed_include");
+    const unknown = isTestCode(site.file.path) ? [EVERY_INCLUDE, EVERY_CASE_FILE] : [EVERY_INCLUDE];
+    if (!paths) for (const hub of unknown) guess(site, hub, "computed_include");
     else if (!text.endsWith(".php")) linkText(site, text);
     for (const path of paths ?? []) {
       link(site, loadKey(path), "includes", text.includes(HOLE) ? { confidence: 0.5 } : undefined);

@@ -1,0 +1,23 @@
+import { joinPath } from "../../base/paths";
+import { defineQuery } from "../../graph/project";
+
+const RUNNER = /(^|[ /])(phpunit|pest|artisan test)( |$)/;
+/** The flags that decide whether a test passes, rather than which tests run or what is printed. */
+const JUDGING =
+  /(?<= )(--(fail-on|disallow|strict-global)-[\w-]+|--process-isolation|--bootstrap[ =][\w./-]+|-d [\w.]+=[\w./-]+)(?= |$)/g;
+
+/** Those flags of Composer's `test` script, if it starts the runner once. */
+export function judgingFlags(scripts: unknown): string[] {
+  const lines = [(scripts as { test?: unknown } | undefined)?.test].flat().filter((line) => typeof line === "string");
+  const [line = "", other] = lines.flatMap((each) => each.split("&&")).filter((each) => RUNNER.test(each));
+  const flags = other === undefined ? line.slice(line.search(RUNNER)).match(JUDGING) : null;
+  return (flags ?? []).flatMap((flag) => (flag.startsWith("-d") ? flag.split(" ") : flag.replace(" ", "=")));
+}
+
+export const flagsAt = defineQuery("composer test flags", (project, folder: string): string[] => {
+  try {
+    return judgingFlags(JSON.parse(project.text(joinPath(folder, "composer.json")) ?? "").scripts);
+  } catch {
+    return [];
+  }
+});

@@ -1,0 +1,23 @@
+import { join } from "node:path";
+import { textOf } from "../../base/files";
+import type { Suite } from "../../graph/plugins";
+import type { PytestSettings } from "./settings";
+
+const TASK_FILES = ["tox.ini", "Makefile", "justfile"];
+const COMMAND = /^[^#\n]*?\b(?:pytest|manage\.py test) (.*)$/gm;
+/** The flags that decide which tests there are, or their settings. */
+const DECIDING = /(?<=^| )(--doctest-(modules|glob)|--settings|--ds|--import-mode|-c)(?=[ =]|$)/g;
+
+/** The commands in task files are not followed, so `run` says where one of them would run other tests. */
+export function caveatOf(
+  { id, root, command, settings }: Suite<PytestSettings>,
+  repository: string,
+): string | undefined {
+  for (const name of command ? [] : TASK_FILES) {
+    const text = textOf(join(repository, root, name)) ?? "";
+    const flags = [...text.matchAll(COMMAND)].flatMap(([, args]) => args!.match(DECIDING) ?? []);
+    const flag = flags.find((each) => each !== "--doctest-modules" || !settings.doctestModules);
+    if (flag) return `${id} runs without ${flag}, which ${name} gives it. If the tests need that, set "command".`;
+  }
+  return undefined;
+}
