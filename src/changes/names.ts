@@ -11,9 +11,6 @@ export interface Naming {
   typed: boolean;
 }
 
-/** `shop/templates/shop` has the name of its app, which every migration spells. */
-const APP_NAMESPACE = /(^|\/)([^/]+)\/(templates|static|jinja2)\/\2$/;
-
 /** Finds the strings in the graph that name a file. */
 export class Names {
   private patterns: (PathPattern & { node: number })[] | undefined;
@@ -36,7 +33,7 @@ export class Names {
     add(fileKey(path), "exact");
     add(wordKey(stemOf(path)), extensionOf(path) === "" ? "exact" : "loose");
     // The name of a folder with source in it is a word for many other reasons.
-    for (const folder of foldersAbove(path).filter((each) => this.holdsDataOnly(each) && !APP_NAMESPACE.test(each)))
+    for (const folder of foldersAbove(path).filter((each) => this.holdsDataOnly(each)))
       add(wordKey(nameOf(folder)), "loose");
     for (const pattern of this.patterns) {
       const { node, text } = pattern;

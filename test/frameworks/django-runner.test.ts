@@ -47,6 +47,8 @@ class Tests(SimpleTestCase):
   }).edit("apps/shop/tests.py", "Book()", "Book(pk=1)");
   for (const args of [["run"], ["run", "--all"]])
     expect(repo.whichtests(args, { env })).toMatchObject({ status: 0, stderr: expect.stringContaining("Ran 1 test ") });
+  repo.edit("settings.py", '["shop"]', '["apps.shop"]').commit().edit("apps/shop/tests.py", "pk=1", "pk=2");
+  expect(repo.whichtests(["--base", "HEAD", "--format", "plain"]).stdout).toBe("apps.shop.tests\n");
 });
 
 test("run names a flag of the Makefile that it leaves out", () => {

@@ -45,6 +45,9 @@ test.for([
   { test: "ZONE=$(cat zone.txt) node make.js && mocha" },
   { test: "node make.js && mocha && node undo.js" },
   { test: "node make.js && mocha", posttest: "node undo.js" },
+  { test: "node make.js && mocha", posttest: "npm -s run test:restore", "test:restore": "node undo.js" },
+  { test: "node make.js && mocha && run-s test:restore" },
+  { test: "ZONE=utc && node make.js && mocha" },
   { test: "sh with-database.sh npm run unit", unit: "node make.js && mocha" },
   { test: "mocha test/none.js", release: "node make.js && mocha" },
 ])("the steps of %j cannot run by themselves, and are left out with a warning", (scripts) => {
@@ -126,9 +129,21 @@ test("Vitest fails on a group without tests, unless the project allows that or m
 
 test("a package gets the variables that its workspace's test script sets", () => {
   const repo = installedRepo({
-    "package.json": json({ workspaces: ["shop"], scripts: { test: "ZONE=utc npm test --workspaces" } }),
+    "package.json": json({
+      workspaces: ["shop"],
+      scripts: { test: "ZONE=cet mocha test && ZONE=utc npm test --workspaces" },
+    }),
     "shop/package.json": json({ name: "shop", scripts: { test: "mocha" } }),
     "shop/test/zone.js": `it("zone", () => { ${LOG}process.env.ZONE + "\\n"); });\n`,
   });
   expect(ran(repo, "--all")).toMatchObject({ status: 0, tests: ["utc"] });
+});
+
+test("a second start that follows another build is not repeated", () => {
+  const scripts = {
+    "build:a": "tsc",
+    "build:b": "tsc -p b",
+    test: "npm run build:a && mocha && npm run build:b && ZONE=utc mocha",
+  };
+  expect(edited(scripts).whichtests(["run", "--dry-run"]).stdout.match(/mocha/g)).toHaveLength(1);
 });

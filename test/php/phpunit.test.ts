@@ -123,6 +123,7 @@ test("the flags by which Composer's test script judges a test apply", (context) 
   const repo = shop(context, { "composer.json": JSON.stringify({ scripts }) });
   expect(run(repo.edit("src/Price.php", "return 0", "return 5")).status).toBe(0);
   expect(run(repo.edit("src/Price.php", "return 5", "echo 1; return 0")).status).toBe(1);
+  expect(run(repo.edit("composer.json", "--filter none", "--testsuite other")).status).toBe(0);
 });
 
 test("Laravel is kept from a cached config, which names the development database", (context) => {

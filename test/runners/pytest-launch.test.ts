@@ -192,7 +192,8 @@ test("a project that has not chosen pytest has its load_tests run by unittest", 
   const env = { PATH: dirname(python(context)) + delimiter + process.env.PATH };
   const repo = Repo.with({
     "shop.py": 'def total():\n    """\n    >>> total()\n    1\n    """\n    return 1\n',
-    "test_docs.py": "import doctest, shop\ndef load_tests(loader, tests, pattern): return doctest.DocTestSuite(shop)\n",
+    "test_docs.py":
+      "import doctest, shop\ndef load_tests(loader, tests, pattern): return pattern and doctest.DocTestSuite(shop)\n",
   });
   expect(repo.edit("shop.py", "return 1", "return 0 + 1").whichtests(["run"], { env }).status).toBe(0);
   expect(repo.edit("shop.py", "0 + 1", "2").whichtests(["run"], { env }).status).toBe(1);

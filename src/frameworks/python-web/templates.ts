@@ -1,5 +1,5 @@
-import { HOLE } from "../../graph/keys";
-import type { Fragment } from "../../graph/model";
+import { HOLE, pathKey } from "../../graph/keys";
+import { type Fragment, HEARSAY } from "../../graph/model";
 import { defineQuery, type Project } from "../../graph/project";
 import { PYTHON } from "../../languages/python/sources";
 import { INLINE_SCRIPT } from "../../linking/markup";
@@ -14,6 +14,9 @@ const TEMPLATE = /(^|\/)(templates|jinja2)\/.*\.(html?|txt|xml|j2|jinja2?)$/;
 const NAMED = /(?:\{%-?\s*url\s+|\burl_for\(\s*)(?:["']([^"']+)["'])?/g;
 const LINK = /\b(?:href|action|src|hx-\w+)\s*=\s*["'](\/[^"']*|\{\{(?!\s*(?:url_for|request\.url_for|static))[^"']*)/g;
 
+/** `{% include "cards/"|add:kind %}` and `{% include "cards/" ~ kind %}`. */
+const BUILT_INCLUDE = /\{%-?\s*(?:include|extends)\s+["']([^"']+)["']\s*(?:\|\s*add|~|\+)/g;
+
 const templatesOf = defineQuery("python templates", (project) =>
   project.under("").filter((path) => TEMPLATE.test(path)),
 );
@@ -22,6 +25,7 @@ const urlsIn = defineQuery("python template urls", (project, path: string) => {
   const text = project.text(path) ?? "";
   return {
     names: [...text.matchAll(NAMED)].map(([, name]) => name?.replace(/^\./, `${HOLE}.`) ?? HOLE),
+    starts: Array.from(text.matchAll(BUILT_INCLUDE), ([, start]) => start!),
     links: [...Array.from(text.matchAll(LINK), ([, url]) => url!), ...scriptUrls(text)].map((url) =>
       url.replace(/\{\{.*?(\}\}|$)|\{%.*?(%\}|$)|\$\{.*?\}/g, HOLE),
     ),
@@ -42,6 +46,8 @@ export function linkTemplateUrls(project: Project, out: Fragment): void {
   project.prefetch(paths);
   const found = paths.map((path) => urlsIn(project, path));
   const place = { out, from: RENDERING, line: 0 };
+  for (const start of new Set(found.flatMap((each) => each.starts)))
+    out.edge(RENDERING, pathKey(start + HOLE), "may include", 0, HEARSAY);
   const names = new Set(found.flatMap((each) => each.names));
   for (const name of names) linkRouteName(place, name);
   const urls = new Set([...[...names].map(namedUrl), ...found.flatMap((each) => each.links)]);

@@ -38,16 +38,18 @@ export const djangoOnlyRoots = defineQuery("django projects without pytest", (pr
  *
  *     sys.path.insert(0, str(BASE_DIR / "apps"))
  */
-export const addedToPath = defineQuery("django app folders", (project, root: string): string[] =>
-  unique(
-    project
-      .under(root)
-      .filter((path) => SETTINGS.test(path))
-      .flatMap((path) => wordsAddedToPath(project, path)),
-  )
-    .map((name) => joinPath(root, name))
-    .filter((folder) => project.under(folder).length > 0 && !project.exists(joinPath(folder, "__init__.py"))),
-);
+export const addedToPath = defineQuery("django app folders", (project, root: string): string[] => {
+  const settings = project.under(root).filter((path) => SETTINGS.test(path));
+  const holdsApps = (folder: string): boolean =>
+    !project.exists(joinPath(folder, "__init__.py")) &&
+    project.under(folder).some((path) => /\/(apps|models)\.py$/.test(path));
+  // The apps may still be installed as `apps.shop`.
+  const isPrefix = (name: string): boolean =>
+    settings.some((path) => ['"', "'"].some((quote) => mentions(project, path, `${quote}${name.toLowerCase()}.`)));
+  return unique(settings.flatMap((path) => wordsAddedToPath(project, path)))
+    .filter((name) => holdsApps(joinPath(root, name)) && !isPrefix(name))
+    .map((name) => joinPath(root, name));
+});
 
 const wordsAddedToPath = defineQuery("added to sys.path", (project, path: string): string[] =>
   Array.from(

@@ -28,7 +28,9 @@ export const djangoRunner: Runner<PytestSettings> = {
     const command = (files === null && suite.fullCommand) ||
       suite.command || [...pythonFor(suite, root), "manage.py", "test"];
     // Django does not search a folder that is no package.
-    const isHidden = !suite.fullCommand && testFiles.some((file) => importRootOf(suite, file) !== suite.root);
+    const hasLabels = extra[0]?.startsWith("-") === false;
+    const isHidden =
+      !suite.fullCommand && !hasLabels && testFiles.some((file) => importRootOf(suite, file) !== suite.root);
     const whole = isHidden ? testFiles.map((file): FileRun => ({ file, selected: null, skipped: [] })) : [];
     return batches(labels(suite, files ?? whole)).map((batch) => ({ argv: [...command, ...batch, ...extra] }));
   },

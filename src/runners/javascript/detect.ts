@@ -196,7 +196,8 @@ function distinct(candidates: Candidate[]): Candidate[] {
 /** `ZONE=utc jest && ZONE=cet jest` */
 function isRepeat(candidate: Candidate, first: Candidate): boolean {
   const wayOf = ({ invocation: { program, flags, env } }: Candidate): string => JSON.stringify([program, flags, env]);
-  const stepsOf = ({ command }: Candidate): number => command!.steps.filter(({ builds }) => !builds).length;
+  const stepsOf = ({ command }: Candidate): string =>
+    unique(command!.steps.map((step, place) => (step.builds ? JSON.stringify(step) : place))).join();
   return (
     candidate.command!.script === first.command!.script &&
     candidate.invocation.root === first.invocation.root &&

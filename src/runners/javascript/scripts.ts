@@ -3,7 +3,7 @@ import { defineQuery, type Project } from "../../graph/project";
 import { objectIn, stringEntriesIn } from "../../languages/javascript/resolve/json";
 import { jsonAt, manifestAt, packagesAround, workspaceMembers } from "../../languages/javascript/resolve/packages";
 import { linesIn } from "./shell-lines";
-import { isBuild, isCheck, isCheckScript, isRunner, type Step } from "./steps";
+import { isBuild, isCheck, isCheckScript, isRunner, type Step, startsScripts } from "./steps";
 import { expanded, type Variables, withKnown } from "./variables";
 
 /** One command of a package script or a Deno task, with the scripts that it calls written out. */
@@ -39,7 +39,8 @@ export const commandsOfLine = defineQuery("line commands", (project, folder: str
 /** What a workspace's own `test` script sets for those of its packages: `TZ=UTC npm test --workspaces`. */
 export function variablesFromAbove(project: Project, folder: string): Variables {
   const roots = foldersAbove(folder).filter((root) => workspaceMembers(project, root).includes(folder));
-  const fansOut = ({ script, words }: Command): boolean => script === "test" && words.includes("test");
+  const fansOut = ({ script, words }: Command): boolean =>
+    script === "test" && words.includes("test") && !isRunner(words);
   return roots.flatMap((root) => commandsAt(project, root)).find(fansOut)?.env ?? {};
 }
 
@@ -97,6 +98,7 @@ class ScriptReader {
       const { env, words } = unwrap(line === lines.at(-1) ? [...line.words, ...args] : line.words, exported, text);
       const step = { words, folder, env, isUnsafe: !line.isLiteral || !line.isChained };
       if (words[0] === "export") exported = assigned(line.words, exported, text);
+      else if (line.words.every((word) => /^\w+=/.test(word))) this.steps.push({ ...step, isUnsafe: true });
       else if (words[0] !== "cd") this.command(step, line.isLiteral);
       else {
         folder = joinPath(folder, words[1] ?? "");
@@ -121,7 +123,7 @@ class ScriptReader {
     } else if (isBuild(words) || isBuild(bare)) this.steps.push({ ...step, builds: true });
     else {
       const isStep = !isCheck(bare, isLiteral);
-      this.hasAftermath ||= isStep && this.hasTests(0);
+      this.hasAftermath ||= (isStep || startsScripts(words)) && this.hasTests(0);
       this.commands.push({ script: this.script, folder, env, words: bare, steps: [...this.steps] });
       if (isStep) this.steps.push(step);
     }
@@ -160,12 +162,13 @@ function assigned(words: string[], outer: Variables, script: string): Variables 
 }
 
 /** The script that `npm run unit -- --bail` or `yarn unit --bail` calls, and its arguments. */
-function scriptCalled([program, ...args]: string[], scripts: Map<string, string>): string[] {
+function scriptCalled([program, ...given]: string[], scripts: Map<string, string>): string[] {
+  const args = given.filter((word) => !/^(-s|--silent)$/.test(word));
   if (!MANAGERS.test(program ?? "")) return [];
   const isExplicit = /^(run|run-script|task|--run)$/.test(args[0] ?? "");
   if (!isExplicit && (program === "node" || program === "deno" || (program === "bun" && args[0] === "test"))) return [];
   if (args.some((word) => IN_WORKSPACES.test(word))) return [];
-  const words = args.slice(isExplicit ? 1 : 0).filter((word) => !/^(--|-s|--silent)$/.test(word));
+  const words = args.slice(isExplicit ? 1 : 0).filter((word) => word !== "--");
   return scripts.has(words[0] ?? "") ? words : [];
 }
 

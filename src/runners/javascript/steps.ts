@@ -40,6 +40,11 @@ export function isRunner(words: string[]): boolean {
   return RUNNER.test(words.join(" "));
 }
 
+/** A package manager or a task runner, with scripts that are not followed. */
+export function startsScripts(words: string[]): boolean {
+  return ORCHESTRATOR.test(words[0] ?? "") && !isRunner(words);
+}
+
 /** A linter, a type checker, another runner, or a message. */
 export function isCheck(words: string[], isLiteral: boolean): boolean {
   const [program = ""] = words;

@@ -6,11 +6,13 @@ const RUNNER = /(^|[ /])(phpunit|pest|artisan test)( |$)/;
 const JUDGING =
   /(?<= )(--(fail-on|disallow|strict-global)-[\w-]+|--process-isolation|--bootstrap[ =][\w./-]+|-d [\w.]+=[\w./-]+)(?= |$)/g;
 
-/** Those flags of Composer's `test` script, if it starts the runner once. */
+const FOR_SOME = / (--testsuite|--group|--configuration|-c)[ =]/;
+
+/** Those flags of Composer's `test` script, if it starts the runner once, for all tests. */
 export function judgingFlags(scripts: unknown): string[] {
   const lines = [(scripts as { test?: unknown } | undefined)?.test].flat().filter((line) => typeof line === "string");
   const [line = "", other] = lines.flatMap((each) => each.split("&&")).filter((each) => RUNNER.test(each));
-  const flags = other === undefined ? line.slice(line.search(RUNNER)).match(JUDGING) : null;
+  const flags = other === undefined && !FOR_SOME.test(line) ? line.slice(line.search(RUNNER)).match(JUDGING) : null;
   return (flags ?? []).flatMap((flag) => (flag.startsWith("-d") ? flag.split(" ") : flag.replace(" ", "=")));
 }
 

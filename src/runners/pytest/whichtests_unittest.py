@@ -70,7 +70,7 @@ def load_tests(loader, tests, pattern):
         except Exception as error:
             tests.addTest(raising(error, path))
             continue
-        found = loader.loadTestsFromModule(module)
+        found = loader.loadTestsFromModule(module, pattern=pattern or "test*.py")
         skipped = {tuple(name) for name in run["skipped"]}
         if skipped and not hasattr(module, "load_tests"):
             found = [case for case in cases_of(found) if (type(case).__name__, case._testMethodName) not in skipped]

@@ -14,7 +14,8 @@ import { linkResolution, type Place } from "./references";
 
 export function linkText(place: Place, text: string): void {
   const { file, from, line } = place;
-  linkString({ project: file.project, out: file.out, from, line }, text);
+  // Django's `list.html#row` is a part of that template.
+  linkString({ project: file.project, out: file.out, from, line }, text.replace(/(?<=^[\w/-]+\.html)#[\w-]+$/, ""));
   if (isDottedName(text) && !linkDottedName(place, text, "stored")) linkAttributePath(place, text);
   const data = linkData(file, PYTHON, text, line, (hub) => {
     for (const name of ownNamesInData(file.project, text)) linkNameInData({ file, from: hub, line }, name);
