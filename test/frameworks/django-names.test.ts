@@ -11,7 +11,7 @@ execute_from_command_line(sys.argv)
   "shop/settings.py": `SECRET_KEY = "for-tests"
 ROOT_URLCONF = "shop.urls"
 DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": ":memory:"}}
-INSTALLED_APPS = ["shop", "django.contrib.admin.apps.SimpleAdminConfig", "django.contrib.auth", "django.contrib.contenttypes"]
+INSTALLED_APPS = ["shop", "django.contrib.admin", "django.contrib.auth", "django.contrib.contenttypes"]
 SILENCED_SYSTEM_CHECKS = [f"admin.E4{number:02}" for number in range(11)]
 MIDDLEWARE = ["django.contrib.sessions.middleware.SessionMiddleware", "django.contrib.auth.middleware.AuthenticationMiddleware"]
 SESSION_ENGINE = "django.contrib.sessions.backends.signed_cookies"
@@ -44,7 +44,7 @@ def links(request): return JsonResponse(Links(Book(pk=1), context={"request": re
   "shop/urls.py": `from django.contrib.auth.views import PasswordResetView
 from django.urls import path
 from django.views.generic import RedirectView
-from shop import admin, views
+from shop import views
 urlpatterns = [
     path("in/", views.page, name="sign-in"),
     path("door/", views.page, name="staff-door"),

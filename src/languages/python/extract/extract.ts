@@ -8,6 +8,7 @@ import { dottedName, type Expr } from "../../../linking/expression";
 import type { PythonFacts, PythonSymbol, Step, Uses } from "../facts";
 import { decodePython } from "../syntax/decode";
 import { parsePython } from "../syntax/parser";
+import { warns } from "../syntax/scope";
 import { readBody } from "./bodies";
 import { Collector } from "./collector";
 import { Definitions } from "./definitions";
@@ -42,6 +43,7 @@ export function extractPython(path: string, bytes: Buffer): Extraction<PythonFac
   try {
     const source = decodePython(bytes);
     const facts = new ModuleReader().read(parsePython(source));
+    if (warns) facts.warns = true;
     const isScript =
       source.startsWith("#!") ||
       !path.endsWith(".py") ||

@@ -26,8 +26,7 @@ export class ModuleReader {
   private allIsComputed = false;
   private typing = false;
 
-  read({ docstring, body, warns }: Module): PythonFacts {
-    if (warns) this.facts.warns = true;
+  read({ docstring, body }: Module): PythonFacts {
     noteDocstring(this.module, docstring);
     this.block(body);
     for (const name of this.definitions.globals) if (!this.bindings.has(name)) this.variable(name, 1, 0, null);

@@ -5,7 +5,7 @@ import { cleanSource } from "./decode";
 import { takeDocstring } from "./definitions";
 import { resetDepth } from "./expressions";
 import { checkFutureImports } from "./imports";
-import { enterModule, leaveScope, warns } from "./scope";
+import { enterModule, leaveScope } from "./scope";
 import { Token } from "./tokens";
 import type { Module } from "./tree";
 
@@ -19,5 +19,5 @@ export function parsePython(source: string): Module {
   leaveScope();
   const docstring = takeDocstring(body, 0);
   checkFutureImports(body);
-  return { docstring, body, warns };
+  return { docstring, body };
 }

@@ -25,7 +25,7 @@ export let scope: Scope = newScope("module", null);
 /** Every `from __future__` import of the file, in order. */
 export let futureImports: ImportFrom[] = [];
 
-/** Whether compiling the file gives a warning. */
+/** Whether the file that was parsed last has an escape that Python warns of, such as `\d`. */
 export let warns = false;
 
 export function noteWarning(): void {

@@ -244,6 +244,4 @@ export interface Compound extends Located {
 export interface Module {
   docstring: Text | null;
   body: Statement[];
-  /** A string has an escape that Python does not know, such as `\d`. */
-  warns?: boolean;
 }
