@@ -145,8 +145,8 @@ export interface PythonSymbol extends Uses {
   steps?: Step[] | undefined;
   /** For a variable: its values. */
   value?: Expr | undefined;
-  /** For a variable that is set once, to a literal. */
-  sort?: Sort | undefined;
+  /** For a variable: what decides its type, if all its values agree on that. */
+  operand?: Operand | undefined;
   /** For a function: the names of its parameters, those with a default marked by a trailing `=`, and `*` ones left out. */
   parameters?: string[] | undefined;
   /** For a function: whether it is a generator. */

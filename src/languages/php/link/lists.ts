@@ -8,11 +8,11 @@ type Listed = Exclude<Member["kind"], "method" | "function">;
 
 const PLURALS: Record<Listed, string> = { case: "cases", constant: "constants", property: "properties" };
 
-function orderKey(owner: ClassRef, kind: Listed): string {
+function listKey(owner: ClassRef, kind: Listed): string {
   return `${classKey(owner)}#order of ${PLURALS[kind]}`;
 }
 
-/** The order of a list is a symbol, since swapping two members changes neither of them. */
+/** A list is a symbol, since swapping two members changes neither of them. Unlike an order, it changes as members come and go. */
 export function linkLists(file: PhpFile, { facts, lineage }: Omit<PhpClass, "symbols">, members: Member[]): void {
   const key = classKey(lineage);
   const { line } = facts;
@@ -27,13 +27,13 @@ export function linkLists(file: PhpFile, { facts, lineage }: Omit<PhpClass, "sym
     if (own.length > 1) {
       const id = `${facts.name} (order of ${PLURALS[kind]})`;
       const extra = own.join();
-      file.add({ key: orderKey(lineage, kind), id, kind: "variable", line, pieces: [], extra, minor: true });
+      file.add({ key: listKey(lineage, kind), id, kind: "variable", line, pieces: [], extra, minor: true });
     }
     for (const member of members) {
       if (member.kind !== kind) continue;
-      const order = orderKey(member.owner, kind);
-      file.edge(readers[kind], order, "lists", line);
-      if (kind === "constant") for (const to of [member.key, order]) file.edge(ANY_CONSTANTS, to, "lists", line, gated);
+      const list = listKey(member.owner, kind);
+      file.edge(readers[kind], list, "lists", line);
+      if (kind === "constant") for (const to of [member.key, list]) file.edge(ANY_CONSTANTS, to, "lists", line, gated);
     }
   }
   if (facts.kind === "enum") file.edge(ANY_CASES, readers.case, "lists", line, gated);

@@ -21,6 +21,16 @@ export function isArithmetic(operator: string): boolean {
 export function operandOf(node: Expression, scope: Scope): Operand {
   if (node.kind === "operation" && isArithmetic(node.operator))
     return { operator: node.operator, operands: node.operands.map((each) => operandOf(each, scope)) };
-  const chain = chainIn(node, scope);
-  return chain === undefined ? { sort: sortOf(node) } : { chain };
+  const [only, other] = (node.kind === "name" && scope.find(node.id)?.values) || [];
+  const sort = sortOf(only?.value && !only.element && !other ? only.value : node);
+  const chain = sort ? undefined : chainIn(node, scope);
+  return chain === undefined ? { sort } : { chain };
+}
+
+/** As `operandOf`, for a value that is made of literals and names alone. */
+export function typeOf(node: Expression, scope: Scope): Operand | undefined {
+  const isKnown = (operand: Operand): boolean =>
+    "operands" in operand ? operand.operands.every(isKnown) : "chain" in operand || operand.sort !== undefined;
+  const operand = operandOf(node, scope);
+  return isKnown(operand) ? operand : undefined;
 }

@@ -18,7 +18,7 @@ export function blankSymbol(name: string, kind: PythonSymbol["kind"], line: numb
     local: undefined,
     steps: undefined,
     value: undefined,
-    sort: undefined,
+    operand: undefined,
     parameters: undefined,
     yields: undefined,
     listsKeywords: undefined,

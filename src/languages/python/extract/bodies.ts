@@ -1,5 +1,6 @@
 import type { PythonSymbol } from "../facts";
 import type { Assign, ClassDef, Clause, FunctionDef, Import, ImportFrom, Statement } from "../syntax/tree";
+import { readDefaultedEntry } from "./calls";
 import { Collector } from "./collector";
 import type { EffectNotes } from "./effects";
 import { extendFilledLocals } from "./expr";
@@ -61,7 +62,7 @@ export function readBody(body: Statement[], scope: Scope, notes: EffectNotes | u
 /** After `entries = TABLE.setdefault(kind, [])`, the function reads the table unless it goes on to fill `entries`. */
 function readDefaultedLocals(reader: ExpressionReader): void {
   for (const { filled, values } of reader.scope.locals.values()) {
-    if (!filled) for (const { value } of values) if (value && isSetDefault(value)) reader.defaultedEntry(value);
+    if (!filled) for (const { value } of values) if (value && isSetDefault(value)) readDefaultedEntry(reader, value);
   }
 }
 

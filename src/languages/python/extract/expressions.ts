@@ -1,39 +1,21 @@
-import { appendTo, type Chain, FIRST_PARAMETER, INNER_PARAMETER, type Operand, type Use } from "../facts";
-import type {
-  Attribute,
-  Call,
-  Comprehension,
-  Expression,
-  Field,
-  Lambda,
-  Name,
-  Operation,
-  Subscript,
-} from "../syntax/tree";
+import { appendTo, type Operand, type Use } from "../facts";
+import type { Comprehension, Expression, Field, Lambda, Name, Operation, Subscript } from "../syntax/tree";
 import { isArithmetic, operandOf } from "./arithmetic";
+import { readCall } from "./calls";
+import { attributesOf, isPlainKey, isSuper, rootOf, spell } from "./chains";
 import type { Collector } from "./collector";
 import type { EffectNotes } from "./effects";
-import { toCall, toExpr } from "./expr";
+import { toExpr } from "./expr";
 import { type Local, partsOfTarget, Scope } from "./scope";
 import {
   calledName,
   classListedIn,
-  FILLERS,
   formattedAttributes,
   isComposedLocal,
   isComposedText,
   isSetDefault,
-  isWorthKeeping,
-  splitLiteral,
 } from "./shapes";
-import { isPlainMarking } from "./tables";
 
-/** Calls whose first argument is an object and whose second is the name of one of its attributes. */
-const ATTRIBUTE_CALLS = new Set(["getattr", "hasattr", "setattr", "delattr", "object", "spy"]);
-/** Calls that hold on to their arguments for whoever gets the result. */
-const CARRIERS = new Set(["param", "partial", "dict", "list", "tuple"]);
-/** `Depends(page_size)` only notes what a request will call, wherever it stands. */
-const MARKERS = new Set(["Depends", "Security"]);
 const COMPARISON = /^(==|!=|<|>|is|in|not)/;
 
 /** Reads expressions, and tells a collector what they use and how. */
@@ -47,13 +29,13 @@ export class ExpressionReader {
   /** The names of the module that `:=` binds here. */
   assigned: string[] | undefined;
   /** Inside a lambda: what is done with the lambda, which then goes for everything in it. */
-  private deferred: Use | undefined;
-  private composing = false;
+  deferred: Use | undefined;
+  composing = false;
 
   constructor(
-    private readonly out: Collector,
+    readonly out: Collector,
     public scope: Scope,
-    private readonly notes?: EffectNotes,
+    readonly notes?: EffectNotes,
   ) {}
 
   read(node: Expression, use: Use): void {
@@ -72,7 +54,7 @@ export class ExpressionReader {
         this.chain(node, use);
         break;
       case "call":
-        this.call(node, use);
+        readCall(this, node, use);
         break;
       case "subscript":
         this.subscript(node, use);
@@ -113,7 +95,7 @@ export class ExpressionReader {
     }
   }
 
-  private readAll(nodes: Expression[], use: Use): void {
+  readAll(nodes: Expression[], use: Use): void {
     for (let index = 0; index < nodes.length; index++) this.read(nodes[index]!, use);
   }
 
@@ -159,19 +141,7 @@ export class ExpressionReader {
     else this.read(node, use);
   }
 
-  /** A step's own call, whose arguments are `given` rather than passed. */
-  ownCall(node: Call, use: Use): void {
-    this.call(node, use, "given");
-  }
-
-  /** `TABLE.setdefault(key, default)` reads the table where its result is used, unless it is what registers an entry. */
-  defaultedEntry({ callee, args: [key, fallback] }: Call): void {
-    const origins = fallback?.kind === "name" ? (this.scope.find(fallback.id)?.origins ?? 0) : 0;
-    if (callee.kind === "attribute" && !(origins & (FIRST_PARAMETER | INNER_PARAMETER)))
-      this.read(callee.object, isPlainKey(key) ? "keyed" : "read");
-  }
-
-  private chain(node: Expression, use: Use, extra?: string): void {
+  chain(node: Expression, use: Use, extra?: string): void {
     const root = rootOf(node);
     if (root.kind === "name") {
       const local = this.scope.find(root.id);
@@ -202,83 +172,6 @@ export class ExpressionReader {
     if (local.scope.kind === "class" && isValue) this.out.ref(spell(root.id, node, extra), "keep", node.line);
     if (!this.composing && isComposedLocal(local)) this.out.text(toExpr(root, this.scope), node.line);
     return isValue;
-  }
-
-  private call(node: Call, use: Use, argumentUse: Use = "pass"): void {
-    const { callee, args, keywords } = node;
-    const name = calledName(node);
-    if (!this.deferred && argumentUse !== "given" && !isPlainMarking(node)) this.running?.push(node);
-    this.notes?.call(node, this.scope);
-    if (isWorthKeeping(node, this.scope)) this.out.call(toCall(node, this.scope));
-    const wasComposing = this.composing;
-    this.composing &&= isComposedText(node, this.scope) || name === "str";
-    this.callee(callee, name, node, use === "chained" ? use : "call");
-    if (name === "setdefault" && use !== "write") this.defaultedEntry(node);
-
-    let rest = args;
-    const first = args[0];
-    const second = args[1];
-    if (ATTRIBUTE_CALLS.has(name) && first && second) {
-      if (second.kind === "text") this.chain(first, name === "hasattr" ? "probe" : "pass", second.value);
-      else this.read(first, "probe");
-      rest = args.slice(second.kind === "text" && first.kind !== "text" ? 2 : 1);
-    } else if ((name === "isinstance" || name === "issubclass") && first && second) {
-      this.read(first, "probe");
-      this.read(second, "type");
-      rest = [];
-    } else if (name === "getLogger" && first?.kind === "text") rest = [];
-    let passed = use === "given" && CARRIERS.has(name) ? use : argumentUse;
-    // `reload` hands its module on only where the result is kept or used.
-    if (name === "len" || (name === "reload" && (use === "pass" || argumentUse === "given"))) passed = "probe";
-    else if (MARKERS.has(name)) passed = "keep";
-    this.readAll(rest, this.composing ? "part" : passed);
-    if (name === "len" && first) this.count(first);
-    else if (name === "split") for (const word of splitLiteral(node)) this.out.string(word, node.line);
-    for (const keyword of keywords) {
-      if (keyword.name === "cwd") this.composed(keyword.value, false);
-      else this.read(keyword.value, passed);
-    }
-    this.composing = wasComposing;
-  }
-
-  private count(node: Expression): void {
-    const root = rootOf(node);
-    if (root.kind === "name" && !this.scope.find(root.id)?.chains[0]?.startsWith("$")) this.chain(node, "count");
-  }
-
-  private callee(callee: Expression, name: string, call: Call, use: Use): void {
-    if (callee.kind === "attribute" && FILLERS.has(name)) {
-      this.filler(callee);
-      return;
-    }
-    if (callee.kind === "attribute" && name === "get") {
-      const isKeyed = isPlainKey(call.args[0]);
-      if (isKeyed) this.out.member(name, callee.line);
-      this.chain(callee, isKeyed ? "keyed" : use);
-      return;
-    }
-    if (callee.kind === "name") {
-      const local = this.scope.find(callee.id);
-      this.callsComputed ||= local !== undefined && !local.parameter && local.chains[0]!.startsWith("$");
-    } else this.callsComputed ||= callee.kind !== "attribute";
-    this.read(
-      callee,
-      callee.kind === "call" ? "chained" : this.composing && callee.kind === "attribute" ? "part" : use,
-    );
-  }
-
-  /** The object in `basket.add(item)` may be a container, or anything else with such a method or function. */
-  private filler(callee: Attribute): void {
-    const root = rootOf(callee);
-    const local = root.kind === "name" ? this.scope.find(root.id) : undefined;
-    if (root.kind === "name" && !local) {
-      this.chain(callee, "write");
-      return;
-    }
-    if (local && root === callee.object) local.filled = true;
-    this.out.member(callee.name, callee.line);
-    this.read(callee.object, "write");
-    if (isSuper(root) || local?.chains.some((chain) => chain[0] !== "$")) this.chain(callee, "write");
   }
 
   private subscript(node: Subscript, use: Use): void {
@@ -378,30 +271,4 @@ function isOwnNameCheck({ operator, operands }: Operation): boolean {
   const isOwn = subject.name === "__name__" || (subject.object.kind === "name" && subject.object.id === "self");
   const items = other.kind === "set" || other.kind === "tuple" || other.kind === "list" ? other.items : [other];
   return isOwn && items.every((item) => item.kind === "text" && /^\w+$/.test(item.value));
-}
-
-/** The chain that an expression is, with `root` for the name that it starts at. */
-function spell(root: Chain, node: Expression, extra?: string): Chain {
-  const chain = node.kind === "attribute" ? spell(root, node.object, node.name) : root;
-  return extra === undefined ? chain : appendTo(chain, extra);
-}
-
-function attributesOf(node: Expression, last: string | undefined): string[] {
-  if (node.kind !== "attribute") return last === undefined ? [] : [last];
-  const names = node.object.kind === "attribute" ? attributesOf(node.object, node.name) : [node.name];
-  if (last !== undefined) names.push(last);
-  return names;
-}
-
-function isSuper(node: Expression): boolean {
-  return node.kind === "call" && calledName(node) === "super";
-}
-
-function rootOf(node: Expression): Expression {
-  return node.kind === "attribute" ? rootOf(node.object) : node;
-}
-
-/** A key that is written out here or comes whole from elsewhere, so that some string of the program spells it. */
-function isPlainKey(key: Expression | undefined): boolean {
-  return key?.kind === "text" || key?.kind === "name" || key?.kind === "attribute";
 }

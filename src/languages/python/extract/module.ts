@@ -1,11 +1,11 @@
 import { addTo } from "../../../base/collections";
 import { fingerprintOf } from "../../../graph/fingerprint";
 import { EACH, type Expr } from "../../../linking/expression";
-import type { Binding, PythonFacts, PythonSymbol, Sort, Step } from "../facts";
+import type { Binding, Operand, PythonFacts, PythonSymbol, Step } from "../facts";
 import { bodyPrint, expressionPrint, statementPrint } from "../syntax/fingerprint";
 import { namesIn } from "../syntax/nodes";
 import type { Assign, Clause, Expression, Module, Simple, Statement } from "../syntax/tree";
-import { sortOf } from "./arithmetic";
+import { typeOf } from "./arithmetic";
 import { readBody, readClause, readImport } from "./bodies";
 import { Collector } from "./collector";
 import { Definitions, noteDocstring } from "./definitions";
@@ -140,9 +140,9 @@ export class ModuleReader {
       });
     const isWhole = operator === "=" && targets.every((target) => target.kind === "name");
     const added: Expr = operator === "+=" ? ["spread", toExpr(value, this.scope)] : null;
-    const sort = isWhole ? sortOf(value) : undefined;
+    const operand = isWhole || operator === "+=" ? typeOf(value, this.scope) : undefined;
     for (const name of names)
-      addStep(this.variable(name, line, print, isWhole ? toExpr(value, this.scope) : added, sort), read("value"));
+      addStep(this.variable(name, line, print, isWhole ? toExpr(value, this.scope) : added, operand), read("value"));
     const places = targets.flatMap((target) => placesIn(target, this.scope));
     if (this.extendsImport(statement, names[0])) places.push(names[0]!);
     if (places.length > 0) this.statement(places[0]!, { ...read("effect"), writes: places });
@@ -196,10 +196,11 @@ export class ModuleReader {
     );
   }
 
-  private variable(name: string, line: number, print: number, value: Expr, sort?: Sort): PythonSymbol {
+  private variable(name: string, line: number, print: number, value: Expr, operand?: Operand): PythonSymbol {
     const isNew = !this.definitions.symbols.has(name);
     const symbol = this.definitions.symbol(name, "variable", line, print);
-    symbol.sort = isNew && !this.definitions.globals.has(name) ? sort : undefined;
+    const agrees = isNew || JSON.stringify(symbol.operand) === JSON.stringify(operand);
+    symbol.operand = agrees && !this.definitions.globals.has(name) ? operand : undefined;
     const earlier = symbol.value ?? null;
     if (Array.isArray(value) && value[0] === "spread") symbol.value = ["binary", "+", earlier, value[1]];
     else symbol.value = isNew ? value : ["either", [earlier, value]];

@@ -3,6 +3,7 @@ import type { Chain, PythonSymbol, Step } from "../facts";
 import { expressionPrint } from "../syntax/fingerprint";
 import type { Expression } from "../syntax/tree";
 import { blankStep } from "./blank";
+import { readCall } from "./calls";
 import { Collector } from "./collector";
 import { chainIn, toCall } from "./expr";
 import { ExpressionReader } from "./expressions";
@@ -36,7 +37,7 @@ export function readValue(node: Expression, reader: ExpressionReader, step: Step
   // `app.route("/")(view)` is a call of `app.route`.
   step.callee = chainIn(node.callee.kind === "call" ? node.callee.callee : node.callee, reader.scope) ?? "";
   step.call = toCall(node, reader.scope);
-  reader.ownCall(node, step.role === "effect" ? "write" : "keep");
+  readCall(reader, node, step.role === "effect" ? "write" : "keep", "given");
   // The call is kept once, on the step.
   if (isWorthKeeping(node, reader.scope)) step.calls?.shift();
 }

@@ -5,11 +5,11 @@ import { HEARSAY } from "../../../graph/model";
 import { fitOf, pathPattern } from "../../../graph/path-pattern";
 import { filesEndingIn } from "../../../linking/data";
 import { repositoryPath, textsOf } from "../../../linking/value";
-import { argument, type PythonFile } from "../file";
+import { argument } from "../file";
 import { ANY_IMPORT, ANY_UNIMPORTED } from "../keys";
+import { isTestCode } from "../sites";
 import type { CallPlace } from "./calls";
 
-const TEST_CODE = /(^|\/)(tests?|testing)\/|(^|\/)(test_[^/]*|[^/]*_test|tests|conftest)\.py$/;
 const PROSE = [".md", ".rst", ".txt"];
 
 /**
@@ -50,8 +50,4 @@ export function linkWalk({ file, from, line, symbol, call }: CallPlace): void {
   const spelt = (symbol.strings ?? []).flatMap(([text]) => /^\*?(\.\w+)$/.exec(text)?.[1] ?? []);
   for (const extension of spelt.length > 0 ? unique(spelt) : PROSE)
     file.out.edge(from, pathKey([ROOT, folder, HOLE + extension].filter(Boolean).join("/")), "walks", line);
-}
-
-function isTestCode({ path }: PythonFile): boolean {
-  return TEST_CODE.test(path);
 }

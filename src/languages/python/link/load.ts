@@ -8,7 +8,7 @@ import { findModule } from "../resolve/modules";
 import type { Resolution } from "../resolve/names";
 import { outlineOf } from "../resolve/outline";
 import { STANDARD_MODULES, TYPING_NAMES, UNSURE_MODULES } from "../resolve/standard";
-import { brokenArithmetic } from "./arithmetic";
+import { doubtfulArithmetic } from "./arithmetic";
 import type { Alteration } from "./order";
 import { missingNames, modulesLoaded } from "./references";
 
@@ -32,7 +32,10 @@ export function loadPrint(file: PythonFile, actions: Action[], alterations: Alte
   const broken = file.facts.symbols.flatMap((symbol) =>
     symbol.local
       ? []
-      : (symbol.steps ?? []).flatMap((step) => [...brokenNames(file, symbol, step), ...brokenArithmetic(file, step)]),
+      : (symbol.steps ?? []).flatMap((step) => [
+          ...brokenNames(file, symbol, step),
+          ...doubtfulArithmetic(file, symbol, step),
+        ]),
   );
   return fingerprintOf(
     module!.print,

@@ -6,11 +6,11 @@ import {
   type Chain,
   chainOf,
   type Effects,
+  type Operand,
   type PythonFacts,
   type PythonSymbol,
   parentOf,
   type RecordShape,
-  type Sort,
   typingOnlyNames,
 } from "../facts";
 import { PYTHON } from "../sources";
@@ -29,7 +29,7 @@ export interface OutlineSymbol {
   /** For a variable with one value: the name that it is, or that it is the result of calling. */
   alias?: Chain;
   madeBy?: Chain;
-  sort?: Sort;
+  operand?: Operand;
   bases?: Chain[];
   metaclass?: Chain;
   /** For a class: its fields, `false` marking those that are `None` or `False`. */
@@ -65,7 +65,7 @@ function outlineSymbol({
   name,
   kind,
   value,
-  sort,
+  operand,
   bases,
   metaclass,
   fields,
@@ -81,7 +81,7 @@ function outlineSymbol({
   }
   const decorators = steps?.filter(({ role }) => role === "decorator").map(({ callee }) => callee ?? "") ?? [];
   if (decorators.length > 0) symbol.decorators = decorators;
-  if (sort) symbol.sort = sort;
+  if (operand) symbol.operand = operand;
   if (unsure) symbol.unsure = unsure;
   if (record) symbol.record = record;
   if (kind === "class")

@@ -1,0 +1,100 @@
+/** What a call does with its callee and its arguments. */
+import { FIRST_PARAMETER, INNER_PARAMETER, type Use } from "../facts";
+import type { Attribute, Call, Expression } from "../syntax/tree";
+import { isPlainKey, isSuper, rootOf } from "./chains";
+import { toCall } from "./expr";
+import type { ExpressionReader } from "./expressions";
+import { calledName, FILLERS, isComposedText, isWorthKeeping, splitLiteral } from "./shapes";
+import { isPlainMarking } from "./tables";
+
+/** Calls whose first argument is an object and whose second is the name of one of its attributes. */
+const ATTRIBUTE_CALLS = new Set(["getattr", "hasattr", "setattr", "delattr", "object", "spy"]);
+/** Calls that hold on to their arguments for whoever gets the result. */
+const CARRIERS = new Set(["param", "partial", "dict", "list", "tuple"]);
+/** `Depends(page_size)` only notes what a request will call, wherever it stands. */
+const MARKERS = new Set(["Depends", "Security"]);
+
+/** The arguments of a step's own call are `given` rather than passed. */
+export function readCall(reader: ExpressionReader, node: Call, use: Use, argumentUse: Use = "pass"): void {
+  const { callee, args, keywords } = node;
+  const name = calledName(node);
+  if (!reader.deferred && argumentUse !== "given" && !isPlainMarking(node)) reader.running?.push(node);
+  reader.notes?.call(node, reader.scope);
+  if (isWorthKeeping(node, reader.scope)) reader.out.call(toCall(node, reader.scope));
+  const wasComposing = reader.composing;
+  reader.composing &&= isComposedText(node, reader.scope) || name === "str";
+  readCallee(reader, callee, name, node, use === "chained" ? use : "call");
+  if (name === "setdefault" && use !== "write") readDefaultedEntry(reader, node);
+
+  let rest = args;
+  const first = args[0];
+  const second = args[1];
+  if (ATTRIBUTE_CALLS.has(name) && first && second) {
+    if (second.kind === "text") reader.chain(first, name === "hasattr" ? "probe" : "pass", second.value);
+    else reader.read(first, "probe");
+    rest = args.slice(second.kind === "text" && first.kind !== "text" ? 2 : 1);
+  } else if ((name === "isinstance" || name === "issubclass") && first && second) {
+    reader.read(first, "probe");
+    reader.read(second, "type");
+    rest = [];
+  } else if (name === "getLogger" && first?.kind === "text") rest = [];
+  let passed = use === "given" && CARRIERS.has(name) ? use : argumentUse;
+  // `reload` hands its module on only where the result is kept or used.
+  if (name === "len" || (name === "reload" && (use === "pass" || argumentUse === "given"))) passed = "probe";
+  else if (MARKERS.has(name)) passed = "keep";
+  reader.readAll(rest, reader.composing ? "part" : passed);
+  if (name === "len" && first) readCounted(reader, first);
+  else if (name === "split") for (const word of splitLiteral(node)) reader.out.string(word, node.line);
+  for (const keyword of keywords) {
+    if (keyword.name === "cwd") reader.composed(keyword.value, false);
+    else reader.read(keyword.value, passed);
+  }
+  reader.composing = wasComposing;
+}
+
+/** `TABLE.setdefault(key, default)` reads the table where its result is used, unless it is what registers an entry. */
+export function readDefaultedEntry(reader: ExpressionReader, { callee, args: [key, fallback] }: Call): void {
+  const origins = fallback?.kind === "name" ? (reader.scope.find(fallback.id)?.origins ?? 0) : 0;
+  if (callee.kind === "attribute" && !(origins & (FIRST_PARAMETER | INNER_PARAMETER)))
+    reader.read(callee.object, isPlainKey(key) ? "keyed" : "read");
+}
+
+function readCounted(reader: ExpressionReader, node: Expression): void {
+  const root = rootOf(node);
+  if (root.kind === "name" && !reader.scope.find(root.id)?.chains[0]?.startsWith("$")) reader.chain(node, "count");
+}
+
+function readCallee(reader: ExpressionReader, callee: Expression, name: string, call: Call, use: Use): void {
+  if (callee.kind === "attribute" && FILLERS.has(name)) {
+    readFiller(reader, callee);
+    return;
+  }
+  if (callee.kind === "attribute" && name === "get") {
+    const isKeyed = isPlainKey(call.args[0]);
+    if (isKeyed) reader.out.member(name, callee.line);
+    reader.chain(callee, isKeyed ? "keyed" : use);
+    return;
+  }
+  if (callee.kind === "name") {
+    const local = reader.scope.find(callee.id);
+    reader.callsComputed ||= local !== undefined && !local.parameter && local.chains[0]!.startsWith("$");
+  } else reader.callsComputed ||= callee.kind !== "attribute";
+  reader.read(
+    callee,
+    callee.kind === "call" ? "chained" : reader.composing && callee.kind === "attribute" ? "part" : use,
+  );
+}
+
+/** The object in `basket.add(item)` may be a container, or anything else with such a method or function. */
+function readFiller(reader: ExpressionReader, callee: Attribute): void {
+  const root = rootOf(callee);
+  const local = root.kind === "name" ? reader.scope.find(root.id) : undefined;
+  if (root.kind === "name" && !local) {
+    reader.chain(callee, "write");
+    return;
+  }
+  if (local && root === callee.object) local.filled = true;
+  reader.out.member(callee.name, callee.line);
+  reader.read(callee.object, "write");
+  if (isSuper(root) || local?.chains.some((chain) => chain[0] !== "$")) reader.chain(callee, "write");
+}
