@@ -63,3 +63,34 @@ testStartUp("A Python module's definitions", {
     ["shop.py", "count: int", "count: Plain"],
   ],
 });
+
+testStartUp("Python's import cycles", {
+  files: {
+    "pytest.ini": "[pytest]\npythonpath = .\n",
+    "shop/__init__.py": "from shop.cart import total\nfrom shop.till import pay\nVERSION = 1\n",
+    "shop/cart.py": "import shop\nRATE = 2\ndef total(): pass\n",
+    "shop/till.py": "import shop\nfrom shop import total\nfrom shop.cart import total as sum\ndef pay(): pass\n",
+    "orders.py": "FIRST = 1\nimport invoices\nLIMIT = 1\nclass Order: pass\n",
+    "invoices.py": "import orders\nSTART = orders.FIRST\n",
+    "app.py": "db = 1\ndef create():\n    import views\napp = create()\n",
+    "views.py": "from app import db\n",
+    "test_it.py": "import app, orders, shop\ndef test_one(): pass\n",
+  },
+  bystander: "test_it.py::test_one",
+  command: (context) => [python(context), "-B", "-m", "pytest", "-p", "no:cacheprovider"],
+  harmless: [
+    ["invoices.py", "def limit(): return orders.LIMIT"],
+    ["invoices.py", "AGAIN = orders.FIRST"],
+    ["orders.py", "def cancel(): pass"],
+    ["shop/till.py", "total as sum", "total as sum, RATE"],
+  ],
+  fatal: [
+    ["shop/till.py", "from shop import total", "from shop import total, VERSION"],
+    ["shop/till.py", "EDITION = shop.VERSION"],
+    ["invoices.py", "MOST = orders.LIMIT"],
+    ["invoices.py", "class Rush(orders.Order): pass"],
+    ["invoices.py", "def bill(most=orders.LIMIT): pass"],
+    ["orders.py", "FIRST = 1\nimport invoices", "import invoices\nFIRST = 1"],
+    ["views.py", "db", "db, app"],
+  ],
+});

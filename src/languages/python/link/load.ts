@@ -1,7 +1,7 @@
 import { derived } from "../../../base/collections";
 import { folderOf } from "../../../base/paths";
 import { type Fingerprint, fingerprintOf } from "../../../graph/fingerprint";
-import { type Chain, type ImportUse, type PythonFacts, type PythonSymbol, type Step, tailOf, type Use } from "../facts";
+import type { Chain, ImportUse, PythonFacts, PythonSymbol, Step, Use } from "../facts";
 import type { PythonFile } from "../file";
 import { classInfo, memberOf } from "../resolve/classes";
 import { findModule } from "../resolve/modules";
@@ -9,6 +9,7 @@ import type { Resolution } from "../resolve/names";
 import { outlineOf } from "../resolve/outline";
 import { STANDARD_MODULES, TYPING_NAMES, UNSURE_MODULES } from "../resolve/standard";
 import { doubtfulArithmetic } from "./arithmetic";
+import { definedAbove, importedEarly, readEarly } from "./cycles";
 import type { Alteration } from "./order";
 import { missingNames, modulesLoaded } from "./references";
 
@@ -62,18 +63,7 @@ function describeImport(file: PythonFile, use: ImportUse): string[] {
   const isSure = STANDARD_MODULES.has(module) && !UNSURE_MODULES.has(module) && names.length === 0;
   if (!isOurs) return isSure ? [] : [...loaded, module, ...names.map((name) => `${module}:${name}`)];
   const missing = missingNames(file, use).map((name) => `missing ${module}:${name}`);
-  return [...loaded, ...missing, ...definedForCycle(file, loaded, use[2])];
-}
-
-/** An import stands below definitions to let a cycle work: the module that it loads finds only those above it. */
-function definedForCycle({ project, path, facts }: PythonFile, loaded: string[], line: number): string[] {
-  const all = definitionsIn(facts);
-  if (all.length === 0 || all[0]!.line >= line) return [];
-  const definitions = all.filter((symbol) => symbol.line < line);
-  const wanted = loaded
-    .filter((other) => other !== path)
-    .flatMap((other) => [...outlineOf(project, other).bindings.values()].flat().map(tailOf));
-  return ["late", ...definitions.map(({ name }) => name).filter((name) => wanted.includes(name))];
+  return [...loaded, ...missing, ...importedEarly(file, use), ...definedAbove(file, loaded, use[2])];
 }
 
 /** Of the imports that give one name, the last wins, even where their modules are loaded already. */
@@ -94,10 +84,11 @@ function brokenExports(file: PythonFile): string[] {
 }
 
 /**
- * The names that fail where a step stands.
+ * The names that may fail where a step stands.
  *
  *     DEFAULT = Colour.PLUM     # no such member
  *     FULL = BASE + "/x"        # above the line that sets BASE
+ *     MOST = orders.LIMIT       # while `orders` may be waiting for this module
  */
 function brokenNames(file: PythonFile, symbol: PythonSymbol, step: Step): string[] {
   return (step.refs ?? []).flatMap(([chain, use, line]) => {
@@ -105,7 +96,7 @@ function brokenNames(file: PythonFile, symbol: PythonSymbol, step: Step): string
     const resolutions = file.resolve(chain);
     const isBroken = resolutions.length > 0 && resolutions.every((resolution) => isMissing(file, resolution));
     const isAbsent = use !== "probe" && (isUnboundAt(file, chain, line, symbol) || resolutions.some(isForTyping));
-    return isBroken || isAbsent ? [`missing ${chain}`] : [];
+    return isBroken || isAbsent ? [`missing ${chain}`] : readEarly(file, chain);
   });
 }
 
@@ -135,9 +126,5 @@ function isUnboundAt({ facts }: PythonFile, chain: Chain, line: number, symbol: 
     bindings !== undefined && root !== symbol.name && bindings.every((binding) => binding.typing || binding.line > line)
   );
 }
-
-const definitionsIn = derived(({ symbols }: PythonFacts) =>
-  symbols.filter(({ kind, local }) => (kind === "function" || kind === "class") && !local),
-);
 
 const bindingsOf = derived((facts: PythonFacts) => new Map(facts.bindings));
