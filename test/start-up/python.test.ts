@@ -1,3 +1,6 @@
+import { spawnSync } from "node:child_process";
+import { expect, test } from "vitest";
+import { SURE_NAMES } from "../../src/languages/python/resolve/standard";
 import { testStartUp } from "../support/start-up";
 import { python } from "../support/tools";
 
@@ -93,4 +96,69 @@ testStartUp("Python's import cycles", {
     ["orders.py", "FIRST = 1\nimport invoices", "import invoices\nFIRST = 1"],
     ["views.py", "db", "db, app"],
   ],
+});
+
+testStartUp("What a Python module evaluates as it loads", {
+  files: {
+    "pytest.ini": "[pytest]\npythonpath = .\n",
+    "limits.py": `from typing import Generic, TypeVar
+SIZE = (1, 2)
+CORNER = (3, 4)
+NAMES = ["a"]
+LABEL = "%s-%s"
+GREETING = "Hi {name}"
+PARTS = 5
+Money = int
+T = TypeVar("T")
+class Box(Generic[T]): pass
+class Plain: pass
+`,
+    "shop.py": `import datetime, logging
+from limits import *
+WIDTH, HEIGHT = SIZE
+MARKS = {CORNER: 1}
+ALL = [*NAMES]
+CODE = LABEL % ("a", "b")
+HELLO = GREETING.format(name="you")
+SHARE = 10 / PARTS
+Price = Money | None
+class Crate(Box[int]): pass
+def one(): pass
+`,
+    "test_shop.py": "from shop import one\ndef test_one(): one()\n",
+  },
+  bystander: "test_shop.py::test_one",
+  command: (context) => [python(context), "-B", "-m", "pytest", "-p", "no:cacheprovider"],
+  harmless: [
+    ["limits.py", "(3, 4)", "(3, 5)"],
+    ["limits.py", '["a"]', '["a", "b"]'],
+    ["limits.py", "= int", "= float"],
+    ["shop.py", "LEVEL = logging.DEBUG"],
+    ["shop.py", "from collections import defaultdict"],
+    ["shop.py", "def when(day: datetime.date | None) -> Box[Plain]: pass"],
+  ],
+  fatal: [
+    ["limits.py", "(1, 2)", "(1, 2, 3)"],
+    ["limits.py", "(3, 4)", "[3, 4]"],
+    ["limits.py", '["a"]', "None"],
+    ["limits.py", "%s-%s", "%s"],
+    ["limits.py", "{name}", "{who}"],
+    ["limits.py", "= 5", "= 0"],
+    ["limits.py", "= int", '= "int"'],
+    ["limits.py", "Box(Generic[T])", "Box"],
+    ["shop.py", "LEVEL = logging.VERBOSE"],
+    ["shop.py", "from collections import Mapping"],
+    ["shop.py", "EXTRA = {**NAMES}"],
+    ["shop.py", 'Found = "Plain" | None'],
+    ["shop.py", "Moment = datetime | None"],
+    ["shop.py", "class Tray(Plain[int]): pass"],
+  ],
+});
+
+test("Python has every name that is taken to be there", (context) => {
+  const script = "import pkgutil, sys\nfor name in sys.argv[1:]: pkgutil.resolve_name(name)";
+  expect(spawnSync(python(context), ["-c", script, ...SURE_NAMES], { encoding: "utf8" })).toMatchObject({
+    status: 0,
+    stderr: "",
+  });
 });

@@ -66,8 +66,18 @@ export type Table = [rows: number | null, widths: (number | Chain)[]];
 
 export type Sort = "None" | "number" | "text" | "bytes" | "list" | "tuple" | "dictionary";
 
+/** What an operation needs of its operands: `exact` is anything that their types alone do not decide. */
+export type Demand = "exact" | "hashable" | "iterable" | "mapping" | "union" | "generic";
+
+export interface Operation {
+  /** A `Demand`, or an arithmetic operator. */
+  operator: string;
+  operands: Operand[];
+  inAnnotation?: boolean;
+}
+
 /** An operation, a name, or anything else with its type if that is known. */
-export type Operand = { operator: string; operands: Operand[] } | { chain: Chain } | { sort: Sort | undefined };
+export type Operand = Operation | { chain: Chain } | { sort: Sort | undefined };
 
 /** Something that is evaluated where it stands, as its module loads. */
 export interface Step extends Uses {
@@ -89,7 +99,8 @@ export interface Step extends Uses {
   /** Where annotations are lazy: the names in its defaults or its field's value, which are evaluated all the same. */
   eager?: Chain[] | undefined;
   table?: Table | undefined;
-  arithmetic?: Operand[] | undefined;
+  /** What it does that only some values allow. */
+  operations?: Operation[] | undefined;
 }
 
 /** Where a value in a function comes from, as bits. */

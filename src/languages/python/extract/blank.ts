@@ -51,7 +51,7 @@ export function blankStep({ role, line, print }: Pick<Step, "role" | "line" | "p
     writes: undefined,
     eager: undefined,
     table: undefined,
-    arithmetic: undefined,
+    operations: undefined,
     refs: undefined,
     members: undefined,
     strings: undefined,

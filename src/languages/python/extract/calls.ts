@@ -4,6 +4,7 @@ import type { Attribute, Call, Expression } from "../syntax/tree";
 import { isPlainKey, isSuper, rootOf } from "./chains";
 import { toCall } from "./expr";
 import type { ExpressionReader } from "./expressions";
+import { operationsOf } from "./operations";
 import { calledName, FILLERS, isComposedText, isWorthKeeping, splitLiteral } from "./shapes";
 import { isPlainMarking } from "./tables";
 
@@ -19,6 +20,7 @@ export function readCall(reader: ExpressionReader, node: Call, use: Use, argumen
   const { callee, args, keywords } = node;
   const name = calledName(node);
   if (!reader.deferred && argumentUse !== "given" && !isPlainMarking(node)) reader.running?.push(node);
+  if (reader.running) reader.check(operationsOf(node, reader.scope));
   reader.notes?.call(node, reader.scope);
   if (isWorthKeeping(node, reader.scope)) reader.out.call(toCall(node, reader.scope));
   const wasComposing = reader.composing;

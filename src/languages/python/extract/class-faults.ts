@@ -1,7 +1,7 @@
 import type { RecordShape } from "../facts";
 import { expressionPrint } from "../syntax/fingerprint";
 import type { Assign, ClassDef, Expression } from "../syntax/tree";
-import { sortOf } from "./arithmetic";
+import { sortOf } from "./operations";
 import { lastName } from "./shapes";
 
 /** What would make a class fail as it is defined, as far as its own text tells. */

@@ -17,6 +17,7 @@ import { Collector } from "./collector";
 import { exampleCode } from "./doctest";
 import { EffectNotes } from "./effects";
 import { chainIn, toExpr } from "./expr";
+import { typeOperationsOf } from "./operations";
 import { importedNames, qualify, Scope } from "./scope";
 import { addStep, makeStep, placesIn, readValue } from "./steps";
 
@@ -149,12 +150,14 @@ export class Definitions {
     const header = makeStep({ role: "header", line: node.line, print: 0 }, typed, (reader) => {
       for (const base of node.bases) {
         reader.read(bare(base), base.kind === "call" ? "chained" : "type");
+        reader.check(typeOperationsOf(base, typed));
         if (base.kind === "subscript") reader.annotation(base.index, "keep");
       }
       for (const { value } of node.keywords) reader.read(value, "keep");
     });
     addStep(symbol, header);
     this.readClassBody(node.body, symbol, new Scope("class", symbol, typed));
+    if (node.typeParameters.length > 0) symbol.fields = [...(symbol.fields ?? []), ["__type_params__", null]];
     if (hasFieldsOutOfOrder(node)) header.runs = symbol.print;
     const unsure = unsureMembers(node.body, false);
     if (unsure.length > 0) symbol.unsure = unsure;

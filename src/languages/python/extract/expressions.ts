@@ -1,11 +1,11 @@
-import { appendTo, type Operand, type Use } from "../facts";
+import { appendTo, type Operation as Checked, type Use } from "../facts";
 import type { Comprehension, Expression, Field, Lambda, Name, Operation, Subscript } from "../syntax/tree";
-import { isArithmetic, operandOf } from "./arithmetic";
 import { readCall } from "./calls";
 import { attributesOf, isPlainKey, isSuper, rootOf, spell } from "./chains";
 import type { Collector } from "./collector";
 import type { EffectNotes } from "./effects";
 import { toExpr } from "./expr";
+import { operationsOf, typeOperationsOf } from "./operations";
 import { type Local, partsOfTarget, Scope } from "./scope";
 import {
   calledName,
@@ -22,8 +22,8 @@ const COMPARISON = /^(==|!=|<|>|is|in|not)/;
 export class ExpressionReader {
   /** The expressions met that run code, apart from those in lambdas. */
   running: Expression[] | undefined;
-  /** Where `running` is kept: the operations that take only some types. */
-  arithmetic: Operand[] | undefined;
+  /** Where `running` is kept: the operations that take only some values. */
+  operations: Checked[] | undefined;
   /** Whether a value that was computed here is called, so that anything mentioned here may be. */
   callsComputed = false;
   /** The names of the module that `:=` binds here. */
@@ -40,10 +40,7 @@ export class ExpressionReader {
 
   read(node: Expression, use: Use): void {
     if (node.kind === "constant") return;
-    if (node.kind === "operation" && this.running && !this.deferred && isArithmetic(node.operator)) {
-      this.arithmetic ??= [];
-      this.arithmetic.push(operandOf(node, this.scope));
-    }
+    if (this.running && node.kind !== "call") this.check(operationsOf(node, this.scope));
     if (node.kind !== "name" && !this.composing && isComposedText(node, this.scope)) {
       this.composed(node, true);
       return;
@@ -95,6 +92,12 @@ export class ExpressionReader {
     }
   }
 
+  check(operations: Checked[]): void {
+    if (operations.length === 0 || this.deferred) return;
+    this.operations ??= [];
+    for (const operation of operations) this.operations.push(operation);
+  }
+
   readAll(nodes: Expression[], use: Use): void {
     for (let index = 0; index < nodes.length; index++) this.read(nodes[index]!, use);
   }
@@ -123,6 +126,7 @@ export class ExpressionReader {
   /** A type, in which a string is a forward reference. `use` is `keep` where a library may build values from it. */
   annotation(node: Expression | null, use: Use): void {
     if (!node) return;
+    if (this.running) this.check(typeOperationsOf(node, this.scope).map((each) => ({ ...each, inAnnotation: true })));
     if (node.kind === "text") {
       for (const name of node.value.match(/[\p{L}_][\p{L}\p{N}_.]*/gu) ?? []) {
         const [root = "", ...rest] = name.split(".");

@@ -5,11 +5,11 @@ import type { Binding, Operand, PythonFacts, PythonSymbol, Step } from "../facts
 import { bodyPrint, expressionPrint, statementPrint } from "../syntax/fingerprint";
 import { namesIn } from "../syntax/nodes";
 import type { Assign, Clause, Expression, Module, Simple, Statement } from "../syntax/tree";
-import { typeOf } from "./arithmetic";
 import { readBody, readClause, readImport } from "./bodies";
 import { Collector } from "./collector";
 import { Definitions, noteDocstring } from "./definitions";
 import { toExpr } from "./expr";
+import { demanding, typeOf } from "./operations";
 import { importedNames, moduleOf, Scope } from "./scope";
 import { FILLERS, isMainGuard, isTypingGuard } from "./shapes";
 import { addStep, makeStep, placeOf, placesIn, readValue } from "./steps";
@@ -136,7 +136,10 @@ export class ModuleReader {
         else readValue(value, reader, step);
         for (const target of targets) reader.target(target);
         // Unpacking fails if the lengths differ.
-        if (targets.some((target) => target.kind === "tuple") && value.kind !== "tuple") reader.running!.push(value);
+        if (targets.some((target) => target.kind === "tuple") && value.kind !== "tuple") {
+          reader.running!.push(value);
+          reader.check(demanding("exact", [value], this.scope));
+        }
       });
     const isWhole = operator === "=" && targets.every((target) => target.kind === "name");
     const added: Expr = operator === "+=" ? ["spread", toExpr(value, this.scope)] : null;

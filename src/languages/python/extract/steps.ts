@@ -22,7 +22,7 @@ export function makeStep(
   reader.running = [];
   read(reader, step);
   if (reader.running.length > 0) step.runs = fingerprintOf(...reader.running.map(expressionPrint));
-  step.arithmetic = reader.arithmetic;
+  step.operations = reader.operations;
   return step;
 }
 

@@ -5,11 +5,11 @@ import type { Chain, ImportUse, PythonFacts, PythonSymbol, Step, Use } from "../
 import type { PythonFile } from "../file";
 import { classInfo, memberOf } from "../resolve/classes";
 import { findModule } from "../resolve/modules";
-import type { Resolution } from "../resolve/names";
+import { externalName, type Resolution } from "../resolve/names";
 import { outlineOf } from "../resolve/outline";
-import { STANDARD_MODULES, TYPING_NAMES, UNSURE_MODULES } from "../resolve/standard";
-import { doubtfulArithmetic } from "./arithmetic";
+import { STANDARD_MODULES, SURE_NAMES, UNSURE_MODULES } from "../resolve/standard";
 import { definedAbove, importedEarly, readEarly } from "./cycles";
+import { doubtfulOperations } from "./operations";
 import type { Alteration } from "./order";
 import { missingNames, modulesLoaded } from "./references";
 
@@ -35,7 +35,7 @@ export function loadPrint(file: PythonFile, actions: Action[], alterations: Alte
       ? []
       : (symbol.steps ?? []).flatMap((step) => [
           ...brokenNames(file, symbol, step),
-          ...doubtfulArithmetic(file, symbol, step),
+          ...doubtfulOperations(file, symbol, step),
         ]),
   );
   return fingerprintOf(
@@ -58,10 +58,12 @@ function describeImport(file: PythonFile, use: ImportUse): string[] {
   const [module, names] = use;
   const loaded = modulesLoaded(file, use);
   const isOurs = findModule(file.project, folderOf(file.path), module).some(({ kind }) => kind === "module");
-  if (!isOurs && module === "typing") return names.filter((name) => !TYPING_NAMES.has(name));
-  // Most standard modules are always there. Any other may not be, nor may a name in it.
-  const isSure = STANDARD_MODULES.has(module) && !UNSURE_MODULES.has(module) && names.length === 0;
-  if (!isOurs) return isSure ? [] : [...loaded, module, ...names.map((name) => `${module}:${name}`)];
+  if (!isOurs) {
+    // Most standard modules are always there. Any other may not be, nor may a name in it.
+    const isSure = STANDARD_MODULES.has(module) && !UNSURE_MODULES.has(module);
+    const unsure = names.map((name) => `${module}.${name}`).filter((name) => !SURE_NAMES.has(name));
+    return isSure ? unsure : [...loaded, module, ...unsure];
+  }
   const missing = missingNames(file, use).map((name) => `missing ${module}:${name}`);
   return [...loaded, ...missing, ...importedEarly(file, use), ...definedAbove(file, loaded, use[2])];
 }
@@ -89,6 +91,7 @@ function brokenExports(file: PythonFile): string[] {
  *     DEFAULT = Colour.PLUM     # no such member
  *     FULL = BASE + "/x"        # above the line that sets BASE
  *     MOST = orders.LIMIT       # while `orders` may be waiting for this module
+ *     ZONE = datetime.UTC       # which the library may not have
  */
 function brokenNames(file: PythonFile, symbol: PythonSymbol, step: Step): string[] {
   return (step.refs ?? []).flatMap(([chain, use, line]) => {
@@ -96,8 +99,15 @@ function brokenNames(file: PythonFile, symbol: PythonSymbol, step: Step): string
     const resolutions = file.resolve(chain);
     const isBroken = resolutions.length > 0 && resolutions.every((resolution) => isMissing(file, resolution));
     const isAbsent = use !== "probe" && (isUnboundAt(file, chain, line, symbol) || resolutions.some(isForTyping));
-    return isBroken || isAbsent ? [`missing ${chain}`] : readEarly(file, chain);
+    if (isBroken || isAbsent) return [`missing ${chain}`];
+    const isStored = (use === "keep" || use === "type" || use === "given") && !file.claimed.has(step);
+    return [...readEarly(file, chain), ...(isStored && chain.includes(".") ? unsureNames(resolutions) : [])];
   });
+}
+
+function unsureNames(resolutions: Resolution[]): string[] {
+  const name = resolutions.every(({ target }) => target.kind === "external") ? externalName(resolutions) : undefined;
+  return name === undefined || SURE_NAMES.has(name) || /^pytest\.|\.status\.HTTP_/.test(name) ? [] : [name];
 }
 
 function isAnnotation({ kind }: PythonSymbol, { role, eager }: Step, chain: Chain, use: Use): boolean {

@@ -26,16 +26,55 @@ annotationlib asynchat asyncore cgi compression curses distutils fcntl graphlib 
 readline resource syslog telnetlib termios tkinter tomllib tty turtle winreg winsound zoneinfo
 `);
 
-/** What `typing` has had since Python 3.10. Importing any other name from it may fail. */
-export const TYPING_NAMES = words(`
-AbstractSet Any AnyStr AsyncContextManager AsyncGenerator AsyncIterable AsyncIterator Awaitable BinaryIO Callable
-ChainMap ClassVar Collection Container ContextManager Coroutine Counter DefaultDict Deque Dict Final ForwardRef FrozenSet
-Generator Generic Hashable IO ItemsView Iterable Iterator KeysView List Literal Mapping MappingView Match MutableMapping
-MutableSequence MutableSet NamedTuple NewType NoReturn Optional OrderedDict Pattern Protocol Reversible Sequence Set Sized
-SupportsAbs SupportsBytes SupportsComplex SupportsFloat SupportsIndex SupportsInt SupportsRound TYPE_CHECKING Text TextIO
-Tuple Type TypeVar TypedDict Union ValuesView cast final get_args get_origin get_type_hints no_type_check overload
-runtime_checkable Annotated Concatenate ParamSpec TypeAlias TypeGuard is_typeddict
-`);
+const COMMON_NAMES = {
+  abc: "ABC ABCMeta abstractmethod",
+  argparse: "ArgumentParser Namespace",
+  collections: "ChainMap Counter OrderedDict defaultdict deque namedtuple",
+  "collections.abc": `
+    AsyncGenerator AsyncIterable AsyncIterator Awaitable Callable Collection Container Coroutine Generator Hashable
+    Iterable Iterator Mapping MutableMapping MutableSequence MutableSet Sequence Set Sized`,
+  contextlib: `
+    AsyncExitStack ExitStack asynccontextmanager closing contextmanager nullcontext redirect_stderr redirect_stdout
+    suppress`,
+  copy: "copy deepcopy",
+  dataclasses: "InitVar asdict astuple dataclass field fields is_dataclass replace",
+  datetime: "date datetime time timedelta timezone tzinfo",
+  decimal: "Decimal InvalidOperation ROUND_HALF_EVEN ROUND_HALF_UP",
+  enum: "Enum Flag IntEnum IntFlag auto unique",
+  fractions: "Fraction",
+  functools: "cache cached_property lru_cache partial reduce singledispatch total_ordering wraps",
+  http: "HTTPStatus",
+  io: "BytesIO StringIO",
+  itertools: "accumulate chain combinations count cycle groupby islice permutations product repeat zip_longest",
+  logging: "CRITICAL DEBUG ERROR INFO Logger WARNING getLogger",
+  math: "ceil floor inf isclose log pi sqrt",
+  operator: "attrgetter itemgetter",
+  os: "PathLike environ getenv path",
+  pathlib: "Path PurePath PurePosixPath",
+  re: "Match Pattern",
+  tempfile: "NamedTemporaryFile TemporaryDirectory",
+  textwrap: "dedent indent",
+  time: "monotonic perf_counter sleep time",
+  types: "MappingProxyType ModuleType SimpleNamespace TracebackType",
+  typing: `
+    AbstractSet Any AnyStr AsyncContextManager AsyncGenerator AsyncIterable AsyncIterator Awaitable BinaryIO
+    Callable ChainMap ClassVar Collection Container ContextManager Coroutine Counter DefaultDict Deque Dict Final
+    ForwardRef FrozenSet Generator Generic Hashable IO ItemsView Iterable Iterator KeysView List Literal Mapping
+    MappingView Match MutableMapping MutableSequence MutableSet NamedTuple NewType NoReturn Optional OrderedDict
+    Pattern Protocol Reversible Sequence Set Sized SupportsAbs SupportsBytes SupportsComplex SupportsFloat
+    SupportsIndex SupportsInt SupportsRound TYPE_CHECKING Text TextIO Tuple Type TypeVar TypedDict Union ValuesView
+    cast final get_args get_origin get_type_hints no_type_check overload runtime_checkable Annotated Concatenate
+    ParamSpec TypeAlias TypeGuard is_typeddict`,
+  unittest: "IsolatedAsyncioTestCase TestCase skip skipIf skipUnless",
+  "unittest.mock": "ANY AsyncMock MagicMock Mock PropertyMock call mock_open patch",
+  "urllib.parse": "parse_qs parse_qsl quote quote_plus unquote urlencode urljoin urlparse urlsplit urlunparse",
+  uuid: "UUID uuid4",
+};
+
+/** Much-used names that every Python since 3.10 has. Taking any other from a library may fail. */
+export const SURE_NAMES = new Set(
+  Object.entries(COMMON_NAMES).flatMap(([module, names]) => [...words(names)].map((name) => `${module}.${name}`)),
+);
 
 export const BUILTINS = words(`
 ArithmeticError AssertionError AttributeError BaseException BaseExceptionGroup BlockingIOError BrokenPipeError

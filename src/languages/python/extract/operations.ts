@@ -1,0 +1,87 @@
+/** What a module does as it loads that only some values allow. */
+import type { Demand, Operand, Operation, Sort } from "../facts";
+import type { Expression } from "../syntax/tree";
+import { chainIn } from "./expr";
+import type { Scope } from "./scope";
+import { FILLERS, isComposedText } from "./shapes";
+
+const ARITHMETIC = /^([-+*<>]|\*\*|[<>]=)$/;
+const DEMANDS: Record<string, Demand> = {
+  "/": "exact",
+  "//": "exact",
+  "%": "exact",
+  "<<": "exact",
+  ">>": "exact",
+  "|": "union",
+  star: "iterable",
+};
+
+/** Those of the expression itself, apart from its parts. */
+export function operationsOf(node: Expression, scope: Scope): Operation[] {
+  switch (node.kind) {
+    case "operation": {
+      if (isArithmetic(node.operator))
+        return [{ operator: node.operator, operands: node.operands.map((each) => operandOf(each, scope)) }];
+      const demand = DEMANDS[node.operator];
+      return demand && !isComposedText(node, scope) ? demanding(demand, node.operands, scope) : [];
+    }
+    case "call": {
+      const { callee } = node;
+      const isMethod = callee.kind === "attribute" && !FILLERS.has(callee.name) && !isComposedText(node, scope);
+      return isMethod ? demanding("exact", [callee.object], scope) : [];
+    }
+    case "set":
+      return demanding("hashable", node.items, scope);
+    case "dictionary":
+      return node.entries.flatMap(({ key, value }) =>
+        key?.kind === "text" ? [] : demanding(key ? "hashable" : "mapping", [key ?? value], scope),
+      );
+    case "template":
+      return node.parts.flatMap((part) =>
+        typeof part !== "string" && part.format.length > 0 ? demanding("exact", [part.value], scope) : [],
+      );
+    default:
+      return [];
+  }
+}
+
+/** The same for an annotation, or a base with type arguments. */
+export function typeOperationsOf(node: Expression, scope: Scope): Operation[] {
+  if (node.kind === "subscript") return demanding("generic", [node.object], scope);
+  return node.kind === "operation" && node.operator === "|" ? demanding("union", node.operands, scope) : [];
+}
+
+export function demanding(demand: Demand, nodes: Expression[], scope: Scope): Operation[] {
+  const operands = nodes.flatMap((node) => typeOf(node, scope) ?? []);
+  return operands.length > 0 ? [{ operator: demand, operands }] : [];
+}
+
+/** The type of a literal. */
+export function sortOf(node: Expression): Sort | undefined {
+  if (node.kind === "constant") return node.value === "None" ? "None" : node.value === "..." ? undefined : "number";
+  if (node.kind === "text") return node.bytes ? "bytes" : "text";
+  if (node.kind === "template") return "text";
+  return node.kind === "list" || node.kind === "tuple" || node.kind === "dictionary" ? node.kind : undefined;
+}
+
+function isArithmetic(operator: string): boolean {
+  return ARITHMETIC.test(operator);
+}
+
+/** Keeps of an expression what decides whether its operators accept their operands. */
+function operandOf(node: Expression, scope: Scope): Operand {
+  if (node.kind === "operation" && isArithmetic(node.operator))
+    return { operator: node.operator, operands: node.operands.map((each) => operandOf(each, scope)) };
+  const [only, other] = (node.kind === "name" && scope.find(node.id)?.values) || [];
+  const sort = sortOf(only?.value && !only.element && !other ? only.value : node);
+  const chain = sort ? undefined : chainIn(node, scope);
+  return chain === undefined ? { sort } : { chain };
+}
+
+/** As `operandOf`, for a value that is made of literals and names alone. */
+export function typeOf(node: Expression, scope: Scope): Operand | undefined {
+  const isKnown = (operand: Operand): boolean =>
+    "operands" in operand ? operand.operands.every(isKnown) : "chain" in operand || operand.sort !== undefined;
+  const operand = operandOf(node, scope);
+  return isKnown(operand) ? operand : undefined;
+}
