@@ -1,9 +1,7 @@
 import { existsSync } from "node:fs";
 import { expect, test } from "vitest";
-import { idsOf } from "./support/repo";
+import { holds, idsOf } from "./support/repo";
 import { applyChange, layBase, loadScenario, scenarioNames } from "./support/scenario";
-
-const holds = (outer, inner) => `${inner}::`.startsWith(`${outer}::`);
 
 test.for(scenarioNames())("%s", (name) => {
   const scenario = loadScenario(name);

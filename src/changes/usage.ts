@@ -41,7 +41,7 @@ export class Usage {
     const isImported = this.isSource && this.isDiscovered();
     const counts = (path: string, { node, fit, typed }: Naming): boolean => {
       if (exactOnly) return fit === "exact";
-      if (isImported && !typed) return fit === "folder" && this.isOnlyRun();
+      if (isImported && !typed) return fit === "folder" && !this.isItsUrl(node) && this.isOnlyRun();
       if (isImported) return fit !== "loose" || this.analysis.graph.keyOf(node).includes(ROOT);
       return fit !== "loose" || !isFurniture(path) || (typed && this.analysis.graph.keyOf(node).includes(ROOT));
     };
@@ -71,6 +71,14 @@ export class Usage {
     const isUser = (node: number): boolean => /^(test|entry)$/.test(graph.kindOf(node));
     this.onlyRun ??= !hasUser(network, this.loadNodes(), isUser, true, isLoose);
     return this.onlyRun;
+  }
+
+  /** `/cart` is where `app/cart/page.js` is served, and not the name of its folder. */
+  private isItsUrl(naming: number): boolean {
+    const { graph } = this.analysis;
+    if (!graph.keyOf(naming).startsWith(pathKey("/"))) return false;
+    const runners = this.find(runKey(this.path)).flatMap((run) => networkOf(graph).sourcesOf(run));
+    return runners.some((node) => graph.kindOf(node) === "entry");
   }
 
   private hasKnownUser(): boolean {

@@ -1,4 +1,4 @@
-import { testStartUp } from "../support/start-up";
+import { testEdits } from "../support/edits";
 import { python } from "../support/tools";
 
 const files = {
@@ -73,7 +73,7 @@ class Tests(TestCase):
 
 const renamed = (name) => ["shop/urls.py", `, name="${name}"`, ', name="other"'];
 
-testStartUp("Names that Django looks up by itself", {
+testEdits("Names that Django looks up by itself", {
   files,
   bystander: "shop/tests.py::Tests::test_pages",
   command: (context) => [python(context, ["django", "rest_framework"]), "-B", "manage.py", "test"],

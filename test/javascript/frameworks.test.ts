@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { createServer } from "node:net";
 import { delimiter, join, relative } from "node:path";
 import { expect, test } from "vitest";
+import { holds } from "../support/repo";
 import { applyChange, layBase, loadScenario, scenarioNames } from "../support/scenario";
 import { need } from "../support/tools";
 import { install, MODULES } from "./projects";
@@ -51,8 +52,6 @@ function freePort() {
     });
   });
 }
-
-const holds = (outer, inner) => `${inner}::`.startsWith(`${outer}::`);
 
 test.for(scenarioNames().filter(isRunnable))(
   "%s holds with the real framework",

@@ -1,4 +1,4 @@
-import { testStartUp } from "../support/start-up";
+import { testEdits } from "../support/edits";
 import { python } from "../support/tools";
 
 const testOf = (library) => ({
@@ -12,7 +12,7 @@ def test_one(): assert CliRunner().invoke(cli, ["one"]).output == "one\\n"
 
 const signature = (parameters) => ["tool.py", "size: int = 1", parameters];
 
-testStartUp("Typer", {
+testEdits("Typer", {
   ...testOf("typer"),
   files: {
     "test_one.py": invoking("typer"),
@@ -46,7 +46,7 @@ def two(size: int = 1): pass
 
 const option = (decorator) => ["tool.py", 'click.option("--size", default=1)', decorator];
 
-testStartUp("Click", {
+testEdits("Click", {
   ...testOf("click"),
   files: {
     "test_one.py": invoking("click"),
@@ -77,7 +77,7 @@ def two(**given): pass
   ],
 });
 
-testStartUp("Celery", {
+testEdits("Celery", {
   ...testOf("celery"),
   files: {
     "test_one.py": "from tasks import one\ndef test_one(): assert one() == 1\n",

@@ -1,4 +1,4 @@
-import { testStartUp } from "../support/start-up";
+import { testEdits } from "../support/edits";
 import { python } from "../support/tools";
 
 const files = {
@@ -53,7 +53,7 @@ const pattern = (code) => ["shop/urls.py", "# PATTERN", `${code},`];
 const viewSet = (args) => ["shop/urls.py", "# ROUTER", `router.register("more", ${args})`];
 const querySet = (calls) => ["shop/views.py", "all()", calls];
 
-testStartUp("Django", {
+testEdits("Django", {
   files,
   bystander: "test_cart.py::test_cart",
   command: (context) => [

@@ -1,4 +1,4 @@
-import { testStartUp } from "../support/start-up";
+import { testEdits } from "../support/edits";
 import { python } from "../support/tools";
 
 const files = {
@@ -30,7 +30,7 @@ def test_ping(): assert TestClient(app).get("/ping").json() == "pong"
 
 const listed = (code) => ["main.py", "routes = [", `routes = [${code},`];
 
-testStartUp("FastAPI and Starlette", {
+testEdits("FastAPI and Starlette", {
   files,
   bystander: "test_ping.py::test_ping",
   command: (context) => [python(context, ["fastapi", "httpx"]), "-c", "import test_ping; test_ping.test_ping()"],

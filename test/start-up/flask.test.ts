@@ -1,4 +1,4 @@
-import { testStartUp } from "../support/start-up";
+import { testEdits } from "../support/edits";
 import { python } from "../support/tools";
 
 const files = {
@@ -50,7 +50,7 @@ def test_cart(): assert create_app().test_client().get("/cart").text == "cart"
 const added = (code) => ["shop/extra.py", code];
 const route = (args, view = "def fresh()") => added(`@bp.route(${args})\n${view}: return "new"`);
 
-testStartUp("Flask", {
+testEdits("Flask", {
   files,
   bystander: "test_cart.py::test_cart",
   command: (context) => [python(context, ["flask"]), "-c", "import test_cart; test_cart.test_cart()"],

@@ -1,9 +1,9 @@
-import { testStartUp } from "../support/start-up";
+import { testEdits } from "../support/edits";
 
 const manifest = (test, rest = {}) => JSON.stringify({ scripts: { test }, ...rest });
 const nodeTest = () => [process.execPath, "--test"];
 
-testStartUp("Express", {
+testEdits("Express", {
   files: {
     "package.json": manifest("node --test", { dependencies: { express: "*" } }),
     "cart.js":
@@ -70,7 +70,7 @@ const fromPath = (name) => [
   ["lib.js", 'join("a")', `${name}(join)`],
 ];
 
-testStartUp("A mock's factory", {
+testEdits("A mock's factory", {
   files: {
     ...library,
     "package.json": manifest("vitest run", { type: "module", devDependencies: { vitest: "*" } }),
@@ -86,7 +86,7 @@ test("one", () => { one(); });
   fatal: [importing("high", "export const HIGH = high;"), importing("convert", "export const TABLE = { convert };")],
 });
 
-testStartUp("Node's own ES modules", {
+testEdits("Node's own ES modules", {
   files: {
     ...library,
     "package.json": manifest("node --test", { type: "module" }),
@@ -110,7 +110,7 @@ export function both() { return [old, zones]; }
   ],
 });
 
-testStartUp("An import cycle", {
+testEdits("An import cycle", {
   files: {
     "package.json": manifest("node --test", { type: "module" }),
     "rates.js": "export const low = 1;\nexport const high = 2;\n",
@@ -141,7 +141,7 @@ export function fits() { return [LIMIT, count, high]; }
   ],
 });
 
-testStartUp("What CommonJS modules take as they load", {
+testEdits("What CommonJS modules take as they load", {
   files: {
     "package.json": manifest("node --test"),
     "cart.js": 'exports.Cart = class Cart {};\nrequire("./line");\nexports.one = () => {};\n',
@@ -175,7 +175,7 @@ exports.close = till.close.bind(till);
   ],
 });
 
-testStartUp("Vitest's collection", {
+testEdits("Vitest's collection", {
   files: {
     "package.json": manifest("vitest run", { type: "module", devDependencies: { vitest: "*" } }),
     "cases.js": "export const ROWS = [[1]];\nexport const CASES = { sums: [[2]] };\nexport function check() {}\n",

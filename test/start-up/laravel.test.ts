@@ -1,4 +1,4 @@
-import { testStartUp } from "../support/start-up";
+import { testEdits } from "../support/edits";
 
 // Laravel is not among the test tools. Which edits are fatal was confirmed with Laravel 12.
 const php = (code) => `<?php\n${code}\n`;
@@ -33,7 +33,7 @@ const route = (code) => ["routes/web.php", `Route::${code};`];
 const scheduled = (code) => ["routes/console.php", `Schedule::${code};`];
 const booted = (code) => ["app/Providers/AppServiceProvider.php", "/* BOOT */", `${code};`];
 
-testStartUp("Laravel", {
+testEdits("Laravel", {
   files,
   bystander: "tests/GreetTest.php::test_greet",
   harmless: [

@@ -1,4 +1,4 @@
-import { testStartUp } from "../support/start-up";
+import { testEdits } from "../support/edits";
 import { python } from "../support/tools";
 
 const files = {
@@ -24,7 +24,7 @@ const marked = (mark, parameters = "") => ["test_rows.py", `@pytest.mark.${mark}
 const table = (args, parameters = "a, b") => marked(`parametrize(${args})`, parameters);
 const fixture = (args) => ["conftest.py", `@pytest.fixture(${args})\ndef shelf(): pass`];
 
-testStartUp("pytest's collection", {
+testEdits("pytest's collection", {
   files,
   bystander: "test_rows.py::test_plain",
   command: (context) => [python(context), "-m", "pytest", "-p", "no:cacheprovider", "-k", "test_plain"],

@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { SURE_NAMES } from "../../src/languages/python/resolve/standard";
-import { testStartUp } from "../support/start-up";
+import { testEdits } from "../support/edits";
 import { python } from "../support/tools";
 
 const files = {
@@ -36,7 +36,7 @@ def one(): pass
   "test_shop.py": "from shop import one\ndef test_one(): one()\n",
 };
 
-testStartUp("A Python module's definitions", {
+testEdits("A Python module's definitions", {
   files,
   bystander: "test_shop.py::test_one",
   command: (context) => [python(context, ["pydantic"]), "-m", "pytest", "-p", "no:cacheprovider"],
@@ -67,7 +67,7 @@ testStartUp("A Python module's definitions", {
   ],
 });
 
-testStartUp("Python's import cycles", {
+testEdits("Python's import cycles", {
   files: {
     "pytest.ini": "[pytest]\npythonpath = .\n",
     "shop/__init__.py": "from shop.cart import total\nfrom shop.till import pay\nVERSION = 1\n",
@@ -98,7 +98,7 @@ testStartUp("Python's import cycles", {
   ],
 });
 
-testStartUp("What a Python module evaluates as it loads", {
+testEdits("What a Python module evaluates as it loads", {
   files: {
     "pytest.ini": "[pytest]\npythonpath = .\n",
     "limits.py": `from typing import Generic, TypeVar

@@ -118,3 +118,8 @@ export class Repo {
 export function idsOf(report) {
   return report.tests.map(({ file, name }) => [file, ...(name ?? [])].join("::"));
 }
+
+/** Whether one id is the other, or that of a file or a group around it. */
+export function holds(outer, inner) {
+  return `${inner}::`.startsWith(`${outer}::`);
+}

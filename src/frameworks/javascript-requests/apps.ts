@@ -1,12 +1,13 @@
 import { isFurniture } from "../../base/furniture";
 import { isWithin, joinPath } from "../../base/paths";
-import { runKey, suiteKey } from "../../graph/keys";
+import { fileKey, runKey, suiteKey } from "../../graph/keys";
 import type { Fragment } from "../../graph/model";
 import type { Project } from "../../graph/project";
 import { suitesOf, suitesOwning } from "../../graph/suites";
 import { packageAt } from "../../languages/javascript/resolve/packages";
 import { resolveImport } from "../../languages/javascript/resolve/resolve";
 import { hasSourceExtension } from "../../languages/javascript/sources";
+import { importsOf } from "../../runners/javascript/configs";
 import { packageFolders } from "../../runners/javascript/detect";
 import { commandsOfLine } from "../../runners/javascript/scripts";
 import { isJavaScriptSuite } from "../../runners/javascript/settings";
@@ -17,6 +18,7 @@ const USER_INTERFACE = /^(react-dom|vue|svelte|preact|solid-js|lit|jquery|alpine
 /** Frameworks that find an app's code by conventions of their own. */
 const UNFOLLOWED =
   /^(nuxt|astro|gatsby|@sveltejs\/kit|@angular\/core|@remix-run\/\w+|@react-router\/dev|@solidjs\/start|@tanstack\/\w+-start|@builder\.io\/qwik|expo|electron|ember-source|@nestjs\/core|koa|@hapi\/hapi|h3|nitropack|elysia|restify|@adonisjs\/core|@strapi\/strapi)$/;
+const BUILD_CONFIG = /(^|\/)(tailwind|postcss|uno|panda|vite|webpack)\.config\.[cm]?[jt]s$/;
 
 /**
  * A browser test imports nothing of what it tests. Besides the routes that it requests, it reaches the servers that its
@@ -41,6 +43,10 @@ export function linkApps(project: Project, out: Fragment): void {
   for (const [place, folder] of folders.entries()) {
     if (kinds[place] === "page") out.edge(from, linkPage(project, out, joinPath(folder, "index.html")), "opens", 1);
   }
+  // These configs themselves are reached by no test, so a change to one runs the suites whole.
+  for (const config of project.under("").filter((path) => BUILD_CONFIG.test(path) && !isFurniture(path)))
+    for (const path of importsOf(project, config))
+      out.edge(from, hasSourceExtension(path) ? runKey(path) : fileKey(path), "is built with", 1, { confidence: 0.9 });
   const isUnknown = kinds.every((kind) => kind === undefined);
   for (const path of project.under("")) {
     if (!hasSourceExtension(path) || isFurniture(path) || /(^|\/)[^/]*\.(config|stories|d)\.\w+$/.test(path)) continue;

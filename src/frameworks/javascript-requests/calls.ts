@@ -1,6 +1,6 @@
 import { HOLE } from "../../graph/keys";
 import { RENDERING } from "../../languages/javascript/extract/addresses";
-import { type Call, LINK, RESOURCE } from "../../languages/javascript/facts";
+import { type Call, LINK, RESOURCE, REWRITE } from "../../languages/javascript/facts";
 import type { JavaScriptFile } from "../../languages/javascript/link/file";
 import type { Expr } from "../../linking/expression";
 import type { Request } from "../../linking/routes";
@@ -27,14 +27,14 @@ const TAKES_APP = /^(supertest|chai(-http)?\.request)(\.(agent|execute))?$/;
 const INERT =
   /^(to[A-Z]\w*|(starts|ends)With|includes|(last)?[iI]ndexOf|split|join|resolve|match|test|has|set|add|equal\w*|strictEqual|concat|replaceAll|waitFor\w+|route|unroute|describe|it|expect|URL|Request|revalidatePath|create\w*Route|use|basePath|Error)$/;
 const ADDRESS = new RegExp(`^(${HOLE}?/(?![*/\\s])|https?://)`);
-const ADDRESS_KEYS = ["url", "path", "pathname", "to", "href"];
+const ADDRESS_KEYS = ["url", "path", "pathname", "to", "href", "uri", "api"];
 const NAVIGATOR = /^(router|history|location|window|navigation|navigate|\$router)(#\d+)?$/;
 
 export function requestOf(file: JavaScriptFile, call: Call, isTest: boolean): Made | undefined {
   if (call.args.length === 0) return undefined;
   const [receiver, name = lastName(call.callee).replace(/#\d+$/, "")] = methodCalled(call) ?? [];
   const origin = file.externalOf(call.callee) ?? "";
-  if (NO_CLIENT.test(origin) || TAKES_APP.test(origin)) return undefined;
+  if (NO_CLIENT.test(origin) || TAKES_APP.test(origin) || name === REWRITE) return undefined;
   const { url, method } = targetOf(file, call.args);
   if (name === LINK) return { url, transport: "click" };
   if (name === RESOURCE) return isAddress(url) ? { url, method: "GET", transport: "link" } : undefined;
@@ -50,6 +50,9 @@ export function requestOf(file: JavaScriptFile, call: Call, isTest: boolean): Ma
     const [first, second] = call.args;
     return { url: typeof first === "number" ? file.evaluate(second) : url, transport: "network" };
   }
+  // A link puts each procedure's name after its URL.
+  if (/^@[to]rpc\/\w+.*Link$/.test(origin))
+    return { url: combineTexts([url], ([text]) => `${text}/${HOLE}`), transport: "network" };
   if (opensPage(call)) return { url, method: "GET", transport: "network" };
   if (name === "inject" && receiver !== undefined) return { url, method, transport: "process" };
   if (isFetch(name, receiver, origin) || (isTest && /^(fetch|request)$/.test(name)))

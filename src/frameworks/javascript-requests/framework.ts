@@ -6,7 +6,7 @@ import type { Facts } from "../../languages/javascript/facts";
 import type { JavaScriptFile } from "../../languages/javascript/link/file";
 import { SPACE } from "../../languages/javascript/link/keys";
 import { resolveImport } from "../../languages/javascript/resolve/resolve";
-import { JAVASCRIPT } from "../../languages/javascript/sources";
+import { isUnparsed, JAVASCRIPT } from "../../languages/javascript/sources";
 import { specifiersOf } from "../../languages/javascript/specifiers";
 import { memberKey } from "../../linking/members";
 import { BROWSER, linkRequest } from "../../linking/routes";
@@ -16,6 +16,7 @@ import { hasServers } from "../javascript-servers/mounts";
 import { lastName, methodCalled } from "../javascript-servers/registrations";
 import { linkApps } from "./apps";
 import { opensPage } from "./calls";
+import { linkClientLibraries } from "./libraries";
 import { INTERACTION, linkClickable, shownBy } from "./links";
 import { isGeneratedClient, isTestFile, madeBy, withoutPlaceholders } from "./made";
 import { isOffline, linkSignsOfServer, linkSuitesWithServer } from "./offline";
@@ -47,6 +48,8 @@ export const javascriptRequests: Framework<JavaScriptFile> = {
       });
     }
     linkSignsOfServer(file);
+    linkClientLibraries(file);
+    if (isUnparsed(file.path)) linkClickable({ out: file.out, from: loadKey(file.path), line: 1 }, HOLE);
     if (isGeneratedClient(file)) linkOperations(file, requesting);
     if (isTestFile(file) && requesting.size === 0 && hasServers(file.project)) linkUnseenClient(file);
   },

@@ -4,7 +4,13 @@ import { HOLE } from "../../graph/keys";
 /** Files that are shown around, or instead of, the pages below their folder. */
 export const WRAPPING_ROLES =
   /^(layout|template|loading|(global-)?error|(global-)?not-found|default|forbidden|unauthorized)$/;
-export const METADATA_FILES = /^(sitemap|robots|manifest|(apple-)?icon\d*|(opengraph|twitter)-image\d*)$/;
+/** Files that make an image, and describe it in the head of each page below. */
+export const IMAGE_ROLES = /^((apple-)?icon|(opengraph|twitter)-image)\d*$/;
+const METADATA_ADDRESSES = new Map([
+  ["sitemap", ["sitemap.xml", "sitemap/{id}"]],
+  ["robots", ["robots.txt"]],
+  ["manifest", ["manifest.webmanifest"]],
+]);
 const LOCALE = /^\[(locale|lang|lng|language)\]$/;
 
 /** A file's name as Next.js reads it. `pageExtensions` usually adds `.page` or `.api`. */
@@ -27,4 +33,14 @@ export function appAddress(folder: string): string {
 /** The path of a file below `pages`. */
 export function pagesAddress(path: string): string {
   return `/${path.replace(/(\.(page|api))?\.\w+$/, "").replace(/(^|\/)index$/, "")}`;
+}
+
+/** Where a file of metadata is served, below its folder. */
+export function metadataAddresses(role: string): string[] {
+  return IMAGE_ROLES.test(role) ? [`${role}/{id?}`] : (METADATA_ADDRESSES.get(role) ?? []);
+}
+
+/** A matcher's path up to the first segment that is not plain text. */
+export function fixedStart(matcher: string): string {
+  return matcher.replace(/\/[^/]*[:(*?[{].*$/, "");
 }

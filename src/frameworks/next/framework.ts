@@ -1,13 +1,10 @@
 import { folderOf, isWithin, joinPath, relativeTo } from "../../base/paths";
-import { factsOf } from "../../graph/facts";
 import { fileKey, HOLE, loadKey, runKey, symbolKey } from "../../graph/keys";
-import type { Fragment } from "../../graph/model";
 import type { Framework } from "../../graph/plugins";
 import { defineQuery, type Project } from "../../graph/project";
 import { suitesOwning } from "../../graph/suites";
 import { exportedValue } from "../../languages/javascript/constants";
 import { specifiersIn } from "../../languages/javascript/extract/opaque";
-import type { Facts } from "../../languages/javascript/facts";
 import type { JavaScriptFile } from "../../languages/javascript/link/file";
 import { keyOf } from "../../languages/javascript/link/references";
 import { exportTargets } from "../../languages/javascript/link/targets";
@@ -15,26 +12,31 @@ import { outlineOf } from "../../languages/javascript/outline";
 import { itemsOf, settingOf, textsIn } from "../../languages/javascript/resolve/config-values";
 import { packageAt } from "../../languages/javascript/resolve/packages";
 import { resolveImport } from "../../languages/javascript/resolve/resolve";
-import { hasSourceExtension, JAVASCRIPT } from "../../languages/javascript/sources";
-import { BROWSER, declareMiddleware, declareRoute, linkRequest } from "../../linking/routes";
+import { hasSourceExtension } from "../../languages/javascript/sources";
+import { BROWSER, declareMiddleware, declareRoute } from "../../linking/routes";
 import { isKind } from "../../linking/value";
-import { configAt, firstIn, namesOf } from "../../runners/javascript/configs";
+import { firstIn, namesOf } from "../../runners/javascript/configs";
 import { packageFolders } from "../../runners/javascript/detect";
 import { linkClickable } from "../javascript-requests/links";
-import { appAddress, METADATA_FILES, pagesAddress, roleOf, WRAPPING_ROLES } from "./addresses";
+import {
+  appAddress,
+  fixedStart,
+  IMAGE_ROLES,
+  metadataAddresses,
+  pagesAddress,
+  roleOf,
+  WRAPPING_ROLES,
+} from "./addresses";
+import { type App, servedBy } from "./app";
 import { linkBuild, linkWitness } from "./build";
+import { linkConfig, prefixOf } from "./config";
 
 const METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"];
-
-interface App {
-  project: Project;
-  out: Fragment;
-  root: string;
-  /** What the config puts in front of every path. */
-  prefix: string;
-  /** The files that its routes use, as they are found. */
-  used: Set<string>;
-}
+/** Those after Next.js's own are where next-intl and Sentry look. */
+const SERVER_FILES = [
+  ...["middleware", "proxy", "instrumentation", "instrumentation-client"],
+  ...["i18n", "i18n/request", "sentry.client.config", "sentry.server.config", "sentry.edge.config"],
+];
 
 /** Next.js finds routes by the names of files: https://nextjs.org/docs/app/api-reference/file-conventions */
 export const next: Framework<JavaScriptFile> = {
@@ -63,14 +65,11 @@ export const next: Framework<JavaScriptFile> = {
         linkPagesRouter(app, joinPath(base, "pages"));
         linkServerFiles(app, base);
       }
+      linkMarkdownComponents(app);
       linkBuild(project, out, root, [...app.used]);
     }
   },
 };
-
-function servedBy({ root }: App): { app: string; ungated: true; line: number } {
-  return { app: `next app ${root}`, ungated: true, line: 1 };
-}
 
 function routedFiles({ project }: App, folder: string): string[] {
   const isRouted = (path: string): boolean =>
@@ -81,17 +80,17 @@ function routedFiles({ project }: App, folder: string): string[] {
 function linkAppRouter(app: App, folder: string): void {
   const files = routedFiles(app, folder).filter((path) => !/(^|\/)_/.test(relativeTo(folder, folderOf(path))));
   const wrapping = files.filter((path) => WRAPPING_ROLES.test(roleOf(path)));
+  const images = files.filter((path) => IMAGE_ROLES.test(roleOf(path)));
   for (const path of files) {
     const role = roleOf(path);
     const pattern = app.prefix + appAddress(relativeTo(folder, folderOf(path)));
     if (role === "route") declareHandlers(app, path, pattern);
-    else if (METADATA_FILES.test(role)) declareFile(app, path, `${pattern}/${role}*`, "route", []);
     else if (role === "page") {
       // A layout shows its `@slot` folders next to whichever page is open.
       const isAround = (other: string): boolean => isWithin(path, folderOf(other).replace(/\/@.*/, ""));
       const slotted = files.filter((other) => relativeTo(folder, other).includes("@") && roleOf(other) === "page");
-      declareFile(app, path, pattern, "page", [...wrapping, ...slotted].filter(isAround));
-    }
+      declareFile(app, path, pattern, "page", [...wrapping, ...slotted, ...images].filter(isAround));
+    } else for (const name of metadataAddresses(role)) declareFile(app, path, `${pattern}/${name}`, "route", []);
   }
   linkMissingPage(
     app,
@@ -169,27 +168,38 @@ const importsOfMarkdown = defineQuery("mdx imports", (project, path: string) =>
   specifiersIn(project.text(path) ?? "").map(([specifier]) => specifier),
 );
 
-/** The key for using a file. A page in MDX leads to what it imports, and may link anywhere. */
-function useKey({ project, out, root, used }: App, path: string): string {
+/** The key for using a file. A page in Markdown leads to what it imports, and may link anywhere. */
+function useKey({ project, out, used }: App, path: string): string {
   used.add(path);
   if (hasSourceExtension(path)) return runKey(path);
   const key = `${path}#page`;
-  const components = [root, joinPath(root, "src")].flatMap((base) =>
-    resolveImport(project, joinPath(base, "_"), "./mdx-components"),
-  );
-  const imported = importsOfMarkdown(project, path).flatMap((specifier) => resolveImport(project, path, specifier));
   out.edge(key, fileKey(path), "is", 1);
-  for (const each of [...components, ...imported].filter(hasSourceExtension)) used.add(each);
-  for (const each of [...components, ...imported])
+  for (const each of importsOfMarkdown(project, path).flatMap((specifier) => resolveImport(project, path, specifier))) {
+    used.add(each);
     out.edge(key, hasSourceExtension(each) ? runKey(each) : fileKey(each), "imports", 1);
+  }
   linkClickable({ out, from: key, line: 1 }, HOLE);
   return key;
 }
 
-/** `middleware`, which Next.js 16 calls `proxy`, runs for the paths of its matcher, and `instrumentation` at the start. */
+/** Every file of Markdown is shown with the components of `mdx-components`. */
+function linkMarkdownComponents({ project, out, root, used }: App): void {
+  const bases = [root, joinPath(root, "src")];
+  for (const components of bases.flatMap((base) => resolveImport(project, joinPath(base, "_"), "./mdx-components"))) {
+    used.add(components);
+    for (const path of project
+      .under(root)
+      .filter((each) => each.endsWith(".mdx") || (each.endsWith(".md") && used.has(each)))) {
+      const from = hasSourceExtension(path) ? loadKey(path) : `${path}#page`;
+      out.edge(from, runKey(components), "is shown with", 1, { timing: "escapes" });
+    }
+  }
+}
+
+/** `middleware`, which Next.js 16 calls `proxy`, runs for the paths of its matcher, and the others for all. */
 function linkServerFiles(app: App, base: string): void {
   const { project, out } = app;
-  for (const name of ["middleware", "proxy", "instrumentation", "instrumentation-client"]) {
+  for (const name of SERVER_FILES) {
     const path = firstIn(project, base, [...namesOf(name), `${name}.tsx`]);
     if (path === undefined) continue;
     app.used.add(path);
@@ -197,35 +207,10 @@ function linkServerFiles(app: App, base: string): void {
     const matchers = itemsOf(settingOf(config, "matcher")).map((item) =>
       isKind(item, "object") ? settingOf(item, "source") : item,
     );
-    // Up to the first segment that is not plain text.
-    const starts = matchers.map((matcher) => (textsIn(matcher)[0] ?? "").replace(/\/[^/]*[:(*?[].*$/, ""));
+    const starts = matchers.map((matcher) => fixedStart(textsIn(matcher)[0] ?? ""));
     declareMiddleware(out, { ...servedBy(app), uses: [loadKey(path)] });
     for (const start of starts.length > 0 ? starts : [""]) {
       declareMiddleware(out, { ...servedBy(app), prefix: app.prefix + start, uses: [runKey(path)] });
     }
-  }
-}
-
-const stringsOf = defineQuery("js literal strings", (project, path: string): string[] =>
-  (factsOf<Facts>(project, JAVASCRIPT, path)?.units ?? []).flatMap(({ strings = [] }) =>
-    strings.map(([, , text]) => (typeof text === "string" ? text : HOLE)),
-  ),
-);
-
-/** Plugins wrap the config in calls that cannot be read, so a setting counts as unknown once its name is in the file. */
-function prefixOf(project: Project, config: string): string {
-  const words = stringsOf(project, config);
-  const [basePath = HOLE, other] = textsIn(settingOf(configAt(project, config), "basePath"));
-  const base = words.includes("basePath") ? (other === undefined ? basePath : HOLE) : "";
-  return words.includes("locales") || words.includes("i18n") ? `${base}/{locale?}` : base;
-}
-
-/** The config applies to every request, and its rewrites and redirects may send one to any path that it names. */
-function linkConfig(app: App, config: string): void {
-  const from = `${config}#rewrites`;
-  const strings = stringsOf(app.project, config);
-  declareMiddleware(app.out, { ...servedBy(app), uses: [runKey(config), from] });
-  for (const text of strings.includes("destination") ? strings.filter((each) => each.startsWith("/")) : []) {
-    linkRequest({ out: app.out, from, line: 1 }, { url: text.replace(/:\w+[*+?]?/g, HOLE), transport: "network" });
   }
 }

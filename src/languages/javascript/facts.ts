@@ -32,6 +32,8 @@ export const RESOLVE = "#resolve";
 /** An address that a page leads to on a click, and one that it loads by itself. */
 export const LINK = "#link";
 export const RESOURCE = "#resource";
+/** A rule that sends requests for one path on to another. */
+export const REWRITE = "#rewrite";
 /** Followed by a specifier. */
 export const MODULE = "#module ";
 

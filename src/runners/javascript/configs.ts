@@ -75,9 +75,17 @@ const COMPILER_CONFIGS = [".babelrc", ".babelrc.json", "babel.config.json", ".sw
 export function withSupportingConfigs(project: Project, root: string, configs: string[]): string[] {
   const folders = servingFolders(project, unique([root, ...configs.map(folderOf)]));
   const all = new Set([...configs, ...folders.flatMap((folder) => supportIn(project, folder))]);
-  for (const path of all) for (const imported of importsOf(project, path)) all.add(imported);
+  for (const path of all)
+    for (const loaded of [...importsOf(project, path), ...loadedForNext(project, root, path)]) all.add(loaded);
   return unique([...all, ...[...all].flatMap((path) => filesReadBy(project, path))]).sort();
 }
+
+/** https://nextjs.org/docs/app/guides/testing/jest */
+const loadedForNext = defineQuery("config of next/jest", (project, root: string, path: string): string[] => {
+  const facts = factsOf<Facts>(project, JAVASCRIPT, path);
+  if (!facts || !specifiersOf(facts).some((each) => /^next\/jest(\.js)?$/.test(each))) return [];
+  return [root, folderOf(path)].flatMap((folder) => firstIn(project, folder, namesOf("next.config")) ?? []);
+});
 
 const READING = /^(read(File|Json|JSON)(Sync)?|config|loadEnvFile)$/;
 

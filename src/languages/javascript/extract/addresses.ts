@@ -1,7 +1,7 @@
-import type { JSXAttribute, Node } from "oxc-parser";
+import type { JSXAttribute, Node, ObjectExpression } from "oxc-parser";
 import { HOLE } from "../../../graph/keys";
-import { LINK, RESOURCE } from "../facts";
-import { bare, isCallable, lastName, textOf } from "./nodes";
+import { LINK, RESOURCE, REWRITE } from "../facts";
+import { bare, isCallable, keyOf, lastName, textOf } from "./nodes";
 import type { Walker } from "./walker";
 
 const ATTRIBUTE =
@@ -9,6 +9,9 @@ const ATTRIBUTE =
 /** Calls that lead to another page, or that show a template. */
 const NAVIGATING =
   /^(router|history|location|window|\$router)\.(push|replace|assign|open|navigate)$|^\.(navigate|fetch)$/;
+/** Options and headers that say where to go next. */
+const ONWARD =
+  /^(destination|[lL]ocation|signIn|returnTo|(\w+R|r)edirect(To|U[rR][lLiI])?|(callback|success)U[rR][lL])$/;
 export const RENDERING = /^(r|rs|re[sp]\w*|c|ctx)(#\d+)?\.(render|view|sendFile)$/;
 
 /** The addresses in HTML. A browser fetches one that `isLoaded` by itself, and any other on a click. */
@@ -20,11 +23,11 @@ export function addressesIn(markup: string): { url: string; isLoaded: boolean }[
 }
 
 /** Addresses are noted as calls of a global that no program can spell. */
-function noteAddress(walker: Walker, name: string, address: Node, offset: number): void {
+function noteAddress(walker: Walker, name: string, address: Node, offset: number, ...others: Node[]): void {
   walker.calls.push({
     unit: walker.unit.index,
     callee: { type: "Identifier", name, start: offset, end: offset },
-    args: [address],
+    args: [address, ...others],
     scope: walker.scope,
     offset,
     result: "run",
@@ -73,6 +76,40 @@ export function noteNavigation(walker: Walker, target: Node, value: Node): void 
   ) {
     noteAddress(walker, LINK, value, target.start);
   }
+}
+
+/**
+ *     return { redirect: { destination: "/login" } };
+ *     response.writeHead(302, { Location: next });
+ */
+export function noteOnward(walker: Walker, key: string, value: Node, { properties }: ObjectExpression): void {
+  if (!ONWARD.test(key)) return;
+  const sibling = (name: RegExp): Node | undefined =>
+    properties.flatMap((each) =>
+      each.type === "Property" && name.test(keyOf(each.key, each.computed) ?? "") ? each.value : [],
+    )[0];
+  const source = key === "destination" ? sibling(/^source$/) : undefined;
+  const isSure = key === "Location" || (key === "destination" && sibling(/^(permanent|statusCode)$/) !== undefined);
+  if (source) noteAddress(walker, REWRITE, source, value.start, value);
+  else if (isSure || startsLikeAddress(value)) noteAddress(walker, "redirect", value, value.start);
+}
+
+/**
+ * The paths that a copy of the request's own URL has been given.
+ *
+ *     const url = request.nextUrl.clone();
+ *     url.pathname = "/login";
+ */
+export function pathsGivenTo(walker: Walker, url: Node): Node[] {
+  const source = walker.sourceOf(url);
+  if (url.type !== "Identifier" || source.type !== "CallExpression" || lastName(source.callee) !== "clone") return [];
+  const variable = walker.scope.find(url.name);
+  const writes = walker.writes.filter(
+    ({ name, scope, keys }) =>
+      name === url.name && scope.find(name) === variable && !/^(search|hash)/.test(`${keys[0]}`),
+  );
+  const isKnown = writes.every(({ keys, values }) => keys.join() === "pathname" && values.length > 0);
+  return isKnown ? writes.flatMap(({ values }) => values) : [];
 }
 
 /** Whether a call may be a request or a navigation, by its name or by its first argument. */

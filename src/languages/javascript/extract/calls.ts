@@ -1,6 +1,6 @@
 import type { CallExpression, NewExpression, Node } from "oxc-parser";
 import { ANY_MEMBER, EVERY_BINDING, SIBLING, STORING } from "../facts";
-import { mayRequest } from "./addresses";
+import { mayRequest, pathsGivenTo } from "./addresses";
 import { readGroupBody } from "./definitions";
 import { noteWrite, readChain, readExpression, readStored } from "./expressions";
 import { isRequire, readLoad } from "./loads";
@@ -16,6 +16,7 @@ type CallNode = CallExpression | NewExpression;
 const ROUTING = /^(get|post|put|patch|delete|del|options|head|all|on|use|route|register|mount|addHook|openapi)$/;
 /** Methods that take a URL or an application. */
 const REQUESTING = /^(request|inject|goto|visit|fetch|basePath|listen|redirect|agent|route)$/;
+const REDIRECTING = /^(redirect|rewrite)$/;
 /** Callees whose callback may define tests, so that its statements are read like those of a module. */
 const GROUPING = /describe|suite|context|^(forEach|map)$/i;
 const MOCKING = /^(mock|doMock|unstable_mockModule|setMock|unmock|doUnmock|dontMock|module)$/;
@@ -73,7 +74,9 @@ export function readCall(walker: Walker, node: CallNode, fate: Fate, whole = fal
   };
   const mocked = mockedBy(node, name, receiver);
   const isTelling = splits || isRouting || mocked !== undefined || REQUESTING.test(name) || isOnImport(walker, callee);
-  if (whole || (args.length > 0 && (isTelling || mayRequest(receiver, name, args[0])))) walker.calls.push(call);
+  const paths = REDIRECTING.test(name) && args[0] && !whole && !splits ? pathsGivenTo(walker, args[0]) : [];
+  if (paths.length > 0) for (const path of paths) walker.calls.push({ ...call, args: [path] });
+  else if (whole || (args.length > 0 && (isTelling || mayRequest(receiver, name, args[0])))) walker.calls.push(call);
 
   if (mocked !== undefined) readMock(walker, node, mocked);
   else if (buildsPath(node, name, receiver)) readPathParts(walker, node, fate);

@@ -12,7 +12,7 @@ import {
   SUPER,
   type Use,
 } from "../facts";
-import { noteMarkup, noteNavigation } from "./addresses";
+import { noteMarkup, noteNavigation, noteOnward } from "./addresses";
 import { readCall } from "./calls";
 import { readInlineClass } from "./classes";
 import { readClosure } from "./functions";
@@ -271,6 +271,7 @@ function readObject(walker: Walker, node: ObjectExpression, fate: Fate): void {
     // Keys can be listed, and then used as the names of members.
     if (key !== undefined && !isCallable(property.value) && isWord(key)) {
       walker.note(walker.strings, key, fate, property.start);
+      noteOnward(walker, key, property.value, node);
     }
     readExpression(walker, property.value, fate);
   }

@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync, symlinkSync } from "node:fs";
 import { resolve } from "node:path";
 import { expect, test } from "vitest";
-import { cleanEnv, Repo } from "./repo";
+import { cleanEnv, holds, Repo } from "./repo";
 
 const TIMEOUT = 600_000;
 
@@ -11,8 +11,8 @@ const TIMEOUT = 600_000;
  * do not. With a `command`, also that just those make it fail. An edit is `[file, appended]` or `[file, from, to]`, or a
  * list of them.
  */
-export function testStartUp(name, { files, bystander, harmless, fatal, command = undefined }) {
-  const editsFor = (holds) => {
+export function testEdits(name, { files, bystander, harmless, fatal, command = undefined }) {
+  const editsFor = (counts) => {
     const repo = Repo.with({ ...files, ".gitignore": "node_modules\n" });
     symlinkSync(resolve("node_modules"), repo.path("node_modules"), "junction");
     return [...harmless, ...fatal].filter((edit) => {
@@ -22,12 +22,12 @@ export function testStartUp(name, { files, bystander, harmless, fatal, command =
         if (to !== undefined) repo.edit(file, from, to);
         else repo.write({ [file]: `${existsSync(repo.path(file)) ? repo.read(file) : ""}${from}\n` });
       }
-      return holds(repo);
+      return counts(repo);
     });
   };
 
   test(`${name}: just the fatal edits select the bystander`, { timeout: TIMEOUT }, () => {
-    const covers = (id) => `${bystander}::`.startsWith(`${id}::`);
+    const covers = (id) => id.startsWith("run_all:") || holds(id, bystander);
     expect(editsFor((repo) => repo.selected("--base", "main").some(covers))).toEqual(fatal);
   });
 

@@ -1,0 +1,50 @@
+/** What `next.config` does to requests. */
+import { factsOf } from "../../graph/facts";
+import { HOLE, runKey } from "../../graph/keys";
+import { defineQuery, type Project } from "../../graph/project";
+import { type Facts, REWRITE } from "../../languages/javascript/facts";
+import { settingOf, textsIn } from "../../languages/javascript/resolve/config-values";
+import { JAVASCRIPT } from "../../languages/javascript/sources";
+import { declareMiddleware, linkRequest } from "../../linking/routes";
+import { configAt, importsOf } from "../../runners/javascript/configs";
+import { lastName } from "../javascript-servers/registrations";
+import { fixedStart } from "./addresses";
+import { type App, servedBy } from "./app";
+
+const stringsOf = defineQuery("js literal strings", (project, path: string): string[] =>
+  (factsOf<Facts>(project, JAVASCRIPT, path)?.units ?? []).flatMap(({ strings = [] }) =>
+    strings.map(([, , text]) => (typeof text === "string" ? text : HOLE)),
+  ),
+);
+
+/** Plugins wrap the config in calls that cannot be read, so a setting counts as unknown once its name is in the file. */
+export function prefixOf(project: Project, config: string): string {
+  const words = stringsOf(project, config);
+  const [basePath = HOLE, other] = textsIn(settingOf(configAt(project, config), "basePath"));
+  const base = words.includes("basePath") ? (other === undefined ? basePath : HOLE) : "";
+  return words.includes("locales") || words.includes("i18n") ? `${base}/{locale?}` : base;
+}
+
+/** Each source with its destination. Where a rule is computed, any path in the file may be a destination of any request. */
+const rewritesIn = defineQuery("next rewrites", (project, path: string): [string, string][] => {
+  const calls = factsOf<Facts>(project, JAVASCRIPT, path)?.calls ?? [];
+  const rules = calls.filter(({ callee }) => lastName(callee) === REWRITE).map(({ args }) => args);
+  if (rules.flat().every((part) => typeof part === "string")) return rules as [string, string][];
+  return stringsOf(project, path).map((text) => ["", text]);
+});
+
+/** The config applies to every request, and its rewrites and redirects send some of them on. */
+export function linkConfig(app: App, config: string): void {
+  const { project, out, prefix } = app;
+  declareMiddleware(out, { ...servedBy(app), uses: [runKey(config)] });
+  const files = new Set([config]);
+  for (const path of files) for (const imported of importsOf(project, path)) files.add(imported);
+  for (const [source, destination] of [...files].flatMap((path) => rewritesIn(project, path))) {
+    if (!destination.startsWith("/")) continue;
+    // A rule may opt out of the prefix.
+    const start = prefix === "" ? fixedStart(source) : "";
+    const from = `${config}#rewrites ${start}`;
+    declareMiddleware(out, { ...servedBy(app), prefix: start, uses: [from] });
+    linkRequest({ out, from, line: 1 }, { url: destination.replace(/:\w+[*+?]?/g, HOLE), transport: "network" });
+  }
+}
