@@ -77,7 +77,8 @@ export function classifyFile(input: FileInput): FileChange {
 function chooseRow(input: FileInput, usage: Usage, isClaimed: boolean, isIgnored: boolean): Row {
   const { analysis, path } = input;
   const { config, project, suites, before, after } = analysis;
-  const isRuled = config.rules.some((rule) => matchesAny(path, rule.changed));
+  // A rule names tests, and says nothing of journeys.
+  const isRuled = !analysis.users && config.rules.some((rule) => matchesAny(path, rule.changed));
   const problem = usage.isSource && after.entry(path) ? traitsOf(project, path)?.problem : undefined;
   const loaders = problem ? usage.suitesThatLoad() : [];
   const unparsable = (affected: Suite[]): Row => ({
@@ -117,7 +118,7 @@ function chooseRow(input: FileInput, usage: Usage, isClaimed: boolean, isIgnored
 
   const message = isSubmodule
     ? `the submodule ${path} changed`
-    : `${isEnvironment ? "any test may be given" : "nothing that a test reaches imports or names"} ${path}; a rule or \`ignore\` in the config would settle it`;
+    : `${isEnvironment ? "any test may be given" : "nothing that a test reaches imports or names"} ${path}; ${analysis.users ? "" : "a rule or "}\`ignore\` in the config would settle it`;
   const affected = withEndToEnd(analysis, suitesAround(suites, path)).filter((suite) => !ignores(suite, path));
   return affected.length > 0 || suites.length === 0
     ? { effect: "unmapped", reasons: reasonsFor(affected, path, "unmapped_file", message) }

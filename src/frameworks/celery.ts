@@ -5,7 +5,7 @@ import { importTag } from "../languages/python/extract/extract";
 import { chainOf, type PythonSymbol, type Step, tailOf } from "../languages/python/facts";
 import { argument, type PythonFile } from "../languages/python/file";
 import { linkImport } from "../languages/python/link/references";
-import { detach, isMadeBy, keyword, partsOf, type Site, sitesOf } from "../languages/python/sites";
+import { detach, isMadeBy, isTestCode, keyword, partsOf, type Site, sitesOf } from "../languages/python/sites";
 import { isPathLike, isWord } from "../linking/strings";
 import { textsOf } from "../linking/value";
 import { Doubts } from "./python-doubts/doubts";
@@ -13,6 +13,8 @@ import { textOf } from "./python-web/registrations";
 import { START_UP } from "./python-web/routing";
 
 const ANY_TASK = "celery tasks";
+/** The apps that a worker may be started from, for a task that belongs to none in particular. */
+const ANY_APP = "celery apps";
 const APP = /^celery\.(app\.(base\.)?)?Celery$/;
 const SCHEDULE = /beat_?schedule$/i;
 
@@ -24,7 +26,7 @@ export const celery: Framework<PythonFile> = {
     for (const site of sitesOf(file)) {
       if (site.isDecorator && isTaskDecorator(file, site)) declareTask(file, site);
       else if (/^(send_task|signature|subtask)$/.test(site.name)) linkSending(file, site);
-      else if (site.name === "Celery") linkIncludes(file, site);
+      else if (site.name === "Celery") linkApp(file, site);
     }
     for (const symbol of file.facts.symbols) {
       for (const uses of [symbol, ...(symbol.steps ?? [])]) {
@@ -34,6 +36,8 @@ export const celery: Framework<PythonFile> = {
           if (app && isApp(file, symbol, app)) file.out.guess(file.keyOf(symbol), ANY_TASK, "computed_task", line);
         }
       }
+      if (isTestCode(file) && readsTasksOfFixture(symbol))
+        file.out.guess(file.keyOf(symbol), ANY_TASK, "computed_task", symbol.line);
       for (const step of symbol.steps ?? []) if (isSchedule(symbol, step)) declareSchedule(file, symbol, step);
     }
   },
@@ -41,6 +45,11 @@ export const celery: Framework<PythonFile> = {
 
 function isApp(file: PythonFile, symbol: PythonSymbol, chain: string): boolean {
   return file.external(chain) === "celery.current_app" || isMadeBy(file, symbol, chain, APP);
+}
+
+function readsTasksOfFixture({ members = [], parameters = [] }: PythonSymbol): boolean {
+  const names = members.map(([name]) => name);
+  return names.includes("tasks") && [...names, ...parameters].some((name) => /celery|worker|^conf$/.test(name));
 }
 
 function isTaskDecorator(file: PythonFile, { symbol, call, name, receiver }: Site): boolean {
@@ -61,7 +70,7 @@ function declareTask(file: PythonFile, { symbol, step, call, receiver }: Site): 
     print: 0,
     entry: { kind: "task", name: name.replaceAll(HOLE, "*") },
   });
-  for (const used of [file.keyOf(symbol), START_UP]) out.edge(key, used, "runs", line);
+  for (const used of [file.keyOf(symbol), START_UP, ANY_APP]) out.edge(key, used, "runs", line);
   out.edge(key, loadKey(path), "loads", line, { timing: "loads" });
   out.edge(ANY_TASK, key, "may run", line, { timing: "stored" });
   // The app's settings decide how the task runs.
@@ -79,7 +88,11 @@ function declareTask(file: PythonFile, { symbol, step, call, receiver }: Site): 
 }
 
 /** `Celery("post", include=["post.tasks"])` imports those modules, and calls nothing in them. */
-function linkIncludes(file: PythonFile, { symbol, step, call }: Site): void {
+function linkApp(file: PythonFile, { symbol, step, call }: Site): void {
+  if (!isTestCode(file)) {
+    file.out.edge(ANY_APP, file.keyOf(symbol), "runs in", call.line);
+    file.out.edge(ANY_APP, loadKey(file.path), "loads", call.line, { timing: "loads" });
+  }
   const names = partsOf(keyword(call, "include")).texts;
   detach(file, step ?? symbol, names);
   for (const name of names) linkImport(file, file.keyOf(symbol), [name, [], call.line]);

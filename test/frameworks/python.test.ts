@@ -22,7 +22,7 @@ const RUNNERS = {
 const rootOf = (scenario) => scenario.parent ?? scenario;
 const names = scenarioNames().filter((name) => {
   const root = rootOf(loadScenario(name));
-  return name.startsWith("frameworks/") && root.one("needs") && root.one("runner") in RUNNERS;
+  return root.one("needs") && root.one("runner") in RUNNERS;
 });
 
 test.for(names)("%s: the real framework fails the selected tests and passes the skipped ones", (name, context) => {
@@ -41,13 +41,13 @@ test.for(names)("%s: the real framework fails the selected tests and passes the 
     expect(passed).toEqual(expect.arrayContaining([scenario, ...family].flatMap((each) => each.all("select"))));
   }
   applyChange(scenario, repo);
-  const { output, passed } = run();
+  const { status, output, passed } = run();
   expect(
     scenario.all("select").filter((id) => passed.includes(id)),
     output,
   ).toEqual([]);
   expect(
-    scenario.all("skip").filter((id) => !passed.includes(id)),
+    scenario.all("skip").filter((id) => (id === "*" ? status !== 0 : !passed.includes(id))),
     output,
   ).toEqual([]);
 });

@@ -3,8 +3,9 @@ import { existsSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
 import { load } from "js-yaml";
 import { describe, expect, test } from "vitest";
+import { pytestConfig } from "../support/pytest";
 import { COMMAND, cleanEnv, Repo, scratchFolder } from "../support/repo";
-import { changedShop, runnable, shop } from "../support/shop";
+import { changedShop, shop } from "../support/shop";
 import { need } from "../support/tools";
 
 const ROOT = resolve(import.meta.dirname, "../..");
@@ -30,7 +31,7 @@ function withRemote(repo) {
 
 describe("pre-commit", () => {
   test("runs the tests for what is being committed, and stops the commit on a failure", (context) => {
-    const repo = shop(runnable(context));
+    const repo = shop(pytestConfig(context));
     repo.whichtests(["hooks", "install", "pre-commit"]);
     expect(git(rewriteNet(repo), "commit", "-am", "net")).toMatchObject({
       status: 0,
@@ -47,7 +48,7 @@ describe("pre-commit", () => {
   });
 
   test("leaves unstaged edits out of the selection, and says that the tests see them", (context) => {
-    const repo = shop(runnable(context));
+    const repo = shop(pytestConfig(context));
     repo.whichtests(["hooks", "install", "pre-commit"]);
     rewriteNet(repo).git("add", "-A");
     const { status, output } = git(breakSize(repo), "commit", "-m", "net");
@@ -57,7 +58,7 @@ describe("pre-commit", () => {
 
 describe("pre-push --run", () => {
   test("runs the tests for the pushed commits, and stops the push on a failure", (context) => {
-    const repo = withRemote(shop(runnable(context)));
+    const repo = withRemote(shop(pytestConfig(context)));
     repo.whichtests(["hooks", "install", "pre-push", "--run"]);
     rewriteNet(repo).commit().commit();
     expect(git(repo, "push", "origin", "main")).toMatchObject({ status: 0, passed: ["test_net", "test_total"] });
@@ -67,7 +68,7 @@ describe("pre-push --run", () => {
   });
 
   test("says so when it cannot test a branch that is not checked out", (context) => {
-    const repo = withRemote(shop(runnable(context)));
+    const repo = withRemote(shop(pytestConfig(context)));
     repo.whichtests(["hooks", "install", "pre-push", "--run"]);
     repo.git("switch", "-q", "-c", "other");
     breakSize(repo).commit().git("switch", "-q", "main");
@@ -75,7 +76,7 @@ describe("pre-push --run", () => {
   });
 
   test("takes the current branch where a hook manager passes on nothing", (context) => {
-    const repo = withRemote(shop(runnable(context)));
+    const repo = withRemote(shop(pytestConfig(context)));
     rewriteNet(repo).commit();
     expect(start(repo, ["node", COMMAND, "hooks", "run", "pre-push", "--run"]).passed).toEqual([
       "test_net",
@@ -90,7 +91,7 @@ test("the pre-commit framework runs both hooks of the manifest", (context) => {
   // The framework would otherwise download Node.js and build the package.
   const hooks = load(readFileSync(manifest, "utf8")).map((hook) => ({ ...hook, language: "system", verbose: true }));
   const config = { ".pre-commit-config.yaml": JSON.stringify({ repos: [{ repo: "local", hooks }] }) };
-  const repo = withRemote(shop({ ...runnable(context), ...config }));
+  const repo = withRemote(shop({ ...pytestConfig(context), ...config }));
   const tools = scratchFolder();
   symlinkSync(COMMAND, join(tools, "whichtests"));
   Object.assign(repo.env, { PRE_COMMIT_HOME: tools, PATH: tools + delimiter + process.env.PATH });

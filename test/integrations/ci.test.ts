@@ -3,8 +3,9 @@ import { chmodSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
 import { load } from "js-yaml";
 import { expect, test } from "vitest";
+import { pytestConfig } from "../support/pytest";
 import { COMMAND, cleanEnv, Repo, scratchFolder } from "../support/repo";
-import { runnable, shop } from "../support/shop";
+import { shop } from "../support/shop";
 import { need } from "../support/tools";
 
 const ROOT = resolve(import.meta.dirname, "../..");
@@ -14,7 +15,7 @@ const action = load(textOf("action.yml"));
 
 /** A CI machine: a clone of a branch that changes `size`, with whichtests on the PATH. */
 function machine(context, variables = {}) {
-  const origin = shop(runnable(context));
+  const origin = shop(pytestConfig(context));
   origin.git("switch", "-q", "-c", "topic");
   origin
     .edit("shop/cart.py", "len(items)", "len(list(items))")

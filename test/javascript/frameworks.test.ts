@@ -36,12 +36,15 @@ const REPORTS = {
   ],
 };
 
-/** Next.js is too large to install for every run, so its scenarios run when WHICHTESTS_TEST_MODULES has it. */
 function isRunnable(name) {
   const scenario = loadScenario(name);
-  if (!name.startsWith("frameworks/") || !(scenario.one("runner") in REPORTS)) return false;
+  return name.startsWith("frameworks/") && scenario.one("runner") in REPORTS;
+}
+
+/** Next.js is too large to install for every run, so its scenarios run when WHICHTESTS_TEST_MODULES has it. */
+function lacksNext(scenario) {
   const { dependencies = {} } = JSON.parse(scenario.files.find(({ path }) => path === "package.json").text);
-  return !("next" in dependencies) || existsSync(join(MODULES, "next"));
+  return "next" in dependencies && !existsSync(join(MODULES, "next"));
 }
 
 function freePort() {
@@ -58,6 +61,7 @@ test.for(scenarioNames().filter(isRunnable))(
   { timeout: 600_000 },
   async (name, context) => {
     const scenario = loadScenario(name);
+    if (lacksNext(scenario)) context.skip("needs Next.js (set WHICHTESTS_TEST_MODULES)");
     const runner = scenario.one("runner");
     if (runner === "playwright") need(context, "Chromium", ["chromium", "--version"]);
     const repo = layBase(scenario);

@@ -52,6 +52,40 @@ describe("ranking, with no tests", () => {
     expect(repo.whichtests(["journeys"]).stdout).toContain("RECALL DEGRADED");
   });
 
+  test("a rule for its tests does not account for a file", () => {
+    const repo = shop({
+      "test_shop.py": "def test_it(): pass\n",
+      "whichtests.toml": '[[rules]]\nchanged = "*.csv"\nsuites = ["pytest"]\n',
+    });
+    expect(repo.write({ "rates.csv": "1" }).json(["journeys"]).recall_degraded).toBe(true);
+  });
+
+  test.for([
+    ["the app of a shared task", "worker.py", '"jobs"', "", ["J1"]],
+    ["the callback above a command's group", "cli.py", "return 1", "return 2", ["J2"]],
+    ["not the group's other commands", "cli.py", "return 3", "return 4", []],
+  ])("an entry point reaches %s", ([, file, from, to, expected]) => {
+    const journeys = {
+      J1: { name: "sweep", entries: [{ name: "sweep" }] },
+      J2: { name: "sync", entries: [{ name: "sync" }] },
+    };
+    const repo = shop({
+      [REGISTRY]: registry({ journeys }),
+      "worker.py": 'from celery import Celery\napp = Celery("shop", include=["jobs"])\n',
+      "jobs.py": "from celery import shared_task\n@shared_task\ndef sweep(): pass\n",
+      "stock.py": "import typer\napp = typer.Typer()\n@app.command()\ndef sync(): pass\n",
+      "cli.py": `import stock, typer
+app = typer.Typer()
+app.add_typer(stock.app, name="stock")
+@app.callback()
+def main(): return 1
+@app.command()
+def report(): return 3
+`,
+    });
+    expect(ids(repo.edit(file, from, to))).toEqual(expected);
+  });
+
   test("a file that an entry names, and prose, do not", () => {
     const repo = shop({ "rates.csv": "1" }).edit("shop/prices.py", "str(net)", 'open("rates.csv").read()').commit();
     expect(ids(repo.write({ "rates.csv": "2", "README.md": "Shop" }))).toEqual(["J1"]);

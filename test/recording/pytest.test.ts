@@ -7,6 +7,7 @@ import { PLUGINS } from "../../src/plugins";
 import { missedByGraph } from "../../src/recording/missed";
 import { pytestRepo, runPytest } from "../support/pytest";
 import { Repo, scratchFolder } from "../support/repo";
+import { lacks } from "../support/tools";
 
 /** Every test reaches both helpers in the code, and executes one or neither. */
 const SHOP = {
@@ -87,7 +88,7 @@ describe("selecting", () => {
     const shop = SHOP["shop.py"].replace("def small(n)", "def small[N](n: N)");
     const repo = pytestRepo(context, { ...SHOP, "shop.py": shop });
     const { stdout } = repo.whichtests(["run", "--all", "--record"]);
-    context.skip(stdout.includes("SyntaxError"), "needs Python 3.12");
+    if (stdout.includes("SyntaxError")) lacks(context, "Python 3.12");
     expect(chosen(breakSmall(repo))).toEqual(["test_small"]);
   });
 
@@ -156,7 +157,7 @@ describe("a stale recording", () => {
     const repo = breakSmall(recorded(context));
     const [file] = filesOn(repo);
     const stored = JSON.parse(gunzipSync(readFileSync(file)).toString());
-    context.skip(stored.environment === null, "needs a Python whose version can be read from its path");
+    if (stored.environment === null) lacks(context, "a Python whose version can be read from its path");
     writeFileSync(file, gzipSync(JSON.stringify({ ...stored, environment: "Python 2.7 on aix" })));
     expect(chosen(repo)).toEqual(ALL);
   });

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { pytestConfig } from "../support/pytest";
 import { idsOf, Repo } from "../support/repo";
-import { runnable } from "../support/shop";
 
 const tests = (names, body) => names.map((name) => `def test_${name}():\n    ${body}\n`).join("\n\n");
 
@@ -41,7 +41,7 @@ function outputs(repo, ...flags) {
 }
 
 test("shards run by pytest add up to exactly the selection", (context) => {
-  const repo = changed(runnable(context));
+  const repo = changed(pytestConfig(context));
   const shards = ["1/3", "2/3", "3/3"].map((shard) => passed(repo, "--shard", shard));
   expect(shards.flat().sort()).toEqual(passed(repo));
   expect(shards.flat()).toHaveLength(12);
@@ -66,7 +66,7 @@ def pytest_collect_file(parent, file_path):
     if file_path.name[::-1] == "elur.a":
         return Checks.from_parent(parent, path=file_path)
 `;
-  const repo = project({ ...runnable(context), "conftest.py": conftest, "checks/a.rule": "" });
+  const repo = project({ ...pytestConfig(context), "conftest.py": conftest, "checks/a.rule": "" });
   const shards = ["1/2", "2/2"].map((shard) => passed(repo, "--all", "--shard", shard));
   expect(shards.flat().sort()).toEqual(passed(repo, "--all"));
   expect(shards[0]).toContain("checks/a.rule::check");
@@ -74,14 +74,14 @@ def pytest_collect_file(parent, file_path):
 });
 
 test("shards of a shadow run add up to every test", (context) => {
-  const repo = changed(runnable(context));
+  const repo = changed(pytestConfig(context));
   const ran = ["1/2", "2/2"].flatMap((shard) => passed(repo, "--shadow", "--shard", shard));
   expect(ran.sort()).toEqual(passed(repo, "--all"));
 });
 
 test("recorded durations outweigh test counts", (context) => {
   const repo = project({
-    ...runnable(context),
+    ...pytestConfig(context),
     "tests/test_slow.py": `import time\n\n${tests(["slow"], "time.sleep(1)")}`,
   });
   const firstShard = () => idsOf(repo.json(["select", "--shard", "1/2"], { env: { WHICHTESTS_ALL: "1" } }));

@@ -1,5 +1,5 @@
 import { testEdits } from "../support/edits";
-import { python } from "../support/tools";
+import { pytestCommand } from "../support/pytest";
 
 const files = {
   "pytest.ini": "[pytest]\npythonpath = .\naddopts = --strict-markers\nmarkers =\n  slow: takes long\n",
@@ -27,7 +27,7 @@ const fixture = (args) => ["conftest.py", `@pytest.fixture(${args})\ndef shelf()
 testEdits("pytest's collection", {
   files,
   bystander: "test_rows.py::test_plain",
-  command: (context) => [python(context), "-m", "pytest", "-p", "no:cacheprovider", "-k", "test_plain"],
+  command: (context) => [...pytestCommand(context), "-k", "test_plain"],
   harmless: [
     table('"a, b", [(1, 2), [3, 4], pytest.param(5, 6, id="big", marks=pytest.mark.xfail(reason="no"))]'),
     table('"a", [(1, 2), 3, "x", pytest.param((1, 2))], ids=["a", "b", "c", "d"]', "a"),

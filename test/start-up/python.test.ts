@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { SURE_NAMES } from "../../src/languages/python/resolve/standard";
 import { testEdits } from "../support/edits";
+import { pytestCommand } from "../support/pytest";
 import { python } from "../support/tools";
 
 const files = {
@@ -17,7 +18,7 @@ class Page:
     rows = 9
 `,
   "shop.py": `import enum
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 from limits import SIZES, STEP, TIMEOUT, TITLE, Page
 PATIENCE = TIMEOUT * 2 + 1
 RULE = "-" * TIMEOUT + TITLE
@@ -31,6 +32,7 @@ class Level(enum.IntEnum):
 class Plain: pass
 class Order(BaseModel):
     count: int
+    code: str = Field(pattern="^a")
 def one(): pass
 `,
   "test_shop.py": "from shop import one\ndef test_one(): one()\n",
@@ -39,7 +41,7 @@ def one(): pass
 testEdits("A Python module's definitions", {
   files,
   bystander: "test_shop.py::test_one",
-  command: (context) => [python(context, ["pydantic"]), "-m", "pytest", "-p", "no:cacheprovider"],
+  command: (context) => pytestCommand(context, ["pydantic"]),
   harmless: [
     ["limits.py", "5", "6"],
     ["limits.py", '"Shop"', '"Store"'],
@@ -50,6 +52,7 @@ testEdits("A Python module's definitions", {
     ["shop.py", "HALF = TIMEOUT - 2"],
     ["shop.py", "LOW = 1", "LOW = 2"],
     ["shop.py", "count: int", "count: Level"],
+    ["shop.py", "^a", "^[a-z]+$"],
   ],
   fatal: [
     ["limits.py", "5", "None"],
@@ -64,6 +67,7 @@ testEdits("A Python module's definitions", {
     ["shop.py", "HALF = TITLE - 2"],
     ["shop.py", "LOW = 1", 'LOW = "low"'],
     ["shop.py", "count: int", "count: Plain"],
+    ["shop.py", "^a", "^(?=a)"],
   ],
 });
 
@@ -80,7 +84,7 @@ testEdits("Python's import cycles", {
     "test_it.py": "import app, orders, shop\ndef test_one(): pass\n",
   },
   bystander: "test_it.py::test_one",
-  command: (context) => [python(context), "-B", "-m", "pytest", "-p", "no:cacheprovider"],
+  command: pytestCommand,
   harmless: [
     ["invoices.py", "def limit(): return orders.LIMIT"],
     ["invoices.py", "AGAIN = orders.FIRST"],
@@ -128,7 +132,7 @@ def one(): pass
     "test_shop.py": "from shop import one\ndef test_one(): one()\n",
   },
   bystander: "test_shop.py::test_one",
-  command: (context) => [python(context), "-B", "-m", "pytest", "-p", "no:cacheprovider"],
+  command: pytestCommand,
   harmless: [
     ["limits.py", "(3, 4)", "(3, 5)"],
     ["limits.py", '["a"]', '["a", "b"]'],

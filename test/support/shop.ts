@@ -1,5 +1,4 @@
 import { Repo } from "./repo";
-import { python } from "./tools";
 
 const SHOP = {
   "pytest.ini": "[pytest]\n",
@@ -69,10 +68,4 @@ export function shop(files = {}) {
 /** The shop after a harmless edit to `net`, which two tests reach, and to `legacy_rate`, which none does. */
 export function changedShop(files = {}) {
   return shop(files).edit("shop/price.py", "gross - 1", "-1 + gross").edit("shop/price.py", "7", "8");
-}
-
-/** A config that starts the suite with the tests' Python. */
-export function runnable(context) {
-  const command = JSON.stringify([python(context), "-m", "pytest", "-p", "no:cacheprovider"]);
-  return { "whichtests.toml": `[[suites]]\nrunner = "pytest"\ncommand = ${command}\n` };
 }

@@ -2,13 +2,17 @@ import { spawnSync } from "node:child_process";
 
 const probed = new Map();
 
-/** Skips the test, saying why, unless the command succeeds. With WHICHTESTS_TEST_STRICT set, as in CI, it fails instead. */
+/** Skips the test, saying what it needs. With WHICHTESTS_TEST_STRICT set, as in CI, it fails instead. */
+export function lacks(context, what) {
+  if (process.env.WHICHTESTS_TEST_STRICT) throw new Error(`this test needs ${what}, and may not be skipped`);
+  context.skip(`needs ${what}`);
+}
+
+/** What a test needs is there if the command succeeds. */
 export function need(context, what, argv) {
   const key = argv.join("\0");
   if (!probed.has(key)) probed.set(key, spawnSync(argv[0], argv.slice(1)).status === 0);
-  if (probed.get(key)) return;
-  if (process.env.WHICHTESTS_TEST_STRICT) throw new Error(`this test needs ${what}, and may not be skipped`);
-  context.skip(`needs ${what}`);
+  if (!probed.get(key)) lacks(context, what);
 }
 
 /** The Python of WHICHTESTS_TEST_PYTHON, else python3, if it has these modules. */

@@ -45,13 +45,19 @@ function openKey(group: string): string {
   return `${group}#open`;
 }
 
+/** Leads to the groups that a group is in, whose callbacks run before its commands. */
+function aboveKey(group: string): string {
+  return `${group}#above`;
+}
+
 /** Click and Typer: https://click.palletsprojects.com/en/stable/commands-and-groups/ */
 export const click: Framework<PythonFile> = {
   id: "click",
   link(file) {
     if (!["click", "typer", "flask"].some((name) => filesTagged(file.project, importTag(name)).length > 0)) return;
     for (const site of sitesOf(file)) {
-      if (site.isDecorator) declareCommand(file, site);
+      if (site.isDecorator && /^(result_)?callback$/.test(site.name)) linkCallback(file, site);
+      else if (site.isDecorator) declareCommand(file, site);
       else if (site.name === "add_command") linkAddition(file, site);
       else if (site.name === "add_typer" || site.name === "Typer") linkTyperName(file, site);
       else linkCommandLine(file, site);
@@ -88,13 +94,14 @@ function declareCommand(file: PythonFile, site: Site): void {
   const names = namesOf(file, site);
   const isOnly = isOnlyCommand(file, site);
   const entry = name === "group" ? own : `${own}#command`;
+  if (group) linkAbove(file, name === "group" ? own : entry, group, line);
   if (name === "group") for (const word of names) out.edge(afterKey(word), openKey(own), "opens", line);
   else {
     const shown = { kind: "command", name: names[0]!.replaceAll(HOLE, "*") };
     out.declare(entry, { kind: "entry", id: file.idOf(symbol), line, print: Number(isOnly), entry: shown });
     const around = isFlasks ? file.keysOf(["name", receiver]) : (group ?? []);
     const outer = symbol.local ? file.keyOf({ name: parentOf(symbol.name) }) : [];
-    for (const used of [own, around, outer, START_UP].flat()) out.edge(entry, used, "runs", line);
+    for (const used of [own, around, aboveKey(entry), outer, START_UP].flat()) out.edge(entry, used, "runs", line);
     out.edge(entry, loadKey(path), "loads", line, { timing: "loads" });
   }
   for (const word of names)
@@ -107,6 +114,16 @@ function declareCommand(file: PythonFile, site: Site): void {
   if (!group) return;
   if (symbol.local) detach(file, file.symbol(parentOf(symbol.name))!, [`=${symbol.name}:`]);
   linkMember(file, group, isOnly ? entry : byNameKey(own), entry, line);
+}
+
+function linkCallback(file: PythonFile, { symbol, call, receiver }: Site): void {
+  const group = groupAt(file, symbol, receiver);
+  if (group) file.out.edge(aboveKey(group), file.keyOf(symbol), "runs", call.line);
+}
+
+function linkAbove({ out, path }: PythonFile, member: string, group: string, line: number): void {
+  for (const to of [group, aboveKey(group)]) out.edge(aboveKey(member), to, "is in", line);
+  out.edge(aboveKey(member), loadKey(path), "loads", line, { timing: "loads" });
 }
 
 function linkMember({ out }: PythonFile, group: string, named: string, entry: string, line: number): void {
@@ -167,6 +184,10 @@ function linkAddition(file: PythonFile, { symbol, step, call, receiver, isOwn }:
   const group = groupAt(file, symbol, receiver);
   const [target] = declarationsOf(file, chain);
   const kind = decoratorsOf(file, chain).find((name) => name === "command" || name === "group");
+  if (group && target && kind) {
+    const member = symbolKey(target.file, target.name);
+    linkAbove(file, kind === "group" ? member : `${member}#command`, group, call.line);
+  }
   const isDeclared = target && kind && declaresCommand(file.project, target.file, target.name);
   if (!group || !isDeclared || !step || !isOwn || argument(call, 1, "name") !== undefined) return;
   const key = symbolKey(target.file, target.name);
@@ -189,8 +210,10 @@ const declaresCommand = defineQuery("click command", (project, path: string, nam
 });
 
 /** `app.add_typer(users, name="users")` and `users = typer.Typer(name="users")`. */
-function linkTyperName(file: PythonFile, { symbol, call, name }: Site): void {
+function linkTyperName(file: PythonFile, { symbol, call, name, receiver }: Site): void {
   const group = groupAt(file, symbol, name === "Typer" ? symbol.name : (chainOf(call.args[0]) ?? ""));
+  const outer = name === "Typer" ? undefined : groupAt(file, symbol, receiver);
+  if (group && outer) linkAbove(file, group, outer, call.line);
   const given = keyword(call, "name");
   if (group && given !== undefined)
     file.out.edge(afterKey(textOf(file, symbol, given)), openKey(group), "opens", call.line);

@@ -14,7 +14,7 @@ import { allMembersKey } from "../../linking/members";
 import { linkRequest, linkRouteName, namedUrl } from "../../linking/routes";
 import { textsOf } from "../../linking/value";
 import { isPytestSuite } from "../../runners/pytest/settings";
-import { FOLLOWS_REDIRECTS } from "../python-web/clients";
+import { FOLLOWS_REDIRECTS } from "../python-web/redirects";
 import { DJANGO, MIDDLEWARE } from "./keys";
 
 const MARKS = ["INSTALLED_APPS", "ROOT_URLCONF", "DATABASES"];

@@ -1,10 +1,12 @@
 /** What Django checks as it imports a URL conf: https://docs.djangoproject.com/en/stable/ref/urls/ */
+
 import { unique } from "../../base/collections";
 import { type Fingerprint, fingerprintOf } from "../../graph/fingerprint";
 import { HOLE, symbolKey } from "../../graph/keys";
 import { defineQuery } from "../../graph/project";
 import { type Call, calleeName, chainOf, type PythonSymbol, receiverOf } from "../../languages/python/facts";
 import { argument, type PythonFile } from "../../languages/python/file";
+import { isSureRegex } from "../../languages/python/regex";
 import { type ClassInfo, classInfo, memberOf } from "../../languages/python/resolve/classes";
 import { callIn, declarationsOf, type Site, sitesOf } from "../../languages/python/sites";
 import type { Expr } from "../../linking/expression";
@@ -225,15 +227,3 @@ const printOf = defineQuery("django builder print", (project, path: string, name
   }
   return fingerprintOf(...prints);
 });
-
-/** Whether a pattern keeps to what Python and JavaScript write alike, and compiles. */
-function isSureRegex(pattern: string): boolean {
-  if (/\\[^\WdDwWsSbBAZ]|\(\?(?!P<|[:=!])|\[\^?\]/.test(pattern.replaceAll("\\\\", ""))) return false;
-  try {
-    new RegExp(pattern.replaceAll("(?P<", "(?<"));
-  } catch {
-    return false;
-  }
-  const names = pattern.match(/\(\?P<\w+/g) ?? [];
-  return unique(names).length === names.length;
-}

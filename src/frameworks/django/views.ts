@@ -10,7 +10,7 @@ import { classValueKey } from "../../linking/members";
 import { linkRequest, namedUrl } from "../../linking/routes";
 import { textsOf } from "../../linking/value";
 import { Doubts } from "../python-doubts/doubts";
-import { FOLLOWS_REDIRECTS } from "../python-web/clients";
+import { FOLLOWS_REDIRECTS } from "../python-web/redirects";
 import { argumentsOf } from "../python-web/registrations";
 import { RENDERING } from "../python-web/templates";
 import { ADMIN, DJANGO, LIBRARY_VIEW, MIDDLEWARE } from "./keys";

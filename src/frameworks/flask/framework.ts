@@ -5,7 +5,7 @@ import { importTag } from "../../languages/python/extract/extract";
 import type { PythonFile } from "../../languages/python/file";
 import { partsOf, sitesOf } from "../../languages/python/sites";
 import { linkRequest, namedUrl } from "../../linking/routes";
-import { FOLLOWS_REDIRECTS } from "../python-web/clients";
+import { FOLLOWS_REDIRECTS } from "../python-web/redirects";
 import { argumentsOf } from "../python-web/registrations";
 import { linkToApp } from "../python-web/routing";
 import { routers, routing } from "./routes";

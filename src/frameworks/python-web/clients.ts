@@ -4,11 +4,11 @@ import type { Framework } from "../../graph/plugins";
 import { defineQuery, type Project } from "../../graph/project";
 import { suitesOf } from "../../graph/suites";
 import { importTag, URLCONF_TAG } from "../../languages/python/extract/extract";
-import { type Call, chainOf, type PythonSymbol, tailOf } from "../../languages/python/facts";
+import { type Call, chainOf, LOCATION, type PythonSymbol, tailOf } from "../../languages/python/facts";
 import { argument, type PythonFile } from "../../languages/python/file";
 import { URL_BY_NAME } from "../../languages/python/resolve/constants";
 import { outlineOf } from "../../languages/python/resolve/outline";
-import { callIn, isTestCode, keyword, librariesOf, localOf, type Site, sitesOf } from "../../languages/python/sites";
+import { callIn, isTestCode, keyword, localOf, type Site, sitesOf } from "../../languages/python/sites";
 import { PYTHON } from "../../languages/python/sources";
 import type { Expr } from "../../linking/expression";
 import { BROWSER, linkRequest, linkRouteName, namedUrl, type Request } from "../../linking/routes";
@@ -17,12 +17,11 @@ import { combineTexts, isKind, optionsOf, textsOf, type Value } from "../../link
 import { isPytestSuite } from "../../runners/pytest/settings";
 import { namesIn } from "../pytest/requests";
 import { withAttributes } from "./attributes";
+import { basePathKey, basePaths, basePathsAt } from "./base-urls";
+import { FOLLOWS_REDIRECTS, linkLocation, linkRedirect, linkRedirectingRoute } from "./redirects";
 import { ALL_ROUTES } from "./routing";
 import { linkTemplateUrls } from "./templates";
 import { HAS_CLIENT, linkWaysToApp, NETWORK_CLIENT, WAY_TO_APP } from "./ways-to-app";
-
-/** A test whose client follows redirects reaches this. */
-export const FOLLOWS_REDIRECTS = "python follows redirects";
 
 const VERBS = /^(get|post|put|patch|delete|head|options|trace)$/;
 /** Calls that take the method first, and calls that take the URL with any method. */
@@ -41,7 +40,7 @@ export const pythonClients: Framework<PythonFile> = {
   id: "python clients",
   link(file) {
     if (!mayHaveRoutes(file.project)) return;
-    for (const site of sitesOf(file)) if (!site.isDecorator) linkSite(file, site);
+    for (const site of sitesOf(file)) (site.isDecorator ? linkRedirectingRoute : linkSite)(file, site);
     for (const symbol of file.facts.symbols) linkClientKinds(file, symbol);
     for (const symbol of file.facts.symbols) linkUnseenRequests(file, symbol);
     linkWaysToApp(file);
@@ -79,7 +78,9 @@ function linkSite(file: PythonFile, site: Site): void {
     const isElsewhere = !isTestCode(file) && NETWORK_FUNCTION.test(file.external({ expr: call.callee }) ?? "");
     file.out.edge(place.from, FOLLOWS_REDIRECTS, "follows", call.line, isElsewhere ? { gate: WAY_TO_APP } : undefined);
   }
-  if (/^(reverse|reverse_lazy|url_for|url_path_for)$/.test(name)) {
+  for (const path of basePathsAt(file, site)) file.out.edge(place.from, basePathKey(path), "requests below", call.line);
+  if (name === LOCATION) linkLocation(file, site, value(call.args[0]));
+  else if (/^(reverse|reverse_lazy|url_for|url_path_for)$/.test(name)) {
     const isKnown = URL_BY_NAME.test(file.external({ expr: call.callee }) ?? "");
     if (!isKnown && !name.startsWith("url_")) return;
     const named = combineTexts([value(call.args[0])], ([text]) => text!.replace(/^\./, `${HOLE}.`));
@@ -135,6 +136,8 @@ function linkClientCall(file: PythonFile, site: Site, request: Omit<Request, "tr
       const isUnlikely = isProduct && !text.startsWith("/") && !text.includes(NAME_MARK) && !isClient(file, site, text);
       link("process", isUnlikely ? HAS_CLIENT : undefined);
       link("network", NETWORK_CLIENT);
+      for (const base of text.startsWith("/") ? basePaths(file.project) : [])
+        linkRequest(place, { ...request, url: base + text, transport: "network", gate: basePathKey(base) });
     }
   }
 }
@@ -161,30 +164,6 @@ function mayBeClientFixture({ symbol: { members = [], parameters = [] }, receive
   if (receiver === "" || /(^|[$._])(db|session|repo\w*|database)(\.|$)|\.\w+\./.test(receiver)) return false;
   const isFixture = parameters.includes(receiver.slice(1));
   return members.some(([name]) => RESPONSE_MEMBERS.test(name) || (isFixture && /^(json|text|content)$/.test(name)));
-}
-
-/** `redirect("cart")` takes a name or a URL. Starlette's client follows without being asked. */
-function linkRedirect(file: PythonFile, { symbol, call, name }: Site, value: (expr: Expr | undefined) => Value): void {
-  const isAssertion = name === "assertRedirects";
-  const library = librariesOf(file, chainOf(call.callee)).find((each) =>
-    /^(django|flask|werkzeug|starlette|fastapi)\./.test(each),
-  );
-  if (!library && !isAssertion) return;
-  const place = { out: file.out, from: file.keyOf(symbol), line: call.line };
-  const given = value(argument(call, isAssertion ? 1 : 0, isAssertion ? "expected_url" : "url"));
-  const isName = (text: string): boolean =>
-    library === "django.shortcuts.redirect" && text !== HOLE && !/[/?]/.test(text) && !text.includes(NAME_MARK);
-  for (const text of textsOf(given)) {
-    if (isName(text)) linkRouteName(place, text);
-    const keepsMethod = /^(starlette|fastapi)/.test(library ?? "");
-    const gate = isAssertion || keepsMethod ? undefined : FOLLOWS_REDIRECTS;
-    linkRequest(place, {
-      method: keepsMethod && !keyword(call, "status_code") ? null : "GET",
-      url: isName(text) ? namedUrl(text) : text,
-      transport: "network",
-      gate,
-    });
-  }
 }
 
 /** A library's function that is handed on, or called with what the facts do not keep: `pool.map(requests.get, urls)`. */

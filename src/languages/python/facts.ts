@@ -64,6 +64,9 @@ export interface Uses {
  */
 export type Table = [rows: number | null, widths: (number | Chain)[]];
 
+/** The callee that stands for setting this header. */
+export const LOCATION = "Location[]";
+
 export type Sort = "None" | "number" | "text" | "bytes" | "list" | "tuple" | "dictionary";
 
 /** What an operation needs of its operands: `exact` is anything that their types alone do not decide. */

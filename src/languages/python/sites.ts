@@ -159,3 +159,11 @@ export function isMadeBy(file: PythonFile, symbol: PythonSymbol, chain: Chain, c
     );
   });
 }
+
+/** What the calls in a class's body give for these keywords: `Field(alias="full_name")`. */
+export function fieldOptions({ steps = [] }: PythonSymbol, names: string[]): Expr[] {
+  return steps
+    .flatMap(({ call, calls = [] }) => (call ? [call, ...calls] : calls))
+    .flatMap(({ keywords = [] }) => keywords.filter(([name]) => names.includes(name)))
+    .map(([, value]) => value);
+}

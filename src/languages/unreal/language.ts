@@ -1,4 +1,4 @@
-import { folderOf } from "../../base/paths";
+import { folderOf, nameOf } from "../../base/paths";
 import { decodeText } from "../../base/text";
 import { fingerprintOf } from "../../graph/fingerprint";
 import { fileKey, folderKey, loadKey, symbolKey, testsKey } from "../../graph/keys";
@@ -23,6 +23,11 @@ const ANY_MODULE = "any unreal module";
 /** The build tool finds a module in any letter case. */
 function moduleKey(name: string): string {
   return `unreal module ${name.toLowerCase()}`;
+}
+
+/** An include path names a module's folder, which is mostly called like the module. */
+function includeKey(name: string): string {
+  return `unreal include ${name.toLowerCase()}`;
 }
 
 /** Unreal's rules files. A module is the load node of its rules file, and claims the files in its folder. */
@@ -58,13 +63,15 @@ function linkModule({ project, path, rules, out }: OpenRules, module: Module): v
   const print = fingerprintOf(rules.problem ? project.entry(path)! : "", ...nestedRules(project, folder));
   out.declare(key, { kind: "load", id: name, line, print });
   for (const hub of [moduleKey(name), moduleKey(module.extends ?? name), ANY_MODULE]) out.edge(hub, key, "is", line);
+  out.edge(includeKey(name), moduleKey(name), "is", line);
+  if (nameOf(folder) !== "Source") out.edge(includeKey(nameOf(folder)), key, "is", line);
   out.edge(key, folderKey(folder), "holds", line);
   for (const { file, name: className } of module.classes) {
     out.edge(key, isRulesFile(file) ? symbolKey(file, className) : fileKey(file), "is built by", line);
   }
   for (const dependency of module.dependencies) {
     if (dependency.listed) out.edge(key, moduleKey(dependency.name), "depends on", dependency.line);
-    else out.edge(key, moduleKey(dependency.name), "includes from", dependency.line, { confidence: 0.9 });
+    else out.edge(key, includeKey(dependency.name), "includes from", dependency.line, { confidence: 0.9 });
   }
   if (module.unreadAt !== undefined) out.guess(key, ANY_MODULE, "unread_dependencies", module.unreadAt);
 }

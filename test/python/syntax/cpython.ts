@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { SourceError } from "../../../src/graph/source-error";
 import { decodePython } from "../../../src/languages/python/syntax/decode";
 import { parsePython } from "../../../src/languages/python/syntax/parser";
+import { lacks } from "../../support/tools";
 
 const command = process.env.WHICHTESTS_TEST_PYTHON ?? "python3";
 const probe = spawnSync(
@@ -17,9 +18,7 @@ const [minor, library] = probe.status === 0 ? probe.stdout.trim().split(/\r?\n/)
 /** The interpreter's minor version and standard library. Skips the test without one: 3.8's `ast` has another shape. */
 export function requireCPython(context) {
   if (Number(minor) >= 9) return { minor: Number(minor), library };
-  const message = `${command} is not Python 3.9 or later; set WHICHTESTS_TEST_PYTHON`;
-  if (process.env.WHICHTESTS_TEST_STRICT) throw new Error(message);
-  return context.skip(message);
+  return lacks(context, "Python 3.9 or later (set WHICHTESTS_TEST_PYTHON)");
 }
 
 /** For each file, `{ tree }` or `{ error }` from CPython. */

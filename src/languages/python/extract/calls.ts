@@ -5,6 +5,7 @@ import { isPlainKey, isSuper, rootOf } from "./chains";
 import { toCall } from "./expr";
 import type { ExpressionReader } from "./expressions";
 import { operationsOf } from "./operations";
+import { requestByName } from "./requests";
 import { calledName, FILLERS, isComposedText, isWorthKeeping, splitLiteral } from "./shapes";
 import { isPlainMarking } from "./tables";
 
@@ -23,6 +24,7 @@ export function readCall(reader: ExpressionReader, node: Call, use: Use, argumen
   if (reader.running) reader.check(operationsOf(node, reader.scope));
   reader.notes?.call(node, reader.scope);
   if (isWorthKeeping(node, reader.scope)) reader.out.call(toCall(node, reader.scope));
+  if (name === "getattr" || callee.kind === "call") reader.out.call(requestByName(node, use, reader.scope));
   const wasComposing = reader.composing;
   reader.composing &&= isComposedText(node, reader.scope) || name === "str";
   readCallee(reader, callee, name, node, use === "chained" ? use : "call");
@@ -39,6 +41,10 @@ export function readCall(reader: ExpressionReader, node: Call, use: Use, argumen
     reader.read(first, "probe");
     reader.read(second, "type");
     rest = [];
+  } else if (name === "listens_for" && first) {
+    // SQLAlchemy only notes whose events the listener is for.
+    reader.read(first, "type");
+    rest = args.slice(1);
   } else if (name === "getLogger" && first?.kind === "text") rest = [];
   let passed = use === "given" && CARRIERS.has(name) ? use : argumentUse;
   // `reload` hands its module on only where the result is kept or used.

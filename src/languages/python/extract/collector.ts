@@ -45,7 +45,8 @@ export class Collector {
     this.uses.texts.push([expr, line]);
   }
 
-  call(call: Call): void {
+  call(call: Call | undefined): void {
+    if (!call) return;
     this.uses.calls ??= [];
     this.uses.calls.push(call);
   }

@@ -6,6 +6,7 @@ import type { Collector } from "./collector";
 import type { EffectNotes } from "./effects";
 import { toExpr } from "./expr";
 import { operationsOf, typeOperationsOf } from "./operations";
+import { redirectByHeader, requestByValue } from "./requests";
 import { type Local, partsOfTarget, Scope } from "./scope";
 import {
   calledName,
@@ -47,7 +48,10 @@ export class ExpressionReader {
     }
     switch (node.kind) {
       case "name":
+        this.chain(node, use);
+        break;
       case "attribute":
+        if (use === "pass" || use === "keep" || use === "given") this.out.call(requestByValue(node, this.scope));
         this.chain(node, use);
         break;
       case "call":
@@ -71,6 +75,7 @@ export class ExpressionReader {
         break;
       case "dictionary":
         for (const { key, value } of node.entries) {
+          this.out.call(redirectByHeader(key, value, this.scope));
           if (key) this.read(key, use);
           this.read(value, use === "read" || use === "keyed" ? "pass" : use);
         }

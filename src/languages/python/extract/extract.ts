@@ -28,6 +28,8 @@ export const ROUTES_TAG = "python:routes";
 const ROUTE_DECORATOR = /\.(route|get|post|put|patch|delete)$/;
 /** On settings that name Django's first URL conf. */
 export const URLCONF_TAG = "python:urlconf";
+/** On files that may give an HTTP client a URL to put in front of its requests. */
+export const BASE_URL_TAG = "python:base-url";
 const SCRIPT_FOLDER = /(^|\/)(bin|scripts?|tools|examples?|benchmarks?|demos?)\//;
 const SCRIPT_NAME = /^(__main__|setup|manage|noxfile|fabfile|tasks|dodo)\.py$/;
 
@@ -127,5 +129,6 @@ function tagsOf({ symbols, bindings }: PythonFacts, source: string): string[] {
   const isRoute = ({ role, callee = "" }: Step): boolean => role === "decorator" && ROUTE_DECORATOR.test(callee);
   if (symbols.some(({ steps }) => steps?.some(isRoute)) || source.includes("add_url_rule")) tags.push(ROUTES_TAG);
   if (names.includes("ROOT_URLCONF")) tags.push(URLCONF_TAG);
+  if (source.includes("base_url") && source.includes("Client(")) tags.push(BASE_URL_TAG);
   return tags;
 }

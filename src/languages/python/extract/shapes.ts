@@ -119,7 +119,7 @@ export function isWorthKeeping(node: Call, scope: Scope): boolean {
 }
 
 /** `Shop(http=client)`: code that is handed a test's client makes that test's requests. */
-function isClient(node: Expression): boolean {
+export function isClient(node: Expression): boolean {
   const name = node.kind === "call" ? calledName(node) : lastName(node);
   return name.length >= "client".length && CLIENT_VALUE.test(name);
 }

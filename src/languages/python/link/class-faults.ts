@@ -1,10 +1,13 @@
 import type { Project } from "../../../graph/project";
+import { textsOf } from "../../../linking/value";
 import { type PythonSymbol, tailOf } from "../facts";
 import type { PythonFile } from "../file";
+import { isSureRegex } from "../regex";
 import { type ClassInfo, classInfo, memberOf } from "../resolve/classes";
 import type { Resolution } from "../resolve/names";
 import { outlineOf } from "../resolve/outline";
 import { STANDARD_MODULES } from "../resolve/standard";
+import { fieldOptions } from "../sites";
 
 /** What would make a class fail as it is defined, and with it every import of its module. */
 export function faultsOf(file: PythonFile, symbol: PythonSymbol, info: ClassInfo): string[] {
@@ -14,7 +17,7 @@ export function faultsOf(file: PythonFile, symbol: PythonSymbol, info: ClassInfo
     ...baseFaults(file, symbol),
     ...(lacksOrdering(symbol, info) ? ["no ordering"] : []),
     ...(info.externals.some((base) => base.startsWith("pydantic"))
-      ? [...validatorFaults(file, symbol, info), ...unknownTypes(file, symbol)]
+      ? [...validatorFaults(file, symbol, info), ...unknownTypes(file, symbol), ...doubtfulPatterns(file, symbol)]
       : []),
   ];
 }
@@ -64,6 +67,13 @@ function unknownTypes(file: PythonFile, { steps = [] }: PythonSymbol): string[] 
   return steps
     .flatMap(({ role, refs = [] }) => (role === "value" ? refs : []))
     .flatMap(([chain, use]) => (use === "keep" && file.resolve(chain).some(isUnknown) ? `type ${chain}` : []));
+}
+
+/** Pydantic compiles a field's pattern with an engine that has no look-around and no back-references. */
+function doubtfulPatterns(file: PythonFile, symbol: PythonSymbol): string[] {
+  return fieldOptions(symbol, ["pattern", "regex"])
+    .flatMap((value) => textsOf(file.evaluate(value, symbol)))
+    .filter((pattern) => /\(\?<?[=!]|\\[1-9]|\(\?P=/.test(pattern) || !isSureRegex(pattern));
 }
 
 function hasSchemas(module: string): boolean {

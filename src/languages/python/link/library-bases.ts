@@ -1,9 +1,11 @@
 /** What well-known base classes do with a subclass, in code that is not in the repository. */
+
 import type { Fingerprint } from "../../../graph/fingerprint";
 import { type PythonSymbol, parentOf, tailOf } from "../facts";
 import type { PythonFile } from "../file";
 import { attributeKey } from "../keys";
 import { type ClassInfo, classInfo } from "../resolve/classes";
+import { fieldOptions, partsOf } from "../sites";
 
 const REGISTERS = /^(sqlalchemy\.orm\.(\w+\.)?DeclarativeBase\w*|sqlmodel\.(main\.)?SQLModel|yaml\.YAMLObject)$/;
 const READS_META =
@@ -39,7 +41,9 @@ export function linkAskedMembers(file: PythonFile, symbol: PythonSymbol, { membe
   const isProtocol = symbol.steps?.some(({ callee = "" }) => tailOf(callee) === "runtime_checkable");
   if (!isProtocol && !externals.some((base) => FILLS_FROM_ATTRIBUTES.test(base))) return;
   const key = file.keyOf(symbol);
-  for (const { name } of members.filter(({ kind }) => isProtocol || kind !== "method")) {
+  const names = members.filter(({ kind }) => isProtocol || kind !== "method").map(({ name }) => name);
+  const aliases = fieldOptions(symbol, ["alias", "validation_alias"]).flatMap((value) => partsOf(value).texts);
+  for (const name of [...names, ...aliases]) {
     // Through a hub, since asking for a member is not the mention that accounts for its calls.
     const hub = `${key}#requires ${name}`;
     file.out.edge(key, hub, "requires", symbol.line, { timing: "stored" });
