@@ -26,7 +26,7 @@ export async function bundle(root, buildName) {
     metafile: true,
     write: false,
   };
-  const entry = await build({ ...common, entryPoints: { whichtests: "src/cli/entry.ts" }, format: "cjs" });
+  const entry = await build({ ...common, entryPoints: { whichtests: "src/cli/start/entry.ts" }, format: "cjs" });
 
   // With the build in their names, a process that outlives an upgrade cannot load a part of the next release.
   const nameOf = (ecosystem) => `${basename(ecosystem, ".ts")}-${buildName}`;

@@ -14,9 +14,11 @@ const LAYERS = [
   ["journeys", "audit", "doctor", "compat", "integrations"],
   ["cli", "index", "worker"],
 ];
-const NEUTRAL = ["analysis", "changes", "selection", "report", "run"];
+const NEUTRAL = ["analysis", "changes", "selection", "recording", "report", "run"];
+const RECORDERS = /^recording\/(python|javascript)\//;
 
 const folderOf = (path) => path.split("/")[0].replace(/\.ts$/, "");
+const isNeutral = (path) => NEUTRAL.includes(folderOf(path)) && !RECORDERS.test(path);
 const layerOf = (folder) => LAYERS.findIndex((layer) => layer.includes(folder));
 
 const imports = readdirSync("src", { recursive: true, encoding: "utf8" })
@@ -26,7 +28,7 @@ const imports = readdirSync("src", { recursive: true, encoding: "utf8" })
     [...readFileSync(`src/${path}`, "utf8").matchAll(/(?:^import (?!type )[^;]*? from |import\()"(\.[^"]*)"/gm)]
       .map(([, specifier]) => posix.join(posix.dirname(path), specifier))
       .filter((target) => !target.startsWith(".."))
-      .map((target) => ({ from: folderOf(path), to: folderOf(target), text: `${path} imports ${target}` })),
+      .map((target) => ({ path, from: folderOf(path), to: folderOf(target), text: `${path} imports ${target}` })),
   );
 
 test("imports point down the layers", () => {
@@ -37,7 +39,11 @@ test("imports point down the layers", () => {
 });
 
 test("the core knows no language, framework or runner", () => {
-  expect(
-    imports.filter(({ from, to }) => NEUTRAL.includes(from) && PLUGINS.includes(to)).map(({ text }) => text),
-  ).toEqual([]);
+  expect(imports.filter(({ path, to }) => isNeutral(path) && PLUGINS.includes(to)).map(({ text }) => text)).toEqual([]);
+});
+
+test("only the list of plugins imports an ecosystem", () => {
+  expect([
+    ...new Set(imports.filter(({ from, to }) => to === "ecosystems" && from !== to).map(({ path }) => path)),
+  ]).toEqual(["plugins.ts"]);
 });

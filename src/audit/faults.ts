@@ -2,6 +2,7 @@ import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { ask } from "../analysis/request";
+import { sumOf } from "../base/collections";
 import { UserError } from "../base/user-error";
 import type { Repository } from "../git/repository";
 import type { Plugins } from "../graph/plugins";
@@ -99,10 +100,6 @@ function scores(seeded: SeededFault[], passing: number): Pick<FaultAudit, "recal
       passing * seeded.length,
     ),
   };
-}
-
-function sumOf<Item>(items: Item[], amountOf: (item: Item) => number): number {
-  return items.reduce((sum, item) => sum + amountOf(item), 0);
 }
 
 function shareOf(part: number, whole: number): number | null {

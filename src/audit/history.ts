@@ -1,5 +1,5 @@
 import { ask } from "../analysis/request";
-import { groupBy, unique } from "../base/collections";
+import { groupBy, sumOf, unique, uniqueBy } from "../base/collections";
 import { compareText } from "../base/text";
 import type { FileChange } from "../changes/files";
 import { git } from "../git/command";
@@ -53,8 +53,8 @@ function outcomeOf(
       (sum, each) => sum + (each.verdict === "run_all" ? each.tests.length : each.selected.size),
       0,
     ),
-    total: suites.reduce((sum, each) => sum + each.tests.length, 0),
-    causes: [...new Map(causes.map((cause) => [causeKey(cause), cause])).values()],
+    total: sumOf(suites, (each) => each.tests.length),
+    causes: uniqueBy(causes, causeKey),
   };
 }
 

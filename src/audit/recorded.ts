@@ -1,9 +1,9 @@
 import type { Analysis } from "../analysis/analyse";
 import { compareText } from "../base/text";
 import type { Suite } from "../graph/plugins";
-import { missedByGraph } from "../recording/missed";
 import { shelfOf } from "../recording/shelf";
 import { subjectOf } from "../recording/state";
+import { missedByGraph } from "../recording/using/missed";
 import type { RecordingAudit } from "./types";
 
 /** The functions that tests were seen to execute, though the graph has no way to them. */

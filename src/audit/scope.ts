@@ -1,3 +1,4 @@
+import { startsWith } from "../base/collections";
 import type { FileRun } from "../graph/plugins";
 import type { Named } from "../recording/matching";
 import type { Selection } from "../selection/model";
@@ -22,9 +23,5 @@ export function wouldRun(scope: Scope, suite: string, { file, name }: Named): bo
   const files = scope.get(suite);
   if (files === null) return true;
   const run = files?.get(file);
-  return run !== undefined && !run.skipped.some((group) => isInGroup(name, group));
-}
-
-export function isInGroup(name: string[], group: string[]): boolean {
-  return group.every((part, index) => name[index] === part);
+  return run !== undefined && !run.skipped.some((group) => startsWith(name, group));
 }

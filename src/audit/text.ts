@@ -1,3 +1,4 @@
+import { sumOf } from "../base/collections";
 import { count, grouped } from "../base/text";
 import { testId } from "../report/names";
 import { printable, type Style } from "../report/style";
@@ -59,8 +60,8 @@ function faultLines(faults: FaultAudit, options: TextOptions): string[] {
       "Try more --faults, and check that the tests load this source rather than an installed or built copy.";
     return [...lines, style.yellow(`  No fault broke a test, so this shows nothing. ${advice}`)];
   }
-  const broken = seeded.reduce((sum, fault) => sum + fault.broken, 0);
-  const missed = seeded.reduce((sum, fault) => sum + fault.missed.length, 0);
+  const broken = sumOf(seeded, (fault) => fault.broken);
+  const missed = sumOf(seeded, (fault) => fault.missed.length);
   return [
     ...lines,
     `  Recall ${percent(faults.recall)}: ${grouped(broken - missed)} of ${count(broken, "broken test")} selected`,

@@ -1,7 +1,7 @@
 import { closeSync, openSync, readFileSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { clock } from "../base/clock";
-import { groupBy } from "../base/collections";
+import { groupBy, startsWith } from "../base/collections";
 import { decodeText } from "../base/text";
 import { UserError } from "../base/user-error";
 import type { FileRun } from "../graph/plugins";
@@ -10,7 +10,7 @@ import type { TestResult } from "../recording/recorder";
 import type { SuiteRun } from "../run/plan";
 import { type ReportedRun, reportsResults, runForResults } from "../run/results";
 import type { Fault } from "./sample";
-import { isInGroup, type Scope, wouldRun } from "./scope";
+import { type Scope, wouldRun } from "./scope";
 import type { AuditedTest, SeededFault } from "./types";
 
 /** Where and how the suites run. */
@@ -91,7 +91,7 @@ function brokenIn(results: TestResult[], tests: TestResult[]): TestResult[] {
     ({ file }) => file,
   );
   return tests.filter(
-    (test) => !passed.has(testKey(test)) && failures.get(test.file)?.some(({ name }) => isInGroup(test.name, name)),
+    (test) => !passed.has(testKey(test)) && failures.get(test.file)?.some(({ name }) => startsWith(test.name, name)),
   );
 }
 
@@ -118,7 +118,7 @@ async function confirm(bench: Bench, baseline: Baseline, fault: Fault, suspects:
 
 function filesFor(tests: TestResult[], all: TestResult[]): FileRun[] {
   return [...groupBy(tests, ({ file }) => file)].map(([file, wanted]) => {
-    const others = all.filter((test) => test.file === file && !wanted.some(({ name }) => isInGroup(name, test.name)));
+    const others = all.filter((test) => test.file === file && !wanted.some(({ name }) => startsWith(name, test.name)));
     const skipped = others.map(({ name }) => name);
     return { file, selected: skipped.length > 0 ? wanted.map(({ name }) => name) : null, skipped };
   });

@@ -42,3 +42,21 @@ export function partitionPoint(length: number, isBefore: (index: number) => bool
   }
   return low;
 }
+
+export function sumOf<Item>(items: Item[], amountOf: (item: Item) => number): number {
+  return items.reduce((sum, item) => sum + amountOf(item), 0);
+}
+
+/** Of the items with one key, the last takes the place of the first. */
+export function uniqueBy<Item>(items: Item[], keyOf: (item: Item) => unknown): Item[] {
+  return [...new Map(items.map((item) => [keyOf(item), item])).values()];
+}
+
+export function startsWith(items: string[], start: string[]): boolean {
+  return start.every((item, index) => items[index] === item);
+}
+
+/** Whether one list starts with the other, as the name of a test does with that of its group. */
+export function overlaps(one: string[], other: string[]): boolean {
+  return startsWith(one, other) || startsWith(other, one);
+}

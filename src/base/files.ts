@@ -20,18 +20,18 @@ export function textOf(file: string): string {
  * Writes a file in one step, so that a full disk or a kill leaves the old one whole. It keeps the old one's mode unless
  * another is given, and a symlink to it stays a symlink.
  */
-export function replaceFile(path: string, text: string, mode?: number): void {
+export function replaceFile(path: string, content: string | Uint8Array, mode?: number): void {
   const old = statSync(path, { throwIfNoEntry: false });
   // A device or a pipe, such as /dev/stdout, is written to and must not be replaced.
   if (old && !old.isFile()) {
-    writeFileSync(path, text);
+    writeFileSync(path, content);
     return;
   }
   const file = old ? realpathSync(path) : path;
   const draft = `${file}.${process.pid}.draft`;
   mkdirSync(dirname(file), { recursive: true });
   try {
-    writeFileSync(draft, text, { mode: mode ?? old?.mode ?? 0o666 });
+    writeFileSync(draft, content, { mode: mode ?? old?.mode ?? 0o666 });
     renameSync(draft, file);
   } finally {
     rmSync(draft, { force: true });

@@ -53,3 +53,8 @@ export function relativeTo(folder: string, path: string): string {
   if (isWithin(path, folder)) return folder === "" ? path : path.slice(folder.length + 1);
   return `../${relativeTo(folderOf(folder), path)}`;
 }
+
+/** A folder and those above it, nearest first. */
+export function foldersFrom(folder: string): string[] {
+  return [folder, ...foldersAbove(folder)];
+}

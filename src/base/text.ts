@@ -59,3 +59,12 @@ function editDistance(left: string, right: string): number {
   }
   return row[right.length]!;
 }
+
+export function words(text: string): Set<string> {
+  return new Set(text.trim().split(/\s+/));
+}
+
+/** Matches the whole of any one of the patterns in a list that spaces divide. */
+export function anyWord(list: string): RegExp {
+  return new RegExp(`^(${[...words(list)].join("|")})$`);
+}

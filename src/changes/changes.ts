@@ -1,4 +1,5 @@
 import type { Analysis } from "../analysis/analyse";
+import { unique } from "../base/collections";
 import { matchesAny } from "../base/globs";
 import { compareText } from "../base/text";
 import { languageOf } from "../graph/facts";
@@ -65,7 +66,7 @@ function statedChanges({ graph }: Analysis, given: GivenChanges): { paths: strin
     return matches.length > 0 ? matches : declared(file);
   });
   const byNode = new Map([...given.files.flatMap(declared), ...found].map((change) => [change.symbol.node, change]));
-  return { paths: [...new Set([...given.files, ...(given.sources ?? [])])].sort(), symbols: [...byNode.values()] };
+  return { paths: unique([...given.files, ...(given.sources ?? [])]).sort(), symbols: [...byNode.values()] };
 }
 
 function withoutUnread(graph: Graph, changes: SymbolChange[]): SymbolChange[] {

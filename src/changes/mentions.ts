@@ -30,7 +30,7 @@ export async function mentionedBy(analysis: Analysis, paths: string[]): Promise<
         (extensionOf(holder) === extensionOf(path) && byStem.test(texts[index]!));
       direct.set(path, holders.filter(mentions));
     }
-    round = [...new Set(round.flatMap((path) => direct.get(path)!))].filter((path) => !direct.has(path));
+    round = unique(round.flatMap((path) => direct.get(path)!)).filter((path) => !direct.has(path));
   }
   return new Map(
     paths.map((path) => {

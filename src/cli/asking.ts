@@ -10,7 +10,7 @@ import type { Selection, Shard } from "../selection/model";
 import { parseShard } from "../selection/shards";
 import { type Arguments, type Flags, GENERAL, inGroup } from "./command";
 import { type Progress, progressBar } from "./output";
-import { tuneForIndexing, tuneForShortRun } from "./tuning";
+import { tuneForIndexing, tuneForShortRun } from "./start/tuning";
 
 const COMPARED = "What to compare";
 

@@ -29,7 +29,7 @@ function write(stream: NodeJS.WriteStream, text: string): void {
 }
 
 export function printJson(value: unknown): void {
-  print(`${JSON.stringify(value, null, 2)}\n`);
+  print(jsonText(value));
 }
 
 /** Progress and notes go to stderr. */
@@ -73,4 +73,8 @@ export function progressBar(label: string): Progress {
       shown = false;
     },
   };
+}
+
+export function jsonText(value: unknown): string {
+  return `${JSON.stringify(value, null, 2)}\n`;
 }

@@ -1,6 +1,6 @@
 import { type Shadow, settleShadow, shadowOf, withEveryTest } from "../audit/shadow";
 import { quoteWord } from "../integrations/quote";
-import { type Draft, draftRecording, recordSuite } from "../recording/record";
+import { type Draft, draftRecording, recordSuite } from "../recording/making/record";
 import { toReport } from "../report/report";
 import { printable, styleFor } from "../report/style";
 import { renderText, summaryLine } from "../report/text";

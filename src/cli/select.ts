@@ -8,7 +8,7 @@ import type { Selection } from "../selection/model";
 import { MOST_SHARDS } from "../selection/shards";
 import { SELECTION_FLAGS, SHARD_FLAG, withSelection } from "./asking";
 import type { Arguments, Command } from "./command";
-import { note, print, textOptions, warn } from "./output";
+import { jsonText, note, print, textOptions, warn } from "./output";
 
 const FORMATS = ["text", "json", "plain", "markdown", "html", "github"] as const;
 type Format = (typeof FORMATS)[number];
@@ -61,7 +61,7 @@ export const select: Command = {
 
 async function render(format: Format, selection: Selection, report: Report, args: Arguments): Promise<string> {
   if (format === "text") return renderText(report, textOptions(args));
-  if (format === "json") return `${JSON.stringify(report, null, 2)}\n`;
+  if (format === "json") return jsonText(report);
   if (format === "github") return githubOutput(selection, args.number("shards"));
   if (format === "plain") {
     const end = args.has("null") ? "\0" : "\n";

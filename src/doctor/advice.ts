@@ -1,5 +1,5 @@
 import type { Analysis } from "../analysis/analyse";
-import { groupBy } from "../base/collections";
+import { groupBy, unique } from "../base/collections";
 import { matchesGlob } from "../base/globs";
 import { extensionOf, folderOf, stemOf } from "../base/paths";
 import { decodeText } from "../base/text";
@@ -25,7 +25,7 @@ const MOST_NAMESAKES = 3;
 export function adviceFor(analysis: Analysis, { causes }: History): Advice {
   const { graph, project, after, config } = analysis;
   const tests = [...testsOfSuites(analysis).values()].flat();
-  const testFiles = [...new Set(tests.map((test) => graph.fileOf(test)))];
+  const testFiles = unique(tests.map((test) => graph.fileOf(test)));
   const bySubject = groupBy(testFiles, subjectOf);
   const unmapped = causes.filter(({ code }) => code === "unmapped_file").map(({ file }) => file);
   const isRuled = (path: string): boolean => languageOf(project, path) !== undefined || bySubject.has(subjectOf(path));

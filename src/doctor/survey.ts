@@ -1,5 +1,5 @@
 import type { Analysis } from "../analysis/analyse";
-import { unique } from "../base/collections";
+import { unique, uniqueBy } from "../base/collections";
 import { compareText } from "../base/text";
 import { languageOf, traitsOf } from "../graph/facts";
 import type { Graph } from "../graph/graph";
@@ -64,7 +64,7 @@ function rankedBlindSpots(graph: Graph, tests: number[]): Survey["blind_spots"] 
     symbol: graph.symbol(node)?.id ?? file,
     tests: reaching.get(node)!,
   }));
-  return [...new Map(rows.map((row) => [JSON.stringify(row), row])).values()].sort(
+  return uniqueBy(rows, (row) => JSON.stringify(row)).sort(
     (one, other) => other.tests - one.tests || compareText(one.file, other.file) || one.line - other.line,
   );
 }

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { closeSync, constants, fstatSync, openSync, readFileSync } from "node:fs";
+import { unique } from "../base/collections";
 import { gitBytes } from "./command";
 
 /** Larger working-tree files are never read. */
@@ -30,7 +31,7 @@ export class Blobs {
 
   /** Fetches many blobs with one process. */
   prefetch(ids: string[]): void {
-    const wanted = [...new Set(ids)].filter((id) => !this.contents.has(id) && /^[0-9a-f]+$/.test(id));
+    const wanted = unique(ids).filter((id) => !this.contents.has(id) && /^[0-9a-f]+$/.test(id));
     if (wanted.length === 0) return;
     const output = gitBytes(this.root, ["cat-file", "--batch", "--buffer"], `${wanted.join("\n")}\n`);
     let offset = 0;

@@ -1,3 +1,4 @@
+import { unique } from "../base/collections";
 import { extensionOf } from "../base/paths";
 import { splitFields, tryGit } from "./command";
 import type { Comparison } from "./comparison";
@@ -22,7 +23,7 @@ export function filesContaining(root: string, comparison: Comparison, strings: s
 export async function unsearchableTexts(root: string, comparison: Comparison, paths: string[]): Promise<string[]> {
   const texts = paths.filter((path) => TEXT_EXTENSIONS.has(extensionOf(path).toLowerCase()));
   if (texts.length === 0) return [];
-  const patterns = [...new Set(texts.map(extensionOf))].map((extension) => `*${extension}`);
+  const patterns = unique(texts.map(extensionOf)).map((extension) => `*${extension}`);
   const searchable = new Set(await grep(root, comparison, [""], patterns));
   return texts.filter((path) => !searchable.has(path));
 }

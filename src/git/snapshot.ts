@@ -1,5 +1,5 @@
 import { groupBy, unique } from "../base/collections";
-import { folderOf, foldersAbove, isWithin, joinPath, nameOf } from "../base/paths";
+import { folderOf, foldersFrom, isWithin, joinPath, nameOf } from "../base/paths";
 import type { Blobs } from "./blobs";
 import { type Edits, type Entry, idOf, type Listing, lowerBound, MODES, modeOf } from "./listing";
 
@@ -141,7 +141,7 @@ export class Snapshot {
   private follow(start: string): string | undefined {
     let path = start;
     for (let hop = 0; hop < MOST_LINK_HOPS; hop++) {
-      const link = [path, ...foldersAbove(path)].find((each) => this.links.has(each));
+      const link = foldersFrom(path).find((each) => this.links.has(each));
       if (link === undefined) return path;
       path = joinPath(this.links.get(link)!, path.slice(link.length));
     }

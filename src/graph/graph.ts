@@ -25,7 +25,7 @@ export interface GraphSymbol extends Declaration {
 }
 
 /** Which side of the change a unit belongs to, as bits. */
-export const OLD = 1;
+const OLD = 1;
 export const NEW = 2;
 
 /** The graph of both sides of a change, with nodes as numbers. */

@@ -84,3 +84,8 @@ export const HOLE = "\u0001";
 
 /** At the start of an evaluated string, the repository's root folder. */
 export const ROOT = "\u0002";
+
+/** The path from the repository's root that a text which starts with `ROOT` stands for. */
+export function belowRoot(text: string): string {
+  return text.slice(`${ROOT}/`.length);
+}

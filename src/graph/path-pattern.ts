@@ -1,5 +1,5 @@
 import { escapeRegExp } from "../base/text";
-import { HOLE, ROOT } from "./keys";
+import { belowRoot, HOLE, ROOT } from "./keys";
 
 /**
  * How a string names a file. `exact`: by its whole name. `folder`: by a folder or a pattern with a literal part, so the
@@ -32,7 +32,7 @@ export function pathPattern(written: string): PathPattern {
 export function fitOf({ text, longest }: PathPattern, path: string): Fit | undefined {
   if (!path.includes(longest)) return undefined;
   const anchored = text.startsWith(ROOT);
-  const rest = anchored ? text.slice(2) : text;
+  const rest = anchored ? belowRoot(text) : text;
   const pieces = rest.split(HOLE);
   const literal = pieces.join("");
   if (!/[^/.]/.test(literal)) return anchored ? "loose" : undefined;

@@ -1,4 +1,5 @@
 import type { MessagePort } from "node:worker_threads";
+import { sumOf } from "../base/collections";
 import type { KnownLanguage } from "./plugins";
 
 /** What a worker is started with. File `index` is `bytes` from `ends[index - 1]` to `ends[index]`. */
@@ -34,7 +35,7 @@ export class Workers {
   private readonly threads = require("node:worker_threads") as typeof import("node:worker_threads");
 
   static start(files: { path: string; bytes: Buffer }[]): Workers | undefined {
-    const size = files.reduce((sum, { bytes }) => sum + bytes.length, 0);
+    const size = sumOf(files, ({ bytes }) => bytes.length);
     if (size < BYTES_PER_WORKER || files.length < 2) return undefined;
     const cores = (require("node:os") as typeof import("node:os")).availableParallelism();
     const spare = cores - (size < OUTLASTS_COMPILING ? 2 : 1);

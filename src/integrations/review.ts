@@ -1,3 +1,4 @@
+import { sumOf } from "../base/collections";
 import { messageOf, UserError } from "../base/user-error";
 import { type RankedJourney, rankJourneys } from "../journeys/ranking";
 import { loadRegistry, NoRegistry } from "../journeys/registry";
@@ -30,10 +31,10 @@ export async function toReview(selection: Selection, report: Report, withJourney
 }
 
 function savingsOf({ suites }: Report): string | undefined {
-  const total = suites.reduce((sum, suite) => sum + suite.total, 0);
-  const skipped = suites.reduce((sum, suite) => sum + suite.total - suite.selected, 0);
+  const total = sumOf(suites, (suite) => suite.total);
+  const skipped = sumOf(suites, (suite) => suite.total - suite.selected);
   if (skipped === 0) return undefined;
-  const saved = suites.reduce((sum, { recording }) => sum + (recording?.saved_ms ?? 0), 0);
+  const saved = sumOf(suites, ({ recording }) => recording?.saved_ms ?? 0);
   // Rounded down, so that 100% means all.
   const percent = Math.floor((100 * skipped) / total) || "under 1";
   return `Skips ${percent}% of the tests${saved > 0 ? `, which took ${span(saved)} when recorded` : ""}`;

@@ -1,5 +1,5 @@
 import type { Analysis } from "../analysis/analyse";
-import { groupBy } from "../base/collections";
+import { groupBy, sumOf, uniqueBy } from "../base/collections";
 import type { Reason } from "../changes/reason";
 import { hasUser } from "../graph/reach/cone";
 import { networkOf } from "../graph/reach/network";
@@ -76,7 +76,7 @@ export async function rankJourneys(analysis: Analysis, registry: Registry, head 
   if (blocking.length > 0) return { status: "BLOCKED", ...common, blocking };
 
   const selection = await selectTests({ ...analysis, users: new Set(entries.flatMap(({ roots }) => roots)) });
-  const reasons = [...new Map(selection.reasons.map(({ suite: _, ...reason }) => [reason.message, reason])).values()];
+  const reasons = uniqueBy(selection.reasons, ({ message }) => message).map(({ suite: _, ...reason }) => reason);
   const hit = hitJourneys(selection, entries);
   const hasChanged = selection.changes.files.some(({ effect }) => effect !== "ignored");
   const doubtOf = (journey: Journey): string | undefined => {
@@ -115,7 +115,7 @@ function hitJourneys({ analysis: { graph }, origins }: Selection, entries: Resol
   });
   const ranked = [...groupBy(hits, ({ journey }) => journey)].map(([{ id, name }, own]): RankedJourney => {
     const { origin, confidence } = own.reduce((best, each) => (each.confidence > best.confidence ? each : best));
-    const rank = own.reduce((sum, { nodes }) => sum + directUsers(graph, nodes, true).length, 0);
+    const rank = sumOf(own, ({ nodes }) => directUsers(graph, nodes, true).length);
     return {
       id,
       name,

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import * as v from "valibot";
+import { isObject } from "../base/objects";
 import { keyPath, schemaFault } from "../base/schema-fault";
 import { syntaxFault } from "../base/syntax-fault";
 import { compareText, decodeText } from "../base/text";
@@ -16,8 +17,7 @@ export const DRAFT_SUFFIX = ".draft.json";
 const text = v.pipe(v.string("a string"), v.nonEmpty("a string that is not empty"));
 
 function table<Item extends v.GenericSchema>(item: Item, expected: string) {
-  const isTable = (value: unknown): boolean => typeof value === "object" && value !== null && !Array.isArray(value);
-  return v.pipe(v.custom<Record<string, unknown>>(isTable, expected), v.record(v.string(), item, expected));
+  return v.pipe(v.custom<Record<string, unknown>>(isObject, expected), v.record(v.string(), item, expected));
 }
 
 const entrySchema = v.object(

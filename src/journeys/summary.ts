@@ -1,4 +1,4 @@
-import { addTo } from "../base/collections";
+import { addTo, sumOf } from "../base/collections";
 import type { StoredRow } from "./ledger";
 import { compareIds } from "./registry";
 
@@ -63,7 +63,7 @@ export function summarise(repo: string, rows: StoredRow[]): Summary {
     tally[classOf(outcome)]++;
   }
 
-  const total = (field: keyof Tally): number => [...tallies.values()].reduce((sum, tally) => sum + tally[field], 0);
+  const total = (field: keyof Tally): number => sumOf([...tallies.values()], (tally) => tally[field]);
   const [caught, missed] = [total("caught"), total("missed")];
   const judged = new Set(outcomes.map((row) => row.commit).filter((commit) => answers.has(commit))).size;
   return {

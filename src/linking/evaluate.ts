@@ -1,4 +1,4 @@
-import { EACH, type Expr } from "./expression";
+import { EACH, type Expr, isTagged } from "./expression";
 import { concatenate, either, entryOf, isKind, optionsOf, type Value } from "./value";
 
 export type Keywords = [name: string, value: Value][];
@@ -93,7 +93,7 @@ export class Evaluator {
   private call(callee: Expr, argExprs: Expr[], keywordExprs: [string, Expr][], scope: Scope): Value {
     const args = this.list(argExprs, scope).items;
     const keywords = keywordExprs.map(([name, value]): Keywords[number] => [name, this.evaluate(value, scope)]);
-    if (!Array.isArray(callee) || callee[0] !== "member" || typeof callee[2] !== "string") {
+    if (!isTagged(callee, "member") || typeof callee[2] !== "string") {
       return either(optionsOf(this.evaluate(callee, scope)).map((option) => this.apply(option, args, keywords)));
     }
     const name = callee[2];
@@ -118,7 +118,7 @@ export class Evaluator {
     const items: Value[] = [];
     let open = false;
     for (const expr of exprs) {
-      const spread = Array.isArray(expr) && expr[0] === "spread" ? this.evaluate(expr[1], scope) : undefined;
+      const spread = isTagged(expr, "spread") ? this.evaluate(expr[1], scope) : undefined;
       if (isKind(spread, "list")) items.push(...spread.items);
       else items.push(spread === undefined ? this.evaluate(expr, scope) : null);
       open ||= spread !== undefined && (!isKind(spread, "list") || spread.open === true);
@@ -130,7 +130,7 @@ export class Evaluator {
     const entries: [string, Value][] = [];
     let open = false;
     for (const [keyExpr, expr] of exprs) {
-      if (Array.isArray(expr) && expr[0] === "spread") {
+      if (isTagged(expr, "spread")) {
         const spread = this.evaluate(expr[1], scope);
         if (isKind(spread, "object")) entries.push(...spread.entries);
         open ||= !isKind(spread, "object") || spread.open === true;

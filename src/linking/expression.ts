@@ -34,3 +34,9 @@ export function dottedName(expr: Expr | undefined): string | undefined {
   const object = dottedName(expr[1]);
   return object === undefined ? undefined : `${object}.${expr[2]}`;
 }
+
+type Tagged = Extract<Expr, unknown[]>;
+
+export function isTagged<Tag extends Tagged[0]>(expr: Expr | undefined, tag: Tag): expr is Extract<Tagged, { 0: Tag }> {
+  return Array.isArray(expr) && expr[0] === tag;
+}

@@ -1,6 +1,6 @@
 import { isWithin, nameOf } from "../base/paths";
 import { languageOf } from "../graph/facts";
-import { HOLE, pathKey, ROOT, runKey, wordKey } from "../graph/keys";
+import { belowRoot, HOLE, pathKey, ROOT, runKey, wordKey } from "../graph/keys";
 import type { Fragment } from "../graph/model";
 import { defineQuery, type Project } from "../graph/project";
 
@@ -69,7 +69,7 @@ const sourcesEndingWith = defineQuery("sources named", (project, text: string): 
   const tail = known.replace(/^(\.{0,2}\/)+/, "");
   const named = project.named(nameOf(tail));
   const matches = known.startsWith(ROOT)
-    ? named.filter((path) => isWithin(path, known.slice(2)))
+    ? named.filter((path) => isWithin(path, belowRoot(known)))
     : named.filter((path) => `/${path}`.endsWith(`/${tail}`));
   return matches.filter((path) => languageOf(project, path));
 });

@@ -1,4 +1,5 @@
-import { HOLE, ROOT } from "../graph/keys";
+import { unique } from "../base/collections";
+import { belowRoot, HOLE, ROOT } from "../graph/keys";
 import type { Expr } from "./expression";
 
 /**
@@ -40,7 +41,7 @@ export function optionsOf(value: Value): Value[] {
 
 export function either(values: Value[]): Value {
   if (values.length === 1 && !isKind(values[0]!, "either")) return values[0] ?? null;
-  const options = [...new Set(values.flatMap(optionsOf))];
+  const options = unique(values.flatMap(optionsOf));
   if (options.length > MOST_OPTIONS) return null;
   return options.length > 1 ? { kind: "either", options } : (options[0] ?? null);
 }
@@ -73,8 +74,8 @@ export function rooted(path: string): string {
 }
 
 /** The repository path that a string stands for, if it is fully known. */
-export function repositoryPath(value: Value | undefined): string | undefined {
-  return typeof value === "string" && value.startsWith(ROOT) && !value.includes(HOLE) ? value.slice(2) : undefined;
+export function knownPath(value: Value | undefined): string | undefined {
+  return typeof value === "string" && value.startsWith(ROOT) && !value.includes(HOLE) ? belowRoot(value) : undefined;
 }
 
 /** Joins path segments and resolves `..`. A segment that starts at the root replaces what came before. */

@@ -1,5 +1,5 @@
-import { groupBy } from "../base/collections";
-import type { Graph, GraphSymbol } from "../graph/graph";
+import { groupBy, overlaps } from "../base/collections";
+import type { Graph } from "../graph/graph";
 
 export interface Named {
   file: string;
@@ -25,16 +25,12 @@ export function matchTests<Item extends Named>(graph: Graph, tests: number[], it
     for (const item of itemsByFile.get(file) ?? []) {
       const near =
         item.name.length === 0 ? declared : [item.name[0], undefined].flatMap((first) => byFirstName.get(first) ?? []);
-      const owners = near.filter((test) => overlaps(test, item));
+      const owners = near.filter((test) => overlaps(test.name ?? [], item.name));
       if (owners.length === 0) strays.push(item);
       for (const { node } of owners) matches.get(node)!.own.push(item);
     }
   }
   return matches;
-}
-
-function overlaps({ name = [] }: GraphSymbol, item: Named): boolean {
-  return name.every((part, index) => index >= item.name.length || item.name[index] === part);
 }
 
 export function allOf<Item>({ own, strays }: Match<Item>): Item[] {

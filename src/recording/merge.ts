@@ -1,3 +1,4 @@
+import { uniqueBy } from "../base/collections";
 import { type Recording, testKey } from "./model";
 import type { Touch } from "./recorder";
 
@@ -45,5 +46,8 @@ export function mergeEvidence(parts: Evidence[]): Evidence {
 }
 
 export function latest<Item extends { file: string; name: string[]; at: number }>(items: Item[]): Item[] {
-  return [...new Map(items.toSorted((one, other) => one.at - other.at).map((item) => [testKey(item), item])).values()];
+  return uniqueBy(
+    items.toSorted((one, other) => one.at - other.at),
+    (item) => testKey(item),
+  );
 }

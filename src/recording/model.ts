@@ -1,4 +1,4 @@
-import { groupBy } from "../base/collections";
+import { groupBy, sumOf } from "../base/collections";
 import type { Fingerprint } from "../graph/fingerprint";
 import type { Outline, TestResult, Touch } from "./recorder";
 
@@ -54,6 +54,6 @@ export function testKey({ file, name }: { file: string; name: string[] }): strin
 export function worstOfEach(results: TestResult[]): TestResult[] {
   return [...groupBy(results, testKey).values()].map((runs) => {
     const worst = (["failed", "skipped"] as const).find((outcome) => runs.some((run) => run.outcome === outcome));
-    return { ...runs[0]!, outcome: worst ?? "passed", ms: runs.reduce((sum, { ms }) => sum + ms, 0) };
+    return { ...runs[0]!, outcome: worst ?? "passed", ms: sumOf(runs, ({ ms }) => ms) };
   });
 }

@@ -1,5 +1,5 @@
 import { type Analysis, storeFolder } from "../analysis/analyse";
-import { derived } from "../base/collections";
+import { derived, sumOf } from "../base/collections";
 import { matchTests } from "./matching";
 import { latest } from "./merge";
 import type { DatedResult } from "./model";
@@ -33,6 +33,6 @@ export function resultsOf(subject: Subject, tests: number[]): Map<number, DatedR
 export function durationsOf(results: Map<number, DatedResult[]>): Map<number, number> {
   const sharers = new Map<DatedResult, number>();
   for (const own of results.values()) for (const result of own) sharers.set(result, (sharers.get(result) ?? 0) + 1);
-  const total = (own: DatedResult[]): number => own.reduce((sum, result) => sum + result.ms / sharers.get(result)!, 0);
+  const total = (own: DatedResult[]): number => sumOf(own, (result) => result.ms / sharers.get(result)!);
   return new Map([...results].filter(([, own]) => own.length > 0).map(([test, own]) => [test, total(own)]));
 }

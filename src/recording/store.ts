@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
+import { replaceFile } from "../base/files";
 import { messageOf } from "../base/user-error";
 import type { Recording } from "./model";
 import { checkShape } from "./shape";
@@ -50,9 +51,7 @@ export function readShelf(folder: string, suite: string): Shelf {
 export function writeRecording(folder: string, recording: Recording, replaced: string[]): void {
   const bytes = gzipSync(JSON.stringify({ version: VERSION, ...withLists(recording, gaps) }));
   const file = join(folder, prefixOf(recording.suite) + digest(bytes) + EXTENSION);
-  mkdirSync(folder, { recursive: true });
-  writeFileSync(`${file}.draft`, bytes);
-  renameSync(`${file}.draft`, file);
+  replaceFile(file, bytes);
   for (const old of replaced) if (old !== file) rmSync(old, { force: true });
 }
 

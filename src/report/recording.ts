@@ -1,3 +1,4 @@
+import { sumOf } from "../base/collections";
 import { count } from "../base/text";
 import { isWhole, type SuiteSelection } from "../selection/model";
 import type { RecordingReport, Report } from "./types";
@@ -5,8 +6,7 @@ import type { RecordingReport, Report } from "./types";
 export function recordingOf(selection: SuiteSelection): { recording?: RecordingReport } {
   const { recorded, tests, selected } = selection;
   if (recorded?.recordedAt === undefined) return {};
-  const msOf = (nodes: number[]): number =>
-    Math.round(nodes.reduce((sum, test) => sum + (recorded.durations.get(test) ?? 0), 0));
+  const msOf = (nodes: number[]): number => Math.round(sumOf(nodes, (test) => recorded.durations.get(test) ?? 0));
   return {
     recording: {
       recorded_at: new Date(recorded.recordedAt).toISOString(),
@@ -21,8 +21,7 @@ export function recordingOf(selection: SuiteSelection): { recording?: RecordingR
 export function recordingLines({ suites, shard }: Report): string[] {
   const recordings = suites.flatMap(({ recording, verdict }) => (verdict === "selected" && recording) || []);
   if (recordings.length === 0) return [];
-  const sum = (key: "ruled_out" | "total_ms" | "saved_ms"): number =>
-    recordings.reduce((total, recording) => total + recording[key], 0);
+  const sum = (key: "ruled_out" | "total_ms" | "saved_ms"): number => sumOf(recordings, (recording) => recording[key]);
   const oldest = Math.min(...recordings.map(({ recorded_at }) => Date.parse(recorded_at)));
   const saving =
     sum("saved_ms") > 0 && !shard ? ` This saves about ${span(sum("saved_ms"))} of ${span(sum("total_ms"))}.` : "";

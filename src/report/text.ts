@@ -1,4 +1,4 @@
-import { groupBy, unique } from "../base/collections";
+import { groupBy, sumOf, unique } from "../base/collections";
 import { count, grouped } from "../base/text";
 import { VERIFY_MANUALLY } from "./confidence";
 import { shortName } from "./names";
@@ -18,8 +18,8 @@ const MOST = { files: 8, testsInFile: 3, items: 8, via: 3 };
 
 /** `14 of 5,410 tests, in 3 files`. */
 export function summaryLine(report: Report, suites: SuiteReport[] = report.suites): string {
-  const selected = suites.reduce((sum, suite) => sum + suite.selected, 0);
-  const total = suites.reduce((sum, suite) => sum + suite.total, 0);
+  const selected = sumOf(suites, (suite) => suite.selected);
+  const total = sumOf(suites, (suite) => suite.total);
   const whole = suites.filter((suite) => suite.verdict === "run_all" && suite.selected === suite.total);
   if (whole.length === suites.length) return total === 1 ? "The only test" : `All ${count(total, "test")}`;
   const share = `${grouped(selected)} of ${count(total, "test")}`;

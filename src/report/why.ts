@@ -1,3 +1,4 @@
+import { overlaps } from "../base/collections";
 import { compareText, count, nearest } from "../base/text";
 import { UserError } from "../base/user-error";
 import type { GraphSymbol } from "../graph/graph";
@@ -39,10 +40,8 @@ export function explain(selection: Selection, query: string, pathOf: (given: str
   const files = [pathOf(place), place];
   const bare = (parts: string[]): string[] =>
     parts.map((part, index) => (index === parts.length - 1 ? part.replace(/\[.*\]$/, "") : part));
-  const startsWith = (own: string[], parts: string[]): boolean =>
-    parts.every((part, index) => index >= own.length || own[index] === part);
   const byFile = all.filter(
-    ({ test }) => files.includes(test.file) && [name, bare(name)].some((parts) => startsWith(test.name ?? [], parts)),
+    ({ test }) => files.includes(test.file) && [name, bare(name)].some((parts) => overlaps(test.name ?? [], parts)),
   );
   const matches =
     byFile.length > 0

@@ -1,3 +1,4 @@
+import { sumOf } from "../base/collections";
 import type { Graph } from "../graph/graph";
 import type { FileRun } from "../graph/plugins";
 import { hopsOf } from "../graph/reach/chains";
@@ -16,7 +17,7 @@ export function inOrder(graph: Graph, selection: SuiteSelection, files: FileRun[
       const score = {
         passed: Number(!selected.some(({ test }) => recorded.failed.has(test.node))),
         distance: distances.reduce((one, other) => Math.min(one, other)),
-        ms: selected.reduce((sum, { test }) => sum + (recorded.durations.get(test.node) ?? 0), 0),
+        ms: sumOf(selected, ({ test }) => recorded.durations.get(test.node) ?? 0),
       };
       return [file, score];
     }),

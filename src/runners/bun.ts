@@ -1,8 +1,9 @@
 import { parse } from "smol-toml";
+import { objectIn } from "../base/objects";
 import { joinPath } from "../base/paths";
 import { defineQuery, type Project } from "../graph/project";
 import { MARKERS } from "../languages/javascript/markers";
-import { objectIn, stringsIn } from "../languages/javascript/resolve/json";
+import { stringsIn } from "../languages/javascript/resolve/json";
 import { modulesNamed } from "./javascript/configs";
 import { excluding, filtered, globIn, NEVER_TESTS, SOURCE, targetGlobs } from "./javascript/groups";
 import { FULL_NAMES } from "./javascript/narrowing";

@@ -1,10 +1,9 @@
-import { folderOf, isWithin } from "../base/paths";
+import { folderOf, foldersFrom, isWithin } from "../base/paths";
 import { escapeRegExp } from "../base/text";
 import type { Project } from "../graph/project";
 import { MARKERS } from "../languages/javascript/markers";
 import { type Alias, prefixAlias } from "../languages/javascript/resolve/aliases";
 import { certainTexts, entriesOf, pathIn, settingOf, textsIn } from "../languages/javascript/resolve/config-values";
-import { foldersFrom } from "../languages/javascript/resolve/packages";
 import { configAt, firstIn, modulesNamed } from "./javascript/configs";
 import { hasFlag, valuesOf } from "./javascript/flags";
 import { excluding, globIn, NEVER_TESTS, SOURCE, targetGlobs } from "./javascript/groups";

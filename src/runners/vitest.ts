@@ -1,6 +1,6 @@
 import { unique } from "../base/collections";
 import { matchesGlob } from "../base/globs";
-import { folderOf, foldersAbove, joinPath, nameOf } from "../base/paths";
+import { folderOf, foldersAbove, foldersFrom, joinPath, nameOf } from "../base/paths";
 import { defineQuery, type Project } from "../graph/project";
 import { MARKERS } from "../languages/javascript/markers";
 import { viteAliases } from "../languages/javascript/resolve/aliases";
@@ -91,7 +91,7 @@ function read(project: Project, invocation: Invocation): Reading {
   const start = pathIn(invocation.root, valuesOf(flags, "-r", "--root")[0] ?? "");
   const given = valuesOf(flags, "-c", "--config").map((text) => pathIn(start, text));
   // Vitest looks in the folders above too, but keeps its own folder as the root.
-  const nearest = [start, ...foldersAbove(start)].flatMap((folder) => firstIn(project, folder, CONFIG_NAMES) ?? []);
+  const nearest = foldersFrom(start).flatMap((folder) => firstIn(project, folder, CONFIG_NAMES) ?? []);
   const main = projectOf(project, start, given[0] ?? nearest[0]);
   const workspace = [...valuesOf(flags, "--workspace"), ...WORKSPACE_NAMES];
   const workspaceFile = firstIn(project, start, [

@@ -4,7 +4,7 @@ import type { Reason } from "../changes/reason";
 import type { GraphSymbol } from "../graph/graph";
 import type { Suite } from "../graph/plugins";
 import type { Hop } from "../graph/reach/chains";
-import type { Testimony } from "../recording/consult";
+import type { Testimony } from "../recording/using/consult";
 
 export type Verdict = "selected" | "run_all";
 

@@ -2,7 +2,7 @@ import type { Analysis } from "../analysis/analyse";
 import type { Reason } from "../changes/reason";
 import type { Suite } from "../graph/plugins";
 import type { Hop } from "../graph/reach/chains";
-import type { Testimony } from "../recording/consult";
+import type { Testimony } from "../recording/using/consult";
 import type { Cause, SuiteSelection } from "./model";
 import { selectInSuite } from "./suites";
 

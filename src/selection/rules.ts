@@ -1,5 +1,5 @@
 import type { Analysis } from "../analysis/analyse";
-import { groupBy } from "../base/collections";
+import { groupBy, overlaps } from "../base/collections";
 import { matchesAny, matchesGlob } from "../base/globs";
 import { folderOf, isWithin, nameOf, stemOf } from "../base/paths";
 import type { FileChange } from "../changes/files";
@@ -75,8 +75,5 @@ function testsAt(graph: Graph, byFile: Map<string, number[]>, target: string, gl
     : [...byFile.keys()].filter((file) => isWithin(file, folder) || matchesGlob(file, pattern));
   const tests = files.flatMap((file) => byFile.get(file)!);
   if (name.length === 0) return tests;
-  return tests.filter((test) => {
-    const own = graph.symbol(test)!.name ?? [];
-    return name.every((part, index) => index >= own.length || own[index] === part);
-  });
+  return tests.filter((test) => overlaps(name, graph.symbol(test)!.name ?? []));
 }

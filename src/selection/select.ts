@@ -8,7 +8,7 @@ import type { Graph } from "../graph/graph";
 import { ANY_CHANGE } from "../graph/keys";
 import { type Hop, hopsOfAll } from "../graph/reach/chains";
 import { reach, reachedByAny } from "../graph/reach/reach";
-import { consult } from "../recording/consult";
+import { consult } from "../recording/using/consult";
 import { DEFAULT_BUDGET_MS, trippedLimits } from "./limits";
 import type { Limits, Selection, SuiteSelection } from "./model";
 import { selectWithRecording } from "./recorded";

@@ -1,4 +1,4 @@
-import { groupBy } from "../base/collections";
+import { groupBy, sumOf } from "../base/collections";
 import { UserError } from "../base/user-error";
 import { runnerNamed } from "../graph/suites";
 import { type Cause, hasWork, type Selection, type Shard, type SuiteSelection } from "./model";
@@ -76,9 +76,8 @@ function shardsOf(selection: Selection, whole: SuiteSelection, count: number): S
 /** Recorded milliseconds. A test without any counts as an average one, so with no recording all count alike. */
 function scaleFor({ recorded }: SuiteSelection): (tests: number[]) => number {
   const known = [...(recorded?.durations.values() ?? [])];
-  const average = known.reduce((sum, ms) => sum + ms, 0) / (known.length || 1);
-  return (tests) =>
-    tests.reduce((sum, test) => sum + Math.max(1, Math.round(recorded?.durations.get(test) ?? average)), 0);
+  const average = sumOf(known, (ms) => ms) / (known.length || 1);
+  return (tests) => sumOf(tests, (test) => Math.max(1, Math.round(recorded?.durations.get(test) ?? average)));
 }
 
 function everyTest({ reasons }: Selection, { suite, tests, selected }: SuiteSelection): Map<number, Cause> {
@@ -124,5 +123,5 @@ function deal(pieces: Piece[], count: number): Piece[][] {
 }
 
 function weightOf(pieces: Piece[]): number {
-  return pieces.reduce((sum, { weight }) => sum + weight, 0);
+  return sumOf(pieces, ({ weight }) => weight);
 }

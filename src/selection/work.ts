@@ -1,4 +1,4 @@
-import { groupBy } from "../base/collections";
+import { groupBy, startsWith } from "../base/collections";
 import { compareText } from "../base/text";
 import type { Graph, GraphSymbol } from "../graph/graph";
 import type { FileRun } from "../graph/plugins";
@@ -40,8 +40,7 @@ export function fileRuns(graph: Graph, selection: SuiteSelection): FileRun[] {
   return selectedFiles(graph, selection).map(({ file, whole, selected, skipped }) => {
     const names = outermostNames(selected).map(({ test }) => test.name ?? []);
     // Leaving out a group would leave out the selected tests in it.
-    const holdsSelected = (group: string[]): boolean =>
-      names.some((name) => group.every((part, index) => name[index] === part));
+    const holdsSelected = (group: string[]): boolean => names.some((name) => startsWith(name, group));
     const { module } = selected[0]!.test;
     return {
       file,

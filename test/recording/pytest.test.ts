@@ -4,7 +4,7 @@ import { gunzipSync, gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { analyse } from "../../src/analysis/analyse";
 import { PLUGINS } from "../../src/plugins";
-import { missedByGraph } from "../../src/recording/missed";
+import { missedByGraph } from "../../src/recording/using/missed";
 import { pytestRepo, runPytest } from "../support/pytest";
 import { Repo, scratchFolder } from "../support/repo";
 import { lacks } from "../support/tools";

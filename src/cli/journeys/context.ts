@@ -4,12 +4,12 @@ import { loadRegistry, type Registry } from "../../journeys/registry";
 import type { Arguments } from "../command";
 
 /** Paths in flags stay relative to where the command runs, as they do in testgraph. */
-export function folderOf(args: Arguments): string {
+export function repoFolder(args: Arguments): string {
   return resolve(args.cwd, args.text("repo") ?? "");
 }
 
 export function repositoryOf(args: Arguments): Promise<Repository> {
-  return openRepository(folderOf(args));
+  return openRepository(repoFolder(args));
 }
 
 export function registryOf(args: Arguments, repository: Repository): Registry {

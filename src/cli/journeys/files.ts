@@ -13,7 +13,7 @@ import { DRAFT_SUFFIX, OWN_FOLDER } from "../../journeys/registry";
 import { printable } from "../../report/style";
 import { withAnalysis } from "../asking";
 import type { Arguments } from "../command";
-import { note, print, printJson, warn } from "../output";
+import { jsonText, note, print, printJson, warn } from "../output";
 import { pathOf, registryOf, repositoryOf, wantsJson } from "./context";
 
 const NOTHING_TO_PROPOSE = 1;
@@ -72,10 +72,6 @@ export async function exportMap(args: Arguments): Promise<number> {
 /** The graph keeps the base's edges too, so the nearest base gives the truest picture of the working tree. */
 function workingTree(args: Arguments, { root }: Repository): AnalysisOptions {
   return { cwd: root, base: "HEAD", cache: !args.has("no-cache") };
-}
-
-function jsonText(value: unknown): string {
-  return `${JSON.stringify(value, null, 2)}\n`;
 }
 
 function save(file: string, text: string): void {

@@ -11,7 +11,7 @@ import { printable, styleFor } from "../../report/style";
 import { comparisonOptions, withAnalysis } from "../asking";
 import type { Arguments } from "../command";
 import { note, print, printJson, warn } from "../output";
-import { folderOf, registryOf, repositoryOf, wantsJson } from "./context";
+import { registryOf, repoFolder, repositoryOf, wantsJson } from "./context";
 
 const EXIT = { passed: 0, failed: 1, refused: 2, incomplete: 3, interrupted: 130 };
 
@@ -65,7 +65,7 @@ async function answer(
   args: Arguments,
   question: Question,
 ): Promise<{ report: JourneyReport; registry: Registry; runs: TaggedRun[] }> {
-  const options = { ...comparisonOptions(args), cwd: folderOf(args) };
+  const options = { ...comparisonOptions(args), cwd: repoFolder(args) };
   let registry: Registry;
   try {
     registry = registryOf(args, question.repository);

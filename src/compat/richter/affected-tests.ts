@@ -1,4 +1,4 @@
-import { unique } from "../../base/collections";
+import { unique, uniqueBy } from "../../base/collections";
 import { isWithin, relativeTo } from "../../base/paths";
 import { compareText } from "../../base/text";
 import { EVERY_JOB, UNFOLLOWABLE_DISPATCH } from "../../frameworks/laravel/jobs/dispatch";
@@ -83,7 +83,7 @@ function blockingSites({ analysis: { graph }, origins }: Selection): DispatchSit
     line,
     dispatcher: graph.symbol(graph.find(from))?.id ?? file,
   }));
-  return [...new Map(sites.map((site) => [`${site.file}:${site.line}`, site])).values()].sort(
+  return uniqueBy(sites, (site) => `${site.file}:${site.line}`).sort(
     (one, other) => compareText(one.file, other.file) || one.line - other.line,
   );
 }

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { textOf } from "../../base/files";
-import { foldersAbove } from "../../base/paths";
+import { foldersFrom } from "../../base/paths";
 import type { Repository } from "../../git/repository";
 
 /** `'default_base' => 'origin/develop'`, or `env('BASE', 'origin/develop')` as the value. */
@@ -10,7 +10,9 @@ const DEFAULT_BASE =
 
 /** The base that the nearest `config/richter.php` names. The file is read, not run. */
 export function defaultBase({ root, prefix }: Repository, env: NodeJS.ProcessEnv): string | undefined {
-  const file = [prefix, ...foldersAbove(prefix)].map((each) => join(root, each, "config/richter.php")).find(existsSync);
+  const file = foldersFrom(prefix)
+    .map((each) => join(root, each, "config/richter.php"))
+    .find(existsSync);
   const [, variable, base] = (file && DEFAULT_BASE.exec(textOf(file))) || [];
   return (variable && env[variable]) || base;
 }

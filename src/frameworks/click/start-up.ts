@@ -3,6 +3,7 @@ import { type Call, calleeName, tailOf } from "../../languages/python/facts";
 import type { PythonFile } from "../../languages/python/file";
 import { callIn, keyword, type Site, sitesOf } from "../../languages/python/sites";
 import type { Expr } from "../../linking/expression";
+import { isTagged } from "../../linking/expression";
 import { Doubts, type Parameters } from "../python-doubts/doubts";
 import { type Parameter, signaturesOf } from "../python-doubts/signatures";
 import { basesOf, genericOf, libraryName, runsCode, unaliased, type Written } from "../python-doubts/written";
@@ -85,7 +86,7 @@ function reviewOptions(doubts: Doubts, call: Call, plain: RegExp): void {
 
 function sortOf(value: Expr): Expr {
   if (typeof value === "string") return "";
-  return Array.isArray(value) && value[0] === "list" ? value[1].length : value;
+  return isTagged(value, "list") ? value[1].length : value;
 }
 
 function reviewParameter(doubts: Doubts, { annotation, initial }: Parameter): void {

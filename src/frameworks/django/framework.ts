@@ -9,7 +9,7 @@ import { suitesOf } from "../../graph/suites";
 import { importTag, URLCONF_TAG } from "../../languages/python/extract/extract";
 import type { PythonFile } from "../../languages/python/file";
 import { isTestCode, sitesOf } from "../../languages/python/sites";
-import { PYTHON } from "../../languages/python/sources";
+import { isInit, PYTHON } from "../../languages/python/sources";
 import { classValueKey, computedAccessKey } from "../../linking/members";
 import { declareMiddleware } from "../../linking/routes";
 import { textsOf } from "../../linking/value";
@@ -99,7 +99,7 @@ const isApp = defineQuery("django app", (project, folder: string): boolean => {
 /** What Django finds by where a file is. */
 function linkAppModule(file: PythonFile): void {
   const { project, path, out } = file;
-  const module = nameOf(path) === "__init__.py" ? folderOf(path) : path.replace(/\.py$/, "");
+  const module = isInit(path) ? folderOf(path) : path.replace(/\.py$/, "");
   if (/(^|\/)management\/commands\/[^_/][^/]*$/.test(module)) declareCommand(file, nameOf(module));
   else if (/(^|\/)templatetags\//.test(path)) {
     // Every library of tags is imported when the first template is.

@@ -6,6 +6,7 @@ import { valueKey } from "../../languages/python/keys";
 import { type ClassInfo, classInfo, definitionOf } from "../../languages/python/resolve/classes";
 import { declarationsOf, detach, isMadeBy, keyword, type Site, sitesOf } from "../../languages/python/sites";
 import type { Expr } from "../../linking/expression";
+import { isTagged } from "../../linking/expression";
 import { classValueKey, instanceKey } from "../../linking/members";
 import { ALL_ROWS, DJANGO, LIBRARY_ROWS, rowsKey, SOME_ROW } from "./keys";
 
@@ -23,14 +24,14 @@ export function linkModels(file: PythonFile): void {
   // A migration's models have no methods, and send no signal that names their sender.
   if (file.symbol("Migration")) return;
   for (const symbol of file.facts.symbols) {
-    if (symbol.kind === "class") linkClass(file, symbol, classInfo(file.project, file.path, symbol.name));
+    if (symbol.kind === "class") linkModelClass(file, symbol, classInfo(file.project, file.path, symbol.name));
     // What a model or an app's own set-up imports is no use of rows by a test.
     else if (!/(^|\.)ready$/.test(symbol.name)) linkUnnamedUses(file, symbol);
   }
   for (const site of sitesOf(file)) linkReceiver(file, site);
 }
 
-function linkClass(file: PythonFile, symbol: PythonSymbol, info: ClassInfo): void {
+function linkModelClass(file: PythonFile, symbol: PythonSymbol, info: ClassInfo): void {
   const { out } = file;
   const { line, fields = [], steps = [] } = symbol;
   const key = file.keyOf(symbol);
@@ -137,7 +138,7 @@ function linkReceiver(file: PythonFile, site: Site): void {
     isDecorator && /^django\.dispatch\.(dispatcher\.)?receiver$/.test(file.external({ expr: call.callee }) ?? "");
   if (!isDecorated && (site.name !== "connect" || isDecorator)) return;
   const given = isDecorated ? argument(call, 0, "signal") : (["name", site.receiver] as Expr);
-  const signals = Array.isArray(given) && given[0] === "list" ? given[1] : [given];
+  const signals = isTagged(given, "list") ? given[1] : [given];
   const sender = isDecorated ? keyword(call, "sender") : argument(call, 1, "sender");
   const sources = signals.map((signal) => {
     if (MODEL_SIGNAL.test(file.external({ expr: signal }) ?? "")) return modelOf(file, sender) ?? SOME_ROW;

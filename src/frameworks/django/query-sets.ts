@@ -4,6 +4,7 @@ import { attributeKey } from "../../languages/python/keys";
 import { type ClassInfo, classInfo, memberOf } from "../../languages/python/resolve/classes";
 import { callIn, declarationsOf, partsOf } from "../../languages/python/sites";
 import type { Expr } from "../../linking/expression";
+import { isTagged } from "../../linking/expression";
 import type { Doubts } from "../python-doubts/doubts";
 import { runsCode } from "../python-doubts/written";
 
@@ -48,7 +49,7 @@ function reviewQuerySet(doubts: Doubts, expr: Expr): void {
     if (!isSure) doubts.need(JSON.stringify([model, name, args, keywords]), attributeKey(name));
     for (const [, value] of keywords)
       if (runsCode(value) && !isQuerySet(value)) doubts.doubt(name, doubts.written(value));
-    rest = Array.isArray(callee) && callee[0] === "member" ? callee[1] : undefined;
+    rest = isTagged(callee, "member") ? callee[1] : undefined;
   }
   if (chainOf(rest) !== `${model}.objects`) doubts.doubt(JSON.stringify(expr));
 }

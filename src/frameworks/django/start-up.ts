@@ -10,6 +10,7 @@ import { isSureRegex } from "../../languages/python/regex";
 import { type ClassInfo, classInfo, memberOf } from "../../languages/python/resolve/classes";
 import { callIn, declarationsOf, type Site, sitesOf } from "../../languages/python/sites";
 import type { Expr } from "../../linking/expression";
+import { isTagged } from "../../linking/expression";
 import { Doubts, type Parameters } from "../python-doubts/doubts";
 import { unaliased } from "../python-doubts/written";
 import { itemsOf } from "../python-web/lists";
@@ -108,13 +109,12 @@ class Review extends Doubts {
   private pattern(call: Call, isPath: boolean): void {
     const [route, view, extra] = PATH.names.map((name, place) => argument(call, place, name));
     this.arguments(call, PATH, view);
-    if (extra !== undefined && extra !== null && !(Array.isArray(extra) && extra[0] === "object"))
-      this.doubt("kwargs", this.written(extra));
+    if (extra !== undefined && extra !== null && !isTagged(extra, "object")) this.doubt("kwargs", this.written(extra));
     if (isPath) this.path(route);
     else this.regex(route);
     const made = callIn(view, 0);
     if (made && INCLUDE.test(this.kindOf(made))) this.include(made);
-    else if (Array.isArray(view) && view[0] === "list") {
+    else if (isTagged(view, "list")) {
       this.list(view[1][0]);
       this.doubt(`tuple ${view[1].length}`);
     } else this.view(view);

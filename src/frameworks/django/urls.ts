@@ -14,6 +14,7 @@ import { findModule } from "../../languages/python/resolve/modules";
 import { resolve } from "../../languages/python/resolve/names";
 import { callIn, declarationsOf, partsOf, type Site, sitesOf } from "../../languages/python/sites";
 import type { Expr } from "../../linking/expression";
+import { isTagged } from "../../linking/expression";
 import { patternOfRegex } from "../../linking/routes";
 import { textsOf } from "../../linking/value";
 import { claimList, type ListPlace, type ListSyntax, listRouter, readList } from "../python-web/lists";
@@ -159,8 +160,7 @@ const LISTS: ListSyntax = {
     const text = (kind.endsWith(".path") ? pathOf : textOf)(file, symbol, argument(call, 0, "route"));
     const inner = callIn(view, call.line);
     const isIncluded = inner !== undefined && INCLUDE.test(file.external({ expr: inner.callee }) ?? "");
-    const isNested =
-      isIncluded || tailOf(chainOf(view) ?? "") === "urls" || (Array.isArray(view) && view[0] === "list");
+    const isNested = isIncluded || tailOf(chainOf(view) ?? "") === "urls" || isTagged(view, "list");
     const pattern = place.prefix + (kind.endsWith(".path") ? text : patternOfRegex(text, isNested));
     const code = takeCode(file, { symbol, step, call }, isNested ? argumentsOf(call, view) : argumentsOf(call));
     if (isNested) {

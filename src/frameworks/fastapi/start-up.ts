@@ -3,6 +3,7 @@ import { loadKey } from "../../graph/keys";
 import { parentOf } from "../../languages/python/facts";
 import { argument, type PythonFile } from "../../languages/python/file";
 import { keyword, librariesOf, type Site } from "../../languages/python/sites";
+import { isTagged } from "../../linking/expression";
 import { isKind, optionsOf } from "../../linking/value";
 import { runsCode, unaliased, type Written } from "../python-doubts/written";
 import type { Router } from "../python-web/routing";
@@ -71,7 +72,7 @@ export function linkRouterConstructors(file: PythonFile): void {
 
 function reviewDependencies(review: Review, given: Written): void {
   const list = unaliased(given);
-  const items = Array.isArray(list.expr) && list.expr[0] === "list" ? list.expr[1] : [list.expr];
+  const items = isTagged(list.expr, "list") ? list.expr[1] : [list.expr];
   for (const expr of items) review.dependency({ ...list, expr });
 }
 

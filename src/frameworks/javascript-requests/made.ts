@@ -5,6 +5,7 @@ import { suitesOwning } from "../../graph/suites";
 import type { Call } from "../../languages/javascript/facts";
 import type { JavaScriptFile } from "../../languages/javascript/link/file";
 import { MARKERS } from "../../languages/javascript/markers";
+import { isTagged } from "../../linking/expression";
 import { combineTexts, textsOf, type Value } from "../../linking/value";
 import { hasServers } from "../javascript-servers/mounts";
 import { lastName, methodCalled, registrationOf } from "../javascript-servers/registrations";
@@ -30,7 +31,7 @@ export function madeBy(file: JavaScriptFile, call: Call): Made | undefined {
 /** `api.post("/cart", item)` on a parameter may be either, and then counts as both. */
 function isRegistration(file: JavaScriptFile, call: Call): boolean {
   const last = call.args.at(-1);
-  const isLiteral = Array.isArray(last) && last[0] === "function";
+  const isLiteral = isTagged(last, "function");
   const routers = registrationOf(file, call)?.routers;
   return (
     routers !== undefined &&

@@ -3,6 +3,7 @@ import type { Call } from "../../languages/javascript/facts";
 import { declareDoubt, whyNoFunction } from "../../languages/javascript/link/doubts";
 import type { JavaScriptFile } from "../../languages/javascript/link/file";
 import type { Expr } from "../../linking/expression";
+import { isTagged } from "../../linking/expression";
 
 /**
  * A router throws if a handler is no function, which stops the whole app.
@@ -17,5 +18,5 @@ export function linkDoubts(file: JavaScriptFile, call: Call, handlers: number[])
 }
 
 function handlerIn(expr: Expr | undefined): Expr | undefined {
-  return Array.isArray(expr) && expr[0] === "object" ? expr[1].find(([key]) => key === "handler")?.[1] : expr;
+  return isTagged(expr, "object") ? expr[1].find(([key]) => key === "handler")?.[1] : expr;
 }

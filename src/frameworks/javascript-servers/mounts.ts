@@ -7,6 +7,7 @@ import type { Call, Facts } from "../../languages/javascript/facts";
 import { JavaScriptFile } from "../../languages/javascript/link/file";
 import { MARKERS } from "../../languages/javascript/markers";
 import { JAVASCRIPT } from "../../languages/javascript/sources";
+import { isTagged } from "../../linking/expression";
 import { NOWHERE } from "../nowhere";
 import { registrationOf } from "./registrations";
 import { definitionOf, isCertain, type Origin, type Router, routersOf, UNNAMED } from "./routers";
@@ -69,7 +70,7 @@ function handingOver(
   file: JavaScriptFile,
   { callee, args, unit }: Call,
 ): { routers: Router[]; paths: string[]; mounts: Router[] } {
-  const named = args.filter((argument) => Array.isArray(argument) && argument[0] === "name");
+  const named = args.filter((argument) => isTagged(argument, "name"));
   const mounts = named.length > 0 ? routersOf(file, callee, unit).filter(({ origin }) => origin === "given") : [];
   const routers =
     mounts.length > 0 ? named.flatMap((argument) => routersOf(file, argument, unit)).filter(isCertain) : [];

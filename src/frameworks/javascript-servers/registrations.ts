@@ -1,10 +1,12 @@
 import { HOLE } from "../../graph/keys";
 import type { Call } from "../../languages/javascript/facts";
 import type { JavaScriptFile } from "../../languages/javascript/link/file";
+import { itemsOf } from "../../languages/javascript/resolve/config-values";
 import type { Expr } from "../../linking/expression";
+import { isTagged } from "../../linking/expression";
 import { patternOfRegex } from "../../linking/routes";
-import { entryOf, isKind, optionsOf, textsOf, type Value } from "../../linking/value";
-import { inlinePlugin, isCertain, isObject, type Router, routersOf } from "./routers";
+import { entryOf, isKind, textsOf, type Value } from "../../linking/value";
+import { inlinePlugin, isCertain, type Router, routersOf } from "./routers";
 
 /** What one call adds to a router. Express, Fastify and Hono are read together, since a parameter may be any of them. */
 export interface Registration {
@@ -23,9 +25,7 @@ const VERB = /^(get|post|put|patch|delete|options|head|all)$/;
 const ROUTER_NAME = /^(app|\w*[rR]outer|fastify|server|instance)(#\d+)?$/;
 
 export function methodCalled({ callee }: Pick<Call, "callee">): [receiver: Expr, name: string] | undefined {
-  return Array.isArray(callee) && callee[0] === "member" && typeof callee[2] === "string"
-    ? [callee[1], callee[2]]
-    : undefined;
+  return isTagged(callee, "member") && typeof callee[2] === "string" ? [callee[1], callee[2]] : undefined;
 }
 
 export function registrationOf(file: JavaScriptFile, call: Call): Registration | undefined {
@@ -43,7 +43,7 @@ type Added = Pick<Registration, "paths"> & Partial<Registration>;
 function read(file: JavaScriptFile, call: Call, name: string, isLikely: boolean): Added | undefined {
   const { args } = call;
   if (name === "register") return readPlugin(file, call);
-  if (name === "route" && args.length === 1) return isObject(args[0]) ? readOptions(file, call) : undefined;
+  if (name === "route" && args.length === 1) return isTagged(args[0], "object") ? readOptions(file, call) : undefined;
   if (VERB.test(name)) return readVerb(file, call, name, isLikely);
   if (!isLikely) return undefined;
   switch (name) {
@@ -81,7 +81,7 @@ function readVerb(file: JavaScriptFile, call: Call, name: string, isLikely: bool
     return undefined;
   const handlers = placesFrom(hasPath ? 1 : 0, args).filter((place) => {
     // Fastify compiles a route's options when it starts. Of a literal that has a handler, only that is the argument's part.
-    if (isObject(args[place])) return hasHandler(args[place]);
+    if (isTagged(args[place], "object")) return hasHandler(args[place]);
     const value = file.evaluate(args[place]);
     return !isKind(value, "object") && (place === args.length - 1 || !isFastifyLike(file, call) || value !== null);
   });
@@ -101,7 +101,7 @@ function pathsOf(file: JavaScriptFile, call: Pick<Call, "callee" | "args">): str
 
 function callBefore(call: Pick<Call, "callee">): Pick<Call, "callee" | "args"> | undefined {
   const receiver = methodCalled(call)?.[0];
-  return Array.isArray(receiver) && receiver[0] === "call" ? { callee: receiver[1], args: receiver[2] } : undefined;
+  return isTagged(receiver, "call") ? { callee: receiver[1], args: receiver[2] } : undefined;
 }
 
 function givesPath(file: JavaScriptFile, call: Pick<Call, "callee" | "args">): boolean {
@@ -137,8 +137,7 @@ function readPlugin(file: JavaScriptFile, { args: [plugin, options], parts, unit
   const isKnown = value === undefined || (isKind(value, "object") && !value.open);
   const prefix = entryOf(value, "prefix");
   const part = parts?.[0] ?? -1;
-  const isInline =
-    isLiteralFunction(plugin) || (Array.isArray(plugin) && plugin[0] === "call" && plugin[2].some(isLiteralFunction));
+  const isInline = isLiteralFunction(plugin) || (isTagged(plugin, "call") && plugin[2].some(isLiteralFunction));
   const inline: Router = { id: "", origin: "given", base: "", isShared: !isLiteralFunction(plugin) };
   return {
     paths: prefix === undefined ? [isKnown ? "" : HOLE] : textsOf(prefix),
@@ -164,20 +163,16 @@ function describedBy(options: Value): Added {
 }
 
 function hasHandler(expr: Expr | undefined): boolean {
-  return Array.isArray(expr) && expr[0] === "object" && expr[1].some(([key]) => key === "handler");
+  return isTagged(expr, "object") && expr[1].some(([key]) => key === "handler");
 }
 
 function isHandler(file: JavaScriptFile, expr: Expr | undefined): boolean {
   if (hasHandler(expr) || isKind(file.evaluate(expr), "function")) return true;
-  return Array.isArray(expr) && expr[0] === "call" && expr[2].some(isLiteralFunction);
+  return isTagged(expr, "call") && expr[2].some(isLiteralFunction);
 }
 
 function isLiteralFunction(expr: Expr | undefined): boolean {
-  return Array.isArray(expr) && expr[0] === "function";
-}
-
-function itemsOf(value: Value): Value[] {
-  return optionsOf(value).flatMap((option) => (isKind(option, "list") ? option.items.flatMap(itemsOf) : [option]));
+  return isTagged(expr, "function");
 }
 
 function isPath(value: Value): boolean {

@@ -8,6 +8,7 @@ import { exportTargets, resolveChain, type Target } from "../../languages/javasc
 import { expressionOf } from "../../languages/javascript/outline";
 import { JAVASCRIPT } from "../../languages/javascript/sources";
 import type { Expr } from "../../linking/expression";
+import { isTagged } from "../../linking/expression";
 import { textsOf } from "../../linking/value";
 
 /**
@@ -120,9 +121,10 @@ function followCall(file: JavaScriptFile, callee: Expr, args: Expr[], place: Pla
         : [];
     return [args[0], ...assigned].flatMap((each) => follow(file, each, place));
   }
-  if (Array.isArray(callee) && callee[0] === "member" && CHAINING.test(String(callee[2]))) {
+  if (isTagged(callee, "member") && CHAINING.test(String(callee[2]))) {
     const receivers = follow(file, callee[1], place);
-    if (callee[2] !== "basePath" && (callee[2] !== "route" || args.length !== 1 || isObject(args[0]))) return receivers;
+    if (callee[2] !== "basePath" && (callee[2] !== "route" || args.length !== 1 || isTagged(args[0], "object")))
+      return receivers;
     const texts =
       place.path === file.path ? textsOf(file.evaluate(args[0])) : [typeof args[0] === "string" ? args[0] : HOLE];
     return receivers.flatMap((router) => texts.map((text) => ({ ...router, base: `${router.base}/${text}` })));
@@ -131,10 +133,6 @@ function followCall(file: JavaScriptFile, callee: Expr, args: Expr[], place: Pla
     if (target.kind !== "symbol" || target.rest.length > 0 || target.definition.shape !== "function") return [];
     return [{ id: symbolKey(target.file, target.definition.symbol), origin: "returned", base: "" }];
   });
-}
-
-export function isObject(expr: Expr | undefined): boolean {
-  return Array.isArray(expr) && expr[0] === "object";
 }
 
 /** The id of the plugin that a call of `register` defines in place, as its first argument. */

@@ -5,6 +5,7 @@ import type { JavaScriptFile } from "../../languages/javascript/link/file";
 import { packageRoot } from "../../languages/javascript/link/patterns";
 import { hasSourceExtension } from "../../languages/javascript/sources";
 import type { Expr } from "../../linking/expression";
+import { isTagged } from "../../linking/expression";
 import { BROWSER, declareMiddleware, type Middleware } from "../../linking/routes";
 import { entryOf, textsOf } from "../../linking/value";
 import { linkPage } from "../javascript-requests/html";
@@ -43,7 +44,7 @@ function foldersAt(file: JavaScriptFile, args: Expr[], place: number): string[] 
   const rootIn = (options: Expr | undefined): string[] => textsOf(entryOf(file.evaluate(options), "root") ?? null);
   const library = file.externalOf(argument) ?? "";
   if (/^@fastify\/static\b/.test(library)) return rootIn(args[place + 1]);
-  if (!Array.isArray(argument) || argument[0] !== "call") return [];
+  if (!isTagged(argument, "call")) return [];
   if (/^(express\.static|serve-static)\(\)$/.test(library)) return textsOf(file.evaluate(argument[2][0]));
   return /hono.*\.serveStatic\(\)$/.test(library) ? rootIn(argument[2][0]) : [];
 }

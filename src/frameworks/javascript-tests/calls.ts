@@ -1,6 +1,7 @@
 import type { Call } from "../../languages/javascript/facts";
 import type { JavaScriptFile } from "../../languages/javascript/link/file";
 import type { Expr } from "../../linking/expression";
+import { isTagged } from "../../linking/expression";
 
 /** A call that declares a test, a group of tests, or something that applies to the tests of its group. */
 export interface TestCall {
@@ -27,9 +28,9 @@ const PLACEHOLDER = /%[a-zO#$%]|\$[\w#]/;
 
 export function testCallOf(file: JavaScriptFile, call: Pick<Call, "callee" | "args">): TestCall | undefined {
   const { callee, args } = call;
-  if (Array.isArray(callee) && callee[0] === "member" && TRAILING.test(String(callee[2]))) {
+  if (isTagged(callee, "member") && TRAILING.test(String(callee[2]))) {
     const inner = callee[1];
-    if (Array.isArray(inner) && inner[0] === "call") return testCallOf(file, { callee: inner[1], args: inner[2] });
+    if (isTagged(inner, "call")) return testCallOf(file, { callee: inner[1], args: inner[2] });
   }
   const name = file.externalOf(callee) ?? "";
   const words = name.replace(PROVIDER, "").replaceAll("()", "").split(".");
@@ -55,6 +56,6 @@ function isCondition(name: string, [first, ...rest]: Expr[]): boolean {
 
 /** The first argument, or Deno's `{ name }`. */
 function titleOf(first: Expr | undefined): string | undefined {
-  const title = Array.isArray(first) && first[0] === "object" ? first[1].find(([key]) => key === "name")?.[1] : first;
+  const title = isTagged(first, "object") ? first[1].find(([key]) => key === "name")?.[1] : first;
   return typeof title === "string" && title !== "" ? title : undefined;
 }

@@ -2,6 +2,7 @@ import { groupBy } from "../../base/collections";
 import { loadKey, symbolKey } from "../../graph/keys";
 import type { Call } from "../../languages/javascript/facts";
 import type { Detached, JavaScriptFile } from "../../languages/javascript/link/file";
+import { isTagged } from "../../linking/expression";
 import { entryOf } from "../../linking/value";
 import { type TestCall, testCallOf } from "./calls";
 import { linkDoubts } from "./doubts";
@@ -97,7 +98,7 @@ function closedAround(group: Group | undefined): Group | undefined {
 }
 
 function isLoop({ callee }: Call): boolean {
-  return Array.isArray(callee) && callee[0] === "member" && (callee[2] === "forEach" || callee[2] === "map");
+  return isTagged(callee, "member") && (callee[2] === "forEach" || callee[2] === "map");
 }
 
 /** Tests with one name are one node, since a runner cannot tell them apart either. */

@@ -4,6 +4,7 @@ import { describe, doubtAtLoad } from "../../languages/javascript/link/doubts";
 import { chainOf } from "../../languages/javascript/link/externals";
 import type { JavaScriptFile } from "../../languages/javascript/link/file";
 import type { Expr } from "../../linking/expression";
+import { isTagged } from "../../linking/expression";
 import { isKind } from "../../linking/value";
 
 /**
@@ -22,16 +23,14 @@ export function linkDoubts(file: JavaScriptFile, { callee, args, line }: Call): 
 }
 
 function rowsOf(callee: Expr): Expr | undefined {
-  const modifier = Array.isArray(callee) && callee[0] === "call" ? callee : undefined;
+  const modifier = isTagged(callee, "call") ? callee : undefined;
   const inner = modifier?.[1];
-  return Array.isArray(inner) && inner[0] === "member" && /^(each|for)$/.test(String(inner[2]))
-    ? modifier![2][0]
-    : undefined;
+  return isTagged(inner, "member") && /^(each|for)$/.test(String(inner[2])) ? modifier![2][0] : undefined;
 }
 
 /** A call runs as the file loads anyway, and a text is a tagged template. */
 function isTable(file: JavaScriptFile, rows: Expr): boolean {
-  if (typeof rows === "string" || ["list", "call", "concat"].some((tag) => isTagged(rows, tag))) return true;
+  if (typeof rows === "string" || (["list", "call", "concat"] as const).some((tag) => isTagged(rows, tag))) return true;
   const chain = chainOf(rows);
   const [target] = chain ? file.resolve(chain) : [];
   const isArray = target?.kind === "symbol" && target.rest.length === 0 && target.definition.shape === "collection";
@@ -42,8 +41,4 @@ function isUndeclared(file: JavaScriptFile, expr: Expr): boolean {
   const chain = chainOf(expr);
   const [target] = chain ? file.resolve(chain) : [];
   return target?.kind === "global" && !target.name.includes("#") && !isStandardGlobal(target.name);
-}
-
-function isTagged(expr: Expr | undefined, tag: string): boolean {
-  return Array.isArray(expr) && expr[0] === tag;
 }

@@ -11,6 +11,7 @@ import { valueKeyOf } from "../../languages/javascript/link/targets";
 import { outlineOf } from "../../languages/javascript/outline";
 import { resolveImport } from "../../languages/javascript/resolve/resolve";
 import type { Expr } from "../../linking/expression";
+import { isTagged } from "../../linking/expression";
 import { textsOf } from "../../linking/value";
 
 const MOCKING = /(^|\.)(jest|vi|vitest)\.(mock|doMock|requireMock|importMock)$/;
@@ -55,7 +56,7 @@ export function linkMocks(file: JavaScriptFile): void {
 /** A factory that takes `importOriginal` is there to pass the other names on. */
 function mayLeaveNamesOut({ args: [, factory] }: Call, callee: string): boolean {
   const [, parameters, result] = factory as Extract<Expr, { 0: "function" }>;
-  const isSpread = !Array.isArray(result) || result[0] !== "object" || result[1].some(([key]) => key === null);
+  const isSpread = !isTagged(result, "object") || result[1].some(([key]) => key === null);
   return !/(^|\.)jest\./.test(callee) && !(parameters.length > 0 && isSpread);
 }
 

@@ -1,4 +1,4 @@
-import { folderOf, foldersAbove, joinPath } from "../../base/paths";
+import { folderOf, foldersFrom, joinPath } from "../../base/paths";
 import { defineQuery, type Project } from "../../graph/project";
 import { manifestIn } from "../../languages/php/composer";
 import type { PhpFile } from "../../languages/php/file";
@@ -39,7 +39,7 @@ export function appAt(root: string): App {
 }
 
 const appOfFolder = defineQuery("laravel app", (project, folder: string): App | undefined => {
-  const folders = [folder, ...foldersAbove(folder)];
+  const folders = foldersFrom(folder);
   const root = folders.find((each) => appRoots(project).includes(each));
   if (root !== undefined) return appAt(root);
   const packageRoot = folders.find((each) => requiresLaravel(project, each));

@@ -2,6 +2,8 @@
  * A registration is taken out of start-up, but the calls that make it still run there, and one that throws fails every
  * test. A doubt is a part of it that is not known to pass.
  */
+
+import { anyWord } from "../../base/text";
 import { defineQuery, type Project } from "../../graph/project";
 import { isAbstract, lineageOf, membersOf } from "../../languages/php/classes";
 import { type Code, chainOf } from "../../languages/php/code";
@@ -14,7 +16,7 @@ import { facadeOf } from "./names";
 export type Methods = RegExp[];
 
 export function methods(...lists: string[]): Methods {
-  return lists.map((list) => new RegExp(`^(${list.trim().split(/\s+/).join("|")})$`));
+  return lists.map(anyWord);
 }
 
 /** https://laravel.com/docs/scheduling#schedule-frequency-options */

@@ -1,4 +1,4 @@
-import { addTo, derived } from "../../base/collections";
+import { addTo, derived, unique } from "../../base/collections";
 import { HOLE } from "../../graph/keys";
 import { defineQuery } from "../../graph/project";
 import { holePattern, phpFiles } from "../../languages/php/declared";
@@ -35,5 +35,5 @@ export const viewsNamed = defineQuery("laravel views named", (project, written: 
     holePattern,
   );
   const matching = patterns.flatMap((pattern) => views.filter(([each]) => pattern.test(each)).map(([, path]) => path));
-  return [...new Set([...(byName(views).get(name) ?? []), ...matching])];
+  return unique([...(byName(views).get(name) ?? []), ...matching]);
 });

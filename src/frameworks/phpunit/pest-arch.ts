@@ -1,6 +1,6 @@
 /** Pest's architecture tests read source files as text: https://pestphp.com/docs/arch-testing */
 
-import { folderOf, foldersAbove, isWithin, nameOf } from "../../base/paths";
+import { folderOf, foldersAbove, foldersFrom, isWithin, nameOf } from "../../base/paths";
 import { HOLE, pathKey, ROOT } from "../../graph/keys";
 import { CONVENTION } from "../../graph/model";
 import { type Code, findAll } from "../../languages/php/code";
@@ -41,7 +41,5 @@ function folderNameOf({ file }: Site, name: string): string {
   const common = foldersAbove(paths[0]!).find((folder) => paths.every((path) => isWithin(path, folder)))!;
   // A new class may come beside the folder that happens to hold all of today's.
   const wanted = name.split("\\").at(-1)!.toLowerCase();
-  return nameOf(
-    [common, ...foldersAbove(common)].find((folder) => nameOf(folder).toLowerCase() === wanted) ?? folderOf(common),
-  );
+  return nameOf(foldersFrom(common).find((folder) => nameOf(folder).toLowerCase() === wanted) ?? folderOf(common));
 }

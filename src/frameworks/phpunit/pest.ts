@@ -1,4 +1,4 @@
-import { folderOf, foldersAbove, joinPath } from "../../base/paths";
+import { folderOf, foldersFrom, joinPath } from "../../base/paths";
 import { HOLE } from "../../graph/keys";
 import { CONVENTION } from "../../graph/model";
 import type { Framework } from "../../graph/plugins";
@@ -40,7 +40,7 @@ export const pestConventions: Framework<PhpFile> = {
     const isTestFile = suitesOwning(file.project, path).some(({ runner }) => runner !== "phpunit");
     if (!isTestFile && !isTestCode(path)) return;
     const group = { names: [], key: `${path}#group`, scope: top.pieces[0]!.scope };
-    for (const place of [path, ...foldersAbove(path)]) file.edge(group.key, setUpKey(place), "runs with", 1);
+    for (const place of foldersFrom(path)) file.edge(group.key, setUpKey(place), "runs with", 1);
     readGroup(file, facts.code.parts!, group, isTestFile);
     file.visitors.push((code, site) => {
       if (code.kind !== "method" || code.name !== "with" || !isPestChain(code)) return;

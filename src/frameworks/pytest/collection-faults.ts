@@ -1,11 +1,12 @@
 /** A mark or a fixture that pytest refuses keeps the whole file from being collected: https://docs.pytest.org/en/stable/how-to/parametrize.html */
 import { unique } from "../../base/collections";
+import { words } from "../../base/text";
 import { defineQuery, type Project } from "../../graph/project";
 import { type Chain, chainOf, type Table } from "../../languages/python/facts";
 import { argument, type PythonFile } from "../../languages/python/file";
 import { resolve } from "../../languages/python/resolve/names";
-import { words } from "../../languages/python/resolve/standard";
 import { keyword, type Site, sitesOf } from "../../languages/python/sites";
+import { isTagged } from "../../linking/expression";
 import { isKind } from "../../linking/value";
 import type { PytestSettings } from "../../runners/pytest/settings";
 import { Doubts, type Parameters } from "../python-doubts/doubts";
@@ -65,7 +66,7 @@ function reviewTable(doubts: Doubts, { call, step, symbol }: Site): void {
     doubts.doubt(`${names.length} names ${rows === null ? symbol.name : ""}`, doubts.written(rows));
   const lacksComma =
     typeof listed === "string" && listed.split(",").filter((each) => each.trim()).length < names.length;
-  const hasOtherIds = Array.isArray(ids) && ids[0] === "list" && ids[1].length !== (count ?? ids[1].length);
+  const hasOtherIds = isTagged(ids, "list") && ids[1].length !== (count ?? ids[1].length);
   const chosen = file.evaluate(indirect, symbol);
   const isFaulty =
     (names.length > 0 && !widths.every(fits)) ||

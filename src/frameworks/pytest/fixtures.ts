@@ -1,5 +1,5 @@
 import { derived, groupBy } from "../../base/collections";
-import { folderOf, foldersAbove, joinPath } from "../../base/paths";
+import { folderOf, foldersFrom, joinPath } from "../../base/paths";
 import { symbolKey } from "../../graph/keys";
 import { defineQuery, type Project } from "../../graph/project";
 import { entryPointsOf } from "../../languages/python/entry-points";
@@ -59,7 +59,9 @@ export const fixturesOfClass = defineQuery(
 
 /** The `conftest.py` files that apply in a folder, nearest first. */
 export const conftestsFor = defineQuery("pytest conftests", (project, folder: string) =>
-  [folder, ...foldersAbove(folder)].map((each) => joinPath(each, "conftest.py")).filter((path) => project.exists(path)),
+  foldersFrom(folder)
+    .map((each) => joinPath(each, "conftest.py"))
+    .filter((path) => project.exists(path)),
 );
 
 /** The given files, and the plugin modules that their `pytest_plugins` lists name, transitively. */

@@ -1,10 +1,10 @@
-import { nameOf } from "../../base/paths";
 import { loadKey } from "../../graph/keys";
 import type { Project } from "../../graph/project";
 import type { PythonFile } from "../../languages/python/file";
 import { valueKey } from "../../languages/python/keys";
 import { constantOf } from "../../languages/python/resolve/constants";
 import { namesOf, resolve } from "../../languages/python/resolve/names";
+import { isInit } from "../../languages/python/sources";
 import { namesIn } from "./requests";
 
 export const HOOK = /^pytest_(?!plugins$)/;
@@ -28,7 +28,7 @@ export function linkBorrowedHooks(file: PythonFile, holdsTests: boolean): void {
   const { project, path, out } = file;
   const mention = (what: string): void =>
     out.edge(loadKey(path), `pytest uses ${what}`, "uses", 1, { timing: "never" });
-  const isSetUp = holdsTests || nameOf(path) === "__init__.py";
+  const isSetUp = holdsTests || isInit(path);
   for (const name of namesOf(project, path)) {
     if (name === "pytest_plugins") namesIn(constantOf(project, path, name)).forEach(mention);
     else if (HOOK.test(name) || (isSetUp && MODULE_HOOK.test(name))) {

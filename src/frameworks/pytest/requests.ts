@@ -6,6 +6,7 @@ import { evaluate } from "../../languages/python/resolve/constants";
 import { externalName, resolve, resolveAliased } from "../../languages/python/resolve/names";
 import { pythonFacts, symbolsByName } from "../../languages/python/resolve/outline";
 import type { Expr } from "../../linking/expression";
+import { isTagged } from "../../linking/expression";
 import { isKind, type Value } from "../../linking/value";
 
 /** What a function or class asks pytest for, and whether it is a fixture itself. */
@@ -113,7 +114,7 @@ const marksIn = defineQuery("pytest mark", (project, path: string, name: string)
   const facts = pythonFacts(project, path);
   const value = facts && symbolsByName(facts).get(name)?.value;
   const wants = itemsOf(value).flatMap((item) =>
-    Array.isArray(item) && item[0] === "call" && tailOf(chainOf(item[1]) ?? "") === "usefixtures"
+    isTagged(item, "call") && tailOf(chainOf(item[1]) ?? "") === "usefixtures"
       ? namesIn(evaluate(project, path, facts, undefined, ["list", item[2]]))
       : [],
   );

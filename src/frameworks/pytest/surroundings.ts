@@ -1,10 +1,10 @@
 import { folderOf, foldersAbove, joinPath } from "../../base/paths";
+import { words } from "../../base/text";
 import { loadKey } from "../../graph/keys";
 import type { Fragment } from "../../graph/model";
 import type { Project } from "../../graph/project";
 import { valueKey } from "../../languages/python/keys";
 import { resolve } from "../../languages/python/resolve/names";
-import { words } from "../../languages/python/resolve/standard";
 import type { PytestSuite } from "../../runners/pytest/settings";
 import {
   type Closure,

@@ -2,9 +2,9 @@
 import { defineQuery, type Project } from "../../graph/project";
 import { toExpr } from "../../languages/python/extract/expr";
 import { Scope } from "../../languages/python/extract/scope";
+import { statementsOf } from "../../languages/python/statements";
 import type { Expression, Statement } from "../../languages/python/syntax/tree";
 import type { Expr } from "../../linking/expression";
-import { statementsOf } from "../python-web/syntax";
 
 export interface Parameter {
   name: string;

@@ -5,6 +5,7 @@ import { classInfo } from "../../languages/python/resolve/classes";
 import { resolve, type Target } from "../../languages/python/resolve/names";
 import { pythonFacts } from "../../languages/python/resolve/outline";
 import type { Expr } from "../../linking/expression";
+import { isTagged } from "../../linking/expression";
 import { aliasOf } from "./signatures";
 
 /** An expression, with the file whose names it uses. */
@@ -56,7 +57,7 @@ export function genericOf(written: Written): { name: string; args: Written[] } |
   const index = expr[2];
   // An attribute looks like a string as the index.
   if (typeof index === "string" && name !== "Literal") return undefined;
-  return { name, args: within(Array.isArray(index) && index[0] === "list" ? index[1] : [index]) };
+  return { name, args: within(isTagged(index, "list") ? index[1] : [index]) };
 }
 
 /** The library classes that a class of the repository is built on. */

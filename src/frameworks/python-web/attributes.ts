@@ -15,10 +15,10 @@ import { type ClassName, classInfo } from "../../languages/python/resolve/classe
 import { evaluate } from "../../languages/python/resolve/constants";
 import { outlineOf, pythonFacts } from "../../languages/python/resolve/outline";
 import { isTestCode } from "../../languages/python/sites";
+import { statementsOf } from "../../languages/python/statements";
 import type { Expression, Statement } from "../../languages/python/syntax/tree";
 import type { Expr } from "../../linking/expression";
 import { textsOf } from "../../linking/value";
-import { statementsOf } from "./syntax";
 
 /** The method, with `self` bound to the strings that the attributes in `used` may hold. */
 export function withAttributes(file: PythonFile, symbol: PythonSymbol, used: Expr | undefined): PythonSymbol {

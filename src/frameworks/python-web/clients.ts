@@ -11,6 +11,7 @@ import { outlineOf } from "../../languages/python/resolve/outline";
 import { callIn, isTestCode, keyword, localOf, type Site, sitesOf } from "../../languages/python/sites";
 import { PYTHON } from "../../languages/python/sources";
 import type { Expr } from "../../linking/expression";
+import { isTagged } from "../../linking/expression";
 import { BROWSER, linkRequest, linkRouteName, namedUrl, type Request } from "../../linking/routes";
 import { NAME_MARK } from "../../linking/routes/patterns";
 import { combineTexts, isKind, optionsOf, textsOf, type Value } from "../../linking/value";
@@ -150,7 +151,7 @@ function isClient(file: PythonFile, site: Site, url: Value): boolean {
   const { symbol, call, name, receiver } = site;
   const local = receiver.startsWith("$") ? localOf(file, symbol, receiver) : undefined;
   const isNamedSo = CLIENT_NAME.test(tailOf(receiver));
-  const object = Array.isArray(call.callee) && call.callee[0] === "member" ? call.callee[1] : undefined;
+  const object = isTagged(call.callee, "member") ? call.callee[1] : undefined;
   const makers = [object, ...(local?.values ?? [])].flatMap((value) => chainOf(callIn(value, 0)?.callee) ?? []);
   if (isNamedSo || makers.some((maker) => /client|TestApp/i.test(tailOf(maker)))) return true;
   if (!isTestCode(file)) return [receiver, ...makers].some((each) => /(session|http)$/i.test(each));

@@ -30,8 +30,8 @@ export function reach(graph: Graph, roots: number[], targets: number[], deadline
   search.traceUngated(roots);
 
   const toBeat = (root: number): number => chains.get(root)?.level ?? CONFIDENCES.length;
-  const doubtful = roots.filter((root) => toBeat(root) > BEST_GATED_LEVEL);
-  const { left, spread } = sift(network, doubtful, { targets, toBeat, deadline });
+  const undecided = roots.filter((root) => toBeat(root) > BEST_GATED_LEVEL);
+  const { left, spread } = sift(network, undecided, { targets, toBeat, deadline });
   if (!spread) return finish(clock() <= deadline);
   for (const party of partiesOf(left, spread)) {
     spread.share(party.states);

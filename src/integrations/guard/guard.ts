@@ -1,5 +1,5 @@
 import { ask } from "../../analysis/request";
-import { unique } from "../../base/collections";
+import { sumOf, unique } from "../../base/collections";
 import { count, grouped } from "../../base/text";
 import { openRepository } from "../../git/repository";
 import { repositoryName, tryAppendToLedger } from "../../journeys/ledger";
@@ -63,7 +63,7 @@ function objection(selection: Selection, program: Program, call: ToolCall): stri
   if (whole.length === 0 || whole.some(({ verdict }) => verdict === "run_all")) return undefined;
 
   const total = count(
-    whole.reduce((sum, { tests }) => sum + tests.length, 0),
+    sumOf(whole, ({ tests }) => tests.length),
     "test",
   );
   const selected = whole.flatMap((each) => [...each.selected.keys()]);

@@ -1,3 +1,4 @@
+import { anyWord } from "../../base/text";
 import { programName } from "./launchers";
 
 /** How a test runner's command line reads. */
@@ -18,78 +19,77 @@ export interface Tool {
   foreignFlags?: boolean;
 }
 
-function flags(names: string): RegExp {
-  return new RegExp(`^(${names.trim().split(/\s+/).join("|")})$`);
-}
-
 const INFORMS = "--help -h --version";
 
 const TOOLS = {
   pytest: (): Tool => ({
     runner: /^pytest$/,
-    narrows: flags(`${INFORMS} -V -[qvxsl]*[km].* --lf --last-failed --sw --stepwise --co --collect-?only --markers
+    narrows: anyWord(`${INFORMS} -V -[qvxsl]*[km].* --lf --last-failed --sw --stepwise --co --collect-?only --markers
       --fixtures.* --setup-(only|plan) --cache-show --testmon --picked --splits --shard-id`),
-    values: flags(`-[qvxsl]*[ncoprW] --ignore(-glob)? --deselect --cov(-report|-config)? --rootdir --basetemp --tb --ds
+    values:
+      anyWord(`-[qvxsl]*[ncoprW] --ignore(-glob)? --deselect --cov(-report|-config)? --rootdir --basetemp --tb --ds
       --junit-?xml --html --confcutdir --config-file --log-file --override-ini`),
   }),
   unittest: (): Tool => ({
     runner: /^(pytest|django)$/,
-    narrows: flags(`${INFORMS} -k.* -p --pattern --tag`),
-    values: flags("-t --top-level-directory --verbosity --settings --parallel --exclude-tag --durations"),
+    narrows: anyWord(`${INFORMS} -k.* -p --pattern --tag`),
+    values: anyWord("-t --top-level-directory --verbosity --settings --parallel --exclude-tag --durations"),
     verbs: /^discover$/,
     foreignFlags: true,
   }),
   vitest: (): Tool => ({
     runner: /^vitest$/,
-    narrows: flags(`${INFORMS} -v -t --testNamePattern --changed --shard --project --dir --root -r --merge-?[rR]eports
+    narrows: anyWord(`${INFORMS} -v -t --testNamePattern --changed --shard --project --dir --root -r --merge-?[rR]eports
       --tags-?[fF]ilter --list-?[tT]ags --clearCache --standalone`),
-    values: flags(`-c --config --reporter --outputFile.* --pool --environment --mode --exclude --browser.name
+    values: anyWord(`-c --config --reporter --outputFile.* --pool --environment --mode --exclude --browser.name
       --coverage.(provider|reporter|include|exclude|reportsDirectory)`),
     verbs: /^(run|watch|dev)$/,
     takesPatterns: true,
   }),
   jest: (): Tool => ({
     runner: /^jest$/,
-    narrows: flags(`${INFORMS} -[vtof] --testNamePattern --testPathPatterns? --only(Changed|Failures) --changedSince
+    narrows: anyWord(`${INFORMS} -[vtof] --testNamePattern --testPathPatterns? --only(Changed|Failures) --changedSince
       --lastCommit --findRelatedTests --listTests --showConfig --clearCache --init --shard --selectProjects --watch`),
-    values: flags(`-[cw] --config --maxWorkers --reporters --outputFile --env --testEnvironment --rootDir
+    values: anyWord(`-[cw] --config --maxWorkers --reporters --outputFile --env --testEnvironment --rootDir
       --coverage(Directory|Reporters|Provider) --collectCoverageFrom --testPathIgnorePatterns --cacheDirectory`),
     findsRoot: true,
     takesPatterns: true,
   }),
   mocha: (): Tool => ({
     runner: /^mocha$/,
-    narrows: flags(`${INFORMS} -[Vgf] --f?grep --dry-run --list-.*`),
-    values: flags("-[rRtuOjsn] --require --reporter(-options?)? --config --file --ignore --exclude --import --loader"),
+    narrows: anyWord(`${INFORMS} -[Vgf] --f?grep --dry-run --list-.*`),
+    values: anyWord(
+      "-[rRtuOjsn] --require --reporter(-options?)? --config --file --ignore --exclude --import --loader",
+    ),
   }),
   playwright: (): Tool => ({
     runner: /^playwright$/,
-    narrows: flags(`${INFORMS} -g --grep --last-failed --only-changed --list --ui --shard --test-list`),
-    values: flags("-[cj] --config --reporter --project --workers --output --trace --browser --grep-invert"),
+    narrows: anyWord(`${INFORMS} -g --grep --last-failed --only-changed --list --ui --shard --test-list`),
+    values: anyWord("-[cj] --config --reporter --project --workers --output --trace --browser --grep-invert"),
     takesPatterns: true,
   }),
   node: (): Tool => ({
     runner: /^node-test$/,
-    narrows: flags(`${INFORMS} --test-(name-pattern|only|shard|rerun-failures)`),
-    values: flags("-r --require --import --loader --env-file --test-reporter(-destination)? --test-coverage-.*"),
+    narrows: anyWord(`${INFORMS} --test-(name-pattern|only|shard|rerun-failures)`),
+    values: anyWord("-r --require --import --loader --env-file --test-reporter(-destination)? --test-coverage-.*"),
     foreignFlags: true,
   }),
   bun: (): Tool => ({
     runner: /^bun$/,
-    narrows: flags(`${INFORMS} -t --test-name-pattern --only --changed`),
-    values: flags("--preload --reporter(-outfile)? --coverage-(dir|reporter)"),
+    narrows: anyWord(`${INFORMS} -t --test-name-pattern --only --changed`),
+    values: anyWord("--preload --reporter(-outfile)? --coverage-(dir|reporter)"),
     takesPatterns: true,
   }),
   deno: (): Tool => ({
     runner: /^deno$/,
-    narrows: flags(`${INFORMS} --filter --no-run`),
-    values: flags("-c --config --import-map --reporter --junit-path"),
+    narrows: anyWord(`${INFORMS} --filter --no-run`),
+    values: anyWord("-c --config --import-map --reporter --junit-path"),
   }),
   phpunit: (): Tool => ({
     runner: /^(phpunit|pest)$/,
-    narrows: flags(`${INFORMS} --filter --group --testsuite --covers --uses --list-.* --dirty --retry --shard --init
+    narrows: anyWord(`${INFORMS} --filter --group --testsuite --covers --uses --list-.* --dirty --retry --shard --init
       --todos --(generate|migrate)-configuration`),
-    values: flags(`-[cdp] --configuration --bootstrap --coverage-(html|clover|xml|cobertura|php|filter) --log-.*
+    values: anyWord(`-[cdp] --configuration --bootstrap --coverage-(html|clover|xml|cobertura|php|filter) --log-.*
       --cache-directory --exclude-(group|testsuite|filter)`),
   }),
 };
@@ -123,5 +123,5 @@ export function toolStartedBy(words: string[]): { tool: Tool; args: string[] } |
 
 /** For a command from `[[suites]]`, of whose flags nothing is known. */
 export function configuredTool(): Tool {
-  return { runner: /^/, narrows: flags(`${INFORMS} -[kmtg] --(filter|grep)`), values: /^$/, takesPatterns: true };
+  return { runner: /^/, narrows: anyWord(`${INFORMS} -[kmtg] --(filter|grep)`), values: /^$/, takesPatterns: true };
 }

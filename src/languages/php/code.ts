@@ -147,3 +147,8 @@ export function isThis(code: Code | undefined): boolean {
 export function shortName(name: string): string {
   return name.slice(name.lastIndexOf("\\") + 1);
 }
+
+/** The names that stand for a class by where they are written. */
+export function isRelativeClass(name: string): boolean {
+  return name === "self" || name === "static" || name === "parent";
+}

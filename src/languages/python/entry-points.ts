@@ -1,4 +1,5 @@
 import { parse as parseToml } from "smol-toml";
+import { objectIn } from "../../base/objects";
 import { nameOf } from "../../base/paths";
 import { commandKey, exportsKey, loadKey } from "../../graph/keys";
 import type { Fragment } from "../../graph/model";
@@ -34,7 +35,6 @@ export const entryPointsOf = defineQuery("python entry points", (project) =>
 type Table = Record<string, unknown>;
 
 function fromToml(text: string): [group: string, name: string, value: string][] {
-  const tableOf = (value: unknown): Table => (typeof value === "object" && value !== null ? (value as Table) : {});
   let root: Table;
   try {
     root = parseToml(text);
@@ -42,21 +42,21 @@ function fromToml(text: string): [group: string, name: string, value: string][] 
     // The pytest suite reports a broken manifest.
     return [];
   }
-  const project = tableOf(root.project);
-  const poetry = tableOf(tableOf(root.tool).poetry);
+  const project = objectIn(root.project);
+  const poetry = objectIn(objectIn(root.tool).poetry);
   const groups: [string, unknown][] = [
     ...[project.scripts, project["gui-scripts"], poetry.scripts].map((scripts): [string, unknown] => [
       "console_scripts",
       scripts,
     ]),
-    ...Object.entries(tableOf(project["entry-points"])),
-    ...Object.entries(tableOf(poetry.plugins)),
+    ...Object.entries(objectIn(project["entry-points"])),
+    ...Object.entries(objectIn(poetry.plugins)),
   ];
   return groups.flatMap(([group, entries]) =>
-    Object.entries(tableOf(entries)).map(([name, value]): [string, string, string] => [
+    Object.entries(objectIn(entries)).map(([name, value]): [string, string, string] => [
       group,
       name,
-      String(tableOf(value).reference ?? value),
+      String(objectIn(value).reference ?? value),
     ]),
   );
 }

@@ -1,5 +1,6 @@
 import type { Fingerprint } from "../../graph/fingerprint";
 import type { Expr } from "../../linking/expression";
+import { isTagged } from "../../linking/expression";
 
 /**
  * A name with its attributes, its root already placed by Python's scoping:
@@ -240,7 +241,7 @@ export function chainOf(expr: Expr | undefined): Chain | undefined {
 export function calleeName({ callee }: Call): string {
   const chain = chainOf(callee);
   if (chain !== undefined) return tailOf(chain);
-  return Array.isArray(callee) && callee[0] === "member" ? String(callee[2]) : "";
+  return isTagged(callee, "member") ? String(callee[2]) : "";
 }
 
 /** The qualified name of the class or function around a symbol. */

@@ -1,5 +1,6 @@
 import { derived } from "../../base/collections";
 import type { Expr } from "../../linking/expression";
+import { isTagged } from "../../linking/expression";
 import {
   type Call,
   type Chain,
@@ -53,7 +54,7 @@ export function keyword({ keywords }: Call, name: string): Expr | undefined {
 }
 
 export function callIn(expr: Expr | undefined, line: number): Call | undefined {
-  if (!Array.isArray(expr) || expr[0] !== "call") return undefined;
+  if (!isTagged(expr, "call")) return undefined;
   return { callee: expr[1], args: expr[2], keywords: expr[3] ?? [], line };
 }
 
@@ -125,7 +126,7 @@ export function localOf(
     holder = holder.local ? file.symbol(parentOf(holder.name)) : undefined
   ) {
     const values = (holder.locals ?? []).filter(([each]) => each === name).map(([, value]) => value);
-    const options = values.flatMap((value) => (Array.isArray(value) && value[0] === "either" ? value[1] : [value]));
+    const options = values.flatMap((value) => (isTagged(value, "either") ? value[1] : [value]));
     if (options.some((option) => option !== null)) return { holder, values: options };
   }
   return undefined;

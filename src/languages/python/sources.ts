@@ -1,3 +1,4 @@
+import { nameOf } from "../../base/paths";
 import type { Sources } from "../../graph/plugins";
 
 export const PYTHON = "python";
@@ -7,3 +8,7 @@ export const pythonSources: Sources = {
   owns: (path) => path.endsWith(".py") || path.endsWith(".pyw"),
   ownsScript: (_, text) => /^#!.*\b(python|pypy|uv run)|^(import [\w.]+|from [\w.]+ import [\w, ]+)\r?\n/.test(text),
 };
+
+export function isInit(path: string): boolean {
+  return nameOf(path) === "__init__.py";
+}

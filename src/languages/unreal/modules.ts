@@ -1,7 +1,7 @@
 /** The modules of a snapshot. Only rules files are read: a C++ file is known by its path. */
 
 import { derived, groupBy } from "../../base/collections";
-import { folderOf, foldersAbove, stemOf } from "../../base/paths";
+import { folderOf, foldersFrom, stemOf } from "../../base/paths";
 import { factsOf } from "../../graph/facts";
 import { defineQuery, type Project } from "../../graph/project";
 import { isBuildFile, isCompiled, isDescriptor, isInfrastructure, isRulesFile, isTestSource } from "./layout";
@@ -52,7 +52,7 @@ const byFolder = derived((files: string[]) => groupBy(files.filter(isRulesFile),
 /** The modules that a folder belongs to: those of the nearest rules files at or above it, and so nearly always one. */
 export const modulesAround = defineQuery("unreal folder", (project, folder: string): Role[] => {
   const rules = byFolder(buildFiles(project));
-  for (const each of [folder, ...foldersAbove(folder)]) {
+  for (const each of foldersFrom(folder)) {
     const roles = (rules.get(each) ?? []).flatMap((path) => roleOf(project, path) ?? []);
     if (roles.length > 0) return roles;
   }

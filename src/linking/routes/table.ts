@@ -1,4 +1,4 @@
-import { addTo } from "../../base/collections";
+import { addTo, unique } from "../../base/collections";
 import { HOLE } from "../../graph/keys";
 import { MANY, mayEqual, ONE, OPTIONAL, segmentsOf } from "./patterns";
 import { Trie } from "./trie";
@@ -83,7 +83,7 @@ export class RouteTable {
     const stripped = [1, 2, 3].flatMap((count) =>
       [...this.trie.matching(segments.slice(count))].filter((target) => sharesWord(target, segments)),
     );
-    return [...new Set([...this.endingWith(segments), ...stripped])].map((target) => ({ target, isLoose: true }));
+    return unique([...this.endingWith(segments), ...stripped]).map((target) => ({ target, isLoose: true }));
   }
 
   private endingWith(segments: string[]): Target[] {

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join, relative } from "node:path";
-import { groupBy } from "../../base/collections";
+import { groupBy, sumOf } from "../../base/collections";
 import { jsonLines } from "../json-lines";
 import { worstOfEach } from "../model";
 import type { TestResult } from "../recorder";
@@ -13,7 +13,6 @@ export interface Stretch {
   /** The test file that was running. */
   owner?: string;
   from: number;
-  to: number;
   /** `source` names the saved copy of a file that was transformed. */
   scripts: { file: string; source?: string; ranges: Range[] }[];
   read: string[];
@@ -58,7 +57,7 @@ export function readLogs(
     if (file === undefined) return [];
     const own = [...results, ...(ofNode.get(file) ?? []).filter((result) => !isFileItself(file, result))];
     // What is left of a file's time, and a failure that none of its tests has, are the file's own.
-    const rest = Math.max(0, ms - own.reduce((sum, result) => sum + result.ms, 0));
+    const rest = Math.max(0, ms - sumOf(own, (result) => result.ms));
     const outcome = failed && !own.some((result) => result.outcome === "failed") ? "failed" : "passed";
     return [...own.map((result) => ({ ...result, file })), { file, name: [], outcome, ms: rest }];
   });

@@ -208,7 +208,7 @@ function takeScripts() {
 function turnTo(next) {
   isBusy = true;
   const { read, listed, ...rest } = stretch;
-  const entry = { ...rest, id, parent, owner, to: now(), read: [...read], listed: [...listed], scripts: [] };
+  const entry = { ...rest, id, parent, owner, read: [...read], listed: [...listed], scripts: [] };
   try {
     if (post && !isCoverageShared) entry.scripts = takeScripts();
   } catch {

@@ -1,4 +1,4 @@
-import { groupBy } from "../../base/collections";
+import { groupBy, sumOf } from "../../base/collections";
 import { joinPath } from "../../base/paths";
 import { worstOfEach } from "../model";
 import type { Outcome, TestResult } from "../recorder";
@@ -12,7 +12,7 @@ export function resultsOf(logs: PytestLog[]): TestResult[] {
   );
   const cases = [...new Map(logs.flatMap((log) => Object.entries(log.names)))].map(([id, [file, ...name]]) => {
     const phases = reports.get(id) ?? [];
-    const ms = phases.reduce((sum, [, , , seconds]) => sum + seconds * 1000, 0);
+    const ms = sumOf(phases, ([, , , seconds]) => seconds * 1000);
     return { file, name, outcome: outcomeOf(phases), ms };
   });
   const broken = logs.flatMap(({ broken, rootdir }) =>

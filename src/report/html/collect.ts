@@ -1,4 +1,4 @@
-import { unique } from "../../base/collections";
+import { sumOf, unique } from "../../base/collections";
 import type { GraphSymbol } from "../../graph/graph";
 import { CONFIDENCES } from "../../graph/model";
 import { type Hop, hopsOf } from "../../graph/reach/chains";
@@ -38,7 +38,7 @@ export function collectPage(selection: Selection, review: Review): PageData {
     ...selection.entryPoints.filter(({ tested }) => !tested).map(({ chain }) => addChain(chain)),
     ...selection.untested.map(({ id, file, line, kind }) => add({ symbol: id, file, line }, kind, -1)),
   ];
-  const sum = (key: "selected" | "total"): number => report.suites.reduce((all, suite) => all + suite[key], 0);
+  const sum = (key: "selected" | "total"): number => sumOf(report.suites, (suite) => suite[key]);
   const compared = report.merge_base && `Compared with ${report.base} at ${report.merge_base.slice(0, 7)}`;
   return {
     summary,

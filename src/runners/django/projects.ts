@@ -1,5 +1,5 @@
 import { unique } from "../../base/collections";
-import { folderOf, foldersAbove, isWithin, joinPath, nameOf } from "../../base/paths";
+import { folderOf, foldersFrom, isWithin, joinPath, nameOf } from "../../base/paths";
 import { defineQuery } from "../../graph/project";
 import { outlineOf } from "../../languages/python/resolve/outline";
 import { configIn } from "../pytest/config-file";
@@ -20,7 +20,7 @@ export const djangoRoots = defineQuery("django projects", (project) =>
 /** Those with no sign of pytest, whose tests are all left to `manage.py test`. */
 export const djangoOnlyRoots = defineQuery("django projects without pytest", (project) =>
   djangoRoots(project).filter((root) => {
-    const folders = [root, ...foldersAbove(root)];
+    const folders = foldersFrom(root);
     if (folders.some((folder) => configIn(project, folder))) return false;
     if (project.named("conftest.py").some((path) => isWithin(path, root) || folders.includes(folderOf(path))))
       return false;

@@ -1,6 +1,7 @@
-import { isWithin, joinPath, nameOf, relativeTo } from "../../base/paths";
+import { isWithin, joinPath, relativeTo } from "../../base/paths";
 import type { FileRun, FoundSuite, Runner, Suite } from "../../graph/plugins";
 import { defineQuery, type Project } from "../../graph/project";
+import { isInit } from "../../languages/python/sources";
 import { batches } from "../command-line";
 import { detectSuites } from "../pytest/detect";
 import { findProgram } from "../pytest/interpreter";
@@ -56,7 +57,7 @@ const pytestSuites = defineQuery("pytest suites beside django", detectSuites);
 
 /** Where a project has pytest too, this has the files that pytest does not collect, such as `tests.py`. */
 function owns(project: Project, suite: Scope, path: string): boolean {
-  const mayHoldTests = nameOf(path) !== "__init__.py" || /(^|\/)tests?\/__init__\.py$/.test(path);
+  const mayHoldTests = !isInit(path) || /(^|\/)tests?\/__init__\.py$/.test(path);
   if (
     !mayHoldTests ||
     !isTestModule({ root: suite.root, settings: suite.settings }, path) ||

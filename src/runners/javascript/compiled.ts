@@ -1,8 +1,8 @@
 /** Some scripts run what `tsc` has made of the tests: `tsc && mocha dist/test`. */
-import { folderOf, isWithin, joinPath, relativeTo } from "../../base/paths";
+import { folderOf, foldersFrom, isWithin, joinPath, relativeTo } from "../../base/paths";
 import type { Project } from "../../graph/project";
 import { stringsIn } from "../../languages/javascript/resolve/json";
-import { foldersFrom, jsonAt } from "../../languages/javascript/resolve/packages";
+import { jsonAt } from "../../languages/javascript/resolve/packages";
 import { tsconfigsIn } from "../../languages/javascript/resolve/tsconfig";
 
 export interface Compilation {

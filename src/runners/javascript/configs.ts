@@ -1,5 +1,5 @@
 import { unique } from "../../base/collections";
-import { extensionOf, folderOf, joinPath } from "../../base/paths";
+import { extensionOf, folderOf, foldersFrom, joinPath } from "../../base/paths";
 import { factsOf } from "../../graph/facts";
 import { ROOT } from "../../graph/keys";
 import { defineQuery, type Project } from "../../graph/project";
@@ -14,7 +14,7 @@ import {
   valueOfJson,
 } from "../../languages/javascript/resolve/config-values";
 import { isRunnable, moduleFiles } from "../../languages/javascript/resolve/files";
-import { foldersFrom, jsonAt, localPackages, packageAt } from "../../languages/javascript/resolve/packages";
+import { jsonAt, localPackages, packageAt } from "../../languages/javascript/resolve/packages";
 import { resolveUnaliased } from "../../languages/javascript/resolve/resolve";
 import { tsconfigsIn } from "../../languages/javascript/resolve/tsconfig";
 import { JAVASCRIPT } from "../../languages/javascript/sources";

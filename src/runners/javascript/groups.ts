@@ -2,7 +2,7 @@ import { derived } from "../../base/collections";
 import { matchesGlob } from "../../base/globs";
 import { joinPath } from "../../base/paths";
 import { escapeRegExp } from "../../base/text";
-import { ROOT } from "../../graph/keys";
+import { belowRoot, ROOT } from "../../graph/keys";
 import type { Project } from "../../graph/project";
 import { MARKERS } from "../../languages/javascript/markers";
 import { regexOf } from "../../languages/javascript/resolve/aliases";
@@ -31,7 +31,7 @@ function matches(patterns: Patterns, path: string): boolean {
 
 /** A glob that a config gives for a folder, as one for the repository. */
 export function globIn(folder: string, glob: string): string {
-  return glob.startsWith(ROOT) ? glob.slice(2) : joinPath(escapeGlob(folder), glob);
+  return glob.startsWith(ROOT) ? belowRoot(glob) : joinPath(escapeGlob(folder), glob);
 }
 
 function escapeGlob(path: string): string {

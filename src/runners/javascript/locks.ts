@@ -1,7 +1,8 @@
 import { FAILSAFE_SCHEMA } from "js-yaml";
 import { groupBy } from "../../base/collections";
+import { type JsonObject, objectIn } from "../../base/objects";
 import { isTooling } from "../../languages/javascript/markers";
-import { type JsonObject, objectIn, parseObject, stringsIn } from "../../languages/javascript/resolve/json";
+import { parseObject, stringsIn } from "../../languages/javascript/resolve/json";
 import { DEPENDENCY_FIELDS } from "../../languages/javascript/resolve/packages";
 import { parseYaml } from "./yaml";
 

@@ -1,10 +1,11 @@
 import { isFurniture } from "../../base/furniture";
+import { type JsonObject, objectIn } from "../../base/objects";
 import { folderOf, nameOf } from "../../base/paths";
 import { filesTagged } from "../../graph/facts";
 import type { Suite } from "../../graph/plugins";
 import type { Project } from "../../graph/project";
 import { isTooling, MARKERS } from "../../languages/javascript/markers";
-import { type JsonObject, objectIn, parseObject, stringEntriesIn } from "../../languages/javascript/resolve/json";
+import { parseObject, stringEntriesIn } from "../../languages/javascript/resolve/json";
 import { packageAt, workspaceMembers } from "../../languages/javascript/resolve/packages";
 import { hasSourceExtension } from "../../languages/javascript/sources";
 import { LOCK_NAMES, lockEssence, withoutTooling } from "./locks";

@@ -1,9 +1,10 @@
 import { existsSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { textOf } from "../../base/files";
+import { objectIn } from "../../base/objects";
+import { foldersFrom } from "../../base/paths";
 import { UserError } from "../../base/user-error";
-import { objectIn, parseObject, stringsIn } from "../../languages/javascript/resolve/json";
-import { foldersFrom } from "../../languages/javascript/resolve/packages";
+import { parseObject, stringsIn } from "../../languages/javascript/resolve/json";
 
 /** How each package manager starts an installed program without fetching one, and the lock files that tell it. */
 const MANAGERS: Record<string, { exec: string[]; locks: string[] }> = {

@@ -1,6 +1,7 @@
+import { objectIn } from "../../base/objects";
 import { foldersAbove, joinPath } from "../../base/paths";
 import { defineQuery, type Project } from "../../graph/project";
-import { objectIn, stringEntriesIn } from "../../languages/javascript/resolve/json";
+import { stringEntriesIn } from "../../languages/javascript/resolve/json";
 import { jsonAt, manifestAt, packagesAround, workspaceMembers } from "../../languages/javascript/resolve/packages";
 import { linesIn } from "./shell-lines";
 import { isBuild, isCheck, isCheckScript, isRunner, type Step, startsScripts } from "./steps";

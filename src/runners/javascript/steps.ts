@@ -1,8 +1,8 @@
 /** What a package script does before it starts its runner. Checks are left out, since no test depends on them. */
 import { delimiter, join } from "node:path";
+import { foldersFrom } from "../../base/paths";
 import type { Launch } from "../../graph/plugins";
 import { isTooling } from "../../languages/javascript/markers";
-import { foldersFrom } from "../../languages/javascript/resolve/packages";
 import { installed, packageScript, packageVariables } from "./programs";
 import { allExpanded, type Variables } from "./variables";
 

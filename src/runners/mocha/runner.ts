@@ -1,5 +1,5 @@
 import { unique } from "../../base/collections";
-import { folderOf, joinPath, relativeTo } from "../../base/paths";
+import { folderOf, foldersFrom, joinPath, relativeTo } from "../../base/paths";
 import { defineQuery, type Project } from "../../graph/project";
 import {
   certainTexts,
@@ -11,7 +11,7 @@ import {
   settingOf,
   textsIn,
 } from "../../languages/javascript/resolve/config-values";
-import { foldersFrom, packagesAround } from "../../languages/javascript/resolve/packages";
+import { packagesAround } from "../../languages/javascript/resolve/packages";
 import { outputOf } from "../javascript/compiled";
 import { configAt, firstIn, modulesNamed, sectionAt } from "../javascript/configs";
 import { type Flag, hasFlag, splitFlags, valuesOf } from "../javascript/flags";

@@ -1,7 +1,8 @@
 /** Which files PHPUnit and Pest take for tests. */
 import { parseXml, XmlElement, type XmlError } from "@rgrove/parse-xml";
+import { unique } from "../../base/collections";
 import { matchesGlob } from "../../base/globs";
-import { folderOf, foldersAbove, isWithin, joinPath, nameOf } from "../../base/paths";
+import { folderOf, foldersFrom, isWithin, joinPath, nameOf } from "../../base/paths";
 import { messageOf } from "../../base/user-error";
 import type { FoundSuite } from "../../graph/plugins";
 import { defineQuery, type Project } from "../../graph/project";
@@ -41,7 +42,7 @@ export function suitesIn(project: Project, runner: "phpunit" | "pest"): FoundSui
     .filter((root) =>
       manifestIn(project, root)?.packages.some((name) => /^(phpunit\/phpunit|pestphp\/pest)$/.test(name)),
     );
-  return [...new Set([...configured, ...bare])]
+  return unique([...configured, ...bare])
     .filter((root) => !/(^|\/)(vendor|node_modules|_?files|_*fixtures?_*|stubs)(\/|$)/i.test(root))
     .filter((root) => usesPest(project, root) === (runner === "pest"))
     .map((root) => suiteIn(project, root));
@@ -53,7 +54,7 @@ function usesPest(project: Project, root: string): boolean {
 }
 
 function packageOf(project: Project, root: string): string {
-  return [root, ...foldersAbove(root)].find((folder) => project.exists(joinPath(folder, "composer.json"))) ?? root;
+  return foldersFrom(root).find((folder) => project.exists(joinPath(folder, "composer.json"))) ?? root;
 }
 
 export const suiteIn = defineQuery("phpunit suite", (project, root: string): FoundSuite<PhpSettings> => {

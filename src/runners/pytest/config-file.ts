@@ -1,4 +1,5 @@
 import { parse, TomlError } from "smol-toml";
+import { objectIn } from "../../base/objects";
 import { joinPath, nameOf } from "../../base/paths";
 import { messageOf } from "../../base/user-error";
 import type { ParseProblem } from "../../graph/model";
@@ -25,11 +26,6 @@ export interface ConfigFile {
 }
 
 export type Table = Record<string, unknown>;
-
-/** A TOML or JSON value as a table, which is empty if the value is anything else. */
-export function tableOf(value: unknown): Table {
-  return typeof value === "object" && value !== null && !Array.isArray(value) ? (value as Table) : {};
-}
 
 /** The config that pytest takes from a folder. A broken candidate stops pytest, so it counts as the one. */
 export function configIn(project: Project, folder: string): ConfigFile | undefined {
@@ -63,7 +59,7 @@ function optionsIn(name: string, text: string): IniOption[] | undefined {
   }
   const document = parse(text);
   if (isPytestsOwn) return tomlOptions(document.pytest);
-  const { ini_options: iniOptions, ...native } = tableOf(tableOf(document.tool).pytest);
+  const { ini_options: iniOptions, ...native } = objectIn(objectIn(document.tool).pytest);
   if (Object.keys(native).length === 0) return iniOptions === undefined ? undefined : tomlOptions(iniOptions);
   if (tomlOptions(iniOptions).length > 0) {
     throw new ConfigError("pytest takes [tool.pytest] or [tool.pytest.ini_options], not both");
@@ -73,7 +69,7 @@ function optionsIn(name: string, text: string): IniOption[] | undefined {
 
 function tomlOptions(table: unknown): IniOption[] {
   const text = (value: unknown): string => (typeof value === "object" ? JSON.stringify(value) : String(value));
-  return Object.entries(tableOf(table)).map(([name, value]) => [
+  return Object.entries(objectIn(table)).map(([name, value]) => [
     name,
     Array.isArray(value) ? value.map(text) : text(value),
   ]);

@@ -1,6 +1,6 @@
 import { unique } from "../../base/collections";
 import { matchesGlob } from "../../base/globs";
-import { folderOf, foldersAbove, isWithin, joinPath, relativeTo } from "../../base/paths";
+import { folderOf, foldersFrom, isWithin, joinPath, relativeTo } from "../../base/paths";
 import { compareText } from "../../base/text";
 import type { FoundSuite } from "../../graph/plugins";
 import type { Project } from "../../graph/project";
@@ -109,7 +109,7 @@ function configFor(project: Project, root: string, args: string[]): ConfigFile |
     const file = joinPath(root, named);
     return configFile(project, file) ?? { file, options: [] };
   }
-  for (const folder of [root, ...foldersAbove(root)]) {
+  for (const folder of foldersFrom(root)) {
     const config = configIn(project, folder);
     if (config) return config;
   }

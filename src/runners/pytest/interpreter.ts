@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { basename, delimiter, dirname, join, resolve } from "node:path";
-import { foldersAbove } from "../../base/paths";
+import { foldersFrom } from "../../base/paths";
 import { UserError } from "../../base/user-error";
 import type { Suite } from "../../graph/plugins";
 import type { PytestSettings } from "./settings";
@@ -73,7 +73,7 @@ export function pythonVersion(suite: Suite<PytestSettings>, repository: string):
 }
 
 function foldersOf(suite: Suite, repository: string): string[] {
-  return [suite.root, ...foldersAbove(suite.root)].map((folder) => join(repository, folder));
+  return foldersFrom(suite.root).map((folder) => join(repository, folder));
 }
 
 function virtualPythons(folders: string[], env: NodeJS.ProcessEnv): string[] {

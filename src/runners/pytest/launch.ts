@@ -1,5 +1,6 @@
 import { mkdtempSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import { unique } from "../../base/collections";
 import { textOf } from "../../base/files";
 import { isWithin, relativeTo } from "../../base/paths";
 import type { FileRun, Launch, RunRequest, Suite } from "../../graph/plugins";
@@ -21,7 +22,7 @@ export function nodeIds(suite: Suite<PytestSettings>, files: FileRun[]): string[
     if (flaw >= 0) return path.slice(0, Math.max(0, path.lastIndexOf("/", flaw))) || ".";
     return selected?.map((name) => [path, ...name].join("::")) ?? path;
   });
-  return [...new Set(ids)];
+  return unique(ids);
 }
 
 export function launchPytest(request: RunRequest<PytestSettings>): Launch[] {

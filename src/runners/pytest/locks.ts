@@ -1,14 +1,15 @@
 import { groupBy } from "../../base/collections";
-import { type Table, tableOf } from "./config-file";
+import { objectIn } from "../../base/objects";
+import type { Table } from "./config-file";
 import { type Listing, listingOf, type ToolTest } from "./tools";
 
 /** uv's lock has the whole tree, so it also shows which packages are there for a tool alone. */
 export function uvLockEssence(lock: Table, isTool: ToolTest): unknown {
   const packages = tablesOf(lock.package);
   const byName = groupBy(packages, nameIn);
-  const isMember = (each: Table): boolean => ["editable", "virtual"].some((kind) => kind in tableOf(each.source));
+  const isMember = (each: Table): boolean => ["editable", "virtual"].some((kind) => kind in objectIn(each.source));
   const needs = (each: Table, withTools: boolean): string[] => {
-    const groups = ["optional-dependencies", "dev-dependencies"].flatMap((key) => Object.entries(tableOf(each[key])));
+    const groups = ["optional-dependencies", "dev-dependencies"].flatMap((key) => Object.entries(objectIn(each[key])));
     const optional = groups.flatMap(([group, list]) =>
       tablesOf(list).filter((need) => withTools || !isMember(each) || !isTool(nameIn(need), listingOf(group))),
     );
@@ -41,7 +42,7 @@ function lockedListing({ groups, category }: Table): Listing {
 }
 
 function tablesOf(list: unknown): Table[] {
-  return Array.isArray(list) ? list.map(tableOf) : [];
+  return Array.isArray(list) ? list.map(objectIn) : [];
 }
 
 function nameIn(table: Table): string {

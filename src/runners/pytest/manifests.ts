@@ -1,9 +1,10 @@
 import { parse } from "smol-toml";
+import { objectIn } from "../../base/objects";
 import { nameOf } from "../../base/paths";
 import { compareText } from "../../base/text";
 import { defineQuery, type Project } from "../../graph/project";
 import { usesTooling } from "../tooling";
-import { CONFIG_NAMES, type Table, tableOf } from "./config-file";
+import { CONFIG_NAMES, type Table } from "./config-file";
 import { parseIni } from "./ini";
 import { flatLockEssence, uvLockEssence } from "./locks";
 import {
@@ -111,23 +112,23 @@ function iniEssence(text: string, isIdle: ToolTest): Table {
 
 function pyprojectEssence(text: string, isIdle: ToolTest): Table {
   const document: Table = parse(text);
-  const tool = tableOf(document.tool);
-  const poetry = tableOf(tool.poetry);
+  const tool = objectIn(document.tool);
+  const poetry = objectIn(tool.poetry);
   const groupings = [
     document["dependency-groups"],
-    tableOf(document.project)["optional-dependencies"],
-    tableOf(tool.pdm)["dev-dependencies"],
+    objectIn(document.project)["optional-dependencies"],
+    objectIn(tool.pdm)["dev-dependencies"],
   ];
-  for (const groups of groupings.map(tableOf)) {
+  for (const groups of groupings.map(objectIn)) {
     for (const group of Object.keys(groups)) dropTools(groups, group, listingOf(group), isIdle);
   }
-  for (const [group, table] of Object.entries(tableOf(poetry.group))) {
-    dropTools(tableOf(table), "dependencies", listingOf(group), isIdle);
+  for (const [group, table] of Object.entries(objectIn(poetry.group))) {
+    dropTools(objectIn(table), "dependencies", listingOf(group), isIdle);
   }
-  for (const table of [poetry, tableOf(tool.uv)]) dropTools(table, "dev-dependencies", "dev", isIdle);
+  for (const table of [poetry, objectIn(tool.uv)]) dropTools(table, "dev-dependencies", "dev", isIdle);
   for (const name of Object.keys(tool)) if (isToolSection(name, text, isIdle)) delete tool[name];
   // An empty table still makes this file pytest's config.
-  return { ...document, configuresPytest: tableOf(tool.pytest).ini_options && true };
+  return { ...document, configuresPytest: objectIn(tool.pytest).ini_options && true };
 }
 
 function pipenvEssence(document: Table, isIdle: ToolTest): Table {
@@ -140,5 +141,5 @@ function dropTools(holder: Table, key: string, listing: Listing, isIdle: ToolTes
   const listed = holder[key];
   holder[key] = Array.isArray(listed)
     ? listed.filter((item) => typeof item !== "string" || !isIdle(packageOf(item), listing))
-    : Object.fromEntries(Object.entries(tableOf(listed)).filter(([name]) => !isIdle(name, listing)));
+    : Object.fromEntries(Object.entries(objectIn(listed)).filter(([name]) => !isIdle(name, listing)));
 }

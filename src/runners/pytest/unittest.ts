@@ -2,6 +2,7 @@ import { unique } from "../../base/collections";
 import { isWithin, nameOf } from "../../base/paths";
 import { defineQuery, type Project } from "../../graph/project";
 import { type OutlineSymbol, outlineOf } from "../../languages/python/resolve/outline";
+import { isInit } from "../../languages/python/sources";
 import { djangoRoots } from "../django/projects";
 
 /** What unittest's `test*.py` and its search of packages find beyond pytest's `test_*.py`. */
@@ -15,8 +16,7 @@ export function unittestPatterns(project: Project, root: string): string[] {
   const hasSign = project.named("conftest.py").some((path) => isWithin(path, root));
   if (hasSign || djangoRoots(project).some((django) => isWithin(django, root) || isWithin(root, django))) return [];
   const files = project.under(root).filter((path) => path.endsWith(".py") && UNITTEST_ONLY.test(path));
-  const patternOf = (path: string): string =>
-    nameOf(path) === "__init__.py" ? path.split("/").slice(-2).join("/") : nameOf(path);
+  const patternOf = (path: string): string => (isInit(path) ? path.split("/").slice(-2).join("/") : nameOf(path));
   return unique(files.filter((path) => hasTestMethods(project, path)).map(patternOf));
 }
 

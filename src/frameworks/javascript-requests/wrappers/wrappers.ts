@@ -13,6 +13,7 @@ import { JavaScriptFile } from "../../../languages/javascript/link/file";
 import type { SymbolTarget, Target } from "../../../languages/javascript/link/targets";
 import { JAVASCRIPT } from "../../../languages/javascript/sources";
 import type { Expr } from "../../../linking/expression";
+import { isTagged } from "../../../linking/expression";
 import type { Request } from "../../../linking/routes";
 import { readUrl } from "../../../linking/routes/patterns";
 import { isKind, textsOf, type Value } from "../../../linking/value";
@@ -65,7 +66,7 @@ export function wrappersCalled(file: JavaScriptFile, { callee }: Call, layers = 
 export function requestsThrough(file: JavaScriptFile, call: Call, layers = LAYERS): Request[] {
   return wrappersCalled(file, call, layers).flatMap(({ file: path, definition }) => {
     // What follows a spread may be in any place.
-    const spread = call.args.findIndex((arg) => Array.isArray(arg) && arg[0] === "spread");
+    const spread = call.args.findIndex((arg) => isTagged(arg, "spread"));
     const args = call.args.map((arg, place) =>
       spread >= 0 && place >= spread ? null : expressionFor(file.evaluate(arg)),
     );

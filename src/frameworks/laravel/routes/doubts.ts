@@ -36,7 +36,7 @@ export function reviewRoute(file: PhpFile, from: string, { code, verb, scope }: 
   const calls = chainOf(code);
   const end = calls.indexOf(verb) + 1;
   reviewCalls(file, from, calls.slice(0, end), BEFORE);
-  reviewCalls(file, from, calls.slice(end), /(ource|ton)$/.test(verb.name!) ? AFTER_RESOURCE : AFTER_ROUTE);
+  reviewCalls(file, from, calls.slice(end), isResource(verb.name!) ? AFTER_RESOURCE : AFTER_ROUTE);
   for (const { parts, line } of calls.filter(({ name }) => name === "where")) {
     const [first, second] = parts!;
     const given = first?.kind === "array" ? first.parts!.map(({ on }) => on) : [second];
@@ -69,4 +69,14 @@ export function reviewEndpoint(
   if (!controllers.some((ref) => findMember(file.project, ref, "__invoke")))
     doubt(file, from, handler.controller, line);
   for (const ref of controllers) reviewClass(file, from, ref, line);
+}
+
+/** `Route::resource`, `Route::apiSingleton` and their like. */
+export function isResource(verb: string): boolean {
+  return /(resource|singleton)$/i.test(verb);
+}
+
+/** The plurals, which take a table of resources. */
+export function isResourceTable(verb: string): boolean {
+  return /(resource|singleton)s$/i.test(verb);
 }

@@ -4,6 +4,7 @@ import { argumentOf, type Code, chainOf, textOf } from "../../../languages/php/c
 import type { Scope } from "../../../languages/php/scope";
 import { evaluate, soleString, stringsOf } from "../../../languages/php/values";
 import { isKind, type Value } from "../../../linking/value";
+import { isResource, isResourceTable } from "./doubts";
 import type { Context, RouteStatement } from "./read";
 
 export interface Endpoint {
@@ -45,7 +46,7 @@ export function actionOf({ verb }: RouteStatement): Code | undefined {
   if (/^(view|redirect|permanentRedirect|inertia|livewire|route|auth)$/.test(name)) return undefined;
   const action = argumentOf(
     verb,
-    name === "match" ? 2 : name === "fallback" || /(ource|ton)s$/.test(name) ? 0 : 1,
+    name === "match" ? 2 : name === "fallback" || isResourceTable(name) ? 0 : 1,
     "action",
     "controller",
   );
@@ -64,11 +65,11 @@ export function endpointsOf(statement: RouteStatement, context: Context): Endpoi
       handler: { controller: `Auth\\${kind}Controller`, method: "*" },
     }));
   }
-  if (/(ource|ton)s$/.test(name)) {
+  if (isResourceTable(name)) {
     const entries = action?.kind === "array" ? action.parts! : [{ key: undefined, on: undefined }];
     return entries.flatMap(({ key, on }) => resource(statement, context, key, on));
   }
-  if (/(ource|ton)$/.test(name)) return resource(statement, context, argumentOf(verb, 0, "name"), action);
+  if (isResource(name)) return resource(statement, context, argumentOf(verb, 0, "name"), action);
   const given =
     name === "match"
       ? stringsOf(verb.parts![0], scope)

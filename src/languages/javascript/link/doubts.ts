@@ -1,7 +1,10 @@
 /** A doubt is a value that may be of the wrong kind where a module loads. It counts there by that kind, not by its code. */
+
+import { unique } from "../../../base/collections";
 import { type Fingerprint, fingerprintOf } from "../../../graph/fingerprint";
 import { loadKey } from "../../../graph/keys";
 import type { Expr } from "../../../linking/expression";
+import { isTagged } from "../../../linking/expression";
 import { entryOf, isKind, optionsOf, type Value } from "../../../linking/value";
 import { type Chain, type Definition, EXPORTED } from "../facts";
 import { expressionOf } from "../outline";
@@ -34,7 +37,7 @@ export function doubtAtLoad(file: JavaScriptFile, about: string, details: string
  */
 export function linkBoundFunctions(file: JavaScriptFile): void {
   for (const { callee, line, result } of file.calls) {
-    if (result === "kept" && Array.isArray(callee) && callee[0] === "member" && callee[2] === "bind")
+    if (result === "kept" && isTagged(callee, "member") && callee[2] === "bind")
       doubtAtLoad(file, "bound function", whyNoFunction(file, callee[1]), line);
   }
 }
@@ -58,7 +61,7 @@ export function whyNoFunction(file: JavaScriptFile, expr: Expr | undefined): str
 /** A name, and all that is known of its kind. */
 export function describe(file: JavaScriptFile, expr: Expr): string {
   const chain = chainOf(expr);
-  const holder = Array.isArray(expr) && expr[0] === "member" ? file.evaluate(expr[1]) : null;
+  const holder = isTagged(expr, "member") ? file.evaluate(expr[1]) : null;
   const isAbsent = isKind(holder, "object") && entryOf(holder, chain?.at(-1) ?? "") === undefined;
   const kinds = (chain ? file.resolve(chain) : []).map(({ kind }) => kind);
   return [chain?.join(".").replace(/#\d+/, ""), ...kinds, kindOf(file.evaluate(expr)), isAbsent].join(" ");
@@ -90,7 +93,7 @@ function makerOf(
 ): Chain | undefined {
   if (shape !== "result") return undefined;
   const value = expressionOf(project, file, symbol) ?? expressionOf(project, file, symbol + EXPORTED);
-  return Array.isArray(value) && value[0] === "call" ? chainOf(value[1]) : undefined;
+  return isTagged(value, "call") ? chainOf(value[1]) : undefined;
 }
 
 function kindOf(value: Value): string {
@@ -104,5 +107,5 @@ function kindOf(value: Value): string {
       );
     return typeof option === "object" ? (option?.kind ?? "unknown") : typeof option;
   });
-  return [...new Set(kinds)].join("|");
+  return unique(kinds).join("|");
 }

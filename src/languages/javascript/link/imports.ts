@@ -1,3 +1,4 @@
+import { objectIn } from "../../../base/objects";
 import { extensionOf, folderOf } from "../../../base/paths";
 import { fileKey, HOLE, loadKey } from "../../../graph/keys";
 import { defineQuery } from "../../../graph/project";
@@ -5,7 +6,7 @@ import type { Expr } from "../../../linking/expression";
 import { textsOf } from "../../../linking/value";
 import type { Import, Mention } from "../facts";
 import { isJavaScript } from "../files";
-import { objectIn, stringsIn } from "../resolve/json";
+import { stringsIn } from "../resolve/json";
 import { jsonAt } from "../resolve/packages";
 import { isExternal } from "../resolve/resolve";
 import { tsconfigsAround } from "../resolve/tsconfig";

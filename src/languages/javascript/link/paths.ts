@@ -1,8 +1,9 @@
 import { extensionOf, folderOf, isWithin, joinPath } from "../../../base/paths";
-import { HOLE, ROOT, runKey } from "../../../graph/keys";
+import { belowRoot, HOLE, ROOT, runKey } from "../../../graph/keys";
 import { HEARSAY } from "../../../graph/model";
 import { linkData } from "../../../linking/data";
 import type { Expr } from "../../../linking/expression";
+import { isTagged } from "../../../linking/expression";
 import { isWord, linkString, sourcesNamed } from "../../../linking/strings";
 import { textsOf } from "../../../linking/value";
 import type { Mention } from "../facts";
@@ -34,13 +35,13 @@ export function linkText(file: JavaScriptFile, sinks: Sink[], [use, line, expr]:
 function textsIn(file: JavaScriptFile, expr: Expr): string[] {
   if (typeof expr === "string") return [expr];
   const texts = textsOf(file.evaluate(expr)).filter((text) => text !== HOLE);
-  if (texts.length > 0 || !Array.isArray(expr) || expr[0] !== "call") return texts;
+  if (texts.length > 0 || !isTagged(expr, "call")) return texts;
   return expr[2].filter((argument) => typeof argument === "string");
 }
 
 /** `path.join(__dirname, "..")` is a starting point for other paths, which say what is read. */
 function namesOwnFolder(path: string, text: string): boolean {
-  return text.startsWith(ROOT) && !text.includes(HOLE) && isWithin(folderOf(path), joinPath(text.slice(2)));
+  return text.startsWith(ROOT) && !text.includes(HOLE) && isWithin(folderOf(path), joinPath(belowRoot(text)));
 }
 
 /**
@@ -53,7 +54,7 @@ function sourcesMeant({ project, path }: JavaScriptFile, text: string): string[]
   const extension = extensionOf(text);
   const isRelative = /^\.\.?\//.test(text);
   const place = text.startsWith(ROOT)
-    ? joinPath(text.slice(2))
+    ? joinPath(belowRoot(text))
     : isRelative
       ? joinPath(folderOf(path), text)
       : undefined;

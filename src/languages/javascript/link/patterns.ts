@@ -1,6 +1,6 @@
 import { matchesGlob } from "../../../base/globs";
 import { folderOf, joinPath, relativeTo } from "../../../base/paths";
-import { HOLE, ROOT } from "../../../graph/keys";
+import { belowRoot, HOLE, ROOT } from "../../../graph/keys";
 import { defineQuery, type Project } from "../../../graph/project";
 import { packageAt, packagesAround } from "../resolve/packages";
 import { resolveImport } from "../resolve/resolve";
@@ -8,7 +8,7 @@ import { hasSourceExtension } from "../sources";
 
 /** A specifier that means, from a file, what an evaluated path or specifier does. */
 export function specifierOf(from: string, text: string): string {
-  return text.startsWith(ROOT) ? `./${relativeTo(folderOf(from), joinPath(text.slice(2)))}` : text;
+  return text.startsWith(ROOT) ? `./${relativeTo(folderOf(from), joinPath(belowRoot(text)))}` : text;
 }
 
 export function packageRoot(project: Project, path: string): string {

@@ -1,5 +1,6 @@
 import { loadKey, symbolKey } from "../../../graph/keys";
 import type { Timing } from "../../../graph/model";
+import { isTagged } from "../../../linking/expression";
 import type { Call, Unit } from "../facts";
 import { chainOf } from "./externals";
 import type { JavaScriptFile } from "./file";
@@ -73,7 +74,7 @@ function keepArguments(file: JavaScriptFile, call: Call, entries: Entry[]): void
   const [callee, other] = asValues(file.project, chain ? file.resolve(chain) : []);
   const own = !other && callee?.kind === "symbol" && callee.rest.length === 0 ? callee : undefined;
   const wraps = call.result === "kept" && (call.pure || isWrapper(file, call));
-  const hasSpread = call.args.some((argument) => Array.isArray(argument) && argument[0] === "spread");
+  const hasSpread = call.args.some((argument) => isTagged(argument, "spread"));
   for (const [place, index] of call.parts!.entries()) {
     if (index < 0 || file.detached.has(index) || file.kept.has(index)) continue;
     const registries = hasSpread ? undefined : own?.definition.keeps?.[place];

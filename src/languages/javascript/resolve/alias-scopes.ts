@@ -1,14 +1,14 @@
-import { folderOf, isWithin } from "../../../base/paths";
+import { uniqueBy } from "../../../base/collections";
+import { folderOf, foldersFrom, isWithin } from "../../../base/paths";
 import { defineQuery, type Project } from "../../../graph/project";
 import { suitesOf } from "../../../graph/suites";
 import { configAt, firstIn, namesOf } from "../../../runners/javascript/configs";
 import { isJavaScriptSuite } from "../../../runners/javascript/settings";
 import { type Alias, viteAliases } from "./aliases";
-import { foldersFrom } from "./packages";
 
 const suiteAliases = defineQuery("suite aliases", (project): Alias[] => {
   const aliases = suitesOf(project).flatMap((suite) => (isJavaScriptSuite(suite) ? suite.settings.aliases : []));
-  return [...new Map(aliases.map((alias) => [JSON.stringify(alias), alias])).values()];
+  return uniqueBy(aliases, (alias) => JSON.stringify(alias));
 });
 
 /** An app's own aliases count with no Vitest suite too, because browser tests reach its code. */

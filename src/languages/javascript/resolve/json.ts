@@ -1,6 +1,5 @@
 import stripJsonComments from "strip-json-comments";
-
-export type JsonObject = Record<string, unknown>;
+import { isObject, type JsonObject, objectIn } from "../../../base/objects";
 
 /** An object from JSON that may have comments and trailing commas, or nothing if the text is anything else. */
 export function parseObject(text: string | undefined): JsonObject | undefined {
@@ -10,14 +9,6 @@ export function parseObject(text: string | undefined): JsonObject | undefined {
   } catch {
     return undefined;
   }
-}
-
-export function isObject(value: unknown): value is JsonObject {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
-export function objectIn(value: unknown): JsonObject {
-  return isObject(value) ? value : {};
 }
 
 /** The strings of a field that holds one or a list. */

@@ -1,7 +1,8 @@
 import { matchesGlob } from "../../../base/globs";
-import { folderOf, foldersAbove, isWithin, joinPath, relativeTo } from "../../../base/paths";
+import { type JsonObject, objectIn } from "../../../base/objects";
+import { folderOf, foldersFrom, isWithin, joinPath, relativeTo } from "../../../base/paths";
 import { defineQuery, type Project } from "../../../graph/project";
-import { type JsonObject, objectIn, parseObject, stringEntriesIn, stringsIn } from "./json";
+import { parseObject, stringEntriesIn, stringsIn } from "./json";
 
 export const DEPENDENCY_FIELDS = ["dependencies", "devDependencies", "peerDependencies", "optionalDependencies"];
 
@@ -43,11 +44,6 @@ export const packageAt = defineQuery("javascript package", (project, folder: str
     links: dependencies.filter(([, range]) => /^(file:|link:|portal:|\.\.?\/|workspace:(\.|.+@))/.test(range)),
   };
 });
-
-/** A folder and those above it, nearest first. */
-export function foldersFrom(folder: string): string[] {
-  return [folder, ...foldersAbove(folder)];
-}
 
 /** The packages that hold a folder, nearest first. */
 export function packagesAround(project: Project, folder: string): Package[] {

@@ -1,4 +1,4 @@
-import { isObject } from "./json";
+import { isObject } from "../../../base/objects";
 
 /**
  * What a subpath leads to in an `exports` or `imports` field, under every condition at once: which conditions hold

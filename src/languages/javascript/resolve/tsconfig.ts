@@ -1,8 +1,9 @@
 import { unique } from "../../../base/collections";
-import { folderOf, joinPath } from "../../../base/paths";
+import { objectIn } from "../../../base/objects";
+import { folderOf, foldersFrom, joinPath } from "../../../base/paths";
 import { defineQuery, type Project } from "../../../graph/project";
-import { objectIn, stringsIn } from "./json";
-import { foldersFrom, jsonAt, localPackages, packageAt, splitSpecifier } from "./packages";
+import { stringsIn } from "./json";
+import { jsonAt, localPackages, packageAt, splitSpecifier } from "./packages";
 import { targetsOf } from "./subpaths";
 
 /** A tsconfig with what it extends merged in. Its paths are repository paths. */

@@ -4,7 +4,7 @@ import { CONVENTION } from "../../../graph/model";
 import { computedAccessKey } from "../../../linking/members";
 import { textsOf } from "../../../linking/value";
 import { findMember, methodsMatching } from "../classes";
-import { type Code, classNamedBy, isThis, textOf } from "../code";
+import { type Code, classNamedBy, isRelativeClass, isThis, textOf } from "../code";
 import { declarationsOf, functionsMatching } from "../declared";
 import { guess, link, type Site } from "../file";
 import { type ClassRef, methodKey, probeKey } from "../keys";
@@ -80,7 +80,7 @@ function linkPossibleCall(site: Site, receiver: Code, computed: Code): void {
 }
 
 function namesClass({ file }: Site, name: string): boolean {
-  if (/^(self|static|parent)$/.test(name)) return true;
+  if (isRelativeClass(name)) return true;
   return /^[A-Z]\w*$/.test(name) && declarationsOf(file.project, "class", name).length > 0;
 }
 

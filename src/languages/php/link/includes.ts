@@ -1,5 +1,5 @@
 import { folderOf, joinPath } from "../../../base/paths";
-import { exportsKey, HOLE, loadKey, ROOT } from "../../../graph/keys";
+import { belowRoot, exportsKey, HOLE, loadKey, ROOT } from "../../../graph/keys";
 import { defineQuery } from "../../../graph/project";
 import { joinPaths, textsOf } from "../../../linking/value";
 import { type Code, walk } from "../code";
@@ -22,7 +22,7 @@ export function filesAt(text: string, { project, path }: Pick<Scope, "project" |
   if (!/\w/.test(tidy.replace(/\.php$/, ""))) return undefined;
   if (tidy.includes(HOLE))
     return filesMatching(project, tidy.startsWith(ROOT) ? tidy : HOLE + tidy.replace(/^(\.\.?\/)+/, ""));
-  const exact = tidy.startsWith(ROOT) ? tidy.slice(2) : joinPath(folderOf(path), tidy);
+  const exact = tidy.startsWith(ROOT) ? belowRoot(tidy) : joinPath(folderOf(path), tidy);
   if (project.exists(exact)) return isPhp(exact) ? [exact] : [];
   // A relative path is also tried from the working folder and the include path.
   return tidy.startsWith(ROOT) ? [] : filesMatching(project, `${HOLE}/${tidy.replace(/^(\.\.?\/)+/, "")}`);

@@ -5,7 +5,7 @@ import { computedAccessKey } from "../../../linking/members";
 import { linkProcess, wordsOf } from "../../../linking/processes";
 import { textsOf } from "../../../linking/value";
 import { findMember, lineageOf } from "../classes";
-import { type Code, childrenOf, classNamedBy, isThis, textOf } from "../code";
+import { type Code, childrenOf, classNamedBy, isRelativeClass, isThis, textOf } from "../code";
 import { findGlobals } from "../declared";
 import { isTestCode, link, type PhpFile, type PhpSymbol, plainSite, type Site } from "../file";
 import {
@@ -135,7 +135,7 @@ function linkClassName(site: Site, name: string, parent: Code | undefined): void
   const isValue =
     parent?.kind === "classConstant" ? parent.name === "class" : !/^(type|static)/.test(parent?.kind ?? "");
   if (isValue) linkClassValue(site, name === "parent" ? (classNameIn(name, site.scope) ?? name) : name);
-  else if (!/^(self|static|parent)$/.test(name)) {
+  else if (!isRelativeClass(name)) {
     for (const ref of classesNamed(site.file, name))
       link(site, parent!.kind === "type" ? classKey(ref) : selfKey(ref), "uses");
   }
@@ -209,7 +209,7 @@ function linkStaticCall(site: Site, { on, name, key, parts }: Code): void {
     return;
   }
   const { project } = site.file;
-  const isRelative = /^(self|static|parent)$/.test(on!.name!);
+  const isRelative = isRelativeClass(on!.name!);
   const own = isRelative ? classOf(on!, site.scope) : undefined;
   const refs = isRelative ? (own ? [own] : []) : classesNamed(site.file, on!.name!);
   const slot = name.toLowerCase();
@@ -236,7 +236,7 @@ function linkStaticMember(site: Site, { kind, on, name }: Code): void {
     if (isThis(on)) linkClassValue(site, "static");
     return;
   }
-  const isNamed = on!.kind === "class" && !/^(self|static|parent)$/.test(on!.name!);
+  const isNamed = on!.kind === "class" && !isRelativeClass(on!.name!);
   const typed = isNamed ? undefined : classOf(on!, site.scope);
   const refs = isNamed ? classesNamed(site.file, on!.name!) : typed ? [typed] : [];
   const slot = (kind === "classConstant" ? "::" : "$") + name;

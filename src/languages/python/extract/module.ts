@@ -1,6 +1,6 @@
 import { addTo } from "../../../base/collections";
 import { fingerprintOf } from "../../../graph/fingerprint";
-import { EACH, type Expr } from "../../../linking/expression";
+import { EACH, type Expr, isTagged } from "../../../linking/expression";
 import type { Binding, Operand, PythonFacts, PythonSymbol, Step } from "../facts";
 import { bodyPrint, expressionPrint, statementPrint } from "../syntax/fingerprint";
 import { namesIn } from "../syntax/nodes";
@@ -205,7 +205,7 @@ export class ModuleReader {
     const agrees = isNew || JSON.stringify(symbol.operand) === JSON.stringify(operand);
     symbol.operand = agrees && !this.definitions.globals.has(name) ? operand : undefined;
     const earlier = symbol.value ?? null;
-    if (Array.isArray(value) && value[0] === "spread") symbol.value = ["binary", "+", earlier, value[1]];
+    if (isTagged(value, "spread")) symbol.value = ["binary", "+", earlier, value[1]];
     else symbol.value = isNew ? value : ["either", [earlier, value]];
     // A function that is assigned to afterwards, as in `f = wrap(f)`, changes with more than its body.
     if (symbol.header !== undefined) symbol.header = fingerprintOf(symbol.header, print);

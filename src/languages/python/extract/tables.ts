@@ -1,4 +1,5 @@
 import type { Table } from "../facts";
+import { isStar } from "../syntax/nodes";
 import type { Call, Expression, Keyword } from "../syntax/tree";
 import { chainIn } from "./expr";
 import type { Scope } from "./scope";
@@ -18,7 +19,7 @@ export function tableIn(node: Expression, scope: Scope): Table | undefined {
     const width = widthOf(row) ?? chainIn(row, scope);
     if (width !== undefined && !widths.includes(width)) widths.push(width);
   }
-  return [node.items.some(isStarred) ? null : node.items.length, widths];
+  return [node.items.some(isStar) ? null : node.items.length, widths];
 }
 
 /**
@@ -49,10 +50,6 @@ function widthOf(row: Expression): number | undefined {
   if (row.kind === "constant" || row.kind === "text") return 0;
   const isParam = row.kind === "call" && lastName(row.callee) === "param";
   const cells = isParam ? row.args : row.kind === "tuple" || row.kind === "list" ? row.items : undefined;
-  if (!cells || cells.some(isStarred)) return undefined;
+  if (!cells || cells.some(isStar)) return undefined;
   return isParam ? -cells.length : cells.length;
-}
-
-function isStarred(node: Expression): boolean {
-  return node.kind === "operation" && node.operator === "star";
 }

@@ -1,10 +1,11 @@
 import { folderOf, joinPath } from "../../../base/paths";
 import { exportsKey, fileKey, HOLE, loadKey, runKey, symbolKey } from "../../../graph/keys";
 import type { Expr } from "../../../linking/expression";
+import { isTagged } from "../../../linking/expression";
 import { allMembersKey, anyMemberKey, computedAccessKey } from "../../../linking/members";
 import { linkProcess, wordsOf } from "../../../linking/processes";
 import { isWord } from "../../../linking/strings";
-import { isKind, repositoryPath, textsOf, type Value } from "../../../linking/value";
+import { isKind, knownPath, textsOf, type Value } from "../../../linking/value";
 import { isPathCall } from "../extract/shapes";
 import { appendTo, type Call, calleeName, chainOf, type PythonSymbol } from "../facts";
 import { argument } from "../file";
@@ -138,8 +139,8 @@ function linkPassedModules(place: CallPlace): void {
 function linkSubclassCheck({ file, from, line, call: { args } }: CallPlace): void {
   const [subject, bases] = args;
   const isStructural = (base: Expr | undefined): boolean => {
-    if (Array.isArray(base) && base[0] === "list") return base[1].some(isStructural);
-    if (Array.isArray(base) && base[0] === "binary") return isStructural(base[2]) || isStructural(base[3]);
+    if (isTagged(base, "list")) return base[1].some(isStructural);
+    if (isTagged(base, "binary")) return isStructural(base[2]) || isStructural(base[3]);
     return file.resolve(chainOf(base) ?? "").some(({ target }) => {
       if (target.kind !== "class") return target.kind === "external" && STRUCTURAL_BASE.test(target.name);
       const info = classInfo(file.project, target.file, target.name);
@@ -208,7 +209,7 @@ function linkReflection(place: CallPlace, name: string): void {
 }
 
 function linkSubclasses({ file, from, line, symbol, call }: CallPlace): void {
-  const object = Array.isArray(call.callee) && call.callee[0] === "member" ? call.callee[1] : null;
+  const object = isTagged(call.callee, "member") ? call.callee[1] : null;
   const named = file
     .resolve(chainOf(object) ?? "")
     .flatMap(({ target }) => (target.kind === "class" ? symbolKey(target.file, target.name) : []));
@@ -272,7 +273,7 @@ function submodulesListed(place: CallPlace, module: string): string[] {
 function linkPackageWalk(place: CallPlace): void {
   const { file, from, line } = place;
   const paths = argumentValue(place, 0, "path");
-  const folders = (isKind(paths, "list") ? paths.items : [paths]).map(repositoryPath);
+  const folders = (isKind(paths, "list") ? paths.items : [paths]).map(knownPath);
   if (folders.includes(undefined)) file.out.guess(from, ANY_IMPORT, "computed_import", line);
   for (const path of folders.flatMap((folder) => (folder === undefined ? [] : file.project.under(folder)))) {
     if (!path.endsWith(".py")) continue;
@@ -297,7 +298,7 @@ function linkSourceRead({ file, from, line, call }: CallPlace): void {
 }
 
 function linkResource({ file, from, line, symbol, call }: CallPlace): void {
-  const path = repositoryPath(file.evaluate(["call", call.callee, call.args], symbol));
+  const path = knownPath(file.evaluate(["call", call.callee, call.args], symbol));
   if (path !== undefined) file.out.edge(from, fileKey(path), "reads", line);
 }
 

@@ -1,12 +1,12 @@
 /** In an import cycle a module meets another that has only half loaded, so it matters which names it takes, and when. */
-import { folderOf, isWithin, joinPath, nameOf } from "../../../base/paths";
+import { folderOf, isWithin, joinPath } from "../../../base/paths";
 import type { Project } from "../../../graph/project";
 import { defineCycles } from "../../../linking/cycles";
 import type { Chain, ImportUse, PythonFacts } from "../facts";
 import type { PythonFile } from "../file";
 import { findModule, moduleAt, packageAbove } from "../resolve/modules";
 import { pythonFacts } from "../resolve/outline";
-import { pythonSources } from "../sources";
+import { isInit, pythonSources } from "../sources";
 
 /** A module's own packages have started loading before it, so importing them runs nothing. */
 const isInCycle = defineCycles("python", pythonSources.owns, (project, path) => {
@@ -34,7 +34,7 @@ function filesOf(project: Project, path: string, [module, names]: ImportUse): st
 }
 
 function isPackageOf(init: string, path: string): boolean {
-  return nameOf(init) === "__init__.py" && isWithin(path, folderOf(init));
+  return isInit(init) && isWithin(path, folderOf(init));
 }
 
 /** Whether `other` may be waiting for `path` to load. */

@@ -7,6 +7,7 @@ import { declareOrder, orderKey } from "../../../linking/order";
 import type { PythonFile } from "../file";
 import { ANY_IMPORT, ANY_UNIMPORTED, attributeKey, generatedKey, lookupKey, topLevelKey, valueKey } from "../keys";
 import { namesOf, type Target } from "../resolve/names";
+import { isInit } from "../sources";
 
 /** Links the ways in which a module's names are got without being written as code. */
 export function linkExports(file: PythonFile): void {
@@ -49,7 +50,7 @@ export function linkExports(file: PythonFile): void {
     out.edge(topLevelKey(name), valueKey({ kind, file: path, name }), "names", line, { confidence: 0.5 });
     out.edge(topLevelKey(name), loadKey(path), "names", line, { timing: "loads", confidence: 0.9 });
   }
-  if (nameOf(path) !== "__init__.py") out.edge(runKey(path), exported, "runs", 1, { timing: "escapes" });
+  if (!isInit(path)) out.edge(runKey(path), exported, "runs", 1, { timing: "escapes" });
   out.edge(runKey(path), symbolKey(path, "__main__"), "runs", 1, { timing: "escapes" });
   if (isTest || nameOf(path) === "conftest.py") return;
   linkAsImportable(file);
@@ -59,8 +60,8 @@ export function linkExports(file: PythonFile): void {
 
 /** An import of which nothing is known gets a module whose name the test spells, or one that nothing else imports. */
 function linkAsImportable({ project, path, out }: PythonFile): void {
-  const name = nameOf(path) === "__init__.py" ? nameOf(folderOf(path)) : stemOf(path);
-  const isTopPackage = nameOf(path) === "__init__.py" && !project.exists(`${folderOf(folderOf(path))}/__init__.py`);
+  const name = isInit(path) ? nameOf(folderOf(path)) : stemOf(path);
+  const isTopPackage = isInit(path) && !project.exists(`${folderOf(folderOf(path))}/__init__.py`);
   // A project's own name is spelt for many other reasons.
   if (!isTopPackage) out.edge(ANY_IMPORT, exportsKey(path), "imports", 1, { gate: wordKey(name) });
   if (!traitsOf(project, path)?.script && !/(^|\/)(docs?|tests?)\//.test(path))
@@ -71,7 +72,5 @@ function keyOf(target: Target, holder: string): string | undefined {
   if (target.kind === "external" || target.kind === "missing") return undefined;
   if (target.kind !== "module") return valueKey(target);
   // A package offers its submodules. Any other module has imported one for its own use.
-  return holder.endsWith("__init__.py") && target.file.startsWith(folderOf(holder))
-    ? exportsKey(target.file)
-    : undefined;
+  return isInit(holder) && target.file.startsWith(folderOf(holder)) ? exportsKey(target.file) : undefined;
 }

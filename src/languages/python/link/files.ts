@@ -4,7 +4,7 @@ import { ANY_CHANGE, HOLE, pathKey, ROOT, runKey } from "../../../graph/keys";
 import { HEARSAY } from "../../../graph/model";
 import { fitOf, pathPattern } from "../../../graph/path-pattern";
 import { filesEndingIn } from "../../../linking/data";
-import { repositoryPath, textsOf } from "../../../linking/value";
+import { knownPath, textsOf } from "../../../linking/value";
 import { argument } from "../file";
 import { ANY_IMPORT, ANY_UNIMPORTED } from "../keys";
 import { isTestCode } from "../sites";
@@ -45,7 +45,7 @@ export function linkUnknownCode({ file, from, line, symbol }: CallPlace): void {
 /** `os.walk(ROOT)` names the files with the extensions that the function spells, or else prose, which is otherwise ignored. */
 export function linkWalk({ file, from, line, symbol, call }: CallPlace): void {
   const top = file.evaluate(argument(call, 0, "top"), symbol);
-  const folder = top === "." && isTestCode(file) ? "" : repositoryPath(top);
+  const folder = top === "." && isTestCode(file) ? "" : knownPath(top);
   if (folder === undefined) return;
   const spelt = (symbol.strings ?? []).flatMap(([text]) => /^\*?(\.\w+)$/.exec(text)?.[1] ?? []);
   for (const extension of spelt.length > 0 ? unique(spelt) : PROSE)

@@ -1,4 +1,4 @@
-import { words } from "../resolve/standard";
+import { words } from "../../../base/text";
 
 function anyOf(...patterns: string[]): RegExp {
   return new RegExp(`^(${patterns.join("|")})$`);

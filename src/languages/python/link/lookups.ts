@@ -3,7 +3,7 @@ import { escapeRegExp } from "../../../base/text";
 import { filesTagged } from "../../../graph/facts";
 import { exportsKey, HOLE, symbolKey } from "../../../graph/keys";
 import { defineQuery } from "../../../graph/project";
-import { dottedName, type Expr } from "../../../linking/expression";
+import { dottedName, type Expr, isTagged } from "../../../linking/expression";
 import { allMembersKey, anyMemberKey, computedAccessKey } from "../../../linking/members";
 import { textsOf } from "../../../linking/value";
 import { AFFIX_TAG } from "../extract/extract";
@@ -43,7 +43,7 @@ export const memberPatterns = defineQuery("python affixes", (project) =>
 
 /** The class of the method, if the expression is its `self` or `cls`, or the type of that. */
 export function ownClass(file: PythonFile, symbol: PythonSymbol, expr: Expr | undefined): string | undefined {
-  const bare = Array.isArray(expr) && expr[0] === "call" && dottedName(expr[1]) === "type" ? expr[2][0] : expr;
+  const bare = isTagged(expr, "call") && dottedName(expr[1]) === "type" ? expr[2][0] : expr;
   const chain = chainOf(bare)?.replace(/\.__class__$/, "");
   let method: PythonSymbol | undefined = symbol;
   while (method?.kind === "function" && method.local) method = file.symbol(parentOf(method.name));
@@ -97,7 +97,7 @@ function isWorkedOut({ locals, listsKeywords }: PythonSymbol, local: string): bo
     if (expr[0] === "either") return expr[1].some(isResult);
     if (expr[0] === "member") return typeof expr[2] !== "string" && isResult(expr[1]);
     const callee = expr[0] === "call" ? expr[1] : null;
-    return Array.isArray(callee) && callee[0] === "member" && STRING_METHOD.test(String(callee[2]));
+    return isTagged(callee, "member") && STRING_METHOD.test(String(callee[2]));
   };
   return locals?.some(([name, value]) => name === local && isResult(value)) ?? false;
 }

@@ -5,7 +5,7 @@ import { allMembersKey, classValueKey, computedAccessKey } from "../../../linkin
 import { linkString } from "../../../linking/strings";
 import { optionsOf } from "../../../linking/value";
 import { isContainerOrPathCall } from "../extract/shapes";
-import { type Chain, type ImportUse, tailOf, type Use } from "../facts";
+import { type Chain, type ImportUse, parentOf, tailOf, type Use } from "../facts";
 import type { PythonFile } from "../file";
 import {
   attributeKey,
@@ -210,7 +210,7 @@ export function modulesLoaded(file: PythonFile, [module, names]: ImportUse): str
   const found = findModule(project, folderOf(path), module).filter((target) => target.kind === "module");
   if (found.length === 0) {
     // `import app.missing` still loads `app` on its way.
-    const parent = module.slice(0, Math.max(0, module.lastIndexOf(".")));
+    const parent = parentOf(module);
     return /\w$/.test(parent) ? modulesLoaded(file, [parent, [], 0]) : [];
   }
   const listed =

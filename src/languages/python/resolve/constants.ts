@@ -4,6 +4,7 @@ import { HOLE } from "../../../graph/keys";
 import { defineQuery, type Project } from "../../../graph/project";
 import { type Dialect, Evaluator, type Keywords, type Scope } from "../../../linking/evaluate";
 import type { Expr } from "../../../linking/expression";
+import { isTagged } from "../../../linking/expression";
 import { namedUrl } from "../../../linking/routes";
 import {
   combineTexts,
@@ -17,6 +18,7 @@ import {
   type Value,
 } from "../../../linking/value";
 import { type PythonFacts, type PythonSymbol, parentOf, type Uses } from "../facts";
+import { isInit } from "../sources";
 import { classInfo, memberOf } from "./classes";
 import { findModule, moduleName } from "./modules";
 import { type Resolution, resolve } from "./names";
@@ -83,10 +85,7 @@ class PythonDialect implements Dialect {
     if (isKind(object, "external")) return object.name === "sys" && key === "executable" ? "python" : undefined;
     if (!isKind(object, "symbol")) return undefined;
     if (object.name === "")
-      return this.lookup(
-        object.file,
-        key.startsWith("__") ? key : `${object.file.endsWith("__init__.py") ? ".:" : ""}${key}`,
-      );
+      return this.lookup(object.file, key.startsWith("__") ? key : `${isInit(object.file) ? ".:" : ""}${key}`);
     return this.field(object.file, object.name, key);
   }
 
@@ -160,8 +159,7 @@ class PythonDialect implements Dialect {
   /** A field of a class, or of the class that a variable is an instance of: `settings.API_PREFIX`. */
   private field(file: string, name: string, key: string): Value {
     const { value } = definitionOf(this.project, file, name);
-    const maker =
-      Array.isArray(value) && value[0] === "call" ? this.guarded(`${file}:${name}()`, value[1], { file }) : undefined;
+    const maker = isTagged(value, "call") ? this.guarded(`${file}:${name}()`, value[1], { file }) : undefined;
     const holder = isKind(maker, "symbol") ? maker : { file, name };
     const info = classInfo(this.project, holder.file, holder.name);
     const member = memberOf(info, key);

@@ -1,5 +1,5 @@
 import { addTo, derived, unique } from "../../../base/collections";
-import { folderOf, foldersAbove, isWithin, joinPath, nameOf } from "../../../base/paths";
+import { folderOf, foldersAbove, foldersFrom, isWithin, joinPath, nameOf } from "../../../base/paths";
 import { defineQuery, type Project } from "../../../graph/project";
 import { suitesOf } from "../../../graph/suites";
 import { STANDARD_MODULES } from "./standard";
@@ -41,7 +41,7 @@ const configuredRoots = defineQuery("python roots", (project) =>
 
 /** The folders that are likely on `sys.path` when a file in this folder runs, nearest first. */
 const nearRoots = defineQuery("python near roots", (project, folder: string): string[] => {
-  const above = [folder, ...foldersAbove(folder)].filter((each) => each === "" || !isPackage(project, each));
+  const above = foldersFrom(folder).filter((each) => each === "" || !isPackage(project, each));
   return unique([...above.flatMap((each) => [each, joinPath(each, "src")]), ...configuredRoots(project)]);
 });
 

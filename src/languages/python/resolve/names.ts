@@ -1,7 +1,8 @@
-import { addTo, derived } from "../../../base/collections";
+import { addTo, derived, unique, uniqueBy } from "../../../base/collections";
 import { folderOf, joinPath } from "../../../base/paths";
 import { defineQuery, type Project } from "../../../graph/project";
 import type { Chain } from "../facts";
+import { isInit } from "../sources";
 import { type ExternalTarget, findModule, type ModuleTarget, moduleAt } from "./modules";
 import { outlineOf } from "./outline";
 import { BUILTINS, MODULE_ATTRIBUTES } from "./standard";
@@ -77,7 +78,7 @@ function starSources(project: Project, file: string): string[] {
 
 /** Every name that a module has. */
 export function namesOf(project: Project, path: string): string[] {
-  return [...new Set([...outlineOf(project, path).bindings.keys(), ...starred(project, path).keys()])];
+  return unique([...outlineOf(project, path).bindings.keys(), ...starred(project, path).keys()]);
 }
 
 /** Follows names through imports, to the declarations behind any number of barrels. */
@@ -165,11 +166,11 @@ function forTyping(target: Target): Target {
 }
 
 function packageOf(file: string): ModuleTarget {
-  return file.endsWith("__init__.py") ? { kind: "module", file, folder: folderOf(file) } : { kind: "module", file };
+  return isInit(file) ? { kind: "module", file, folder: folderOf(file) } : { kind: "module", file };
 }
 
 function distinct<Item>(items: Item[]): Item[] {
-  return items.length < 2 ? items : [...new Map(items.map((item) => [JSON.stringify(item), item])).values()];
+  return items.length < 2 ? items : uniqueBy(items, (item) => JSON.stringify(item));
 }
 
 /** A reading that finds nothing is dropped where another finds something: a namespace package is split over folders. */

@@ -2,6 +2,7 @@ import { addTo, derived } from "../../../base/collections";
 import { factsOf } from "../../../graph/facts";
 import { defineQuery, type Project } from "../../../graph/project";
 import type { Expr } from "../../../linking/expression";
+import { isTagged } from "../../../linking/expression";
 import {
   type Chain,
   chainOf,
@@ -91,7 +92,7 @@ function outlineSymbol({
 
 /** The name itself, or the name that an item is taken from: `TEMPLATES` in `TEMPLATES[0]["OPTIONS"]`. */
 function containerOf(value: Expr): Chain | undefined {
-  return chainOf(value) ?? (Array.isArray(value) && value[0] === "member" ? containerOf(value[1]) : undefined);
+  return chainOf(value) ?? (isTagged(value, "member") ? containerOf(value[1]) : undefined);
 }
 
 const indexOutline = derived((outline: Outline) => {

@@ -1,6 +1,4 @@
-export function words(text: string): Set<string> {
-  return new Set(text.trim().split(/\s+/));
-}
+import { words } from "../../../base/text";
 
 /** From `sys.stdlib_module_names`, and the better-known modules that have been removed since 3.8. */
 export const STANDARD_MODULES = words(`

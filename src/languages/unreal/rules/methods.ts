@@ -1,3 +1,4 @@
+import { unique } from "../../../base/collections";
 import { type Term, termsOf, unread } from "./terms";
 import { isDot, splitAt, type Token } from "./tokens";
 
@@ -66,7 +67,7 @@ export function methodsOf(className: string, body: Token[]): Method[] {
     }
   };
   scan(body, begin(FIELDS), FIELDS);
-  for (const method of methods) method.mentions = [...new Set(method.mentions)];
+  for (const method of methods) method.mentions = unique(method.mentions);
   return methods;
 }
 

@@ -1,8 +1,8 @@
-import { UserError } from "../base/user-error";
-import { runLaunches, withRequest } from "../run/execute";
-import type { SuiteRun } from "../run/plan";
-import type { Exit, ProcessOptions } from "../run/process";
-import type { Observation, Sources } from "./recorder";
+import { UserError } from "../../base/user-error";
+import { runLaunches, withRequest } from "../../run/execute";
+import type { SuiteRun } from "../../run/plan";
+import type { Exit, ProcessOptions } from "../../run/process";
+import type { Observation, Sources } from "../recorder";
 
 export interface ObservedRun {
   exit: Exit;

@@ -1,17 +1,18 @@
-import { type Analysis, storeFolder } from "../analysis/analyse";
-import { count } from "../base/text";
-import { messageOf } from "../base/user-error";
-import type { Snapshot } from "../git/snapshot";
-import type { SuiteRun } from "../run/plan";
+import { type Analysis, storeFolder } from "../../analysis/analyse";
+import { unique } from "../../base/collections";
+import { count } from "../../base/text";
+import { messageOf } from "../../base/user-error";
+import type { Snapshot } from "../../git/snapshot";
+import type { SuiteRun } from "../../run/plan";
+import { type Evidence, mergeEvidence, TouchTable } from "../merge";
+import { type Recording, testKey } from "../model";
+import { type Observation, partsOf, type Sources, type Touch, UNRECORDED } from "../recorder";
+import { environmentOf, shelfOf } from "../shelf";
+import { fileStates, settingsOf, signaturesOf, subjectOf } from "../state";
+import { recordingsFolder, writeRecording } from "../store";
+import { review } from "../using/review";
 import { allowForEdits, stampsOf } from "./edits";
-import { type Evidence, mergeEvidence, TouchTable } from "./merge";
-import { type Recording, testKey } from "./model";
 import { type ObservedRun, observeSuite } from "./observe";
-import { type Observation, partsOf, type Sources, type Touch, UNRECORDED } from "./recorder";
-import { review } from "./review";
-import { environmentOf, shelfOf } from "./shelf";
-import { fileStates, settingsOf, signaturesOf, subjectOf } from "./state";
-import { recordingsFolder, writeRecording } from "./store";
 import { studiesOf } from "./studies";
 import { tuneForRecording } from "./tuning";
 
@@ -101,7 +102,7 @@ function evidenceOf({ results, traces, shared }: Observation, snapshot: Snapshot
     (touch.endsWith("/") ? snapshot.under(touch.slice(0, -1)).length > 0 : !!snapshot.entry(partsOf(touch)[0]));
   const indexes = new Map<Touch, number>();
   const numbered = (touched: Iterable<Touch>): number[] => {
-    const distinct = [...new Set(touched)];
+    const distinct = unique(touched);
     for (const touch of distinct)
       if (!indexes.has(touch)) indexes.set(touch, isTracked(touch) ? table.indexOf(touch) : -1);
     return distinct.map((touch) => indexes.get(touch)!).filter((index) => index >= 0);

@@ -1,8 +1,8 @@
 import type { Project } from "../../graph/project";
 import { SourceError } from "../../graph/source-error";
-import { decodePython } from "../../languages/python/syntax/decode";
-import { parsePython } from "../../languages/python/syntax/parser";
-import type { Statement } from "../../languages/python/syntax/tree";
+import { decodePython } from "./syntax/decode";
+import { parsePython } from "./syntax/parser";
+import type { Statement } from "./syntax/tree";
 
 /** Parses a file again, for what its facts do not keep. Call it inside a query. Empty if the file does not parse. */
 export function statementsOf(project: Project, path: string): Statement[] {

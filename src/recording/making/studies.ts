@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import { readContainer, writeContainer } from "../graph/cache/container";
-import { LARGEST_SOURCE } from "../graph/facts";
-import type { Recorder, Study } from "./recorder";
-import type { Subject } from "./state";
+import { readContainer, writeContainer } from "../../graph/cache/container";
+import { LARGEST_SOURCE } from "../../graph/facts";
+import type { Recorder, Study } from "../recorder";
+import type { Subject } from "../state";
 
 /** The study is null for a file that is too large or does not parse. */
 type Row = [path: string, entry: string, study: Study | null];

@@ -1,14 +1,14 @@
-import type { Analysis } from "../analysis/analyse";
-import { addTo } from "../base/collections";
-import type { GraphSymbol } from "../graph/graph";
-import { networkOf } from "../graph/reach/network";
-import { Spread } from "../graph/reach/spread";
-import { testsOfSuites } from "../selection/suites";
-import { matchTests } from "./matching";
-import type { Recording } from "./model";
-import { partsOf } from "./recorder";
-import { shelfOf } from "./shelf";
-import { subjectOf } from "./state";
+import type { Analysis } from "../../analysis/analyse";
+import { addTo, unique } from "../../base/collections";
+import type { GraphSymbol } from "../../graph/graph";
+import { networkOf } from "../../graph/reach/network";
+import { Spread } from "../../graph/reach/spread";
+import { testsOfSuites } from "../../selection/suites";
+import { matchTests } from "../matching";
+import type { Recording } from "../model";
+import { partsOf } from "../recorder";
+import { shelfOf } from "../shelf";
+import { subjectOf } from "../state";
 import { nodesOf } from "./witnesses";
 
 /** A function that tests were seen to execute, though the graph has no way from them to it. */
@@ -33,7 +33,7 @@ export function missedByGraph(analysis: Analysis): Miss[] {
     return [...missed].map(([node, tests]) => ({
       suite: suite.id,
       symbol: graph.symbol(node)!,
-      tests: [...new Set(tests)].map((test) => graph.symbol(test)!),
+      tests: unique(tests).map((test) => graph.symbol(test)!),
     }));
   });
 }

@@ -1,15 +1,15 @@
-import { unique } from "../base/collections";
-import { foldersAbove } from "../base/paths";
-import { classifyFile, type FileChange } from "../changes/files";
-import { mentionedBy } from "../changes/mentions";
-import { Names } from "../changes/names";
-import { idOf } from "../git/listing";
-import { languageOf } from "../graph/facts";
-import { ANY_CHANGE } from "../graph/keys";
+import { unique } from "../../base/collections";
+import { foldersAbove } from "../../base/paths";
+import { classifyFile, type FileChange } from "../../changes/files";
+import { mentionedBy } from "../../changes/mentions";
+import { Names } from "../../changes/names";
+import { idOf } from "../../git/listing";
+import { languageOf } from "../../graph/facts";
+import { ANY_CHANGE } from "../../graph/keys";
+import type { FileState, Recording } from "../model";
+import { codeTouch, folderTouch, type Outline, type Touch, UNRECORDED } from "../recorder";
+import { fileStates, type Subject, signaturesOf } from "../state";
 import { changedBodies, changedHeads, holds, isCallable } from "./functions";
-import type { FileState, Recording } from "./model";
-import { codeTouch, folderTouch, type Outline, type Touch, UNRECORDED } from "./recorder";
-import { fileStates, type Subject, signaturesOf } from "./state";
 
 /** How the repository differs from the one that a recording was made on. */
 export interface Drift {

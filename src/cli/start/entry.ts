@@ -1,4 +1,4 @@
-import { findGuardedRuns, readToolCall } from "../integrations/guard/tool-call";
+import { findGuardedRuns, readToolCall } from "../../integrations/guard/tool-call";
 
 // The guard runs before every command of a coding agent, so it rules most of them out before the main bundle is read.
 const argv = process.argv.slice(2);
@@ -15,6 +15,6 @@ if (argv.length === 1 && argv[0] === "guard") {
   });
 }
 
-async function loadMain(): Promise<typeof import("./main")> {
+async function loadMain(): Promise<typeof import("../main")> {
   return (await import("./compiled")).loadMain();
 }

@@ -1,14 +1,14 @@
-import { matchesAny } from "../base/globs";
-import { foldersAbove } from "../base/paths";
-import type { Changes } from "../changes/changes";
-import { loadKey } from "../graph/keys";
-import { hopsOf } from "../graph/reach/chains";
-import { reach } from "../graph/reach/reach";
+import { matchesAny } from "../../base/globs";
+import { foldersAbove } from "../../base/paths";
+import type { Changes } from "../../changes/changes";
+import { loadKey } from "../../graph/keys";
+import { hopsOf } from "../../graph/reach/chains";
+import { reach } from "../../graph/reach/reach";
+import { allOf, matchTests } from "../matching";
+import type { Evidence } from "../merge";
+import { codeTouch, folderTouch, partsOf, type Touch } from "../recorder";
+import { outlineIn, type Subject } from "../state";
 import { changedBodies, changedHeads, holdersOf } from "./functions";
-import { allOf, matchTests } from "./matching";
-import type { Evidence } from "./merge";
-import { codeTouch, folderTouch, partsOf, type Touch } from "./recorder";
-import { outlineIn, type Subject } from "./state";
 
 /** The tests that were seen to execute or read a part of the change, each with the symbol or file in question. */
 export function seenToExecute(

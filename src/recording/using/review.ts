@@ -1,11 +1,11 @@
-import { reach } from "../graph/reach/reach";
-import { declaredTests } from "../selection/rules";
-import { testsOfSuites } from "../selection/suites";
+import { reach } from "../../graph/reach/reach";
+import { declaredTests } from "../../selection/rules";
+import { testsOfSuites } from "../../selection/suites";
+import { allOf, matchTests } from "../matching";
+import type { Recording, StoredTrace } from "../model";
+import { type Subject, settingsOf } from "../state";
 import { driftOf } from "./drift";
-import { allOf, matchTests } from "./matching";
-import type { Recording, StoredTrace } from "./model";
-import { type Subject, settingsOf } from "./state";
-import { doubtOf } from "./witnesses";
+import { stalenessOf } from "./witnesses";
 
 export interface Review {
   /** The recording, in which only the traces that hold for the repository as it is now still vouch. */
@@ -32,17 +32,17 @@ export async function review(subject: Subject, recording: Recording): Promise<Re
     (each) => each.suite === undefined || each.suite === suite.id,
   );
   if (reason) return objecting(reason.file ? `${reason.file} has changed since it was made` : reason.message);
-  const doubt = doubtOf(graph, recording, drift);
-  if (doubt.everything)
+  const staleness = stalenessOf(graph, recording, drift);
+  if (staleness.everything)
     return objecting("the runner itself started a process that was not recorded, or read a file that has changed");
 
   const tests = testsBySuite.get(suite.id)!;
-  const { chains } = reach(graph, tests, doubt.nodes);
+  const { chains } = reach(graph, tests, staleness.nodes);
   const doubted = new Set<StoredTrace>();
   for (const [test, match] of matchTests(graph, tests, recording.traces)) {
     if (chains.has(test) || ruled.causes.has(test)) for (const trace of allOf(match)) doubted.add(trace);
   }
   return {
-    recording: withdrawing((trace) => doubted.has(trace) || trace.touched.some((index) => doubt.touches[index])),
+    recording: withdrawing((trace) => doubted.has(trace) || trace.touched.some((index) => staleness.touches[index])),
   };
 }

@@ -1,4 +1,4 @@
-import { setV8Flags } from "../base/v8-flags";
+import { setV8Flags } from "../../base/v8-flags";
 
 /** With fewer files than this to index, a larger young generation costs more to touch than it saves. */
 const MANY_FILES = 100;

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { Script } from "node:vm";
 import { type Running, readBytecode, writeBytecode } from "./bytecode";
 
-type Main = typeof import("./main");
+type Main = typeof import("../main");
 
 const modules = new Map<string, unknown>();
 const running: Running[] = [];

@@ -1,4 +1,4 @@
-import { setV8Flags } from "../base/v8-flags";
+import { setV8Flags } from "../../base/v8-flags";
 
 /** In a repository with fewer files than this, our share of a recorded run ends before V8's optimiser has paid off. */
 const MANY_FILES = 200;

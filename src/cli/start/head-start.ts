@@ -1,5 +1,5 @@
-import { STATUS, WHEREABOUTS } from "../git/questions";
-import { type Started, startGit } from "../git/start";
+import { STATUS, WHEREABOUTS } from "../../git/questions";
+import { type Started, startGit } from "../../git/start";
 
 const ANALYSING = /^(select|run|changes|why|impact)$|^-/;
 const ELSEWHERE = /^(-[ChV]|--(directory|head|help|version))/;

@@ -1,12 +1,12 @@
-import type { Analysis } from "../analysis/analyse";
-import type { Changes } from "../changes/changes";
-import type { Suite } from "../graph/plugins";
-import { allOf, matchTests } from "./matching";
-import { mergeEvidence } from "./merge";
+import type { Analysis } from "../../analysis/analyse";
+import type { Changes } from "../../changes/changes";
+import type { Suite } from "../../graph/plugins";
+import { allOf, matchTests } from "../matching";
+import { mergeEvidence } from "../merge";
+import { durationsOf, environmentOf, resultsOf, shelfOf } from "../shelf";
+import { type Subject, subjectOf } from "../state";
 import { type Review, review } from "./review";
 import { seenToExecute } from "./seen";
-import { durationsOf, environmentOf, resultsOf, shelfOf } from "./shelf";
-import { type Subject, subjectOf } from "./state";
 
 /** What a suite's recordings say about a change. Tests are nodes. */
 export interface Testimony {

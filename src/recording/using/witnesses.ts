@@ -1,13 +1,13 @@
-import type { Graph } from "../graph/graph";
-import { loadKey } from "../graph/keys";
-import { END, networkOf } from "../graph/reach/network";
+import type { Graph } from "../../graph/graph";
+import { loadKey } from "../../graph/keys";
+import { END, networkOf } from "../../graph/reach/network";
+import type { Recording } from "../model";
+import { ANYWHERE, codeTouch, partsOf, type Touch, UNRECORDED } from "../recorder";
 import type { Drift } from "./drift";
 import { holdersOf, holds, isCallable } from "./functions";
-import type { Recording } from "./model";
-import { ANYWHERE, codeTouch, partsOf, type Touch, UNRECORDED } from "./recorder";
 
 /** Drift in the two forms that can be checked against a test. */
-export interface Doubt {
+export interface Staleness {
   /** By index into the recording's touches: whether a test that has it is in doubt. */
   touches: Uint8Array;
   /** A test that reaches one of these in the graph is in doubt. */
@@ -16,7 +16,7 @@ export interface Doubt {
   everything: boolean;
 }
 
-export function doubtOf(graph: Graph, recording: Recording, drift: Drift): Doubt {
+export function stalenessOf(graph: Graph, recording: Recording, drift: Drift): Staleness {
   const known = new Set(recording.touches);
   // A file that was never seen to load may have run as a copy, installed or built, whose functions were not noted.
   const wasWatched = (path: string): boolean => known.has(codeTouch(path));

@@ -1,10 +1,10 @@
 import { createHash } from "node:crypto";
 import { lstatSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { idOf } from "../git/listing";
-import type { Snapshot } from "../git/snapshot";
-import type { FileState } from "./model";
-import { type Observation, type Touch, UNRECORDED } from "./recorder";
+import { idOf } from "../../git/listing";
+import type { Snapshot } from "../../git/snapshot";
+import type { FileState } from "../model";
+import { type Observation, type Touch, UNRECORDED } from "../recorder";
 
 const SHA1_LENGTH = 40;
 

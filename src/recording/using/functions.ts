@@ -1,5 +1,5 @@
-import type { GraphSymbol } from "../graph/graph";
-import type { Outline, OutlinedFunction } from "./recorder";
+import type { GraphSymbol } from "../../graph/graph";
+import type { Outline, OutlinedFunction } from "../recorder";
 
 /** The ids of the old functions whose bodies differ or are gone, and of all that is nested in them. */
 export function changedBodies(old: Outline, current: Outline | undefined): string[] {
