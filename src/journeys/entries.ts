@@ -30,15 +30,24 @@ export function resolveEntries(analysis: Analysis, registry: Registry): Resolved
       const symbols = [...current, ...gone];
       const ids = new Set(symbols.filter(({ kind }) => kind !== "entry").map(({ id }) => id));
       const handled = [...entryPoints, ...deleted].filter(({ kind, id }) => kind === "entry" && ids.has(id));
-      const byAddress = entryPoints.filter(
-        (each) => each.entry!.name === entry.name && endsWithPath(each.file, entry.file),
-      );
+      const byAddress = atAddress(entryPoints, entry);
       const nodes = unique([...symbols, ...handled, ...byAddress].map(({ node }) => node));
       const roots = unique([...nodes, ...current.flatMap((symbol) => surroundings(graph, symbol))]);
       const absent = isUnreadable(analysis, entry) ? "unchecked" : gone.length > 0 ? "removed" : "missing";
       return { journey, entry, state: current.length + byAddress.length > 0 ? "found" : absent, nodes, roots };
     }),
   );
+}
+
+/** A prefix that cannot be read is shown as a star, and stands for any. */
+function atAddress(entryPoints: GraphSymbol[], { name, file }: Entry): GraphSymbol[] {
+  const inFile = entryPoints.filter((each) => endsWithPath(each.file, file));
+  const exact = inFile.filter(({ entry }) => entry!.name === name);
+  if (exact.length > 0) return exact;
+  return inFile.filter(({ entry }) => {
+    const [start, end = "", ...more] = entry!.name.split("*");
+    return more.length === 0 && /^\/\w/.test(end) && name.startsWith(start!) && name.endsWith(end);
+  });
 }
 
 export function entryPointsOf(graph: Graph): GraphSymbol[] {

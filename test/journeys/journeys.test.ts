@@ -86,6 +86,21 @@ def report(): return 3
     expect(ids(repo.edit(file, from, to))).toEqual(expected);
   });
 
+  test("an address finds its route under a prefix that cannot be read", () => {
+    const repo = shop({
+      [REGISTRY]: registry({ journeys: { J1: { name: "look", entries: [{ name: "GET /api/v1/items/{id}" }] } } }),
+      "web.py": `import os
+from fastapi import APIRouter, FastAPI
+router = APIRouter()
+@router.get("/items/{id}")
+def item(id): return 1
+app = FastAPI()
+app.include_router(router, prefix=os.environ["PREFIX"])
+`,
+    });
+    expect(ids(repo.edit("web.py", "return 1", "return 2"))).toEqual(["J1"]);
+  });
+
   test("a file that an entry names, and prose, do not", () => {
     const repo = shop({ "rates.csv": "1" }).edit("shop/prices.py", "str(net)", 'open("rates.csv").read()').commit();
     expect(ids(repo.write({ "rates.csv": "2", "README.md": "Shop" }))).toEqual(["J1"]);

@@ -2,8 +2,7 @@
 import { type Call, calleeName, tailOf } from "../../languages/python/facts";
 import type { PythonFile } from "../../languages/python/file";
 import { callIn, keyword, type Site, sitesOf } from "../../languages/python/sites";
-import type { Expr } from "../../linking/expression";
-import { isTagged } from "../../linking/expression";
+import { type Expr, isTagged } from "../../linking/expression";
 import { Doubts, type Parameters } from "../python-doubts/doubts";
 import { type Parameter, signaturesOf } from "../python-doubts/signatures";
 import { basesOf, genericOf, libraryName, runsCode, unaliased, type Written } from "../python-doubts/written";

@@ -1,8 +1,7 @@
 import { folderOf, isWithin, joinPath, nameOf, stemOf } from "../../base/paths";
 import { filesTagged, traitsOf } from "../../graph/facts";
 import { exportsKey, HOLE, loadKey, pathKey, suiteKey, wordKey } from "../../graph/keys";
-import type { Fragment } from "../../graph/model";
-import { CONVENTION } from "../../graph/model";
+import { CONVENTION, type Fragment } from "../../graph/model";
 import type { Framework } from "../../graph/plugins";
 import { defineQuery, type Project } from "../../graph/project";
 import { suitesOf } from "../../graph/suites";

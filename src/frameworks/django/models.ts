@@ -5,8 +5,7 @@ import { argument, type PythonFile } from "../../languages/python/file";
 import { valueKey } from "../../languages/python/keys";
 import { type ClassInfo, classInfo, definitionOf } from "../../languages/python/resolve/classes";
 import { declarationsOf, detach, isMadeBy, keyword, type Site, sitesOf } from "../../languages/python/sites";
-import type { Expr } from "../../linking/expression";
-import { isTagged } from "../../linking/expression";
+import { type Expr, isTagged } from "../../linking/expression";
 import { classValueKey, instanceKey } from "../../linking/members";
 import { ALL_ROWS, DJANGO, LIBRARY_ROWS, rowsKey, SOME_ROW } from "./keys";
 

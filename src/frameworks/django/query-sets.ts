@@ -3,8 +3,7 @@ import { calleeName, chainOf } from "../../languages/python/facts";
 import { attributeKey } from "../../languages/python/keys";
 import { type ClassInfo, classInfo, memberOf } from "../../languages/python/resolve/classes";
 import { callIn, declarationsOf, partsOf } from "../../languages/python/sites";
-import type { Expr } from "../../linking/expression";
-import { isTagged } from "../../linking/expression";
+import { type Expr, isTagged } from "../../linking/expression";
 import type { Doubts } from "../python-doubts/doubts";
 import { runsCode } from "../python-doubts/written";
 

@@ -2,8 +2,7 @@ import { fingerprintOf } from "../../graph/fingerprint";
 import type { Call } from "../../languages/javascript/facts";
 import { declareDoubt, whyNoFunction } from "../../languages/javascript/link/doubts";
 import type { JavaScriptFile } from "../../languages/javascript/link/file";
-import type { Expr } from "../../linking/expression";
-import { isTagged } from "../../linking/expression";
+import { type Expr, isTagged } from "../../linking/expression";
 
 /**
  * A router throws if a handler is no function, which stops the whole app.

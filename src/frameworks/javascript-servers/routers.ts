@@ -7,8 +7,7 @@ import { isPart, type JavaScriptFile } from "../../languages/javascript/link/fil
 import { exportTargets, resolveChain, type Target } from "../../languages/javascript/link/targets";
 import { expressionOf } from "../../languages/javascript/outline";
 import { JAVASCRIPT } from "../../languages/javascript/sources";
-import type { Expr } from "../../linking/expression";
-import { isTagged } from "../../linking/expression";
+import { type Expr, isTagged } from "../../linking/expression";
 import { textsOf } from "../../linking/value";
 
 /**

@@ -1,7 +1,6 @@
 import type { Call } from "../../languages/javascript/facts";
 import type { JavaScriptFile } from "../../languages/javascript/link/file";
-import type { Expr } from "../../linking/expression";
-import { isTagged } from "../../linking/expression";
+import { type Expr, isTagged } from "../../linking/expression";
 
 /** A call that declares a test, a group of tests, or something that applies to the tests of its group. */
 export interface TestCall {

@@ -3,8 +3,7 @@ import { isStandardGlobal } from "../../languages/javascript/globals";
 import { describe, doubtAtLoad } from "../../languages/javascript/link/doubts";
 import { chainOf } from "../../languages/javascript/link/externals";
 import type { JavaScriptFile } from "../../languages/javascript/link/file";
-import type { Expr } from "../../linking/expression";
-import { isTagged } from "../../linking/expression";
+import { type Expr, isTagged } from "../../linking/expression";
 import { isKind } from "../../linking/value";
 
 /**

@@ -10,8 +10,7 @@ import { factoryMockKey } from "../../languages/javascript/link/keys";
 import { valueKeyOf } from "../../languages/javascript/link/targets";
 import { outlineOf } from "../../languages/javascript/outline";
 import { resolveImport } from "../../languages/javascript/resolve/resolve";
-import type { Expr } from "../../linking/expression";
-import { isTagged } from "../../linking/expression";
+import { type Expr, isTagged } from "../../linking/expression";
 import { textsOf } from "../../linking/value";
 
 const MOCKING = /(^|\.)(jest|vi|vitest)\.(mock|doMock|requireMock|importMock)$/;

@@ -2,8 +2,7 @@
 
 import { joinPath, relativeTo } from "../../base/paths";
 import { fileKey, wordKey } from "../../graph/keys";
-import type { Fragment } from "../../graph/model";
-import { CONVENTION } from "../../graph/model";
+import { CONVENTION, type Fragment } from "../../graph/model";
 import type { Project } from "../../graph/project";
 import { descendsFrom } from "../../languages/php/classes";
 import { shortName } from "../../languages/php/code";

@@ -1,8 +1,7 @@
 /** Artisan commands and the schedule, which are entry points: https://laravel.com/docs/artisan */
 
 import { HOLE, wordKey } from "../../graph/keys";
-import type { Fragment } from "../../graph/model";
-import { CONVENTION } from "../../graph/model";
+import { CONVENTION, type Fragment } from "../../graph/model";
 import { descendsFrom, isAbstract, membersOf } from "../../languages/php/classes";
 import { argumentOf, type Code, classNamedBy, findAll, isThis, shortName } from "../../languages/php/code";
 import { isTestCode, link, type PhpClass, type PhpFile, type Site } from "../../languages/php/file";

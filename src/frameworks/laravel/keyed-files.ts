@@ -2,8 +2,7 @@
 
 import { joinPath, relativeTo } from "../../base/paths";
 import { exportsKey, fileKey, HOLE, wordKey } from "../../graph/keys";
-import type { Fragment } from "../../graph/model";
-import { CONVENTION } from "../../graph/model";
+import { CONVENTION, type Fragment } from "../../graph/model";
 import type { Project } from "../../graph/project";
 import { argumentOf, type Code, classNamedBy, findAll, shortName, textOf } from "../../languages/php/code";
 import { manifestIn } from "../../languages/php/composer";

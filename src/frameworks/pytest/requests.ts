@@ -5,8 +5,7 @@ import { argument } from "../../languages/python/file";
 import { evaluate } from "../../languages/python/resolve/constants";
 import { externalName, resolve, resolveAliased } from "../../languages/python/resolve/names";
 import { pythonFacts, symbolsByName } from "../../languages/python/resolve/outline";
-import type { Expr } from "../../linking/expression";
-import { isTagged } from "../../linking/expression";
+import { type Expr, isTagged } from "../../linking/expression";
 import { isKind, type Value } from "../../linking/value";
 
 /** What a function or class asks pytest for, and whether it is a fixture itself. */

@@ -4,8 +4,7 @@ import { chainOf } from "../../languages/python/facts";
 import { classInfo } from "../../languages/python/resolve/classes";
 import { resolve, type Target } from "../../languages/python/resolve/names";
 import { pythonFacts } from "../../languages/python/resolve/outline";
-import type { Expr } from "../../linking/expression";
-import { isTagged } from "../../linking/expression";
+import { type Expr, isTagged } from "../../linking/expression";
 import { aliasOf } from "./signatures";
 
 /** An expression, with the file whose names it uses. */

@@ -1,6 +1,5 @@
 import type { Fingerprint } from "../../graph/fingerprint";
-import type { Expr } from "../../linking/expression";
-import { isTagged } from "../../linking/expression";
+import { type Expr, isTagged } from "../../linking/expression";
 
 /**
  * A name with its attributes, its root already placed by Python's scoping:

@@ -1,6 +1,5 @@
 import { derived } from "../../base/collections";
-import type { Expr } from "../../linking/expression";
-import { isTagged } from "../../linking/expression";
+import { type Expr, isTagged } from "../../linking/expression";
 import {
   type Call,
   type Chain,

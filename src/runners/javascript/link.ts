@@ -1,8 +1,7 @@
 import { folderOf, joinPath, nameOf } from "../../base/paths";
 import { languageOf } from "../../graph/facts";
 import { exportsKey, fileKey, loadKey, runKey, suiteKey, testsKey } from "../../graph/keys";
-import type { Fragment } from "../../graph/model";
-import { CONVENTION, HEARSAY } from "../../graph/model";
+import { CONVENTION, type Fragment, HEARSAY } from "../../graph/model";
 import type { Suite } from "../../graph/plugins";
 import type { Project } from "../../graph/project";
 import { NATIVE_MODULES } from "../../languages/javascript/link/keys";

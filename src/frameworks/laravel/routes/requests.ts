@@ -1,6 +1,5 @@
 import { HOLE } from "../../../graph/keys";
-import type { Fragment } from "../../../graph/model";
-import { CONVENTION } from "../../../graph/model";
+import { CONVENTION, type Fragment } from "../../../graph/model";
 import type { Project } from "../../../graph/project";
 import { argumentOf, type Code, shortName } from "../../../languages/php/code";
 import { isTestCode, link, plainSite, type Site } from "../../../languages/php/file";

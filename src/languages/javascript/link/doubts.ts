@@ -3,8 +3,7 @@
 import { unique } from "../../../base/collections";
 import { type Fingerprint, fingerprintOf } from "../../../graph/fingerprint";
 import { loadKey } from "../../../graph/keys";
-import type { Expr } from "../../../linking/expression";
-import { isTagged } from "../../../linking/expression";
+import { type Expr, isTagged } from "../../../linking/expression";
 import { entryOf, isKind, optionsOf, type Value } from "../../../linking/value";
 import { type Chain, type Definition, EXPORTED } from "../facts";
 import { expressionOf } from "../outline";

@@ -1,7 +1,6 @@
 import { folderOf, joinPath } from "../../../base/paths";
 import { exportsKey, fileKey, HOLE, loadKey, runKey, symbolKey } from "../../../graph/keys";
-import type { Expr } from "../../../linking/expression";
-import { isTagged } from "../../../linking/expression";
+import { type Expr, isTagged } from "../../../linking/expression";
 import { allMembersKey, anyMemberKey, computedAccessKey } from "../../../linking/members";
 import { linkProcess, wordsOf } from "../../../linking/processes";
 import { isWord } from "../../../linking/strings";

@@ -3,8 +3,7 @@ import { folderOf, nameOf } from "../../../base/paths";
 import { HOLE } from "../../../graph/keys";
 import { defineQuery, type Project } from "../../../graph/project";
 import { type Dialect, Evaluator, type Keywords, type Scope } from "../../../linking/evaluate";
-import type { Expr } from "../../../linking/expression";
-import { isTagged } from "../../../linking/expression";
+import { type Expr, isTagged } from "../../../linking/expression";
 import { namedUrl } from "../../../linking/routes";
 import {
   combineTexts,

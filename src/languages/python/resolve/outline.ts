@@ -1,8 +1,7 @@
 import { addTo, derived } from "../../../base/collections";
 import { factsOf } from "../../../graph/facts";
 import { defineQuery, type Project } from "../../../graph/project";
-import type { Expr } from "../../../linking/expression";
-import { isTagged } from "../../../linking/expression";
+import { type Expr, isTagged } from "../../../linking/expression";
 import {
   type Chain,
   chainOf,
