@@ -40,7 +40,7 @@ const COMMON_NAMES = {
   decimal: "Decimal InvalidOperation ROUND_HALF_EVEN ROUND_HALF_UP",
   enum: "Enum Flag IntEnum IntFlag auto unique",
   fractions: "Fraction",
-  functools: "cache cached_property lru_cache partial reduce singledispatch total_ordering wraps",
+  functools: "cached_property lru_cache partial reduce singledispatch total_ordering wraps",
   http: "HTTPStatus",
   io: "BytesIO StringIO",
   itertools: "accumulate chain combinations count cycle groupby islice permutations product repeat zip_longest",
@@ -61,15 +61,14 @@ const COMMON_NAMES = {
     MappingView Match MutableMapping MutableSequence MutableSet NamedTuple NewType NoReturn Optional OrderedDict
     Pattern Protocol Reversible Sequence Set Sized SupportsAbs SupportsBytes SupportsComplex SupportsFloat
     SupportsIndex SupportsInt SupportsRound TYPE_CHECKING Text TextIO Tuple Type TypeVar TypedDict Union ValuesView
-    cast final get_args get_origin get_type_hints no_type_check overload runtime_checkable Annotated Concatenate
-    ParamSpec TypeAlias TypeGuard is_typeddict`,
+    cast final get_args get_origin get_type_hints no_type_check overload runtime_checkable`,
   unittest: "IsolatedAsyncioTestCase TestCase skip skipIf skipUnless",
   "unittest.mock": "ANY AsyncMock MagicMock Mock PropertyMock call mock_open patch",
   "urllib.parse": "parse_qs parse_qsl quote quote_plus unquote urlencode urljoin urlparse urlsplit urlunparse",
   uuid: "UUID uuid4",
 };
 
-/** Much-used names that every Python since 3.10 has. Taking any other from a library may fail. */
+/** Much-used names that every Python since 3.8 has. Taking any other from a library may fail. */
 export const SURE_NAMES = new Set(
   Object.entries(COMMON_NAMES).flatMap(([module, names]) => [...words(names)].map((name) => `${module}.${name}`)),
 );
