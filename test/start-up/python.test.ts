@@ -159,6 +159,121 @@ def one(): pass
   ],
 });
 
+testEdits("The bases of Python's classes", {
+  files: {
+    "pytest.ini": "[pytest]\npythonpath = .\n",
+    "kinds.py": `import abc, enum, typing
+T = typing.TypeVar("T")
+class Row(typing.TypedDict): pass
+class Shape(typing.Protocol): pass
+class Plain: pass
+class Named(enum.Enum): pass
+class Tool(abc.ABC): pass
+class Meta(type): pass
+class Made(metaclass=Meta): pass
+class Page(typing.Generic[T]): pass
+`,
+    "shop.py": `import abc, enum
+from typing import Generic, NamedTuple, Protocol, TypedDict
+from kinds import *
+class Solid(Shape, Protocol): pass
+class Part(Plain): pass
+class Colour(Named): RED = 1
+class Size(str, enum.Enum): pass
+class Orders(Page[int]): pass
+def one(): pass
+`,
+    "test_shop.py": "from shop import one\ndef test_one(): one()\n",
+  },
+  bystander: "test_shop.py::test_one",
+  command: pytestCommand,
+  harmless: [
+    ["shop.py", "class New(Plain, Tool, Generic[T]): pass"],
+    ["shop.py", "class New(Tool, abc.ABC): pass"],
+    ["shop.py", "class New(Plain, Shape): pass"],
+    ["shop.py", "class New(Row, TypedDict): pass"],
+    ["shop.py", "class New(int, Named): pass"],
+    ["shop.py", "class New(KeyError, ValueError): pass"],
+  ],
+  fatal: [
+    ["kinds.py", "Shape(typing.Protocol)", "Shape"],
+    ["kinds.py", "class Plain: pass", "def Plain(): pass"],
+    ["kinds.py", "class Plain: pass", "Plain = None"],
+    ["kinds.py", "Named(enum.Enum): pass", "Named(enum.Enum): NONE = 0"],
+    ["kinds.py", "Generic[T]", "Generic[T, typing.AnyStr]"],
+    ["shop.py", "str, enum.Enum", "enum.Enum, str"],
+    ["shop.py", "class New(Row, Plain): pass"],
+    ["shop.py", "class New(Plain, NamedTuple): pass"],
+    ["shop.py", "class New(abc.ABC, Tool): pass"],
+    ["shop.py", "class New(Made, Tool): pass"],
+    ["shop.py", "class New(int, str): pass"],
+    ["shop.py", "class New(enum): pass"],
+  ],
+});
+
+testEdits("What Python's decorators and records check", {
+  files: {
+    "pytest.ini": "[pytest]\npythonpath = .\n",
+    "shop.py": `import functools
+from dataclasses import dataclass, field
+from typing import NamedTuple
+from pydantic import BaseModel, computed_field, field_validator
+@functools.singledispatch
+def show(item): pass
+@show.register
+def _(item: int): return "number"
+class Box:
+    @property
+    def size(self): return 1
+    @size.setter
+    def size(self, value): pass
+@dataclass(order=True)
+class Line:
+    tags: list = field(default_factory=list)
+class Order(BaseModel):
+    count: int = 1
+    @field_validator("count")
+    @classmethod
+    def check(cls, value): return value
+    @computed_field
+    def twice(self) -> int: return 2
+class Limits(NamedTuple):
+    most: int
+    least: int
+LIMITS = Limits(2, 1)
+SPAN = range(3)
+END = SPAN.stop
+def one(): pass
+`,
+    "test_shop.py": "from shop import one\ndef test_one(): one()\n",
+  },
+  bystander: "test_shop.py::test_one",
+  command: pytestCommand,
+  harmless: [
+    ["shop.py", '"number"', '"count"'],
+    ["shop.py", "return value", "return abs(value)"],
+    ["shop.py", "size(self, value)", "size(self, size)"],
+    ["shop.py", "default_factory=list", "default_factory=list, repr=False"],
+    ["shop.py", "count: int = 1", 'count: int = 1\n    note: str = ""'],
+    ["shop.py", "MOST = LIMITS.most"],
+    ["shop.py", "LAST = SPAN.stop"],
+  ],
+  fatal: [
+    ["shop.py", "@functools.singledispatch\n", ""],
+    ["shop.py", "item: int", "item: list[int]"],
+    ["shop.py", "    @property\n", ""],
+    ["shop.py", "@property", "@functools.cached_property"],
+    ["shop.py", "order=True", "ordered=True"],
+    ["shop.py", "tags: list =", "tags ="],
+    ["shop.py", "class Line:", "class Line:\n    def __lt__(self, other): pass"],
+    ["shop.py", "count: int = 1", 'count: int = 1\n    note = ""'],
+    ["shop.py", "cls, value", "cls"],
+    ["shop.py", " -> int", ""],
+    ["shop.py", "def fill(most=LIMITS.mots): pass"],
+    ["shop.py", "SPAN.stop", "SPAN.end"],
+  ],
+});
+
 test("Python has every name that is taken to be there", (context) => {
   const script = "import pkgutil, sys\nfor name in sys.argv[1:]: pkgutil.resolve_name(name)";
   expect(spawnSync(python(context), ["-c", script, ...SURE_NAMES], { encoding: "utf8" })).toMatchObject({

@@ -178,6 +178,8 @@ export interface PythonSymbol extends Uses {
   fields?: [name: string, value: Expr][] | undefined;
   /** For a class: the members that it may not have after all, being only annotated or standing in a block. */
   unsure?: string[] | undefined;
+  /** For a class with bases: the public fields that have a value and no annotation. */
+  unannotated?: string[] | undefined;
   record?: RecordShape | undefined;
   /** For a class: what in its own text would make it fail as it is defined. */
   faults?: string[] | undefined;

@@ -29,6 +29,7 @@ export function blankSymbol(name: string, kind: PythonSymbol["kind"], line: numb
     metaclass: undefined,
     fields: undefined,
     unsure: undefined,
+    unannotated: undefined,
     record: undefined,
     faults: undefined,
     refs: undefined,

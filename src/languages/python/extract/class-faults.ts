@@ -1,13 +1,25 @@
+import { words } from "../../../base/text";
 import type { RecordShape } from "../facts";
 import { expressionPrint } from "../syntax/fingerprint";
 import type { Assign, ClassDef, Expression } from "../syntax/tree";
 import { sortOf } from "./operations";
 import { lastName } from "./shapes";
 
+const DATACLASS_OPTIONS = words(
+  "init repr eq order unsafe_hash frozen match_args kw_only slots default default_factory hash compare metadata",
+);
+
 /** What would make a class fail as it is defined, as far as its own text tells. */
 export function classFaults(node: ClassDef, hasLazyAnnotations: boolean): string[] {
   const fields = node.body.filter((statement) => statement.kind === "assign");
-  return [...enumFaults(node, fields), ...slotFaults(fields), ...(hasLazyAnnotations ? [] : earlyMentions(node))];
+  return [
+    ...enumFaults(node, fields),
+    ...slotFaults(fields),
+    ...accessorFaults(node),
+    ...dataclassFaults(node, fields),
+    ...arityFaults(node),
+    ...(hasLazyAnnotations ? [] : earlyMentions(node)),
+  ];
 }
 
 /** The fields that a dataclass's constructor takes by position, for checking them against those of its bases. */
@@ -24,6 +36,61 @@ export function recordShape({ decorators, body }: ClassDef): RecordShape | undef
     shape.fields.push([nameOf(statement), value !== null && !isRequiredField(value)]);
   }
   return shape;
+}
+
+/**
+ * Whether a class's fields would make a dataclass or named tuple fail as it is defined.
+ *
+ *     pause: int = 1
+ *     attempts: int
+ */
+export function hasFieldsOutOfOrder({ decorators, bases, body }: ClassDef): boolean {
+  const isRecord = [...decorators, ...bases].some((node) =>
+    /dataclass|define|frozen|NamedTuple/.test(JSON.stringify(node)),
+  );
+  const fields = isRecord
+    ? body.filter((statement) => statement.kind === "assign").filter(({ annotation }) => annotation)
+    : [];
+  const firstDefault = fields.findIndex(({ value }) => value);
+  return fields.some(({ value }, index) =>
+    value ? ["list", "dictionary", "set"].includes(value.kind) : firstDefault >= 0 && index > firstDefault,
+  );
+}
+
+export function unannotatedFields({ body }: ClassDef): string[] {
+  const names = body.flatMap((each) => (each.kind === "assign" && !each.annotation ? nameOf(each) : []));
+  return names.filter((name) => /^[^_]/.test(name));
+}
+
+/** An option that does not exist, a `field()` without an annotation, or a method that an option has to make. */
+function dataclassFaults({ decorators, body }: ClassDef, fields: Assign[]): string[] {
+  const decorator = decorators.find((each) => headName(each) === "dataclass");
+  if (!decorator) return [];
+  const described = fields.filter(({ value }) => value?.kind === "call" && headName(value) === "field");
+  const keywords = [decorator, ...described.map(({ value }) => value!)].flatMap((call) =>
+    call.kind === "call" ? call.keywords.map(({ name }) => name ?? "") : [],
+  );
+  const isOrdered = option(decorator, "order") === "True";
+  const isMade = (name: string): boolean =>
+    (isOrdered && /^__[lg][te]__$/.test(name)) ||
+    (option(decorator, "frozen") === "True" && /^__(set|del)attr__$/.test(name));
+  return [
+    ...keywords.filter((name) => !DATACLASS_OPTIONS.has(name)),
+    ...described.filter(({ annotation }) => !annotation).map(nameOf),
+    ...body.flatMap((each) => (each.kind === "function" && isMade(each.name) ? each.name : [])),
+    ...(isOrdered && option(decorator, "eq") === "False" ? ["order without eq"] : []),
+  ];
+}
+
+/** `Page[Order]` fails, wherever it stands, once `Page` takes two types. */
+function arityFaults({ bases, typeParameters }: ClassDef): string[] {
+  const lists = bases.flatMap((base) =>
+    base.kind === "subscript" && /^(Generic|Protocol)$/.test(headName(base)) && base.index.kind === "tuple"
+      ? base.index.items
+      : [],
+  );
+  const count = lists.length + typeParameters.length;
+  return count > 1 ? [`${count} types`] : [];
 }
 
 function isRequiredField(value: Expression): boolean {
@@ -58,6 +125,20 @@ function slotFaults(fields: Assign[]): string[] {
   if (!slots || !("items" in slots)) return [];
   const set = fields.filter(({ value }) => value).map(nameOf);
   return slots.items.flatMap((slot) => (slot.kind === "text" && set.includes(slot.value) ? `slot ${slot.value}` : []));
+}
+
+/** `@size.setter` and `@show.register` exist only where a fitting decorator has made `size` or `show`. */
+function accessorFaults({ body }: ClassDef): string[] {
+  const methods = body.filter((statement) => statement.kind === "function");
+  return methods
+    .flatMap(({ decorators }) => decorators.map((each) => (each.kind === "call" ? each.callee : each)))
+    .flatMap((decorator) => {
+      if (decorator.kind !== "attribute" || decorator.object.kind !== "name") return [];
+      const { id } = decorator.object;
+      const makers = methods.find(({ name }) => name === id)?.decorators.map(headName);
+      const isSure = !makers || (makers[0] === "property" && /^([gs]etter|deleter)$/.test(decorator.name));
+      return isSure ? [] : `${id}.${decorator.name} of ${makers}`;
+    });
 }
 
 /**

@@ -12,7 +12,7 @@ import { bodyPrint, expressionPrint, headerPrint, statementPrint } from "../synt
 import type { Assign, ClassDef, Expression, FunctionDef, Import, ImportFrom, Statement, Text } from "../syntax/tree";
 import { blankSymbol } from "./blank";
 import { readBody, readClause, readImport } from "./bodies";
-import { classFaults, recordShape } from "./class-faults";
+import { classFaults, hasFieldsOutOfOrder, recordShape, unannotatedFields } from "./class-faults";
 import { Collector } from "./collector";
 import { exampleCode } from "./doctest";
 import { EffectNotes } from "./effects";
@@ -161,6 +161,8 @@ export class Definitions {
     if (hasFieldsOutOfOrder(node)) header.runs = symbol.print;
     const unsure = unsureMembers(node.body, false);
     if (unsure.length > 0) symbol.unsure = unsure;
+    const unannotated = node.bases.length > 0 ? unannotatedFields(node) : [];
+    if (unannotated.length > 0) symbol.unannotated = unannotated;
     symbol.record = recordShape(node);
     const faults = classFaults(node, this.hasLazyAnnotations);
     if (faults.length > 0) symbol.faults = faults;
@@ -277,23 +279,4 @@ function typeScope(outer: Scope, parameters: { name: string }[]): Scope {
 /** Whether a result is of the kind that helpers for URLs and paths return. */
 function isShort(result: Expression | undefined): boolean {
   return result !== undefined && ["text", "template", "operation", "call", "name"].includes(result.kind);
-}
-
-/**
- * Whether a class's fields would make a dataclass or named tuple fail as it is defined.
- *
- *     pause: int = 1
- *     attempts: int
- */
-function hasFieldsOutOfOrder({ decorators, bases, body }: ClassDef): boolean {
-  const isRecord = [...decorators, ...bases].some((node) =>
-    /dataclass|define|frozen|NamedTuple/.test(JSON.stringify(node)),
-  );
-  const fields = isRecord
-    ? body.filter((statement) => statement.kind === "assign").filter(({ annotation }) => annotation)
-    : [];
-  const firstDefault = fields.findIndex(({ value }) => value);
-  return fields.some(({ value }, index) =>
-    value ? ["list", "dictionary", "set"].includes(value.kind) : firstDefault >= 0 && index > firstDefault,
-  );
 }

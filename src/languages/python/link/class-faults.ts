@@ -8,6 +8,7 @@ import type { Resolution } from "../resolve/names";
 import { outlineOf } from "../resolve/outline";
 import { STANDARD_MODULES } from "../resolve/standard";
 import { fieldOptions } from "../sites";
+import { baseFaults } from "./bases";
 
 /** What would make a class fail as it is defined, and with it every import of its module. */
 export function faultsOf(file: PythonFile, symbol: PythonSymbol, info: ClassInfo): string[] {
@@ -16,9 +17,16 @@ export function faultsOf(file: PythonFile, symbol: PythonSymbol, info: ClassInfo
     ...(symbol.record ? recordFaults(file.project, info) : []),
     ...baseFaults(file, symbol),
     ...(lacksOrdering(symbol, info) ? ["no ordering"] : []),
-    ...(info.externals.some((base) => base.startsWith("pydantic"))
-      ? [...validatorFaults(file, symbol, info), ...unknownTypes(file, symbol), ...doubtfulPatterns(file, symbol)]
-      : []),
+    ...(info.externals.some((base) => base.startsWith("pydantic")) ? modelFaults(file, symbol, info) : []),
+  ];
+}
+
+function modelFaults(file: PythonFile, symbol: PythonSymbol, info: ClassInfo): string[] {
+  return [
+    ...(symbol.unannotated ?? []).filter((name) => name !== "model_config"),
+    ...validatorFaults(file, symbol, info),
+    ...unknownTypes(file, symbol),
+    ...doubtfulPatterns(file, symbol),
   ];
 }
 
@@ -32,20 +40,6 @@ function recordFaults(project: Project, { order }: ClassInfo): string[] {
     ...(defaults.some((has, index) => !has && defaults[index - 1]) ? ["field order"] : []),
     ...(new Set(shapes.map(({ frozen }) => frozen)).size > 1 ? ["frozen"] : []),
   ];
-}
-
-/** `class C(A, B)` has no method resolution order if `B` inherits from `A`. */
-function baseFaults(file: PythonFile, { bases = [] }: PythonSymbol): string[] {
-  if (bases.length < 2) return [];
-  const classes = bases.flatMap((base) =>
-    file.resolve(base).flatMap(({ target }) => (target.kind === "class" ? target : [])),
-  );
-  const isRefused = classes.some((later, index) =>
-    classInfo(file.project, later.file, later.name).order.some((ancestor) =>
-      classes.slice(0, index).some((earlier) => earlier.file === ancestor.file && earlier.name === ancestor.name),
-    ),
-  );
-  return isRefused ? ["base order"] : [];
 }
 
 /** `@total_ordering` needs one comparison to derive the others from. */

@@ -5,7 +5,7 @@ import type { Chain, ImportUse, PythonFacts, PythonSymbol, Step, Use } from "../
 import type { PythonFile } from "../file";
 import { classInfo, memberOf } from "../resolve/classes";
 import { findModule } from "../resolve/modules";
-import { externalName, type Resolution } from "../resolve/names";
+import { externalName, type Resolution, resolveAliased } from "../resolve/names";
 import { outlineOf } from "../resolve/outline";
 import { STANDARD_MODULES, SURE_NAMES, UNSURE_MODULES } from "../resolve/standard";
 import { definedAbove, importedEarly, readEarly } from "./cycles";
@@ -92,6 +92,7 @@ function brokenExports(file: PythonFile): string[] {
  *     FULL = BASE + "/x"        # above the line that sets BASE
  *     MOST = orders.LIMIT       # while `orders` may be waiting for this module
  *     ZONE = datetime.UTC       # which the library may not have
+ *     HOST = settings.host      # unless the class of `settings` declares it
  */
 function brokenNames(file: PythonFile, symbol: PythonSymbol, step: Step): string[] {
   return (step.refs ?? []).flatMap(([chain, use, line]) => {
@@ -101,13 +102,28 @@ function brokenNames(file: PythonFile, symbol: PythonSymbol, step: Step): string
     const isAbsent = use !== "probe" && (isUnboundAt(file, chain, line, symbol) || resolutions.some(isForTyping));
     if (isBroken || isAbsent) return [`missing ${chain}`];
     const isStored = (use === "keep" || use === "type" || use === "given") && !file.claimed.has(step);
-    return [...readEarly(file, chain), ...(isStored && chain.includes(".") ? unsureNames(resolutions) : [])];
+    const isAttribute = isStored && chain.includes(".");
+    return [
+      ...readEarly(file, chain),
+      ...(isAttribute ? [...unsureNames(resolutions), ...resolutions.flatMap((each) => unsureMember(file, each))] : []),
+    ];
   });
 }
 
 function unsureNames(resolutions: Resolution[]): string[] {
   const name = resolutions.every(({ target }) => target.kind === "external") ? externalName(resolutions) : undefined;
   return name === undefined || SURE_NAMES.has(name) || /^pytest\.|\.status\.HTTP_/.test(name) ? [] : [name];
+}
+
+/** An attribute of a variable or a function, with what is known of its holder's type. */
+function unsureMember({ project }: PythonFile, { target, rest }: Resolution): string[] {
+  if ((target.kind !== "variable" && target.kind !== "function") || rest.length === 0) return [];
+  const { madeBy, operand, alias } = outlineOf(project, target.file).symbols.get(target.name) ?? {};
+  const makers = madeBy === undefined ? [] : resolveAliased(project, target.file, madeBy);
+  const declares = ({ target: maker }: Resolution): boolean =>
+    maker.kind === "class" && memberOf(classInfo(project, maker.file, maker.name), rest[0]!) !== undefined;
+  const isDeclared = rest.length === 1 && makers.length > 0 && makers.every(declares);
+  return isDeclared ? [] : [JSON.stringify([target.name, rest, madeBy, alias, operand])];
 }
 
 function isAnnotation({ kind }: PythonSymbol, { role, eager }: Step, chain: Chain, use: Use): boolean {

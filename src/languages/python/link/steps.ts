@@ -10,6 +10,7 @@ import type { PythonFile } from "../file";
 import { attributeKey, topLevelKey } from "../keys";
 import { resolve } from "../resolve/names";
 import { outlineOf } from "../resolve/outline";
+import { checkedByDecorator } from "./decorators";
 import { type Handling, handlingOf, plainStore, type Registry, registriesAt } from "./handling";
 import type { Alteration } from "./order";
 import { isComposedPath } from "./references";
@@ -67,7 +68,8 @@ export function linkStep(file: PythonFile, symbol: PythonSymbol, step: Step, run
     handling.leaks || (step.role === "effect" && !claim && step.writes !== undefined && stores.length === 0);
   if (leaks && step.role === "effect")
     file.out.guess(runner, own, "unknown_registration", step.line, { timing: "escapes" });
-  const prints = acts ? [step.print] : step.runs === undefined ? [] : [step.runs];
+  const printsOfRun = step.runs === undefined ? [] : [step.runs];
+  const prints = acts ? [step.print, ...checkedByDecorator(file, symbol, step)] : printsOfRun;
   return {
     prints,
     alters: prints.length > 0 || altersState(step, handling) ? "all" : handling.registries.map(({ key }) => key),
