@@ -110,6 +110,36 @@ export function both() { return [old, zones]; }
   ],
 });
 
+testEdits("Spreads, bases and computed keys", {
+  files: {
+    "package.json": manifest("node --test", { type: "module" }),
+    "kinds.js": 'export const ROLES = ["a"];\nexport const KEYS = { open: "open" };\nexport class Base {}\n',
+    "lib.js": `import * as events from "node:events";
+import * as kinds from "./kinds.js";
+export const ALL = [...kinds.ROLES];
+export class Part extends kinds.Base {}
+export class Door extends events.EventEmitter { [kinds.KEYS.open]() { return 1; } }
+export function one() {}
+`,
+    "lib.test.js":
+      'import { test } from "node:test";\nimport { one } from "./lib.js";\ntest("one", () => { one(); });\n',
+  },
+  bystander: "lib.test.js::one",
+  command: nodeTest,
+  harmless: [
+    ["kinds.js", '["a"]', '["a", "b"]'],
+    ["kinds.js", '"open"', '"push"'],
+    ["lib.js", "return 1", "return 2"],
+    ["lib.js", "export class Gate extends events.EventEmitter {}"],
+  ],
+  fatal: [
+    ["kinds.js", '["a"]', "{ a: 1 }"],
+    ["kinds.js", '{ open: "open" }', "undefined"],
+    ["lib.js", "kinds.Base", "kinds.Basis"],
+    ["lib.js", "events.EventEmitter", "events.Emitter"],
+  ],
+});
+
 testEdits("An import cycle", {
   files: {
     "package.json": manifest("node --test", { type: "module" }),

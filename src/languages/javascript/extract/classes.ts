@@ -61,6 +61,8 @@ export function readDefinedClass(walker: Walker, node: Class, variable: Variable
       } else if (member.static) readMember(walker, member, "kept");
       else {
         readDecorators(walker, member, "kept");
+        // A key is computed once, as the class is defined.
+        if (name === undefined) readExpression(walker, member.key, "kept");
         fields.push(member);
       }
     }

@@ -20,11 +20,12 @@ import {
 } from "../facts";
 import { isBrowserGlobal, isStandardGlobal } from "../globals";
 import { isExternal } from "../resolve/resolve";
+import { doubtAtLoad } from "./doubts";
 import type { JavaScriptFile } from "./file";
 import { globalKey, SPACE } from "./keys";
 import { type Layout, type Sink, timingIn } from "./nodes";
 import { linkTarget } from "./references";
-import { asValues, resolveChainIn, type Target } from "./targets";
+import { asValues, describeTarget, resolveChainIn, type Target } from "./targets";
 
 /** Members that the language, or a library that is handed the object, calls by name. */
 const PROTOCOL = new Set(
@@ -69,8 +70,8 @@ export function linkClasses(file: JavaScriptFile, { nodes, load }: Layout): Line
     for (const base of lineage.bases) {
       linkTarget(file, nodes.get(key)!, base, "inherits", line, "unwraps");
       // Extending what is not there throws.
-      const mayBeMissing = base.kind === "global" && (isBrowserGlobal(base.name) || !isStandardGlobal(base.name));
-      if ("file" in base || base.kind === "unknown" || mayBeMissing)
+      if (base.kind === "external") doubtAtLoad(file, "base class", [describeTarget(base)], line);
+      else if (base.kind !== "global" || isBrowserGlobal(base.name) || !isStandardGlobal(base.name))
         linkTarget(file, load, base, "extends", line, "runs");
     }
     if (unit.eager !== undefined) load.edge(instanceKey(key), "defines", line, "runs");

@@ -89,6 +89,8 @@ function canThrow(target: Target): boolean {
   if (target.kind !== "symbol") return /^(data|unknown|missing|type)$/.test(target.kind) && target.rest.length > 1;
   const isMethod = target.definition.members?.some(([name, isImplicit]) => name === target.rest[0] && !isImplicit);
   if (isMethod) return target.rest.length > 1;
+  // It stands for a spread too, which only a collection is sure to allow.
+  if (target.rest[0] === "length" && target.definition.shape !== "collection") return true;
   return target.rest.length > (/^(object|collection|function)$/.test(target.definition.shape) ? 1 : 0);
 }
 
