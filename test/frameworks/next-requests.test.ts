@@ -62,6 +62,23 @@ export function middleware(request) {
   fatal: ["new", "door", "sign-in", "bye"].map((name) => [`app/${name}/page.js`, "1", "2"]),
 });
 
+for (const [form, table, rules] of [
+  ["JSON", { "moved.json": '[{ "source": "/old", "destination": "/new", "permanent": true }]' }, "moved"],
+  [
+    "pairs",
+    { "moved.js": 'module.exports = [["/old", "/new"]];' },
+    "moved.map(([source, destination]) => ({ source, destination, permanent: true }))",
+  ],
+]) {
+  const config = `const moved = require("./moved");\nmodule.exports = { redirects: async () => ${rules} };\n`;
+  testEdits(`Redirects that the config takes from ${form}`, {
+    files: site({ ...table, "next.config.js": config, "app/new/page.js": page("1") }, 'await page.goto("/old");'),
+    bystander,
+    harmless: [terms],
+    fatal: [["app/new/page.js", "1", "2"]],
+  });
+}
+
 testEdits("Files that Next.js and its plugins load by name", {
   files: site(
     {

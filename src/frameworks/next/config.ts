@@ -4,7 +4,7 @@ import { HOLE, runKey } from "../../graph/keys";
 import { defineQuery, type Project } from "../../graph/project";
 import { type Facts, REWRITE } from "../../languages/javascript/facts";
 import { settingOf, textsIn } from "../../languages/javascript/resolve/config-values";
-import { JAVASCRIPT } from "../../languages/javascript/sources";
+import { hasSourceExtension, JAVASCRIPT } from "../../languages/javascript/sources";
 import { declareMiddleware, linkRequest } from "../../linking/routes";
 import { configAt, importsOf } from "../../runners/javascript/configs";
 import { lastName } from "../javascript-servers/registrations";
@@ -25,21 +25,32 @@ export function prefixOf(project: Project, config: string): string {
   return words.includes("locales") || words.includes("i18n") ? `${base}/{locale?}` : base;
 }
 
-/** Each source with its destination. Where a rule is computed, any path in the file may be a destination of any request. */
-const rewritesIn = defineQuery("next rewrites", (project, path: string): [string, string][] => {
+type Rule = [source: string, destination: string];
+
+/** `null` if a rule is computed, or stands in data. */
+const rewritesIn = defineQuery("next rewrites", (project, path: string): Rule[] | null => {
+  if (!hasSourceExtension(path)) return project.text(path)?.includes("destination") ? null : [];
   const calls = factsOf<Facts>(project, JAVASCRIPT, path)?.calls ?? [];
   const rules = calls.filter(({ callee }) => lastName(callee) === REWRITE).map(({ args }) => args);
-  if (rules.flat().every((part) => typeof part === "string")) return rules as [string, string][];
-  return stringsOf(project, path).map((text) => ["", text]);
+  return rules.flat().every((part) => typeof part === "string") ? (rules as Rule[]) : null;
 });
+
+/** Where a rule cannot be read, any path in the config or in what it imports may be the destination of any request. */
+function rewritesOf(project: Project, config: string): Rule[] {
+  const files = new Set([config]);
+  for (const path of files) for (const imported of importsOf(project, path)) files.add(imported);
+  const rules = [...files].map((path) => rewritesIn(project, path));
+  if (rules.every((each) => each !== null)) return rules.flat();
+  const pathsIn = (path: string): string[] =>
+    hasSourceExtension(path) ? stringsOf(project, path) : (project.text(path)?.match(/(?<=")\/[^"\s]*/g) ?? []);
+  return [...files].flatMap(pathsIn).map((text) => ["", text]);
+}
 
 /** The config applies to every request, and its rewrites and redirects send some of them on. */
 export function linkConfig(app: App, config: string): void {
   const { project, out, prefix } = app;
   declareMiddleware(out, { ...servedBy(app), uses: [runKey(config)] });
-  const files = new Set([config]);
-  for (const path of files) for (const imported of importsOf(project, path)) files.add(imported);
-  for (const [source, destination] of [...files].flatMap((path) => rewritesIn(project, path))) {
+  for (const [source, destination] of rewritesOf(project, config)) {
     if (!destination.startsWith("/")) continue;
     // A rule may opt out of the prefix.
     const start = prefix === "" ? fixedStart(source) : "";
