@@ -80,7 +80,7 @@ export interface Operation {
 }
 
 /** An operation, a name, or anything else with its type if that is known. */
-export type Operand = Operation | { chain: Chain } | { sort: Sort | undefined };
+export type Operand = Operation | { chain: Chain } | { sort: Sort | null };
 
 /** Something that is evaluated where it stands, as its module loads. */
 export interface Step extends Uses {

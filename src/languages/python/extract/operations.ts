@@ -75,13 +75,13 @@ function operandOf(node: Expression, scope: Scope): Operand {
   const [only, other] = (node.kind === "name" && scope.find(node.id)?.values) || [];
   const sort = sortOf(only?.value && !only.element && !other ? only.value : node);
   const chain = sort ? undefined : chainIn(node, scope);
-  return chain === undefined ? { sort } : { chain };
+  return chain === undefined ? { sort: sort ?? null } : { chain };
 }
 
 /** As `operandOf`, for a value that is made of literals and names alone. */
 export function typeOf(node: Expression, scope: Scope): Operand | undefined {
   const isKnown = (operand: Operand): boolean =>
-    "operands" in operand ? operand.operands.every(isKnown) : "chain" in operand || operand.sort !== undefined;
+    "operands" in operand ? operand.operands.every(isKnown) : "chain" in operand || operand.sort !== null;
   const operand = operandOf(node, scope);
   return isKnown(operand) ? operand : undefined;
 }

@@ -83,7 +83,7 @@ class Types {
 
   sortOf(operand: Operand, path: string, hops: number): Sort | undefined {
     if ("operator" in operand) return this.ofArithmetic(operand, path, hops);
-    if ("sort" in operand) return operand.sort;
+    if ("sort" in operand) return operand.sort ?? undefined;
     const key = `${path}\0${operand.chain}`;
     if (!this.named.has(key)) this.named.set(key, this.ofName(operand.chain, path, hops));
     return this.named.get(key);
