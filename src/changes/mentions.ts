@@ -1,10 +1,14 @@
 import type { Analysis } from "../analysis/analyse";
 import { unique } from "../base/collections";
+import { isFurniture } from "../base/furniture";
 import { extensionOf, nameOf, stemOf } from "../base/paths";
 import { decodeText, escapeRegExp } from "../base/text";
 import { filesContaining, unsearchableTexts } from "../git/search";
 import { languageOf } from "../graph/facts";
 import { claimOn } from "./claims";
+
+const LOCK_FILE = /\.lock$|-lock\.(json|yaml)$/;
+const HIDDEN_SETTINGS = /(^|\/)\.([^/]+|.+\.(json|ya?ml|toml|xml))$/;
 
 /**
  * For each file, the data files that mention it, directly or through one another: a template that includes it, a
@@ -30,13 +34,19 @@ export async function mentionedBy(analysis: Analysis, paths: string[]): Promise<
         (extensionOf(holder) === extensionOf(path) && byStem.test(texts[index]!));
       direct.set(path, holders.filter(mentions));
     }
-    round = unique(round.flatMap((path) => direct.get(path)!)).filter((path) => !direct.has(path));
+    round = unique(round.flatMap((path) => direct.get(path)!)).filter((path) => !direct.has(path) && !isLastLink(path));
   }
   return new Map(
     paths.map((path) => {
       const closure = new Set([path]);
-      for (const member of closure) for (const holder of direct.get(member)!) closure.add(holder);
+      for (const member of closure)
+        if (member === path || !isLastLink(member)) for (const holder of direct.get(member)!) closure.add(holder);
       return [path, [...closure].slice(1)];
     }),
   );
+}
+
+/** A lock file, or the hidden settings of git, an editor or CI. Each names much, and no data includes one. */
+function isLastLink(path: string): boolean {
+  return LOCK_FILE.test(path) || (HIDDEN_SETTINGS.test(path) && isFurniture(path));
 }

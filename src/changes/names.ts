@@ -9,6 +9,8 @@ export interface Naming {
   fit: Fit;
   /** Whether the string spells the file's extension, as one that is after source files as text would. */
   typed: boolean;
+  /** Whether it spells nothing of the file at all, as an unknown path below the root does. */
+  isBlank?: boolean;
 }
 
 /** Finds the strings in the graph that name a file. */
@@ -36,9 +38,10 @@ export class Names {
     for (const folder of foldersAbove(path).filter((each) => this.holdsDataOnly(each)))
       add(wordKey(nameOf(folder)), "loose");
     for (const pattern of this.patterns) {
-      const { node, text } = pattern;
+      const { node, text, longest } = pattern;
       const fit = fitOf(pattern, path);
-      if (fit) namings.push({ node, fit, typed: extensionOf(path) !== "" && text.endsWith(extensionOf(path)) });
+      const typed = fit !== undefined && extensionOf(path) !== "" && text.endsWith(extensionOf(path));
+      if (fit) namings.push({ node, fit, typed, isBlank: /^\.*$/.test(longest) });
     }
     return namings;
   }

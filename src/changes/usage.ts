@@ -47,7 +47,8 @@ export class Usage {
     };
     const own = names.of(this.path).filter((naming) => counts(this.path, naming));
     const indirect = holders.flatMap((holder) => names.of(holder).filter((naming) => counts(holder, naming)));
-    return [...own, ...indirect];
+    // A path that could be any file's does not count for a README, so it does not through a manifest that lists one.
+    return [...own, ...indirect.filter(({ isBlank }) => !isBlank || !isFurniture(this.path))];
   }
 
   isReachedByTest(nodes: number[]): boolean {

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { testEdits } from "../support/edits";
 import { Repo } from "../support/repo";
 
 const PROJECT = {
@@ -58,4 +59,25 @@ describe.each([
     }).write({ "steps.py": "def double(x): return x * 3\n" });
     expect(repo.selected()).toEqual(["test_it.py::test_cases"]);
   });
+});
+
+testEdits("Prose that data mentions", {
+  files: {
+    "pyproject.toml": '[project]\nreadme = "README.md"\n[tool.pytest.ini_options]\n',
+    ".vscode/settings.json": '{ "files.exclude": ["NOTES.md"] }',
+    "words.json": '["settings"]',
+    "layout.html": '{% include "footer.html" %}',
+    "footer.html": '{% include "TERMS.md" %}',
+    ...Object.fromEntries(["README.md", "NOTES.md", "TERMS.md", "docs/index.md"].map((name) => [name, "Text.\n"])),
+    "app.py": `import os
+from pathlib import Path
+from fastapi import FastAPI
+app = FastAPI(docs_url="/docs", redoc_url=f"{os.environ['PREFIX']}/docs")
+def read(name): return (Path(__file__).parent / name).read_text()
+`,
+    "test_it.py": 'from app import app, read\ndef test_one(): app, read("words.json"), render("layout")\n',
+  },
+  bystander: "test_it.py::test_one",
+  harmless: ["README.md", "NOTES.md", "docs/index.md"].map((name) => [name, "More."]),
+  fatal: [["TERMS.md", "More."]],
 });

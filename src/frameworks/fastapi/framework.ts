@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { filesTagged } from "../../graph/facts";
 import { HOLE, symbolKey } from "../../graph/keys";
 import type { Framework } from "../../graph/plugins";
@@ -45,9 +46,19 @@ export const fastapi: Framework<PythonFile> = {
     linkSignatures(file);
     linkRouterConstructors(file);
     linkRouterEvents(file);
+    for (const { site } of routers.madeIn(file)) claimOwnUrls(file, site);
     routers.linkExtensions(file);
   },
 };
+
+/** `docs_url="/docs"` does not name the folder of that name. */
+function claimOwnUrls(file: PythonFile, { symbol, step, call }: Site): void {
+  const uses = step ?? symbol;
+  for (const url of ["docs_url", "redoc_url"].map((name) => keyword(call, name))) {
+    detach(file, uses, partsOf(url).texts);
+    for (const row of uses.texts ?? []) if (isDeepStrictEqual(row[0], url)) file.detached.add(row);
+  }
+}
 
 function read(file: PythonFile): Item[] {
   const given = routers.madeIn(file).flatMap(({ router, site: { symbol, step, call } }) => {

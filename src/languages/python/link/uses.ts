@@ -46,7 +46,9 @@ export function linkUses(
     if (looksLikeCode(row[0])) linkQuoted({ file, from, line: row[1] }, row[0], options);
     else linkText({ file, from, line: row[1] }, row[0]);
   });
-  if (texts) for (const [expr, line] of texts) linkComposed({ file, from, line }, symbol, expr, options);
+  texts?.forEach((row) => {
+    if (!detached.has(row)) linkComposed({ file, from, line: row[1] }, symbol, row[0], options);
+  });
   if (call) linkCall({ file, from, line: call.line }, symbol, call, options);
   if (calls) for (const each of calls) linkCall({ file, from, line: each.line }, symbol, each, options);
 }
