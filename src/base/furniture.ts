@@ -28,7 +28,7 @@ const FURNITURE_NAME = new RegExp(
     String.raw`\.?(ruff|_?typos)\.toml|\.flake8|\.?mypy\.ini|pylintrc|\.isort\.cfg|\.yamllint(\.ya?ml)?|\.clang-(format|tidy)`,
     String.raw`(phpstan|psalm|\.?phpcs)[\w-]*\.(neon|xml)(\.dist)?|\.php-cs-fixer(\.dist)?\.php|rector\.php`,
     // Packaging and deployment
-    String.raw`(Docker|Container)file(\.[\w-]+)?|\.dockerignore|\.npmignore|MANIFEST\.in|Procfile|(fly|netlify)\.toml|vercel\.json|whichtests\.toml`,
+    String.raw`(Docker|Container)file(\.[\w-]+)?|[\w.-]+\.[Dd]ockerfile|\.dockerignore|\.npmignore|MANIFEST\.in|Procfile|(fly|netlify)\.toml|vercel\.json|whichtests\.toml`,
   ].join("|")})$`,
 );
 

@@ -65,6 +65,7 @@ testEdits("Prose that data mentions", {
   files: {
     "pyproject.toml": '[project]\nreadme = "README.md"\n[tool.pytest.ini_options]\n',
     ".vscode/settings.json": '{ "files.exclude": ["NOTES.md"] }',
+    "layout.Dockerfile": "COPY README.md .",
     "words.json": '["settings"]',
     "layout.html": '{% include "footer.html" %}',
     "footer.html": '{% include "TERMS.md" %}',
