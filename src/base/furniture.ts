@@ -18,12 +18,12 @@ const FURNITURE_NAME = new RegExp(
   `^(${[
     // Git and editors
     String.raw`\.git(ignore|attributes|keep|-blame-ignore-revs|_archival\.txt)|\.mailmap|CODEOWNERS|\.editorconfig|\.cursorrules`,
-    String.raw`\..+\.sw[op]|\.#.+|\.DS_Store|Thumbs\.db`,
+    String.raw`\..+\.sw[op]|\.#.+|\.DS_Store|Thumbs\.db|\.gitpod\.yml|\.mcp\.json`,
     // CI and bots
     String.raw`\.(gitlab-ci|travis|appveyor|drone|cirrus|readthedocs|codecov|pre-commit-config|pre-commit-hooks|mergify|styleci)\.ya?ml`,
     String.raw`(azure-pipelines|bitbucket-pipelines|codecov|appveyor|lefthook|mkdocs)\.ya?ml|Jenkinsfile|\.?renovate(rc)?(\.json5?)?`,
     // Linters and formatters
-    String.raw`\.(eslint|prettier|stylelint|markdownlint|commitlint|lintstaged|oxlint|oxfmt|codespell|pylint|release)(rc|ignore)?(\.[\w.]+)?`,
+    String.raw`\.(eslint|prettier|stylelint|markdownlint(-cli2)?|commitlint|lintstaged|oxlint|oxfmt|codespell|pylint|release)(rc|ignore)?(\.[\w.]+)?`,
     String.raw`(eslint|prettier|stylelint|commitlint|lint-staged|knip|cspell)\.config\.\w+|(biome|knip|cspell|typedoc|pint|pyrightconfig)\.jsonc?`,
     String.raw`\.?(ruff|_?typos)\.toml|\.flake8|\.?mypy\.ini|pylintrc|\.isort\.cfg|\.yamllint(\.ya?ml)?|\.clang-(format|tidy)`,
     String.raw`(phpstan|psalm|\.?phpcs)[\w-]*\.(neon|xml)(\.dist)?|\.php-cs-fixer(\.dist)?\.php|rector\.php`,

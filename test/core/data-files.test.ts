@@ -79,6 +79,9 @@ def read(name): return (Path(__file__).parent / name).read_text()
     "test_it.py": 'from app import app, read\ndef test_one(): app, read("words.json"), render("layout")\n',
   },
   bystander: "test_it.py::test_one",
-  harmless: ["README.md", "NOTES.md", "docs/index.md"].map((name) => [name, "More."]),
+  harmless: ["README.md", "NOTES.md", "docs/index.md", ".mcp.json", ".markdownlint-cli2.yaml"].map((name) => [
+    name,
+    "More.",
+  ]),
   fatal: [["TERMS.md", "More."]],
 });
