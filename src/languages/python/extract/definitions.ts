@@ -12,12 +12,13 @@ import { bodyPrint, expressionPrint, headerPrint, statementPrint } from "../synt
 import type { Assign, ClassDef, Expression, FunctionDef, Import, ImportFrom, Statement, Text } from "../syntax/tree";
 import { blankSymbol } from "./blank";
 import { readBody, readClause, readImport } from "./bodies";
-import { classFaults, hasFieldsOutOfOrder, recordShape, unannotatedFields } from "./class-faults";
+import { classFaults, unannotatedFields } from "./class-faults";
 import { Collector } from "./collector";
 import { exampleCode } from "./doctest";
 import { EffectNotes } from "./effects";
 import { chainIn, toExpr } from "./expr";
 import { typeOperationsOf } from "./operations";
+import { hasFieldsOutOfOrder, recordShape } from "./records";
 import { importedNames, qualify, Scope } from "./scope";
 import { addStep, makeStep, placesIn, readValue } from "./steps";
 

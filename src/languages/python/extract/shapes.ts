@@ -1,4 +1,4 @@
-import type { Call, Expression } from "../syntax/tree";
+import type { Assign, Call, Expression } from "../syntax/tree";
 import type { Local, Scope } from "./scope";
 
 /** Calls that make a path out of their arguments, or out of their receiver. */
@@ -176,4 +176,17 @@ export function classListedIn(node: Expression): Expression | undefined {
   if (name !== "__dict__") return classListedIn(object);
   const last = object.kind === "call" ? calledName(object) : lastName(object);
   return /(^|_)(type|cls|[ck]lass|base)_*$/.test(last) ? object : undefined;
+}
+
+export function assignedName({ targets: [target] }: Assign): string {
+  return target?.kind === "name" ? target.id : "";
+}
+
+/** The name that a decorator, a base or an annotation is written with. */
+export function headName(node: Expression): string {
+  return node.kind === "call"
+    ? headName(node.callee)
+    : node.kind === "subscript"
+      ? headName(node.object)
+      : lastName(node);
 }

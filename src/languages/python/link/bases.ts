@@ -45,10 +45,10 @@ function isNoBase(project: Project, { target, rest }: Resolution): boolean {
 
 function baseOf(project: Project, { target, rest }: Resolution): Base | undefined {
   const plain = (name: string): string => name.replace("typing_extensions.", "typing.");
-  if (target.kind === "external")
-    return plain(target.name) === "typing.Generic"
-      ? undefined
-      : { name: plain(target.name), lineage: [plain(target.name)] };
+  if (target.kind === "external") {
+    const name = plain(target.name);
+    return name === "typing.Generic" ? undefined : { name, lineage: [name] };
+  }
   if (target.kind !== "class" || rest.length > 0) return undefined;
   const info = classInfo(project, target.file, target.name);
   const own = info.order.map(({ file, name }) => `${file}:${name}`);
