@@ -11,6 +11,9 @@ import { suitesOwning } from "../graph/suites";
 import { claimsItsFolder } from "./claims";
 import type { Names, Naming } from "./names";
 
+/** Formats that list files. Any other may be a template, which includes them. */
+const LISTING = /\.(json|ya?ml|toml|cfg|ini|lock)$/;
+
 /** How the rest of the repository gets at one file. */
 export class Usage {
   readonly isSource: boolean;
@@ -46,9 +49,12 @@ export class Usage {
       return fit !== "loose" || !isFurniture(path) || (typed && this.analysis.graph.keyOf(node).includes(ROOT));
     };
     const own = names.of(this.path).filter((naming) => counts(this.path, naming));
-    const indirect = holders.flatMap((holder) => names.of(holder).filter((naming) => counts(holder, naming)));
-    // A path that could be any file's does not count for a README, so it does not through a manifest that lists one.
-    return [...own, ...indirect.filter(({ isBlank }) => !isBlank || !isFurniture(this.path))];
+    const indirect = holders.flatMap((holder) => {
+      // A path that could be any file's does not count for a README, so it does not through a manifest that lists one.
+      const onlyLists = LISTING.test(holder) && isFurniture(this.path);
+      return names.of(holder).filter((naming) => counts(holder, naming) && !(onlyLists && naming.isBlank));
+    });
+    return [...own, ...indirect];
   }
 
   isReachedByTest(nodes: number[]): boolean {

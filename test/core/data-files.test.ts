@@ -85,3 +85,20 @@ def read(name): return (Path(__file__).parent / name).read_text()
   ]),
   fatal: [["TERMS.md", "More."]],
 });
+
+testEdits("Files that are read on the way to something else", {
+  files: {
+    "pytest.ini": "[pytest]\n",
+    "page.tpl": "include TERMS.md\n",
+    ...Object.fromEntries(["README.md", "TERMS.md", "docs/url.txt"].map((name) => [name, "Text.\n"])),
+    "app.py": `from pathlib import Path
+from fastapi import FastAPI
+app = FastAPI(docs_url=open("docs/url.txt").read())
+def show(name): return render((Path(__file__).parent / name).read_text())
+`,
+    "test_it.py": "from app import app, show\ndef test_one(name): app, show(name)\n",
+  },
+  bystander: "test_it.py::test_one",
+  harmless: [["README.md", "More."]],
+  fatal: ["TERMS.md", "docs/url.txt"].map((name) => [name, "More."]),
+});

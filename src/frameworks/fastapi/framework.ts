@@ -55,7 +55,8 @@ export const fastapi: Framework<PythonFile> = {
 function claimOwnUrls(file: PythonFile, { symbol, step, call }: Site): void {
   const uses = step ?? symbol;
   for (const url of ["docs_url", "redoc_url"].map((name) => keyword(call, name))) {
-    detach(file, uses, partsOf(url).texts);
+    const paths = partsOf(url).texts.filter((text) => text.startsWith("/"));
+    detach(file, uses, paths);
     for (const row of uses.texts ?? []) if (isDeepStrictEqual(row[0], url)) file.detached.add(row);
   }
 }
