@@ -42,6 +42,11 @@ test("the core knows no language, framework or runner", () => {
   expect(imports.filter(({ path, to }) => isNeutral(path) && PLUGINS.includes(to)).map(({ text }) => text)).toEqual([]);
 });
 
+test("a language knows no framework or runner", () => {
+  const upward = imports.filter(({ from, to }) => from === "languages" && to !== from && PLUGINS.includes(to));
+  expect(upward.map(({ text }) => text)).toEqual([]);
+});
+
 test("only the list of plugins imports an ecosystem", () => {
   expect([
     ...new Set(imports.filter(({ from, to }) => to === "ecosystems" && from !== to).map(({ path }) => path)),

@@ -13,8 +13,9 @@ import {
   textsIn,
   valueOfJson,
 } from "../languages/javascript/resolve/config-values";
+import { configAt, firstIn, namesOf } from "../languages/javascript/resolve/configs";
 import { isKind, type Value } from "../linking/value";
-import { configAt, firstIn, foldersIn, modulesNamed, namesOf } from "./javascript/configs";
+import { foldersIn, modulesNamed } from "./javascript/configs";
 import { packageFolders } from "./javascript/detect";
 import { valuesOf } from "./javascript/flags";
 import { filtered, globIn, NEVER_TESTS, USUAL_TESTS, within, withUnreadTests } from "./javascript/groups";

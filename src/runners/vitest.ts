@@ -16,8 +16,9 @@ import {
   settingOf,
   textsIn,
 } from "../languages/javascript/resolve/config-values";
+import { configAt, firstIn, namesOf } from "../languages/javascript/resolve/configs";
 import { isKind, type Value } from "../linking/value";
-import { configAt, firstIn, foldersIn, modulesNamed, namesOf } from "./javascript/configs";
+import { foldersIn, modulesNamed } from "./javascript/configs";
 import { hasFlag, valuesOf } from "./javascript/flags";
 import {
   excluding,

@@ -10,12 +10,12 @@ import { keyOf } from "../../languages/javascript/link/references";
 import { exportTargets } from "../../languages/javascript/link/targets";
 import { outlineOf } from "../../languages/javascript/outline";
 import { itemsOf, settingOf, textsIn } from "../../languages/javascript/resolve/config-values";
+import { firstIn, namesOf } from "../../languages/javascript/resolve/configs";
 import { packageAt } from "../../languages/javascript/resolve/packages";
 import { resolveImport } from "../../languages/javascript/resolve/resolve";
 import { hasSourceExtension } from "../../languages/javascript/sources";
 import { BROWSER, declareMiddleware, declareRoute } from "../../linking/routes";
 import { isKind } from "../../linking/value";
-import { firstIn, namesOf } from "../../runners/javascript/configs";
 import { packageFolders } from "../../runners/javascript/detect";
 import { linkClickable } from "../javascript-requests/links";
 import {

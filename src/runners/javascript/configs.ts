@@ -1,57 +1,21 @@
 import { unique } from "../../base/collections";
-import { extensionOf, folderOf, foldersFrom, joinPath } from "../../base/paths";
+import { folderOf, foldersFrom, joinPath } from "../../base/paths";
 import { factsOf } from "../../graph/facts";
 import { ROOT } from "../../graph/keys";
 import { defineQuery, type Project } from "../../graph/project";
-import { calledValue, configConstants } from "../../languages/javascript/constants";
+import { configConstants } from "../../languages/javascript/constants";
 import type { Facts } from "../../languages/javascript/facts";
 import { chainOf } from "../../languages/javascript/link/externals";
-import {
-  isPartlyUnknown,
-  pathIn,
-  type Setting,
-  textsIn,
-  valueOfJson,
-} from "../../languages/javascript/resolve/config-values";
-import { isRunnable, moduleFiles } from "../../languages/javascript/resolve/files";
-import { jsonAt, localPackages, packageAt } from "../../languages/javascript/resolve/packages";
+import { isPartlyUnknown, pathIn, type Setting, textsIn } from "../../languages/javascript/resolve/config-values";
+import { firstIn, importsOf, namesOf } from "../../languages/javascript/resolve/configs";
+import { moduleFiles } from "../../languages/javascript/resolve/files";
+import { localPackages, packageAt } from "../../languages/javascript/resolve/packages";
 import { resolveUnaliased } from "../../languages/javascript/resolve/resolve";
 import { tsconfigsIn } from "../../languages/javascript/resolve/tsconfig";
 import { JAVASCRIPT } from "../../languages/javascript/sources";
 import { specifiersOf } from "../../languages/javascript/specifiers";
-import { entryOf, type Value } from "../../linking/value";
+import { entryOf } from "../../linking/value";
 import { MANIFEST_NAMES } from "./manifests";
-import { parseYaml } from "./yaml";
-
-const CONFIG_EXTENSIONS = ["ts", "mts", "cts", "js", "mjs", "cjs"];
-
-export function namesOf(stem: string): string[] {
-  return CONFIG_EXTENSIONS.map((extension) => `${stem}.${extension}`);
-}
-
-/** The first of these files that a folder has. */
-export function firstIn(project: Project, folder: string, names: string[]): string | undefined {
-  return names.map((name) => joinPath(folder, name)).find((path) => project.exists(path));
-}
-
-/** What a config file sets, without running it. */
-export const configAt = defineQuery("javascript config", (project, path: string): Value => {
-  const extension = extensionOf(path);
-  if (CONFIG_EXTENSIONS.includes(extension.slice(1))) return calledValue(project, path, "default");
-  const json = extension.startsWith(".json") ? jsonAt(project, path) : undefined;
-  try {
-    const parsed = json ?? parseYaml(project.text(path) ?? "")[0];
-    return parsed === undefined ? null : valueOfJson(parsed);
-  } catch {
-    return null;
-  }
-});
-
-/** One section of a `package.json`, such as `jest`. */
-export const sectionAt = defineQuery("package section", (project, folder: string, key: string): Value | undefined => {
-  const section = jsonAt(project, joinPath(folder, "package.json"))?.[key];
-  return section === undefined ? undefined : valueOfJson(section);
-});
 
 /** Every folder that a setting may name, which is the config's own where it is unset or cannot be read. */
 export function foldersIn(folder: string, setting: Setting): string[] {
@@ -100,13 +64,6 @@ const filesReadBy = defineQuery("config reads", (project, path: string): string[
     const given = evaluator.evaluate(args[0], { file: path });
     return textsIn(entryOf(given, "path") ?? given).map((text) => pathIn(folderOf(path), text));
   });
-});
-
-/** Without the aliases of runners, which are not known while their configs are read. */
-export const importsOf = defineQuery("config imports", (project, path: string): string[] => {
-  const { imports = [], units = [] } = factsOf<Facts>(project, JAVASCRIPT, path) ?? {};
-  const specifiers = specifiersOf({ imports: imports.filter(({ kind }) => kind !== "type"), units });
-  return unique(specifiers.flatMap((each) => resolveUnaliased(project, folderOf(path), each))).filter(isRunnable);
 });
 
 const supportIn = defineQuery("javascript support files", (project, folder: string): string[] => [

@@ -4,7 +4,7 @@ import { type JsonObject, objectIn } from "../../base/objects";
 import { isTooling } from "../../languages/javascript/markers";
 import { parseObject, stringsIn } from "../../languages/javascript/resolve/json";
 import { DEPENDENCY_FIELDS } from "../../languages/javascript/resolve/packages";
-import { parseYaml } from "./yaml";
+import { parseYaml } from "../../languages/javascript/resolve/yaml";
 
 /** One record of a lock file. One without a name is not an installed package, and always counts. */
 interface Locked {

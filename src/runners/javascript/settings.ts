@@ -1,6 +1,5 @@
-import { matchesGlob } from "../../base/globs";
 import type { Suite } from "../../graph/plugins";
-import type { Alias } from "../../languages/javascript/resolve/aliases";
+import { type CompilerSettings, runsJavaScript } from "../../languages/javascript/suites";
 import type { Compilation } from "./compiled";
 import type { Step } from "./steps";
 
@@ -39,18 +38,13 @@ export interface Start {
 }
 
 /** What every JavaScript runner reads from its configs. */
-export interface JavaScriptSettings {
+export interface JavaScriptSettings extends CompilerSettings {
   groups: TestGroup[];
-  aliases: Alias[];
   start: Start;
   /** How the same script starts the same tests again, in another environment or mode. */
   repeats?: Start[];
   /** Vitest: whether the config may rule out files that count as tests here. */
   hasUnreadPatterns?: boolean;
-  /** Whether a type error in a file that a test loads fails the test, as under ts-jest. */
-  checksTypes: boolean;
-  /** Globs of the test files that the compiler checks, such as Vitest's `*.test-d.ts`. */
-  typecheck: string[];
   /** Whether the config filters tests by name, which a filter of ours would replace. */
   filtersNames?: boolean;
   /** Whether the config demands a coverage that part of the suite cannot reach. */
@@ -67,14 +61,6 @@ export interface JavaScriptSettings {
   servers?: { folder: string; commands: string[] }[];
 }
 
-const JAVASCRIPT_RUNNERS = ["vitest", "jest", "node-test", "mocha", "playwright", "bun", "deno"];
-
 export function isJavaScriptSuite(suite: Suite): suite is Suite<JavaScriptSettings> {
-  return JAVASCRIPT_RUNNERS.includes(suite.runner);
-}
-
-/** Whether a change to types alone can fail a test file of this suite. */
-export function checksTypesOf(suite: Suite, path: string): boolean {
-  if (!isJavaScriptSuite(suite)) return false;
-  return suite.settings.checksTypes || suite.settings.typecheck.some((glob) => matchesGlob(path, glob));
+  return runsJavaScript(suite);
 }

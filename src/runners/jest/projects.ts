@@ -11,9 +11,10 @@ import {
   textsIn,
   valueOfJson,
 } from "../../languages/javascript/resolve/config-values";
+import { configAt, firstIn, namesOf, sectionAt } from "../../languages/javascript/resolve/configs";
 import { parseObject } from "../../languages/javascript/resolve/json";
 import { isKind, type Value } from "../../linking/value";
-import { configAt, firstIn, modulesNamed, namesOf, sectionAt } from "../javascript/configs";
+import { modulesNamed } from "../javascript/configs";
 import { type Flag, valuesOf } from "../javascript/flags";
 import { globIn } from "../javascript/groups";
 

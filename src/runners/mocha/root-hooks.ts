@@ -4,9 +4,9 @@ import { factsOf, filesTagged } from "../../graph/facts";
 import { defineQuery, type Project } from "../../graph/project";
 import type { Chain, Facts, Unit } from "../../languages/javascript/facts";
 import { MARKERS, MOCHA_HOOK } from "../../languages/javascript/markers";
+import { importsOf } from "../../languages/javascript/resolve/configs";
 import { resolveUnaliased } from "../../languages/javascript/resolve/resolve";
 import { JAVASCRIPT } from "../../languages/javascript/sources";
-import { importsOf } from "../javascript/configs";
 import { hasMarker } from "../javascript/marked";
 
 const HOOK = new RegExp(`^${MOCHA_HOOK}$`);

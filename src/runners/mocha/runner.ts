@@ -11,9 +11,10 @@ import {
   settingOf,
   textsIn,
 } from "../../languages/javascript/resolve/config-values";
+import { configAt, firstIn, sectionAt } from "../../languages/javascript/resolve/configs";
 import { packagesAround } from "../../languages/javascript/resolve/packages";
 import { outputOf } from "../javascript/compiled";
-import { configAt, firstIn, modulesNamed, sectionAt } from "../javascript/configs";
+import { modulesNamed } from "../javascript/configs";
 import { type Flag, hasFlag, splitFlags, valuesOf } from "../javascript/flags";
 import { globIn, isInGroup, NEVER_TESTS, targetGlobs, within, withUnreadTests } from "../javascript/groups";
 import { FULL_NAMES } from "../javascript/narrowing";

@@ -2,16 +2,16 @@ import { filesTagged } from "../../../graph/facts";
 import { fileKey, HOLE, loadKey, symbolKey } from "../../../graph/keys";
 import { defineQuery } from "../../../graph/project";
 import { suitesOf, suitesOwning } from "../../../graph/suites";
-import { checksTypesOf, isJavaScriptSuite } from "../../../runners/javascript/settings";
 import { READS_TYPES } from "../facts";
 import { isJavaScript } from "../files";
 import { resolveImport } from "../resolve/resolve";
+import { checksTypesOf, runsJavaScript } from "../suites";
 import type { JavaScriptFile } from "./file";
 import { AMBIENT_TYPES, annotationsKey, typesKey } from "./keys";
 
 const someSuiteChecksTypes = defineQuery("js checks types", (project): boolean =>
   suitesOf(project).some(
-    (suite) => isJavaScriptSuite(suite) && (suite.settings.checksTypes || suite.settings.typecheck.length > 0),
+    (suite) => runsJavaScript(suite) && (suite.settings.checksTypes || suite.settings.typecheck.length > 0),
   ),
 );
 

@@ -2,12 +2,12 @@ import { uniqueBy } from "../../../base/collections";
 import { folderOf, foldersFrom, isWithin } from "../../../base/paths";
 import { defineQuery, type Project } from "../../../graph/project";
 import { suitesOf } from "../../../graph/suites";
-import { configAt, firstIn, namesOf } from "../../../runners/javascript/configs";
-import { isJavaScriptSuite } from "../../../runners/javascript/settings";
+import { runsJavaScript } from "../suites";
 import { type Alias, viteAliases } from "./aliases";
+import { configAt, firstIn, namesOf } from "./configs";
 
 const suiteAliases = defineQuery("suite aliases", (project): Alias[] => {
-  const aliases = suitesOf(project).flatMap((suite) => (isJavaScriptSuite(suite) ? suite.settings.aliases : []));
+  const aliases = suitesOf(project).flatMap((suite) => (runsJavaScript(suite) ? suite.settings.aliases : []));
   return uniqueBy(aliases, (alias) => JSON.stringify(alias));
 });
 
