@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { expect, test } from "vitest";
-import { editNet, NET_TESTS, shop } from "./support/demo-shop";
+import { demoShop, editNet, NET_TESTS } from "./support/demo-shop";
 import { cleanEnv, scratchFolder } from "./support/repo";
 
 const run = (cwd, program, ...args) =>
@@ -31,7 +31,7 @@ test("the packed command and library work outside the checkout", { timeout: 300_
   expect(run(home, process.execPath, tsc, "--noEmit", "--strict", "--module", "nodenext", ...users)).toBe("");
 
   const repo = editNet(
-    shop({
+    demoShop({
       "package.json": '{"scripts": {"test": "node --test"}}',
       "a.test.js": "require('node:test')('a', () => {})",
     }),

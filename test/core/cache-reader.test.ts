@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { editNet, shop } from "../support/demo-shop";
+import { demoShop, editNet } from "../support/demo-shop";
 
 const { select } = createRequire(import.meta.url)("../../dist/index.cjs");
 
@@ -29,7 +29,7 @@ function harmed(good, { kind, place, bytes }) {
 
 test("a large index, which is read in pieces, is used when whole and dropped when damaged", async () => {
   const calls = Array.from({ length: 40_000 }, (_, index) => `    x.${"long_".repeat(12)}${index}()\n`);
-  const repo = shop()
+  const repo = demoShop()
     .write({ "shop/wide.py": `def wide(x):\n${calls.join("")}` })
     .commit();
   editNet(repo);
@@ -46,7 +46,7 @@ test("a large index, which is read in pieces, is used when whole and dropped whe
 });
 
 test("no damage to the cache changes the answer, before or after the base moves", async () => {
-  const repo = shop().commit();
+  const repo = demoShop().commit();
   editNet(repo);
   const ask = async (options) => ({ ...(await select({ cwd: repo.root, ...options })), stats: null });
   const bases = ["HEAD~1", "HEAD"];

@@ -1,10 +1,10 @@
 import { createRequire } from "node:module";
 import { expect, test } from "vitest";
-import { editLabel, editNet, LABEL_TESTS, NET_TESTS, shop } from "../support/demo-shop";
+import { demoShop, editLabel, editNet, LABEL_TESTS, NET_TESTS } from "../support/demo-shop";
 import { idsOf, Repo } from "../support/repo";
 
 test("select gives each test its chain, and lists what no test reaches", () => {
-  const repo = editNet(shop()).edit("shop/price.py", "def label", "def unused():\n    pass\n\n\ndef label");
+  const repo = editNet(demoShop()).edit("shop/price.py", "def label", "def unused():\n    pass\n\n\ndef label");
   const report = repo.write({ "README.md": "Shop" }).select();
   expect(report).toMatchObject({
     schema: 1,
@@ -30,14 +30,14 @@ test("select gives each test its chain, and lists what no test reaches", () => {
 
 test("a full run prints no arguments, and exits with 3 on request", () => {
   const env = { WHICHTESTS_ALL: "1" };
-  const repo = editNet(shop());
+  const repo = editNet(demoShop());
   expect(repo.whichtests(["--format", "plain"], { env })).toMatchObject({ status: 0, stdout: "" });
   expect(repo.whichtests(["--exit-code"], { env }).status).toBe(3);
   expect(repo.whichtests(["--exit-code"]).status).toBe(0);
 });
 
 test("a guess that widens the selection is a blind spot", () => {
-  const repo = shop({
+  const repo = demoShop({
     "shop/plugins/__init__.py": "",
     "shop/plugins/gift.py": "def apply():\n    return 1\n",
     "tests/test_plugins.py":
@@ -51,13 +51,13 @@ test("a guess that widens the selection is a blind spot", () => {
 });
 
 test("a tripped limit runs everything and keeps what was found", () => {
-  const report = editNet(shop()).select("--max-symbols", "1");
+  const report = editNet(demoShop()).select("--max-symbols", "1");
   expect(report.reasons).toMatchObject([{ code: "max_symbols" }]);
   expect(idsOf(report)).toEqual(NET_TESTS);
 });
 
 test("--files takes files as wholly changed, whatever the diff is", () => {
-  const repo = editLabel(shop());
+  const repo = editLabel(demoShop());
   expect(idsOf(repo.json(["select", "--files", "cart.py"], { cwd: "shop" }))).toEqual([
     "tests/test_cart.py",
     "tests/test_price.py",
@@ -66,7 +66,7 @@ test("--files takes files as wholly changed, whatever the diff is", () => {
 });
 
 test("a source file that is given by name and is on neither side runs everything", () => {
-  const repo = shop().write({ "shop/price.py": null });
+  const repo = demoShop().write({ "shop/price.py": null });
   const saved = repo.json(["changes"]);
   expect(repo.selected("--files", "shop/price.py")).toEqual(["tests/test_cart.py", "tests/test_price.py"]);
   expect(repo.commit().selected("--files", "shop/price.py")).toEqual(["run_all:unmapped_file"]);
@@ -75,7 +75,7 @@ test("a source file that is given by name and is on neither side runs everything
 });
 
 test("a saved change report replays after the edit is gone, however it was saved", () => {
-  const repo = editNet(shop());
+  const repo = editNet(demoShop());
   const saved = repo.json(["changes"]);
   expect(saved.symbols).toEqual([
     { symbol: "shop.price:net", file: "shop/price.py", kind: "function", line: 4, change: "modified" },
@@ -88,7 +88,7 @@ test("a saved change report replays after the edit is gone, however it was saved
 });
 
 test("why shows each hop's place, or the reason for a skip", () => {
-  const repo = editNet(shop());
+  const repo = editNet(demoShop());
   const [selected, skipped] = repo.json(["why", "tests/test_cart.py"]).tests;
   expect(selected.chain.map(({ symbol, file, line }) => `${symbol} ${file}:${line}`)).toEqual([
     "tests.test_cart:test_total tests/test_cart.py:4",
@@ -100,7 +100,7 @@ test("why shows each hop's place, or the reason for a skip", () => {
 });
 
 test("impact lists callers or importers, and tests", () => {
-  const repo = shop();
+  const repo = demoShop();
   const impact = repo.json(["impact", "net"]);
   expect(impact.callers.map(({ symbol }) => symbol)).toEqual(["shop.cart:Cart.add", "tests.test_price:test_net"]);
   expect(idsOf(impact.selection)).toEqual(NET_TESTS);
@@ -121,7 +121,7 @@ test("impact does not take exporting for using", () => {
 
 test("the library gives the command's answer", async () => {
   const { select } = createRequire(import.meta.url)("../../dist/index.cjs");
-  const repo = editLabel(shop());
+  const repo = editLabel(demoShop());
   const report = await select({ cwd: repo.root, base: "main" });
   expect({ ...report, stats: null }).toEqual({ ...repo.select(), stats: null });
   expect(idsOf(report)).toEqual(LABEL_TESTS);
@@ -136,7 +136,7 @@ test("the custom runner gets whole files, no arguments for a full run, and no pr
   const script =
     "console.log(JSON.stringify([process.argv.slice(1), process.env.GIT_INDEX_FILE, process.env.MODE])); process.exit(7)";
   const command = JSON.stringify([process.execPath, "-e", script, "{files}"]);
-  const repo = shop({
+  const repo = demoShop({
     "whichtests.toml": `[[suites]]\nrunner = "custom"\ninclude = "tests/test_*.py"\nenv = { MODE = "on" }\ncommand = ${command}\n`,
   });
   expect(repo.whichtests(["run"])).toMatchObject({ status: 0, stdout: "" });
@@ -154,7 +154,7 @@ test.for([
   ["package.json", '\ufeff{"whichtests": {"always": "tests/test_cart.py::test_total"}}'],
   ["whichtests.toml", Buffer.from('\ufeffalways = ["tests/test_cart.py::test_total"]\r\n', "utf16le")],
 ])("settings are read from %s", ([file, text]) => {
-  expect(editLabel(shop({ [file]: text })).selected()).toEqual(["tests/test_cart.py::test_total", ...LABEL_TESTS]);
+  expect(editLabel(demoShop({ [file]: text })).selected()).toEqual(["tests/test_cart.py::test_total", ...LABEL_TESTS]);
 });
 
 const WITH_VITEST = { "web/package.json": '{"scripts": {"test": "vitest"}}', "web/a.test.js": "" };
@@ -183,7 +183,7 @@ test.for([
   [[], { "whichtests.toml": '[[suites]]\nrunner = "pytset"' }, 'Did you mean "pytest"?'],
   [["-C", "nowhere"], {}, "is not a folder"],
 ])("%j with %j is one line and exit 2", ([args, files, message]) => {
-  const { status, stdout, stderr } = shop().write(files).whichtests(args);
+  const { status, stdout, stderr } = demoShop().write(files).whichtests(args);
   expect({ status, stdout, lines: stderr.split("\n").length }).toEqual({ status: 2, stdout: "", lines: 2 });
   expect(stderr).toContain(message);
 });
@@ -192,7 +192,7 @@ test.for([
   ['command = ["node --test"]', 'Make each word of "command" an item of its own'],
   ['command = ["node"]\nroot = "bakend"', 'has no folder bakend to start in. Correct its "root"'],
 ])("a suite with %s says why it cannot start", ([setting, message]) => {
-  const repo = shop({ "whichtests.toml": `[[suites]]\nrunner = "custom"\ninclude = "tests"\n${setting}\n` });
+  const repo = demoShop({ "whichtests.toml": `[[suites]]\nrunner = "custom"\ninclude = "tests"\n${setting}\n` });
   const { status, stderr } = repo.whichtests(["run", "--all"]);
   expect([status, stderr]).toEqual([2, expect.stringContaining(message)]);
 });
@@ -206,13 +206,13 @@ test("there is no answer outside a repository, or without a suite", () => {
 });
 
 test("test files that no suite owns are named", () => {
-  expect(shop({ "server/cart_test.go": "" }).select().warnings).toEqual([
+  expect(demoShop({ "server/cart_test.go": "" }).select().warnings).toEqual([
     expect.stringContaining("server/cart_test.go"),
   ]);
 });
 
 test("a flag that does nothing where it stands gets a warning", () => {
-  const repo = shop();
+  const repo = demoShop();
   for (const args of [["-z"], ["run", "--format", "json"]])
     expect(repo.whichtests(args)).toMatchObject({ status: 0, stderr: expect.stringContaining("does nothing without") });
 });

@@ -4,7 +4,7 @@ import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { describe, expect, test } from "vitest";
-import { editLabel, editNet, LABEL_TESTS, NET_TESTS, shop } from "../support/demo-shop";
+import { demoShop, editLabel, editNet, LABEL_TESTS, NET_TESTS } from "../support/demo-shop";
 import { otherRelease } from "../support/release";
 import { COMMAND, cleanEnv, idsOf, scratchFolder } from "../support/repo";
 import { need } from "../support/tools";
@@ -17,7 +17,7 @@ const record = (note) => ["journeys", "record", "--journey", "J1", "--outcome", 
 const notesIn = (repo) => repo.json(["journeys", "summary", "--export-kb"]).failures.map(({ note }) => note);
 
 test("a warm run parses only what was edited since the last one", () => {
-  const repo = shop();
+  const repo = demoShop();
   expect(repo.select().stats.parsed).toBe(6);
   expect(editNet(repo).select().stats.parsed).toBe(1);
   expect(repo.select().stats.parsed).toBe(0);
@@ -26,7 +26,7 @@ test("a warm run parses only what was edited since the last one", () => {
 });
 
 test("a damaged cache changes no answer", () => {
-  const repo = editNet(shop());
+  const repo = editNet(demoShop());
   repo.select();
   const good = readFileSync(repo.path(INDEX));
   const flipped = (at) => Buffer.from(good).fill(good[at] ^ 1, at, at + 1);
@@ -46,7 +46,7 @@ test("a damaged cache changes no answer", () => {
 });
 
 test("a warm run loads only the language that changed", () => {
-  const repo = shop().write({ "web/cart.js": "export const total = 1;\n", "api/cart.php": "<?php\n" }).commit();
+  const repo = demoShop().write({ "web/cart.js": "export const total = 1;\n", "api/cart.php": "<?php\n" }).commit();
   repo.select();
   repo.env.XDG_CACHE_HOME = scratchFolder();
   expect(editNet(repo).selected()).toEqual(NET_TESTS);
@@ -55,7 +55,7 @@ test("a warm run loads only the language that changed", () => {
 });
 
 test("stored bytecode settles, and is then left alone", () => {
-  const repo = editNet(shop());
+  const repo = editNet(demoShop());
   repo.env.XDG_CACHE_HOME = scratchFolder();
   const folder = `${repo.env.XDG_CACHE_HOME}/whichtests`;
   const versions = () => readdirSync(folder).map((name) => statSync(`${folder}/${name}`).mtimeMs);
@@ -66,7 +66,7 @@ test("stored bytecode settles, and is then left alone", () => {
 });
 
 test("damaged bytecode changes no answer", () => {
-  const repo = editNet(shop());
+  const repo = editNet(demoShop());
   repo.env.XDG_CACHE_HOME = scratchFolder();
   repo.select();
   const folder = `${repo.env.XDG_CACHE_HOME}/whichtests`;
@@ -78,7 +78,7 @@ test("damaged bytecode changes no answer", () => {
 });
 
 test("a cache that cannot be written only costs time", () => {
-  const repo = editNet(shop());
+  const repo = editNet(demoShop());
   const blocked = repo.path("pyproject.toml/cache");
   expect(idsOf(repo.json(["select"], { env: { WHICHTESTS_CACHE_DIR: blocked, XDG_CACHE_HOME: blocked } }))).toEqual(
     NET_TESTS,
@@ -96,14 +96,18 @@ const withRoom = (blocks, redirection = "") => ["sh", "-c", `ulimit -f ${blocks}
 
 describe.skipIf(process.platform === "win32")("a full disk", () => {
   test("leaves no cache behind, and the answer is right", () => {
-    const repo = editNet(shop());
+    const repo = editNet(demoShop());
     expect(idsOf(JSON.parse(limited(repo, withRoom(4), ["--format", "json"]).stdout))).toEqual(NET_TESTS);
     expect(readdirSync(repo.path(".git/whichtests")).filter((name) => name.startsWith("index"))).toEqual([]);
   });
 
   test("under the output is an error, since half a selection would pass for a whole one", () => {
     expect(
-      limited(editNet(shop()).commit(), withRoom(1, "> .git/out"), ["--base=HEAD~1", "--head=HEAD", "--format=json"]),
+      limited(editNet(demoShop()).commit(), withRoom(1, "> .git/out"), [
+        "--base=HEAD~1",
+        "--head=HEAD",
+        "--format=json",
+      ]),
     ).toMatchObject({
       status: 2,
       stderr: expect.stringContaining("cannot write the output"),
@@ -112,7 +116,7 @@ describe.skipIf(process.platform === "win32")("a full disk", () => {
 
   test("loses no row of the ledger, and none of the user's settings", () => {
     const settings = JSON.stringify({ theirs: "x".repeat(600) });
-    const repo = shop({ ...REGISTRY, ".claude/settings.json": settings });
+    const repo = demoShop({ ...REGISTRY, ".claude/settings.json": settings });
     repo.whichtests(record("before"));
     for (const args of [record("x".repeat(600)), ["hooks", "install", "guard"]]) {
       expect(limited(repo, withRoom(1), args)).toMatchObject({
@@ -128,7 +132,7 @@ describe.skipIf(process.platform === "win32")("a full disk", () => {
 });
 
 test("a kill in the middle of any write changes no answer, and loses no row", () => {
-  const repo = shop(REGISTRY);
+  const repo = demoShop(REGISTRY);
   const preload = join(scratchFolder(), "kill.cjs");
   writeFileSync(
     preload,
@@ -161,7 +165,7 @@ test("a read-only git directory only costs time", (context) => {
   // Root may write anywhere until it gives that up.
   const wrapper = process.getuid?.() === 0 ? ["setpriv", "--bounding-set=-dac_override"] : ["env"];
   need(context, "file permissions that hold", [...wrapper, "chmod", "--version"]);
-  const repo = editNet(shop());
+  const repo = editNet(demoShop());
   execFileSync("chmod", ["-R", "a-w", repo.path(".git")]);
   const { stdout } = limited(repo, wrapper, ["--format", "json"]);
   const install = limited(repo, wrapper, ["hooks", "install"]);
@@ -172,7 +176,7 @@ test("a read-only git directory only costs time", (context) => {
 });
 
 test("a cache from another version is not read, and the cache does not pile up", () => {
-  const repo = editNet(shop());
+  const repo = editNet(demoShop());
   repo.select();
   const other = otherRelease(repo);
   const options = { cwd: repo.root, env: cleanEnv({ XDG_CACHE_HOME: other }) };
@@ -185,7 +189,7 @@ test("a cache from another version is not read, and the cache does not pile up",
 });
 
 test("six processes that record at once lose no row", async () => {
-  const repo = shop(REGISTRY);
+  const repo = demoShop(REGISTRY);
   const notes = [..."abcdef"];
   const options = { cwd: repo.root, env: cleanEnv(repo.env) };
   await Promise.all(notes.map((note) => promisify(execFile)(process.execPath, [COMMAND, ...record(note)], options)));
@@ -193,7 +197,7 @@ test("six processes that record at once lose no row", async () => {
 });
 
 test("six processes with two bases share one cache", async () => {
-  const repo = editLabel(shop()).commit();
+  const repo = editLabel(demoShop()).commit();
   editNet(repo);
   const ask = (base) =>
     promisify(execFile)(process.execPath, [COMMAND, "--base", base, "--format", "json"], {
@@ -207,14 +211,14 @@ test("six processes with two bases share one cache", async () => {
 });
 
 test("without git there is a clear error", () => {
-  expect(shop().whichtests([], { env: { PATH: scratchFolder() } })).toMatchObject({
+  expect(demoShop().whichtests([], { env: { PATH: scratchFolder() } })).toMatchObject({
     status: 2,
     stderr: expect.stringContaining("Install git"),
   });
 });
 
 test("a closed pipe is no error", async () => {
-  const child = spawn(process.execPath, [COMMAND], { cwd: editNet(shop()).root, env: cleanEnv() });
+  const child = spawn(process.execPath, [COMMAND], { cwd: editNet(demoShop()).root, env: cleanEnv() });
   child.stdout.destroy();
   let stderr = "";
   child.stderr.on("data", (chunk) => {
@@ -225,7 +229,7 @@ test("a closed pipe is no error", async () => {
 
 test("a closed pipe for the notes does not cut a run short", async () => {
   const command = JSON.stringify([process.execPath, "-e", "process.exit(7)"]);
-  const repo = shop({
+  const repo = demoShop({
     "whichtests.toml": `[[suites]]\nrunner = "custom"\ninclude = "tests/test_*.py"\ncommand = ${command}\n`,
   });
   const child = spawn(process.execPath, [COMMAND, "run", "--all"], { cwd: repo.root, env: cleanEnv(repo.env) });
@@ -235,7 +239,7 @@ test("a closed pipe for the notes does not cut a run short", async () => {
 
 test("Ctrl-C stops the runner too", async () => {
   const command = JSON.stringify([process.execPath, "-e", "console.log(process.pid); setTimeout(() => {}, 100000)"]);
-  const repo = shop({
+  const repo = demoShop({
     "whichtests.toml": `[[suites]]\nrunner = "custom"\ninclude = "tests/test_*.py"\ncommand = ${command}\n`,
   });
   const child = spawn(process.execPath, [COMMAND, "run", "--all"], { cwd: repo.root, env: cleanEnv(repo.env) });

@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
-import { editLabel, editNet, LABEL_TESTS, NET_TESTS, shop } from "../support/demo-shop";
+import { demoShop, editLabel, editNet, LABEL_TESTS, NET_TESTS } from "../support/demo-shop";
 import { idsOf, Repo, scratchFolder } from "../support/repo";
 
 function onBranch(repo) {
@@ -17,7 +17,7 @@ function cloneOf(repo, ...options) {
 }
 
 test("what the base gained after the branch left it is no change", () => {
-  const repo = editNet(onBranch(shop())).commit();
+  const repo = editNet(onBranch(demoShop())).commit();
   repo.git("switch", "-q", "main");
   editLabel(repo).commit();
   repo.git("switch", "-q", "work");
@@ -25,7 +25,7 @@ test("what the base gained after the branch left it is no change", () => {
 });
 
 test("the working tree, the index and a commit are each compared on their own", () => {
-  const repo = editNet(onBranch(shop())).commit();
+  const repo = editNet(onBranch(demoShop())).commit();
   repo.git("checkout", "main", "--", "shop/price.py");
   editLabel(repo).git("add", "-A");
   repo.edit("shop/price.py", ":.3f", ":.2f");
@@ -35,7 +35,7 @@ test("the working tree, the index and a commit are each compared on their own", 
 });
 
 test("a subfolder and a linked worktree give the same paths", () => {
-  const repo = shop();
+  const repo = demoShop();
   const linked = new Repo();
   repo.git("worktree", "add", "-q", "-b", "linked", linked.root);
   editNet(linked);
@@ -53,7 +53,7 @@ test("before the first commit everything runs", () => {
 });
 
 test("a shallow clone that misses the merge base runs everything and says how to fetch", () => {
-  const origin = editNet(onBranch(shop())).commit();
+  const origin = editNet(onBranch(demoShop())).commit();
   const clone = cloneOf(origin, "--depth", "1", "--no-single-branch");
   expect(clone.select("--base", "origin/main").reasons).toMatchObject([
     { code: "no_base", message: expect.stringContaining("--unshallow") },
@@ -63,7 +63,7 @@ test("a shallow clone that misses the merge base runs everything and says how to
 });
 
 test("CI compares with the pull request's base, and never a commit with itself", () => {
-  const origin = shop();
+  const origin = demoShop();
   origin.git("switch", "-q", "-c", "release");
   const release = editLabel(origin).commit().git("rev-parse", "HEAD");
   editNet(onBranch(origin)).commit();
@@ -82,7 +82,7 @@ test("CI compares with the pull request's base, and never a commit with itself",
 
 test("a changed submodule is unmapped", () => {
   const library = Repo.with({ "data.txt": "1" });
-  const repo = shop();
+  const repo = demoShop();
   repo.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", library.root, "docs/library");
   expect(repo.commit().selected()).toEqual([]);
   repo.write({ "docs/library/data.txt": "2" });
@@ -90,13 +90,13 @@ test("a changed submodule is unmapped", () => {
 });
 
 test("line ends that git converts are no change", () => {
-  const clone = cloneOf(shop(), "--config", "core.autocrlf=true");
+  const clone = cloneOf(demoShop(), "--config", "core.autocrlf=true");
   expect(clone.read("shop/price.py")).toContain("\r\n");
   expect(editNet(clone).selected()).toEqual(NET_TESTS);
 });
 
 test("leftovers of a test run are no change without a .gitignore", () => {
-  const repo = shop().write({
+  const repo = demoShop().write({
     "shop/__pycache__/price.pyc": "x",
     ".pytest_cache/v": "x",
     "env/pyvenv.cfg": "",
@@ -106,7 +106,7 @@ test("leftovers of a test run are no change without a .gitignore", () => {
 });
 
 test("a file with conflict markers does not parse", () => {
-  const repo = editNet(onBranch(shop())).commit();
+  const repo = editNet(onBranch(demoShop())).commit();
   repo.git("switch", "-q", "main");
   repo.edit("shop/price.py", "cents * quantity", "quantity * cents").commit();
   expect(() => repo.git("merge", "work")).toThrow();
@@ -115,12 +115,12 @@ test("a file with conflict markers does not parse", () => {
 
 test("names with spaces, shell syntax and a leading dash stay text", () => {
   const test = "from shop.price import net\n\ndef test_it():\n    assert net(1, 1)\n";
-  const repo = editNet(shop({ "-odd/test_$(a) b.py": test }));
+  const repo = editNet(demoShop({ "-odd/test_$(a) b.py": test }));
   expect(repo.whichtests(["--format", "plain", "-z"]).stdout.split("\0")[0]).toBe("./-odd/test_$(a) b.py");
 });
 
 test("HEAD as the base of another branch gives that branch's own commits", () => {
-  const repo = shop();
+  const repo = demoShop();
   repo.git("checkout", "-q", "-b", "other");
   editNet(repo);
   repo.git("commit", "-qam", "net");

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import { install, json, ran } from "../javascript/projects";
-import { editLabel, LABEL_TESTS, shop } from "../support/demo-shop";
+import { demoShop, editLabel, LABEL_TESTS } from "../support/demo-shop";
 import { Repo, scratchFolder } from "../support/repo";
 import { need, python } from "../support/tools";
 
@@ -67,19 +67,19 @@ test.for(["data/[id]/**", "data/[id]", String.raw`data\**\*.csv`, String.raw`dat
   "a rule for %s holds",
   (changed) => {
     const rule = `[[rules]]\nchanged = '${changed}'\ntests = 'tests\\test_cart.py'\n`;
-    const repo = shop({ "whichtests.toml": rule }).write({ "data/[id]/-a b.csv": "1" });
+    const repo = demoShop({ "whichtests.toml": rule }).write({ "data/[id]/-a b.csv": "1" });
     expect(repo.selected()).toEqual(["tests/test_cart.py"]);
   },
 );
 
 test("a pattern with ! is an exception to the others", () => {
-  const repo = shop({ "whichtests.toml": 'ignore = ["!data/rates.bin", "data"]\n' });
+  const repo = demoShop({ "whichtests.toml": 'ignore = ["!data/rates.bin", "data"]\n' });
   expect(repo.write({ "data/logo.bin": "1" }).selected()).toEqual([]);
   expect(repo.write({ "data/rates.bin": "1" }).selected()).toEqual(["run_all:unmapped_file"]);
 });
 
 test("under core.autocrlf, configs and manifests are read and compared as anywhere", () => {
-  const origin = shop({
+  const origin = demoShop({
     "whichtests.toml": 'ignore = [\n  "notes/**",\n]\n',
     "pytest.ini": "[pytest]\ntestpaths =\n  tests\n",
     "requirements.txt": "# Pinned\nflask==3.0 \\\n  --hash=sha256:1\n",

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { editLabel, LABEL_TESTS, shop } from "../support/demo-shop";
+import { demoShop, editLabel, LABEL_TESTS } from "../support/demo-shop";
 
 const REGISTRY = ".whichtests/journeys.json";
 
@@ -13,7 +13,7 @@ const SAVED_AS = {
 
 test.for(Object.entries(SAVED_AS))("a config, a runner's config and a registry read the same in %s", ([, save]) => {
   const journey = { name: "café", entries: [{ name: "label" }] };
-  const repo = shop({
+  const repo = demoShop({
     "whichtests.toml": save('ignore = [\n  "données",\n]\n'),
     "pytest.ini": save("[pytest]\npython_files =\n  test_*.py\n  vérifie_*.py\n"),
     "tests/vérifie_label.py": "from shop.price import label\n\ndef test_label():\n    label(1)\n",
@@ -36,7 +36,7 @@ test.for([
   ["x.json", ["--changed", "x.json"], '{\n"schema": 1\n}\n{\n}\n', /x.json:4: /],
   [".claude/settings.json", ["hooks", "install", "guard"], '{\n"a":\u200b 1\n}', /json:2: .*an invisible character/],
 ])("a fault in %s is named with its line (%#)", ([file, args, text, message]) => {
-  const { status, stderr } = shop()
+  const { status, stderr } = demoShop()
     .write({ [file]: text })
     .whichtests(args);
   expect([status, stderr]).toEqual([2, expect.stringMatching(message)]);

@@ -2,14 +2,14 @@ import { existsSync, symlinkSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { describe, expect, test } from "vitest";
 import { python } from "../support/tools";
-import { JOURNEYS, REGISTRY, raiseTax, registry, shop } from "./shop";
+import { JOURNEYS, journeyShop, REGISTRY, raiseTax, registry } from "./shop";
 
 const ids = (repo, ...args) => repo.json(["journeys", ...args]).journeys.map(({ id }) => id);
 const summary = (repo) => repo.json(["journeys", "summary"]).summary;
 
 describe("ranking, with no tests", () => {
   test("journeys that reach the change come by fan-in", () => {
-    const report = raiseTax(shop()).json(["journeys"]);
+    const report = raiseTax(journeyShop()).json(["journeys"]);
     expect(report).toMatchObject({
       status: "OK",
       recall_degraded: false,
@@ -23,14 +23,16 @@ describe("ranking, with no tests", () => {
   });
 
   test("a method reaches its own class, and every entry its module's imports", () => {
-    expect(ids(shop().edit("shop/flows.py", "-10", "-9"))).toEqual(["J10"]);
-    expect(ids(shop().edit("shop/prices.py", "def tax", "print(1)\ndef tax"))).toEqual(["J2", "J1", "J10"]);
+    expect(ids(journeyShop().edit("shop/flows.py", "-10", "-9"))).toEqual(["J10"]);
+    expect(ids(journeyShop().edit("shop/prices.py", "def tax", "print(1)\ndef tax"))).toEqual(["J2", "J1", "J10"]);
   });
 
   test("a shared name is flagged, not dropped", () => {
     const payers =
       "class Card:\n    def pay(self):\n        return 1\n\nclass Cash:\n    def pay(self):\n        return 2\n";
-    const repo = shop({ "shop/pay.py": `${payers}\nKINDS = [Card, Cash]\n\ndef settle(way):\n    return way.pay()\n` });
+    const repo = journeyShop({
+      "shop/pay.py": `${payers}\nKINDS = [Card, Cash]\n\ndef settle(way):\n    return way.pay()\n`,
+    });
     repo.write({
       [REGISTRY]: registry({ journeys: { J1: { name: "pay", entries: [{ name: "settle", file: "pay.py" }] } } }),
     });
@@ -41,7 +43,7 @@ describe("ranking, with no tests", () => {
   });
 
   test("a file that nothing accounts for lists every journey", () => {
-    const repo = shop().edit("shop/flows.py", "-10", "-9").write({ "rates.csv": "1" });
+    const repo = journeyShop().edit("shop/flows.py", "-10", "-9").write({ "rates.csv": "1" });
     const report = repo.json(["journeys"]);
     expect(report).toMatchObject({ recall_degraded: true, reasons: [{ code: "unmapped_file" }] });
     expect(report.journeys).toMatchObject([
@@ -53,7 +55,7 @@ describe("ranking, with no tests", () => {
   });
 
   test("a rule for its tests does not account for a file", () => {
-    const repo = shop({
+    const repo = journeyShop({
       "test_shop.py": "def test_it(): pass\n",
       "whichtests.toml": '[[rules]]\nchanged = "*.csv"\nsuites = ["pytest"]\n',
     });
@@ -69,7 +71,7 @@ describe("ranking, with no tests", () => {
       J1: { name: "sweep", entries: [{ name: "sweep" }] },
       J2: { name: "sync", entries: [{ name: "sync" }] },
     };
-    const repo = shop({
+    const repo = journeyShop({
       [REGISTRY]: registry({ journeys }),
       "worker.py": 'from celery import Celery\napp = Celery("shop", include=["jobs"])\n',
       "jobs.py": "from celery import shared_task\n@shared_task\ndef sweep(): pass\n",
@@ -87,7 +89,7 @@ def report(): return 3
   });
 
   test("an address finds its route under a prefix that cannot be read", () => {
-    const repo = shop({
+    const repo = journeyShop({
       [REGISTRY]: registry({ journeys: { J1: { name: "look", entries: [{ name: "GET /api/v1/items/{id}" }] } } }),
       "web.py": `import os
 from fastapi import APIRouter, FastAPI
@@ -102,19 +104,21 @@ app.include_router(router, prefix=os.environ["PREFIX"])
   });
 
   test("a file that an entry names, and prose, do not", () => {
-    const repo = shop({ "rates.csv": "1" }).edit("shop/prices.py", "str(net)", 'open("rates.csv").read()').commit();
+    const repo = journeyShop({ "rates.csv": "1" })
+      .edit("shop/prices.py", "str(net)", 'open("rates.csv").read()')
+      .commit();
     expect(ids(repo.write({ "rates.csv": "2", "README.md": "Shop" }))).toEqual(["J1"]);
   });
 
   test("a syntax error in an entry's file degrades, and does not block", () => {
-    const report = shop().edit("shop/flows.py", "def browse():", "def browse(:").json(["journeys"]);
+    const report = journeyShop().edit("shop/flows.py", "def browse():", "def browse(:").json(["journeys"]);
     expect(report).toMatchObject({ status: "OK", recall_degraded: true, entries_unchecked: { length: 3 } });
   });
 });
 
 describe("the registry", () => {
   test("a journey with no entry left blocks, and one with some left warns", () => {
-    const repo = shop().edit("shop/flows.py", "def browse", "def look");
+    const repo = journeyShop().edit("shop/flows.py", "def browse", "def look");
     const { status, stdout } = repo.whichtests(["journeys", "--json"]);
     expect(status).toBe(2);
     expect(JSON.parse(stdout)).toMatchObject({ status: "BLOCKED", unresolved_journeys: ["J1"] });
@@ -126,15 +130,15 @@ describe("the registry", () => {
 
   test("a spot check blocks when its symbol has too few users", () => {
     const checking = (min_caller_edges) =>
-      shop({ [REGISTRY]: registry({ spot_checks: { tax: { min_caller_edges, file: "prices.py" } } }) }).whichtests([
-        "journeys",
-      ]);
+      journeyShop({
+        [REGISTRY]: registry({ spot_checks: { tax: { min_caller_edges, file: "prices.py" } } }),
+      }).whichtests(["journeys"]);
     expect(checking(2).status).toBe(0);
     expect(checking(50)).toMatchObject({ status: 2, stdout: expect.stringContaining("spot check: tax") });
   });
 
   test("testgraph's file loads from its own place, and warns until it is approved", () => {
-    const repo = raiseTax(shop({ [REGISTRY]: null }));
+    const repo = raiseTax(journeyShop({ [REGISTRY]: null }));
     expect(repo.whichtests(["journeys"])).toMatchObject({
       status: 2,
       stderr: expect.stringContaining("journeys propose"),
@@ -149,7 +153,7 @@ describe("the registry", () => {
   });
 
   test.for([".whichtests", ".testgraph/journeys"])("a file in the place of the folder %s is no registry", (path) => {
-    const { status, stderr } = shop({ [REGISTRY]: null, [path]: "" }).whichtests(["journeys"]);
+    const { status, stderr } = journeyShop({ [REGISTRY]: null, [path]: "" }).whichtests(["journeys"]);
     expect({ status, stderr }).toEqual({ status: 2, stderr: expect.stringContaining("no journey registry") });
   });
 
@@ -163,13 +167,13 @@ describe("the registry", () => {
     [registry({ version: 2 }), "upgrade whichtests"],
     ['{\n"journeys": {},\n}', `${REGISTRY}:3:`],
   ])("a broken one gets an error: %#", ([text, message]) => {
-    const result = shop({ [REGISTRY]: text }).whichtests(["journeys"]);
+    const result = journeyShop({ [REGISTRY]: text }).whichtests(["journeys"]);
     expect(result).toMatchObject({ status: 2, stderr: expect.stringContaining(message!) });
   });
 });
 
 test("export maps symbols to journeys, and writes nothing when blocked", () => {
-  const repo = shop();
+  const repo = journeyShop();
   expect(repo.whichtests(["journeys", "export", "--into-target", "--json", ".whichtests/map.json"]).status).toBe(0);
   expect(repo.read(".testgraph/journey-map.md")).toContain("| `tax` | J1 J2 | 1-2 |");
   const map = JSON.parse(repo.read(".whichtests/map.json"));
@@ -184,7 +188,7 @@ test("export maps symbols to journeys, and writes nothing when blocked", () => {
 });
 
 test("answers about commits meet recorded outcomes in the summary", () => {
-  const repo = shop();
+  const repo = journeyShop();
   const record = (journey, outcome) =>
     repo.whichtests(["journeys", "record", "--journey", journey, "--outcome", outcome]);
   for (const journey of ["J2", "J10"]) record(journey, "pass");
@@ -200,7 +204,7 @@ test("answers about commits meet recorded outcomes in the summary", () => {
 test("verify runs the tagged tests and records what they found", (context) => {
   const command = JSON.stringify([python(context, ["pytest", "xdist"]), "-m", "pytest", "--strict-markers"]);
   const marked = (id, name, check) => `@pytest.mark.tg_${id}\ndef test_${name}():\n    assert ${check}\n\n`;
-  const repo = shop({
+  const repo = journeyShop({
     ".gitignore": ".pytest_cache\n",
     "whichtests.toml": `[[suites]]\nrunner = "pytest"\ncommand = ${command}\n`,
     "test_flows.py": `import pytest\nfrom shop.flows import *\n\n${marked("J2", "pay", "check_out() == 12")}${marked("J10", "other", "False")}`,
@@ -225,7 +229,7 @@ test.for([[[]], [["-n", "1"]]])(
     const command = JSON.stringify([python(context, ["pytest", "xdist"]), "-m", "pytest"]);
     const marked = (id, name, check) => `@pytest.mark.tg_${id}\ndef test_${name}():\n    assert ${check}\n\n`;
     const tests = [marked("J1", "first", "True"), marked("J2", "pay", "False"), marked("J1", "last", "True")];
-    const repo = shop({
+    const repo = journeyShop({
       ".gitignore": ".pytest_cache\n",
       "whichtests.toml": `[[suites]]\nrunner = "pytest"\ncommand = ${command}\n`,
       "test_flows.py": `import pytest\n\n${tests.join("")}`,
@@ -239,7 +243,7 @@ test.for([[[]], [["-n", "1"]]])(
 );
 
 test("verify gives no pass to a journey whose tests Playwright did not all reach", () => {
-  const repo = shop({
+  const repo = journeyShop({
     [REGISTRY]: registry({ e2e: { runner: "playwright", cwd: "web" } }),
     ".gitignore": "node_modules\ntest-results\n",
     "web/flows.spec.js": `const { test, expect } = require("@playwright/test");
@@ -257,7 +261,7 @@ test("searches @tg:J1", () => {});`,
 });
 
 test("verify runs Playwright's tagged tests after their build step, and a pass on retry is not a pass", () => {
-  const repo = shop({
+  const repo = journeyShop({
     [REGISTRY]: registry({ e2e: { runner: "playwright", cwd: "web", config: "browsers.config.js" } }),
     ".gitignore": "node_modules\ntest-results\n",
     "web/package.json": JSON.stringify({ scripts: { build: "node -v", test: "npm run build && playwright test" } }),

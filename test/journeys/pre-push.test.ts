@@ -3,10 +3,10 @@ import { chmodSync, existsSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { expect, test } from "vitest";
 import { cleanEnv, scratchFolder } from "../support/repo";
-import { REGISTRY, raiseTax, shop } from "./shop";
+import { journeyShop, REGISTRY, raiseTax } from "./shop";
 
 function published(files = {}) {
-  const repo = shop(files);
+  const repo = journeyShop(files);
   const remote = scratchFolder();
   repo.git("init", "-q", "--bare", remote);
   repo.git("remote", "add", "origin", remote);
@@ -76,7 +76,7 @@ test("it can be silenced", () => {
 });
 
 test("installing follows core.hooksPath, and leaves another tool's hook alone", () => {
-  const repo = shop();
+  const repo = journeyShop();
   const hooks = (action) => repo.whichtests(["hooks", action, "pre-push"], { cwd: "shop" });
   repo.git("config", "core.hooksPath", "our hooks");
   expect([hooks("install").status, hooks("install").status]).toEqual([0, 0]);

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { expect, test } from "vitest";
 import { layBase, loadScenario } from "../support/scenario";
-import { shop } from "./shop";
+import { journeyShop } from "./shop";
 
 test("a draft has a journey for each handler, and answers at once, loudly", () => {
   const repo = layBase(loadScenario("frameworks/fastapi-nested-routers"));
@@ -29,7 +29,7 @@ test("a draft has a journey for each handler, and answers at once, loudly", () =
 });
 
 test("with no entry points, nothing is written", () => {
-  const repo = shop();
+  const repo = journeyShop();
   expect(repo.whichtests(["journeys", "propose", "--out", "draft.json"]).status).toBe(1);
   expect(existsSync(repo.path("draft.json"))).toBe(false);
 });

@@ -11,7 +11,7 @@ export const JOURNEYS = {
 export const registry = (fields = {}) => JSON.stringify({ approved: true, journeys: JOURNEYS, ...fields });
 
 /** A repository with three journeys and no tests. Two functions call `check_out`, and none the other entries. */
-export function shop(files = {}) {
+export function journeyShop(files = {}) {
   const repo = Repo.with({
     [REGISTRY]: registry(),
     "shop/__init__.py": "",

@@ -14,7 +14,7 @@ const testCase = (space, name, members) =>
     ${members}
   }`;
 
-function shop(context, files = {}) {
+function phpShop(context, files = {}) {
   need(context, "PHPUnit 9", ["phpunit", "--atleast-version", "9"]);
   return Repo.with({
     ".gitignore": "ran.log\n",
@@ -58,22 +58,22 @@ const NET_TESTS = [
 ];
 
 test("runs the selected tests with their data sets and producers, and no namesake", (context) => {
-  const repo = shop(context).edit("src/Price.php", "return 1", "return 0 + 1");
+  const repo = phpShop(context).edit("src/Price.php", "return 1", "return 0 + 1");
   expect(run(repo)).toEqual({ status: 0, ran: NET_TESTS });
 });
 
 test("exits with PHPUnit's code when a test fails", (context) => {
-  const repo = shop(context).edit("src/Price.php", "return 1", "return 2");
+  const repo = phpShop(context).edit("src/Price.php", "return 1", "return 2");
   expect(run(repo)).toEqual({ status: 1, ran: NET_TESTS });
 });
 
 test("fails when a selected test's data provider throws", (context) => {
-  const repo = shop(context).edit("tests/Unit/PriceTest.php", 'return ["one"', 'throw new \\Error; return ["one"');
+  const repo = phpShop(context).edit("tests/Unit/PriceTest.php", 'return ["one"', 'throw new \\Error; return ["one"');
   expect(run(repo)).toEqual({ status: 2, ran: [] });
 });
 
 test("starts nothing when nothing is selected, and everything when the config changes", (context) => {
-  const repo = shop(context).edit("phpunit.xml", "<testsuites>", "<!-- ours -->\n<testsuites>");
+  const repo = phpShop(context).edit("phpunit.xml", "<testsuites>", "<!-- ours -->\n<testsuites>");
   expect(run(repo)).toEqual({ status: 0, ran: [] });
   expect(run(repo.edit("phpunit.xml", "<phpunit ", '<phpunit colors="false" ')).ran).toHaveLength(9);
 });
@@ -86,19 +86,19 @@ test("runs a selection whose names do not fit in one pattern", (context) => {
     `tests/${name}Test.php`,
     testCase("Many", `${name}Test`, `${skipped} function test_net() { \\Price::net(); }`),
   ]);
-  const repo = shop(context, Object.fromEntries(files)).edit("src/Price.php", "return 1", "return 0 + 1");
+  const repo = phpShop(context, Object.fromEntries(files)).edit("src/Price.php", "return 1", "return 0 + 1");
   const ran = [...NET_TESTS, ...names.map((name) => `Many\\${name}Test::test_net`)].sort();
   expect(run(repo)).toEqual({ status: 0, ran });
 });
 
 test("runs a test class without a namespace whose strings declare one", (context) => {
   const text = testCase("None", "StubTest", "function test_stub() { $stub = '<?php namespace App;'; \\Price::net(); }");
-  const repo = shop(context, { "tests/StubTest.php": text.replace("namespace None;", "") });
+  const repo = phpShop(context, { "tests/StubTest.php": text.replace("namespace None;", "") });
   expect(run(repo.edit("src/Price.php", "return 1", "return 0 + 1")).ran).toContain("StubTest::test_stub");
 });
 
 test("runs the whole suite when its config is not XML", (context) => {
-  const repo = shop(context, { "phpunit.xml": "<phpunit>" }).edit("src/Price.php", "return 1", "return 2");
+  const repo = phpShop(context, { "phpunit.xml": "<phpunit>" }).edit("src/Price.php", "return 1", "return 2");
   expect(repo.select("--base", "main").reasons).toMatchObject([{ file: "phpunit.xml" }]);
 });
 
@@ -120,7 +120,7 @@ test("starts Pest, or Artisan for a parallel run of PHPUnit, and leaves out Pest
 
 test("the flags by which Composer's test script judges a test apply", (context) => {
   const scripts = { test: ["@php -v", "phpunit --coverage-text --fail-on-risky --disallow-test-output --filter none"] };
-  const repo = shop(context, { "composer.json": JSON.stringify({ scripts }) });
+  const repo = phpShop(context, { "composer.json": JSON.stringify({ scripts }) });
   expect(run(repo.edit("src/Price.php", "return 0", "return 5")).status).toBe(0);
   expect(run(repo.edit("src/Price.php", "return 5", "echo 1; return 0")).status).toBe(1);
   expect(run(repo.edit("composer.json", "--filter none", "--testsuite other")).status).toBe(0);
@@ -129,7 +129,7 @@ test("the flags by which Composer's test script judges a test apply", (context) 
 test("Laravel is kept from a cached config, which names the development database", (context) => {
   const check =
     'function test_cache() { $this->assertFileDoesNotExist(getenv("APP_CONFIG_CACHE") ?: "bootstrap/cache/config.php"); }';
-  const repo = shop(context, {
+  const repo = phpShop(context, {
     "bootstrap/cache/config.php": "<?php return [];",
     "tests/CacheTest.php": testCase("Other", "CacheTest", check),
   });

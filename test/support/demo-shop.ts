@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { Repo } from "./repo";
 
 /** The demo's shop, committed on main. */
-export function shop(files = {}) {
+export function demoShop(files = {}) {
   const repo = new Repo();
   cpSync(resolve(import.meta.dirname, "../fixtures/shop"), repo.root, { recursive: true });
   repo.git("init", "-q", "-b", "main");
