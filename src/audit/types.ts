@@ -23,7 +23,7 @@ export interface HistoryAudit {
   commits: ReplayedCommit[];
 }
 
-export interface FullRunCause {
+interface FullRunCause {
   code: ReasonCode;
   file: string | null;
 }

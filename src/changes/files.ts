@@ -15,8 +15,7 @@ import type { ChangeKind } from "./symbols";
 import { Usage } from "./usage";
 
 /** The row of the table that a changed file takes. */
-export type Effect =
-  "ignored" | "rule" | "config" | "source" | "unparsable" | "snapshot" | "claimed" | "named" | "unmapped";
+type Effect = "ignored" | "rule" | "config" | "source" | "unparsable" | "snapshot" | "claimed" | "named" | "unmapped";
 
 export interface FileChange {
   path: string;

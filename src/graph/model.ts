@@ -55,7 +55,7 @@ export type Timing = (typeof TIMINGS)[number];
 
 /** Resolved; a framework's convention, or a name that one symbol has; a shared name; a guess. */
 export const CONFIDENCES = [1, 0.9, 0.5, 0.3] as const;
-export type Confidence = (typeof CONFIDENCES)[number];
+type Confidence = (typeof CONFIDENCES)[number];
 
 export interface EdgeOptions {
   /** `runs` unless given. */

@@ -10,7 +10,7 @@ import { repositoryName } from "./ledger";
 import { blockingProblems, type EntryNote, noteOf, registryWarnings } from "./problems";
 import type { Registry } from "./registry";
 
-export interface MappedSymbol {
+interface MappedSymbol {
   symbol: string;
   kind: string;
   lines: [number, number];

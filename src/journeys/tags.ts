@@ -19,7 +19,7 @@ export interface TagRequest {
 }
 
 /** How one runner's tests say which journey they test. */
-export interface Tagging {
+interface Tagging {
   /** Text that a project with such tests must hold. */
   prefix: string;
   prepare(request: TagRequest): { args: string[]; env: Record<string, string> };

@@ -14,7 +14,7 @@ export interface TaggedRun extends SuiteRun {
   args: string[];
 }
 
-export interface JourneyOutcome {
+interface JourneyOutcome {
   id: string;
   outcome: TaggedResult["outcome"] | "no_test";
   tests: number;

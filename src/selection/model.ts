@@ -6,7 +6,7 @@ import type { Suite } from "../graph/plugins";
 import type { Hop } from "../graph/reach/chains";
 import type { Testimony } from "../recording/using/consult";
 
-export type Verdict = "selected" | "run_all";
+type Verdict = "selected" | "run_all";
 
 /** Why a test is selected: a chain to a change, or the word of the config, a snapshot or a recording. */
 export type Cause =

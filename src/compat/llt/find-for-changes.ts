@@ -7,7 +7,7 @@ import { isDescriptor, isInfrastructure, isInTestsFolder, isRulesFile } from "..
 import { DiskModules, type PlacedModule } from "./project";
 import { type ProjectTree, walkProject } from "./tree";
 
-export interface Note {
+interface Note {
   severity: "error" | "warning";
   message: string;
   code: "INVALID_PROJECT_ROOT" | "TEST_DISCOVERY_FAILED" | "MODULE_NOT_FOUND" | "TEST_INFRASTRUCTURE_FILE";

@@ -8,7 +8,7 @@ import { unownedTestFiles } from "../../graph/suites";
 import { isTestCode } from "../../languages/php/file";
 import type { Selection, SuiteSelection } from "../../selection/model";
 
-export interface DispatchSite {
+interface DispatchSite {
   file: string;
   line: number;
   dispatcher: string;

@@ -27,7 +27,7 @@ export interface Reading
 }
 
 /** The work of one process. Paths are relative to the suite's root. */
-export interface Work {
+interface Work {
   settings: JavaScriptSettings;
   /** `null` for the whole suite. */
   files: string[] | null;

@@ -114,7 +114,7 @@ export interface Lambda extends Located {
   body: Expression;
 }
 
-export interface Walrus extends Located {
+interface Walrus extends Located {
   kind: "walrus";
   name: string;
   value: Expression;
@@ -236,7 +236,7 @@ export interface Clause extends Located {
 }
 
 /** A block statement as its clauses in order. A `match` clause has an empty body and is followed by its cases. */
-export interface Compound extends Located {
+interface Compound extends Located {
   kind: "compound";
   clauses: Clause[];
 }

@@ -3,7 +3,7 @@ import { type Term, termsOf, unread } from "./terms";
 import { isDot, splitAt, type Token } from "./tokens";
 
 /** A value that a variable takes. What a method or a property returns is a value of its name. */
-export interface Assignment {
+interface Assignment {
   name: string;
   terms: Term[];
 }
