@@ -40,6 +40,11 @@ export function isInTestsFolder(relativePath: string): boolean {
   return /(^|\/)tests?\//i.test(relativePath);
 }
 
+/** `TestLamp.cpp`, `LampSpec.cpp` and `Automation/Lamp.cpp` may hold tests, or an actor or a specification. */
+export function hintsAtTests(relativePath: string): boolean {
+  return /test|spec|automation/i.test(relativePath);
+}
+
 /** Whether a source file of an ordinary module holds tests: `Tests/Lamp.cpp`, `Lamp.spec.cpp`, or any of `LampTestsEditor`. */
 export function isTestSource(rulesPath: string, path: string): boolean {
   if (/Tests(?![a-z])|Specs$/.test(moduleNameOf(rulesPath))) return true;

@@ -1,10 +1,10 @@
-/** The modules of a snapshot. Only rules files are read: a C++ file is known by its path. */
+/** The modules of a snapshot. A C++ file is known by its path, and is read only where that leaves a doubt. */
 
 import { derived, groupBy } from "../../base/collections";
-import { folderOf, foldersFrom, stemOf } from "../../base/paths";
+import { folderOf, foldersFrom, relativeTo, stemOf } from "../../base/paths";
 import { factsOf } from "../../graph/facts";
 import { defineQuery, type Project } from "../../graph/project";
-import { isBuildFile, isCompiled, isDescriptor, isInfrastructure, isRulesFile, isTestSource } from "./layout";
+import { hintsAtTests, isBuildFile, isCompiled, isDescriptor, isInfrastructure, isRulesFile, isTestSource } from "./layout";
 import { type Module, moduleOf } from "./module";
 import { type RulesFile, readRules } from "./rules/classes";
 import { type ClassLookup, classesNamed, indexClasses, lookupNames } from "./rules/lookup";
@@ -64,6 +64,13 @@ export const nestedRules = defineQuery("unreal nested", (project, folder: string
   project.under(folder).filter((path) => isRulesFile(path) && folderOf(path) !== folder && roleOf(project, path)),
 );
 
+/** The macros of automation tests, specs, CQTest and Catch2, and a studio's own that are named like them. */
+const TEST_MACRO = /^[ \t]*(\w*(AUTOMATION_TEST|DEFINE_SPEC|TEST_C(ASE|LASS))\w*|(\w+_)?TEST|SCENARIO)\s*\(/m;
+
+const declaresTests = defineQuery("unreal test macros", (project, path: string) =>
+  TEST_MACRO.test(project.text(path) ?? ""),
+);
+
 /** The module of a test file; none for any other file. A test module without sources stands for its tests itself. */
 export function moduleOfTest(project: Project, path: string): Role | undefined {
   if (isRulesFile(path)) {
@@ -73,5 +80,9 @@ export function moduleOfTest(project: Project, path: string): Role | undefined {
   }
   if (!isCompiled(path) || isInfrastructure(path)) return undefined;
   const roles = modulesAround(project, folderOf(path)).filter(({ name }) => !isInfrastructure(name));
-  return roles.find((role) => role.isTestModule) ?? roles.find((role) => isTestSource(role.path, path));
+  return (
+    roles.find((role) => role.isTestModule) ??
+    roles.find((role) => isTestSource(role.path, path)) ??
+    roles.find((role) => hintsAtTests(relativeTo(folderOf(role.path), path)) && declaresTests(project, path))
+  );
 }
