@@ -3,6 +3,7 @@ import { testEdits } from "../support/edits";
 // Laravel is not among the test tools. Which edits are fatal was confirmed with Laravel 12.
 const php = (code) => `<?php\n${code}\n`;
 const COMMAND = "app/Console/Commands/Prune.php";
+const TICK = "app/Tick.php";
 const ONCE = "app/Http/Controllers/Once.php";
 
 const files = {
@@ -17,11 +18,14 @@ use Illuminate\\Support\\Facades\\Route;
 Route::get('/once', Once::class);
 Route::get('/shop', [Shop::class, 'index']);`),
   "routes/console.php": php(`use Illuminate\\Support\\Facades\\{Artisan, Schedule};
-Artisan::command('greet', function () {});`),
+Artisan::command('greet', function () {});
+Schedule::call(new App\\Tick)->daily();`),
   [ONCE]: php("namespace App\\Http\\Controllers;\nclass Once { public function __invoke() { return 1; } }"),
   "app/Http/Controllers/Shop.php": php("namespace App\\Http\\Controllers;\nclass Shop { public function index() {} }"),
   [COMMAND]: php(`namespace App\\Console\\Commands;
 class Prune extends \\Illuminate\\Console\\Command { protected $signature = 'shop:prune {days?}'; public function handle() {} }`),
+  [TICK]: php("namespace App;\nclass Tick { public function __invoke() { return 1; } public function tock() {} }"),
+  "app/Sale.php": php("namespace App;\nclass Sale extends \\Illuminate\\Database\\Eloquent\\Model {}"),
   "app/Providers/AppServiceProvider.php": php(`namespace App\\Providers;
 class AppServiceProvider extends \\Illuminate\\Support\\ServiceProvider { public function boot() { /* BOOT */ } }`),
   "tests/GreetTest.php": php(`class GreetTest extends Illuminate\\Foundation\\Testing\\TestCase {
@@ -47,6 +51,9 @@ testEdits("Laravel", {
     booted("\\Illuminate\\Support\\Str::macro('shout', fn () => 1)"),
     [COMMAND, "{days?}", "{days?} {--force : Do not ask} {--Q|queue=default}"],
     [ONCE, "return 1", "return 2"],
+    [TICK, "return 1", "return 2"],
+    scheduled("call([App\\Tick::class, 'tock'])->daily()"),
+    booted("\\App\\Sale::observe(\\App\\Tick::class)"),
   ],
   fatal: [
     route("get('/new', Shop::class)"),
@@ -65,6 +72,16 @@ testEdits("Laravel", {
     booted("Gate::define('edit', fn () => true)"),
     booted("\\Illuminate\\Support\\Facades\\Gate::define('edit')"),
     booted("\\Illuminate\\Support\\Facades\\Gate::define('edit', 1)"),
+    booted("\\Illuminate\\Suport\\Str::macro('shout', fn () => 1)"),
+    booted("\\App\\Sale::observe(Missing::class)"),
+    scheduled("call([App\\Tick::class, 'missing'])->daily()"),
+    ["routes/console.php", "Illuminate\\Facades\\Schedule::command('shop:prune')->daily();"],
+    [TICK, "__invoke", "run"],
+    [
+      COMMAND,
+      "class Prune",
+      "#[AsCommand('shop:new')] class Fresh extends \\Illuminate\\Console\\Command {}\nclass Prune",
+    ],
     [ONCE, "__invoke", "show"],
     [ONCE, "class Once", "class Once implements \\Countable"],
     [COMMAND, "{days?}", "{days?} {more}"],

@@ -22,6 +22,8 @@ const ARTISAN = "laravel artisan";
 const SCHEDULE = kindKey("Illuminate\\Console\\Scheduling\\Schedule");
 const RUNS_WHEN_MADE =
   /^(__construct|configure\w*|get(arguments|options|name|aliases|default\w+)|is(enabled|hidden)|set(laravel|application))$/;
+const NAMES_COMMAND =
+  /^(Symfony\\Component\\Console\\Attribute\\AsCommand|Illuminate\\Console\\Attributes\\(Signature|Aliases))$/;
 const INHERITED = /^(signature|name|description|help|hidden|aliases|input|output|laravel|components)$/;
 const RUNS_MIGRATIONS = ["RefreshDatabase", "LazilyRefreshDatabase", "DatabaseMigrations", "DatabaseTruncation"];
 
@@ -100,7 +102,7 @@ function linkCommand(file: PhpFile, app: App, { facts, lineage, symbols }: PhpCl
       .filter(({ member }) => /^(signature|name|defaultName|aliases)$/.test(member!.name))
       .map(({ member }) => member!.code.on),
     ...facts.attributes
-      .filter(({ on }) => /(AsCommand|Signature|Aliases)$/.test(on!.name!))
+      .filter(({ on }) => NAMES_COMMAND.test(on!.name!))
       .map((each) => argumentOf(each, 0, "name", "signature")),
   ];
   const signatures = written.flatMap((code) => stringsOf(code, scope));

@@ -5,11 +5,12 @@
 
 import { anyWord } from "../../base/text";
 import { defineQuery, type Project } from "../../graph/project";
-import { isAbstract, lineageOf, membersOf } from "../../languages/php/classes";
-import { type Code, chainOf } from "../../languages/php/code";
+import { findMember, isAbstract, lineageOf, membersOf } from "../../languages/php/classes";
+import { type Code, chainOf, classNamedBy, findAll, textOf } from "../../languages/php/code";
 import { findClass } from "../../languages/php/declared";
-import type { PhpFile } from "../../languages/php/file";
+import type { PhpFile, Piece } from "../../languages/php/file";
 import { type ClassRef, libraryCallKey } from "../../languages/php/keys";
+import { classOf } from "../../languages/php/types";
 import { facadeOf } from "./names";
 
 /** The names of the methods that need no argument, of those that need one, and so on. */
@@ -37,6 +38,12 @@ const REGISTERING = methods(
   `define policy for macro extend (after|before)?[Rr]esolving composer creator directive if alias(Include|Component) model
    channel replace group (append|prepend)ToGroup middlewareGroup (push|prepend)MiddlewareToGroup aliasMiddleware`,
 );
+const FACADE = anyWord(
+  `App Artisan Auth Blade Broadcast Bus Cache Config Cookie Crypt DB Date Event File Gate Hash Http Lang Log Mail Notification
+   Password Process Queue RateLimiter Redirect Request Response Route Schedule Schema Session Storage URL Validator View Vite`,
+);
+const MACROABLE =
+  /^(Str|Arr|Illuminate\\(Support\\(Str|Stringable|Arr|Collection|Carbon)|Http\\Request|Database\\(Eloquent|Query)\\Builder))$/;
 const LABEL = /^(append|prepend|remove|replace|except|at|guests|users|uri|action|middleware)$/;
 const TAKES_SCALARS = /^(redirect|view|defaults|block|listen|validateCsrfTokens|(bind|singleton|scoped)(If)?)$/;
 /** The bases that ask nothing of a class. */
@@ -70,14 +77,14 @@ function isScalar({ kind }: Code): boolean {
 }
 
 /** Without its import, `Gate` is a class of the file's own namespace. An editor may offer the class behind the facade. */
-function mayBeWrongClass({ project, path, classes }: PhpFile, { on, name }: Code): boolean {
-  const [root, ...rest] = on!.name!.split("\\");
-  if (rest.length === 0 || findClass(project, path, on!.name!)) return false;
-  if (root === "Illuminate") return name !== "macro" && rest[1] !== "Facades";
-  return classes.some(({ facts }) => facts.name.startsWith(`${root}\\`));
+function mayBeWrongClass({ project, path }: PhpFile, { on, name }: Code): boolean {
+  const named = on!.name!;
+  if (FACADE.test(named.replace(/^Illuminate\\Support\\Facades\\/, "")) || findClass(project, path, named))
+    return false;
+  return !/^(self|static|parent)$/.test(named) && !(name === "macro" && MACROABLE.test(named));
 }
 
-export function reviewRegistration(file: PhpFile, from: string, code: Code): void {
+export function reviewRegistration(file: PhpFile, from: string, { code, scope }: Piece): void {
   const calls = chainOf(code);
   const names = calls.map(({ name }) => name ?? "");
   const isScheduled = names.some((name) => /^(command|job|call|exec)$/.test(name));
@@ -87,6 +94,31 @@ export function reviewRegistration(file: PhpFile, from: string, code: Code): voi
   const isUnnamed = lock >= 0 && !names.slice(0, lock).some((name) => /^(name|description)$/.test(name));
   if ((names.includes("call") && isUnnamed) || (names.includes("runInBackground") && /call|job/.test(names.join())))
     doubt(file, from, names.join("->"), code.line);
+  for (const call of calls) {
+    if (call.name === "call") reviewCallback(file, from, { code: call.parts![0] ?? call, scope });
+    else if (call.name === "observe") reviewObservers(file, from, call);
+  }
+}
+
+/** The scheduler takes any string, but checks at once that an object or a pair can be called. */
+function reviewCallback(file: PhpFile, from: string, { code, scope }: Piece): void {
+  if (code.kind !== "new" && code.kind !== "array") return;
+  const [owner = code, method] = code.kind === "array" ? code.parts!.map(({ on }) => on) : [];
+  const name = method ? (textOf(method) ?? "*") : "__invoke";
+  const ref = findClass(file.project, file.path, classNamedBy(owner) ?? "") ?? classOf(owner, scope);
+  const member = ref && findMember(file.project, ref, name);
+  if (ref) reviewClass(file, from, ref, code.line);
+  if (!member || member.modifiers.some((each) => each === "private" || each === "protected"))
+    doubt(file, from, `${ref?.name ?? owner.on?.name}::${name}`, code.line);
+}
+
+/** Observing loads the observer, to see which events it handles. */
+function reviewObservers(file: PhpFile, from: string, call: Code): void {
+  for (const name of call.parts!.flatMap((part) => findAll(part, ({ kind }) => kind === "class"))) {
+    const ref = findClass(file.project, file.path, name.name!);
+    if (ref) reviewClass(file, from, ref, call.line);
+    else doubt(file, from, name.name!, call.line);
+  }
 }
 
 /** For a class that Laravel loads as it starts, whether or not a test uses it. */

@@ -63,7 +63,7 @@ export function register(
 ): PhpSymbol {
   const symbol = file.take({ code: statement.code, scope: statement.scope }, label);
   keepArguments(file, statement);
-  reviewRegistration(file, statement.holder.key, statement.code);
+  reviewRegistration(file, statement.holder.key, statement);
   for (const trigger of triggers) {
     file.edge(
       trigger,

@@ -4,7 +4,15 @@ import { derived, groupBy } from "../../base/collections";
 import { folderOf, foldersFrom, relativeTo, stemOf } from "../../base/paths";
 import { factsOf } from "../../graph/facts";
 import { defineQuery, type Project } from "../../graph/project";
-import { hintsAtTests, isBuildFile, isCompiled, isDescriptor, isInfrastructure, isRulesFile, isTestSource } from "./layout";
+import {
+  hintsAtTests,
+  isBuildFile,
+  isCompiled,
+  isDescriptor,
+  isInfrastructure,
+  isRulesFile,
+  isTestSource,
+} from "./layout";
 import { type Module, moduleOf } from "./module";
 import { type RulesFile, readRules } from "./rules/classes";
 import { type ClassLookup, classesNamed, indexClasses, lookupNames } from "./rules/lookup";

@@ -5,7 +5,7 @@ import { descendsFrom, findMember, lineageOf } from "../../../languages/php/clas
 import { type Code, chainOf, findAll, shortName, statementsOf, textOf } from "../../../languages/php/code";
 import { classesMatching, declarationsOf, findClass } from "../../../languages/php/declared";
 import { isTestCode, type PhpFile, type PhpSymbol, siteOf } from "../../../languages/php/file";
-import { type ClassRef, classKey } from "../../../languages/php/keys";
+import { type ClassRef, classKey, libraryCallKey } from "../../../languages/php/keys";
 import { mutePath } from "../../../languages/php/link/includes";
 import { methodRun } from "../../../languages/php/link/targets";
 import { type Scope, scopeIn, writesTo } from "../../../languages/php/scope";
@@ -24,6 +24,9 @@ import { sureRoutes } from "./fallback";
 import { EVERY_ROUTE } from "./listing";
 import { contextsOf } from "./mounts";
 import { type Context, isRouteChain, NO_CONTEXT, nested, type RouteStatement, readRoutes } from "./read";
+
+/** A test may ask the broadcaster itself who may join a channel, with no request. */
+const ASKS_CHANNELS = ["auth", "getChannels", "driver", "connection"].map(libraryCallKey);
 
 export const routes: Convention = (file, app) => {
   // A test's own routes are part of the test.
@@ -56,7 +59,7 @@ export const routes: Convention = (file, app) => {
     const name = textOf(verb.parts![0]);
     if (facadeOf(verb) === "Auth" && verb.name === "routes") found.push({ ...statement, verb, context: NO_CONTEXT });
     else if (facadeOf(verb) === "Broadcast" && verb.name === "channel")
-      register(file, app, statement, `channel ${name}`, [app.http]);
+      register(file, app, statement, `channel ${name}`, [app.http, ...ASKS_CHANNELS]);
     else if (facadeOf(verb) === "Route" && /^(bind|model)$/.test(verb.name!) && name) {
       register(
         file,
