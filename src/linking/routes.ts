@@ -13,13 +13,13 @@
 import { fingerprintOf } from "../graph/fingerprint";
 import { HOLE } from "../graph/keys";
 import type { Fragment } from "../graph/model";
-import { ANY_METHOD, hubKey, presenceKey, SERVER } from "./routes/hubs";
+import { ANY_METHOD, hubKey, presenceKey, rivalKey, SERVER } from "./routes/hubs";
 import { displayOf, NAME_MARK, plainPath, readUrl, shapeOf } from "./routes/patterns";
 import type { Site } from "./strings";
 import { combineTexts, textsOf, type Value } from "./value";
 
 export { SERVER } from "./routes/hubs";
-export { shadowPrints } from "./routes/order";
+export { shadowPrinter } from "./routes/order";
 export { patternOfRegex } from "./routes/patterns";
 
 /** Code that drives a browser has an edge to this. It is the gate of links, forms and whatever else needs a click. */
@@ -57,7 +57,7 @@ export interface Route {
   uses: string[];
   file: string;
   line: number;
-  /** Whatever else makes the route behave differently: its options, or its place among routes that overlap (`shadowPrints`). */
+  /** Whatever else makes the route behave differently: its options, or its place among routes that overlap (`shadowPrinter`). */
   print?: number | undefined;
 }
 
@@ -84,8 +84,9 @@ export function declareRoute(out: Fragment, route: Route): string[] {
       line,
     );
     out.edge(key, hubKey("served", app, shape), "passes through", line);
-    if (!route.hidden && method !== ANY_METHOD)
-      out.declare(presenceKey(key), { kind: "variable", id: `${file}:${path}`, file, line, print: 0, quiet: true });
+    const isRefusing = !route.hidden && method !== ANY_METHOD;
+    for (const each of isRefusing ? [rivalKey(key), presenceKey(key)] : [rivalKey(key)])
+      out.declare(each, { kind: "variable", id: `${file}:${path}`, file, line, print: 0, quiet: true });
     if (kind === "page") out.edge(key, SERVER, "comes from", line);
     if (address !== undefined) out.edge(key, address, "is at", line);
     linkUses(out, key, route.uses, line);

@@ -16,7 +16,7 @@ const files = {
   "routes/web.php": php(`use App\\Http\\Controllers\\{Once, Shop};
 use Illuminate\\Support\\Facades\\Route;
 Route::get('/once', Once::class);
-Route::get('/shop', [Shop::class, 'index']);`),
+Route::get('/shop', [Shop::class, 'index'])->defaults('size', App\\Tick::USED);`),
   "routes/console.php": php(`use Illuminate\\Support\\Facades\\{Artisan, Schedule};
 Artisan::command('greet', function () {});
 Schedule::call(new App\\Tick)->daily();`),
@@ -24,7 +24,9 @@ Schedule::call(new App\\Tick)->daily();`),
   "app/Http/Controllers/Shop.php": php("namespace App\\Http\\Controllers;\nclass Shop { public function index() {} }"),
   [COMMAND]: php(`namespace App\\Console\\Commands;
 class Prune extends \\Illuminate\\Console\\Command { protected $signature = 'shop:prune {days?}'; public function handle() {} }`),
-  [TICK]: php("namespace App;\nclass Tick { public function __invoke() { return 1; } public function tock() {} }"),
+  [TICK]: php(
+    "namespace App;\nclass Tick { const SIZE = 1; const USED = 2; public function __invoke() { return 1; } public function tock() {} }",
+  ),
   "app/Sale.php": php("namespace App;\nclass Sale extends \\Illuminate\\Database\\Eloquent\\Model {}"),
   "app/Providers/AppServiceProvider.php": php(`namespace App\\Providers;
 class AppServiceProvider extends \\Illuminate\\Support\\ServiceProvider { public function boot() { /* BOOT */ } }`),
@@ -52,6 +54,9 @@ testEdits("Laravel", {
     [COMMAND, "{days?}", "{days?} {--force : Do not ask} {--Q|queue=default}"],
     [ONCE, "return 1", "return 2"],
     [TICK, "return 1", "return 2"],
+    [COMMAND, "public function handle", "private function tidy() {} public function handle"],
+    route("get('/new', Once::class)->defaults('size', App\\Tick::SIZE)"),
+    booted("\\Illuminate\\Support\\Facades\\Blade::directive('shout', fn () => 1)"),
     scheduled("call([App\\Tick::class, 'tock'])->daily()"),
     booted("\\App\\Sale::observe(\\App\\Tick::class)"),
   ],
@@ -77,6 +82,17 @@ testEdits("Laravel", {
     scheduled("call([App\\Tick::class, 'missing'])->daily()"),
     ["routes/console.php", "Illuminate\\Facades\\Schedule::command('shop:prune')->daily();"],
     [TICK, "__invoke", "run"],
+    [TICK, "USED", "GONE"],
+    [COMMAND, "public function handle", "private function fail(string $why) {} public function handle"],
+    route("get('/new', Once::class)->middleware($guards)"),
+    route("get('/new', Once::class)->defaults('size', SIZE)"),
+    route("get('/new', function () use ($missing) {})"),
+    scheduled("command('shop:prune', '--force')->daily()"),
+    scheduled("command(App\\Tick::class)->daily()"),
+    ["routes/console.php", "Artisan::command('send', [App\\Tick::class, 'tock']);"],
+    booted("\\Illuminate\\Support\\Facades\\Blade::directive('shout-out', fn () => 1)"),
+    booted("\\Illuminate\\Support\\Facades\\RateLimiter::for('api', 'sixty')"),
+    booted("$this->app->singleton(\\App\\Tick::class, new \\App\\Tick)"),
     [
       COMMAND,
       "class Prune",

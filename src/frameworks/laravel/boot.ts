@@ -12,6 +12,7 @@ import { mutePath } from "../../languages/php/link/includes";
 import { allMembersKey, classValueKey } from "../../linking/members";
 import { declareMiddleware } from "../../linking/routes";
 import { appAt, appRoots, type Convention, PACKAGES_BOOT, PACKAGES_HTTP, requires } from "./app";
+import { OF_CONTROLLER, OF_TEST_CASE } from "./inherited";
 import { isCall, nameKey } from "./names";
 import { isProvider, isStartUpScript } from "./registrations";
 
@@ -36,11 +37,12 @@ export const boot: Convention = (file, app) => {
   }
   if (place === "bootstrap/app.php") file.edge(top.key, app.boot, "starts", 1);
 
-  file.protocols.push({ ancestor: TEST_TRAIT, calls: TEST_HOOK });
+  file.protocols.push({ ancestor: TEST_TRAIT, calls: TEST_HOOK, has: OF_TEST_CASE });
   file.protocols.push({
     ancestor:
       /^Illuminate\\(Routing\\Controller|Foundation\\(Auth\\Access|Bus|Validation)\\\w+(Requests|Jobs)|Routing\\Controllers\\HasMiddleware)$/,
     calls: /^(getmiddleware|callaction|resource)/,
+    has: OF_CONTROLLER,
   });
   for (const each of file.classes) {
     const { lineage, facts } = each;

@@ -10,6 +10,7 @@ import { soleString, stringsOf } from "../../languages/php/values";
 import { classValueKey } from "../../linking/members";
 import type { App, Convention } from "./app";
 import { doubt, reviewClass } from "./doubts";
+import { OF_COMMAND } from "./inherited";
 import { EVERY_MODEL } from "./models";
 import { facadeOf, fileUnder, isCall, linkName, nameKey } from "./names";
 import { entriesOf, isKernel, register, type Statement, startUpStatements } from "./registrations";
@@ -134,6 +135,8 @@ function linkCommand(file: PhpFile, app: App, { facts, lineage, symbols }: PhpCl
 function reviewCommand(file: PhpFile, app: App, { facts, lineage, symbols }: PhpClass, signatures: string[]): void {
   if (isTestCode(file.path)) return;
   reviewClass(file, app.boot, lineage, facts.line);
+  for (const { slot, header } of membersOf(file.project, lineage))
+    if (OF_COMMAND.test(slot)) doubt(file, app.boot, `${facts.name}::${slot} ${header}`, facts.line);
   for (const { name, kind, code, modifiers, line } of symbols.map(({ member }) => member!)) {
     const isNarrowed = code.key !== undefined || modifiers.some((each) => /^(private|static|readonly)$/.test(each));
     if (kind === "property" && INHERITED.test(name) && isNarrowed) doubt(file, app.boot, `$${name}`, line);

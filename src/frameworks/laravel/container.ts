@@ -18,6 +18,9 @@ const BINDS = /^((bind|singleton|scoped)(If)?|extend|(after|before)?[Rr]esolving
 const CORE_SERVICE =
   /^(app|auth|blade|cache|command|composer|config|cookie|date|db|encrypter|env|events|files|filesystem|hash|log|mail|mailer|migration|migrator|path|queue|redirect|redis|request|router|session|translation|translator|url|validat\w+|view)\b/;
 
+/** Laravel's middleware calls these macros of the request, which an application may replace. */
+const OWN_MACRO = /^hasValid(Relative)?Signature/;
+
 export const container: Convention = (file, app) => {
   for (const statement of startUpStatements(file)) {
     const [call, next] = statement.calls;
@@ -26,7 +29,8 @@ export const container: Convention = (file, app) => {
       bind(file, app, statement, argumentOf(call, 0, "abstract"));
     else if (call.name === "macro" && call.kind === "static" && textOf(call.parts![0])) {
       const name = textOf(call.parts![0])!;
-      register(file, app, statement, `macro ${name}`, [methodKey(name), libraryCallKey(name), wordKey(name)]);
+      const own = OWN_MACRO.test(name) ? [app.http] : [];
+      register(file, app, statement, `macro ${name}`, [methodKey(name), libraryCallKey(name), wordKey(name), ...own]);
     }
   }
   for (const each of file.classes.filter(isProvider)) {

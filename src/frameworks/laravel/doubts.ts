@@ -5,12 +5,11 @@
 
 import { anyWord } from "../../base/text";
 import { defineQuery, type Project } from "../../graph/project";
-import { findMember, isAbstract, lineageOf, membersOf } from "../../languages/php/classes";
-import { type Code, chainOf, classNamedBy, findAll, textOf } from "../../languages/php/code";
+import { isAbstract, lineageOf, membersOf } from "../../languages/php/classes";
+import { type Code, chainOf } from "../../languages/php/code";
 import { findClass } from "../../languages/php/declared";
-import type { PhpFile, Piece } from "../../languages/php/file";
+import type { PhpFile } from "../../languages/php/file";
 import { type ClassRef, libraryCallKey } from "../../languages/php/keys";
-import { classOf } from "../../languages/php/types";
 import { facadeOf } from "./names";
 
 /** The names of the methods that need no argument, of those that need one, and so on. */
@@ -84,7 +83,7 @@ function mayBeWrongClass({ project, path }: PhpFile, { on, name }: Code): boolea
   return !/^(self|static|parent)$/.test(named) && !(name === "macro" && MACROABLE.test(named));
 }
 
-export function reviewRegistration(file: PhpFile, from: string, { code, scope }: Piece): void {
+export function reviewRegistration(file: PhpFile, from: string, code: Code): void {
   const calls = chainOf(code);
   const names = calls.map(({ name }) => name ?? "");
   const isScheduled = names.some((name) => /^(command|job|call|exec)$/.test(name));
@@ -94,31 +93,6 @@ export function reviewRegistration(file: PhpFile, from: string, { code, scope }:
   const isUnnamed = lock >= 0 && !names.slice(0, lock).some((name) => /^(name|description)$/.test(name));
   if ((names.includes("call") && isUnnamed) || (names.includes("runInBackground") && /call|job/.test(names.join())))
     doubt(file, from, names.join("->"), code.line);
-  for (const call of calls) {
-    if (call.name === "call") reviewCallback(file, from, { code: call.parts![0] ?? call, scope });
-    else if (call.name === "observe") reviewObservers(file, from, call);
-  }
-}
-
-/** The scheduler takes any string, but checks at once that an object or a pair can be called. */
-function reviewCallback(file: PhpFile, from: string, { code, scope }: Piece): void {
-  if (code.kind !== "new" && code.kind !== "array") return;
-  const [owner = code, method] = code.kind === "array" ? code.parts!.map(({ on }) => on) : [];
-  const name = method ? (textOf(method) ?? "*") : "__invoke";
-  const ref = findClass(file.project, file.path, classNamedBy(owner) ?? "") ?? classOf(owner, scope);
-  const member = ref && findMember(file.project, ref, name);
-  if (ref) reviewClass(file, from, ref, code.line);
-  if (!member || member.modifiers.some((each) => each === "private" || each === "protected"))
-    doubt(file, from, `${ref?.name ?? owner.on?.name}::${name}`, code.line);
-}
-
-/** Observing loads the observer, to see which events it handles. */
-function reviewObservers(file: PhpFile, from: string, call: Code): void {
-  for (const name of call.parts!.flatMap((part) => findAll(part, ({ kind }) => kind === "class"))) {
-    const ref = findClass(file.project, file.path, name.name!);
-    if (ref) reviewClass(file, from, ref, call.line);
-    else doubt(file, from, name.name!, call.line);
-  }
 }
 
 /** For a class that Laravel loads as it starts, whether or not a test uses it. */

@@ -12,6 +12,7 @@ import { type Scope, writesTo } from "../../languages/php/scope";
 import { classOf } from "../../languages/php/types";
 import { classValueKey, instanceKey } from "../../linking/members";
 import type { Convention } from "./app";
+import { OF_BUILDER, OF_FACTORY, OF_MODEL } from "./inherited";
 import { kebab } from "./names";
 
 const MODEL =
@@ -47,15 +48,17 @@ export function isModel(lineage: Lineage): boolean {
 }
 
 export const models: Convention = (file) => {
-  file.protocols.push({ ancestor: MODEL_PART, calls: MODEL_HOOK });
+  file.protocols.push({ ancestor: MODEL_PART, calls: MODEL_HOOK, has: OF_MODEL });
   file.protocols.push({
     ancestor: FACTORY,
     calls: /^(definition|configure|new|model|create|make|get|store|call|expand|with|raw|state$)/,
+    has: OF_FACTORY,
   });
   file.protocols.push({
     ancestor: /^Illuminate\\Database\\Eloquent\\Builder$/,
     calls:
       /^(new|getmodels|setmodel|eager|hydrate|apply|(get|find|findmany|first|where|wherekey|create|update|delete|with)$)/,
+    has: OF_BUILDER,
   });
   file.implicitRules.push((member, lineage) => {
     if (member.kind !== "method" || !isModel(lineage)) return undefined;

@@ -27,7 +27,8 @@ export const policies: Convention = (file, app) => {
     if (!ref || name === undefined) return;
     const gate = findClass(file.project, file.path, name) ? kindKey(name) : undefined;
     for (const each of [model!, policy!]) file.muted.add(each);
-    const { key, line } = register(file, app, statement, `policy of ${name}`, []);
+    // It also takes the model away from the policy that it had, whose abilities may be others.
+    const { key, line } = register(file, app, statement, `policy of ${name}`, gate ? [gate] : []);
     linkPolicy(file, ref, gate, line, key);
   };
   for (const statement of startUpStatements(file)) {

@@ -12,6 +12,7 @@ import { classKey } from "../../languages/php/keys";
 import { type Scope, scopeIn } from "../../languages/php/scope";
 import { classOf } from "../../languages/php/types";
 import type { App } from "./app";
+import { reviewArguments, reviewNames } from "./argument-doubts";
 import { reviewRegistration } from "./doubts";
 import { isInert } from "./library";
 
@@ -63,7 +64,9 @@ export function register(
 ): PhpSymbol {
   const symbol = file.take({ code: statement.code, scope: statement.scope }, label);
   keepArguments(file, statement);
-  reviewRegistration(file, statement.holder.key, statement);
+  reviewRegistration(file, statement.holder.key, statement.code);
+  for (const call of chainOf(statement.code))
+    reviewArguments({ file, from: statement.holder.key, scope: statement.scope }, call);
   for (const trigger of triggers) {
     file.edge(
       trigger,
@@ -80,6 +83,7 @@ export function register(
 export function keepArguments(file: PhpFile, { code, scope, holder }: Registration): void {
   const calls = chainOf(code);
   for (const argument of calls.length > 0 ? calls.flatMap(({ parts }) => parts!) : [code]) {
+    reviewNames({ file, from: holder.key, scope }, argument);
     walk(argument, (each) => {
       // `Schedule::job(new Prune)` makes the job, and does not run it.
       const made = each.kind === "new" ? classOf(each, scope) : undefined;

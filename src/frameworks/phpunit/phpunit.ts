@@ -1,3 +1,4 @@
+import { anyWord } from "../../base/text";
 import { symbolKey } from "../../graph/keys";
 import { CONVENTION } from "../../graph/model";
 import type { Framework } from "../../graph/plugins";
@@ -30,6 +31,11 @@ import { stringsOf } from "../../languages/php/values";
 import { instanceKey } from "../../linking/members";
 
 const HOOK = /^(set_?up|tear_?down|assertp(re|ost)conditions|onnotsuccessfultest|run(test|bare)?$|transformexception)/;
+const INHERITED = anyWord(
+  `any anything callback count create(mock|stub) exactly fail (get)?(name|status|size|result|groups|count) is(empty|null|true|false)
+   matches never once output provides requires run set(data|name|locale|result) tostring
+   assert(not)?(same|equals|true|false|null|count|empty|contains|instanceof|json|that)`,
+);
 const HOOK_TAG = /^@(before|after|p(re|ost)Condition)(Class)?\b/;
 /** Base classes that start no application, or one whose conventions another framework links. */
 const UNDERSTOOD_BASE = /^(PHPUnit|Mockery|Prophecy|Illuminate|Laravel|Orchestra|Yoast|Spatie\\Snapshots|phpmock)[\\_]/;
@@ -43,6 +49,7 @@ export const phpunitConventions: Framework<PhpFile> = {
     file.protocols.push({
       ancestor: /^(PHPUnit\\Framework\\TestCase|Mockery\\Adapter\\.*|Prophecy\\.*)$/,
       calls: HOOK,
+      has: INHERITED,
     });
     file.implicitRules.push(({ tags }) => (tags.some((tag) => HOOK_TAG.test(tag)) ? "always" : undefined));
     // Pest's `uses()` puts a trait into a class that no source declares.

@@ -8,7 +8,7 @@ import { PythonFile } from "../../languages/python/file";
 import { linkReference } from "../../languages/python/link/references";
 import { linkText } from "../../languages/python/link/strings";
 import { pythonFacts } from "../../languages/python/resolve/outline";
-import { declareMiddleware, declareRoute, shadowPrints } from "../../linking/routes";
+import { declareMiddleware, declareRoute, shadowPrinter } from "../../linking/routes";
 import { NOWHERE } from "../nowhere";
 
 /** Leads to every route of the apps that a test reaches, for code that lists them. */
@@ -132,11 +132,10 @@ export function defineRouting({ id, tags, read, uses }: Routing): {
       const places = placesOf(file.project, router);
       if (router.gate)
         declareMiddleware(file.out, { app: router.gate, uses: [loadKey(router.file), ...router.uses, ...uses], line });
-      const shadows = shadowPrints(
-        siblings.map((item) => ("child" in item ? { pattern: `${item.pattern}/${HOLE}` } : item)),
-      );
-      siblings.forEach((item, index) => {
-        const print = fingerprintOf(item.print, shadows[index]!);
+      const shadowPrint = shadowPrinter();
+      for (const item of siblings) {
+        const shadows = shadowPrint("child" in item ? { pattern: `${item.pattern}/${HOLE}` } : item);
+        const print = fingerprintOf(item.print, shadows);
         const keys =
           "child" in item
             ? [declareMount(file, item, print)]
@@ -145,7 +144,7 @@ export function defineRouting({ id, tags, read, uses }: Routing): {
           for (const chain of item.chains) linkReference({ file, from, line: item.line }, chain, "pass");
           for (const text of item.texts) linkText({ file, from, line: item.line }, text);
         }
-      });
+      }
     }
     return items.filter((item): item is Endpoint => !("child" in item));
   };

@@ -41,6 +41,8 @@ export interface Site {
 export interface Protocol {
   ancestor: RegExp;
   calls: RegExp;
+  /** Methods of its own. One of the same name overrides it, and keeps the class from loading unless it fits. */
+  has?: RegExp;
 }
 
 /** One file while it is linked. Frameworks take code out of its symbols, add their own, and listen in on the rest. */

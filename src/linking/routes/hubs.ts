@@ -26,6 +26,11 @@ export function presenceKey(entry: string): string {
   return `${entry} is there`;
 }
 
+/** That a route is there, and may take the requests that are meant for another. */
+export function rivalKey(entry: string): string {
+  return `${entry} competes`;
+}
+
 export function readHubs(keys: string[]): HubsByKind {
   const hubs: HubsByKind = { request: [], route: [], served: [], middleware: [], mention: [], address: [] };
   for (const key of keys) {

@@ -1,7 +1,17 @@
 import { HOLE, PATH_PREFIX, wordKey } from "../../graph/keys";
 import type { Fragment } from "../../graph/model";
 import type { Join, JoinKeys } from "../../graph/plugins";
-import { ANY_METHOD, HUB_PREFIX, type Hubs, type HubsByKind, hubKey, presenceKey, readHubs, SERVER } from "./hubs";
+import {
+  ANY_METHOD,
+  HUB_PREFIX,
+  type Hubs,
+  type HubsByKind,
+  hubKey,
+  presenceKey,
+  readHubs,
+  rivalKey,
+  SERVER,
+} from "./hubs";
 import { MANY, mayEqual, ONE, OPTIONAL, segmentsOf } from "./patterns";
 import { type Match, pathOf, RouteTable, type Target, widened } from "./table";
 import { Trie } from "./trie";
@@ -36,6 +46,9 @@ function linkHubs(hubs: HubsByKind, out: Fragment): void {
     for (const { entry, gate } of refusing(matches, method))
       for (const way of waysTo(scope, gate))
         out.edge(key, presenceKey(entry), "is refused by", 0, { ...way, confidence: 0.9 });
+    for (const rival of name === "" ? [] : table.rivalsOf(name).filter((each) => answers(each, method)))
+      for (const way of waysTo(scope, rival.gate))
+        out.edge(key, rivalKey(rival.entry), "may be taken by", 0, { ...way, confidence: 0.5 });
     for (const { target, isLoose, needs } of matches) {
       if (!answers(target, method)) continue;
       const confidence = isLoose ? 0.5 : 0.9;

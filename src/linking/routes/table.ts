@@ -40,6 +40,15 @@ export class RouteTable {
     return candidates.filter((target) => target.name !== "" && mayEqual(name, target.name));
   }
 
+  /** A name only gives a URL. The routes that match all such URLs may answer in its place, as `/{page}` does for `/about`. */
+  rivalsOf(name: string): Target[] {
+    const named = new Set(this.named(name));
+    const paths = [...named].flatMap(({ shape }) => [shape, shape.filter((part) => part !== OPTIONAL)]);
+    return unique(paths.flatMap((path) => [...this.trie.matching(path.map(sampleOf))])).filter(
+      (target) => !named.has(target),
+    );
+  }
+
   /** An unknown last segment may be empty or a query string, so `/books/${rest}` may be `/books` too. */
   matching(path: string, mayBeRewritten: boolean): Match[] {
     const written = `/${path.replace(/^\/|\/$/g, "")}`;
@@ -117,6 +126,11 @@ export function widened(path: string): string[] {
 /** A shape as a URL that it matches. */
 export function pathOf(shape: string[]): string {
   return `/${shape.map((part) => (isLiteral(part) ? part : HOLE)).join("/")}`;
+}
+
+/** A parameter's value, which no literal segment is. */
+function sampleOf(part: string): string {
+  return isLiteral(part) ? part : ONE;
 }
 
 function isLiteral(part: string): boolean {

@@ -11,7 +11,7 @@ import { methodRun } from "../../../languages/php/link/targets";
 import { type Scope, scopeIn, writesTo } from "../../../languages/php/scope";
 import { stringsOf } from "../../../languages/php/values";
 import { allMembersKey, classValueKey } from "../../../linking/members";
-import { declareMiddleware, declareRoute, type Route } from "../../../linking/routes";
+import { declareMiddleware, declareRoute, type Route, shadowPrinter } from "../../../linking/routes";
 import type { App, Convention } from "../app";
 import { linkLayouts, linkLivewire } from "../livewire";
 import { middlewareKeys } from "../middleware";
@@ -71,7 +71,7 @@ export const routes: Convention = (file, app) => {
     }
   }
   const symbols = new Map<Code, PhpSymbol>();
-  const earlier: string[][] = [];
+  const shadowPrint = shadowPrinter();
   const takenBy = (outer: Context): string[] => {
     const sure = new Set(sureRoutes(file.facts.code));
     return found
@@ -89,7 +89,7 @@ export const routes: Convention = (file, app) => {
         const path = `${context.prefix}/${endpoint.path}`;
         if (!endpoint.isOptional)
           reviewEndpoint(file, statement.holder.key, statement, { ...endpoint, path }, controllers);
-        declare(file, app, symbols.get(statement.code)!, context, { ...endpoint, except, controllers }, earlier);
+        declare(file, app, symbols.get(statement.code)!, context, { ...endpoint, except, controllers }, shadowPrint);
       }
     }
   }
@@ -158,9 +158,9 @@ function declare(
   symbol: PhpSymbol,
   context: Context,
   endpoint: Endpoint & Pick<Route, "except"> & { controllers: ClassRef[] },
-  earlier: string[][],
+  shadowPrint: ReturnType<typeof shadowPrinter>,
 ): void {
-  const { handler, methods, except, controllers } = endpoint;
+  const { handler, methods, except, controllers, defaults = [] } = endpoint;
   const method = handler?.method ?? "";
   const isAny = method === "*" || method.includes(HOLE);
   const has = (ref: ClassRef): boolean => findMember(file.project, ref, method.toLowerCase()) !== undefined;
@@ -182,21 +182,15 @@ function declare(
         : methodRun(file, ref.name, method),
     ),
     ...context.middleware.flatMap((text) => middlewareKeys(file, text)),
-    ...(endpoint.isOptional || written.includes(HOLE) ? [HOLE] : parameters).map((name) => nameKey("parameter", name)),
+    ...(endpoint.isOptional || written.includes(HOLE) ? [HOLE] : [...parameters, ...defaults]).map((name) =>
+      nameKey("parameter", name),
+    ),
     ...(parameters.length > 1 && (context.isScoped || /\{\w+:/.test(written)) ? [ANY_RELATION] : []),
   ];
   if (controllers.some((ref) => descendsFrom(lineageOf(file.project, ref), /^Livewire\\/)))
     linkLayouts(siteOf(file, symbol));
 
-  // The first route that matches wins, so its place among those that overlap with it counts.
-  const segments = pattern.split("/").filter(Boolean);
-  const overlaps = (other: string[]): boolean =>
-    other.length === segments.length + 1 &&
-    other[0] === String(methods) &&
-    segments.every((each, place) => each === other[place + 1] || `${each}${other[place + 1]}`.includes("{"));
-  const print = fingerprintOf(context.print, JSON.stringify(earlier.filter(overlaps)));
-  earlier.push([String(methods), ...segments]);
-
+  const print = fingerprintOf(context.print, shadowPrint({ pattern, methods }));
   const name = context.name + (endpoint.name ?? "") || undefined;
   const id = controllers.length === 1 && !isAny ? `${controllers[0]!.name}::${method}` : symbol.id;
   const keys = declareRoute(file.out, {

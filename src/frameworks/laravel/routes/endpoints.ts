@@ -17,6 +17,8 @@ export interface Endpoint {
   handler?: { controller: string; method: string } | undefined;
   /** Set for a resource's action, which is a route only if the controller has it. */
   isOptional?: boolean;
+  /** The parameters that Laravel gives the route itself. A binding of that name applies to them too. */
+  defaults?: string[] | undefined;
 }
 
 const ACTIONS: [action: string, methods: string[], path: string][] = [
@@ -81,8 +83,9 @@ export function endpointsOf(statement: RouteStatement, context: Context): Endpoi
     : given.map((each) => (/^(post|put|patch|delete|options)$/i.test(each) ? each : "GET"));
   const paths = name === "fallback" ? [HOLE] : stringsOf(argumentOf(verb, name === "match" ? 1 : 0, "uri"), scope);
   const handlers = handlersOf(action, scope, context);
+  const defaults = /^(view|redirect|permanentRedirect)$/.test(name) ? ["view", "data", "status", "destination"] : [];
   return paths.flatMap((path) =>
-    (handlers.length > 0 ? handlers : [undefined]).map((handler) => ({ methods, path, name: "", handler })),
+    (handlers.length > 0 ? handlers : [undefined]).map((handler) => ({ methods, path, name: "", handler, defaults })),
   );
 }
 

@@ -19,7 +19,7 @@ import {
   shadowedKey,
 } from "../keys";
 import { PHP } from "../sources";
-import { implicitnessOf } from "./implicit";
+import { implicitnessOf, mayClashWithLibrary } from "./implicit";
 import { linkLists } from "./lists";
 
 /** Declares a class's symbol, and links the steps by which it is reached (see `keys.ts`). */
@@ -121,7 +121,7 @@ function declareClass(
   const { members: _, attributes, line, endLine, ...head } = facts;
   const contracts = members.flatMap((member) => {
     const replaced = replacedBy(member, inherited);
-    const binds = isAbstract(member) || replaced.some(bindsOverride);
+    const binds = isAbstract(member) || replaced.some(bindsOverride) || mayClashWithLibrary(file, member, lineage);
     return binds ? [`${member.slot} ${[member, ...replaced].map(({ header }) => header)}`] : [];
   });
   const scope = { ...file.top.pieces[0]!.scope, self: lineage };

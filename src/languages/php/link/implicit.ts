@@ -27,11 +27,25 @@ export function implicitnessOf(file: PhpFile, member: Member, lineage: Lineage):
   if (kind === "case") return "never";
   if (member.attributes.some((name) => !INERT_ATTRIBUTE.test(name))) return "always";
   if (modifiers.includes("private")) return "never";
-  const libraries = lineage.ancestors.filter(({ path }) => path === undefined);
+  const libraries = protocolsOf(file, lineage);
   if (libraries.length > 0 && (member.callsParent || member.attributes.includes("Override"))) return "always";
-  const isCalled = libraries.some(({ name }) => {
-    const protocols = [...file.protocols, ...BUILT_IN].filter(({ ancestor }) => ancestor.test(name));
-    return protocols.length === 0 || protocols.some(({ calls }) => calls.test(slot));
-  });
+  const isCalled = libraries.some(
+    (protocols) => protocols.length === 0 || protocols.some(({ calls, has }) => calls.test(slot) || has?.test(slot)),
+  );
   return isCalled ? "always" : kind === "method" ? "unmentioned" : "never";
+}
+
+/** Whether a library's ancestor may have a private method's name already. Other methods come with their class. */
+export function mayClashWithLibrary(file: PhpFile, { kind, slot, modifiers }: Member, lineage: Lineage): boolean {
+  if (kind !== "method" || !modifiers.includes("private")) return false;
+  return protocolsOf(file, lineage).some(
+    (protocols) => protocols.length === 0 || protocols.some(({ has }) => has?.test(slot)),
+  );
+}
+
+/** What is known of each ancestor that is not in the repository. */
+function protocolsOf(file: PhpFile, { ancestors }: Lineage): Protocol[][] {
+  return ancestors
+    .filter(({ path }) => path === undefined)
+    .map(({ name }) => [...file.protocols, ...BUILT_IN].filter(({ ancestor }) => ancestor.test(name)));
 }
