@@ -1,18 +1,23 @@
 import { testEdits } from "../support/edits";
+import { runPhpTests, sharedVendor } from "../support/php";
 
-// Laravel is not among the test tools. Which edits are fatal was confirmed with Laravel 12.
 const php = (code) => `<?php\n${code}\n`;
 const COMMAND = "app/Console/Commands/Prune.php";
 const TICK = "app/Tick.php";
 const ONCE = "app/Http/Controllers/Once.php";
 
 const files = {
-  "composer.json": JSON.stringify({ require: { "laravel/framework": "^12" } }),
+  "composer.json": JSON.stringify({
+    require: { "laravel/framework": "^12" },
+    autoload: { "psr-4": { "App\\": "app/" } },
+  }),
   "phpunit.xml":
-    "<phpunit><testsuites><testsuite name='all'><directory>tests</directory></testsuite></testsuites></phpunit>",
+    "<phpunit bootstrap='vendor/autoload.php'><testsuites><testsuite name='all'><directory>tests</directory></testsuite></testsuites></phpunit>",
   artisan: php(""),
   "bootstrap/app.php": php(`return Illuminate\\Foundation\\Application::configure(basePath: dirname(__DIR__))
-    ->withRouting(web: __DIR__.'/../routes/web.php', commands: __DIR__.'/../routes/console.php')->create();`),
+    ->withRouting(web: __DIR__.'/../routes/web.php', commands: __DIR__.'/../routes/console.php')
+    ->withExceptions()->create();`),
+  "bootstrap/providers.php": php("return [App\\Providers\\AppServiceProvider::class];"),
   "routes/web.php": php(`use App\\Http\\Controllers\\{Once, Shop};
 use Illuminate\\Support\\Facades\\Route;
 Route::get('/once', Once::class);
@@ -42,6 +47,7 @@ const booted = (code) => ["app/Providers/AppServiceProvider.php", "/* BOOT */", 
 testEdits("Laravel", {
   files,
   bystander: "tests/GreetTest.php::test_greet",
+  fails: (repo, context) => runPhpTests(repo, sharedVendor(context)).status !== 0,
   harmless: [
     route("get('/new/{id}', [Shop::class, 'index'])->name('new')->middleware('auth')->where('id', '[0-9]+')"),
     route("post('/new', Once::class)"),
@@ -94,9 +100,10 @@ testEdits("Laravel", {
     booted("\\Illuminate\\Support\\Facades\\RateLimiter::for('api', 'sixty')"),
     booted("$this->app->singleton(\\App\\Tick::class, new \\App\\Tick)"),
     [
-      COMMAND,
-      "class Prune",
-      "#[AsCommand('shop:new')] class Fresh extends \\Illuminate\\Console\\Command {}\nclass Prune",
+      "app/Console/Commands/Fresh.php",
+      php(
+        "namespace App\\Console\\Commands;\n#[AsCommand('new')] class Fresh extends \\Illuminate\\Console\\Command {}",
+      ),
     ],
     [ONCE, "__invoke", "show"],
     [ONCE, "class Once", "class Once implements \\Countable"],

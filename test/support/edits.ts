@@ -8,10 +8,13 @@ const TIMEOUT = 600_000;
 
 /**
  * Tests that the `fatal` edits select the bystander, a test that has nothing to do with them, and that the `harmless` ones
- * do not. With a `command`, also that just those make it fail. An edit is `[file, appended]` or `[file, from, to]`, or a
- * list of them.
+ * do not. With a `command`, or a function that says if it `fails`, also that just those make it fail. An edit is
+ * `[file, appended]` or `[file, from, to]`, or a list of them.
  */
-export function testEdits(name, { files, bystander, harmless, fatal, command = undefined }) {
+export function testEdits(
+  name,
+  { files, bystander, harmless, fatal, command = undefined, fails = command && failsWith(command) },
+) {
   const editsFor = (counts) => {
     const repo = Repo.with({ ...files, ".gitignore": "node_modules\n" });
     symlinkSync(resolve("node_modules"), repo.path("node_modules"), "junction");
@@ -31,11 +34,15 @@ export function testEdits(name, { files, bystander, harmless, fatal, command = u
     expect(editsFor((repo) => repo.selected("--base", "main").some(covers))).toEqual(fatal);
   });
 
-  if (!command) return;
+  if (!fails) return;
   test(`${name}: just those edits fail the bystander`, { timeout: TIMEOUT }, (context) => {
-    const [program, ...args] = command(context);
-    expect(editsFor((repo) => spawnSync(program, args, { cwd: repo.root, env: cleanEnv() }).status !== 0)).toEqual(
-      fatal,
-    );
+    expect(editsFor((repo) => fails(repo, context))).toEqual(fatal);
   });
+}
+
+function failsWith(command) {
+  return (repo, context) => {
+    const [program, ...args] = command(context);
+    return spawnSync(program, args, { cwd: repo.root, env: cleanEnv() }).status !== 0;
+  };
 }
