@@ -6,11 +6,25 @@ const files = {
   "shop/__init__.py": "",
   "shop/settings.py": `SECRET_KEY = "for-tests"
 ROOT_URLCONF = "shop.urls"
-INSTALLED_APPS = ["shop", "django.contrib.auth", "django.contrib.contenttypes"]
+INSTALLED_APPS = ["shop", "django.contrib.auth", "django.contrib.contenttypes", "django.contrib.admin"]
 `,
-  "shop/models.py": "from django.db import models\nclass Book(models.Model):\n    year = models.IntegerField()\n",
+  "shop/models.py": `from django.db import models
+class Book(models.Model):
+    year = models.IntegerField()
+class Kind(models.TextChoices):
+    BOOK = "b", "Book"
+`,
+  "shop/admin.py": `from django.contrib import admin
+from django.urls import path
+from shop.models import Book
+@admin.register(Book)
+class BookAdmin(admin.ModelAdmin):
+    def get_urls(self): return [path("export/", self.admin_site.admin_view(self.export))] + super().get_urls()
+    def export(self, request): return "csv"
+`,
   "shop/more.py": "urlpatterns = []\n",
-  "shop/urls.py": `from django.contrib.auth.decorators import login_required
+  "shop/urls.py": `from django.contrib import admin
+from django.contrib.auth.decorators import login_required
 from django.urls import include, path, re_path
 from django.views.decorators.cache import cache_page
 from django.views.generic import TemplateView
@@ -27,6 +41,7 @@ urlpatterns = [
     path("api/", include(router.urls)),
     path("kept/", cache_page(60)(views.staff(views.cart))),
     path("built/", include(built())),
+    path("admin/", admin.site.urls),
     path("feed/", views.News()),
 ]
 `,
@@ -44,13 +59,17 @@ class Books(ListView):
 class News(Feed):
     def items(self): return []
 class Things(viewsets.ViewSet):
-    def list(self, request): pass
+    # THINGS
+    def retrieve(self, request, **lookup): pass
 `,
-  "test_cart.py": 'def test_cart(client): assert client.get("/cart/").content == b"cart"\n',
+  "test_cart.py":
+    'from django.urls import reverse\ndef test_cart(client): assert client.get(reverse("cart")).content == b"cart"\n',
 };
 
 const pattern = (code) => ["shop/urls.py", "# PATTERN", `${code},`];
 const viewSet = (args) => ["shop/urls.py", "# ROUTER", `router.register("more", ${args})`];
+const ofThings = (code) => ["shop/views.py", "# THINGS", code];
+const choices = (second) => ["shop/models.py", `    OTHER = ${second}`];
 const querySet = (calls) => ["shop/views.py", "all()", calls];
 
 testEdits("Django", {
@@ -75,6 +94,9 @@ testEdits("Django", {
     querySet('filter(year__gt=1990).order_by("-year")'),
     ["shop/views.py", '"other"', '"another"'],
     ["shop/views.py", "return []", "return [1]"],
+    ofThings('lookup_field = "slug"'),
+    choices('"t", "Toy"'),
+    ["shop/admin.py", '"csv"', '"tsv"'],
   ],
   fatal: [
     pattern('path("new/<integer:id>/", views.other)'),
@@ -99,5 +121,11 @@ testEdits("Django", {
     viewSet('views.Things, basename="thing"'),
     querySet("filter(yaer=1990)"),
     querySet("recent()"),
+    ofThings('lookup_url_kwarg = "thing-id"'),
+    ofThings('lookup_value_regex = "("'),
+    ofThings("def get_extra_actions(self): return []"),
+    choices('"b", "Brochure"'),
+    ["shop/admin.py", "super().get_urls()", "super().get_urls"],
+    ["shop/admin.py", "    def __init__(self): pass"],
   ],
 });

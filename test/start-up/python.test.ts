@@ -65,6 +65,7 @@ testEdits("A Python module's definitions", {
     ["limits.py", "9", "None"],
     ["shop.py", "width = 3", "width = None"],
     ["shop.py", "HALF = TITLE - 2"],
+    ["shop.py", "HERE = __flie__"],
     ["shop.py", "LOW = 1", 'LOW = "low"'],
     ["shop.py", "count: int", "count: Plain"],
     ["shop.py", "^a", "^(?=a)"],

@@ -13,6 +13,7 @@ import { Doubts } from "../python-doubts/doubts";
 import { FOLLOWS_REDIRECTS } from "../python-web/redirects";
 import { argumentsOf } from "../python-web/registrations";
 import { RENDERING } from "../python-web/templates";
+import { linkClassHooks } from "./class-hooks";
 import { ADMIN, DJANGO, LIBRARY_VIEW, MIDDLEWARE } from "./keys";
 import { reviewQuerySets } from "./query-sets";
 
@@ -42,6 +43,7 @@ function linkViewClass(file: PythonFile, symbol: PythonSymbol): void {
   const { out } = file;
   const { line, fields = [] } = symbol;
   const info = classInfo(file.project, file.path, symbol.name);
+  linkClassHooks(file, symbol, info);
   const key = file.keyOf(symbol);
   const value = classValueKey(key);
   const has = (pattern: RegExp): boolean => info.externals.some((base) => pattern.test(base));

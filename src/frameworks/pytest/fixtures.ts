@@ -88,6 +88,17 @@ export const installedPlugins = defineQuery("pytest installed plugins", (project
     .flatMap(({ manifest, target }) => filesOfModule(project, manifest, target.split(":")[0]!)),
 );
 
+/** What the fixtures of pytest-django and pytest-playwright ask for, which a project may override. */
+const PLUGIN_WANTS = new Map([
+  ["admin_client", ["admin_user", "db"]],
+  ["admin_user", ["django_user_model", "db"]],
+  ["django_user_model", ["db"]],
+  ["live_server", ["transactional_db"]],
+  ["page", ["context"]],
+  ["context", ["new_context"]],
+  ["new_context", ["browser"]],
+]);
+
 const byName = derived((fixtures: Fixture[]) => groupBy(fixtures, ({ name }) => name));
 
 /**
@@ -102,7 +113,10 @@ export function closureOf(scopes: Fixture[][], wants: string[], direct: string[]
     if (direct.includes(name)) continue;
     const definitions = scopes.map((scope) => byName(scope).get(name) ?? []).filter((found) => found.length > 0);
     const end = definitions.findIndex((found) => found.every((fixture) => !fixture.wants.includes(name)));
-    if (end < 0) unknown.push(name);
+    if (end < 0) {
+      unknown.push(name);
+      for (const wanted of PLUGIN_WANTS.get(name) ?? []) names.add(wanted);
+    }
     for (const fixture of definitions.slice(0, end < 0 ? undefined : end + 1).flat()) {
       fixtures.push(fixture);
       for (const wanted of fixture.wants) names.add(wanted);

@@ -43,10 +43,14 @@ export class RouteTable {
   /** A name only gives a URL. The routes that match all such URLs may answer in its place, as `/{page}` does for `/about`. */
   rivalsOf(name: string): Target[] {
     const named = new Set(this.named(name));
-    const paths = [...named].flatMap(({ shape }) => [shape, shape.filter((part) => part !== OPTIONAL)]);
-    return unique(paths.flatMap((path) => [...this.trie.matching(path.map(sampleOf))])).filter(
-      (target) => !named.has(target),
+    // A name that no route spells is a library's, and may be anywhere below the place where that is included.
+    const isKnown = [...named].some((target) => !target.name.includes(HOLE));
+    const paths = [...named].flatMap(({ shape }) =>
+      isKnown
+        ? [shape, shape.filter((part) => part !== OPTIONAL)].map((path) => path.map(sampleOf))
+        : [widened(pathOf(shape))],
     );
+    return unique(paths.flatMap((path) => [...this.trie.matching(path)])).filter((target) => !named.has(target));
   }
 
   /** An unknown last segment may be empty or a query string, so `/books/${rest}` may be `/books` too. */

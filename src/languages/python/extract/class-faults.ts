@@ -33,13 +33,15 @@ function arityFaults({ bases, typeParameters }: ClassDef): string[] {
   return count > 1 ? [`${count} types`] : [];
 }
 
-/** An enum refuses a name twice, under `@unique` a value twice, and a value of another type than its base. */
+/** An enum refuses a name twice, under `@unique` or Django a value twice, and a value of another type than its base. */
 function enumFaults({ bases, decorators }: ClassDef, fields: Assign[]): string[] {
   if (!bases.some((base) => /(Enum|Flag|Choices)$/.test(headName(base)))) return [];
   const members = fields.filter(({ value }) => value);
-  const isUnique = decorators.some((decorator) => headName(decorator) === "unique");
+  const isUnique = [...decorators, ...bases].some((each) => /^unique$|Choices$/.test(headName(each)));
   const values = isUnique
-    ? members.flatMap(({ value }) => (value!.kind === "call" ? [] : expressionPrint(value!)))
+    ? members
+        .map(({ value }) => withoutLabel(value!, bases))
+        .flatMap((value) => (value.kind === "call" ? [] : expressionPrint(value)))
     : [];
   const names = bases.map(headName);
   const refused = names.some((name) => /^(int|IntEnum|IntFlag|IntegerChoices)$/.test(name))
@@ -49,6 +51,12 @@ function enumFaults({ bases, decorators }: ClassDef, fields: Assign[]): string[]
     ...[...repeated(members.map(assignedName)), ...repeated(values)].map((item) => `twice ${item}`),
     ...members.filter(({ value }) => [refused, refused && "None"].includes(sortOf(value!)!)).map(assignedName),
   ];
+}
+
+/** In Django's choices, the value of `"b", "Book"` is `"b"`. */
+function withoutLabel(value: Expression, bases: Expression[]): Expression {
+  const isLabelled = value.kind === "tuple" && bases.some((base) => headName(base).endsWith("Choices"));
+  return isLabelled && value.items.length === 2 ? value.items[0]! : value;
 }
 
 /** A name in `__slots__` cannot also have a value in the class. */

@@ -5,7 +5,7 @@ import type { Chain } from "../facts";
 import { isInit } from "../sources";
 import { type ExternalTarget, findModule, type ModuleTarget, moduleAt } from "./modules";
 import { outlineOf } from "./outline";
-import { BUILTINS, MODULE_ATTRIBUTES } from "./standard";
+import { BUILTINS, IMPLICIT_NAMES, MODULE_ATTRIBUTES } from "./standard";
 
 export type SymbolTarget = {
   kind: "function" | "method" | "class" | "variable";
@@ -141,7 +141,7 @@ class Resolver {
     }
     const found = this.shared ? globalOf(project, file, root) : this.name(file, root);
     if (found.length > 0) return found;
-    return BUILTINS.has(root) || root.startsWith("__")
+    return BUILTINS.has(root) || MODULE_ATTRIBUTES.has(root) || IMPLICIT_NAMES.has(root)
       ? [{ kind: "external", name: root }]
       : [{ kind: "missing", file, name: root }];
   }

@@ -96,3 +96,6 @@ export const MODULE_ATTRIBUTES = words(`
 __annotations__ __builtins__ __cached__ __class__ __dict__ __dir__ __doc__ __file__ __getattribute__ __loader__ __name__
 __package__ __path__ __setattr__ __spec__
 `);
+
+/** Names that are there without a binding, in a class's body, a method or anywhere. */
+export const IMPLICIT_NAMES = words("__build_class__ __debug__ __import__ __module__ __qualname__ __firstlineno__");
