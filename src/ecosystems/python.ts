@@ -7,6 +7,7 @@ import { flask } from "../frameworks/flask/framework";
 import { hydra } from "../frameworks/hydra";
 import { pytestConventions } from "../frameworks/pytest/framework";
 import { pythonClients } from "../frameworks/python-web/clients";
+import { sqlalchemy } from "../frameworks/sqlalchemy";
 import type { Ecosystem } from "../graph/plugins";
 import type { PythonFacts } from "../languages/python/facts";
 import type { PythonFile } from "../languages/python/file";
@@ -16,7 +17,7 @@ import { pytest } from "../runners/pytest/runner";
 
 const ecosystem: Ecosystem<PythonFacts, PythonFile> = {
   language: python,
-  frameworks: [pytestConventions, pythonClients, fastapi, flask, django, click, celery, alembic, hydra],
+  frameworks: [pytestConventions, pythonClients, fastapi, flask, django, click, celery, sqlalchemy, alembic, hydra],
   runners: [pytest, djangoRunner],
 };
 

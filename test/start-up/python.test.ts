@@ -18,6 +18,7 @@ class Page:
     rows = 9
 `,
   "shop.py": `import enum
+from typing import Literal
 from pydantic import BaseModel, Field
 from limits import SIZES, STEP, TIMEOUT, TITLE, Page
 PATIENCE = TIMEOUT * 2 + 1
@@ -33,6 +34,13 @@ class Plain: pass
 class Order(BaseModel):
     count: int
     code: str = Field(pattern="^a")
+class Cash(BaseModel):
+    way: Literal["cash"]
+    coins: int = Field(gt=0)
+class Card(BaseModel):
+    way: Literal["card"]
+class Payment(BaseModel):
+    by: Cash | Card = Field(discriminator="way")
 def one(): pass
 `,
   "test_shop.py": "from shop import one\ndef test_one(): one()\n",
@@ -53,6 +61,7 @@ testEdits("A Python module's definitions", {
     ["shop.py", "LOW = 1", "LOW = 2"],
     ["shop.py", "count: int", "count: Level"],
     ["shop.py", "^a", "^[a-z]+$"],
+    ["shop.py", "gt=0", "gt=1, default=2"],
   ],
   fatal: [
     ["limits.py", "5", "None"],
@@ -69,6 +78,14 @@ testEdits("A Python module's definitions", {
     ["shop.py", "LOW = 1", 'LOW = "low"'],
     ["shop.py", "count: int", "count: Plain"],
     ["shop.py", "^a", "^(?=a)"],
+    ["shop.py", "pattern=", "regex="],
+    ["shop.py", "gt=0", 'gt="none"'],
+    ["shop.py", "gt=0", "1, default_factory=int"],
+    ["shop.py", "coins:", "_coins:"],
+    ["shop.py", "coins:", "model_dump:"],
+    ["shop.py", '"card"', '"cash"'],
+    ["shop.py", 'Literal["card"]', "str"],
+    ["shop.py", '"way"', '"how"'],
   ],
 });
 

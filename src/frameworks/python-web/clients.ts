@@ -154,8 +154,9 @@ function isClient(file: PythonFile, site: Site, url: Value): boolean {
   const makers = [object, ...(local?.values ?? [])].flatMap((value) => chainOf(callIn(value, 0)?.callee) ?? []);
   if (isNamedSo || makers.some((maker) => /client|TestApp/i.test(tailOf(maker)))) return true;
   if (!isTestCode(file)) return [receiver, ...makers].some((each) => /(session|http)$/i.test(each));
-  if (typeof url === "string" && !url.includes("/")) return false;
-  if (/^(post|put|patch|request)$/.test(name)) return !/mock|monkey/.test(receiver);
+  const isWord = typeof url === "string" && !url.includes("/");
+  if (isWord && !symbol.parameters?.includes(receiver.slice(1))) return false;
+  if (!isWord && /^(post|put|patch|request)$/.test(name)) return !/mock|monkey/.test(receiver);
   return !local && mayBeClientFixture(site);
 }
 
