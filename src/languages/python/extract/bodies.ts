@@ -82,7 +82,9 @@ function assumeCalled(symbol: PythonSymbol): void {
 
 function readAssignment({ targets, operator, value }: Assign, reader: ExpressionReader, out: Collector): void {
   for (const target of targets) {
-    reader.target(target);
+    // Setting a docstring reads none.
+    if (target.kind === "attribute" && target.name === "__doc__") reader.read(target.object, "write");
+    else reader.target(target);
     if (operator !== "=") reader.read(target, "read");
     else if (target.kind === "name" && !reader.scope.find(target.id)) out.ref(target.id, "write", target.line);
   }
