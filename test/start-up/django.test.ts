@@ -48,7 +48,8 @@ urlpatterns = [
   "shop/views.py": `from django.contrib.syndication.views import Feed
 from django.http import HttpResponse
 from django.views.generic import ListView
-from rest_framework import viewsets
+from django import forms
+from rest_framework import serializers, viewsets
 from shop.models import Book
 def cart(request): return HttpResponse("cart")
 def other(request): return HttpResponse("other")
@@ -58,6 +59,12 @@ class Books(ListView):
     queryset = Book.objects.all()
 class News(Feed):
     def items(self): return []
+class Search(forms.Form):
+    words = forms.CharField(max_length=9)
+class Part(serializers.Serializer):
+    name = serializers.CharField(read_only=True)
+class Whole(serializers.Serializer):
+    parts = Part(many=True)
 class Things(viewsets.ViewSet):
     # THINGS
     def retrieve(self, request, **lookup): pass
@@ -95,6 +102,9 @@ testEdits("Django", {
     ["shop/views.py", '"other"', '"another"'],
     ["shop/views.py", "return []", "return [1]"],
     ofThings('lookup_field = "slug"'),
+    ["shop/views.py", "max_length=9", 'max_length=20, required=False, label="Words"'],
+    ["shop/views.py", "CharField(read_only=True)", "IntegerField(write_only=True, min_value=1)"],
+    ["shop/views.py", "many=True", 'many=True, source="pieces"'],
     choices('"t", "Toy"'),
     ["shop/admin.py", '"csv"', '"tsv"'],
   ],
@@ -123,6 +133,13 @@ testEdits("Django", {
     querySet("recent()"),
     ofThings('lookup_url_kwarg = "thing-id"'),
     ofThings('lookup_value_regex = "("'),
+    ["shop/views.py", "max_length=9", 'max_length="nine"'],
+    ["shop/views.py", "max_length=9", "allow_blank=True"],
+    ["shop/views.py", "read_only=True", "read_only=True, required=True"],
+    ["shop/views.py", "read_only=True", 'default="a", required=True'],
+    ["shop/views.py", "CharField(read_only=True)", "SerializerMethodField(write_only=True)"],
+    ["shop/views.py", "CharField(read_only=True)", "CharField(many=True)"],
+    ["shop/views.py", "class Whole", "    def __init__(self): pass\nclass Whole"],
     ofThings("def get_extra_actions(self): return []"),
     choices('"b", "Brochure"'),
     ["shop/admin.py", "super().get_urls()", "super().get_urls"],

@@ -1,19 +1,20 @@
-import { symbolKey } from "../../graph/keys";
+import { pathKey, symbolKey } from "../../graph/keys";
 import { CONVENTION } from "../../graph/model";
 import { type Call, chainOf, type PythonSymbol, type Step, tailOf } from "../../languages/python/facts";
 import { argument, type PythonFile } from "../../languages/python/file";
 import { valueKey } from "../../languages/python/keys";
 import { type ClassInfo, classInfo, definitionOf } from "../../languages/python/resolve/classes";
-import { declarationsOf, detach, isMadeBy, keyword, type Site, sitesOf } from "../../languages/python/sites";
+import { declarationsOf, detach, isMadeBy, keyword, partsOf, type Site, sitesOf } from "../../languages/python/sites";
 import { type Expr, isTagged } from "../../linking/expression";
 import { classValueKey, instanceKey } from "../../linking/members";
+import { isWord } from "../../linking/strings";
 import { ALL_ROWS, DJANGO, LIBRARY_ROWS, rowsKey, SOME_ROW } from "./keys";
 
 const MODEL = /^django\.(contrib\.gis\.)?db\.models\.(base\.)?Model$/;
 const RELATION = /(ForeignKey|OneToOneField|ManyToManyField|GenericRelation|ParentalKey)$/;
 /** What Django calls on a row that a test has only through a relation. */
 const HOOK =
-  /^(__\w+__|save\w*|delete|a(save|delete)|\w*clean\w*|validate_\w+|from_db|refresh_from_db|natural_key|get_absolute_url|check)$/;
+  /^(__\w+__|_?save\w*|_do_\w+|delete|a(save|delete)|\w*clean\w*|validate_\w+|from_db|refresh_from_db|natural_key|get_absolute_url|check)$/;
 const MODEL_SIGNAL = /^django\.db\.models\.signals\.((pre|post)_(init|save|delete)|m2m_changed)$/;
 /** Code that gets at any model by a string, and code that uses a library's models. */
 const BY_STRING =
@@ -36,8 +37,16 @@ function linkModelClass(file: PythonFile, symbol: PythonSymbol, info: ClassInfo)
   const key = file.keyOf(symbol);
   if (info.externals.some((base) => /^django\.apps\.(config\.)?AppConfig$|AdminConfig$/.test(base))) {
     out.edge(DJANGO, classValueKey(key), "is set up by", line, CONVENTION);
+    // An app's name is also that of its folder of templates, which it does not read.
+    const names = fields.flatMap(([name, value]) =>
+      /^(name|label)$/.test(name) && typeof value === "string" && isWord(value) ? value : [],
+    );
+    for (const step of steps) detach(file, step, names);
   }
-  if (fields.some(([name]) => name === "fixtures")) out.edge(key, ALL_ROWS, "loads fixtures into", line, CONVENTION);
+  for (const [, names] of fields.filter(([name]) => name === "fixtures")) {
+    out.edge(key, ALL_ROWS, "loads fixtures into", line, CONVENTION);
+    for (const name of partsOf(names).texts) out.edge(key, pathKey(`fixtures/${name}`), "loads", line, CONVENTION);
+  }
   const isField = ({ callee = "" }: Step): boolean =>
     /^django\.(\w+\.)*(db\.models|fields)\./.test(file.external(callee) ?? "");
   const isPlain = info.externals.length > 0 && info.externals.every((base) => MODEL.test(base));

@@ -14,6 +14,7 @@ import { FOLLOWS_REDIRECTS } from "../python-web/redirects";
 import { argumentsOf } from "../python-web/registrations";
 import { RENDERING } from "../python-web/templates";
 import { linkClassHooks } from "./class-hooks";
+import { isPlainField } from "./fields";
 import { ADMIN, DJANGO, LIBRARY_VIEW, MIDDLEWARE } from "./keys";
 import { reviewQuerySets } from "./query-sets";
 
@@ -48,7 +49,9 @@ function linkViewClass(file: PythonFile, symbol: PythonSymbol): void {
   const value = classValueKey(key);
   const has = (pattern: RegExp): boolean => info.externals.some((base) => pattern.test(base));
   if (
-    has(/^(rest_framework|django\.(forms|contrib\.(sitemaps|syndication)))\b|View$/) &&
+    has(
+      /^(rest_framework(?!\.(pagination|permissions|authentication|throttling|exceptions)\.)|django\.(forms|contrib\.(sitemaps|syndication)))\b|View$/,
+    ) &&
     !has(/Test|^django\.views\.(generic\.(base\.)?)?View$/)
   ) {
     out.edge(value, RENDERING, "renders", line, { timing: "stored", ...CONVENTION });
@@ -63,6 +66,7 @@ function linkViewClass(file: PythonFile, symbol: PythonSymbol): void {
   if (has(/View$/)) linkRedirects(file, key, fields, line);
   // `queryset = Book.objects.all()` is lazy: at load it runs no method of the model.
   for (const step of symbol.steps ?? []) {
+    if (isPlainField(file, step)) file.claimed.set(step, "inert");
     if (step.role !== "value" || !step.refs?.some(([chain]) => /\.objects\b/.test(chain))) continue;
     file.claimed.set(step, "inert");
     const { call } = step;
