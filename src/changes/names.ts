@@ -1,5 +1,5 @@
 import type { Analysis } from "../analysis/analyse";
-import { extensionOf, foldersAbove, nameOf, stemOf } from "../base/paths";
+import { extensionOf, folderOf, foldersAbove, nameOf, stemOf } from "../base/paths";
 import type { Graph } from "../graph/graph";
 import { fileKey, PATH_PREFIX, wordKey } from "../graph/keys";
 import { type Fit, fitOf, type PathPattern, pathPattern } from "../graph/path-pattern";
@@ -34,9 +34,7 @@ export class Names {
     };
     add(fileKey(path), "exact");
     add(wordKey(stemOf(path)), extensionOf(path) === "" ? "exact" : "loose");
-    // The name of a folder with source in it is a word for many other reasons.
-    for (const folder of foldersAbove(path).filter((each) => this.holdsDataOnly(each)))
-      add(wordKey(nameOf(folder)), "loose");
+    for (const folder of this.foldersNamedByWords(path)) add(wordKey(nameOf(folder)), "loose");
     for (const pattern of this.patterns) {
       const { node, text, longest } = pattern;
       const fit = fitOf(pattern, path);
@@ -44,6 +42,14 @@ export class Names {
       if (fit) namings.push({ node, fit, typed, isBlank: /^\.*$/.test(longest) });
     }
     return namings;
+  }
+
+  /** The name of a folder with source in it is a word for many other reasons, also where `shop/templates/shop` repeats it. */
+  private foldersNamedByWords(path: string): string[] {
+    const folders = foldersAbove(path);
+    const ofData = folders.filter((folder) => this.holdsDataOnly(folder));
+    const taken = folders.filter((folder) => !ofData.includes(folder)).map(nameOf);
+    return ofData.filter((folder) => !(taken.includes(nameOf(folder)) && ofData.includes(folderOf(folder))));
   }
 
   private holdsDataOnly(folder: string): boolean {

@@ -7,7 +7,6 @@ import { type ClassInfo, classInfo, definitionOf } from "../../languages/python/
 import { declarationsOf, detach, isMadeBy, keyword, partsOf, type Site, sitesOf } from "../../languages/python/sites";
 import { type Expr, isTagged } from "../../linking/expression";
 import { classValueKey, instanceKey } from "../../linking/members";
-import { isWord } from "../../linking/strings";
 import { ALL_ROWS, DJANGO, LIBRARY_ROWS, rowsKey, SOME_ROW } from "./keys";
 
 const MODEL = /^django\.(contrib\.gis\.)?db\.models\.(base\.)?Model$/;
@@ -37,11 +36,6 @@ function linkModelClass(file: PythonFile, symbol: PythonSymbol, info: ClassInfo)
   const key = file.keyOf(symbol);
   if (info.externals.some((base) => /^django\.apps\.(config\.)?AppConfig$|AdminConfig$/.test(base))) {
     out.edge(DJANGO, classValueKey(key), "is set up by", line, CONVENTION);
-    // An app's name is also that of its folder of templates, which it does not read.
-    const names = fields.flatMap(([name, value]) =>
-      /^(name|label)$/.test(name) && typeof value === "string" && isWord(value) ? value : [],
-    );
-    for (const step of steps) detach(file, step, names);
   }
   for (const [, names] of fields.filter(([name]) => name === "fixtures")) {
     out.edge(key, ALL_ROWS, "loads fixtures into", line, CONVENTION);

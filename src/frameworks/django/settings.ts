@@ -68,7 +68,7 @@ export function linkSettings(file: PythonFile): void {
     }
     if (!/^LOG(IN|OUT)_(REDIRECT_)?URL$/.test(setting)) continue;
     // `"login"` is a route here, and not `login.html`.
-    for (const row of rows) file.detached.add(row);
+    for (const row of [...rows, ...(symbol.steps ?? []).flatMap(({ texts }) => texts ?? [])]) file.detached.add(row);
     for (const text of textsOf(file.evaluate(symbol.value)).filter((each) => each !== HOLE)) {
       const isName = /^[\w:.-]+$/.test(text);
       const url = isName ? namedUrl(text) : text;

@@ -12,7 +12,7 @@ import { classInfo } from "../../languages/python/resolve/classes";
 import { constantOf } from "../../languages/python/resolve/constants";
 import { findModule } from "../../languages/python/resolve/modules";
 import { resolve } from "../../languages/python/resolve/names";
-import { callIn, declarationsOf, detach, partsOf, type Site, sitesOf } from "../../languages/python/sites";
+import { callIn, declarationsOf, partsOf, type Site, sitesOf } from "../../languages/python/sites";
 import { type Expr, isTagged } from "../../linking/expression";
 import { patternOfRegex } from "../../linking/routes";
 import { textsOf } from "../../linking/value";
@@ -52,9 +52,6 @@ export function linkUrls(file: PythonFile): void {
   if (!file.symbol("urlpatterns")) return;
   // The system checks import every URL conf, and so does the first request or `reverse`.
   out.edge(DJANGO, loadKey(path), "loads", 1, { timing: "loads", ...CONVENTION });
-  // A namespace is often spelt like a folder of templates.
-  const appName = file.symbol("app_name");
-  for (const step of appName?.steps ?? []) detach(file, step, partsOf(appName!.value).texts);
   for (const [name, [binding]] of file.facts.bindings) {
     for (const key of /^handler\d+$/.test(name) ? file.keysOf(["name", name]) : [])
       out.edge(MIDDLEWARE, key, "may answer with", binding!.line);
