@@ -26,7 +26,7 @@ const FURNITURE_NAME = new RegExp(
     String.raw`\.(eslint|prettier|stylelint|markdownlint(-cli2)?|commitlint|lintstaged|oxlint|oxfmt|codespell|pylint|release)(rc|ignore)?(\.[\w.]+)?`,
     String.raw`(eslint|prettier|stylelint|commitlint|lint-staged|knip|cspell)\.config\.\w+|(biome|knip|cspell|typedoc|pint|pyrightconfig)\.jsonc?`,
     String.raw`\.?(ruff|_?typos)\.toml|\.flake8|\.?mypy\.ini|pylintrc|\.isort\.cfg|\.yamllint(\.ya?ml)?|\.clang-(format|tidy)`,
-    String.raw`(phpstan|psalm|\.?phpcs)[\w-]*\.(neon|xml)(\.dist)?|\.php-cs-fixer(\.dist)?\.php|rector\.php`,
+    String.raw`(phpstan|psalm|\.?phpcs)[\w-]*\.(neon|xml)(\.dist)?|\.php-cs-fixer(\.dist)?\.php|rector\.php|mago\.toml`,
     // Packaging and deployment
     String.raw`(Docker|Container)file(\.[\w-]+)?|[\w.-]+\.[Dd]ockerfile|\.dockerignore|\.npmignore|MANIFEST\.in|Procfile|(fly|netlify)\.toml|vercel\.json|whichtests\.toml`,
   ].join("|")})$`,

@@ -42,7 +42,7 @@ const FACADE = anyWord(
    Password Process Queue RateLimiter Redirect Request Response Route Schedule Schema Session Storage URL Validator View Vite`,
 );
 const MACROABLE =
-  /^(Str|Arr|Illuminate\\(Support\\(Str|Stringable|Arr|Collection|Carbon)|Http\\Request|Database\\(Eloquent|Query)\\Builder))$/;
+  /^(Str|Arr|Illuminate\\(Support\\(Str|Stringable|Arr|Collection|Carbon)|Http\\(Request|UploadedFile)|Testing\\TestResponse|Database\\(Eloquent|Query)\\Builder))$/;
 const LABEL = /^(append|prepend|remove|replace|except|at|guests|users|uri|action|middleware)$/;
 const TAKES_SCALARS = /^(redirect|view|defaults|block|listen|validateCsrfTokens|(bind|singleton|scoped)(If)?)$/;
 /** The bases that ask nothing of a class. */
