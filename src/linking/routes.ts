@@ -84,9 +84,9 @@ export function declareRoute(out: Fragment, route: Route): string[] {
       line,
     );
     out.edge(key, hubKey("served", app, shape), "passes through", line);
-    const isRefusing = !route.hidden && method !== ANY_METHOD;
-    for (const each of isRefusing ? [rivalKey(key), presenceKey(key)] : [rivalKey(key)])
-      out.declare(each, { kind: "variable", id: `${file}:${path}`, file, line, print: 0, quiet: true });
+    const aspect = { kind: "variable", id: `${file}:${path}`, file, line, quiet: true } as const;
+    out.declare(rivalKey(key), { ...aspect, print: route.print ?? 0 });
+    if (!route.hidden && method !== ANY_METHOD) out.declare(presenceKey(key), { ...aspect, print: 0 });
     if (kind === "page") out.edge(key, SERVER, "comes from", line);
     if (address !== undefined) out.edge(key, address, "is at", line);
     linkUses(out, key, route.uses, line);

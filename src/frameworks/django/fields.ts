@@ -15,7 +15,9 @@ const LIMIT = /^m(ax|in)_(length|value)$/;
 
 /** Each field's own options, in Django and in REST framework. */
 const FIELDS: [field: RegExp, ofForms: RegExp | undefined, ofRest: RegExp][] = [
-  [/^(Char|Email|Slug|URL)Field$/, /^m(ax|in)_length$/, /^(m(ax|in)_length|allow_blank|trim_whitespace)$/],
+  [/^(Char|Email|Slug)Field$/, /^m(ax|in)_length$/, /^(m(ax|in)_length|allow_blank|trim_whitespace)$/],
+  // Django 5 warns as a form's is made, and a warning may be an error.
+  [/^URLField$/, undefined, /^(m(ax|in)_length|allow_blank)$/],
   [/^(Integer|Float)Field$/, /^m(ax|in)_value$/, /^m(ax|in)_value$/],
   [/^(Boolean|Date|DateTime|Time|UUID|JSON)Field$/, /^$/, /^$/],
   [/^ReadOnlyField$/, undefined, /^$/],

@@ -44,11 +44,11 @@ export class RouteTable {
   rivalsOf(name: string): Target[] {
     const named = new Set(this.named(name));
     // A name that no route spells is a library's, and may be anywhere below the place where that is included.
-    const isKnown = [...named].some((target) => !target.name.includes(HOLE));
-    const paths = [...named].flatMap(({ shape }) =>
-      isKnown
-        ? [shape, shape.filter((part) => part !== OPTIONAL)].map((path) => path.map(sampleOf))
-        : [widened(pathOf(shape))],
+    const spelt = [...named].filter((target) => !target.name.includes(HOLE));
+    const paths = (spelt.length > 0 ? spelt : [...named]).flatMap(({ shape }) =>
+      spelt.length === 0 || shape.includes(MANY)
+        ? [widened(pathOf(shape))]
+        : [shape, shape.filter((part) => part !== OPTIONAL)].map((path) => path.map(sampleOf)),
     );
     return unique(paths.flatMap((path) => [...this.trie.matching(path)])).filter((target) => !named.has(target));
   }
