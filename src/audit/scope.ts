@@ -1,4 +1,5 @@
 import { startsWith } from "../base/collections";
+import { isWithin } from "../base/paths";
 import type { FileRun } from "../graph/plugins";
 import type { Named } from "../recording/matching";
 import type { Selection } from "../selection/model";
@@ -23,5 +24,7 @@ export function wouldRun(scope: Scope, suite: string, { file, name }: Named): bo
   const files = scope.get(suite);
   if (files === null) return true;
   const run = files?.get(file);
-  return run !== undefined && !run.skipped.some((group) => startsWith(name, group));
+  // pytest names a folder whose `conftest.py` fails.
+  if (!run) return name.length === 0 && [...(files?.keys() ?? [])].some((path) => isWithin(path, file));
+  return !run.skipped.some((group) => startsWith(name, group));
 }

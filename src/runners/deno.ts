@@ -5,9 +5,9 @@ import { MARKERS } from "../languages/javascript/markers";
 import { type Alias, prefixAlias } from "../languages/javascript/resolve/aliases";
 import { certainTexts, entriesOf, pathIn, settingOf, textsIn } from "../languages/javascript/resolve/config-values";
 import { configAt, firstIn } from "../languages/javascript/resolve/configs";
-import { modulesNamed } from "./javascript/configs";
 import { hasFlag, valuesOf } from "./javascript/flags";
 import { excluding, globIn, NEVER_TESTS, SOURCE, targetGlobs } from "./javascript/groups";
+import { modulesNamed } from "./javascript/modules";
 import { javascriptRunner } from "./javascript/runner";
 import { type Invocation, preloadsOf, type Reading } from "./javascript/tool";
 

@@ -1,8 +1,8 @@
 import type { Project } from "../graph/project";
 import { MARKERS } from "../languages/javascript/markers";
 import { packagesAround } from "../languages/javascript/resolve/packages";
-import { modulesNamed } from "./javascript/configs";
 import { globIn, NEVER_TESTS, targetGlobs } from "./javascript/groups";
+import { modulesNamed } from "./javascript/modules";
 import { type Naming, titlePattern } from "./javascript/narrowing";
 import { javascriptRunner } from "./javascript/runner";
 import { type Invocation, preloadsOf, type Reading, splitAt, tsNodeChecksTypes } from "./javascript/tool";

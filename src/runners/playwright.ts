@@ -15,11 +15,12 @@ import {
 } from "../languages/javascript/resolve/config-values";
 import { configAt, firstIn, namesOf } from "../languages/javascript/resolve/configs";
 import { isKind, type Value } from "../linking/value";
-import { foldersIn, modulesNamed } from "./javascript/configs";
-import { packageFolders } from "./javascript/detect";
+import { foldersIn } from "./javascript/configs";
 import { valuesOf } from "./javascript/flags";
 import { filtered, globIn, NEVER_TESTS, USUAL_TESTS, within, withUnreadTests } from "./javascript/groups";
+import { modulesNamed } from "./javascript/modules";
 import { FULL_NAMES, type Naming, titlePattern } from "./javascript/narrowing";
+import { packageFolders } from "./javascript/packages";
 import { javascriptRunner } from "./javascript/runner";
 import type { Patterns, TestGroup } from "./javascript/settings";
 import { type Invocation, type Reading, splitAt } from "./javascript/tool";

@@ -6,6 +6,7 @@ import { MARKERS } from "../languages/javascript/markers";
 import { viteAliases } from "../languages/javascript/resolve/aliases";
 import {
   certainTexts,
+  entriesOf,
   isOpen,
   isPartlyUnknown,
   itemsOf,
@@ -18,7 +19,7 @@ import {
 } from "../languages/javascript/resolve/config-values";
 import { configAt, firstIn, namesOf } from "../languages/javascript/resolve/configs";
 import { isKind, type Value } from "../linking/value";
-import { foldersIn, modulesNamed } from "./javascript/configs";
+import { foldersIn } from "./javascript/configs";
 import { hasFlag, valuesOf } from "./javascript/flags";
 import {
   excluding,
@@ -30,10 +31,11 @@ import {
   within,
   withUnreadTests,
 } from "./javascript/groups";
+import { modulesNamed } from "./javascript/modules";
 import { FULL_NAMES } from "./javascript/narrowing";
 import { javascriptRunner } from "./javascript/runner";
 import type { TestGroup } from "./javascript/settings";
-import { type Invocation, type Reading, splitAt, withoutCoverage } from "./javascript/tool";
+import { type Invocation, preloadsAmong, type Reading, splitAt, withoutCoverage } from "./javascript/tool";
 
 const CONFIG_NAMES = ["vitest.config", "vite.config"].flatMap(namesOf);
 const WORKSPACE_NAMES = ["vitest.workspace", "vitest.projects"].flatMap((stem) => [...namesOf(stem), `${stem}.json`]);
@@ -47,6 +49,7 @@ const SETUP_SETTINGS = [
   "runner",
   "diff",
   "reporters",
+  "pool",
 ];
 const EMPTY: Value = { kind: "object", entries: [] };
 
@@ -167,11 +170,13 @@ function groupsOf(
 ): TestGroup[] {
   const test = settingOf(own.config, "test");
   const setups = SETUP_SETTINGS.map((key) => settingOf(test, key));
+  const pools = [test, ...entriesOf(settingOf(test, "poolOptions")).map(([, options]) => options)];
+  const preloads = pools.flatMap((each) => preloadsAmong(textsIn(settingOf(each, "execArgv"))));
   const hidesSetup =
     isOpen(own.config) || isOpen(test) || SETUP_FILES.some((key) => isPartlyUnknown(settingOf(test, key)));
   const setup = [
     ...shared,
-    ...modulesNamed(project, own.root, setups.flatMap(textsIn)),
+    ...modulesNamed(project, own.root, [...setups.flatMap(textsIn), ...preloads]),
     ...(hidesSetup ? own.files : []),
   ];
   const include = settingOf(test, "include");

@@ -151,6 +151,7 @@ const hasOwnClass = defineQuery("click group class", (project, path: string, nam
     call !== undefined &&
     (keyword(call, "cls") !== undefined ||
       keyword(call, "chain") !== undefined ||
+      JSON.stringify(file.evaluate(keyword(call, "context_settings"))).includes("token_normalize_func") ||
       (role === "value" && !file.external(callee ?? "")));
   return file.symbol(name)?.steps?.some(isCustom) ?? false;
 });

@@ -4,7 +4,7 @@ import type { Framework } from "../../graph/plugins";
 import { importTag } from "../../languages/python/extract/extract";
 import type { PythonFile } from "../../languages/python/file";
 import { partsOf, sitesOf } from "../../languages/python/sites";
-import { linkRequest, namedUrl } from "../../linking/routes";
+import { linkRequest, linkRouteName, namedUrl } from "../../linking/routes";
 import { FOLLOWS_REDIRECTS } from "../python-web/redirects";
 import { argumentsOf } from "../python-web/registrations";
 import { linkToApp } from "../python-web/routing";
@@ -25,6 +25,7 @@ export const flask: Framework<PythonFile> = {
     for (const { router, name = HOLE, line } of routing.link(file)) {
       const full = router.namespace + name;
       const from = full.includes(".") ? pathKey(full) : wordKey(full);
+      linkRouteName({ out, from, line }, full);
       linkRequest(
         { out, from, line },
         { method: "GET", url: namedUrl(full), transport: "network", gate: FOLLOWS_REDIRECTS },

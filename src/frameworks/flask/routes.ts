@@ -1,10 +1,11 @@
+import { nameOf } from "../../base/paths";
 import { MOUNTS_TAG } from "../../languages/python/extract/extract";
 import { chainOf, tailOf } from "../../languages/python/facts";
 import { argument, type PythonFile } from "../../languages/python/file";
 import { callIn, importsAny, keyword, type Site, sitesOf } from "../../languages/python/sites";
 import { addedEndpoint, decoratedEndpoint, methodsOf, mountAt, textOf } from "../python-web/registrations";
 import { defineRouters } from "../python-web/routers";
-import { defineRouting, type Item, START_UP } from "../python-web/routing";
+import { defineRouting, type Item, type Router, START_UP } from "../python-web/routing";
 
 const PACKAGES = /^flask$/;
 export const DECORATOR = /^(route|get|post|put|patch|delete)$/;
@@ -19,8 +20,20 @@ export const routers = defineRouters({
 export const routing = defineRouting({ id: "flask", tags: [MOUNTS_TAG], read, uses: [START_UP] });
 
 function read(file: PythonFile): Item[] {
-  routers.madeIn(file);
-  return sitesOf(file).flatMap((site) => readSite(file, site));
+  const folders = routers.madeIn(file).flatMap(({ router, site }) => readStaticFolder(file, site, router));
+  return [...folders, ...sitesOf(file).flatMap((site) => readSite(file, site))];
+}
+
+/** `Blueprint("shop", __name__, static_folder="assets")` serves that folder. */
+function readStaticFolder(file: PythonFile, { symbol, call }: Site, router: Router): Item[] {
+  const folder = keyword(call, "static_folder");
+  if (folder === undefined || router.gate !== undefined) return [];
+  const given = keyword(call, "static_url_path");
+  const start = given === undefined ? `/${nameOf(textOf(file, symbol, folder))}` : textOf(file, symbol, given);
+  const code = { line: call.line, print: 0, uses: [], chains: [], texts: [] };
+  return [
+    { ...code, router, pattern: `${start}/<path:filename>`, methods: ["GET"], name: "static", id: file.idOf(symbol) },
+  ];
 }
 
 export function readSite(file: PythonFile, site: Site): Item[] {

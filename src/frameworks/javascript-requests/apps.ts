@@ -8,7 +8,7 @@ import { importsOf } from "../../languages/javascript/resolve/configs";
 import { packageAt } from "../../languages/javascript/resolve/packages";
 import { resolveImport } from "../../languages/javascript/resolve/resolve";
 import { hasSourceExtension } from "../../languages/javascript/sources";
-import { packageFolders } from "../../runners/javascript/detect";
+import { packageFolders } from "../../runners/javascript/packages";
 import { commandsOfLine } from "../../runners/javascript/scripts";
 import { isJavaScriptSuite } from "../../runners/javascript/settings";
 import { linkPage } from "./html";

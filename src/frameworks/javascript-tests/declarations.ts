@@ -6,6 +6,7 @@ import { isTagged } from "../../linking/expression";
 import { entryOf } from "../../linking/value";
 import { type TestCall, testCallOf } from "./calls";
 import { linkDoubts } from "./doubts";
+import { linkFocus } from "./focus";
 
 interface Group {
   /** The node that every test in it reaches, which leads to its hooks and to the group around it. */
@@ -35,6 +36,7 @@ export function declareTests(file: JavaScriptFile): void {
   const groupOf: Group[] = [top];
   const tests: [Group, number, TestCall][] = [];
   out.edge(top.key, loadKey(path), "loads", 1, { timing: "loads" });
+  linkFocus(file, top.key);
 
   const claim = (index: number, node: Detached): void => {
     file.detached.set(index, { ...node, silent: true });

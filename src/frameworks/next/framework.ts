@@ -16,7 +16,7 @@ import { resolveImport } from "../../languages/javascript/resolve/resolve";
 import { hasSourceExtension } from "../../languages/javascript/sources";
 import { BROWSER, declareMiddleware, declareRoute } from "../../linking/routes";
 import { isKind } from "../../linking/value";
-import { packageFolders } from "../../runners/javascript/detect";
+import { packageFolders } from "../../runners/javascript/packages";
 import { linkClickable } from "../javascript-requests/links";
 import {
   appAddress,

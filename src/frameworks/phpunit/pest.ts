@@ -1,5 +1,6 @@
 import { folderOf, foldersFrom, joinPath } from "../../base/paths";
-import { HOLE } from "../../graph/keys";
+import { fingerprintOf } from "../../graph/fingerprint";
+import { HOLE, suiteKey } from "../../graph/keys";
 import { CONVENTION } from "../../graph/model";
 import type { Framework } from "../../graph/plugins";
 import { suitesOwning } from "../../graph/suites";
@@ -9,6 +10,7 @@ import { methodKey } from "../../languages/php/keys";
 import { mutePath } from "../../languages/php/link/includes";
 import { type Scope, scopeIn } from "../../languages/php/scope";
 import { stringsOf } from "../../languages/php/values";
+import { declareFocus } from "../../linking/focus";
 import { linkArchitecture } from "./pest-arch";
 
 const DECLARES_TEST = /^(it|test|arch|todo|describe)$/;
@@ -42,6 +44,7 @@ export const pestConventions: Framework<PhpFile> = {
     const group = { names: [], key: `${path}#group`, scope: top.pieces[0]!.scope };
     for (const place of foldersFrom(path)) file.edge(group.key, setUpKey(place), "runs with", 1);
     readGroup(file, facts.code.parts!, group, isTestFile);
+    if (isTestFile) linkFocus(file);
     file.visitors.push((code, site) => {
       if (code.kind !== "method" || code.name !== "with" || !isPestChain(code)) return;
       for (const part of code.parts!) {
@@ -52,6 +55,16 @@ export const pestConventions: Framework<PhpFile> = {
     });
   },
 };
+
+/** `it('adds', …)->only()` keeps the rest of the suite from running. */
+function linkFocus({ project, path, facts, out }: PhpFile): void {
+  const isFocused = (code: Code): boolean => code.kind === "method" && code.name === "only" && isPestChain(code);
+  const focused = facts.code.parts!.flatMap((each) => findAll(each, isFocused)).map((code) => callsOf(code)[0]!);
+  if (focused.length === 0) return;
+  const print = fingerprintOf(...focused.map((call) => textOf(call.parts![0]) ?? ""));
+  const holdsBack = suitesOwning(project, path).map(({ id }) => suiteKey(id));
+  declareFocus(out, { path, line: focused[0]!.line, print, holdsBack });
+}
 
 /** The calls of a chain, which in Pest may go through properties: `arch()->expect('App')->not->toUse('dd')`. */
 function callsOf(code: Code): Code[] {

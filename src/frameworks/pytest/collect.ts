@@ -111,8 +111,11 @@ function collectClass(file: PythonFile, settings: PytestSettings, group: Collect
       },
     ];
   });
-  if (tests.length === 0 && memberOf(info, "runTest"))
-    tests.push({ ...group, name: [...group.name, "runTest"], requests: marks });
+  const fallback = tests.length === 0 ? visible.find(({ name }) => name === "runTest") : undefined;
+  if (fallback) {
+    const { file: home, symbol } = definitionOf(info, fallback);
+    tests.push({ ...group, name: [...group.name, "runTest"], code: symbolKey(home, symbol), requests: marks });
+  }
   const inheritsTests = foreign.some((base) => !/TestCase$/.test(base)) || mayGainTests(project, info);
   return inheritsTests ? [...tests, { ...group, requests: marks }] : tests;
 }

@@ -3,6 +3,7 @@ import { fingerprintOf } from "../../graph/fingerprint";
 import { loadKey, suiteKey } from "../../graph/keys";
 import { suitesOf } from "../../graph/suites";
 import type { PythonFile } from "../../languages/python/file";
+import { linkReference } from "../../languages/python/link/references";
 import { isPytestSuite } from "../../runners/pytest/settings";
 import { hooksIn } from "./hooks";
 
@@ -19,7 +20,7 @@ export function linkSessionHooks({ project, path, out }: PythonFile): void {
   }
 }
 
-/** `collect_ignore` decides which tests exist. The files that it lists are not run by it, so only its text counts. */
+/** `collect_ignore` decides which tests exist. The files that it lists are not run by it, so only its text and its names count. */
 export function linkIgnoreLists(file: PythonFile): void {
   const lists = file.facts.symbols.filter(({ name }) => /^<?collect_ignore/.test(name));
   if (lists.length === 0) return;
@@ -28,4 +29,7 @@ export function linkIgnoreLists(file: PythonFile): void {
   const print = fingerprintOf(...lists.map((list) => list.print));
   file.out.declare(key, { kind: "variable", id: file.idOf({ name: "collect_ignore" }), line, print });
   file.out.edge(loadKey(file.path), key, "reads", line);
+  const refs = lists.flatMap((list) => [list, ...(list.steps ?? [])]).flatMap((each) => each.refs ?? []);
+  for (const [chain] of refs.filter(([each]) => !each.startsWith("collect_ignore")))
+    linkReference({ file, from: key, line }, chain, "pass");
 }

@@ -9,7 +9,7 @@ import { namesIn } from "./requests";
 
 export const HOOK = /^pytest_(?!plugins$)/;
 export const MODULE_HOOK =
-  /^(pytest_generate_tests|pytestmark|load_tests|(setup|teardown)(_module|_function)?|(setUp|tearDown)Module)$/;
+  /^(pytest_generate_tests|pytestmark|__test__|load_tests|(setup|teardown)(_module|_function)?|(setUp|tearDown)Module)$/;
 
 export function hooksIn(project: Project, path: string, pattern: RegExp): string[] {
   return namesOf(project, path)

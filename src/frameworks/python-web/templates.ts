@@ -10,6 +10,8 @@ import { linkRequest, linkRouteName, namedUrl } from "../../linking/routes";
 export const RENDERING = anyMemberKey(PYTHON);
 
 const TEMPLATE = /(^|\/)(templates|jinja2)\/.*\.(html?|txt|xml|j2|jinja2?)$/;
+/** An app may keep its templates in a folder of any name, so these are templates if they have a tag. */
+const PAGE = /\.(html?|j2|jinja2?)$/;
 /** `{% url "cart" %}` and `url_for("cart")`. Without quotes, the name is a variable. */
 const NAMED = /(?:\{%-?\s*url\s+|\burl_for\(\s*)(?:["']([^"']+)["'])?/g;
 const LINK = /\b(?:href|action|src|hx-\w+)\s*=\s*["'](\/[^"']*|\{\{(?!\s*(?:url_for|request\.url_for|static))[^"']*)/g;
@@ -18,11 +20,12 @@ const LINK = /\b(?:href|action|src|hx-\w+)\s*=\s*["'](\/[^"']*|\{\{(?!\s*(?:url_
 const BUILT_INCLUDE = /\{%-?\s*(?:include|extends)\s+["']([^"']+)["']\s*(?:\|\s*add|~|\+)/g;
 
 const templatesOf = defineQuery("python templates", (project) =>
-  project.under("").filter((path) => TEMPLATE.test(path)),
+  project.under("").filter((path) => TEMPLATE.test(path) || PAGE.test(path)),
 );
 
 const urlsIn = defineQuery("python template urls", (project, path: string) => {
-  const text = project.text(path) ?? "";
+  const whole = project.text(path) ?? "";
+  const text = TEMPLATE.test(path) || /\{%|\burl_for\(/.test(whole) ? whole : "";
   return {
     names: [...text.matchAll(NAMED)].map(([, name]) => name?.replace(/^\./, `${HOLE}.`) ?? HOLE),
     starts: Array.from(text.matchAll(BUILT_INCLUDE), ([, start]) => start!),

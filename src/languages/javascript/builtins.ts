@@ -1,5 +1,5 @@
 import { nameOf } from "../../base/paths";
-import { HOLE, ROOT } from "../../graph/keys";
+import { belowRoot, HOLE, ROOT } from "../../graph/keys";
 import type { Evaluator } from "../../linking/evaluate";
 import {
   combineTexts,
@@ -10,6 +10,7 @@ import {
   joinPaths,
   optionsOf,
   parentPath,
+  rooted,
   type Value,
   type ValueOf,
 } from "../../linking/value";
@@ -39,7 +40,7 @@ export function callBuiltin(constants: Constants, callee: string, args: Value[])
     case WRITE:
       return write(first, second, itemsOf(args[2]), itemsOf(args[3]));
     case RESOLVE:
-      return typeof second === "string" && second.startsWith(".") ? joinPaths([parentPath(first), second]) : second;
+      return resolved(constants, first, second);
     case "process.cwd":
     case "Deno.cwd":
       return constants.surroundings.cwd;
@@ -236,4 +237,12 @@ function callOnString(text: string, name: string, args: Value[]): Value | undefi
     default:
       return undefined;
   }
+}
+
+/** `require.resolve("@shop/tools/cli")` in a file. The name of an installed package stays as it is. */
+function resolved({ surroundings }: Constants, file: Value, specifier: Value): Value {
+  if (typeof specifier !== "string" || typeof file !== "string") return specifier;
+  if (specifier.startsWith(".")) return joinPaths([parentPath(file), specifier]);
+  const paths = specifier.includes(HOLE) ? [] : surroundings.resolve(belowRoot(file), specifier);
+  return paths.length > 0 ? either(paths.map(rooted)) : specifier;
 }

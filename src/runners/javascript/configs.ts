@@ -1,20 +1,18 @@
 import { unique } from "../../base/collections";
 import { folderOf, foldersFrom, joinPath } from "../../base/paths";
 import { factsOf } from "../../graph/facts";
-import { ROOT } from "../../graph/keys";
 import { defineQuery, type Project } from "../../graph/project";
 import { configConstants } from "../../languages/javascript/constants";
 import type { Facts } from "../../languages/javascript/facts";
 import { chainOf } from "../../languages/javascript/link/externals";
 import { isPartlyUnknown, pathIn, type Setting, textsIn } from "../../languages/javascript/resolve/config-values";
 import { firstIn, importsOf, namesOf } from "../../languages/javascript/resolve/configs";
-import { moduleFiles } from "../../languages/javascript/resolve/files";
 import { localPackages, packageAt } from "../../languages/javascript/resolve/packages";
-import { resolveUnaliased } from "../../languages/javascript/resolve/resolve";
 import { tsconfigsIn } from "../../languages/javascript/resolve/tsconfig";
 import { JAVASCRIPT } from "../../languages/javascript/sources";
 import { specifiersOf } from "../../languages/javascript/specifiers";
 import { entryOf } from "../../linking/value";
+import { COMPILER_CONFIGS, withPlugins } from "./compilers";
 import { MANIFEST_NAMES } from "./manifests";
 
 /** Every folder that a setting may name, which is the config's own where it is unset or cannot be read. */
@@ -23,25 +21,13 @@ export function foldersIn(folder: string, setting: Setting): string[] {
   return unique(named.length === 0 || isPartlyUnknown(setting) ? [...named, folder] : named);
 }
 
-/** The repository files that a config in a folder names as modules, by path or by package. */
-export function modulesNamed(project: Project, folder: string, texts: string[]): string[] {
-  return texts.flatMap((text) => {
-    const files = moduleFiles(project, pathIn(folder, text));
-    return files.length > 0 || text.startsWith(ROOT) ? files : resolveUnaliased(project, folder, text);
-  });
-}
-
-const COMPILER_CONFIGS = [".babelrc", ".babelrc.json", "babel.config.json", ".swcrc"].concat(
-  [".babelrc", "babel.config", "postcss.config", "svelte.config"].flatMap(namesOf),
-);
-
 /** The given configs, those of the compilers and packages that serve a folder, and all that they import. */
 export function withSupportingConfigs(project: Project, root: string, configs: string[]): string[] {
   const folders = servingFolders(project, unique([root, ...configs.map(folderOf)]));
   const all = new Set([...configs, ...folders.flatMap((folder) => supportIn(project, folder))]);
   for (const path of all)
     for (const loaded of [...importsOf(project, path), ...loadedForNext(project, root, path)]) all.add(loaded);
-  return unique([...all, ...[...all].flatMap((path) => filesReadBy(project, path))]).sort();
+  return unique([...all, ...[...all].flatMap((path) => filesReadBy(project, root, path))]).sort();
 }
 
 /** https://nextjs.org/docs/app/guides/testing/jest */
@@ -57,21 +43,27 @@ const READING = /^(read(File|Json|JSON)(Sync)?|config|loadEnvFile)$/;
  *     const banner = readFileSync("BANNER.md", "utf8");
  *     dotenv.config({ path: "settings/test.env" });
  */
-const filesReadBy = defineQuery("config reads", (project, path: string): string[] => {
+const filesReadBy = defineQuery("config reads", (project, root: string, path: string): string[] => {
   const { evaluator } = configConstants(project, path);
   return (factsOf<Facts>(project, JAVASCRIPT, path)?.calls ?? []).flatMap(({ callee, args }) => {
     if (!READING.test(chainOf(callee)?.at(-1) ?? "")) return [];
     const given = evaluator.evaluate(args[0], { file: path });
-    return textsIn(entryOf(given, "path") ?? given).map((text) => pathIn(folderOf(path), text));
+    return textsIn(entryOf(given, "path") ?? given).flatMap((text) => [
+      pathIn(folderOf(path), text),
+      pathIn(root, text),
+    ]);
   });
 });
 
-const supportIn = defineQuery("javascript support files", (project, folder: string): string[] => [
-  ...[...MANIFEST_NAMES, ...COMPILER_CONFIGS]
-    .map((name) => joinPath(folder, name))
-    .filter((path) => project.exists(path)),
-  ...tsconfigsIn(project, folder).flatMap(({ files }) => files),
-]);
+const supportIn = defineQuery("javascript support files", (project, folder: string): string[] => {
+  const existing = (names: string[]): string[] =>
+    names.map((name) => joinPath(folder, name)).filter((path) => project.exists(path));
+  return [
+    ...existing(MANIFEST_NAMES),
+    ...withPlugins(project, existing(["package.json", ...COMPILER_CONFIGS])),
+    ...tsconfigsIn(project, folder).flatMap(({ files }) => files),
+  ];
+});
 
 /** These folders, those above them, and the repository's packages that any of them depends on. */
 function servingFolders(project: Project, starts: string[]): string[] {

@@ -3,16 +3,19 @@ import { folderOf, isWithin, joinPath } from "../../base/paths";
 import { faultyJsonLine } from "../../base/syntax-fault";
 import { filesTagged, traitsOf } from "../../graph/facts";
 import type { FoundSuite } from "../../graph/plugins";
-import { defineQuery, type Project } from "../../graph/project";
+import type { Project } from "../../graph/project";
 import { sectionAt } from "../../languages/javascript/resolve/configs";
-import { packageAt, packagesAround, workspaceMembers } from "../../languages/javascript/resolve/packages";
+import { packageAt } from "../../languages/javascript/resolve/packages";
 import { compilationsIn } from "./compiled";
 import { withSupportingConfigs } from "./configs";
 import { splitFlags } from "./flags";
 import { excluding, isInGroup } from "./groups";
-import { type Command, commandsAt, variablesFromAbove } from "./scripts";
+import { commandsOfStep, inputsOf, modulesNamed, programOf } from "./modules";
+import { FIXTURE_FOLDER, FIXTURES, isDecoy, packageFolders } from "./packages";
+import { type Command, commandsAt, variablesAround, withoutLauncher } from "./scripts";
 import type { JavaScriptSettings, Start } from "./settings";
-import type { Invocation, Reading, Tool } from "./tool";
+import { isRunner, type Step } from "./steps";
+import { type Invocation, preloadsOf, type Reading, type Tool } from "./tool";
 import { allExpanded } from "./variables";
 
 type Found = FoundSuite<JavaScriptSettings>;
@@ -25,32 +28,11 @@ interface Candidate {
   repeats?: Candidate[];
 }
 
-/** Folders whose manifests, configs and tests are the input of other tests. */
-const FIXTURES = "**/{*fixture*,*Fixture*,testdata,test-data,test_data,__mocks__,node_modules,vendor}";
-const FIXTURE_FOLDER =
-  /(^|\/)([^/]*fixture[^/]*|test[-_]?data|__mocks__|node_modules|vendor|_*(tests?|specs?)_*\/(.+\/)?(cases|data|samples|projects|resources|inputs?))(\/|$)/i;
-const TEMPLATE_FOLDER = /(^|\/)templates?(-[^/]*)?(\/|$)/;
 /** Scripts that run tests for a purpose other than checking them. */
 const SIDE_SCRIPT = /watch|debug|inspect|cov|update|snap|bench|\bui\b|headed|dev\b|tdd/;
 
 /** A package whose scripts start one of these has no use for another that it merely depends on. */
 const UNIT_RUNNER = /(^|[ /])(vitest|jest|mocha|ava|tap|--test|(bun|deno) test)( |$)/;
-
-function isDecoy(project: Project, folder: string): boolean {
-  if (!FIXTURE_FOLDER.test(folder) && !TEMPLATE_FOLDER.test(folder)) return false;
-  const above = packagesAround(project, folderOf(folder)).map((each) => each.folder);
-  // A package of the workspace may be named for fixtures or templates, but not lie in a folder of fixtures.
-  const isMember = unique(["", ...above]).some((root) => workspaceMembers(project, root).includes(folder));
-  return !isMember || FIXTURE_FOLDER.test(folderOf(folder));
-}
-
-/** The folders of the packages that are no fixtures or templates, sorted. */
-export const packageFolders = defineQuery("javascript packages", (project): string[] => {
-  const manifests = ["package.json", "deno.json", "deno.jsonc"].flatMap((name) => project.named(name));
-  const real = manifests.filter((path) => project.realPath(path) === path && !isDecoy(project, folderOf(path)));
-  project.prefetch(real);
-  return unique(real.map(folderOf)).sort();
-});
 
 /** The suites of one runner: from scripts first, then from configs, dependencies and test files that those leave over. */
 export function detectSuites(project: Project, tool: Tool): Found[] {
@@ -88,33 +70,48 @@ function brokenManifest(project: Project, folder: string): string | undefined {
   return packageAt(project, folder) ? undefined : project.text(joinPath(folder, "package.json"));
 }
 
-/** The suite that the user asks for in a folder. */
+/** The suite that the user asks for in a folder. Its `command` may name another config, and its `env` modules to load. */
 export function configureSuite(project: Project, tool: Tool, root: string): Found {
   const started = distinct(scripted(project, tool, root)).find(({ invocation }) => invocation.root === root);
-  return toSuite(project, tool, started ?? unscripted(project, tool, root), []);
+  const usual = started ?? unscripted(project, tool, root);
+  const given = project.settings.suites.filter((suite) => suite.runner === tool.id && suite.root === root);
+  const ways = given.map(({ command = [], env = {} }) => {
+    const own = invocationOf(project, tool, { words: withoutLauncher(command), folder: root, env });
+    const invocation = own ?? { ...usual.invocation, env: { ...usual.invocation.env, ...env } };
+    return candidateOf(project, tool, invocation, usual.command).reading;
+  });
+  const [first = usual.reading] = ways;
+  const reading = {
+    ...first,
+    configs: ways.flatMap(({ configs }) => configs),
+    appConfigs: ways.flatMap(({ appConfigs = [] }) => appConfigs),
+    groups: [...first.groups, ...ways.slice(1).flatMap(({ groups }) => groups)],
+  };
+  return toSuite(project, tool, ways.length > 0 ? { ...usual, reading } : usual, []);
 }
 
 function scripted(project: Project, tool: Tool, folder: string): Candidate[] {
   const candidates = commandsAt(project, folder).flatMap((own) => {
-    const [program, args] = tool.recognise(own.words) ?? [];
-    if (!program || !args) return [];
-    const command = { ...own, env: { ...variablesFromAbove(project, folder), ...own.env } };
-    const root = command.folder;
-    const namesPath = (word: string): boolean =>
-      word.includes("*") || project.exists(joinPath(root, word)) || project.under(joinPath(root, word)).length > 0;
-    const { flags, targets } = splitFlags(args, tool.flags, namesPath);
-    const wanted = flags.filter(({ name }) => !tool.flags.dropped.test(name) && !tool.flags.naming.test(name));
-    return [
-      candidateOf(
-        project,
-        tool,
-        { root, program, flags: wanted, targets, env: allExpanded(command.env), isScripted: true },
-        command,
-      ),
-    ];
+    if (!tool.recognise(own.words)) return [];
+    const command = { ...own, env: { ...variablesAround(project, folder), ...own.env } };
+    return [candidateOf(project, tool, invocationOf(project, tool, command)!, command)];
   });
   const main = candidates.filter(({ command }) => !SIDE_SCRIPT.test(command!.script));
   return main.length > 0 ? main : candidates;
+}
+
+function invocationOf(
+  project: Project,
+  tool: Tool,
+  { words, folder: root, env }: Pick<Command, "words" | "folder" | "env">,
+): Invocation | undefined {
+  const [program, args] = tool.recognise(words) ?? [];
+  if (!program || !args) return undefined;
+  const namesPath = (word: string): boolean =>
+    word.includes("*") || project.exists(joinPath(root, word)) || project.under(joinPath(root, word)).length > 0;
+  const { flags, targets } = splitFlags(args, tool.flags, namesPath);
+  const wanted = flags.filter(({ name }) => !tool.flags.dropped.test(name) && !tool.flags.naming.test(name));
+  return { root, program, flags: wanted, targets, env: allExpanded(env), isScripted: true };
 }
 
 function unscripted(project: Project, tool: Tool, root: string): Candidate {
@@ -165,7 +162,14 @@ function candidateOf(project: Project, tool: Tool, invocation: Invocation, comma
   const readAs = (given: Invocation): Candidate => {
     const read = tool.read(project, given);
     const { compiled } = given;
-    const reading = compiled ? { ...read, groups: read.groups.map((group) => ({ ...group, compiled })) } : read;
+    // A runner's own flags may mean something else, so those are left to it.
+    const preloads = modulesNamed(project, given.root, preloadsOf({ ...given, flags: [] }));
+    const groups = read.groups.map((group) => ({
+      ...group,
+      setup: unique([...group.setup, ...preloads]),
+      ...(compiled && { compiled }),
+    }));
+    const reading = { ...read, groups };
     return { invocation: given, reading, command, files: filesOf(project, reading) };
   };
   const written = readAs(invocation);
@@ -223,10 +227,24 @@ function toSuite(project: Project, tool: Tool, candidate: Candidate, all: Candid
   return {
     ...(!isFirst && command && { id: [tool.id, root, command.script].filter(Boolean).join(":") }),
     root,
-    configs: withSupportingConfigs(project, root, [...configs, ...appConfigs]),
+    configs: withSupportingConfigs(project, root, [...configs, ...appConfigs, ...filesOfScript(project, candidate)]),
     settings: { aliases: [], checksTypes: false, typecheck: [], ...read, start: startOf(candidate), repeats },
     ...(problem && { problem }),
   };
+}
+
+/** What the script's commands are given, and the project's own programs that build for the tests or hide their runner. */
+function filesOfScript(project: Project, { command, invocation, files }: Candidate): string[] {
+  const { steps = [] } = command ?? {};
+  const commandsOf = (given: Step[]): Pick<Command, "words" | "folder">[] =>
+    given.flatMap((step) => commandsOfStep(project, step));
+  const programs = command
+    ? commandsOf(steps.filter(({ builds }) => builds))
+    : commandsAt(project, invocation.root).filter(({ script, words }) => script === "test" && !isRunner(words));
+  return [
+    ...programs.flatMap((each) => programOf(project, each)),
+    ...[...commandsOf(steps), ...(command ? [command] : [])].flatMap((each) => inputsOf(project, each)),
+  ].filter((path) => !files.includes(path));
 }
 
 function problemIn(project: Project, root: string, configs: string[]): Found["problem"] {

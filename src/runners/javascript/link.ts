@@ -7,7 +7,7 @@ import type { Project } from "../../graph/project";
 import { NATIVE_MODULES } from "../../languages/javascript/link/keys";
 import { hasSourceExtension } from "../../languages/javascript/sources";
 import { isInGroup } from "./groups";
-import { commandsAt } from "./scripts";
+import { commandsOfStep } from "./modules";
 import type { JavaScriptSettings } from "./settings";
 
 /** Every test reaches the setup files of its own project, and the tests of the projects that run before it. */
@@ -35,11 +35,9 @@ export function linkSuite(project: Project, suite: Suite<JavaScriptSettings>, ou
 
 /** What a step makes is not known, so its scripts count for every test. A build's output is traced to its source instead. */
 function linkSteps(project: Project, { id, settings }: Suite<JavaScriptSettings>, out: Fragment): void {
-  for (const { script, words, folder, builds } of settings.start.steps) {
-    if (builds && !/generate|codegen/.test(script ?? "")) continue;
-    const commands =
-      script === undefined ? [{ words, folder }] : commandsAt(project, folder).filter((each) => each.script === script);
-    const paths = commands.flatMap((each) =>
+  for (const step of settings.start.steps) {
+    if (step.builds && !/generate|codegen/.test(step.script ?? "")) continue;
+    const paths = commandsOfStep(project, step).flatMap((each) =>
       each.words.filter(hasSourceExtension).map((word) => joinPath(each.folder, word)),
     );
     for (const path of paths) out.edge(suiteKey(id), runKey(path), "is prepared by", 1, HEARSAY);

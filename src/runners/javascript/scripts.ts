@@ -5,7 +5,7 @@ import { stringEntriesIn } from "../../languages/javascript/resolve/json";
 import { jsonAt, manifestAt, packagesAround, workspaceMembers } from "../../languages/javascript/resolve/packages";
 import { linesIn } from "./shell-lines";
 import { isBuild, isCheck, isCheckScript, isRunner, type Step, startsScripts } from "./steps";
-import { expanded, type Variables, withKnown } from "./variables";
+import { expanded, referenceTo, type Variables, withKnown } from "./variables";
 
 /** One command of a package script or a Deno task, with the scripts that it calls written out. */
 export interface Command {
@@ -37,13 +37,22 @@ export const commandsOfLine = defineQuery("line commands", (project, folder: str
   return commands.filter(({ script }) => script === " ");
 });
 
-/** What a workspace's own `test` script sets for those of its packages: `TZ=UTC npm test --workspaces`. */
-export function variablesFromAbove(project: Project, folder: string): Variables {
+/** What a package's scripts are given: by `.npmrc`, and by the workspace's own script, as in `TZ=UTC npm test --workspaces`. */
+export function variablesAround(project: Project, folder: string): Variables {
   const roots = foldersAbove(folder).filter((root) => workspaceMembers(project, root).includes(folder));
   const fansOut = ({ script, words }: Command): boolean =>
     script === "test" && words.includes("test") && !isRunner(words);
-  return roots.flatMap((root) => commandsAt(project, root)).find(fansOut)?.env ?? {};
+  const [NODE_OPTIONS] = [folder, ...roots].flatMap((each) => nodeOptionsAt(project, each) ?? []);
+  const inherited = roots.flatMap((root) => commandsAt(project, root)).find(fansOut)?.env;
+  return { ...inherited, ...(NODE_OPTIONS && { NODE_OPTIONS }) };
 }
+
+/** https://docs.npmjs.com/cli/using-npm/config#node-options */
+const nodeOptionsAt = defineQuery("npm node options", (project, folder: string): string | undefined => {
+  const [, , value] =
+    /^[ \t]*node-options[ \t]*=[ \t]*(["']?)(.*?)\1[ \t]*$/m.exec(project.text(joinPath(folder, ".npmrc")) ?? "") ?? [];
+  return value?.replace(/\$\{(\w+)\??\}/g, (_, name: string) => referenceTo(name));
+});
 
 function scriptsAt(project: Project, folder: string): [name: string, line: string][] {
   const tasks = ["deno.json", "deno.jsonc"]
@@ -174,7 +183,7 @@ function scriptCalled([program, ...given]: string[], scripts: Map<string, string
 }
 
 /** Takes off what only finds a program or measures its coverage: `npx`, `pnpm exec`, `c8 --reporter lcov`. */
-function withoutLauncher(words: string[]): string[] {
+export function withoutLauncher(words: string[]): string[] {
   if (/^(c8|nyc)$/.test(words[0] ?? "")) {
     const start = words.findIndex((word) => /^(node|tsx|_?mocha|ts-mocha|jest|vitest)$/.test(word));
     return start < 0 ? words : words.slice(start);

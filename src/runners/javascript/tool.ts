@@ -22,7 +22,7 @@ export interface Reading
     Partial<Omit<JavaScriptSettings, "start" | "repeats" | "groups">> {
   /** The runner's own config files. What they import, manifests and compiler configs are added for every runner. */
   configs: string[];
-  /** The configs of the code under test, such as an app that the tests drive. */
+  /** The configs of the code under test, such as an app that the tests drive, and of what compiles it. */
   appConfigs?: string[];
 }
 
@@ -92,7 +92,11 @@ export function withoutCoverage({ demandsCoverage }: JavaScriptSettings, extra: 
 
 /** The modules that Node is told to load first, by a flag or through `NODE_OPTIONS`. */
 export function preloadsOf({ program, flags, env }: Invocation): string[] {
-  const words = [...program, ...flags.flatMap((flag) => flag.words), ...(env.NODE_OPTIONS?.split(/\s+/) ?? [])];
+  const options = env.NODE_OPTIONS?.replaceAll('"', "").split(/\s+/) ?? [];
+  return preloadsAmong([...program, ...flags.flatMap((flag) => flag.words), ...options]);
+}
+
+export function preloadsAmong(words: string[]): string[] {
   const loading = /^(-r|--(require|import|preload|loader|experimental-loader|test-global-setup|test-reporter))$/;
   return splitFlags(words, { takingValue: loading }, () => true).flags.flatMap(({ name, values }) =>
     loading.test(name) ? values : [],

@@ -14,9 +14,9 @@ import {
 import { configAt, firstIn, namesOf, sectionAt } from "../../languages/javascript/resolve/configs";
 import { parseObject } from "../../languages/javascript/resolve/json";
 import { isKind, type Value } from "../../linking/value";
-import { modulesNamed } from "../javascript/configs";
 import { type Flag, valuesOf } from "../javascript/flags";
 import { globIn } from "../javascript/groups";
+import { modulesNamed } from "../javascript/modules";
 
 export const CONFIG_NAMES = [...namesOf("jest.config"), "jest.config.json"];
 

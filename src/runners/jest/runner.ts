@@ -3,6 +3,7 @@ import { escapeRegExp } from "../../base/text";
 import type { Project } from "../../graph/project";
 import { isOpen, mayBeOn, pathIn, settingOf, valueOfJson } from "../../languages/javascript/resolve/config-values";
 import { packagesAround } from "../../languages/javascript/resolve/packages";
+import { namesLoadedBy, withPlugins } from "../javascript/compilers";
 import { valuesOf } from "../javascript/flags";
 import { FULL_NAMES } from "../javascript/narrowing";
 import { javascriptRunner } from "../javascript/runner";
@@ -68,11 +69,20 @@ function read(project: Project, invocation: Invocation): Reading {
   const shared = ["globalSetup", "globalTeardown"].flatMap((key) => modulesIn(project, main, option(main, key)));
   return {
     configs: unique([main, ...projects].flatMap(({ files }) => files)),
+    appConfigs: projects.flatMap((each) => compilerFilesOf(project, each)),
     groups: projects.flatMap((each) => groupsOf(project, each, invocation, shared)),
     aliases: projects.flatMap((each) => aliasesOf(project, each)),
     checksTypes: projects.some((each) => checksTypes(project, each)),
     demandsCoverage: option(main, "coverageThreshold") !== undefined && mayBeOn(option(main, "collectCoverage")),
   };
+}
+
+/** What the options of a transformer name: `["babel-jest", { configFile: "./config/babel.js" }]`. */
+function compilerFilesOf(project: Project, own: JestProject): string[] {
+  const names = own.layers.flatMap((layer) =>
+    ["transform", "globals"].flatMap((key) => namesLoadedBy(settingOf(layer, key))),
+  );
+  return withPlugins(project, modulesIn(project, own, valueOfJson(names)));
 }
 
 /** ts-jest reports type errors unless it is told to transpile only. Its presets are calls that cannot be read. */

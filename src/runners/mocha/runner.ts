@@ -14,20 +14,27 @@ import {
 import { configAt, firstIn, sectionAt } from "../../languages/javascript/resolve/configs";
 import { packagesAround } from "../../languages/javascript/resolve/packages";
 import { outputOf } from "../javascript/compiled";
-import { modulesNamed } from "../javascript/configs";
 import { type Flag, hasFlag, splitFlags, valuesOf } from "../javascript/flags";
 import { globIn, isInGroup, NEVER_TESTS, targetGlobs, within, withUnreadTests } from "../javascript/groups";
+import { modulesNamed } from "../javascript/modules";
 import { FULL_NAMES } from "../javascript/narrowing";
 import { javascriptRunner } from "../javascript/runner";
 import type { TestGroup } from "../javascript/settings";
 import { splitCommands } from "../javascript/shell-lines";
-import { type Invocation, preloadsOf, type Reading, splitAt, tsNodeChecksTypes } from "../javascript/tool";
+import {
+  type Invocation,
+  preloadsAmong,
+  preloadsOf,
+  type Reading,
+  splitAt,
+  tsNodeChecksTypes,
+} from "../javascript/tool";
 import { sharingOf } from "./root-hooks";
 
 const CONFIG_NAMES = ["cjs", "js", "mjs", "yaml", "yml", "jsonc", "json"].map((extension) => `.mocharc.${extension}`);
 
 const TAKING_VALUE =
-  /^(-[rpRugf]|--(require|import|loader|config|package|opts|file|spec|ignore|exclude|reporter|watch-(files|ignore)|project|ui|f?grep|extension))$/;
+  /^(-[nrpRugf]|--(node-option|require|import|loader|config|package|opts|file|spec|ignore|exclude|reporter|watch-(files|ignore)|project|ui|f?grep|extension))$/;
 
 /** https://mochajs.org/running/configuring/ */
 export const mocha = javascriptRunner({
@@ -98,9 +105,14 @@ function read(project: Project, invocation: Invocation): Reading {
     project,
     project.under(root).filter((path) => isInGroup(project, group, path)),
   );
-  const named = [...preloadsOf({ ...invocation, flags }), ...["require", "r", "import", "file"].flatMap(texts)].flatMap(
-    (text) => text.split(","),
-  );
+  const forNode = [...valuesOf(flags, "-n"), ...["node-option", "n"].flatMap(texts)].map((text) => `--${text}`);
+  const named = [
+    ...preloadsOf({ ...invocation, flags }),
+    ...preloadsAmong(forNode),
+    ...["require", "r", "import", "loader", "file"].flatMap(texts),
+    // A plain word here is one of Mocha's own.
+    ...[...valuesOf(flags, "-u", "-R"), ...["ui", "reporter"].flatMap(texts)].filter((text) => /[./]/.test(text)),
+  ].flatMap((text) => text.split(","));
   const isUnread = layers.some(isOpen) || settings("spec").some(isPartlyUnknown);
   group.setup = unique([...modulesNamed(project, root, named), ...shared, ...helpers, ...(isUnread ? configs : [])]);
   return {

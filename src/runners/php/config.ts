@@ -45,7 +45,7 @@ export function suitesIn(project: Project, runner: "phpunit" | "pest"): FoundSui
   return unique([...configured, ...bare])
     .filter((root) => !/(^|\/)(vendor|node_modules|_?files|_*fixtures?_*|stubs)(\/|$)/i.test(root))
     .filter((root) => usesPest(project, root) === (runner === "pest"))
-    .map((root) => suiteIn(project, root));
+    .map((root) => suiteIn(project, root, "", ""));
 }
 
 function usesPest(project: Project, root: string): boolean {
@@ -57,42 +57,77 @@ function packageOf(project: Project, root: string): string {
   return foldersFrom(root).find((folder) => project.exists(joinPath(folder, "composer.json"))) ?? root;
 }
 
-export const suiteIn = defineQuery("phpunit suite", (project, root: string): FoundSuite<PhpSettings> => {
-  const configs = CONFIGS.map((name) => joinPath(root, name));
-  const config = configs.find((path) => project.exists(path));
-  let phpunit: XmlElement | undefined;
-  let problem: FoundSuite<PhpSettings>["problem"];
-  try {
-    phpunit = config === undefined ? undefined : (parseXml(project.text(config) ?? "").root ?? undefined);
-  } catch (error) {
-    problem = { file: config!, line: (error as XmlError).line ?? 1, message: messageOf(error).split("\n")[0]! };
-  }
-  const elements = phpunit ? elementsIn(phpunit) : [];
-  const wanted = phpunit?.attributes.defaultTestSuite?.split(",");
-  const suites = elements.filter(
-    ({ name, attributes }) => name === "testsuite" && (wanted?.includes(attributes.name ?? "") ?? true),
+/** The suite that `[[suites]]` asks for. Its `command` may name another config, or a bootstrap script. */
+export function configureSuite(project: Project, root: string): FoundSuite<PhpSettings> {
+  const given = project.settings.suites.filter((suite) => /^(phpunit|pest)$/.test(suite.runner) && suite.root === root);
+  const [first = suiteIn(project, root, "", ""), ...others] = given.map(({ command = [] }) =>
+    suiteIn(project, root, valueAfter(command, /^(-c|--configuration)$/), valueAfter(command, /^--bootstrap$/)),
   );
-  const sources = suites.flatMap((suite) => sourcesOf(suite, root));
-  const packageRoot = packageOf(project, root);
-  const manifest = manifestIn(project, packageRoot);
-  const flags = packageRoot === root ? flagsAt(project, root) : [];
-  const bootstraps = [
-    ...[phpunit, ...suites].flatMap((element) => element?.attributes.bootstrap ?? []),
-    ...flags.flatMap((flag) => /^--bootstrap=(.*)/.exec(flag)?.[1] ?? []),
-  ];
-  const settings: PhpSettings = {
-    sources:
-      sources.length > 0 ? sources : [{ path: joinPath(root, "tests"), prefix: "", suffix: "Test.php", excluded: [] }],
-    isListed: sources.length > 0,
-    preloaded: [...bootstraps.map((path) => joinPath(root, path)), ...(manifest?.files ?? [])],
-    extensions: elements.flatMap(
-      ({ attributes }) => (attributes.class ?? attributes.printerClass)?.replace(/^\\/, "") ?? [],
-    ),
-    flags,
-    binFolder: joinPath(packageRoot, manifest?.binFolder ?? "vendor/bin"),
+  // Suites with one root cannot be told apart here, so each depends on what any of them loads.
+  const all = [first, ...others];
+  const every = <Item>(part: (suite: FoundSuite<PhpSettings>) => Item[]): Item[] => unique(all.flatMap(part));
+  const settings = {
+    ...first.settings,
+    sources: every((suite) => suite.settings.sources),
+    preloaded: every((suite) => suite.settings.preloaded),
+    extensions: every((suite) => suite.settings.extensions),
   };
-  return { root, configs, settings, ...(problem && { problem }) };
-});
+  return { ...first, configs: every((suite) => suite.configs), settings };
+}
+
+/** The last value of a flag, or the empty string. */
+function valueAfter(words: string[], flag: RegExp): string {
+  const parts = words.flatMap((word) => (word.startsWith("--") ? word.split(/=(.*)/s, 2) : word));
+  return parts.findLast((_, place) => flag.test(parts[place - 1] ?? "")) ?? "";
+}
+
+const suiteIn = defineQuery(
+  "phpunit suite",
+  (project, root: string, named: string, bootstrap: string): FoundSuite<PhpSettings> => {
+    // `-c` takes a file, or the folder that has one. Another program's `-c` takes neither.
+    const place = joinPath(root, named);
+    const isConfig = (path: string): boolean => /\.xml(\.dist)?$/.test(path) && project.exists(path);
+    const configs = [place, root].flatMap((folder) => CONFIGS.map((name) => joinPath(folder, name)));
+    const config = [place, ...configs].find(isConfig);
+    const home = config === undefined ? root : folderOf(config);
+    let phpunit: XmlElement | undefined;
+    let problem: FoundSuite<PhpSettings>["problem"];
+    try {
+      phpunit = config === undefined ? undefined : (parseXml(project.text(config) ?? "").root ?? undefined);
+    } catch (error) {
+      problem = { file: config!, line: (error as XmlError).line ?? 1, message: messageOf(error).split("\n")[0]! };
+    }
+    const elements = phpunit ? elementsIn(phpunit) : [];
+    const wanted = phpunit?.attributes.defaultTestSuite?.split(",");
+    const suites = elements.filter(
+      ({ name, attributes }) => name === "testsuite" && (wanted?.includes(attributes.name ?? "") ?? true),
+    );
+    const sources = suites.flatMap((suite) => sourcesOf(suite, home));
+    const packageRoot = packageOf(project, root);
+    const manifest = manifestIn(project, packageRoot);
+    const flags = packageRoot === root ? flagsAt(project, root) : [];
+    const bootstraps = [
+      ...[phpunit, ...suites]
+        .flatMap((element) => element?.attributes.bootstrap ?? [])
+        .map((path) => joinPath(home, path)),
+      ...[bootstrap, valueAfter(flags, /^--bootstrap$/)].filter(Boolean).map((path) => joinPath(root, path)),
+    ];
+    const settings: PhpSettings = {
+      sources:
+        sources.length > 0
+          ? sources
+          : [{ path: joinPath(root, "tests"), prefix: "", suffix: "Test.php", excluded: [] }],
+      isListed: sources.length > 0,
+      preloaded: [...bootstraps, ...(manifest?.files ?? [])],
+      extensions: elements.flatMap(
+        ({ attributes }) => (attributes.class ?? attributes.printerClass)?.replace(/^\\/, "") ?? [],
+      ),
+      flags,
+      binFolder: joinPath(packageRoot, manifest?.binFolder ?? "vendor/bin"),
+    };
+    return { root, configs: unique([...configs, config ?? configs[0]!]), settings, ...(problem && { problem }) };
+  },
+);
 
 export function isTestFile({ sources }: PhpSettings, path: string): boolean {
   const name = nameOf(path);

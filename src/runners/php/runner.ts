@@ -4,7 +4,7 @@ import type { Runner } from "../../graph/plugins";
 import { findClass } from "../../languages/php/declared";
 import { classKey } from "../../languages/php/keys";
 import { allMembersKey, classValueKey } from "../../linking/members";
-import { isTestFile, type PhpSettings, suiteIn, suitesIn } from "./config";
+import { configureSuite, isTestFile, type PhpSettings, suitesIn } from "./config";
 import { junit } from "./junit";
 import { launch } from "./launch";
 import { essence, isManifest } from "./manifests";
@@ -17,7 +17,7 @@ function runner(id: "phpunit" | "pest"): Runner<PhpSettings> {
   return {
     id,
     detect: (project) => suitesIn(project, id),
-    configure: suiteIn,
+    configure: configureSuite,
     owns: (_project, suite, path) => isTestFile(suite.settings, path),
     isManifest,
     essence,

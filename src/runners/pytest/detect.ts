@@ -1,4 +1,5 @@
 import { unique } from "../../base/collections";
+import { isFurniture } from "../../base/furniture";
 import { matchesGlob } from "../../base/globs";
 import { folderOf, foldersFrom, isWithin, joinPath, relativeTo } from "../../base/paths";
 import { compareText } from "../../base/text";
@@ -7,6 +8,7 @@ import type { Project } from "../../graph/project";
 import { djangoOnlyRoots } from "../django/projects";
 import { readArguments } from "./addopts";
 import { CONFIG_NAMES, type ConfigFile, configFile, configIn, problemOf } from "./config-file";
+import { splitWords } from "./ini";
 import { type PytestSettings, settingsFrom } from "./settings";
 import { isTestFile } from "./test-files";
 import { unittestPatterns } from "./unittest";
@@ -70,12 +72,12 @@ function filesAround(project: Project, { root, settings }: Found): readonly stri
   return project.under(settings.testpaths.every((path) => isWithin(path, root)) ? root : "");
 }
 
-/** The suite that `[[suites]]` asks for. Its `command` may name another config, or override options. */
+/** The suite that `[[suites]]` asks for. Its `command` or `env` may name another config, or override options. */
 export function configureSuite(project: Project, root: string): Found {
   const given = project.settings.suites.filter((suite) => suite.runner === "pytest" && suite.root === root);
-  const command = (given.length === 1 && given[0]!.command) || [];
+  const { command = [], env = {} } = given.length === 1 ? given[0]! : {};
   const start = command.findLastIndex((word) => /(^|[\\/])py\.?test(\.exe)?$/.test(word));
-  const suite = suiteAt(project, root, start < 0 ? [] : command.slice(start + 1));
+  const suite = suiteAt(project, root, start < 0 ? [] : command.slice(start + 1), env);
   const inside = (other: string): boolean => other !== root && isWithin(other, root);
   const configured = project.settings.suites.filter(({ runner }) => runner === "pytest");
   const roots = configured.map((other) => other.root).filter(inside);
@@ -83,7 +85,22 @@ export function configureSuite(project: Project, root: string): Found {
   return suite;
 }
 
-function suiteAt(project: Project, root: string, args: string[] = []): Found {
+/** The arguments that do what these variables do. Python itself loads a `sitecustomize` that is on its path. */
+function argumentsIn({
+  PYTEST_ADDOPTS = "",
+  PYTEST_PLUGINS,
+  PYTHONPATH,
+  DJANGO_SETTINGS_MODULE,
+}: Record<string, string>): string[] {
+  const plugins = [...(PYTEST_PLUGINS?.split(",") ?? []), ...(PYTHONPATH ? ["sitecustomize"] : [])];
+  return [
+    ...plugins.flatMap((name) => ["-p", name.trim()]),
+    ...(DJANGO_SETTINGS_MODULE ? ["--ds", DJANGO_SETTINGS_MODULE] : []),
+    ...splitWords(PYTEST_ADDOPTS),
+  ];
+}
+
+function suiteAt(project: Project, root: string, args: string[] = [], env: Record<string, string> = {}): Found {
   const config = configFor(project, root, args);
   const candidates = unique([root, config ? folderOf(config.file) : root]).flatMap((folder) =>
     CONFIG_NAMES.map((name) => joinPath(folder, name)),
@@ -92,7 +109,7 @@ function suiteAt(project: Project, root: string, args: string[] = []): Found {
   let problem = config?.problem;
   let settings: PytestSettings;
   try {
-    settings = settingsFrom(root, config, args);
+    settings = settingsFrom(root, config, [...argumentsIn(env), ...args]);
   } catch (error) {
     problem = problemOf(error);
     settings = settingsFrom(root, undefined);
@@ -100,7 +117,14 @@ function suiteAt(project: Project, root: string, args: string[] = []): Found {
   settings.testpaths = existingStarts(project, settings.testpaths);
   if (!config && args.length === 0)
     settings.pythonFiles = [...settings.pythonFiles, ...unittestPatterns(project, root)];
-  return { root, configs, settings, ...(problem && { problem: { ...problem, file: config?.file ?? root } }) };
+  const isData = (path: string): boolean => project.exists(path) && !path.endsWith(".py") && !isFurniture(path);
+  const inputs = settings.inputs.filter((path) => isData(path) && !settings.testpaths.includes(path));
+  return {
+    root,
+    configs: unique([...configs, ...inputs]),
+    settings,
+    ...(problem && { problem: { ...problem, file: config?.file ?? root } }),
+  };
 }
 
 function configFor(project: Project, root: string, args: string[]): ConfigFile | undefined {

@@ -8,6 +8,9 @@ import { caveatOf } from "./own-commands";
 import type { PytestSettings } from "./settings";
 import { isTestFile } from "./test-files";
 
+/** Syrupy keeps a module's snapshots in one file or in one folder: https://syrupy-project.github.io/syrupy/ */
+const SNAPSHOT = /^(.*\/|)__snapshots__\/([^/]+?)(?:\.ambr$|\/)/;
+
 /** pytest, and unittest where a project has no pytest: https://docs.pytest.org/en/stable/reference/customize.html */
 export const pytest: Runner<PytestSettings> = {
   id: "pytest",
@@ -16,6 +19,11 @@ export const pytest: Runner<PytestSettings> = {
   owns: isTestFile,
   isManifest,
   essence,
+  snapshotOwners(project, suite, path) {
+    const [, folder, stem] = SNAPSHOT.exec(path) ?? [];
+    const owner = `${folder}${stem}.py`;
+    return stem !== undefined && project.exists(owner) && isTestFile(project, suite, owner) ? [owner] : [];
+  },
   linkFile: linkDoctestFile,
   plain: nodeIds,
   keepGoing: ["--continue-on-collection-errors", "--maxfail=0", "--tb=no"],

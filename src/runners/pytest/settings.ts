@@ -24,6 +24,8 @@ export interface PytestSettings {
   onlyMarks?: string[] | undefined;
   /** Every other ini option, such as `DJANGO_SETTINGS_MODULE`. A list has one item a line. */
   options: [name: string, value: string][];
+  /** The words of its flags and options, as repository paths. Plugins read their data from such files. */
+  inputs: string[];
   /** Whether a warning of the compiler is an error. */
   failsOnWarnings: boolean;
   norecursedirs: string[];
@@ -75,7 +77,15 @@ export function settingsFrom(root: string, config: ConfigFile | undefined, given
     ["strict", "strict_markers"].flatMap(linesOf).some((value) => /^(true|1)$/i.test(value.trim())) ||
     filters.includes("error");
   const doctestGlobs = values("--doctest-glob");
+  const words = [
+    ...flags.filter(([name]) => !name.startsWith("--ignore")).map(([, value]) => value),
+    ...[...options.values()].flat(),
+  ];
   return {
+    inputs: words
+      .flatMap((text) => text.split(/[\s=,]+/))
+      .filter((word) => /\.\w+$/.test(word))
+      .map((word) => joinPath(rootdir, word)),
     testpaths: starts.map((path) => joinPath(root, path.split("::")[0]!)),
     pythonpath: take("pythonpath").map((path) => joinPath(rootdir, path)),
     pythonFiles: take("python_files", PYTHON_FILES),

@@ -22,6 +22,10 @@ export function linkExports(file: JavaScriptFile): OwnNode {
     for (const target of file.resolve(chain)) linkTarget(file, node, target, "exports", 1, "runs");
   }
   linkAddedProperties(file);
+  // Awaiting a module, as `import()` does, calls this one.
+  for (const [, chain] of facts.exports.filter(([name]) => name === "then"))
+    for (const key of file.resolve(chain).flatMap((target) => keyOf(target) ?? []))
+      out.edge(loadKey(path), key, "is awaited through", 1, { timing: "escapes" });
   // Whoever loads a file by its path may use what it exports.
   out.edge(runKey(path), node.key, "may use", 1, { timing: "escapes" });
   if (facts.format === "opaque") node.edge(loadKey(path), "is", 1, "runs");

@@ -1,0 +1,81 @@
+/** Babel, PostCSS and their like load plugins by name, so no import shows that those take part in every test. */
+import { unique } from "../../base/collections";
+import { folderOf, nameOf } from "../../base/paths";
+import { factsOf } from "../../graph/facts";
+import { defineQuery, type Project } from "../../graph/project";
+import { configConstants } from "../../languages/javascript/constants";
+import type { Facts } from "../../languages/javascript/facts";
+import {
+  entriesOf,
+  isOpen,
+  isPartlyUnknown,
+  pathIn,
+  type Setting,
+  settingOf,
+  textsIn,
+} from "../../languages/javascript/resolve/config-values";
+import { configAt, namesOf, sectionAt } from "../../languages/javascript/resolve/configs";
+import { JAVASCRIPT } from "../../languages/javascript/sources";
+import { modulesNamed } from "./modules";
+
+export const COMPILER_CONFIGS = [
+  ...[".babelrc", ".babelrc.json", "babel.config.json", ".swcrc"],
+  ...["", ".json", ".yaml", ".yml"].map((extension) => `.postcssrc${extension}`),
+  ...[".babelrc", "babel.config", ".postcssrc", "postcss.config", "svelte.config"].flatMap(namesOf),
+];
+
+/** The settings of Babel, PostCSS and ts-jest that name a module or another config. */
+const LOADING =
+  /^(plugins|presets|extends|parser|syntax|stringifier|configFile|babelConfig|tsconfig|compiler|before|after(Declarations)?|path)$/;
+
+/** What these options of a compiler tell it to load, at any depth. PostCSS names its plugins by keys. */
+export function namesLoadedBy(options: Setting): string[] {
+  return textsUnder(options, LOADING, (value) => [
+    ...textsIn(value),
+    ...entriesOf(value).flatMap(([key]) => (key.includes("/") ? key : [])),
+  ]);
+}
+
+function textsUnder(options: Setting, keys: RegExp, read: (value: Setting) => string[]): string[] {
+  return entriesOf(options).flatMap(([key, value]) => [
+    ...(keys.test(key) ? read(value) : []),
+    ...textsUnder(value, keys, read),
+  ]);
+}
+
+/** These configs, presets and plugins, and those of the repository that they load in turn. */
+export function withPlugins(project: Project, configs: string[]): string[] {
+  const all = new Set(configs);
+  for (const path of all) for (const plugin of pluginsOf(project, path)) all.add(plugin);
+  return [...all];
+}
+
+const pluginsOf = defineQuery("compiler plugins", (project, path: string): string[] => {
+  const folder = folderOf(path);
+  const configs =
+    nameOf(path) === "package.json"
+      ? ["babel", "postcss"].map((key) => sectionAt(project, folder, key))
+      : [configAt(project, path)];
+  const isUnread = (config: Setting): boolean =>
+    isOpen(config) || ["plugins", "presets"].some((key) => isPartlyUnknown(settingOf(config, key)));
+  const named = modulesNamed(project, folder, configs.flatMap(namesLoadedBy));
+  return unique([...named, ...(configs.some(isUnread) ? filesSpeltIn(project, path) : [])]);
+});
+
+/** Where code builds the list, any file that it names may be a plugin. A folder, or an alias, stands for the source. */
+function filesSpeltIn(project: Project, path: string): string[] {
+  const folder = folderOf(path);
+  const { evaluator } = configConstants(project, path);
+  const aliases = textsUnder(configAt(project, path), /^alias$/, (value) =>
+    entriesOf(value).flatMap(([, target]) => textsIn(target)),
+  );
+  const texts = (factsOf<Facts>(project, JAVASCRIPT, path)?.units ?? [])
+    .flatMap(({ strings = [] }) => strings)
+    .flatMap(([, , expr]) => textsIn(evaluator.evaluate(expr, { file: path })))
+    .filter((text) => text.includes("/") && !aliases.includes(text));
+  return modulesNamed(
+    project,
+    folder,
+    texts.filter((text) => project.under(pathIn(folder, text)).length === 0),
+  );
+}
