@@ -1,5 +1,6 @@
 import { javascriptRequests } from "../frameworks/javascript-requests/framework";
 import { javascriptServers } from "../frameworks/javascript-servers/framework";
+import { javascriptTemplates } from "../frameworks/javascript-templates";
 import { javascriptTests } from "../frameworks/javascript-tests/framework";
 import { laravelFrontEnd } from "../frameworks/laravel/front-end";
 import { next } from "../frameworks/next/framework";
@@ -17,7 +18,7 @@ import { vitest } from "../runners/vitest";
 
 const ecosystem: Ecosystem<Facts, JavaScriptFile> = {
   language: javascript,
-  frameworks: [javascriptTests, javascriptServers, javascriptRequests, next, laravelFrontEnd],
+  frameworks: [javascriptTests, javascriptServers, javascriptRequests, javascriptTemplates, next, laravelFrontEnd],
   runners: [vitest, jest, nodeTest, mocha, playwright, bun, deno],
 };
 

@@ -13,7 +13,7 @@
 import { fingerprintOf } from "../graph/fingerprint";
 import { HOLE } from "../graph/keys";
 import type { Fragment } from "../graph/model";
-import { ANY_METHOD, hubKey, presenceKey, rivalKey, SERVER } from "./routes/hubs";
+import { ANY_METHOD, hubKey, presenceKey, rivalKey, SERVER, UNROUTED } from "./routes/hubs";
 import { displayOf, NAME_MARK, plainPath, readUrl, shapeOf } from "./routes/patterns";
 import type { Site } from "./strings";
 import { combineTexts, textsOf, type Value } from "./value";
@@ -148,6 +148,20 @@ export function linkRequest({ out, from, line }: Omit<Site, "project">, request:
       if (url.isReadable) out.edge(from, hub, transport === "link" ? "links to" : "requests", line, options);
       else out.guess(from, hub, "unreadable_url", line, isOffline ? { ...options, timing: "escapes" } : options);
     }
+  }
+}
+
+/**
+ * Code on the server that gives a request another path or method. Where that cannot be read, it counts for the tests with a
+ * request that no route takes as it stands.
+ */
+export function linkRewrite({ out, from, line }: Omit<Site, "project">, url: Value): void {
+  const site = { out, from: `${from}#rewrite`, line };
+  // A gate that is open for a test's own code is not open while a module loads, so the walk leaves that phase first.
+  out.edge(from, site.from, "rewrites", line, { timing: "escapes" });
+  for (const text of textsOf(url)) {
+    const isRead = /^\/[\w-]/.test(text);
+    linkRequest(site, { url: isRead ? text : null, transport: "network", gate: isRead ? undefined : UNROUTED });
   }
 }
 

@@ -2,11 +2,12 @@ import { filesTagged } from "../../graph/facts";
 import { HOLE, pathKey, wordKey } from "../../graph/keys";
 import type { Framework } from "../../graph/plugins";
 import { importTag } from "../../languages/python/extract/extract";
-import type { PythonFile } from "../../languages/python/file";
-import { partsOf, sitesOf } from "../../languages/python/sites";
+import { argument, type PythonFile } from "../../languages/python/file";
+import { partsOf, type Site, sitesOf } from "../../languages/python/sites";
 import { linkRequest, linkRouteName, namedUrl } from "../../linking/routes";
+import { UNROUTED } from "../../linking/routes/hubs";
 import { FOLLOWS_REDIRECTS } from "../python-web/redirects";
-import { argumentsOf } from "../python-web/registrations";
+import { argumentsOf, textOf } from "../python-web/registrations";
 import { linkToApp } from "../python-web/routing";
 import { routers, routing } from "./routes";
 import { linkStartUp } from "./start-up";
@@ -34,6 +35,7 @@ export const flask: Framework<PythonFile> = {
     linkStartUp(file);
     routers.linkExtensions(file);
     for (const site of sitesOf(file)) {
+      if (site.name === "add_url_rule") linkSecondRule(file, site);
       const router = APP_HOOK.test(site.name) ? routers.named(file, site.symbol, site.receiver) : undefined;
       if (!router) continue;
       const given = partsOf(argumentsOf(site.call)).chains.flatMap((chain) => file.keysOf(["name", chain]));
@@ -42,3 +44,12 @@ export const flask: Framework<PythonFile> = {
     }
   },
 };
+
+/** `app.add_url_rule("/basket", endpoint="cart")` leads to the view that has that name already. */
+function linkSecondRule(file: PythonFile, { symbol, call }: Site): void {
+  if (argument(call, 2, "view_func") !== undefined) return;
+  const url = namedUrl(HOLE + textOf(file, symbol, argument(call, 1, "endpoint")));
+  const from = `${file.keyOf(symbol)}#rule`;
+  file.out.edge(file.keyOf(symbol), from, "adds", call.line, { timing: "escapes" });
+  linkRequest({ out: file.out, from, line: call.line }, { url, transport: "process", gate: UNROUTED });
+}

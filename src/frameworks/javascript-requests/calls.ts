@@ -1,6 +1,6 @@
 import { HOLE } from "../../graph/keys";
 import { RENDERING } from "../../languages/javascript/extract/addresses";
-import { type Call, LINK, RESOURCE, REWRITE } from "../../languages/javascript/facts";
+import { type Call, LINK, NEW_PATH, RESOURCE, REWRITE } from "../../languages/javascript/facts";
 import type { JavaScriptFile } from "../../languages/javascript/link/file";
 import type { Expr } from "../../linking/expression";
 import type { Request } from "../../linking/routes";
@@ -34,7 +34,7 @@ export function requestOf(file: JavaScriptFile, call: Call, isTest: boolean): Ma
   if (call.args.length === 0) return undefined;
   const [receiver, name = lastName(call.callee).replace(/#\d+$/, "")] = methodCalled(call) ?? [];
   const origin = file.externalOf(call.callee) ?? "";
-  if (NO_CLIENT.test(origin) || TAKES_APP.test(origin) || name === REWRITE) return undefined;
+  if (NO_CLIENT.test(origin) || TAKES_APP.test(origin) || name === REWRITE || name === NEW_PATH) return undefined;
   const { url, method } = targetOf(file, call.args);
   if (name === LINK) return { url, transport: "click" };
   if (name === RESOURCE) return isAddress(url) ? { url, method: "GET", transport: "link" } : undefined;

@@ -10,6 +10,7 @@ import { linkAnyRoute, SERVER_LOADED } from "./any-route";
 import { linkDoubts } from "./doubts";
 import { hasServers, mountedDefinitions, placesOf } from "./mounts";
 import { methodCalled, type Registration, registrationOf } from "./registrations";
+import { linkRewrites } from "./rewrites";
 import { isCertain, routersOf, targetsOf } from "./routers";
 import { linkStaticFiles } from "./static-files";
 
@@ -39,6 +40,7 @@ export const javascriptServers: Framework<JavaScriptFile> = {
       }
     }
     if (isTest) linkDirectUses(file);
+    else linkRewrites(file);
   },
 };
 

@@ -4,14 +4,14 @@ import type { Framework } from "../../graph/plugins";
 import { defineQuery, type Project } from "../../graph/project";
 import { suitesOf } from "../../graph/suites";
 import { importTag, URLCONF_TAG } from "../../languages/python/extract/extract";
-import { type Call, chainOf, LOCATION, type PythonSymbol, tailOf } from "../../languages/python/facts";
+import { type Call, chainOf, LOCATION, NEW_PATH, type PythonSymbol, tailOf } from "../../languages/python/facts";
 import { argument, type PythonFile } from "../../languages/python/file";
 import { URL_BY_NAME } from "../../languages/python/resolve/constants";
 import { outlineOf } from "../../languages/python/resolve/outline";
 import { callIn, isTestCode, keyword, localOf, type Site, sitesOf } from "../../languages/python/sites";
 import { PYTHON } from "../../languages/python/sources";
 import { type Expr, isTagged } from "../../linking/expression";
-import { BROWSER, linkRequest, linkRouteName, namedUrl, type Request } from "../../linking/routes";
+import { BROWSER, linkRequest, linkRewrite, linkRouteName, namedUrl, type Request } from "../../linking/routes";
 import { NAME_MARK } from "../../linking/routes/patterns";
 import { combineTexts, isKind, optionsOf, textsOf, type Value } from "../../linking/value";
 import { isPytestSuite } from "../../runners/pytest/settings";
@@ -33,7 +33,7 @@ const CLIENT_NAME = /client|^\$?(api|http|c|ac|testapp|browser|driver)$/i;
 const RESPONSE_MEMBERS = /^(status_code|status|is_success|raise_for_status|assertContains)$/;
 const URL_START = new RegExp(`^(/|(https?|wss?)://|${HOLE}/|${HOLE}?${NAME_MARK})`);
 const LISTS_ROUTES =
-  /(^|\.)(openapi|openapi_schema|get_openapi|routes|url_map|url_patterns|urlpatterns|get_resolver|resolve)$/;
+  /(^|\.)(openapi|openapi_schema|get_openapi|routes|url_map|url_patterns|urlpatterns|get_resolver|resolve|view_functions|(full_)?dispatch_request)$/;
 
 /** Test clients, HTTP libraries, browsers and redirects, as requests: https://www.starlette.io/testclient/ */
 export const pythonClients: Framework<PythonFile> = {
@@ -80,7 +80,10 @@ function linkSite(file: PythonFile, site: Site): void {
   }
   for (const path of basePathsAt(file, site)) file.out.edge(place.from, basePathKey(path), "requests below", call.line);
   if (name === LOCATION) linkLocation(file, site, value(call.args[0]));
-  else if (/^(reverse|reverse_lazy|url_for|url_path_for)$/.test(name)) {
+  else if (name === NEW_PATH) linkRewrite(place, value(call.args[0]));
+  else if (name === "resolve") {
+    if (file.external({ expr: call.callee })?.startsWith("django.urls.")) linkRewrite(place, value(call.args[0]));
+  } else if (/^(reverse|reverse_lazy|url_for|url_path_for)$/.test(name)) {
     const isKnown = URL_BY_NAME.test(file.external({ expr: call.callee }) ?? "");
     if (!isKnown && !name.startsWith("url_")) return;
     const named = combineTexts([value(call.args[0])], ([text]) => text!.replace(/^\./, `${HOLE}.`));

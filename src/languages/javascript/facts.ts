@@ -29,11 +29,15 @@ export const IMPORT_META = "#meta";
 export const SPREAD = "#spread";
 export const WRITE = "#write";
 export const RESOLVE = "#resolve";
+/** Is called with a decorator, and then with that one's arguments. */
+export const DECORATE = "#decorate";
 /** An address that a page leads to on a click, and one that it loads by itself. */
 export const LINK = "#link";
 export const RESOURCE = "#resource";
 /** A rule that sends requests for one path on to another. */
 export const REWRITE = "#rewrite";
+/** The path that a server gives to a request that it has received. */
+export const NEW_PATH = "#path";
 /** Followed by a specifier. */
 export const MODULE = "#module ";
 

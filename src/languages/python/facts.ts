@@ -66,6 +66,8 @@ export type Table = [rows: number | null, widths: (number | Chain)[]];
 
 /** The callee that stands for setting this header. */
 export const LOCATION = "Location[]";
+/** The same for the path that a server gives to a request that it has received. */
+export const NEW_PATH = "path_info[]";
 
 export type Sort = "None" | "number" | "text" | "bytes" | "list" | "tuple" | "dictionary";
 

@@ -13,6 +13,8 @@ export type HubsByKind = { [Kind in keyof Hubs]: { key: string; fields: Hubs[Kin
 
 /** Reached by code that may have a running server to talk to. It is the gate of `offline` requests. */
 export const SERVER = "a server";
+/** Reached by a request that no route is sure to take as it stands. */
+export const UNROUTED = "a request without a route";
 export const ANY_METHOD = "ANY";
 const SEPARATOR = "\u001f";
 export const HUB_PREFIX = `url${SEPARATOR}`;

@@ -11,9 +11,10 @@ import {
   readHubs,
   rivalKey,
   SERVER,
+  UNROUTED,
 } from "./hubs";
 import { MANY, mayEqual, ONE, OPTIONAL, segmentsOf } from "./patterns";
-import { type Match, pathOf, RouteTable, type Target, widened } from "./table";
+import { isCatchAll, type Match, pathOf, RouteTable, type Target, widened } from "./table";
 import { Trie } from "./trie";
 
 /** Links requests to routes, both to middleware, and mentions of a route's name to its address. */
@@ -43,6 +44,8 @@ function linkHubs(hubs: HubsByKind, out: Fragment): void {
   for (const { key, fields } of hubs.request) {
     const [scope, method, name, path] = fields;
     const matches = matchesOf(table, name, path, scope !== "remote");
+    const isRouted = matches.some(({ target, isLoose }) => !isLoose && !isCatchAll(target) && answers(target, method));
+    if (!isRouted && scope !== "remote" && name === "") out.edge(key, UNROUTED, "is", 0);
     for (const { entry, gate } of refusing(matches, method))
       for (const way of waysTo(scope, gate))
         out.edge(key, presenceKey(entry), "is refused by", 0, { ...way, confidence: 0.9 });

@@ -141,6 +141,6 @@ function isLiteral(part: string): boolean {
   return part !== ONE && part !== OPTIONAL && part !== MANY;
 }
 
-function isCatchAll(target: Target): boolean {
+export function isCatchAll(target: Target): boolean {
   return target.shape.at(-1) === MANY || target.shape.at(-1)?.includes(HOLE) === true;
 }

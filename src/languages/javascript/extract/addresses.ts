@@ -1,6 +1,6 @@
 import type { JSXAttribute, Node, ObjectExpression } from "oxc-parser";
 import { HOLE } from "../../../graph/keys";
-import { LINK, RESOURCE, REWRITE } from "../facts";
+import { LINK, NEW_PATH, RESOURCE, REWRITE } from "../facts";
 import { bare, isCallable, keyOf, lastName, textOf } from "./nodes";
 import type { Walker } from "./walker";
 
@@ -22,31 +22,14 @@ export function addressesIn(markup: string): { url: string; isLoaded: boolean }[
   }));
 }
 
-/** Addresses are noted as calls of a global that no program can spell. */
-function noteAddress(walker: Walker, name: string, address: Node, offset: number, ...others: Node[]): void {
-  walker.calls.push({
-    unit: walker.unit.index,
-    callee: { type: "Identifier", name, start: offset, end: offset },
-    args: [address, ...others],
-    scope: walker.scope,
-    offset,
-    result: "run",
-    deferred: walker.deferred || undefined,
-  });
-}
-
 /**
  *     response.send(`<a href="/orders/${id}">Order</a>`);
  */
 export function noteMarkup(walker: Walker, text: string, offset: number): void {
   if (!text.includes("<")) return;
   for (const { url, isLoaded } of addressesIn(text)) {
-    noteAddress(
-      walker,
-      isLoaded ? RESOURCE : LINK,
-      { type: "Literal", value: url, raw: null, start: offset, end: offset },
-      offset,
-    );
+    const address: Node = { type: "Literal", value: url, raw: null, start: offset, end: offset };
+    walker.noteCall(isLoaded ? RESOURCE : LINK, [address], offset);
   }
 }
 
@@ -61,21 +44,21 @@ export function noteAttribute(walker: Walker, tag: string, { name, value, start 
     return;
   const isLink = name.name === "href" || (name.name === "to" && /Link$|^Navigate$/.test(tag));
   if (isLink || (/^(to|action|formAction)$/.test(name.name) && startsLikeAddress(address)))
-    noteAddress(walker, LINK, address, start);
-  else if (name.name === "src") noteAddress(walker, RESOURCE, address, start);
+    walker.noteCall(LINK, [address], start);
+  else if (name.name === "src") walker.noteCall(RESOURCE, [address], start);
 }
 
 /**
  *     window.location.href = "/login";
+ *     request.url = "/cart";
  */
 export function noteNavigation(walker: Walker, target: Node, value: Node): void {
   const inner = bare(target);
   if (inner.type !== "MemberExpression") return;
-  if (
-    /^location\.(href|pathname)$|^(window|document)\.location$/.test(`${lastName(inner.object)}.${lastName(inner)}`)
-  ) {
-    noteAddress(walker, LINK, value, target.start);
-  }
+  const place = `${lastName(inner.object)}.${lastName(inner)}`;
+  if (/^location\.(href|pathname)$|^(window|document)\.location$/.test(place))
+    walker.noteCall(LINK, [value], target.start);
+  else if (/^_?(r|q|rq|req|request|raw)\.(url|method)$/.test(place)) walker.noteCall(NEW_PATH, [value], target.start);
 }
 
 /**
@@ -90,8 +73,8 @@ export function noteOnward(walker: Walker, key: string, value: Node, { propertie
     )[0];
   const source = key === "destination" ? sibling(/^source$/) : undefined;
   const isSure = key === "Location" || (key === "destination" && sibling(/^(permanent|statusCode)$/) !== undefined);
-  if (source) noteAddress(walker, REWRITE, source, value.start, value);
-  else if (isSure || startsLikeAddress(value)) noteAddress(walker, "redirect", value, value.start);
+  if (source) walker.noteCall(REWRITE, [source, value], value.start);
+  else if (isSure || startsLikeAddress(value)) walker.noteCall("redirect", [value], value.start);
 }
 
 /**

@@ -73,7 +73,13 @@ export function readCall(walker: Walker, node: CallNode, fate: Fate, whole = fal
     pure: walker.pureCalls.has(node.start) || undefined,
   };
   const mocked = mockedBy(node, name, receiver);
-  const isTelling = splits || isRouting || mocked !== undefined || REQUESTING.test(name) || isOnImport(walker, callee);
+  const isTelling =
+    splits ||
+    isRouting ||
+    mocked !== undefined ||
+    REQUESTING.test(name) ||
+    isOnImport(walker, callee) ||
+    handsOnObject(receiver, args);
   const paths = REDIRECTING.test(name) && args[0] && !whole && !splits ? pathsGivenTo(walker, args[0]) : [];
   if (paths.length > 0) for (const path of paths) walker.calls.push({ ...call, args: [path] });
   else if (whole || (args.length > 0 && (isTelling || mayRequest(receiver, name, args[0])))) walker.calls.push(call);
@@ -104,6 +110,11 @@ function isOnImport(walker: Walker, callee: Node): boolean {
   if (variable.alias) return !variable.alias.module?.startsWith(".") || names.length === 0;
   const source = variable.source && bare(variable.source.node);
   return names.length === 0 && source?.type === "CallExpression";
+}
+
+/** `client.addPlugin(new Retry())`, where a library may have made the receiver. */
+function handsOnObject(receiver: Node | undefined, args: Node[]): boolean {
+  return receiver?.type === "Identifier" && args.some(({ type }) => type === "NewExpression");
 }
 
 function noteEffects(walker: Walker, node: CallNode, name: string, receiver: Node | undefined): void {

@@ -1,5 +1,5 @@
 import type { Class, ClassElement, Node } from "oxc-parser";
-import type { Definition } from "../facts";
+import { DECORATE, type Definition } from "../facts";
 import { readExpression, unwrap } from "./expressions";
 import { readClosure, readDefinedFunction } from "./functions";
 import { bare, isCallable, keyOf, namesOf } from "./nodes";
@@ -147,7 +147,10 @@ function readDecorators(walker: Walker, node: Class | Member, fate: Fate): void 
     walker.unit.decorators = [...(walker.unit.decorators ?? []), walker.scoped(expression)];
     const call: Node = bare(expression);
     readExpression(walker, call.type === "CallExpression" ? call.callee : call, "run");
-    if (call.type === "CallExpression") for (const argument of call.arguments) readExpression(walker, argument, fate);
+    if (call.type !== "CallExpression") continue;
+    for (const argument of call.arguments) readExpression(walker, argument, fate);
+    if (call.arguments.some(({ type }) => type !== "Literal"))
+      walker.noteCall(DECORATE, [call.callee, ...call.arguments], call.start, true);
     walker.token(")");
   }
 }

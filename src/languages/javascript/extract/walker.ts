@@ -183,6 +183,13 @@ export class Walker {
     list.push({ unit: this.unit.index, use: this.deferred || fate === "kept" ? "kept" : "run", offset, what });
   }
 
+  /** Notes a piece of syntax as the call of a global, such as one that no program can spell. */
+  noteCall(name: string, args: Node[], offset: number, isDeferred = this.deferred): void {
+    const callee: Node = { type: "Identifier", name, start: offset, end: offset };
+    const deferred = isDeferred || undefined;
+    this.calls.push({ unit: this.unit.index, callee, args, scope: this.scope, offset, result: "run", deferred });
+  }
+
   /** The expression that a name was declared with, if that has been read, and any other expression as it is. */
   sourceOf(outer: Node): Node {
     const node = bare(outer);

@@ -7,11 +7,12 @@ import { linkProcess, wordsOf } from "../../../linking/processes";
 import { isWord, type Site, sourcesNamed } from "../../../linking/strings";
 import { either, entryOf, isKind, optionsOf, textsOf, type Value } from "../../../linking/value";
 import { specifiersIn } from "../extract/opaque";
-import type { Call } from "../facts";
+import { type Call, DECORATE } from "../facts";
 import { isJavaScript } from "../files";
 import { resolveImport } from "../resolve/resolve";
 import { linkComputed, wholeKey } from "./computed-imports";
 import type { JavaScriptFile } from "./file";
+import { linkHandedObjects } from "./handed-objects";
 import { SPACE } from "./keys";
 import { filesGlobbed, filesMatching, packageRoot, specifierOf } from "./patterns";
 
@@ -39,7 +40,9 @@ export function linkLibraryCalls(file: JavaScriptFile): void {
   linkHandedOnStarters(file);
   for (const call of file.calls) {
     const callee = file.externalOf(call.callee);
-    const rule = callee === undefined ? undefined : RULES.find(([pattern]) => pattern.test(callee))?.[1];
+    if (callee === undefined) continue;
+    linkHandedObjects(file, call, callee === DECORATE ? file.externalOf(call.args[0]!) : callee);
+    const rule = RULES.find(([pattern]) => pattern.test(callee))?.[1];
     if (!rule) continue;
     const args = call.args.map((argument) => file.evaluate(argument));
     file.atCall(call, (site) => rule(file, site, args, call));

@@ -5,7 +5,7 @@ import { Collector } from "./collector";
 import type { EffectNotes } from "./effects";
 import { extendFilledLocals } from "./expr";
 import { ExpressionReader } from "./expressions";
-import { redirectByHeader } from "./requests";
+import { redirectByHeader, rewriteByAssignment } from "./requests";
 import { moduleOf, type Scope } from "./scope";
 import { holdsComposedText, isSetDefault } from "./shapes";
 
@@ -91,6 +91,7 @@ function readAssignment({ targets, operator, value }: Assign, reader: Expression
   if (!value) return;
   const [target] = targets;
   if (target?.kind === "subscript") out.call(redirectByHeader(target.index, value, reader.scope));
+  if (target) out.call(rewriteByAssignment(target, value, reader.scope));
   const isDoctestGlobal =
     target?.kind === "subscript" && target.object.kind === "name" && target.object.id === "doctest_namespace";
   if (targets.length === 1 && target!.kind === "name" && holdsComposedText(target!.id, reader.scope))

@@ -126,10 +126,11 @@ export function isClient(node: Expression): boolean {
 
 export const CLIENT_VALUE = /(client|transport)$/i;
 
-/** A string, a name from outside the function, or a list that starts with one. */
+/** A string, a name from outside the function, a new object of such a class, or a list that starts with one. */
 function isEvaluable(node: Expression, scope: Scope): boolean {
   let root = node.kind === "list" || node.kind === "tuple" ? node.items[0] : node;
   if (root?.kind === "text" || root?.kind === "template") return true;
+  if (root?.kind === "call" && /^_?[A-Z]/.test(calledName(root))) root = root.callee;
   while (root?.kind === "attribute") root = root.object;
   return root?.kind === "name" && !scope.find(root.id)?.chains[0]?.startsWith("$");
 }

@@ -15,6 +15,7 @@ import { callIn } from "../sites";
 import { PYTHON } from "../sources";
 import { linkDocstringRun, linkTextRun } from "./doctests";
 import { linkFileRun, linkUnknownCode, linkWalk } from "./files";
+import { linkHandedObjects } from "./handed-objects";
 import { READS_ANY_MEMBER, STARTS_PROCESS, STRUCTURAL_BASE } from "./known";
 import { linkLookup, linkModuleLookup, ownClass } from "./lookups";
 import { linkReference, linkResolution, type Place } from "./references";
@@ -39,6 +40,7 @@ export function linkDynamicCall(place: CallPlace): void {
   else if (READS_ANY_MEMBER.has(name) && call.args.length + (call.keywords?.length ?? 0) > 0)
     linkReflection(place, name);
   const external = chain === undefined || chain.endsWith("[]") ? undefined : file.external(chain);
+  linkHandedObjects(place);
   if (chain?.endsWith("patch.multiple")) linkPatchedKeywords(place);
   if (external === undefined) {
     if (isPathCall(name)) linkPassedModules(place);
