@@ -8,7 +8,7 @@ import { listCommit } from "../git/listing";
 import { openRepository, type Repository } from "../git/repository";
 import { Snapshot } from "../git/snapshot";
 import { readStatus } from "../git/status";
-import { type BuildContext, buildIndex, extendIndex } from "../graph/build";
+import { type BuildContext, buildIndex, extendIndex, openBase } from "../graph/build";
 import { type Index, readIndex, writeIndex } from "../graph/cache/index-file";
 import { CacheDamaged } from "../graph/cache/values";
 import { Extractor } from "../graph/extractor";
@@ -37,6 +37,8 @@ export interface Analysis {
   /** The new side. */
   project: Project;
   suites: Suite[];
+  /** The suites of the old side. */
+  oldSuites(): Suite[];
   graph: Graph;
   /** Why the source could not be indexed. The graph then holds test files only. */
   failure: string | undefined;
@@ -122,5 +124,7 @@ async function indexBothSides(
   const after = before.edited(comparison.edits);
   const { graph, project } = extendIndex(context, index, before, after);
   context.extractor.saveEdits();
-  return { ...opened, before, after, project, suites: suitesOf(project), graph, failure: undefined };
+  let old: Suite[] | undefined;
+  const oldSuites = (): Suite[] => (old ??= suitesOf(openBase(context, index, before)));
+  return { ...opened, before, after, project, suites: suitesOf(project), oldSuites, graph, failure: undefined };
 }

@@ -18,6 +18,17 @@ export function withEndToEnd({ project, suites }: Analysis, found: Suite[]): Sui
   return suites.filter((suite) => found.includes(suite) || runnerNamed(project, suite.runner).endToEnd);
 }
 
+/** The suites that have a file among their configs, or that had it there until it was deleted. */
+export function suitesConfiguredBy({ suites, oldSuites, before, after }: Analysis, path: string): Suite[] {
+  const isDeleted = before.entry(path) !== undefined && after.entry(path) === undefined;
+  const former = isDeleted ? oldSuites().filter(({ configs }) => configs.includes(path)) : [];
+  return suites.filter(
+    ({ configs, runner, root }) =>
+      configs.includes(path) ||
+      former.some((old) => old.runner === runner && (isWithin(old.root, root) || isWithin(root, old.root))),
+  );
+}
+
 /** The suites for which a file is a manifest or lock file: those of its ecosystem above or below it, else all of those. */
 export function suitesInstalledBy(analysis: Analysis, path: string): Suite[] {
   const { project, suites } = analysis;

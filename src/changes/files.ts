@@ -8,7 +8,14 @@ import { testsKey } from "../graph/keys";
 import type { Suite } from "../graph/plugins";
 import { runnerNamed } from "../graph/suites";
 import { claimOn } from "./claims";
-import { essenceDiffers, suiteSettingsDiffer, suitesAround, suitesInstalledBy, withEndToEnd } from "./configs";
+import {
+  essenceDiffers,
+  suiteSettingsDiffer,
+  suitesAround,
+  suitesConfiguredBy,
+  suitesInstalledBy,
+  withEndToEnd,
+} from "./configs";
 import type { Names } from "./names";
 import type { Reason } from "./reason";
 import type { ChangeKind } from "./symbols";
@@ -42,10 +49,10 @@ export interface FileInput {
   holders: string[];
 }
 
-/** Runners and libraries load these without being told to, so a test that names one is not its only reader. */
-const DOTENV = /^\.env(?!.*\.(example|sample|template|dist)$)(\.|$)/;
+/** Runners, compilers and libraries load these without being told to, so a test that names one is not its only reader. */
+const AMBIENT = /^\.(?!.*\.(example|sample|template|dist)$)/;
 
-type Row = Pick<FileChange, "effect"> & Partial<Pick<FileChange, "owners" | "reasons">>;
+type Row = Pick<FileChange, "effect"> & Partial<Pick<FileChange, "nodes" | "owners" | "reasons">>;
 
 /** Decides what a changed file means. Whatever row it takes, real edges to it count as well. */
 export function classifyFile(input: FileInput): FileChange {
@@ -70,7 +77,8 @@ export function classifyFile(input: FileInput): FileChange {
     (modeOnly && modeOf(current) !== MODES.submodule && { effect: usage.isSource ? "source" : "named" }) ||
     chooseRow(input, usage, isClaimed, isIgnored);
   const isFound = row.effect === "ignored" && !isIgnored && !usage.isSource && usage.isReachedByTest(nodes);
-  return { path, change, nodes, owners: [], reasons: [], ...row, ...(isFound && { effect: "named" }) };
+  const found = { ...row, nodes: nodes.concat(row.nodes ?? []), ...(isFound && { effect: "named" as const }) };
+  return { path, change, owners: [], reasons: [], ...found };
 }
 
 function chooseRow(input: FileInput, usage: Usage, isClaimed: boolean, isIgnored: boolean): Row {
@@ -110,8 +118,9 @@ function chooseRow(input: FileInput, usage: Usage, isClaimed: boolean, isIgnored
   if (owners.length > 0) return { effect: "snapshot", owners };
   const isSubmodule = [before, after].some((side) => side.entry(path)?.startsWith(MODES.submodule));
   if (claimOn(analysis.graph, path) !== undefined && !isSubmodule) return { effect: "claimed" };
-  const isEnvironment = DOTENV.test(nameOf(path)) && suites.some(({ root }) => isWithin(root, folderOf(path)));
-  if (isClaimed && !isSubmodule && !isEnvironment) return { effect: "named" };
+  const isEnvironment =
+    AMBIENT.test(nameOf(path)) && !isFurniture(path) && suites.some(({ root }) => isWithin(root, folderOf(path)));
+  if (isClaimed && !isSubmodule && !isEnvironment) return { effect: "named", nodes: usage.governed() };
   if (isFurniture(path) && !isSubmodule) return { effect: "ignored" };
   if (usage.isSource && !input.hasSymbolChanges) return { effect: "source" };
 
@@ -131,7 +140,7 @@ function configRow({ analysis, path, whole }: FileInput, isClaimed: boolean): Ro
     reasons: reasonsFor(affected, path, "config_changed", `${path} changed, which can affect any test`),
   });
   if (!path.includes("/") && suiteSettingsDiffer(analysis, path)) return row(suites);
-  const configured = suites.filter((suite) => suite.configs.includes(path));
+  const configured = suitesConfiguredBy(analysis, path);
   // A manifest that tests name as input, away from any suite's root, is a fixture.
   const isFixture =
     isClaimed && configured.length === 0 && !suites.some((suite) => isWithin(suite.root, folderOf(path)));

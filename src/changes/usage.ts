@@ -1,7 +1,7 @@
 import type { Analysis } from "../analysis/analyse";
 import { isFurniture } from "../base/furniture";
 import { matchesAny } from "../base/globs";
-import { nameOf } from "../base/paths";
+import { folderOf, nameOf } from "../base/paths";
 import { languageOf } from "../graph/facts";
 import { ANY_SCRIPT, commandKey, fileKey, loadKey, pathKey, ROOT, runKey, suiteKey, wordKey } from "../graph/keys";
 import type { Suite } from "../graph/plugins";
@@ -29,6 +29,14 @@ export class Usage {
 
   loadNodes(): number[] {
     return this.find(loadKey(this.path));
+  }
+
+  /** The loads of the source that the file has settings for, as a `package.json` has for its folder. */
+  governed(): number[] {
+    const { project } = this.analysis;
+    const languages = project.plugins.languages.filter((language) => language.governs?.(this.path));
+    const paths = languages.flatMap((language) => project.under(folderOf(this.path)).filter(language.owns));
+    return paths.flatMap((path) => this.find(loadKey(path)));
   }
 
   /** The nodes through which the file may be run as a program. */

@@ -77,6 +77,11 @@ export function extendIndex(
   return { graph: new Graph(store, stored, relinked, index.groundwork), project };
 }
 
+/** The base itself, for what its graph does not say. The index has most answers already. */
+export function openBase(context: BuildContext, index: Index, before: Snapshot): Project {
+  return openProject(context, before, index, before);
+}
+
 function unitsOf({ units, memo }: Pick<Index, "units" | "memo">): StoredUnits {
   const keys = new StringTable(memo.keys);
   return {

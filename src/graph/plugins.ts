@@ -23,6 +23,8 @@ export interface Sources {
   ownsScript?(path: string, text: string): boolean;
   /** Whether linking is likely to read a file that is not source, which is then fetched along with the sources. */
   consults?(path: string): boolean;
+  /** Whether a file says how the source in its folder and below is compiled or loaded. */
+  governs?(path: string): boolean;
 }
 
 /** `File` is the language's view of one file that is being linked, which frameworks get too. */

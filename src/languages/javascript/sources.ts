@@ -16,4 +16,5 @@ export const javascriptSources: Sources = {
   owns: hasSourceExtension,
   ownsScript: (_path, text) => /^#!.*\b(node|nodejs|tsx|ts-node|bun|deno|zx)\b/.test(text),
   consults: (path) => /(^|\/)(package|[jt]sconfig[^/]*)\.json$/.test(path),
+  governs: (path) => /(^|\/)((package|[jt]sconfig)\.json|\.(babel|swc|browserslist)rc(\.\w+)?)$/.test(path),
 };
