@@ -72,9 +72,10 @@ export const TEST_CASE_METHODS = words(`
 `);
 
 /** Calls that may read any attribute of the objects that they are given. */
-export const READS_ANY_MEMBER = words(
-  "render render_async render_template render_to_string render_template_string TemplateResponse getmembers dir",
-);
+export const READS_ANY_MEMBER = words(`
+  render render_async render_unicode render_template render_to_string render_template_string TemplateResponse
+  stream_template stream_template_string get_template select_template compile_expression getmembers dir
+`);
 
 export const STARTS_PROCESS = anyOf(
   String.raw`subprocess\.(run|Popen|call|check_call|check_output|getoutput|getstatusoutput)|os\.(system|popen|exec[lv]\w*|spawn[lv]\w*)`,
