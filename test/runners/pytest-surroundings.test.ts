@@ -18,6 +18,21 @@ testEdits("tests that pytest starts to collect", {
   fatal: [["flags.py", "IS_OLD = True", "IS_OLD = False"]],
 });
 
+testEdits("a list of files that pytest leaves out", {
+  files: {
+    ...OTHER,
+    "conftest.py":
+      'needs_more = ["extra.py", "tests/test_old.py"]\ncollect_ignore = []\ncollect_ignore += needs_more\n',
+    "extra.py": "def more(): return 1\n",
+    "tests/test_extra.py": "import extra\ndef test_more(): extra.more()\n",
+    "tests/test_old.py": "def test_old(): assert False\n",
+  },
+  bystander: "tests/test_old.py::test_old",
+  command: pytestCommand,
+  harmless: [["extra.py", "1", "2"]],
+  fatal: [["conftest.py", ', "tests/test_old.py"', ""]],
+});
+
 testEdits("a module that says that it is no test", {
   files: { ...OTHER, "tests/test_old.py": "__test__ = False\nSIZE = 1\ndef test_old(): assert False\n" },
   bystander: "tests/test_old.py::test_old",

@@ -4,6 +4,7 @@ import { loadKey, suiteKey } from "../../graph/keys";
 import { suitesOf } from "../../graph/suites";
 import type { PythonFile } from "../../languages/python/file";
 import { linkReference } from "../../languages/python/link/references";
+import { isKind, optionsOf } from "../../linking/value";
 import { isPytestSuite } from "../../runners/pytest/settings";
 import { hooksIn } from "./hooks";
 
@@ -20,16 +21,24 @@ export function linkSessionHooks({ project, path, out }: PythonFile): void {
   }
 }
 
-/** `collect_ignore` decides which tests exist. The files that it lists are not run by it, so only its text and its names count. */
+/**
+ * `collect_ignore` decides which tests exist. The files that it lists are not run by it, so of the paths and lists that it is
+ * made from, only the values count.
+ */
 export function linkIgnoreLists(file: PythonFile): void {
   const lists = file.facts.symbols.filter(({ name }) => /^<?collect_ignore/.test(name));
   if (lists.length === 0) return;
   const key = `${file.path}#collect_ignore`;
   const { line } = lists[0]!;
-  const print = fingerprintOf(...lists.map((list) => list.print));
+  const prints: (number | string)[] = lists.map((list) => list.print);
+  for (const [chain] of lists.flatMap((list) => [list, ...(list.steps ?? [])]).flatMap(({ refs = [] }) => refs)) {
+    if (chain.startsWith("collect_ignore")) continue;
+    const value = file.evaluate(["name", chain]);
+    if (optionsOf(value).some((each) => typeof each === "string" || isKind(each, "list")))
+      prints.push(JSON.stringify(value));
+    else linkReference({ file, from: key, line }, chain, "pass");
+  }
+  const print = fingerprintOf(...prints);
   file.out.declare(key, { kind: "variable", id: file.idOf({ name: "collect_ignore" }), line, print });
   file.out.edge(loadKey(file.path), key, "reads", line);
-  const refs = lists.flatMap((list) => [list, ...(list.steps ?? [])]).flatMap((each) => each.refs ?? []);
-  for (const [chain] of refs.filter(([each]) => !each.startsWith("collect_ignore")))
-    linkReference({ file, from: key, line }, chain, "pass");
 }
