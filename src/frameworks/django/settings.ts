@@ -16,6 +16,7 @@ import { textsOf } from "../../linking/value";
 import { isPytestSuite } from "../../runners/pytest/settings";
 import { FOLLOWS_REDIRECTS } from "../python-web/redirects";
 import { DJANGO, MIDDLEWARE } from "./keys";
+import { linkTemplateSettings } from "./templates";
 
 const MARKS = ["INSTALLED_APPS", "ROOT_URLCONF", "DATABASES"];
 
@@ -32,7 +33,7 @@ const configuredSettings = defineQuery("django settings of suites", (project) =>
 
 /**
  * Any library may read any setting, so every test reaches them all, in every module that looks like settings: which one
- * is in force is up to the environment. What their strings name is reached too, apart from views and middleware.
+ * is in force is up to the environment. What their strings name is reached too, apart from what serves requests.
  */
 export function linkSettings(file: PythonFile): void {
   const { project, path, out, facts } = file;
@@ -57,6 +58,7 @@ export function linkSettings(file: PythonFile): void {
   for (const symbol of facts.symbols) {
     const rows = (symbol.steps ?? []).flatMap(({ strings }) => strings ?? []);
     const setting = symbol.name.replace(/^<|>$/g, "");
+    if (symbol.name === "TEMPLATES") linkTemplateSettings(file, symbol);
     for (const row of rows) linkNamed(file, symbol, setting === "MIDDLEWARE" ? MIDDLEWARE : DJANGO, row);
     for (const row of /^(MIDDLEWARE|ROOT_URLCONF|[AW]SGI_APPLICATION)$|APPS$/.test(setting) ? rows : []) {
       const [text, line] = row;
