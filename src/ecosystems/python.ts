@@ -6,6 +6,7 @@ import { fastapi } from "../frameworks/fastapi/framework";
 import { flask } from "../frameworks/flask/framework";
 import { hydra } from "../frameworks/hydra";
 import { pytestConventions } from "../frameworks/pytest/framework";
+import { pythonDiscovery } from "../frameworks/python-discovery";
 import { pythonClients } from "../frameworks/python-web/clients";
 import { sqlalchemy } from "../frameworks/sqlalchemy";
 import type { Ecosystem } from "../graph/plugins";
@@ -17,7 +18,19 @@ import { pytest } from "../runners/pytest/runner";
 
 const ecosystem: Ecosystem<PythonFacts, PythonFile> = {
   language: python,
-  frameworks: [pytestConventions, pythonClients, fastapi, flask, django, click, celery, sqlalchemy, alembic, hydra],
+  frameworks: [
+    pytestConventions,
+    pythonClients,
+    fastapi,
+    flask,
+    django,
+    click,
+    celery,
+    sqlalchemy,
+    alembic,
+    hydra,
+    pythonDiscovery,
+  ],
   runners: [pytest, djangoRunner],
 };
 

@@ -93,7 +93,7 @@ export function scalarsIn(text: string): string[] {
   return unique(text.split(BETWEEN).map((scalar) => scalar.trim()));
 }
 
-function filesNamed(project: Project, written: string): string[] {
+export function filesNamed(project: Project, written: string): string[] {
   const pattern = pathPattern(written);
   const name = nameOf(pattern.text);
   const candidates = name.includes(HOLE) ? filesEndingIn(project, extensionOf(name)) : project.named(name);

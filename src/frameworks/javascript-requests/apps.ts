@@ -49,9 +49,9 @@ export function linkApps(project: Project, out: Fragment): void {
       out.edge(from, hasSourceExtension(path) ? runKey(path) : fileKey(path), "is built with", 1, { confidence: 0.9 });
   const isUnknown = kinds.every((kind) => kind === undefined);
   for (const path of project.under("")) {
-    if (!hasSourceExtension(path) || isFurniture(path) || /(^|\/)[^/]*\.(config|stories|d)\.\w+$/.test(path)) continue;
+    if (!isAppCode(project, path)) continue;
     const isUnfollowed = isUnknown || kinds[folders.findLastIndex((folder) => isWithin(path, folder))] === "unfollowed";
-    if (isUnfollowed && !isTestCode(project, path)) out.guess(from, runKey(path), "unfollowed_app", 1);
+    if (isUnfollowed) out.guess(from, runKey(path), "unfollowed_app", 1);
   }
 }
 
@@ -65,8 +65,13 @@ function kindOf(project: Project, folder: string): "page" | "routes" | "unfollow
   return needs(FOLLOWED_SERVER) ? "routes" : undefined;
 }
 
+export function isAppCode(project: Project, path: string): boolean {
+  const isAside = isFurniture(path) || /(^|\/)[^/]*\.(config|stories|d)\.\w+$/.test(path);
+  return hasSourceExtension(path) && !isAside && !isTestCode(project, path);
+}
+
 /** Tests reach their own helpers by importing them. */
-function isTestCode(project: Project, path: string): boolean {
+export function isTestCode(project: Project, path: string): boolean {
   return /(^|\/)_*(e2e|tests?|playwright|mocks)_*\//.test(path) || suitesOwning(project, path).length > 0;
 }
 

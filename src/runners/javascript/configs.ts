@@ -1,12 +1,18 @@
 import { unique } from "../../base/collections";
-import { folderOf, foldersFrom, joinPath } from "../../base/paths";
+import { folderOf, foldersFrom, joinPath, nameOf } from "../../base/paths";
 import { factsOf } from "../../graph/facts";
 import { defineQuery, type Project } from "../../graph/project";
 import { configConstants } from "../../languages/javascript/constants";
 import type { Facts } from "../../languages/javascript/facts";
 import { chainOf } from "../../languages/javascript/link/externals";
-import { isPartlyUnknown, pathIn, type Setting, textsIn } from "../../languages/javascript/resolve/config-values";
-import { firstIn, importsOf, namesOf } from "../../languages/javascript/resolve/configs";
+import {
+  entriesOf,
+  isPartlyUnknown,
+  pathIn,
+  type Setting,
+  textsIn,
+} from "../../languages/javascript/resolve/config-values";
+import { configAt, firstIn, importsOf, namesOf } from "../../languages/javascript/resolve/configs";
 import { localPackages, packageAt } from "../../languages/javascript/resolve/packages";
 import { tsconfigsIn } from "../../languages/javascript/resolve/tsconfig";
 import { JAVASCRIPT } from "../../languages/javascript/sources";
@@ -14,6 +20,7 @@ import { specifiersOf } from "../../languages/javascript/specifiers";
 import { entryOf } from "../../linking/value";
 import { COMPILER_CONFIGS, withPlugins } from "./compilers";
 import { MANIFEST_NAMES } from "./manifests";
+import { inputsOf } from "./modules";
 
 /** Every folder that a setting may name, which is the config's own where it is unset or cannot be read. */
 export function foldersIn(folder: string, setting: Setting): string[] {
@@ -27,7 +34,8 @@ export function withSupportingConfigs(project: Project, root: string, configs: s
   const all = new Set([...configs, ...folders.flatMap((folder) => supportIn(project, folder))]);
   for (const path of all)
     for (const loaded of [...importsOf(project, path), ...loadedForNext(project, root, path)]) all.add(loaded);
-  return unique([...all, ...[...all].flatMap((path) => filesReadBy(project, root, path))]).sort();
+  const given = configs.flatMap((path) => dataNamedBy(project, path));
+  return unique([...all, ...given, ...[...all].flatMap((path) => filesReadBy(project, root, path))]).sort();
 }
 
 /** https://nextjs.org/docs/app/guides/testing/jest */
@@ -35,6 +43,20 @@ const loadedForNext = defineQuery("config of next/jest", (project, root: string,
   const facts = factsOf<Facts>(project, JAVASCRIPT, path);
   if (!facts || !specifiersOf(facts).some((each) => /^next\/jest(\.js)?$/.test(each))) return [];
   return [root, folderOf(path)].flatMap((folder) => firstIn(project, folder, namesOf("next.config")) ?? []);
+});
+
+/** Settings that list or map files, or that say where output goes. */
+const LISTING = /alias|mapper|coverage|clude|ignore|match|build|input|output|watch|^server$|scripts|ependencies/i;
+
+/** `storageState: "signed-in.json"` */
+const dataNamedBy = defineQuery("config data", (project, path: string): string[] => {
+  const textsBelow = (setting: Setting): string[] => [
+    ...textsIn(setting),
+    ...entriesOf(setting).flatMap(([key, value]) => (LISTING.test(key) ? [] : textsBelow(value))),
+  ];
+  const texts = nameOf(path) === "package.json" ? [] : textsBelow(configAt(project, path));
+  const words = texts.map((text) => text.replace("<rootDir>", ".")).filter((text) => /\.\w+$/.test(text));
+  return inputsOf(project, { words: words.map((text) => pathIn(folderOf(path), text)), folder: "" });
 });
 
 const READING = /^(read(File|Json|JSON)(Sync)?|config|loadEnvFile)$/;

@@ -7,6 +7,7 @@ import { messageOf } from "../../base/user-error";
 import type { FoundSuite } from "../../graph/plugins";
 import { defineQuery, type Project } from "../../graph/project";
 import { manifestIn } from "../../languages/php/composer";
+import { qualifiedVariablesIn } from "../../linking/environment";
 import { flagsAt } from "./script";
 
 /** In the order in which PHPUnit looks for them. */
@@ -28,6 +29,8 @@ export interface PhpSettings {
   preloaded: string[];
   /** The classes of extensions and listeners. */
   extensions: string[];
+  /** The variables of the config whose values may be classes. */
+  variables: [name: string, value: string][];
   binFolder: string;
   /** From Composer's `test` script. */
   flags: string[];
@@ -71,6 +74,7 @@ export function configureSuite(project: Project, root: string): FoundSuite<PhpSe
     sources: every((suite) => suite.settings.sources),
     preloaded: every((suite) => suite.settings.preloaded),
     extensions: every((suite) => suite.settings.extensions),
+    variables: every((suite) => suite.settings.variables),
   };
   return { ...first, configs: every((suite) => suite.configs), settings };
 }
@@ -122,6 +126,7 @@ const suiteIn = defineQuery(
       extensions: elements.flatMap(
         ({ attributes }) => (attributes.class ?? attributes.printerClass)?.replace(/^\\/, "") ?? [],
       ),
+      variables: elements.flatMap(({ attributes: { name, value } }) => qualifiedVariablesIn(`${name}=${value}`)),
       flags,
       binFolder: joinPath(packageRoot, manifest?.binFolder ?? "vendor/bin"),
     };

@@ -1,8 +1,10 @@
 import { folderOf, joinPath, nameOf } from "../../base/paths";
-import { loadKey, suiteKey } from "../../graph/keys";
+import { loadKey, suiteKey, wordKey } from "../../graph/keys";
+import { CONVENTION } from "../../graph/model";
 import type { Runner } from "../../graph/plugins";
 import { findClass } from "../../languages/php/declared";
 import { classKey } from "../../languages/php/keys";
+import { variablesOf } from "../../linking/environment";
 import { allMembersKey, classValueKey } from "../../linking/members";
 import { configureSuite, isTestFile, type PhpSettings, suitesIn } from "./config";
 import { junit } from "./junit";
@@ -31,7 +33,8 @@ function runner(id: "phpunit" | "pest"): Runner<PhpSettings> {
         : nameOf(folder) === "__snapshots__" && joinPath(folderOf(folder), `${nameOf(path).split("__")[0]}.php`);
       return owner && project.exists(owner) && isTestFile(suite.settings, owner) ? [owner] : [];
     },
-    linkSuite(project, { id: name, root, settings }, out) {
+    linkSuite(project, suite, out) {
+      const { id: name, root, settings } = suite;
       const tests = joinPath(root, "tests");
       const booted =
         id === "pest" ? project.under(tests).filter((path) => PEST_BOOT.test(path.slice(tests.length + 1))) : [];
@@ -39,6 +42,10 @@ function runner(id: "phpunit" | "pest"): Runner<PhpSettings> {
       for (const ref of settings.extensions.flatMap((each) => findClass(project, `${root}/`, each) ?? [])) {
         out.edge(suiteKey(name), classValueKey(classKey(ref)), "uses", 1);
         out.edge(suiteKey(name), allMembersKey(classKey(ref)), "uses", 1);
+      }
+      for (const [variable, value] of [...settings.variables, ...variablesOf(project, suite)]) {
+        const ref = value.includes("\\") ? findClass(project, `${root}/`, value) : undefined;
+        if (ref) out.edge(wordKey(variable), classValueKey(classKey(ref)), "names", 1, CONVENTION);
       }
     },
   };

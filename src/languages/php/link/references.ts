@@ -1,13 +1,13 @@
 /** Links what a symbol's code refers to. */
 
 import { HOLE, loadKey, symbolKey } from "../../../graph/keys";
-import { computedAccessKey } from "../../../linking/members";
+import { anyMemberKey, computedAccessKey } from "../../../linking/members";
 import { linkProcess, wordsOf } from "../../../linking/processes";
 import { textsOf } from "../../../linking/value";
 import { findMember, lineageOf } from "../classes";
 import { type Code, childrenOf, classNamedBy, isRelativeClass, isThis, textOf } from "../code";
 import { findGlobals } from "../declared";
-import { isTestCode, link, type PhpFile, type PhpSymbol, plainSite, type Site } from "../file";
+import { guess, isTestCode, link, type PhpFile, type PhpSymbol, plainSite, type Site } from "../file";
 import {
   ANY_CASES,
   ANY_CONSTANTS,
@@ -29,6 +29,8 @@ import { linkInclude } from "./includes";
 import { linkComputedText, linkText, linkUnparsed } from "./strings";
 import { classesNamed, linkAllMembers, linkClassValue, linkMember } from "./targets";
 
+/** Their templates are not read, and may use any member. */
+const TEMPLATE_ENGINE = /^(Twig[\\_]Environment|Smarty(\\Smarty)?|(Latte|League\\Plates)\\Engine|Mustache[\\_]Engine)$/;
 const STARTS_PROCESS = /^(exec|shell_exec|system|passthru|proc_open|popen|pcntl_exec)$/i;
 const REFLECTS = /^(Reflection(Class|Object|Method|Property|Enum|ClassConstant)|get_class_(methods|vars)|constant)$/i;
 const READS_CASES = /^(cases|from|tryFrom)$/i;
@@ -169,6 +171,7 @@ function linkConstruction(site: Site, { on, parts }: Code): void {
   if (on!.kind !== "class") return;
   if (REFLECTS.test(on!.name!)) linkReflection(site, parts![0]);
   else if (on!.name === "Symfony\\Component\\Process\\Process") linkCommand(site, parts![0]);
+  else if (TEMPLATE_ENGINE.test(on!.name!)) guess(site, anyMemberKey(PHP), "reflection");
 }
 
 function linkCommand(site: Site, command: Code | undefined): void {

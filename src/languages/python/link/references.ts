@@ -24,9 +24,9 @@ import { type MissingTarget, type Resolution, resolve, type SymbolTarget } from 
 import { outlineOf } from "../resolve/outline";
 import { BUILTINS } from "../resolve/standard";
 import { PYTHON } from "../sources";
+/** The code that is being linked: the node that it belongs to, and the line. */ import { linkCompiled } from "./embedded";
 import { isTypingOnly } from "./type-checking";
 
-/** The code that is being linked: the node that it belongs to, and the line. */
 export interface Place {
   file: PythonFile;
   from: string;
@@ -234,6 +234,7 @@ export function linkImport(file: PythonFile, from: string, use: ImportUse): void
   for (const path of modulesLoaded(file, use))
     file.out.edge(from, loadKey(path), "imports", use[2], { timing: "loads" });
   linkImportProbe({ file, from, line: use[2] }, use);
+  linkCompiled({ file, from, line: use[2] }, use);
   // The import fails whether or not the name is used. A module's load has this in its fingerprint.
   if (from !== loadKey(file.path))
     for (const name of missingNames(file, use)) file.out.edge(from, unboundKey(name), "imports", use[2], NEVER);

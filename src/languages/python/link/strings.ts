@@ -10,6 +10,7 @@ import type { PythonFile } from "../file";
 import { attributeKey } from "../keys";
 import { findModule } from "../resolve/modules";
 import { PYTHON } from "../sources";
+import { linkDocument } from "./embedded";
 import { linkResolution, type Place } from "./references";
 
 export function linkText(place: Place, text: string): void {
@@ -17,6 +18,7 @@ export function linkText(place: Place, text: string): void {
   // Django's `list.html#row` is a part of that template.
   linkString({ project: file.project, out: file.out, from, line }, text.replace(/(?<=^[\w/-]+\.html)#[\w-]+$/, ""));
   if (isDottedName(text) && !linkDottedName(place, text, "stored")) linkAttributePath(place, text);
+  linkDocument(place, text);
   const data = linkData(file, PYTHON, text, line, (hub) => {
     for (const name of ownNamesInData(file.project, text)) linkNameInData({ file, from: hub, line }, name);
   });

@@ -1,0 +1,50 @@
+/** Tests that leave it to a tool to find and run the code of their package. */
+import { HOLE, loadKey, runKey } from "../../graph/keys";
+import { HEARSAY } from "../../graph/model";
+import { defineQuery } from "../../graph/project";
+import type { JavaScriptFile } from "../../languages/javascript/link/file";
+import { packageRoot } from "../../languages/javascript/link/patterns";
+import { specifiersOf } from "../../languages/javascript/specifiers";
+import { filesNamed } from "../../linking/data";
+import { textsOf } from "../../linking/value";
+import { isAppCode, isTestCode } from "./apps";
+import { linkPage } from "./html";
+
+const HOST =
+  /^(@nuxt\/test-utils(\/(e2e|playwright))?|nuxt|nitropack|astro|next|cloudflare:test|wrangler|miniflare|@oclif\/test|egg-mock(\/bootstrap)?|sails|@strapi\/strapi|@11ty\/eleventy|@vscode\/test-electron)$/;
+const BUILDING = /^(build|createServer|preview)$/;
+const BROWSER = /^(jsdom|happy-dom|puppeteer(-core)?|playwright(-core)?|selenium-webdriver)$/;
+
+export function linkHosts(file: JavaScriptFile): void {
+  const { project, path, facts, out } = file;
+  const imports = facts.imports.filter(({ kind }) => kind === "value" || kind === "effect");
+  const specifiers = specifiersOf({ imports, units: facts.units });
+  const builds = imports.some(
+    ({ specifier, names }) => specifier === "vite" && names.some((name) => BUILDING.test(name)),
+  );
+  const isHosted = builds || specifiers.some((each) => HOST.test(each));
+  const opensPages = specifiers.some((each) => BROWSER.test(each));
+  if (!(isHosted || opensPages) || !isTestCode(project, path)) return;
+  if (opensPages) linkPages(file);
+  if (!isHosted) return;
+  const root = packageRoot(project, path);
+  const app = `${root}/#app`;
+  out.guess(loadKey(path), app, "unfollowed_app", 1, { timing: "escapes" });
+  for (const source of appCodeIn(project, root)) out.edge(app, runKey(source), "may load", 1, HEARSAY);
+}
+
+const appCodeIn = defineQuery("js app code", (project, folder: string): string[] =>
+  project.under(folder).filter((path) => isAppCode(project, path)),
+);
+
+/** `JSDOM.fromFile("public/index.html", { runScripts: "dangerously" })` */
+function linkPages(file: JavaScriptFile): void {
+  const { project, facts, out } = file;
+  for (const [unit, { strings = [] }] of facts.units.entries()) {
+    for (const [, line, expr] of strings) {
+      const texts = textsOf(file.evaluate(expr)).filter((text) => text.endsWith(".html"));
+      for (const page of texts.flatMap((text) => filesNamed(project, text.replace(/^file:\/*/, `${HOLE}/`))))
+        out.edge(file.ownerOf({ unit }), linkPage(project, out, page), "opens", line, { timing: "escapes" });
+    }
+  }
+}

@@ -1,0 +1,113 @@
+/** Code that a library finds by itself, so that no import leads to it. */
+import { isFurniture } from "../base/furniture";
+import { joinPath } from "../base/paths";
+import { traitsOf } from "../graph/facts";
+import { loadKey, runKey, wordKey } from "../graph/keys";
+import { type Fragment, HEARSAY } from "../graph/model";
+import type { Framework } from "../graph/plugins";
+import { defineQuery, type Project } from "../graph/project";
+import { suitesOf } from "../graph/suites";
+import { PythonFile } from "../languages/python/file";
+import { linkNameInData } from "../languages/python/link/strings";
+import { STANDARD_MODULES } from "../languages/python/resolve/standard";
+import { isTestCode } from "../languages/python/sites";
+import { isInit, PYTHON } from "../languages/python/sources";
+import { filesEndingIn } from "../linking/data";
+import { qualifiedVariablesIn, variablesOf } from "../linking/environment";
+import { anyMemberKey } from "../linking/members";
+import { isDottedName } from "../linking/strings";
+import { isPytestSuite } from "../runners/pytest/settings";
+
+const WHOLE_PROJECT = "python project";
+
+/** What has a library go through the project for its views, spiders or workflows. */
+const SCANNING =
+  /^(scrapy\.(crawler|spiderloader|cmdline)\..+|airflow\..*DagBag|kedro\.framework\.(session|project|startup)\..+|odoo\.tests\..+)$/;
+const SCANNERS = /^(scrapy|airflow|kedro|odoo|pyramid|venusian|morepath)$/;
+/** Libraries that look for no modules, or whose ways of doing so are followed. */
+const UNDERSTOOD =
+  /^(django\w*|rest_framework\w*|flask\w*|fastapi|starlette|click|typer|sqlalchemy|sqlmodel|alembic|_?pytest\w*|hypothesis|pydantic\w*|attrs?|marshmallow|typing_extensions|numpy|scipy|pandas|matplotlib|sklearn|torch|numba|jax|setuptools|sphinx|docutils|nox)$/;
+const ASIDE = /(^|\/)(examples?|samples?|demos?|scripts?|bench\w*|tools)\//;
+
+function usesKey(library: string): string {
+  return `python uses ${library}`;
+}
+
+export const pythonDiscovery: Framework<PythonFile> = {
+  id: "python discovery",
+  link(file) {
+    const libraries = new Set<string>();
+    for (const symbol of file.facts.symbols) {
+      for (const [module, , line] of symbol.imports ?? []) {
+        const library = module.split(".")[0]!;
+        if (library === "" || STANDARD_MODULES.has(library) || UNDERSTOOD.test(library)) continue;
+        if (file.external(`${library}:`) === undefined) continue;
+        libraries.add(library);
+        file.out.edge(file.keyOf(symbol), usesKey(library), "uses", line, { timing: "escapes" });
+      }
+    }
+    if (libraries.size > 0) linkAsPlugin(file, libraries);
+    if ([...libraries].some((library) => SCANNERS.test(library))) linkScans(file);
+  },
+  linkProject: linkVariables,
+};
+
+/** A module that nothing imports, and that builds on a library's class or decorator, is there for that library to find. */
+function linkAsPlugin(file: PythonFile, libraries: Set<string>): void {
+  const { project, path, facts, out } = file;
+  if (isAside(path) || isInit(path) || traitsOf(project, path)?.script) return;
+  const hooks = facts.symbols.flatMap(({ bases = [], steps = [] }) => [
+    ...bases,
+    ...steps.flatMap(({ role, callee }) => (role === "decorator" && callee) || []),
+  ]);
+  const hosts = new Set(hooks.map((chain) => file.external(chain)?.split(".")[0]));
+  const found = `${path}#found`;
+  for (const library of [...libraries].filter((each) => hosts.has(each))) {
+    out.edge(usesKey(library), found, "may find", 1, { unless: loadKey(path), confidence: 0.5 });
+    out.edge(found, runKey(path), "loads", 1, HEARSAY);
+  }
+}
+
+/**
+ *     config.scan()
+ *     CrawlerProcess(get_project_settings()).crawl("prices")
+ */
+function linkScans(file: PythonFile): void {
+  const { project, facts, out } = file;
+  const places = facts.symbols.flatMap((symbol) =>
+    [symbol, ...(symbol.steps ?? [])]
+      .flatMap(({ refs = [], members = [] }) => [...refs, ...members])
+      .filter(([chain]) => /(^|\.)(auto)?scan$/.test(chain) || SCANNING.test(file.external(chain) ?? ""))
+      .map(() => symbol),
+  );
+  for (const symbol of new Set(places))
+    out.guess(file.keyOf(symbol), WHOLE_PROJECT, "unfollowed_app", symbol.line, { timing: "escapes" });
+  if (places.length === 0) return;
+  out.edge(WHOLE_PROJECT, anyMemberKey(PYTHON), "may read", 1);
+  for (const path of ownModules(project)) out.edge(WHOLE_PROJECT, runKey(path), "may load", 1, HEARSAY);
+}
+
+const ownModules = defineQuery("python own modules", (project): string[] =>
+  filesEndingIn(project, ".py").filter((path) => !isAside(path)),
+);
+
+function isAside(path: string): boolean {
+  return isTestCode({ path }) || isFurniture(path) || ASIDE.test(path);
+}
+
+/** Code that spells `BACKEND` gets what `BACKEND=shop.storage.Disk` names. */
+function linkVariables(project: Project, out: Fragment): void {
+  for (const suite of suitesOf(project).filter(isPytestSuite)) {
+    const own = suite.settings.options.flatMap(([option, text]) =>
+      option === "env" ? qualifiedVariablesIn(text) : [],
+    );
+    const file = new PythonFile(
+      project,
+      joinPath(suite.root, "conftest.py"),
+      { symbols: [], bindings: [], stars: [] },
+      out,
+    );
+    for (const [name, value] of [...own, ...variablesOf(project, suite)])
+      if (isDottedName(value)) linkNameInData({ file, from: wordKey(name), line: 0 }, value);
+  }
+}
