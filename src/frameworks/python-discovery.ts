@@ -1,4 +1,5 @@
 /** Code that a library finds by itself, so that no import leads to it. */
+import { unique } from "../base/collections";
 import { isFurniture } from "../base/furniture";
 import { joinPath } from "../base/paths";
 import { traitsOf } from "../graph/facts";
@@ -7,7 +8,9 @@ import { type Fragment, HEARSAY } from "../graph/model";
 import type { Framework } from "../graph/plugins";
 import { defineQuery, type Project } from "../graph/project";
 import { suitesOf } from "../graph/suites";
+import { entryPointsOf, hostOf } from "../languages/python/entry-points";
 import { PythonFile } from "../languages/python/file";
+import { libraryUseKey } from "../languages/python/keys";
 import { linkNameInData } from "../languages/python/link/strings";
 import { STANDARD_MODULES } from "../languages/python/resolve/standard";
 import { isTestCode } from "../languages/python/sites";
@@ -23,34 +26,42 @@ const WHOLE_PROJECT = "python project";
 /** What has a library go through the project for its views, spiders or workflows. */
 const SCANNING =
   /^(scrapy\.(crawler|spiderloader|cmdline)\..+|airflow\..*DagBag|kedro\.framework\.(session|project|startup)\..+|odoo\.tests\..+)$/;
+const CHECKING =
+  /^(sphinx\.(cmd|application|testing)\..+|pytest\.mark\.sphinx|(mkdocs\.commands|mypy\.api|behave\.(__main__|runner))\..+)$/;
 const SCANNERS = /^(scrapy|airflow|kedro|odoo|pyramid|venusian|morepath)$/;
+/** A test that starts one of these has it read the project, and load the extensions that its config names. */
+const CHECKERS = /^(sphinx|mkdocs|mypy|behave)$/;
 /** Libraries that look for no modules, or whose ways of doing so are followed. */
 const UNDERSTOOD =
   /^(django\w*|rest_framework\w*|flask\w*|fastapi|starlette|click|typer|sqlalchemy|sqlmodel|alembic|_?pytest\w*|hypothesis|pydantic\w*|attrs?|marshmallow|typing_extensions|numpy|scipy|pandas|matplotlib|sklearn|torch|numba|jax|setuptools|sphinx|docutils|nox)$/;
 const ASIDE = /(^|\/)(examples?|samples?|demos?|scripts?|bench\w*|tools)\//;
 
-function usesKey(library: string): string {
-  return `python uses ${library}`;
-}
-
 export const pythonDiscovery: Framework<PythonFile> = {
   id: "python discovery",
   link(file) {
-    const libraries = new Set<string>();
+    const unknown = new Set<string>();
+    let mayScan = false;
     for (const symbol of file.facts.symbols) {
+      mayScan ||= symbol.steps?.some(({ callee }) => callee?.endsWith(".mark.sphinx")) ?? false;
       for (const [module, , line] of symbol.imports ?? []) {
         const library = module.split(".")[0]!;
-        if (library === "" || STANDARD_MODULES.has(library) || UNDERSTOOD.test(library)) continue;
-        if (file.external(`${library}:`) === undefined) continue;
-        libraries.add(library);
-        file.out.edge(file.keyOf(symbol), usesKey(library), "uses", line, { timing: "escapes" });
+        if (library === "" || STANDARD_MODULES.has(library)) continue;
+        mayScan ||= SCANNERS.test(library) || (CHECKERS.test(library) && isTestCode(file));
+        const isUnderstood = UNDERSTOOD.test(library);
+        if ((isUnderstood && !hostsOf(file.project).includes(library)) || !file.external(`${library}:`)) continue;
+        if (!isUnderstood) unknown.add(library);
+        file.out.edge(file.keyOf(symbol), libraryUseKey(library), "uses", line, { timing: "escapes" });
       }
     }
-    if (libraries.size > 0) linkAsPlugin(file, libraries);
-    if ([...libraries].some((library) => SCANNERS.test(library))) linkScans(file);
+    if (unknown.size > 0) linkAsPlugin(file, unknown);
+    if (mayScan) linkScans(file);
   },
   linkProject: linkVariables,
 };
+
+const hostsOf = defineQuery("python plugin hosts", (project): string[] =>
+  unique(entryPointsOf(project).flatMap((entry) => hostOf(entry) ?? [])),
+);
 
 /** A module that nothing imports, and that builds on a library's class or decorator, is there for that library to find. */
 function linkAsPlugin(file: PythonFile, libraries: Set<string>): void {
@@ -63,7 +74,7 @@ function linkAsPlugin(file: PythonFile, libraries: Set<string>): void {
   const hosts = new Set(hooks.map((chain) => file.external(chain)?.split(".")[0]));
   const found = `${path}#found`;
   for (const library of [...libraries].filter((each) => hosts.has(each))) {
-    out.edge(usesKey(library), found, "may find", 1, { unless: loadKey(path), confidence: 0.5 });
+    out.edge(libraryUseKey(library), found, "may find", 1, { unless: loadKey(path), confidence: 0.5 });
     out.edge(found, runKey(path), "loads", 1, HEARSAY);
   }
 }
@@ -77,7 +88,11 @@ function linkScans(file: PythonFile): void {
   const places = facts.symbols.flatMap((symbol) =>
     [symbol, ...(symbol.steps ?? [])]
       .flatMap(({ refs = [], members = [] }) => [...refs, ...members])
-      .filter(([chain]) => /(^|\.)(auto)?scan$/.test(chain) || SCANNING.test(file.external(chain) ?? ""))
+      .filter(
+        ([chain]) =>
+          /(^|\.)(auto)?scan$/.test(chain) ||
+          [SCANNING, CHECKING].some((kind) => kind.test(file.external(chain) ?? "")),
+      )
       .map(() => symbol),
   );
   for (const symbol of new Set(places))

@@ -1,5 +1,5 @@
 import { extensionOf, nameOf } from "../base/paths";
-import { ANY_SCRIPT, commandKey, HOLE, moduleCommandKey, runKey } from "../graph/keys";
+import { ANY_CHANGE, ANY_SCRIPT, commandKey, HOLE, moduleCommandKey, runKey } from "../graph/keys";
 import { HEARSAY } from "../graph/model";
 import { defineQuery, type Project } from "../graph/project";
 import { linkString, type Site, sourcesNamed } from "./strings";
@@ -12,10 +12,15 @@ const INTERPRETERS =
 const TASK_RUNNERS =
   /^(sh|bash|zsh|pwsh|make|just|task|tox|nox|invoke|npm|pnpm|yarn|composer|docker|docker-compose)(\.exe)?$/;
 
+const BUILDS_IMAGE = /^(docker|podman)(-compose)? (.* )?(--)?build\b/;
 const SHELL_SCRIPT = /\.(sh|bash|bat|cmd|ps1)$/;
 const TASK_FILES = new Map([
   ["make", ["Makefile", "makefile", "GNUmakefile"]],
   ["just", ["justfile", "Justfile"]],
+  ["task", ["Taskfile.yml", "Taskfile.yaml"]],
+  ["tox", ["tox.ini"]],
+  ["composer", ["composer.json"]],
+  ...["npm", "pnpm", "yarn"].map((name): [string, string[]] => [name, ["package.json"]]),
 ]);
 
 /** The possible words of a command, given as a list or as one line for a shell. An unknown word is a hole. */
@@ -49,6 +54,9 @@ export function linkProcess(site: Site, words: string[], understood = false): vo
     out.edge(from, `${key}#mentioned`, "may start", line, { timing: "escapes" });
     out.edge(`${key}#mentioned`, key, "may start", line, HEARSAY);
   }
+  // An image may hold any file of the repository.
+  if (BUILDS_IMAGE.test(words.join(" ")))
+    out.guess(from, ANY_CHANGE, "unreadable_command", line, { timing: "escapes" });
   if (!isReadable(site, words)) out.guess(from, ANY_SCRIPT, "unreadable_command", line, { timing: "escapes" });
 }
 

@@ -17,6 +17,11 @@ describe("Python", () => {
     "tests/test_unit.py": `${USER}def test_unit(): rate()\n`,
   };
   const target = (head, body) => ({ "tests/test_target.py": `${head}\ndef test_target(): ${body}\n` });
+  const plugin = (group) => ({
+    "pyproject.toml": `[project.entry-points."${group}"]\nshop = "shop.plugin:Plugin"\n`,
+    "shop/plugin.py": `${USER}class Plugin:\n    def connect(self): rate()\n`,
+    "tests/test_unit.py": "from shop.plugin import Plugin\ndef test_unit(): Plugin().connect()\n",
+  });
   const readsVariable = target("import os, loader", 'loader.load(os.environ["RATE"])');
 
   test.for([
@@ -63,6 +68,30 @@ describe("Python", () => {
         ...target("import docs", 'docs.check("README.md")'),
       },
     ],
+    [
+      "an entry point, for a test that imports its host",
+      { ...plugin("sqlalchemy.dialects"), ...target("import sqlalchemy", 'sqlalchemy.create_engine("shop://")') },
+    ],
+    [
+      "an entry point, for a test that starts its host",
+      { ...plugin("flake8.extension"), ...target("import subprocess", 'subprocess.run(["flake8"])') },
+    ],
+    [
+      "an entry point of the project's own group",
+      { ...plugin("shop.rates"), ...target("import stevedore", 'stevedore.load("shop.rates")') },
+    ],
+    ["a test that Sphinx runs", target("import pytest\n@pytest.mark.sphinx('html')", "pass")],
+    [
+      "an extension by the name of its package",
+      {
+        "prices.py": `${USER}def setup(): rate()\n`,
+        ...target("import markdown", 'markdown.markdown("", extensions=["prices"])'),
+      },
+    ],
+    [
+      "an image that a test builds",
+      target("import subprocess", 'subprocess.run(["docker", "compose", "up", "--build"])'),
+    ],
     ["a variable in .env", { ".env": 'export RATE="shop.rate.rate"\r\n', ...readsVariable }],
     ["a variable in pytest's config", { "pytest.ini": "[pytest]\nenv =\n  D:RATE=shop.rate:rate\n", ...readsVariable }],
   ])("%s", ([, files]) => {
@@ -107,6 +136,63 @@ describe("JavaScript", () => {
     expect(selectedAfter(files, "src/rate.js")).toEqual(["target.test.js", "unit.test.js"]);
   });
 
+  test.for([
+    [
+      "a script of the package",
+      'execSync("npm run build")',
+      { scripts: { test: "vitest", build: "node src/main.js" } },
+    ],
+    ["the tool that the package is a plugin for", "new ESLint().lintText('')", { name: "eslint-plugin-shop" }],
+    ["a class in a file that is named", 'start({ reporter: "./src/reporter.js" })', {}],
+  ])("%s", ([, body, manifest]) => {
+    const head = 'import { execSync } from "node:child_process";\nimport { ESLint } from "eslint";';
+    const files = {
+      ...common,
+      "package.json": json({ scripts: { test: "vitest" }, ...manifest }),
+      "src/reporter.js": 'import { rate } from "./rate.js";\nexport default class { onEnd() { rate(); } }',
+      "unit.test.js": spec('import Reporter from "./src/reporter.js";', "new Reporter().onEnd()"),
+      "other.test.js": spec('import { RuleTester } from "eslint";', "new RuleTester().run()"),
+      "target.test.js": spec(head, body),
+    };
+    expect(selectedAfter(files, "src/rate.js")).toEqual(["target.test.js", "unit.test.js"]);
+  });
+
+  test.for([
+    ["db/migrations", ["other.test.js", "unit.test.js"]],
+    ["test/fixtures/migrations", ["unit.test.js"]],
+  ])("what a file in %s uses", ([folder, selected]) => {
+    const up = "../".repeat(folder.split("/").length);
+    const files = {
+      ...common,
+      [`${folder}/first.js`]: `import { rate } from "${up}src/rate.js";\nexport const up = () => rate();`,
+    };
+    expect(selectedAfter(files, "src/rate.js")).toEqual(selected);
+  });
+
+  test.for([
+    ["config", "config/default.json"],
+    ["@prisma/client", "prisma/schema.prisma"],
+  ])("%s reads %s", ([library, path]) => {
+    const files = {
+      ...common,
+      [path]: "1",
+      "unit.test.js": spec("", `"${path}".length`),
+      "target.test.js": spec(`import library from "${library}";`, "library.get()"),
+    };
+    expect(selectedAfter(files, path)).toEqual(["target.test.js", "unit.test.js"]);
+  });
+
+  test("another package of the workspace, by its name in a string", () => {
+    const files = {
+      ...common,
+      "package.json": json({ name: "@shop/app", scripts: { test: "vitest" }, workspaces: ["src"] }),
+      "src/package.json": json({ name: "@shop/logs", main: "main.js" }),
+      "other.test.js": spec("", '"@shop/app".length'),
+      "target.test.js": spec('import pino from "pino";', 'pino({ transport: { target: "@shop/logs" } })'),
+    };
+    expect(selectedAfter(files, "src/rate.js")).toEqual(["target.test.js", "unit.test.js"]);
+  });
+
   test("data that the config names counts for every test", () => {
     const repo = Repo.with({
       ...common,
@@ -134,6 +220,7 @@ describe("PHP", () => {
 
   test.for([
     "(new Twig\\Environment($this->loader))->render('page', ['rate' => new App\\Rate]);",
+    "$this->app->get('/', App\\Rate::class . ':value');",
     "$this->container->get(getenv('RATE'))->value();",
   ])("%s", (body) => {
     expect(selectedAfter({ ...common, ...testCase("Target", body) }, "src/Rate.php")).toEqual([

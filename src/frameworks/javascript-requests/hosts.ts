@@ -4,6 +4,7 @@ import { HEARSAY } from "../../graph/model";
 import { defineQuery } from "../../graph/project";
 import type { JavaScriptFile } from "../../languages/javascript/link/file";
 import { packageRoot } from "../../languages/javascript/link/patterns";
+import { manifestAt } from "../../languages/javascript/resolve/packages";
 import { specifiersOf } from "../../languages/javascript/specifiers";
 import { filesNamed } from "../../linking/data";
 import { textsOf } from "../../linking/value";
@@ -13,6 +14,10 @@ import { linkPage } from "./html";
 const HOST =
   /^(@nuxt\/test-utils(\/(e2e|playwright))?|nuxt|nitropack|astro|next|cloudflare:test|wrangler|miniflare|@oclif\/test|egg-mock(\/bootstrap)?|sails|@strapi\/strapi|@11ty\/eleventy|@vscode\/test-electron)$/;
 const BUILDING = /^(build|createServer|preview)$/;
+const TOOL = /^(eslint|prettier|stylelint|webpack|@babel\/(core|helper-plugin-test-runner)|postcss-load-config)($|\.)/;
+/** It is handed the rule that it tests. */
+const ONE_RULE = /^eslint(\.RuleTester|$)/;
+const PLUGIN = /plugin|preset|config|loader/;
 const BROWSER = /^(jsdom|happy-dom|puppeteer(-core)?|playwright(-core)?|selenium-webdriver)$/;
 
 export function linkHosts(file: JavaScriptFile): void {
@@ -22,7 +27,7 @@ export function linkHosts(file: JavaScriptFile): void {
   const builds = imports.some(
     ({ specifier, names }) => specifier === "vite" && names.some((name) => BUILDING.test(name)),
   );
-  const isHosted = builds || specifiers.some((each) => HOST.test(each));
+  const isHosted = builds || specifiers.some((each) => HOST.test(each)) || runsOwnPlugin(file, specifiers);
   const opensPages = specifiers.some((each) => BROWSER.test(each));
   if (!(isHosted || opensPages) || !isTestCode(project, path)) return;
   if (opensPages) linkPages(file);
@@ -31,6 +36,18 @@ export function linkHosts(file: JavaScriptFile): void {
   const app = `${root}/#app`;
   out.guess(loadKey(path), app, "unfollowed_app", 1, { timing: "escapes" });
   for (const source of appCodeIn(project, root)) out.edge(app, runKey(source), "may load", 1, HEARSAY);
+}
+
+/** A plugin's test may start the tool, which then finds the plugin through a config or by its name. */
+function runsOwnPlugin(file: JavaScriptFile, specifiers: string[]): boolean {
+  const { project, path, facts } = file;
+  if (!specifiers.some((each) => TOOL.test(each))) return false;
+  const chains = facts.units.flatMap(({ references = [] }) => references).map(([, , chain]) => chain);
+  const names = chains
+    .flatMap((chain) => file.resolve(chain))
+    .flatMap((target) => (target.kind === "external" ? [target.name, ...target.rest].join(".") : []));
+  const starts = names.some((name) => TOOL.test(name) && !ONE_RULE.test(name));
+  return starts && PLUGIN.test(String(manifestAt(project, packageRoot(project, path))?.name));
 }
 
 const appCodeIn = defineQuery("js app code", (project, folder: string): string[] =>

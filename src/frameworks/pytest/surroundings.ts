@@ -1,9 +1,9 @@
 import { folderOf, foldersAbove, joinPath } from "../../base/paths";
 import { words } from "../../base/text";
 import { loadKey } from "../../graph/keys";
-import type { Fragment } from "../../graph/model";
+import { type Fragment, HEARSAY } from "../../graph/model";
 import type { Project } from "../../graph/project";
-import { valueKey } from "../../languages/python/keys";
+import { ANY_IMPORT, valueKey } from "../../languages/python/keys";
 import { resolve } from "../../languages/python/resolve/names";
 import type { PytestSuite } from "../../runners/pytest/settings";
 import {
@@ -92,9 +92,11 @@ export class Surroundings {
       if (!this.mentioned.has(name)) out.edge(this.hub, fixtureKey(name), "asks for", line, { timing: "never" });
       this.mentioned.add(name);
     }
-    // These run further tests, given as text, which may ask for anything.
-    if (unknown.includes("pytester") || unknown.includes("testdir"))
+    // These run further tests, given as text, which may ask for anything, with the plugins that they name.
+    if (unknown.includes("pytester") || unknown.includes("testdir")) {
       out.guess(test, ANY_FIXTURE, "computed_fixture", line);
+      out.guess(test, ANY_IMPORT, "computed_import", line, HEARSAY);
+    }
     const foreign = unknown.filter((name) => !BUILT_IN.has(name));
     // A fixture that is made by a call, or comes from a plugin list that we cannot read, is still found by its name.
     for (const name of foreign) {

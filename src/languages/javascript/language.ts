@@ -4,6 +4,7 @@ import type { Facts } from "./facts";
 import { javascriptFaultSites } from "./faults";
 import { linkCommands } from "./link/commands";
 import { JavaScriptFile } from "./link/file";
+import { linkTools } from "./link/found-by-tools";
 import { linkFile } from "./link/link";
 import { JAVASCRIPT } from "./sources";
 
@@ -13,5 +14,8 @@ export const javascript: Language<Facts, JavaScriptFile> = {
   open: (project, path, facts, out) => new JavaScriptFile(project, path, facts, out),
   link: linkFile,
   faultSites: javascriptFaultSites,
-  linkProject: linkCommands,
+  linkProject(project, out) {
+    linkCommands(project, out);
+    linkTools(project, out);
+  },
 };

@@ -1,10 +1,11 @@
 import { parse as parseToml } from "smol-toml";
 import { objectIn } from "../../base/objects";
 import { nameOf } from "../../base/paths";
-import { commandKey, exportsKey, loadKey } from "../../graph/keys";
-import type { Fragment } from "../../graph/model";
+import { commandKey, exportsKey, loadKey, moduleCommandKey, symbolKey } from "../../graph/keys";
+import { CONVENTION, type Fragment } from "../../graph/model";
 import { defineQuery, type Project } from "../../graph/project";
-import { ENTRY_POINTS, valueKey } from "./keys";
+import { allMembersKey } from "../../linking/members";
+import { attributeKey, ENTRY_POINTS, libraryUseKey, valueKey } from "./keys";
 import { resolve } from "./resolve/names";
 
 /** What a manifest tells installers about: `disk-summary = "diskreport.cli:entry"`. */
@@ -75,16 +76,37 @@ function fromLines(text: string): [group: string, name: string, value: string][]
   );
 }
 
-/** A command runs its target. Any other entry point is loaded by whoever asks for entry points. */
+/** The library or program that asks for a group: `flake8` for `flake8.extension`. */
+export function hostOf({ group }: EntryPoint): string | undefined {
+  return /^((console|gui)_scripts|pytest11|)$/.test(group) ? undefined : group.split(/[._]/)[0];
+}
+
+/** A command runs its target. Any other entry point is loaded by whoever asks for entry points, or uses its host. */
 export function linkEntryPoints(project: Project, out: Fragment): void {
-  for (const { manifest, group, name, target } of entryPointsOf(project)) {
-    const from = /^(console|gui)_scripts$/.test(group) ? commandKey(name) : ENTRY_POINTS;
+  for (const entry of entryPointsOf(project)) {
+    const { manifest, group, name, target } = entry;
+    const isCommand = /^(console|gui)_scripts$/.test(group);
+    const from = isCommand ? commandKey(name) : `${ENTRY_POINTS} ${group}`;
+    const host = hostOf(entry);
+    const hosts =
+      host === undefined
+        ? []
+        : [libraryUseKey(host), ...(isOurs(project, manifest, host) ? [] : [commandKey(host), moduleCommandKey(host)])];
+    for (const asker of isCommand ? [] : [ENTRY_POINTS, ...hosts]) out.edge(asker, from, "loads", 1);
     const module = target.slice(0, target.indexOf(":") + 1);
     for (const { target: found } of [...resolve(project, manifest, module), ...resolve(project, manifest, target)]) {
       if (found.kind === "external" || found.kind === "missing" || !found.file) continue;
       const key =
         found.kind !== "module" ? valueKey(found) : target === module ? exportsKey(found.file) : loadKey(found.file);
       out.edge(from, key, "starts", 1, { confidence: 0.9, timing: key === loadKey(found.file) ? "loads" : "runs" });
+      if (found.kind === "class")
+        out.edge(from, allMembersKey(symbolKey(found.file, found.name)), "calls", 1, CONVENTION);
     }
   }
+  for (const asker of [libraryUseKey("stevedore"), attributeKey("load_setuptools_entrypoints")])
+    out.edge(asker, ENTRY_POINTS, "loads", 1);
+}
+
+function isOurs(project: Project, manifest: string, name: string): boolean {
+  return resolve(project, manifest, `${name}:`).some(({ target }) => target.kind === "module");
 }

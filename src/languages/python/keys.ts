@@ -73,3 +73,8 @@ export function unboundKey(name: string): string {
 export function libraryKey(name: string): string {
   return `${PYTHON} library ${name}`;
 }
+
+/** Reached by importing a package that may look for plugins. */
+export function libraryUseKey(name: string): string {
+  return `${PYTHON} uses ${name}`;
+}

@@ -1,10 +1,11 @@
 import { extensionOf, folderOf, nameOf, stemOf } from "../../../base/paths";
 import { ANY_SOURCE, exportsKey, loadKey, runKey, symbolKey } from "../../../graph/keys";
 import { suitesOwning } from "../../../graph/suites";
-import { memberKey } from "../../../linking/members";
+import { allMembersKey, memberKey } from "../../../linking/members";
 import { COMPONENT_EXTENSIONS, pascalCase } from "../extract/components";
 import { type Chain, JSX, WHOLE } from "../facts";
 import type { JavaScriptFile } from "./file";
+import { linkMigration } from "./found-by-tools";
 import { globalKey, packageMockKey, SPACE } from "./keys";
 import { OwnNode } from "./nodes";
 import { keyOf, linkTarget } from "./references";
@@ -26,8 +27,15 @@ export function linkExports(file: JavaScriptFile): OwnNode {
   for (const [, chain] of facts.exports.filter(([name]) => name === "then"))
     for (const key of file.resolve(chain).flatMap((target) => keyOf(target) ?? []))
       out.edge(loadKey(path), key, "is awaited through", 1, { timing: "escapes" });
-  // Whoever loads a file by its path may use what it exports.
-  out.edge(runKey(path), node.key, "may use", 1, { timing: "escapes" });
+  // Whoever loads a file by its path may use what it exports, and call any method of those classes.
+  const classes = facts.exports
+    .flatMap(([, chain]) => file.resolve(chain))
+    .flatMap((target) =>
+      target.kind === "symbol" && target.definition.shape === "class"
+        ? allMembersKey(symbolKey(target.file, target.definition.symbol))
+        : [],
+    );
+  for (const key of [node.key, ...classes]) out.edge(runKey(path), key, "may use", 1, { timing: "escapes" });
   if (facts.format === "opaque") node.edge(loadKey(path), "is", 1, "runs");
   return node;
 }
@@ -58,6 +66,7 @@ export function linkConventions(file: JavaScriptFile): void {
   if (suitesOwning(project, path).length === 0 || file.facts.exports.length > 0) {
     out.edge(ANY_SOURCE, runKey(path), "may load", 1, { confidence: 0.3 });
     linkGlobals(file);
+    linkMigration(file);
   }
   if (/^jsx-(dev-)?runtime$/.test(moduleNameOf(path))) out.edge(globalKey(JSX), runKey(path), "loads", 1, GUESSED);
   // Jest puts a mock of a package in its place without being asked.

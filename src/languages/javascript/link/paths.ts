@@ -1,13 +1,14 @@
 import { extensionOf, folderOf, isWithin, joinPath } from "../../../base/paths";
 import { belowRoot, HOLE, ROOT, runKey } from "../../../graph/keys";
 import { HEARSAY } from "../../../graph/model";
+import type { Project } from "../../../graph/project";
 import { linkData } from "../../../linking/data";
 import { type Expr, isTagged } from "../../../linking/expression";
 import { isWord, linkString, sourcesNamed } from "../../../linking/strings";
 import { textsOf } from "../../../linking/value";
 import type { Mention } from "../facts";
 import { isJavaScript } from "../files";
-import { resolveImport } from "../resolve/resolve";
+import { resolveImport, resolveUnaliased } from "../resolve/resolve";
 import { hasSourceExtension } from "../sources";
 import type { JavaScriptFile } from "./file";
 import { SPACE } from "./keys";
@@ -67,8 +68,16 @@ function sourcesMeant({ project, path }: JavaScriptFile, text: string): string[]
     if (!isVague) return (filesMatching(project, path, `${ROOT}/${place}`) ?? []).filter(hasSourceExtension);
     return sourcesNamed(project, text);
   }
+  if (place === undefined && text.startsWith("@")) return otherPackageFiles(project, path, text);
   if (place === undefined) return hasSourceExtension(extension) ? sourcesNamed(project, text) : [];
   if (isWithin(folderOf(path), place)) return [];
   const modules = resolveImport(project, path, specifierOf(path, text)).filter((found) => isJavaScript(project, found));
   return [...modules, ...(extension === "" ? sourcesUnder(project, place) : sourcesNamed(project, text))];
+}
+
+/** `pino({ transport: { target: "@shop/logs" } })`. A package's own name is more likely a title or a label. */
+function otherPackageFiles(project: Project, path: string, name: string): string[] {
+  const own = packageRoot(project, path);
+  const others = resolveUnaliased(project, folderOf(path), name).filter((found) => packageRoot(project, found) !== own);
+  return [...others.filter(hasSourceExtension), ...(hasSourceExtension(name) ? sourcesNamed(project, name) : [])];
 }

@@ -19,7 +19,7 @@ import { linkAllMembers, linkClassValue, linkMethodRun } from "./targets";
 
 const LONGEST_NAME = 120;
 /** `App\Jobs\Export`, with holes, a method, or a final backslash. */
-const CLASS_NAME = new RegExp(`([A-Za-z_${HOLE}][\\w${HOLE}]*(?:\\\\+[\\w${HOLE}]*)+)(?:(?:@|::)(\\w+))?`, "g");
+const CLASS_NAME = new RegExp(`([A-Za-z_${HOLE}][\\w${HOLE}]*(?:\\\\+[\\w${HOLE}]*)+)(?:(?:@|::?)(\\w+))?`, "g");
 const WHOLE_WORD = new RegExp(`(?<![A-Za-z_${HOLE}])[A-Za-z_]\\w*(?![\\w${HOLE}])`, "g");
 
 export function linkText(site: Site, text: string): void {

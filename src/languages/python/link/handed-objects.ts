@@ -1,13 +1,15 @@
 import { symbolKey } from "../../../graph/keys";
 import { type Expr, isTagged } from "../../../linking/expression";
 import { allMembersKey } from "../../../linking/members";
+import { isWord } from "../../../linking/strings";
 import { type Chain, chainOf, receiverOf } from "../facts";
 import { classInfo } from "../resolve/classes";
 import { resolveAliased, type Target } from "../resolve/names";
 import { outlineOf } from "../resolve/outline";
-import { callIn, childrenOf, localOf } from "../sites";
+import { callIn, childrenOf, localOf, partsOf } from "../sites";
 import type { CallPlace } from "./calls";
 import { DOES_NOT_REGISTER, ONLY_STORES } from "./known";
+import { linkDottedName } from "./strings";
 
 /**
  * A library calls the methods of what it is handed by names of its own.
@@ -18,6 +20,11 @@ export function linkHandedObjects(place: CallPlace): void {
   const { file, from, line, call } = place;
   const given = [...call.args, ...(call.keywords ?? []).map(([, value]) => value)];
   if (!given.some(Array.isArray) || !callsLibrary(place, chainOf(call.callee) ?? "")) return;
+  // `markdown(text, extensions=["shop"])`. A longer name is followed wherever it stands.
+  for (const [keyword, value] of call.keywords ?? []) {
+    for (const name of /^(extensions|plugins|modules)$/.test(keyword) ? partsOf(value).texts.filter(isWord) : [])
+      linkDottedName(place, name, "escapes");
+  }
   for (const target of given.flatMap((each) => targetsIn(place, each))) {
     if (target.kind === "class" && classInfo(file.project, target.file, target.name).externals.every(isPlainBase))
       file.out.edge(from, allMembersKey(symbolKey(target.file, target.name)), "hands on", line, {
