@@ -229,3 +229,59 @@ describe("PHP", () => {
     ]);
   });
 });
+
+describe("Laravel's packages", () => {
+  const feature = (name, body) =>
+    `<?php class ${name}Test extends Illuminate\\Foundation\\Testing\\TestCase { function testIt() { ${body} } }`;
+  const resolver = {
+    "app/Queries/Price.php":
+      "<?php namespace App\\Queries; class Price { function __invoke() { return \\App\\Rate::value(); } }",
+  };
+
+  test.for([
+    ["nuwave/lighthouse", "$this->postJson('/graphql');", resolver],
+    ["nuwave/lighthouse", "$this->graphQL('{ price }');", resolver],
+    [
+      "laravel/pennant",
+      "Laravel\\Pennant\\Feature::active(App\\Features\\Sale::class);",
+      {
+        "app/Features/Sale.php":
+          "<?php namespace App\\Features; class Sale { function resolve() { return \\App\\Rate::value(); } }",
+        "tests/UnitTest.php": feature("Unit", "(new App\\Features\\Sale)->resolve();"),
+      },
+    ],
+    ["laravel/folio", "$this->get('/price');", { "resources/views/pages/price.blade.php": "{{ App\\Rate::value() }}" }],
+  ])("%s: %s", ([name, body, files]) => {
+    const app = {
+      "composer.json": json({
+        require: { "laravel/framework": "^12", [name]: "*" },
+        "require-dev": { "phpunit/phpunit": "*" },
+      }),
+      "bootstrap/app.php":
+        "<?php return Illuminate\\Foundation\\Application::configure()->withRouting(web: __DIR__.'/../routes/web.php')->create();",
+      "routes/web.php": "<?php Route::get('/other', fn () => 'other');",
+      "app/Rate.php": "<?php namespace App; class Rate { static function value() { return 1; } }",
+      "tests/OtherTest.php": feature("Other", "$this->get('/other');"),
+      "tests/TargetTest.php": feature("Target", body),
+      "tests/UnitTest.php": feature("Unit", "App\\Rate::value();"),
+    };
+    expect(selectedAfter({ ...app, ...files }, "app/Rate.php")).toEqual(["tests/TargetTest.php", "tests/UnitTest.php"]);
+  });
+});
+
+test.for([
+  ["shop/search_indexes.py", "haystack", ["test_page.py", "test_plain.py", "test_unit.py"]],
+  ["parts/price.py", "django_components", ["test_page.py", "test_unit.py"]],
+])("Django's libraries use %s", ([path, library, selected]) => {
+  const files = {
+    "pytest.ini": "[pytest]\nDJANGO_SETTINGS_MODULE = settings\n",
+    "settings.py": 'INSTALLED_APPS = ["shop"]\n',
+    "shop/models.py": "from django.db import models\n",
+    [path]: `from ${library} import Base\nclass Price(Base):\n    def prepare(self): return 1\n`,
+    "test_page.py":
+      'from django.template.loader import render_to_string\ndef test_page(): render_to_string("page.html")\n',
+    "test_plain.py": "def test_plain(): pass\n",
+    "test_unit.py": `import ${path.slice(0, -3).replace("/", ".")} as own\ndef test_unit(): own.Price()\n`,
+  };
+  expect(selectedAfter(files, path)).toEqual(selected);
+});

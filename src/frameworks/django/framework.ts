@@ -1,13 +1,13 @@
 import { folderOf, isWithin, joinPath, nameOf, stemOf } from "../../base/paths";
 import { filesTagged, traitsOf } from "../../graph/facts";
-import { exportsKey, HOLE, loadKey, pathKey, suiteKey, wordKey } from "../../graph/keys";
-import { CONVENTION, type Fragment } from "../../graph/model";
+import { exportsKey, HOLE, loadKey, pathKey, runKey, suiteKey, wordKey } from "../../graph/keys";
+import { CONVENTION, type Fragment, HEARSAY } from "../../graph/model";
 import type { Framework } from "../../graph/plugins";
 import { defineQuery, type Project } from "../../graph/project";
 import { suitesOf } from "../../graph/suites";
 import { importTag, URLCONF_TAG } from "../../languages/python/extract/extract";
 import type { PythonFile } from "../../languages/python/file";
-import { isTestCode, sitesOf } from "../../languages/python/sites";
+import { importsAny, isTestCode, sitesOf } from "../../languages/python/sites";
 import { isInit, PYTHON } from "../../languages/python/sources";
 import { classValueKey, computedAccessKey } from "../../linking/members";
 import { declareMiddleware } from "../../linking/routes";
@@ -27,6 +27,11 @@ const TAG = importTag("django");
 /** Modules of an app that Django, or a well-known library, imports by name. */
 const DISCOVERED =
   /^(apps|models|admin|signals|receivers|checks|lookups|tasks|wagtail_hooks|translation|rules|search_indexes|cms_\w+)$/;
+/** Of those, the ones whose classes that library then uses. */
+const USED_WHOLE = /^(search_indexes|translation|cms_\w+)$/;
+/** They go through the apps for the modules that use them: for search documents, and for components. */
+const INDEXING = /^django_(elasticsearch|opensearch)_dsl$/;
+const COMPONENTS = /^django_(components|unicorn)$/;
 /** Commands that run with the tests, which an app may replace. */
 const TEST_COMMANDS = /^(test|migrate|flush|check|loaddata|createcachetable)$/;
 
@@ -99,6 +104,11 @@ const isApp = defineQuery("django app", (project, folder: string): boolean => {
 function linkAppModule(file: PythonFile): void {
   const { project, path, out } = file;
   const module = isInit(path) ? folderOf(path) : path.replace(/\.py$/, "");
+  if (!isTestCode(file)) {
+    const isUsed = (USED_WHOLE.test(nameOf(module)) && isApp(project, folderOf(module))) || importsAny(file, INDEXING);
+    if (isUsed) out.edge(DJANGO, runKey(path), "may use", 1, HEARSAY);
+    if (importsAny(file, COMPONENTS)) out.edge(RENDERING, runKey(path), "may use", 1, HEARSAY);
+  }
   if (/(^|\/)management\/commands\/[^_/][^/]*$/.test(module)) declareCommand(file, nameOf(module));
   else if (/(^|\/)templatetags\//.test(path)) {
     // Every library of tags is imported when the first template is.

@@ -52,6 +52,8 @@ function isHook({ slot, takes = [] }: Member, { name }: Lineage): boolean {
   // A notification's channel: `send($notifiable, $notification)`.
   if (slot === "send")
     return name.includes("Channel") || (takes.length === 2 && takes[1]!.every((type) => type.includes("Notif")));
+  // A feature of Pennant's.
+  if (slot === "resolve") return name.includes("Feature");
   // A cast: `get($model, $key, $value)`.
   if (slot === "get" || slot === "set") return takes.length >= 3 && name.includes("Cast");
   return HOOK.test(slot);

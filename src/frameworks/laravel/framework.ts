@@ -13,6 +13,7 @@ import { libraryOf } from "./library";
 import { livewire } from "./livewire";
 import { middleware } from "./middleware";
 import { models } from "./models";
+import { linkPackages, packageClasses } from "./packages";
 import { policies } from "./policies";
 import { resources } from "./resources";
 import { routes } from "./routes/declare";
@@ -23,6 +24,7 @@ import { views } from "./views";
 // biome-ignore format: one convention a line
 const CONVENTIONS: Convention[] = [
   boot,
+  packageClasses,
   calledByName,
   container,
   events,
@@ -53,6 +55,7 @@ export const laravel: Framework<PhpFile> = {
   },
   linkProject(project, out) {
     linkApps(project, out);
+    linkPackages(project, out);
     linkArtisan(out);
     linkOwnRouteNames(project, out);
     linkJsonTranslations(project, out);
