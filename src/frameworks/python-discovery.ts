@@ -3,7 +3,7 @@ import { unique } from "../base/collections";
 import { isFurniture } from "../base/furniture";
 import { joinPath } from "../base/paths";
 import { traitsOf } from "../graph/facts";
-import { loadKey, runKey, wordKey } from "../graph/keys";
+import { exportsKey, loadKey, runKey, wordKey } from "../graph/keys";
 import { type Fragment, HEARSAY } from "../graph/model";
 import type { Framework } from "../graph/plugins";
 import { defineQuery, type Project } from "../graph/project";
@@ -12,12 +12,13 @@ import { entryPointsOf, hostOf } from "../languages/python/entry-points";
 import { PythonFile } from "../languages/python/file";
 import { libraryUseKey } from "../languages/python/keys";
 import { linkNameInData } from "../languages/python/link/strings";
+import { classInfo } from "../languages/python/resolve/classes";
 import { STANDARD_MODULES } from "../languages/python/resolve/standard";
 import { isTestCode } from "../languages/python/sites";
 import { isInit, PYTHON } from "../languages/python/sources";
 import { filesEndingIn } from "../linking/data";
 import { qualifiedVariablesIn, variablesOf } from "../linking/environment";
-import { anyMemberKey } from "../linking/members";
+import { anyMemberKey, classValueKey } from "../linking/members";
 import { isDottedName } from "../linking/strings";
 import { isPytestSuite } from "../runners/pytest/settings";
 
@@ -31,6 +32,10 @@ const CHECKING =
 const SCANNERS = /^(scrapy|airflow|kedro|odoo|pyramid|venusian|morepath)$/;
 /** A test that starts one of these has it read the project, and load the extensions that its config names. */
 const CHECKERS = /^(sphinx|mkdocs|mypy|behave)$/;
+/** They take their commands or their grammar from the module that calls them. */
+const READS_CALLER = /^(fire|ply)$/;
+/** Their models refer to one another by names in strings, and gain the reverse relations. */
+const MODEL = /^(tortoise|mongoengine|peewee|pony|beanie|ormar|piccolo)\./;
 /** Libraries that look for no modules, or whose ways of doing so are followed. */
 const UNDERSTOOD =
   /^(django\w*|rest_framework\w*|flask\w*|fastapi|starlette|click|typer|sqlalchemy|sqlmodel|alembic|_?pytest\w*|hypothesis|pydantic\w*|attrs?|marshmallow|typing_extensions|numpy|scipy|pandas|matplotlib|sklearn|torch|numba|jax|setuptools|sphinx|docutils|nox)$/;
@@ -55,6 +60,8 @@ export const pythonDiscovery: Framework<PythonFile> = {
     }
     if (unknown.size > 0) linkAsPlugin(file, unknown);
     if (mayScan) linkScans(file);
+    if ([...unknown].some((library) => READS_CALLER.test(library))) linkOwnModule(file);
+    linkModels(file);
   },
   linkProject: linkVariables,
 };
@@ -100,6 +107,27 @@ function linkScans(file: PythonFile): void {
   if (places.length === 0) return;
   out.edge(WHOLE_PROJECT, anyMemberKey(PYTHON), "may read", 1);
   for (const path of ownModules(project)) out.edge(WHOLE_PROJECT, runKey(path), "may load", 1, HEARSAY);
+}
+
+/** `fire.Fire()` */
+function linkOwnModule(file: PythonFile): void {
+  for (const symbol of file.facts.symbols) {
+    const refs = [symbol, ...(symbol.steps ?? [])].flatMap((uses) => uses.refs ?? []);
+    if (refs.some(([chain]) => READS_CALLER.test(file.external(chain)?.split(".")[0] ?? "")))
+      file.out.guess(file.keyOf(symbol), exportsKey(file.path), "reflection", symbol.line, { timing: "escapes" });
+  }
+}
+
+/** Whoever has one model may get any other through a relation. */
+function linkModels(file: PythonFile): void {
+  const { project, path, facts, out } = file;
+  for (const symbol of facts.symbols.filter(({ kind, bases, local }) => kind === "class" && bases?.length && !local)) {
+    const base = classInfo(project, path, symbol.name).externals.find((name) => MODEL.test(name));
+    if (base === undefined) continue;
+    const [models, own] = [`python models of ${base.split(".")[0]}`, classValueKey(file.keyOf(symbol))];
+    out.edge(own, models, "is related to", symbol.line, { timing: "stored", confidence: 0.5 });
+    out.edge(models, own, "has", symbol.line, { gate: loadKey(path) });
+  }
 }
 
 const ownModules = defineQuery("python own modules", (project): string[] =>

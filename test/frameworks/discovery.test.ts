@@ -92,6 +92,28 @@ describe("Python", () => {
       "an image that a test builds",
       target("import subprocess", 'subprocess.run(["docker", "compose", "up", "--build"])'),
     ],
+    [
+      "a module that Fire reads",
+      {
+        "shop/cli.py": `import fire\n${USER}def price(): rate()\ndef main(): fire.Fire()\n`,
+        ...target("from shop.cli import main", "main()"),
+      },
+    ],
+    [
+      "an object that hands itself over",
+      {
+        "shop/order.py": `import states\n${USER}class Order:\n    def __init__(self): states.Machine(model=self)\n    def paid(self): rate()\n`,
+        "tests/test_unit.py": "from shop.order import Order\ndef test_unit(): Order().paid()\n",
+        ...target("from shop.order import Order", "Order()"),
+      },
+    ],
+    [
+      "a model that a string relates to another",
+      {
+        "shop/models.py": `from tortoise import Model, fields\n${USER}class Price(Model):\n    async def save(self): rate()\nclass Book(Model):\n    price = fields.ForeignKeyField("models.Price")\n`,
+        ...target("from shop.models import Book", "Book.first().price.save()"),
+      },
+    ],
     ["a variable in .env", { ".env": 'export RATE="shop.rate.rate"\r\n', ...readsVariable }],
     ["a variable in pytest's config", { "pytest.ini": "[pytest]\nenv =\n  D:RATE=shop.rate:rate\n", ...readsVariable }],
   ])("%s", ([, files]) => {
@@ -180,6 +202,21 @@ describe("JavaScript", () => {
       "target.test.js": spec(`import library from "${library}";`, "library.get()"),
     };
     expect(selectedAfter(files, path)).toEqual(["target.test.js", "unit.test.js"]);
+  });
+
+  test.for([
+    ["require-directory", "load(module)", "tool/prices.js"],
+    ["yargs", 'load().commandDir("commands")', "tool/commands/prices.js"],
+    ["commander", 'load.program.command("prices", "Shows them")', "tool/shop-prices.js"],
+  ])("%s loads by itself", ([library, call, path]) => {
+    const up = "../".repeat(path.split("/").length - 1);
+    const files = {
+      ...common,
+      "tool/shop.js": `const load = require("${library}");\nmodule.exports = ${call};`,
+      [path]: `exports.handler = () => require("${up}src/rate.js").rate();`,
+      "target.test.js": spec('import shop from "./tool/shop.js";', "shop.parse()"),
+    };
+    expect(selectedAfter(files, "src/rate.js")).toEqual(["target.test.js", "unit.test.js"]);
   });
 
   test("another package of the workspace, by its name in a string", () => {

@@ -5,7 +5,7 @@ import { allMembersKey, memberKey } from "../../../linking/members";
 import { COMPONENT_EXTENSIONS, pascalCase } from "../extract/components";
 import { type Chain, JSX, WHOLE } from "../facts";
 import type { JavaScriptFile } from "./file";
-import { linkMigration } from "./found-by-tools";
+import { linkMigration, linkNeighbours } from "./found-by-tools";
 import { globalKey, packageMockKey, SPACE } from "./keys";
 import { OwnNode } from "./nodes";
 import { keyOf, linkTarget } from "./references";
@@ -67,6 +67,7 @@ export function linkConventions(file: JavaScriptFile): void {
     out.edge(ANY_SOURCE, runKey(path), "may load", 1, { confidence: 0.3 });
     linkGlobals(file);
     linkMigration(file);
+    linkNeighbours(file);
   }
   if (/^jsx-(dev-)?runtime$/.test(moduleNameOf(path))) out.edge(globalKey(JSX), runKey(path), "loads", 1, GUESSED);
   // Jest puts a mock of a package in its place without being asked.

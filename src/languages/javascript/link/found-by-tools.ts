@@ -1,14 +1,22 @@
 /** Files that a library reads or runs by their place, so that no import leads to them. */
+
+import { folderOf, joinPath, stemOf } from "../../../base/paths";
 import { HOLE, loadKey, pathKey, runKey, suiteKey } from "../../../graph/keys";
 import { type Fragment, HEARSAY } from "../../../graph/model";
 import type { Project } from "../../../graph/project";
-import { suitesOf } from "../../../graph/suites";
+import { suitesOf, suitesOwning } from "../../../graph/suites";
+import { isWord } from "../../../linking/strings";
+import { rooted, textsOf } from "../../../linking/value";
+import { specifiersOf } from "../specifiers";
 import type { JavaScriptFile } from "./file";
 import { packageMockKey } from "./keys";
+import { packageRoot, sourcesUnder } from "./patterns";
 
 const MIGRATIONS = "javascript migrations";
 const MIGRATION = /(^|\/)(migrations?|seeds|seeders)\//;
 const SAMPLE = /(^|\/)_*(tests?|specs?|fixtures?|examples?)_*\//;
+const LOADER =
+  /^(require-(dir|directory|all)|requireindex|include-all|import-modules|consign|express-load|yargs|commander)$/;
 const READ_BY = [
   ["config", `config/${HOLE}`],
   ["@prisma/client", `${HOLE}.prisma`],
@@ -20,6 +28,42 @@ export function linkMigration({ path, out }: JavaScriptFile): void {
   const found = `${path}#found`;
   out.edge(MIGRATIONS, found, "may run", 1, { unless: loadKey(path), confidence: 0.5 });
   out.edge(found, runKey(path), "runs", 1, HEARSAY);
+}
+
+/**
+ * Libraries that load the modules beside their caller, or those of a folder that is named by one word.
+ *
+ *     module.exports = requireDirectory(module);
+ *     yargs().commandDir("commands");
+ */
+export function linkNeighbours(file: JavaScriptFile): void {
+  const { project, path, facts, out } = file;
+  const loaders = specifiersOf(facts).filter((each) => LOADER.test(each));
+  if (loaders.length === 0) return;
+  const folder = folderOf(path);
+  const texts = facts.units
+    .flatMap(({ strings = [] }) => strings)
+    .flatMap(([, , expr]) => textsOf(file.evaluate(expr)));
+  const named = texts
+    .filter(isWord)
+    .flatMap((word) => [folder, packageRoot(project, path)].map((each) => joinPath(each, word)));
+  const modulesOf = (loader: string): string[] => {
+    // `shop install` starts `shop-install.js`.
+    if (loader === "commander")
+      return sourcesUnder(project, folder).filter((each) => each.startsWith(joinPath(folder, `${stemOf(path)}-`)));
+    const readsFolders =
+      loader !== "yargs" || facts.units.some(({ members }) => members?.some(([, , name]) => name === "commandDir"));
+    const isToldWhere = loader === "yargs" || texts.some((text) => /\w\/|\/\w/.test(text) && text !== rooted(folder));
+    return (readsFolders ? (isToldWhere ? named : [folder, ...named]) : []).flatMap((each) =>
+      sourcesUnder(project, each),
+    );
+  };
+  const modules = loaders
+    .flatMap(modulesOf)
+    .filter((each) => each !== path && suitesOwning(project, each).length === 0);
+  const found = `${path}#neighbours`;
+  if (modules.length > 0) out.edge(loadKey(path), found, "may load", 1, { timing: "escapes", confidence: 0.5 });
+  for (const module of modules) out.edge(found, runKey(module), "loads", 1, HEARSAY);
 }
 
 export function linkTools(project: Project, out: Fragment): void {

@@ -115,6 +115,8 @@ export function isWorthKeeping(node: Call, scope: Scope): boolean {
   for (let index = 0; index < args.length + keywords.length; index++) {
     const given = index < args.length ? args[index]! : keywords[index - args.length]!.value;
     if (isEvaluable(given, scope) || isClient(given)) return true;
+    // `Machine(model=self)`
+    if (index >= args.length && given.kind === "name" && given.id === "self") return true;
   }
   return false;
 }

@@ -9,6 +9,7 @@ import { outlineOf } from "../resolve/outline";
 import { callIn, childrenOf, localOf, partsOf } from "../sites";
 import type { CallPlace } from "./calls";
 import { DOES_NOT_REGISTER, ONLY_STORES } from "./known";
+import { ownClass } from "./lookups";
 import { linkDottedName } from "./strings";
 
 /**
@@ -53,8 +54,11 @@ function callsLibrary(place: CallPlace, callee: Chain): boolean {
 function targetsIn(place: CallPlace, expr: Expr): Target[] {
   if (isTagged(expr, "list") || isTagged(expr, "object") || isTagged(expr, "either"))
     return childrenOf(expr).flatMap((each) => targetsIn(place, each));
+  const { file, symbol } = place;
+  const own = ownClass(file, symbol, expr);
+  if (own !== undefined) return [{ kind: "class", file: file.path, name: own.slice(symbolKey(file.path, "").length) }];
   const chain = chainOf(callIn(expr, 0)?.callee ?? expr);
-  return chain === undefined ? [] : [...wholeTargets(place.file.resolve(chain)), ...makersOf(place, chain)];
+  return chain === undefined ? [] : [...wholeTargets(file.resolve(chain)), ...makersOf(place, chain)];
 }
 
 /** What was called for the value of a variable or a local. */
