@@ -18,15 +18,18 @@ export function withEndToEnd({ project, suites }: Analysis, found: Suite[]): Sui
   return suites.filter((suite) => found.includes(suite) || runnerNamed(project, suite.runner).endToEnd);
 }
 
-/** The suites that have a file among their configs, or that had it there until it was deleted. */
-export function suitesConfiguredBy({ suites, oldSuites, before, after }: Analysis, path: string): Suite[] {
+/** The suites that have a file among their configs or their inputs, or that had it there until it was deleted. */
+export function suitesListing(
+  { suites, oldSuites, before, after }: Analysis,
+  list: "configs" | "inputs",
+  path: string,
+): Suite[] {
+  const lists = (suite: Suite): boolean => suite[list]?.includes(path) ?? false;
   const isDeleted = before.entry(path) !== undefined && after.entry(path) === undefined;
-  const former = isDeleted ? oldSuites().filter(({ configs }) => configs.includes(path)) : [];
-  return suites.filter(
-    ({ configs, runner, root }) =>
-      configs.includes(path) ||
-      former.some((old) => old.runner === runner && (isWithin(old.root, root) || isWithin(root, old.root))),
-  );
+  const former = isDeleted ? oldSuites().filter(lists) : [];
+  const succeeds = ({ runner, root }: Suite, old: Suite): boolean =>
+    old.runner === runner && (isWithin(old.root, root) || isWithin(root, old.root));
+  return suites.filter((suite) => lists(suite) || former.some((old) => succeeds(suite, old)));
 }
 
 /** The suites for which a file is a manifest or lock file: those of its ecosystem above or below it, else all of those. */

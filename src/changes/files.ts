@@ -12,8 +12,8 @@ import {
   essenceDiffers,
   suiteSettingsDiffer,
   suitesAround,
-  suitesConfiguredBy,
   suitesInstalledBy,
+  suitesListing,
   withEndToEnd,
 } from "./configs";
 import type { Names } from "./names";
@@ -75,7 +75,7 @@ export function classifyFile(input: FileInput): FileChange {
   const row: Row =
     (isIgnored && !isUsed && { effect: "ignored" }) ||
     (modeOnly && modeOf(current) !== MODES.submodule && { effect: usage.isSource ? "source" : "named" }) ||
-    chooseRow(input, usage, isClaimed, isIgnored);
+    withReaders(input, usage, chooseRow(input, usage, isClaimed, isIgnored), isIgnored);
   const isFound = row.effect === "ignored" && !isIgnored && !usage.isSource && usage.isReachedByTest(nodes);
   const found = { ...row, nodes: nodes.concat(row.nodes ?? []), ...(isFound && { effect: "named" as const }) };
   return { path, change, owners: [], reasons: [], ...found };
@@ -133,14 +133,35 @@ function chooseRow(input: FileInput, usage: Usage, isClaimed: boolean, isIgnored
     : { effect: "ignored" };
 }
 
+/** A suite's input runs that suite whole, on top of whatever else the file means. */
+function withReaders(
+  { analysis, path, whole, hasSymbolChanges }: FileInput,
+  usage: Usage,
+  row: Row,
+  isIgnored: boolean,
+): Row {
+  if (isIgnored || row.effect === "rule" || (usage.isSource && !hasSymbolChanges && !whole)) return row;
+  const { reasons = [] } = row;
+  const readers = suitesListing(analysis, "inputs", path).filter(
+    (suite) => !ignores(suite, path) && !reasons.some((reason) => reason.suite === suite.id),
+  );
+  if (readers.length === 0) return row;
+  return {
+    ...row,
+    effect: reasons.length > 0 ? row.effect : "config",
+    reasons: [...reasons, ...configReasons(readers, path)],
+  };
+}
+
+function configReasons(suites: Suite[], path: string): Reason[] {
+  return reasonsFor(suites, path, "config_changed", `${path} changed, which can affect any test`);
+}
+
 function configRow({ analysis, path, whole }: FileInput, isClaimed: boolean): Row | undefined {
   const { suites } = analysis;
-  const row = (affected: Suite[]): Row => ({
-    effect: "config",
-    reasons: reasonsFor(affected, path, "config_changed", `${path} changed, which can affect any test`),
-  });
+  const row = (affected: Suite[]): Row => ({ effect: "config", reasons: configReasons(affected, path) });
   if (!path.includes("/") && suiteSettingsDiffer(analysis, path)) return row(suites);
-  const configured = suitesConfiguredBy(analysis, path);
+  const configured = suitesListing(analysis, "configs", path);
   // A manifest that tests name as input, away from any suite's root, is a fixture.
   const isFixture =
     isClaimed && configured.length === 0 && !suites.some((suite) => isWithin(suite.root, folderOf(path)));

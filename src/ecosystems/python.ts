@@ -7,6 +7,7 @@ import { flask } from "../frameworks/flask/framework";
 import { hydra } from "../frameworks/hydra";
 import { pytestConventions } from "../frameworks/pytest/framework";
 import { pythonDiscovery } from "../frameworks/python-discovery";
+import { pythonModels } from "../frameworks/python-models";
 import { pythonClients } from "../frameworks/python-web/clients";
 import { sqlalchemy } from "../frameworks/sqlalchemy";
 import type { Ecosystem } from "../graph/plugins";
@@ -30,6 +31,7 @@ const ecosystem: Ecosystem<PythonFacts, PythonFile> = {
     alembic,
     hydra,
     pythonDiscovery,
+    pythonModels,
   ],
   runners: [pytest, djangoRunner],
 };

@@ -1,26 +1,19 @@
 /** Code that a library finds by itself, so that no import leads to it. */
 import { unique } from "../base/collections";
 import { isFurniture } from "../base/furniture";
-import { joinPath } from "../base/paths";
 import { traitsOf } from "../graph/facts";
-import { exportsKey, loadKey, runKey, wordKey } from "../graph/keys";
-import { type Fragment, HEARSAY } from "../graph/model";
+import { exportsKey, loadKey, runKey } from "../graph/keys";
+import { HEARSAY } from "../graph/model";
 import type { Framework } from "../graph/plugins";
-import { defineQuery, type Project } from "../graph/project";
-import { suitesOf } from "../graph/suites";
+import { defineQuery } from "../graph/project";
 import { entryPointsOf, hostOf } from "../languages/python/entry-points";
-import { PythonFile } from "../languages/python/file";
+import type { PythonFile } from "../languages/python/file";
 import { libraryUseKey } from "../languages/python/keys";
-import { linkNameInData } from "../languages/python/link/strings";
-import { classInfo } from "../languages/python/resolve/classes";
 import { STANDARD_MODULES } from "../languages/python/resolve/standard";
 import { isTestCode } from "../languages/python/sites";
 import { isInit, PYTHON } from "../languages/python/sources";
 import { filesEndingIn } from "../linking/data";
-import { qualifiedVariablesIn, variablesOf } from "../linking/environment";
-import { anyMemberKey, classValueKey } from "../linking/members";
-import { isDottedName } from "../linking/strings";
-import { isPytestSuite } from "../runners/pytest/settings";
+import { anyMemberKey } from "../linking/members";
 
 const WHOLE_PROJECT = "python project";
 
@@ -34,8 +27,6 @@ const SCANNERS = /^(scrapy|airflow|kedro|odoo|pyramid|venusian|morepath)$/;
 const CHECKERS = /^(sphinx|mkdocs|mypy|behave)$/;
 /** They take their commands or their grammar from the module that calls them. */
 const READS_CALLER = /^(fire|ply)$/;
-/** Their models refer to one another by names in strings, and gain the reverse relations. */
-const MODEL = /^(tortoise|mongoengine|peewee|pony|beanie|ormar|piccolo)\./;
 /** Libraries that look for no modules, or whose ways of doing so are followed. */
 const UNDERSTOOD =
   /^(django\w*|rest_framework\w*|flask\w*|fastapi|starlette|click|typer|sqlalchemy|sqlmodel|alembic|_?pytest\w*|hypothesis|pydantic\w*|attrs?|marshmallow|typing_extensions|numpy|scipy|pandas|matplotlib|sklearn|torch|numba|jax|setuptools|sphinx|docutils|nox)$/;
@@ -61,9 +52,7 @@ export const pythonDiscovery: Framework<PythonFile> = {
     if (unknown.size > 0) linkAsPlugin(file, unknown);
     if (mayScan) linkScans(file);
     if ([...unknown].some((library) => READS_CALLER.test(library))) linkOwnModule(file);
-    linkModels(file);
   },
-  linkProject: linkVariables,
 };
 
 const hostsOf = defineQuery("python plugin hosts", (project): string[] =>
@@ -118,39 +107,10 @@ function linkOwnModule(file: PythonFile): void {
   }
 }
 
-/** Whoever has one model may get any other through a relation. */
-function linkModels(file: PythonFile): void {
-  const { project, path, facts, out } = file;
-  for (const symbol of facts.symbols.filter(({ kind, bases, local }) => kind === "class" && bases?.length && !local)) {
-    const base = classInfo(project, path, symbol.name).externals.find((name) => MODEL.test(name));
-    if (base === undefined) continue;
-    const [models, own] = [`python models of ${base.split(".")[0]}`, classValueKey(file.keyOf(symbol))];
-    out.edge(own, models, "is related to", symbol.line, { timing: "stored", confidence: 0.5 });
-    out.edge(models, own, "has", symbol.line, { gate: loadKey(path) });
-  }
-}
-
 const ownModules = defineQuery("python own modules", (project): string[] =>
   filesEndingIn(project, ".py").filter((path) => !isAside(path)),
 );
 
 function isAside(path: string): boolean {
   return isTestCode({ path }) || isFurniture(path) || ASIDE.test(path);
-}
-
-/** Code that spells `BACKEND` gets what `BACKEND=shop.storage.Disk` names. */
-function linkVariables(project: Project, out: Fragment): void {
-  for (const suite of suitesOf(project).filter(isPytestSuite)) {
-    const own = suite.settings.options.flatMap(([option, text]) =>
-      option === "env" ? qualifiedVariablesIn(text) : [],
-    );
-    const file = new PythonFile(
-      project,
-      joinPath(suite.root, "conftest.py"),
-      { symbols: [], bindings: [], stars: [] },
-      out,
-    );
-    for (const [name, value] of [...own, ...variablesOf(project, suite)])
-      if (isDottedName(value)) linkNameInData({ file, from: wordKey(name), line: 0 }, value);
-  }
 }

@@ -62,6 +62,8 @@ export interface Suite<Settings = unknown> {
   root: string;
   /** The runner's config files and what they import. A change to one runs the suite whole. */
   configs: string[];
+  /** What its tools are told to load or read. A change to one runs it whole too, and others may use the file unseen. */
+  inputs?: string[];
   /** Whatever the runner has read from them. */
   settings: Settings;
   /** A config that cannot be read well enough to find the tests. The suite then runs whole. */
@@ -76,7 +78,9 @@ export interface Suite<Settings = unknown> {
 }
 
 /** It needs an `id` only to be told from another suite of the same runner in the same folder. */
-export type FoundSuite<Settings> = Pick<Suite<Settings>, "root" | "configs" | "settings" | "problem"> & { id?: string };
+export type FoundSuite<Settings> = Pick<Suite<Settings>, "root" | "configs" | "inputs" | "settings" | "problem"> & {
+  id?: string;
+};
 
 /** The work in one test file. */
 export interface FileRun {

@@ -123,6 +123,15 @@ describe("Python", () => {
     ]);
   });
 
+  test.for([
+    ["a variable", { ".env": "RATE=shop.plugin.Plugin\n", ...readsVariable }],
+    ["an entry point", target("import fsspec", "pass")],
+  ])("a module that only %s names stays unmapped", ([, files]) => {
+    const { "tests/test_unit.py": _, ...declared } = plugin("fsspec.specs");
+    const repo = Repo.with({ ...common, ...declared, ...files }).edit("shop/plugin.py", "rate()", "pass");
+    expect(repo.select().reasons).toMatchObject([{ code: "unmapped_file" }]);
+  });
+
   test("an example or a script is no plugin, and an unused plugin is still unmapped", () => {
     const plugin = `from chat import Plugin\n${USER}class Prices(Plugin):\n    def answer(self): rate()\n`;
     const files = {

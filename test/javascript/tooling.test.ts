@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { testEdits } from "../support/edits";
 import { cleanEnv, Repo } from "../support/repo";
-import { json } from "./projects";
+import { json, testFiles } from "./projects";
 
 /** Each tool has a test of its own, so that no change to it is unmapped. */
 const NAMES = ["used", "unused"];
@@ -117,6 +117,30 @@ test.for([
     "b.test.js": 'test("other", () => {});',
   });
   expect(repo.edit("settings/values.txt", "1", "2").select().reasons).toMatchObject([{ code: "config_changed" }]);
+});
+
+test("what one suite is given is still unmapped for the others", () => {
+  const repo = Repo.with({
+    "package.json": json({ scripts: { test: "dotenv -e values.txt -- jest" } }),
+    "values.txt": "A=1\n",
+    "a.test.js": 'test("other", () => {});',
+    "test_a.py": "def test_other(): pass\n",
+  });
+  const whole = () => repo.select().suites.map(({ verdict }) => verdict);
+  repo.edit("values.txt", "1", "2");
+  expect(whole()).toEqual(["run_all", "run_all"]);
+  repo.write({ "values.txt": null });
+  expect(whole()).toEqual(["run_all", "run_all"]);
+});
+
+test("a command without targets keeps the script's files", () => {
+  const repo = Repo.with({
+    "whichtests.toml": '[[suites]]\nrunner = "mocha"\ncommand = ["npx", "mocha"]\n',
+    "package.json": json({ scripts: { test: "mocha 'src/**/*.spec.js'" } }),
+    "src/a.spec.js": 'it("works", () => 1);',
+    "test/helper.js": "",
+  });
+  expect(testFiles(repo)).toEqual({ mocha: ["src/a.spec.js"] });
 });
 
 test("an alias to the source, in a Babel config that code builds, is no plugin", () => {

@@ -61,7 +61,10 @@ function linkPages(file: JavaScriptFile): void {
     for (const [, line, expr] of strings) {
       const texts = textsOf(file.evaluate(expr)).filter((text) => text.endsWith(".html"));
       for (const page of texts.flatMap((text) => filesNamed(project, text.replace(/^file:\/*/, `${HOLE}/`))))
-        out.edge(file.ownerOf({ unit }), linkPage(project, out, page), "opens", line, { timing: "escapes" });
+        out.edge(file.ownerOf({ unit }), linkPage(project, out, page), "opens", line, {
+          ...HEARSAY,
+          timing: "escapes",
+        });
     }
   }
 }

@@ -23,6 +23,7 @@ import { ANY_FIXTURE, testKey } from "./keys";
 import { linkMarkArguments, linkWarningFilters } from "./mark-arguments";
 import { moduleMarks } from "./requests";
 import { Surroundings } from "./surroundings";
+import { linkVariables } from "./variables";
 
 /** Which tests a file holds and what they are given: https://docs.pytest.org/en/stable/reference/fixtures.html */
 export const pytestConventions: Framework<PythonFile> = {
@@ -57,6 +58,7 @@ export const pytestConventions: Framework<PythonFile> = {
     if (tests.length === 1 && tests[0]!.code === generatedKey(file.path))
       file.out.edge(testKey(file.path, []), exportsKey(file.path), "holds", 1);
   },
+  linkProject: linkVariables,
 };
 
 /**

@@ -2,7 +2,7 @@ import { parse as parseToml } from "smol-toml";
 import { objectIn } from "../../base/objects";
 import { nameOf } from "../../base/paths";
 import { commandKey, exportsKey, loadKey, moduleCommandKey, symbolKey } from "../../graph/keys";
-import { CONVENTION, type Fragment } from "../../graph/model";
+import { CONVENTION, type Fragment, HEARSAY } from "../../graph/model";
 import { defineQuery, type Project } from "../../graph/project";
 import { allMembersKey } from "../../linking/members";
 import { attributeKey, ENTRY_POINTS, libraryUseKey, valueKey } from "./keys";
@@ -92,7 +92,8 @@ export function linkEntryPoints(project: Project, out: Fragment): void {
       host === undefined
         ? []
         : [libraryUseKey(host), ...(isOurs(project, manifest, host) ? [] : [commandKey(host), moduleCommandKey(host)])];
-    for (const asker of isCommand ? [] : [ENTRY_POINTS, ...hosts]) out.edge(asker, from, "loads", 1);
+    if (!isCommand) out.edge(ENTRY_POINTS, from, "loads", 1);
+    for (const asker of hosts) out.edge(asker, from, "may load", 1, HEARSAY);
     const module = target.slice(0, target.indexOf(":") + 1);
     for (const { target: found } of [...resolve(project, manifest, module), ...resolve(project, manifest, target)]) {
       if (found.kind === "external" || found.kind === "missing" || !found.file) continue;
@@ -104,7 +105,7 @@ export function linkEntryPoints(project: Project, out: Fragment): void {
     }
   }
   for (const asker of [libraryUseKey("stevedore"), attributeKey("load_setuptools_entrypoints")])
-    out.edge(asker, ENTRY_POINTS, "loads", 1);
+    out.edge(asker, ENTRY_POINTS, "may load", 1, HEARSAY);
 }
 
 function isOurs(project: Project, manifest: string, name: string): boolean {

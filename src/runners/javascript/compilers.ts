@@ -1,6 +1,6 @@
 /** Babel, PostCSS and their like load plugins by name, so no import shows that those take part in every test. */
 import { unique } from "../../base/collections";
-import { folderOf, nameOf } from "../../base/paths";
+import { folderOf, joinPath, nameOf } from "../../base/paths";
 import { factsOf } from "../../graph/facts";
 import { defineQuery, type Project } from "../../graph/project";
 import { configConstants } from "../../languages/javascript/constants";
@@ -18,10 +18,13 @@ import { configAt, namesOf, sectionAt } from "../../languages/javascript/resolve
 import { JAVASCRIPT } from "../../languages/javascript/sources";
 import { modulesNamed } from "./modules";
 
-export const COMPILER_CONFIGS = [
-  ...[".babelrc", ".babelrc.json", "babel.config.json", ".swcrc"],
+export const COMPILER_CONFIGS = [".babelrc", ".babelrc.json", "babel.config.json", ".swcrc"].concat(
+  [".babelrc", "babel.config", "postcss.config", "svelte.config"].flatMap(namesOf),
+);
+const OTHER_PLUGIN_LISTS = [
+  "package.json",
   ...["", ".json", ".yaml", ".yml"].map((extension) => `.postcssrc${extension}`),
-  ...[".babelrc", "babel.config", ".postcssrc", "postcss.config", "svelte.config"].flatMap(namesOf),
+  ...namesOf(".postcssrc"),
 ];
 
 /** The settings of Babel, PostCSS and ts-jest that name a module or another config. */
@@ -42,6 +45,15 @@ function textsUnder(options: Setting, keys: RegExp, read: (value: Setting) => st
     ...textsUnder(value, keys, read),
   ]);
 }
+
+/** The compilers' configs in a folder, and the plugins that they load. */
+export const pluginsIn = defineQuery("compiler plugins in", (project, folder: string): string[] => {
+  const paths = [...COMPILER_CONFIGS, ...OTHER_PLUGIN_LISTS].map((name) => joinPath(folder, name));
+  return withPlugins(
+    project,
+    paths.filter((path) => project.exists(path)),
+  );
+});
 
 /** These configs, presets and plugins, and those of the repository that they load in turn. */
 export function withPlugins(project: Project, configs: string[]): string[] {

@@ -1,6 +1,7 @@
 import { unique } from "../../base/collections";
 import { folderOf, foldersFrom, joinPath, nameOf } from "../../base/paths";
 import { factsOf } from "../../graph/facts";
+import type { Suite } from "../../graph/plugins";
 import { defineQuery, type Project } from "../../graph/project";
 import { configConstants } from "../../languages/javascript/constants";
 import type { Facts } from "../../languages/javascript/facts";
@@ -18,7 +19,7 @@ import { tsconfigsIn } from "../../languages/javascript/resolve/tsconfig";
 import { JAVASCRIPT } from "../../languages/javascript/sources";
 import { specifiersOf } from "../../languages/javascript/specifiers";
 import { entryOf } from "../../linking/value";
-import { COMPILER_CONFIGS, withPlugins } from "./compilers";
+import { COMPILER_CONFIGS, pluginsIn } from "./compilers";
 import { MANIFEST_NAMES } from "./manifests";
 import { inputsOf } from "./modules";
 
@@ -28,14 +29,32 @@ export function foldersIn(folder: string, setting: Setting): string[] {
   return unique(named.length === 0 || isPartlyUnknown(setting) ? [...named, folder] : named);
 }
 
-/** The given configs, those of the compilers and packages that serve a folder, and all that they import. */
-export function withSupportingConfigs(project: Project, root: string, configs: string[]): string[] {
+/**
+ * A suite's `configs` are the given ones, and those of the compilers and packages that serve its folder. Its `inputs` are the
+ * given ones, the compilers' plugins, and the data that its configs name. Both come with all that they import and read.
+ */
+export function withSupport(
+  project: Project,
+  root: string,
+  configs: string[],
+  inputs: string[],
+): Pick<Suite, "configs" | "inputs"> {
   const folders = servingFolders(project, unique([root, ...configs.map(folderOf)]));
-  const all = new Set([...configs, ...folders.flatMap((folder) => supportIn(project, folder))]);
+  const all = withLoaded(project, root, [...configs, ...folders.flatMap((folder) => supportIn(project, folder))]);
+  const given = [
+    ...inputs,
+    ...folders.flatMap((folder) => pluginsIn(project, folder)),
+    ...configs.flatMap((path) => dataNamedBy(project, path)),
+  ];
+  const known = new Set(all);
+  return { configs: all, inputs: withLoaded(project, root, given).filter((path) => !known.has(path)) };
+}
+
+function withLoaded(project: Project, root: string, paths: string[]): string[] {
+  const all = new Set(paths);
   for (const path of all)
     for (const loaded of [...importsOf(project, path), ...loadedForNext(project, root, path)]) all.add(loaded);
-  const given = configs.flatMap((path) => dataNamedBy(project, path));
-  return unique([...all, ...given, ...[...all].flatMap((path) => filesReadBy(project, root, path))]).sort();
+  return unique([...all, ...[...all].flatMap((path) => filesReadBy(project, root, path))]).sort();
 }
 
 /** https://nextjs.org/docs/app/guides/testing/jest */
@@ -77,15 +96,12 @@ const filesReadBy = defineQuery("config reads", (project, root: string, path: st
   });
 });
 
-const supportIn = defineQuery("javascript support files", (project, folder: string): string[] => {
-  const existing = (names: string[]): string[] =>
-    names.map((name) => joinPath(folder, name)).filter((path) => project.exists(path));
-  return [
-    ...existing(MANIFEST_NAMES),
-    ...withPlugins(project, existing(["package.json", ...COMPILER_CONFIGS])),
-    ...tsconfigsIn(project, folder).flatMap(({ files }) => files),
-  ];
-});
+const supportIn = defineQuery("javascript support files", (project, folder: string): string[] => [
+  ...[...MANIFEST_NAMES, ...COMPILER_CONFIGS]
+    .map((name) => joinPath(folder, name))
+    .filter((path) => project.exists(path)),
+  ...tsconfigsIn(project, folder).flatMap(({ files }) => files),
+]);
 
 /** These folders, those above them, and the repository's packages that any of them depends on. */
 function servingFolders(project: Project, starts: string[]): string[] {

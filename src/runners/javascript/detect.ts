@@ -7,7 +7,7 @@ import type { Project } from "../../graph/project";
 import { sectionAt } from "../../languages/javascript/resolve/configs";
 import { packageAt } from "../../languages/javascript/resolve/packages";
 import { compilationsIn } from "./compiled";
-import { withSupportingConfigs } from "./configs";
+import { withSupport } from "./configs";
 import { splitFlags } from "./flags";
 import { excluding, isInGroup } from "./groups";
 import { commandsOfStep, inputsOf, modulesNamed, programOf } from "./modules";
@@ -70,24 +70,34 @@ function brokenManifest(project: Project, folder: string): string | undefined {
   return packageAt(project, folder) ? undefined : project.text(joinPath(folder, "package.json"));
 }
 
-/** The suite that the user asks for in a folder. Its `command` may name another config, and its `env` modules to load. */
+/**
+ * The suite that the user asks for in a folder. Its `command` may name another config, and its `env` modules to load.
+ * Those add to what the script says, since `run` may hand that command the script's files.
+ */
 export function configureSuite(project: Project, tool: Tool, root: string): Found {
   const started = distinct(scripted(project, tool, root)).find(({ invocation }) => invocation.root === root);
   const usual = started ?? unscripted(project, tool, root);
-  const given = project.settings.suites.filter((suite) => suite.runner === tool.id && suite.root === root);
-  const ways = given.map(({ command = [], env = {} }) => {
-    const own = invocationOf(project, tool, { words: withoutLauncher(command), folder: root, env });
-    const invocation = own ?? { ...usual.invocation, env: { ...usual.invocation.env, ...env } };
-    return candidateOf(project, tool, invocation, usual.command).reading;
-  });
-  const [first = usual.reading] = ways;
+  const given = project.settings.suites.filter(
+    (suite) => suite.runner === tool.id && suite.root === root && (suite.command || suite.env),
+  );
+  const readings = [usual.reading].concat(
+    given.map(({ command = [], env = {} }) => {
+      const own = invocationOf(project, tool, { words: withoutLauncher(command), folder: root, env });
+      const invocation = own ?? { ...usual.invocation, env: { ...usual.invocation.env, ...env } };
+      const { targets } = invocation.targets.length > 0 ? invocation : usual.invocation;
+      return candidateOf(project, tool, { ...invocation, targets }, usual.command).reading;
+    }),
+  );
   const reading = {
-    ...first,
-    configs: ways.flatMap(({ configs }) => configs),
-    appConfigs: ways.flatMap(({ appConfigs = [] }) => appConfigs),
-    groups: [...first.groups, ...ways.slice(1).flatMap(({ groups }) => groups)],
+    ...usual.reading,
+    configs: readings.flatMap(({ configs }) => configs),
+    appConfigs: readings.flatMap(({ appConfigs = [] }) => appConfigs),
+    inputs: readings.flatMap(({ inputs = [] }) => inputs),
+    groups: readings.flatMap(({ groups }) => groups),
+    aliases: readings.flatMap(({ aliases = [] }) => aliases),
+    checksTypes: readings.some(({ checksTypes }) => checksTypes),
   };
-  return toSuite(project, tool, ways.length > 0 ? { ...usual, reading } : usual, []);
+  return toSuite(project, tool, { ...usual, reading }, []);
 }
 
 function scripted(project: Project, tool: Tool, folder: string): Candidate[] {
@@ -220,14 +230,14 @@ function startOf({ invocation: { program, flags, targets }, command }: Candidate
 function toSuite(project: Project, tool: Tool, candidate: Candidate, all: Candidate[]): Found {
   const { invocation, command } = candidate;
   const { root } = invocation;
-  const { configs, appConfigs = [], ...read } = candidate.reading;
+  const { configs, appConfigs = [], inputs = [], ...read } = candidate.reading;
   const repeats = (candidate.repeats ?? []).map(startOf);
   const problem = problemIn(project, root, configs);
   const isFirst = (all.find((other) => other.invocation.root === root) ?? candidate) === candidate;
   return {
     ...(!isFirst && command && { id: [tool.id, root, command.script].filter(Boolean).join(":") }),
     root,
-    configs: withSupportingConfigs(project, root, [...configs, ...appConfigs, ...filesOfScript(project, candidate)]),
+    ...withSupport(project, root, [...configs, ...appConfigs], [...inputs, ...filesOfScript(project, candidate)]),
     settings: { aliases: [], checksTypes: false, typecheck: [], ...read, start: startOf(candidate), repeats },
     ...(problem && { problem }),
   };

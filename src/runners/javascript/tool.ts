@@ -22,8 +22,10 @@ export interface Reading
     Partial<Omit<JavaScriptSettings, "start" | "repeats" | "groups">> {
   /** The runner's own config files. What they import, manifests and compiler configs are added for every runner. */
   configs: string[];
-  /** The configs of the code under test, such as an app that the tests drive, and of what compiles it. */
+  /** The configs of the code under test, such as an app that the tests drive. */
   appConfigs?: string[];
+  /** What its config tells other tools to load. */
+  inputs?: string[];
 }
 
 /** The work of one process. Paths are relative to the suite's root. */

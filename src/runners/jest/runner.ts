@@ -69,7 +69,7 @@ function read(project: Project, invocation: Invocation): Reading {
   const shared = ["globalSetup", "globalTeardown"].flatMap((key) => modulesIn(project, main, option(main, key)));
   return {
     configs: unique([main, ...projects].flatMap(({ files }) => files)),
-    appConfigs: projects.flatMap((each) => compilerFilesOf(project, each)),
+    inputs: projects.flatMap((each) => compilerFilesOf(project, each)),
     groups: projects.flatMap((each) => groupsOf(project, each, invocation, shared)),
     aliases: projects.flatMap((each) => aliasesOf(project, each)),
     checksTypes: projects.some((each) => checksTypes(project, each)),

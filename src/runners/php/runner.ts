@@ -1,6 +1,6 @@
 import { folderOf, joinPath, nameOf } from "../../base/paths";
 import { loadKey, suiteKey, wordKey } from "../../graph/keys";
-import { CONVENTION } from "../../graph/model";
+import { HEARSAY } from "../../graph/model";
 import type { Runner } from "../../graph/plugins";
 import { findClass } from "../../languages/php/declared";
 import { classKey } from "../../languages/php/keys";
@@ -45,7 +45,7 @@ function runner(id: "phpunit" | "pest"): Runner<PhpSettings> {
       }
       for (const [variable, value] of [...settings.variables, ...variablesOf(project, suite)]) {
         const ref = value.includes("\\") ? findClass(project, `${root}/`, value) : undefined;
-        if (ref) out.edge(wordKey(variable), classValueKey(classKey(ref)), "names", 1, CONVENTION);
+        if (ref) out.edge(wordKey(variable), classValueKey(classKey(ref)), "names", 1, HEARSAY);
       }
     },
   };

@@ -121,7 +121,8 @@ function suiteAt(project: Project, root: string, args: string[] = [], env: Recor
   const inputs = settings.inputs.filter((path) => isData(path) && !settings.testpaths.includes(path));
   return {
     root,
-    configs: unique([...configs, ...inputs]),
+    configs,
+    inputs: unique(inputs).filter((path) => !configs.includes(path)),
     settings,
     ...(problem && { problem: { ...problem, file: config?.file ?? root } }),
   };

@@ -1,7 +1,6 @@
 import { extensionOf, folderOf, isWithin, joinPath } from "../../../base/paths";
 import { belowRoot, HOLE, ROOT, runKey } from "../../../graph/keys";
 import { HEARSAY } from "../../../graph/model";
-import type { Project } from "../../../graph/project";
 import { linkData } from "../../../linking/data";
 import { type Expr, isTagged } from "../../../linking/expression";
 import { isWord, linkString, sourcesNamed } from "../../../linking/strings";
@@ -21,12 +20,14 @@ export function linkText(file: JavaScriptFile, sinks: Sink[], [use, line, expr]:
     if (namesOwnFolder(file.path, text)) continue;
     const sources = isWord(text) ? [] : sourcesMeant(file, text);
     const data = linkData(file, SPACE, text, line);
+    const packages = text.startsWith("@") ? otherPackageFiles(file, text) : [];
     for (const sink of sinks) {
       const timing = timingIn(sink, use === "kept" ? "stored" : "unwraps");
       if (!timing) continue;
       linkString(file.site(sink.node.key, line), text);
       if (data) sink.node.edge(data, "reads", line, timing, HEARSAY);
       for (const source of sources) sink.node.edge(runKey(source), "may load", line, timing, { confidence: 0.9 });
+      for (const source of packages) sink.node.edge(runKey(source), "may load", line, timing, HEARSAY);
     }
   }
 }
@@ -68,7 +69,6 @@ function sourcesMeant({ project, path }: JavaScriptFile, text: string): string[]
     if (!isVague) return (filesMatching(project, path, `${ROOT}/${place}`) ?? []).filter(hasSourceExtension);
     return sourcesNamed(project, text);
   }
-  if (place === undefined && text.startsWith("@")) return otherPackageFiles(project, path, text);
   if (place === undefined) return hasSourceExtension(extension) ? sourcesNamed(project, text) : [];
   if (isWithin(folderOf(path), place)) return [];
   const modules = resolveImport(project, path, specifierOf(path, text)).filter((found) => isJavaScript(project, found));
@@ -76,8 +76,7 @@ function sourcesMeant({ project, path }: JavaScriptFile, text: string): string[]
 }
 
 /** `pino({ transport: { target: "@shop/logs" } })`. A package's own name is more likely a title or a label. */
-function otherPackageFiles(project: Project, path: string, name: string): string[] {
-  const own = packageRoot(project, path);
-  const others = resolveUnaliased(project, folderOf(path), name).filter((found) => packageRoot(project, found) !== own);
-  return [...others.filter(hasSourceExtension), ...(hasSourceExtension(name) ? sourcesNamed(project, name) : [])];
+function otherPackageFiles({ project, path }: JavaScriptFile, name: string): string[] {
+  const isOther = (found: string): boolean => packageRoot(project, found) !== packageRoot(project, path);
+  return resolveUnaliased(project, folderOf(path), name).filter(hasSourceExtension).filter(isOther);
 }
