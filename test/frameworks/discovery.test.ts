@@ -195,6 +195,7 @@ describe("JavaScript", () => {
     const up = "../".repeat(folder.split("/").length);
     const files = {
       ...common,
+      "package.json": json({ scripts: { test: "vitest" }, dependencies: { knex: "3" } }),
       [`${folder}/first.js`]: `import { rate } from "${up}src/rate.js";\nexport const up = () => rate();`,
     };
     expect(selectedAfter(files, "src/rate.js")).toEqual(selected);

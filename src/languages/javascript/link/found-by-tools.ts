@@ -7,6 +7,7 @@ import type { Project } from "../../../graph/project";
 import { suitesOf, suitesOwning } from "../../../graph/suites";
 import { isWord } from "../../../linking/strings";
 import { rooted, textsOf } from "../../../linking/value";
+import { packagesAround } from "../resolve/packages";
 import { specifiersOf } from "../specifiers";
 import type { JavaScriptFile } from "./file";
 import { packageMockKey } from "./keys";
@@ -14,6 +15,7 @@ import { packageRoot, sourcesUnder } from "./patterns";
 
 const MIGRATIONS = "javascript migrations";
 const MIGRATION = /(^|\/)(migrations?|seeds|seeders)\//;
+const MIGRATOR = /migrat|knex|sequelize|typeorm|umzug|kysely|mikro-orm|lucid/;
 const SAMPLE = /(^|\/)_*(tests?|specs?|fixtures?|examples?)_*\//;
 const LOADER =
   /^(require-(dir|directory|all)|requireindex|include-all|import-modules|consign|express-load|yargs|commander)$/;
@@ -22,9 +24,11 @@ const READ_BY = [
   ["@prisma/client", `${HOLE}.prisma`],
 ] as const;
 
-/** Some tool runs the migrations and seeds that nothing imports, before the tests or within them. */
-export function linkMigration({ path, out }: JavaScriptFile): void {
+/** An installed tool runs the migrations and seeds that nothing imports, before the tests or within them. */
+export function linkMigration({ project, path, out }: JavaScriptFile): void {
   if (!MIGRATION.test(path) || SAMPLE.test(path)) return;
+  const installed = packagesAround(project, folderOf(path)).flatMap(({ dependencies }) => dependencies);
+  if (!installed.some((name) => MIGRATOR.test(name))) return;
   const found = `${path}#found`;
   out.edge(MIGRATIONS, found, "may run", 1, { unless: loadKey(path), confidence: 0.5 });
   out.edge(found, runKey(path), "runs", 1, HEARSAY);
