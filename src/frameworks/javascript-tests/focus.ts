@@ -7,7 +7,7 @@ import { isTagged } from "../../linking/expression";
 import { declareFocus } from "../../linking/focus";
 import { testCallOf } from "./calls";
 
-const FOCUSING = /^(only|fit|fdescribe)$/;
+const FOCUSING = /\b(only|fit|fdescribe)\b/;
 /** With these runners, a focused test keeps the tests of other files from running too. */
 const ACROSS_FILES = /^(mocha|playwright)$/;
 
@@ -31,8 +31,8 @@ export function linkFocus(file: JavaScriptFile, group: string): void {
 }
 
 function isFocused(file: JavaScriptFile, call: Call): boolean {
-  const words = testCallOf(file, call)?.words;
-  return words !== undefined && (words.some((word) => FOCUSING.test(word)) || optionsOf(call.args).length > 0);
+  const isMarked = FOCUSING.test(file.externalOf(call.callee) ?? "") || optionsOf(call.args).length > 0;
+  return isMarked && testCallOf(file, call) !== undefined;
 }
 
 /** The values of `{ only: true }`. */
