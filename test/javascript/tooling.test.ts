@@ -143,6 +143,17 @@ test("a command without targets keeps the script's files", () => {
   expect(testFiles(repo)).toEqual({ mocha: ["src/a.spec.js"] });
 });
 
+test("a source file in any option of a transformer counts for every test", () => {
+  const transform = { "\\.js$": ["some-jest", { visitors: ["./visitor.js"] }] };
+  const repo = Repo.with({
+    "package.json": json({ scripts: { test: "jest" }, jest: { transform } }),
+    "visitor.js": "module.exports = () => 1;",
+    "a.test.js": 'test("visits", () => require("./visitor")());',
+    "b.test.js": 'test("other", () => {});',
+  });
+  expect(repo.edit("visitor.js", "1", "2").select().reasons).toMatchObject([{ code: "config_changed" }]);
+});
+
 test("an alias to the source, in a Babel config that code builds, is no plugin", () => {
   const repo = Repo.with({
     "package.json": json({ scripts: { test: "jest" } }),

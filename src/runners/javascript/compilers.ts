@@ -15,7 +15,7 @@ import {
   textsIn,
 } from "../../languages/javascript/resolve/config-values";
 import { configAt, namesOf, sectionAt } from "../../languages/javascript/resolve/configs";
-import { JAVASCRIPT } from "../../languages/javascript/sources";
+import { hasSourceExtension, JAVASCRIPT } from "../../languages/javascript/sources";
 import { modulesNamed } from "./modules";
 
 export const COMPILER_CONFIGS = [".babelrc", ".babelrc.json", "babel.config.json", ".swcrc"].concat(
@@ -31,12 +31,23 @@ const OTHER_PLUGIN_LISTS = [
 const LOADING =
   /^(plugins|presets|extends|parser|syntax|stringifier|configFile|babelConfig|tsconfig|compiler|before|after(Declarations)?|path)$/;
 
+/** Settings that map or list the source, rather than load it. */
+const LISTING = /alias|^paths$|clude$|^(ignore|only|test|files|content)$/i;
+
 /** What these options of a compiler tell it to load, at any depth. PostCSS names its plugins by keys. */
 export function namesLoadedBy(options: Setting): string[] {
-  return textsUnder(options, LOADING, (value) => [
+  const known = textsUnder(options, LOADING, (value) => [
     ...textsIn(value),
     ...entriesOf(value).flatMap(([key]) => (key.includes("/") ? key : [])),
   ]);
+  return [...known, ...sourcesIn(options)];
+}
+
+/** A source file under any other setting may be loaded too. */
+function sourcesIn(options: Setting): string[] {
+  return entriesOf(options).flatMap(([key, value]) =>
+    LISTING.test(key) ? [] : [...textsIn(value).filter(hasSourceExtension), ...sourcesIn(value)],
+  );
 }
 
 function textsUnder(options: Setting, keys: RegExp, read: (value: Setting) => string[]): string[] {
