@@ -1,7 +1,7 @@
 import type { Analysis } from "../analysis/analyse";
 import { unique } from "../base/collections";
 import { isFurniture } from "../base/furniture";
-import { extensionOf, nameOf, stemOf } from "../base/paths";
+import { extensionOf, folderOf, nameOf, stemOf } from "../base/paths";
 import { decodeText, escapeRegExp } from "../base/text";
 import { filesContaining, unsearchableTexts } from "../git/search";
 import { languageOf } from "../graph/facts";
@@ -20,7 +20,7 @@ export async function mentionedBy(analysis: Analysis, paths: string[]): Promise<
   const unsearchable = await unsearchableTexts(repository.root, comparison, after.paths());
   const direct = new Map<string, string[]>();
   for (let round = paths; round.length > 0; ) {
-    const stems = round.map(stemOf).filter((stem) => stem !== "" && !stem.includes("\n"));
+    const stems = round.flatMap(shortNamesOf).filter((stem) => stem !== "" && !stem.includes("\n"));
     const found = stems.length > 0 ? await filesContaining(repository.root, comparison, stems) : [];
     const holders = unique([...found, ...unsearchable]).filter(
       (path) => !languageOf(project, path) && claimOn(graph, path) === undefined,
@@ -28,7 +28,7 @@ export async function mentionedBy(analysis: Analysis, paths: string[]): Promise<
     after.prefetch(holders);
     const texts = holders.map((path) => decodeText(after.read(path) ?? Buffer.alloc(0)));
     for (const path of round) {
-      const byStem = new RegExp(`["'/]${escapeRegExp(stemOf(path))}["']`);
+      const byStem = new RegExp(`["'/](${shortNamesOf(path).map(escapeRegExp).join("|")})["']`);
       const mentions = (holder: string, index: number): boolean =>
         texts[index]!.includes(nameOf(path)) ||
         (extensionOf(holder) === extensionOf(path) && byStem.test(texts[index]!));
@@ -44,6 +44,14 @@ export async function mentionedBy(analysis: Analysis, paths: string[]): Promise<
       return [path, [...closure].slice(1)];
     }),
   );
+}
+
+/** What a file of the same format may call it. Sass finds `_colors.scss` and `colors/_index.scss` by `colors`. */
+function shortNamesOf(path: string): string[] {
+  const stem = stemOf(path);
+  if (!/\.(s[ac]ss|styl)$/.test(path)) return [stem];
+  const plain = stem.replace(/^_/, "");
+  return unique([stem, plain, plain === "index" ? nameOf(folderOf(path)) || plain : plain]);
 }
 
 /** A lock file, or the hidden settings of git, an editor or CI. Each names much, and no data includes one. */

@@ -38,6 +38,31 @@ export function allMembersKey(classKey: string): string {
   return `${classKey}#members`;
 }
 
+/** The names of methods that take an object in order to call it later. */
+export const REGISTERING =
+  /^(use|apply|mount|attach|install|subscribe|schedule|(register|add|set|use)(_[a-z]|[A-Z])\w*|register)$/;
+
+/** Mentioned if a class of the repository has a registering method of this name. */
+function ownMethodKey(space: string, name: string): string {
+  return `${space} own ${name}`;
+}
+
+/**
+ * A library calls the methods of what it is handed by names of its own. `through` is the registering method of an object
+ * of unknown origin, which is taken for a library's if no class of the repository has it.
+ */
+export function linkHandedClass(
+  { out, from, line }: { out: Fragment; from: string; line: number },
+  classKey: string,
+  through?: { space: string; name: string },
+): void {
+  out.edge(from, allMembersKey(classKey), "hands on", line, {
+    timing: "escapes",
+    confidence: 0.5,
+    ...(through && { unless: ownMethodKey(through.space, through.name) }),
+  });
+}
+
 export interface Member {
   name: string;
   key: string;
@@ -89,6 +114,7 @@ export function linkClass(out: Fragment, { space, key, id, line, members, order,
     const hub = memberKey(space, name);
     out.edge(hub, member, "reaches", line, { gate: instance, confidence: 0.5 });
     if (!isTest) out.edge(all, member, "has", line);
+    if (REGISTERING.test(name)) out.edge(all, ownMethodKey(space, name), "has", line, { timing: "never" });
     if (implicit === "always") out.edge(value, member, "comes with", line, { confidence: 0.9 });
     else {
       if (implicit === "unmentioned") out.edge(value, member, "comes with", line, { unless: hub, confidence: 0.9 });

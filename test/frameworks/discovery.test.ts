@@ -229,6 +229,53 @@ describe("JavaScript", () => {
     expect(selectedAfter(files, "src/rate.js")).toEqual(["target.test.js", "unit.test.js"]);
   });
 
+  describe("a module that nothing imports", () => {
+    const RATE = 'import { rate } from "../src/rate.js";\n';
+    const served = (handler, path = "handlers/prices.ts", options = "") => ({
+      ...common,
+      [path]: RATE + handler,
+      "target.test.js": spec('import { start } from "@served/testing";', `start(${options})`),
+    });
+    const DEFINED = 'import { define } from "@served/core";\nexport default define(() => rate());';
+
+    test.for([
+      DEFINED,
+      'import { Base } from "@served/core";\nexport default class extends Base { show() { rate(); } }',
+      'import type { Request } from "@served/core";\nexport const GET = (request: Request) => rate();',
+    ])("is found by the library that it builds on: %j", (handler) => {
+      expect(selectedAfter(served(handler), "src/rate.js")).toEqual(["target.test.js", "unit.test.js"]);
+    });
+
+    test("is found in a folder that a library is told of", () => {
+      const files = served("export default () => rate();", undefined, '{ routesDir: "handlers" }');
+      expect(selectedAfter(files, "src/rate.js")).toEqual(["target.test.js", "unit.test.js"]);
+    });
+
+    test.for([
+      ["an example", served(DEFINED, "examples/prices.ts")],
+      ["built on another library", served(DEFINED.replace("@served", "@other"))],
+      ["imported after all", { ...served(DEFINED), "all.js": 'import "./handlers/prices.ts";' }],
+    ])("is not when it is %s", ([, files]) => {
+      expect(selectedAfter(files, "src/rate.js")).toEqual(["unit.test.js"]);
+    });
+
+    test("stays unmapped", () => {
+      const repo = Repo.with(served(DEFINED)).edit("handlers/prices.ts", "rate());", "0);");
+      expect(repo.select().reasons).toMatchObject([{ code: "unmapped_file" }]);
+    });
+  });
+
+  test.for(["styles/_colors.scss", "styles/colors/_index.scss"])("Sass finds %s by a shorter name", (path) => {
+    const files = {
+      ...common,
+      [path]: "$gap: 1;",
+      "styles/button.scss": '@use "colors";',
+      "unit.test.js": spec("", `"${path}".length`),
+      "target.test.js": spec('import "./styles/button.scss";', ""),
+    };
+    expect(selectedAfter(files, path)).toEqual(["target.test.js", "unit.test.js"]);
+  });
+
   test("another package of the workspace, by its name in a string", () => {
     const files = {
       ...common,

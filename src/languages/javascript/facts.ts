@@ -112,6 +112,8 @@ export interface Call {
   whole?: true | undefined;
   /** It is marked `@__PURE__`. */
   pure?: true | undefined;
+  /** `this` is an argument, or an item or a property of one. */
+  givesThis?: true | undefined;
 }
 
 /** `collection` is a new array, map or set, `object` a literal without accessors, and `result` what a call gave. */

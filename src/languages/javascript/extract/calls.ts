@@ -1,4 +1,5 @@
 import type { CallExpression, NewExpression, Node } from "oxc-parser";
+import { REGISTERING } from "../../../linking/members";
 import { ANY_MEMBER, EVERY_BINDING, SIBLING, STORING } from "../facts";
 import { mayRequest, pathsGivenTo } from "./addresses";
 import { readGroupBody } from "./definitions";
@@ -79,7 +80,7 @@ export function readCall(walker: Walker, node: CallNode, fate: Fate, whole = fal
     mocked !== undefined ||
     REQUESTING.test(name) ||
     isOnImport(walker, callee) ||
-    handsOnObject(receiver, args);
+    handsOnObject(receiver, name, args);
   const paths = REDIRECTING.test(name) && args[0] && !whole && !splits ? pathsGivenTo(walker, args[0]) : [];
   if (paths.length > 0) for (const path of paths) walker.calls.push({ ...call, args: [path] });
   else if (whole || (args.length > 0 && (isTelling || mayRequest(receiver, name, args[0])))) walker.calls.push(call);
@@ -112,9 +113,17 @@ function isOnImport(walker: Walker, callee: Node): boolean {
   return names.length === 0 && source?.type === "CallExpression";
 }
 
-/** `client.addPlugin(new Retry())`, where a library may have made the receiver. */
-function handsOnObject(receiver: Node | undefined, args: Node[]): boolean {
-  return receiver?.type === "Identifier" && args.some(({ type }) => type === "NewExpression");
+/**
+ * A library may have made the receiver.
+ *
+ *     client.addPlugin(new Retry())
+ *     consumer.apply(Logger)
+ */
+function handsOnObject(receiver: Node | undefined, name: string, args: Node[]): boolean {
+  if (receiver?.type === "Identifier" && args.some(({ type }) => type === "NewExpression")) return true;
+  const mayBeOurs = (node: Node): boolean =>
+    /^(New|This)Expression$/.test(node.type) || (node.type === "Identifier" && /^[A-Z][a-z]/.test(node.name));
+  return receiver !== undefined && REGISTERING.test(name) && args.some(mayBeOurs);
 }
 
 function noteEffects(walker: Walker, node: CallNode, name: string, receiver: Node | undefined): void {

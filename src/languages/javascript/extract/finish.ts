@@ -3,7 +3,7 @@ import { fingerprintOf, Hasher } from "../../../graph/fingerprint";
 import type { Expr } from "../../../linking/expression";
 import { type Binding, type Call, type Chain, type Facts, type Mention, OWN_EXPORTS, type Unit } from "../facts";
 import { mayBeMissing } from "./hazards";
-import { bare, handlerIn, namesOf } from "./nodes";
+import { bare, handlerIn, holdsThis, namesOf } from "./nodes";
 import { EarlyReads } from "./order";
 import { Places } from "./places";
 import type { Scope, Scoped, Variable } from "./scopes";
@@ -114,7 +114,19 @@ class Finisher {
   private call({ unit, callee, args, scope, offset, result, parts, deferred, whole, pure }: NotedCall): Call {
     const convert = (node: Node): Expr => this.convert({ node, scope });
     const line = this.source.lineOf(offset);
-    return { unit, line, callee: convert(callee), args: args.map(convert), result, parts, deferred, whole, pure };
+    const givesThis = args.some(holdsThis) || undefined;
+    return {
+      unit,
+      line,
+      callee: convert(callee),
+      args: args.map(convert),
+      result,
+      parts,
+      deferred,
+      whole,
+      pure,
+      givesThis,
+    };
   }
 
   private convert({ node, scope }: Scoped): Expr {

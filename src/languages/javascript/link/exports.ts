@@ -8,6 +8,7 @@ import type { JavaScriptFile } from "./file";
 import { linkMigration, linkNeighbours } from "./found-by-tools";
 import { globalKey, packageMockKey, SPACE } from "./keys";
 import { OwnNode } from "./nodes";
+import { linkLibraryUse } from "./orphans";
 import { keyOf, linkTarget } from "./references";
 import { valueKeyOf } from "./targets";
 
@@ -69,6 +70,7 @@ export function linkConventions(file: JavaScriptFile): void {
     linkMigration(file);
     linkNeighbours(file);
   }
+  linkLibraryUse(file);
   if (/^jsx-(dev-)?runtime$/.test(moduleNameOf(path))) out.edge(globalKey(JSX), runKey(path), "loads", 1, GUESSED);
   // Jest puts a mock of a package in its place without being asked.
   const mocked = /(?:^|\/)__mocks__\/(.*?)(\/index)?\.\w+$/.exec(path)?.[1];

@@ -14,6 +14,7 @@ import { linkComputed, wholeKey } from "./computed-imports";
 import type { JavaScriptFile } from "./file";
 import { linkHandedObjects } from "./handed-objects";
 import { SPACE } from "./keys";
+import { linkNamedFolders } from "./orphans";
 import { filesGlobbed, filesMatching, packageRoot, specifierOf } from "./patterns";
 
 type Rule = (file: JavaScriptFile, site: Site, args: Value[], call: Call) => void;
@@ -40,8 +41,9 @@ export function linkLibraryCalls(file: JavaScriptFile): void {
   linkHandedOnStarters(file);
   for (const call of file.calls) {
     const callee = file.externalOf(call.callee);
-    if (callee === undefined) continue;
     linkHandedObjects(file, call, callee === DECORATE ? file.externalOf(call.args[0]!) : callee);
+    if (callee === undefined) continue;
+    linkNamedFolders(file, call, callee);
     const rule = RULES.find(([pattern]) => pattern.test(callee))?.[1];
     if (!rule) continue;
     const args = call.args.map((argument) => file.evaluate(argument));

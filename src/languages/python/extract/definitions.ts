@@ -277,7 +277,8 @@ function typeScope(outer: Scope, parameters: { name: string }[]): Scope {
   return scope;
 }
 
-/** Whether a result is of the kind that helpers for URLs and paths return. */
+/** Whether a result is of the kind that helpers for URLs and paths return, or a list of new objects. */
 function isShort(result: Expression | undefined): boolean {
+  if (result?.kind === "list") return result.items[0]?.kind === "call";
   return result !== undefined && ["text", "template", "operation", "call", "name"].includes(result.kind);
 }

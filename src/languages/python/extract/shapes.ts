@@ -1,3 +1,4 @@
+import { REGISTERING } from "../../../linking/members";
 import type { Assign, Call, Expression } from "../syntax/tree";
 import type { Local, Scope } from "./scope";
 
@@ -115,10 +116,25 @@ export function isWorthKeeping(node: Call, scope: Scope): boolean {
   for (let index = 0; index < args.length + keywords.length; index++) {
     const given = index < args.length ? args[index]! : keywords[index - args.length]!.value;
     if (isEvaluable(given, scope) || isClient(given)) return true;
-    // `Machine(model=self)`
-    if (index >= args.length && given.kind === "name" && given.id === "self") return true;
+    if (given.kind === "name" && handsOnObject(node, given.id, scope)) return true;
   }
   return false;
+}
+
+/**
+ *     Machine(model=self)
+ *     App(middleware=layers)     # after `layers = [Timing()]`
+ */
+function handsOnObject({ callee }: Call, name: string, scope: Scope): boolean {
+  const isMade = ({ value }: Local["values"][number]): boolean => {
+    const first = value?.kind === "list" || value?.kind === "tuple" ? value.items[0] : value;
+    return first?.kind === "call" && /^_?[A-Z]/.test(calledName(first));
+  };
+  const lastPart = lastName(callee);
+  return (
+    (/^[A-Z]/.test(lastPart) || REGISTERING.test(lastPart) || (name === "self" && callee.kind === "attribute")) &&
+    (name === "self" || (scope.find(name)?.values.some(isMade) ?? false))
+  );
 }
 
 /** `Shop(http=client)`: code that is handed a test's client makes that test's requests. */

@@ -12,6 +12,7 @@ import { resolve } from "../resolve/names";
 import { effectsOf, pythonFacts, symbolsByName } from "../resolve/outline";
 import { PYTHON } from "../sources";
 import { faultsOf } from "./class-faults";
+import { linkOfferedObjects } from "./handed-objects";
 import { handlingOf, handlingOfMethod } from "./handling";
 import { PASSIVE_BASE, PROTOCOL_METHODS, TEST_CASE_METHODS } from "./known";
 import { linkAskedMembers, registeredPrints } from "./library-bases";
@@ -91,6 +92,7 @@ export function linkPythonClass(file: PythonFile, symbol: PythonSymbol, runner: 
   for (const metaclass of info.metaclasses)
     out.edge(key, classValueKey(symbolKey(metaclass.file, metaclass.name)), "is made by", line);
   linkAskedMembers(file, symbol, info);
+  linkOfferedObjects(file, symbol, info);
   linkAbstractMethods(file, symbol, info);
   return [
     ...linkCreationHooks(file, symbol, hooks, runner),

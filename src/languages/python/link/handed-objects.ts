@@ -1,16 +1,23 @@
 import { symbolKey } from "../../../graph/keys";
-import { type Expr, isTagged } from "../../../linking/expression";
-import { allMembersKey } from "../../../linking/members";
+import type { Expr } from "../../../linking/expression";
+import { classValueKey, linkHandedClass, REGISTERING } from "../../../linking/members";
 import { isWord } from "../../../linking/strings";
-import { type Chain, chainOf, receiverOf } from "../facts";
-import { classInfo } from "../resolve/classes";
+import { type Chain, calleeName, chainOf, type PythonSymbol, receiverOf } from "../facts";
+import type { PythonFile } from "../file";
+import { type ClassInfo, classInfo } from "../resolve/classes";
 import { resolveAliased, type Target } from "../resolve/names";
 import { outlineOf } from "../resolve/outline";
 import { callIn, childrenOf, localOf, partsOf } from "../sites";
+import { PYTHON } from "../sources";
 import type { CallPlace } from "./calls";
-import { DOES_NOT_REGISTER, ONLY_STORES } from "./known";
+import { handlingOf } from "./handling";
+import { DOES_NOT_REGISTER, ONLY_STORES, PASSIVE_BASE } from "./known";
 import { ownClass } from "./lookups";
 import { linkDottedName } from "./strings";
+
+const DEEPEST = 4;
+
+type Holder = Pick<CallPlace, "file" | "symbol">;
 
 /**
  * A library calls the methods of what it is handed by names of its own.
@@ -20,19 +27,39 @@ import { linkDottedName } from "./strings";
 export function linkHandedObjects(place: CallPlace): void {
   const { file, from, line, call } = place;
   const given = [...call.args, ...(call.keywords ?? []).map(([, value]) => value)];
-  if (!given.some(Array.isArray) || !callsLibrary(place, chainOf(call.callee) ?? "")) return;
+  if (!given.some(Array.isArray)) return;
+  const callee = chainOf(call.callee) ?? "";
+  const name = calleeName(call);
+  const isLibrary = callsLibrary(place, callee);
   // `markdown(text, extensions=["shop"])`. A longer name is followed wherever it stands.
-  for (const [keyword, value] of call.keywords ?? []) {
-    for (const name of /^(extensions|plugins|modules)$/.test(keyword) ? partsOf(value).texts.filter(isWord) : [])
-      linkDottedName(place, name, "escapes");
+  for (const [keyword, value] of isLibrary ? (call.keywords ?? []) : []) {
+    for (const word of /^(extensions|plugins|modules)$/.test(keyword) ? partsOf(value).texts.filter(isWord) : [])
+      linkDottedName(place, word, "escapes");
   }
-  for (const target of given.flatMap((each) => targetsIn(place, each))) {
-    if (target.kind === "class" && classInfo(file.project, target.file, target.name).externals.every(isPlainBase))
-      file.out.edge(from, allMembersKey(symbolKey(target.file, target.name)), "hands on", line, {
-        timing: "escapes",
-        confidence: 0.5,
-      });
-  }
+  const isOnValue = callee === "" || callee.startsWith("$");
+  if (!isLibrary && (isOnValue ? !REGISTERING.test(name) : !isOwnFunction(file, callee))) return;
+  const classes = given.flatMap((each) => plainClassesIn(place, each));
+  if (classes.length === 0) return;
+  if (!isLibrary && !isOnValue && !handlingOf(file.project, file.path, callee, "call").leaks) return;
+  const through = !isLibrary && isOnValue ? { space: PYTHON, name } : undefined;
+  for (const key of classes) linkHandedClass({ out: file.out, from, line }, key, through);
+}
+
+/**
+ * A library's base class is handed what the fields of a subclass hold, and what its methods return.
+ *
+ *     class Orders(View):
+ *         guards = [SessionGuard]
+ */
+export function linkOfferedObjects(file: PythonFile, symbol: PythonSymbol, { externals, members }: ClassInfo): void {
+  if (externals.every((base) => isPlainBase(base) || PASSIVE_BASE.test(base) || DOES_NOT_REGISTER.test(base))) return;
+  const site = { out: file.out, from: classValueKey(file.keyOf(symbol)), line: symbol.line };
+  const methods = members.flatMap(({ owner, name }) => (owner === 0 && file.symbol(`${symbol.name}.${name}`)) || []);
+  const classes = [
+    ...(symbol.fields ?? []).flatMap(([, value]) => plainClassesIn({ file, symbol }, value)),
+    ...methods.flatMap((method) => plainClassesIn({ file, symbol: method }, method.result ?? null)),
+  ];
+  for (const key of classes) linkHandedClass(site, key);
 }
 
 /** What a library's base class calls comes with the class, wherever that is used. */
@@ -50,19 +77,39 @@ function callsLibrary(place: CallPlace, callee: Chain): boolean {
   return names.some((name) => !DOES_NOT_REGISTER.test(name) && !ONLY_STORES.test(name));
 }
 
+function isOwnFunction(file: PythonFile, callee: Chain): boolean {
+  return wholeTargets(file.resolve(callee)).some(({ kind }) => kind === "function");
+}
+
+function plainClassesIn(holder: Holder, expr: Expr): string[] {
+  return targetsIn(holder, expr, 0).flatMap((target) =>
+    target.kind === "class" && classInfo(holder.file.project, target.file, target.name).externals.every(isPlainBase)
+      ? symbolKey(target.file, target.name)
+      : [],
+  );
+}
+
 /** What an argument is or is made by, and the same for its items. */
-function targetsIn(place: CallPlace, expr: Expr): Target[] {
-  if (isTagged(expr, "list") || isTagged(expr, "object") || isTagged(expr, "either"))
-    return childrenOf(expr).flatMap((each) => targetsIn(place, each));
-  const { file, symbol } = place;
+function targetsIn(holder: Holder, expr: Expr, depth: number): Target[] {
+  if (!Array.isArray(expr) || depth > DEEPEST) return [];
+  const inner = (each: Expr): Target[] => targetsIn(holder, each, depth + 1);
+  if (expr[0] === "list" || expr[0] === "object" || expr[0] === "either") return childrenOf(expr).flatMap(inner);
+  const { file, symbol } = holder;
   const own = ownClass(file, symbol, expr);
   if (own !== undefined) return [{ kind: "class", file: file.path, name: own.slice(symbolKey(file.path, "").length) }];
   const chain = chainOf(callIn(expr, 0)?.callee ?? expr);
-  return chain === undefined ? [] : [...wholeTargets(file.resolve(chain)), ...makersOf(place, chain)];
+  if (chain === undefined) return [];
+  if (chain.startsWith("$")) return (localOf(file, symbol, chain)?.values ?? []).flatMap(inner);
+  return wholeTargets(file.resolve(chain)).flatMap((target) => {
+    if (target.kind === "class") return target;
+    const definition = "name" in target && "file" in target && target.file === file.path && file.symbol(target.name);
+    if (!definition) return makersOf(holder, chain);
+    return targetsIn({ file, symbol: definition }, definition.result ?? definition.value ?? null, depth + 1);
+  });
 }
 
 /** What was called for the value of a variable or a local. */
-function makersOf({ file, symbol }: CallPlace, chain: Chain): Target[] {
+function makersOf({ file, symbol }: Holder, chain: Chain): Target[] {
   if (chain.startsWith("$")) {
     const callees = (localOf(file, symbol, chain)?.values ?? []).flatMap(
       (value) => chainOf(callIn(value, 0)?.callee) ?? [],

@@ -1,0 +1,67 @@
+/** A library that is not known may call any method of an object that it gets. */
+import { describe, expect, test } from "vitest";
+import { json } from "../javascript/projects";
+import { Repo } from "../support/repo";
+
+describe("Python", () => {
+  const selected = (code) =>
+    Repo.with({
+      "shop.py": `import watcher\nclass Listener:\n    def changed(self): return 1\n${code}\n`,
+      "test_start.py": "from shop import start\ndef test_start(): start(None)\n",
+      "test_unit.py": "from shop import Listener\ndef test_unit(): Listener().changed()\n",
+    })
+      .edit("shop.py", "return 1", "return 2")
+      .selected();
+
+  test.for([
+    "def watch(listener): watcher.watch(listener)\ndef start(app): watch(Listener())",
+    'def start(app): app.add_route("/", Listener())',
+    "def start(app):\n    layers = [Listener()]\n    watcher.App(middleware=layers)",
+    "def make(): return Listener()\ndef start(app): watcher.watch(watcher.ALL, make())",
+    "LAYERS = [Listener()]\ndef start(app): watcher.App(middleware=LAYERS)",
+    "class Own(Listener):\n    def run(self): watcher.watch(self)\ndef start(app): Own().run()",
+    "class Page(watcher.View):\n    guards = [Listener]\ndef start(app): Page().show()",
+    "class Page(watcher.View):\n    def guards(self): return [Listener()]\ndef start(app): Page().show()",
+  ])("%j hands it over", (code) => {
+    expect(selected(code)).toEqual(["test_start.py", "test_unit.py"]);
+  });
+
+  test.for([
+    "def check(listener): return isinstance(listener, str)\ndef start(app): check(Listener())",
+    "class Cart:\n    def add_item(self, item): pass\ndef start(cart): cart.add_item(Listener())",
+    "def start(items): items.append(Listener())",
+    "class Page:\n    guards = [Listener]\ndef start(app): Page()",
+  ])("%j does not", (code) => {
+    expect(selected(code)).toEqual(["test_unit.py"]);
+  });
+});
+
+describe("JavaScript", () => {
+  const spec = (name, body) => `import { ${name} } from "./shop.js";\ntest("works", () => { ${body} });\n`;
+  const selected = (code) =>
+    Repo.with({
+      "package.json": json({ scripts: { test: "jest" } }),
+      "shop.js": `import { watch } from "watcher";\nexport class Listener { changed() { return 1; } }\n${code}\n`,
+      "start.test.js": spec("start", "start()"),
+      "unit.test.js": spec("Listener", "new Listener().changed()"),
+    })
+      .edit("shop.js", "return 1", "return 2")
+      .selected();
+
+  test.for([
+    "export function start(consumer) { consumer.apply(Listener); }",
+    "class App { run() { this.server.addPlugin(new Listener()); } }\nexport const start = () => new App().run();",
+    "class Own extends Listener { run() { watch({ on: this }); } }\nexport const start = () => new Own().run();",
+    "const make = () => new Listener();\nexport function start() { watch(make()); }",
+  ])("%j hands it over", (code) => {
+    expect(selected(code)).toEqual(["start.test.js", "unit.test.js"]);
+  });
+
+  test.for([
+    "export class Cart { addItem() {} }\nexport function start(cart) { cart.addItem(new Listener()); }",
+    "export function start(items) { items.push(new Listener()); }",
+    "class Own extends Listener { run(next) { next.apply(this); } }\nexport const start = () => new Own().run();",
+  ])("%j does not", (code) => {
+    expect(selected(code)).toEqual(["unit.test.js"]);
+  });
+});
