@@ -20,7 +20,8 @@ const TASK_FILES = new Map([
   ["task", ["Taskfile.yml", "Taskfile.yaml"]],
   ["tox", ["tox.ini"]],
   ["composer", ["composer.json"]],
-  ...["npm", "pnpm", "yarn"].map((name): [string, string[]] => [name, ["package.json"]]),
+  ...["npm", "pnpm", "yarn", "bun"].map((name): [string, string[]] => [name, ["package.json"]]),
+  ["deno", ["deno.json", "deno.jsonc"]],
 ]);
 
 /** The possible words of a command, given as a list or as one line for a shell. An unknown word is a hole. */

@@ -1,3 +1,4 @@
+import { unique } from "../base/collections";
 import { folderOf, foldersFrom, isWithin } from "../base/paths";
 import { escapeRegExp } from "../base/text";
 import type { Project } from "../graph/project";
@@ -42,6 +43,7 @@ function read(project: Project, invocation: Invocation): Reading {
     ...textsIn(settingOf(config, "importMap")).map((text) => pathIn(home, text)),
     ...valuesOf(flags, "--import-map").map((text) => pathIn(root, text)),
   ];
+  const members = CONFIG_NAMES.flatMap((name) => project.named(name));
   const included = targetGlobs(project, home, textsIn(settingOf(config, "test", "include")), TEST_NAMES);
   const usual = [
     ...(included.length > 0 ? included : TEST_NAMES.map((glob) => globIn(root, glob))),
@@ -60,7 +62,10 @@ function read(project: Project, invocation: Invocation): Reading {
         setup: modulesNamed(project, root, preloadsOf(invocation)),
       },
     ],
-    aliases: maps.flatMap((map) => importMapAliases(project, map)),
+    aliases: [
+      ...unique([...maps, ...members]).flatMap((map) => importMapAliases(project, map)),
+      ...unique([...maps, ...members]).flatMap((path) => packageAliases(project, path)),
+    ],
     checksTypes: !hasFlag(flags, "--no-check"),
   };
 }
@@ -89,4 +94,18 @@ function importMapAliases(project: Project, path: string): Alias[] {
       ? prefixAlias(name, targets, folder)
       : { pattern: `^${escapeRegExp(name)}$`, targets, folder };
   });
+}
+
+/** A package is imported by its name, from itself and from the other members of its workspace. */
+function packageAliases(project: Project, path: string): Alias[] {
+  const config = configAt(project, path);
+  const exports = settingOf(config, "exports");
+  const entries = typeof exports === "string" ? [[".", exports] as const] : entriesOf(exports);
+  return textsIn(settingOf(config, "name")).flatMap((name) =>
+    entries.map(([subpath, target]) => ({
+      pattern: `^(?:jsr:/?)?${escapeRegExp(name)}(?:@[^/]+)?${escapeRegExp(subpath.slice(1))}$`,
+      targets: textsIn(target),
+      folder: folderOf(path),
+    })),
+  );
 }

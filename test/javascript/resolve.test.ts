@@ -79,6 +79,22 @@ export default { resolve: { alias: [{ find: /^ui:(.*)/, replacement: path.resolv
   ],
   ["modulePaths", "rate", "x/rate.js", jest({ modulePaths: ["<rootDir>/x"] })],
   ["the mock of a package", "axios", "__mocks__/axios.js", jest({})],
+  [
+    "SvelteKit's alias",
+    "$db",
+    "src/rate.ts",
+    { "svelte.config.js": 'export default { kit: { alias: { $db: "src/rate.ts" } } };' },
+  ],
+  [
+    "a bundler's entry beside an index",
+    "@shop/tax",
+    "libs/tax/src/main.ts",
+    {
+      ...workspace({ main: "dist/index.js" }),
+      "libs/tax/src/index.ts": "export {};",
+      "libs/tax/tsup.config.ts": 'export default { entry: { index: "src/main.ts" } };',
+    },
+  ],
   ["an alias from a config that is not read", "$lib/rate", "src/lib/rate.ts", {}],
 ];
 
@@ -92,4 +108,18 @@ test.for(CASES)("%s", ([, specifier, target, files]) => {
   });
   const report = repo.edit(target, "1", "2").select();
   expect(report).toMatchObject({ verdict: "selected", tests: [{ file: "app/a.test.ts", confidence: 1 }] });
+});
+
+test("a member of a Deno workspace", () => {
+  const repo = Repo.with({
+    "deno.json": json({ workspace: ["tax", "app"] }),
+    "tax/deno.json": json({ name: "@shop/tax", exports: { "./rate": "./x/vat.ts" } }),
+    "tax/x/vat.ts": "export function rate() { return 1; }",
+    "app/deno.json": json({}),
+    "app/a_test.ts": 'import { rate } from "@shop/tax/rate";\nDeno.test("a", () => rate());',
+  });
+  expect(repo.edit("tax/x/vat.ts", "1", "2").select()).toMatchObject({
+    verdict: "selected",
+    tests: [{ file: "app/a_test.ts" }],
+  });
 });

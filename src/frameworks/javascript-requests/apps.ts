@@ -1,87 +1,113 @@
 import { isFurniture } from "../../base/furniture";
-import { isWithin, joinPath } from "../../base/paths";
+import { folderOf, joinPath, nameOf, relativeTo } from "../../base/paths";
 import { fileKey, runKey, suiteKey } from "../../graph/keys";
-import type { Fragment } from "../../graph/model";
+import { type Fragment, HEARSAY } from "../../graph/model";
 import type { Project } from "../../graph/project";
-import { suitesOf, suitesOwning } from "../../graph/suites";
 import { importsOf } from "../../languages/javascript/resolve/configs";
-import { packageAt } from "../../languages/javascript/resolve/packages";
 import { resolveImport } from "../../languages/javascript/resolve/resolve";
 import { hasSourceExtension } from "../../languages/javascript/sources";
-import { packageFolders } from "../../runners/javascript/packages";
-import { commandsOfLine } from "../../runners/javascript/scripts";
-import { isJavaScriptSuite } from "../../runners/javascript/settings";
+import { type Command, commandsOfLine } from "../../runners/javascript/scripts";
+import { appFolderOf, appFolders, browserSuites, isAppCode } from "./app-code";
+import { findsCode, isUnknownProgram, kindOf, pluggedConfigOf, showsMarkdown } from "./app-kinds";
 import { linkPage } from "./html";
+import { APPS, linkUnimported, unimportedKey } from "./unimported";
 
-const FOLLOWED_SERVER = /^(express|fastify|hono)$/;
-const USER_INTERFACE = /^(react-dom|vue|svelte|preact|solid-js|lit|jquery|alpinejs|@hotwired\/\w+|webpack|parcel)$/;
-/** Frameworks that find an app's code by conventions of their own. */
-const UNFOLLOWED =
-  /^(nuxt|astro|gatsby|@sveltejs\/kit|@angular\/core|@remix-run\/\w+|@react-router\/dev|@solidjs\/start|@tanstack\/\w+-start|@builder\.io\/qwik|expo|electron|ember-source|@nestjs\/core|koa|@hapi\/hapi|h3|nitropack|elysia|restify|@adonisjs\/core|@strapi\/strapi)$/;
 const BUILD_CONFIG = /(^|\/)(tailwind|postcss|uno|panda|vite|webpack)\.config\.[cm]?[jt]s$/;
+const DOCS_SERVER = /^(vitepress|vuepress|docusaurus|docsify|eleventy|@11ty\/eleventy|mkdocs)$/;
+const NO_PAGE = /(^|\/)(_*(e2e|tests?|fixtures?)_*|coverage|node_modules)\//;
 
 /**
  * A browser test imports nothing of what it tests. Besides the routes that it requests, it reaches the servers that its
- * config starts, each app's `index.html`, and all the code of an app whose way to its code is not followed.
+ * config starts, each app's HTML pages, and the code of an app whose way to its code is not followed.
  */
 export function linkApps(project: Project, out: Fragment): void {
-  const suites = suitesOf(project)
-    .filter((suite) => suite.runner === "playwright")
-    .filter(isJavaScriptSuite);
-  if (suites.length === 0) return;
-  const from = "the apps under test";
-  for (const { id, settings } of suites) {
-    out.edge(suiteKey(id), from, "tests", 1);
-    for (const path of (settings.servers ?? []).flatMap(({ folder, commands }) =>
-      commands.flatMap((line) => scriptsRun(project, folder, line)),
-    )) {
+  const commands = browserSuites(project).flatMap(({ id, servers }) => {
+    const own = servers.flatMap(({ folder, commands }) =>
+      commands.flatMap((line) => commandsOfLine(project, folder, line)),
+    );
+    out.edge(suiteKey(id), APPS, "tests", 1);
+    for (const path of own.flatMap((command) => scriptsRun(project, command)))
       out.edge(suiteKey(id), runKey(path), "starts", 1, { confidence: 0.9 });
-    }
-  }
-  const folders = packageFolders(project).filter((folder) => !isFurniture(joinPath(folder, "package.json")));
-  const kinds = folders.map((folder) => kindOf(project, folder));
-  for (const [place, folder] of folders.entries()) {
-    if (kinds[place] === "page") out.edge(from, linkPage(project, out, joinPath(folder, "index.html")), "opens", 1);
-  }
+    return own;
+  });
+  if (browserSuites(project).length === 0) return;
   // These configs themselves are reached by no test, so a change to one runs the suites whole.
   for (const config of project.under("").filter((path) => BUILD_CONFIG.test(path) && !isFurniture(path)))
     for (const path of importsOf(project, config))
-      out.edge(from, hasSourceExtension(path) ? runKey(path) : fileKey(path), "is built with", 1, { confidence: 0.9 });
-  const isUnknown = kinds.every((kind) => kind === undefined);
-  for (const path of project.under("")) {
-    if (!isAppCode(project, path)) continue;
-    const isUnfollowed = isUnknown || kinds[folders.findLastIndex((folder) => isWithin(path, folder))] === "unfollowed";
-    if (isUnfollowed) out.guess(from, runKey(path), "unfollowed_app", 1);
+      out.edge(APPS, hasSourceExtension(path) ? runKey(path) : fileKey(path), "is built with", 1, { confidence: 0.9 });
+  const folders = appFolders(project);
+  const isUnknown = folders.every((folder) => kindOf(project, folder) === undefined);
+  for (const folder of folders.includes("") ? folders : ["", ...folders]) {
+    const isOwn = (path: string): boolean => (appFolderOf(project, path) ?? "") === folder;
+    const served = commands.filter((command) => isOwn(joinPath(command.folder, "_")));
+    const app = {
+      project,
+      out,
+      folder,
+      files: project.under(folder).filter(isOwn),
+      programs: served.map(({ words }) => words[0] ?? ""),
+    };
+    linkCode(app, isUnknown || kindOf(project, folder) === "unfollowed");
+    linkContent(app);
   }
 }
 
-function kindOf(project: Project, folder: string): "page" | "routes" | "unfollowed" | undefined {
-  const needs = (pattern: RegExp): boolean =>
-    packageAt(project, folder)?.dependencies.some((name) => pattern.test(name)) ?? false;
-  if (needs(UNFOLLOWED)) return "unfollowed";
-  if (project.exists(joinPath(folder, "index.html"))) return "page";
-  if (needs(/^next$/)) return "routes";
-  if (needs(USER_INTERFACE)) return "unfollowed";
-  return needs(FOLLOWED_SERVER) ? "routes" : undefined;
+interface App {
+  project: Project;
+  out: Fragment;
+  folder: string;
+  /** Without those of the packages below it. */
+  files: string[];
+  /** What the suites' servers run there. */
+  programs: string[];
 }
 
-export function isAppCode(project: Project, path: string): boolean {
-  const isAside = isFurniture(path) || /(^|\/)[^/]*\.(config|stories|d)\.\w+$/.test(path);
-  return hasSourceExtension(path) && !isAside && !isTestCode(project, path);
+function linkCode({ project, out, folder, files, programs }: App, isUnfollowed: boolean): void {
+  const showsStories = programs.some((program) => program.includes("storybook"));
+  for (const path of files) {
+    const isStory = showsStories && hasSourceExtension(path) && /\.stories\.|(^|\/)\.storybook\//.test(path);
+    if (isStory) out.edge(APPS, runKey(path), "may show", 1, HEARSAY);
+    else if (!isAppCode(project, path)) continue;
+    else if (isUnfollowed) out.guess(APPS, runKey(path), "unfollowed_app", 1);
+    else linkUnimported(out, folder, path);
+  }
+  if (!isUnfollowed && (programs.some(isUnknownProgram) || findsCode(project, folder)))
+    out.guess(APPS, unimportedKey(folder), "unfollowed_app", 1);
+  // A plugin may be given files to put into the app.
+  const config = pluggedConfigOf(project, folder);
+  if (config !== undefined) out.edge(APPS, runKey(config), "is built with", 1, HEARSAY);
 }
 
-/** Tests reach their own helpers by importing them. */
-export function isTestCode(project: Project, path: string): boolean {
-  return /(^|\/)_*(e2e|tests?|playwright|mocks)_*\//.test(path) || suitesOwning(project, path).length > 0;
+/** What is no source, but is shown or served all the same. */
+function linkContent({ project, out, folder, files, programs }: App): void {
+  const hasPages = kindOf(project, folder) === "page" || files.some((path) => /(^|\/)vite\.config\.\w+$/.test(path));
+  const servesDocs = programs.some((program) => DOCS_SERVER.test(program));
+  const servesMarkdown = servesDocs || showsMarkdown(project, folder);
+  for (const path of files) {
+    const own = relativeTo(folder, path);
+    const isDocs = /^(docs?|documentation)\//.test(own);
+    if (own === "index.html" || own === "playwright/index.html")
+      out.edge(APPS, linkPage(project, out, path), "opens", 1);
+    else if (isDocs && !servesDocs) continue;
+    else if (path.endsWith(".html") && hasPages && !NO_PAGE.test(own))
+      out.edge(APPS, linkPage(project, out, path), "may open", 1, HEARSAY);
+    else if (isDocs) out.edge(APPS, hasSourceExtension(path) ? runKey(path) : fileKey(path), "may show", 1, HEARSAY);
+    else if (servesMarkdown && /^[^.].*\.md$/.test(own) && (servesDocs || own.includes("/")))
+      out.edge(APPS, fileKey(path), "may show", 1, HEARSAY);
+    // `netlify dev` reads `netlify.toml`.
+    else if (
+      folderOf(own) === "" &&
+      programs.some((program) => isUnknownProgram(program) && nameOf(own).toLowerCase().startsWith(program))
+    )
+      out.edge(APPS, fileKey(path), "is served by", 1, HEARSAY);
+  }
 }
 
-/** The source files that a command line names, through the package scripts that it calls. */
-function scriptsRun(project: Project, folder: string, line: string): string[] {
-  return commandsOfLine(project, folder, line).flatMap((command) =>
-    command.words
-      .slice(1)
-      .filter((word) => /[./]/.test(word) && !word.startsWith("-"))
-      .flatMap((word) => resolveImport(project, joinPath(command.folder, "package.json"), `./${word}`))
-      .filter(hasSourceExtension),
-  );
+/** The source files that a command names. */
+function scriptsRun(project: Project, { folder, words }: Command): string[] {
+  return words
+    .slice(1)
+    .filter((word) => /[./]/.test(word) && !word.startsWith("-"))
+    .flatMap((word) => resolveImport(project, joinPath(folder, "package.json"), `./${word}`))
+    .filter(hasSourceExtension);
 }

@@ -2,7 +2,7 @@ import { HOLE } from "../../graph/keys";
 import { RENDERING } from "../../languages/javascript/extract/addresses";
 import { type Call, LINK, NEW_PATH, RESOURCE, REWRITE } from "../../languages/javascript/facts";
 import type { JavaScriptFile } from "../../languages/javascript/link/file";
-import type { Expr } from "../../linking/expression";
+import { type Expr, isTagged } from "../../linking/expression";
 import type { Request } from "../../linking/routes";
 import { combineTexts, either, entryOf, isKind, optionsOf, textsOf, type Value } from "../../linking/value";
 import { lastName, methodCalled } from "../javascript-servers/registrations";
@@ -28,7 +28,8 @@ const INERT =
   /^(to[A-Z]\w*|(starts|ends)With|includes|(last)?[iI]ndexOf|split|join|resolve|match|test|has|set|add|equal\w*|strictEqual|concat|replaceAll|waitFor\w+|route|unroute|describe|it|expect|URL|Request|revalidatePath|create\w*Route|use|basePath|Error)$/;
 const ADDRESS = new RegExp(`^(${HOLE}?/(?![*/\\s])|https?://)`);
 const ADDRESS_KEYS = ["url", "path", "pathname", "to", "href", "uri", "api"];
-const NAVIGATOR = /^(router|history|location|window|navigation|navigate|\$router)(#\d+)?$/;
+const NAVIGATOR = /^(router|history|location|window|navigation|navigate|\$router)(#\d+)?$/i;
+const ROUTER_METHOD = /(useRouter\(\)|next\/router)\.(push|replace)$|useNavigate\(\)$/;
 
 export function requestOf(file: JavaScriptFile, call: Call, isTest: boolean): Made | undefined {
   if (call.args.length === 0) return undefined;
@@ -42,9 +43,12 @@ export function requestOf(file: JavaScriptFile, call: Call, isTest: boolean): Ma
     // Templates are not read, so the page may load and link to anything.
     return { url: null, transport: "link" };
   }
+  if (ROUTER_METHOD.test(origin)) return { url, transport: "link" };
   if (/^(push|replace|assign|open|navigate(To)?)$/.test(name)) {
     const navigates = NAVIGATOR.test(lastName(receiver ?? call.callee)) || /useRouter|useNavigate/.test(origin);
-    return navigates ? { url, transport: "link" } : undefined;
+    // A hook of the app's own may give a router under any name. A string's `replace` takes a second text.
+    const mayNavigate = !isTest && isAddress(url) && (call.args.length === 1 || isTagged(call.args[1], "object"));
+    return navigates || mayNavigate ? { url, transport: "link" } : undefined;
   }
   if (/^(redirect|permanentRedirect|rewrite)$/.test(name)) {
     const [first, second] = call.args;
@@ -53,7 +57,8 @@ export function requestOf(file: JavaScriptFile, call: Call, isTest: boolean): Ma
   // A link puts each procedure's name after its URL.
   if (/^@[to]rpc\/\w+.*Link$/.test(origin))
     return { url: combineTexts([url], ([text]) => `${text}/${HOLE}`), transport: "network" };
-  if (opensPage(call)) return { url, method: "GET", transport: "network" };
+  if (opensPage(call))
+    return { url: combineTexts([url], ([text]) => belowBase(text!)), method: "GET", transport: "network" };
   if (name === "inject" && receiver !== undefined) return { url, method, transport: "process" };
   if (isFetch(name, receiver, origin) || (isTest && /^(fetch|request)$/.test(name)))
     return { url, method, transport: "network" };
@@ -106,6 +111,11 @@ function clientRequest({ name, receiver, origin, url, method }: Asked, isTest: b
 
 function withUnknownBase(text: string): string {
   return /^(\w+:)?\/\//.test(text) || text.startsWith(HOLE) ? text : `${HOLE}/${text.replace(/^\//, "")}`;
+}
+
+/** A relative address goes below the path of the base URL, which a config or a test may set. */
+function belowBase(text: string): string {
+  return /^(\.|[\w-]+(\/|$)|$)/.test(text) ? withUnknownBase(text.replace(/^(\.+\/?)+/, "")) : text;
 }
 
 function isAddress(url: Value): boolean {

@@ -21,6 +21,7 @@ import { linkClientLibraries } from "./libraries";
 import { INTERACTION, linkClickable, shownBy } from "./links";
 import { isGeneratedClient, isTestFile, madeBy, withoutPlaceholders } from "./made";
 import { isOffline, linkSignsOfServer, linkSuitesWithServer } from "./offline";
+import { linkImportedByApp } from "./unimported";
 import { linkWrappers } from "./wrappers/callers";
 
 /** What a test can do to a page that may lead to another. */
@@ -51,6 +52,7 @@ export const javascriptRequests: Framework<JavaScriptFile> = {
     linkSignsOfServer(file);
     linkClientLibraries(file);
     linkHosts(file);
+    linkImportedByApp(file);
     if (isUnparsed(file.path)) linkClickable({ out: file.out, from: loadKey(file.path), line: 1 }, HOLE);
     if (isGeneratedClient(file)) linkOperations(file, requesting);
     if (isTestFile(file) && requesting.size === 0 && hasServers(file.project)) linkUnseenClient(file);

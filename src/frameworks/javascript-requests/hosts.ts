@@ -8,7 +8,7 @@ import { manifestAt } from "../../languages/javascript/resolve/packages";
 import { specifiersOf } from "../../languages/javascript/specifiers";
 import { filesNamed } from "../../linking/data";
 import { textsOf } from "../../linking/value";
-import { isAppCode, isTestCode } from "./apps";
+import { isAppCode, isTestCode } from "./app-code";
 import { linkPage } from "./html";
 
 const HOST =

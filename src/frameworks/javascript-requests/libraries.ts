@@ -10,6 +10,10 @@ const DEFAULT_PATHS: [specifier: RegExp, url: string][] = [
   [/^(@uploadthing\/\w+|uploadthing\/client)$/, "/api/uploadthing"],
   [/^(ai|@ai-sdk)\/(react|vue|svelte)$/, "/api/chat"],
   [/^(ai|@ai-sdk)\/(react|vue|svelte)$/, "/api/completion"],
+  [/^@clerk\//, `${HOLE}/sign-in/${HOLE}`],
+  [/^@clerk\//, `${HOLE}/sign-up/${HOLE}`],
+  [/^inngest$/, `${HOLE}/inngest`],
+  [/^(hono\/client|@elysiajs\/eden)$/, HOLE],
   [/^@apollo\/client(\/core)?$/, "/graphql"],
 ];
 

@@ -1,10 +1,12 @@
-/** What `next.config` does to requests. */
+/** What the settings of an app do to requests. */
+import { joinPath } from "../../base/paths";
 import { factsOf } from "../../graph/facts";
 import { HOLE, runKey } from "../../graph/keys";
 import { defineQuery, type Project } from "../../graph/project";
 import { type Facts, REWRITE } from "../../languages/javascript/facts";
 import { settingOf, textsIn } from "../../languages/javascript/resolve/config-values";
 import { configAt, importsOf } from "../../languages/javascript/resolve/configs";
+import { resolveImport } from "../../languages/javascript/resolve/resolve";
 import { hasSourceExtension, JAVASCRIPT } from "../../languages/javascript/sources";
 import { declareMiddleware, linkRequest } from "../../linking/routes";
 import { lastName } from "../javascript-servers/registrations";
@@ -58,4 +60,17 @@ export function linkConfig(app: App, config: string): void {
     declareMiddleware(out, { ...servedBy(app), prefix: start, uses: [from] });
     linkRequest({ out, from, line: 1 }, { url: destination.replace(/:\w+[*+?]?/g, HOLE), transport: "network" });
   }
+}
+
+/** next-intl's middleware serves a page at the paths that its `pathnames` give for each language. */
+export function linkLocalPaths(app: App, middleware: string): void {
+  const { project, out } = app;
+  const settings = ["", "src"].flatMap((base) =>
+    resolveImport(project, joinPath(app.root, base, "_"), "./i18n/routing"),
+  );
+  const files = [middleware, ...importsOf(project, middleware), ...settings];
+  if (!files.some((path) => stringsOf(project, path).includes("pathnames"))) return;
+  const from = `${middleware}#local paths`;
+  declareMiddleware(out, { ...servedBy(app), uses: [from] });
+  linkRequest({ out, from, line: 1 }, { url: HOLE, transport: "network" });
 }

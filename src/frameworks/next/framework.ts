@@ -18,6 +18,7 @@ import { BROWSER, declareMiddleware, declareRoute } from "../../linking/routes";
 import { isKind } from "../../linking/value";
 import { packageFolders } from "../../runners/javascript/packages";
 import { linkClickable } from "../javascript-requests/links";
+import { noteUsedByApp } from "../javascript-requests/unimported";
 import {
   appAddress,
   fixedStart,
@@ -29,7 +30,7 @@ import {
 } from "./addresses";
 import { type App, servedBy } from "./app";
 import { linkBuild, linkWitness } from "./build";
-import { linkConfig, prefixOf } from "./config";
+import { linkConfig, linkLocalPaths, prefixOf } from "./config";
 
 const METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"];
 /** Those after Next.js's own are where next-intl and Sentry look. */
@@ -66,6 +67,7 @@ export const next: Framework<JavaScriptFile> = {
         linkServerFiles(app, base);
       }
       linkMarkdownComponents(app);
+      for (const path of app.used) noteUsedByApp(out, root, path);
       linkBuild(project, out, root, [...app.used]);
     }
   },
@@ -203,6 +205,7 @@ function linkServerFiles(app: App, base: string): void {
     const path = firstIn(project, base, [...namesOf(name), `${name}.tsx`]);
     if (path === undefined) continue;
     app.used.add(path);
+    if (name === "middleware" || name === "proxy") linkLocalPaths(app, path);
     const config = exportedValue(project, path, "config");
     const matchers = itemsOf(settingOf(config, "matcher")).map((item) =>
       isKind(item, "object") ? settingOf(item, "source") : item,

@@ -26,8 +26,9 @@ export function addressesIn(markup: string): { url: string; isLoaded: boolean }[
  *     response.send(`<a href="/orders/${id}">Order</a>`);
  */
 export function noteMarkup(walker: Walker, text: string, offset: number): void {
-  if (!text.includes("<")) return;
-  for (const { url, isLoaded } of addressesIn(text)) {
+  if (!text.includes("<") && !text.includes("](/")) return;
+  const inMarkdown = Array.from(text.matchAll(/\]\((\/[^\s)]*)/g), ([, url]) => ({ url: url!, isLoaded: false }));
+  for (const { url, isLoaded } of [...addressesIn(text), ...inMarkdown]) {
     const address: Node = { type: "Literal", value: url, raw: null, start: offset, end: offset };
     walker.noteCall(isLoaded ? RESOURCE : LINK, [address], offset);
   }
@@ -66,6 +67,8 @@ export function noteNavigation(walker: Walker, target: Node, value: Node): void 
  *     response.writeHead(302, { Location: next });
  */
 export function noteOnward(walker: Walker, key: string, value: Node, { properties }: ObjectExpression): void {
+  // `<Link {...item} />`
+  if (key === "href" && startsLikeAddress(value)) walker.noteCall(LINK, [value], value.start);
   if (!ONWARD.test(key)) return;
   const sibling = (name: RegExp): Node | undefined =>
     properties.flatMap((each) =>

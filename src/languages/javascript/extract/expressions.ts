@@ -186,7 +186,7 @@ export function unwrap(walker: Walker, node: Node): Node {
 export function readString(walker: Walker, text: string, fate: Fate, offset: number): void {
   walker.token(`"${text}`);
   if (isWord(text) || isPathLike(text)) walker.note(walker.strings, text, fate, offset);
-  else noteMarkup(walker, text, offset);
+  noteMarkup(walker, text, offset);
 }
 
 /** `a.b.c`, whatever `a` is. With a `fate` of `dropped`, a module is loaded and not used. */

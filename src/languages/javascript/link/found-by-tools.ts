@@ -1,7 +1,7 @@
 /** Files that a library reads or runs by their place, so that no import leads to them. */
 
 import { folderOf, joinPath, stemOf } from "../../../base/paths";
-import { HOLE, loadKey, pathKey, runKey, suiteKey } from "../../../graph/keys";
+import { commandKey, HOLE, loadKey, pathKey, runKey, suiteKey } from "../../../graph/keys";
 import { type Fragment, HEARSAY } from "../../../graph/model";
 import type { Project } from "../../../graph/project";
 import { suitesOf, suitesOwning } from "../../../graph/suites";
@@ -26,6 +26,7 @@ const READ_BY = [
 
 /** An installed tool runs the migrations and seeds that nothing imports, before the tests or within them. */
 export function linkMigration({ project, path, out }: JavaScriptFile): void {
+  if (/(^|\/)prisma\/seed\.\w+$/.test(path)) out.edge(commandKey("prisma"), runKey(path), "may run", 1, HEARSAY);
   if (!MIGRATION.test(path) || SAMPLE.test(path)) return;
   const installed = packagesAround(project, folderOf(path)).flatMap(({ dependencies }) => dependencies);
   if (!installed.some((name) => MIGRATOR.test(name))) return;

@@ -1,9 +1,9 @@
 import { uniqueBy } from "../../../base/collections";
-import { folderOf, foldersFrom, isWithin } from "../../../base/paths";
+import { foldersFrom, isWithin } from "../../../base/paths";
 import { defineQuery, type Project } from "../../../graph/project";
 import { suitesOf } from "../../../graph/suites";
 import { runsJavaScript } from "../suites";
-import { type Alias, viteAliases } from "./aliases";
+import { type Alias, svelteKitAliases, viteAliases } from "./aliases";
 import { configAt, firstIn, namesOf } from "./configs";
 
 const suiteAliases = defineQuery("suite aliases", (project): Alias[] => {
@@ -14,7 +14,11 @@ const suiteAliases = defineQuery("suite aliases", (project): Alias[] => {
 /** An app's own aliases count with no Vitest suite too, because browser tests reach its code. */
 const appAliases = defineQuery("app aliases", (project, folder: string): Alias[] => {
   const file = firstIn(project, folder, namesOf("vite.config"));
-  return file === undefined ? [] : viteAliases(configAt(project, file), folderOf(file));
+  const kit = firstIn(project, folder, namesOf("svelte.config"));
+  return [
+    ...(file === undefined ? [] : viteAliases(configAt(project, file), folder)),
+    ...(kit === undefined ? [] : svelteKitAliases(configAt(project, kit), folder)),
+  ];
 });
 
 /** The aliases of the configs above a folder, and those of all other suites. */

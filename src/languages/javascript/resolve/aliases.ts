@@ -53,3 +53,11 @@ export function viteAliases(config: Setting, folder: string): Alias[] {
     return textsIn(find).map((name) => prefixAlias(name, targets, folder));
   });
 }
+
+/** `kit: { alias: { $ui: "src/ui", "$db/*": "src/db/*" } }` */
+export function svelteKitAliases(config: Setting, folder: string): Alias[] {
+  const withoutStar = (text: string): string => text.replace(/\*$/, "");
+  return entriesOf(settingOf(config, "kit", "alias")).map(([name, target]) =>
+    prefixAlias(withoutStar(name), textsIn(target).map(withoutStar), folder),
+  );
+}

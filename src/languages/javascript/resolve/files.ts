@@ -1,5 +1,6 @@
 import { unique } from "../../../base/collections";
 import { extensionOf, folderOf, isWithin, joinPath, relativeTo } from "../../../base/paths";
+import { escapeRegExp } from "../../../base/text";
 import { defineQuery, type Project } from "../../../graph/project";
 import { packageAt, packagesAround } from "./packages";
 import { tsconfigsIn } from "./tsconfig";
@@ -16,6 +17,9 @@ const SOURCE_EXTENSIONS: Record<string, string[]> = {
   ".cjs": [".cts", ".d.cts"],
 };
 const BUILD_FOLDER = /^(dist|build|lib|out|output|es|esm|cjs|commonjs|umd|types|compiled)([-_.]\w+)?$/;
+const BUNDLER_CONFIGS = ["tsup", "tsdown", "rollup", "rolldown", "vite"].flatMap((tool) =>
+  ["ts", "mts", "js", "mjs"].map((extension) => `${tool}.config.${extension}`),
+);
 const SOURCE_FOLDERS = ["src", "source", "lib", ""];
 
 /**
@@ -97,10 +101,22 @@ function sourcesOfOutput(project: Project, path: string): string[] {
   while (BUILD_FOLDER.test(segments[0] ?? "")) {
     segments.shift();
     const found = sourcesAt(usual.map((root) => joinPath(root, ...segments)));
-    if (found.length > 0) return found;
+    const named = entriesNamed(project, folder, segments.join("/"));
+    if (found.length + named.length > 0) return [...named, ...found];
   }
   return [];
 }
+
+/** The sources that a bundler's config gives for an output: `entry: { index: "src/main.ts" }`. */
+const entriesNamed = defineQuery("bundler entries", (project, folder: string, output: string): string[] => {
+  const entry = new RegExp(
+    `(?<![\\w/-])${escapeRegExp(output)}["']?\\s*:[^"'\\n]*["']([^"']+\\.[cm]?[jt]sx?)["']`,
+    "g",
+  );
+  return BUNDLER_CONFIGS.map((name) => joinPath(folder, name))
+    .flatMap((config) => (project.exists(config) ? [...(project.text(config) ?? "").matchAll(entry)] : []))
+    .flatMap(([, source]) => withExtensions(project, joinPath(folder, source!)));
+});
 
 /** Where a bundler's output cannot be traced to one file: the package's index, or else any of its source files. */
 export const sourcesOfPackage = defineQuery(
