@@ -120,7 +120,13 @@ function chooseRow(input: FileInput, usage: Usage, isClaimed: boolean, isIgnored
   if (claimOn(analysis.graph, path) !== undefined && !isSubmodule) return { effect: "claimed" };
   const isEnvironment =
     AMBIENT.test(nameOf(path)) && !isFurniture(path) && suites.some(({ root }) => isWithin(root, folderOf(path)));
-  if (isClaimed && !isSubmodule && !isEnvironment) return { effect: "named", nodes: usage.governed() };
+  if (isClaimed && !isSubmodule && !isEnvironment) {
+    const readers = suitesAround(suites, path).filter(
+      (suite) => runnerNamed(project, suite.runner).readsUnnamed?.(path) && !ignores(suite, path),
+    );
+    if (readers.length === 0) return { effect: "named", nodes: usage.governed() };
+    return { effect: "unmapped", reasons: reasonsFor(readers, path, "unmapped_file", `any test may read ${path}`) };
+  }
   if (isFurniture(path) && !isSubmodule) return { effect: "ignored" };
   if (usage.isSource && !input.hasSymbolChanges) return { effect: "source" };
 

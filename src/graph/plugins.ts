@@ -147,6 +147,8 @@ export interface Runner<Settings = unknown> {
   owns(project: Project, suite: Suite<Settings>, path: string): boolean;
   /** Whether a file, wherever it is, decides what is installed for this runner's suites: a manifest or a lock file. */
   isManifest?(path: string): boolean;
+  /** Whether its tests may read a file that they do not name, so that another suite's naming it settles nothing. */
+  readsUnnamed?(path: string): boolean;
   /** The part of a config, manifest or lock file that can affect tests. Without it, or if it throws, all of it can. */
   essence?(path: string, text: string, project: Project, suite: Suite<Settings>): string;
   /** The test files that own a stored snapshot. */

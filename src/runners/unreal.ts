@@ -3,7 +3,7 @@ import { foldersAbove, isWithin } from "../base/paths";
 import { UserError } from "../base/user-error";
 import type { FileRun, FoundSuite, Runner } from "../graph/plugins";
 import { linkTestFile } from "../languages/unreal/language";
-import { isDescriptor, isRulesFile } from "../languages/unreal/layout";
+import { isDescriptor, isLoadedByEngine, isRulesFile } from "../languages/unreal/layout";
 import { buildFiles, moduleAt, moduleOfTest } from "../languages/unreal/modules";
 import { batches, pathArgument } from "./command-line";
 
@@ -25,6 +25,7 @@ export const unreal: Runner<null> = {
   configure: (_, root) => suiteAt(root),
   owns: (project, suite, path) => isWithin(path, suite.root) && moduleOfTest(project, path) !== undefined,
   isManifest: isDescriptor,
+  readsUnnamed: isLoadedByEngine,
   linkFile: (project, _, path, out) => linkTestFile(project, path, out),
   plain: (_, files) => modulesOf(files),
   launch({ suite, files, extra }) {

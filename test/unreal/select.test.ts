@@ -83,3 +83,60 @@ test("a full run names every module with tests, unless it has a command of its o
   ]);
   expect(commands(repo.write(suite(`${command}\nfull-command = ["All.sh"]`)), "--all")).toEqual([["All.sh"]]);
 });
+
+const MACRO = 'IMPLEMENT_SIMPLE_AUTOMATION_TEST(FHay, "Farm.Hay", 0)\n';
+const selectedAfter = (files, changed) =>
+  Repo.with({ ...FARM, ...files })
+    .write({ [changed]: "// changed\n" })
+    .selected();
+const TOOLS = "Source/Tools/Private/Main.cpp";
+
+test.for(["Source/Tools/Private/Hay.cpp", "Source/Tools/Private/HaySpec.h", "Source/Tools/Private/Mac/Hay.mm"])(
+  "finds the test in %s",
+  (path) => {
+    expect(selectedAfter({ [path]: MACRO }, TOOLS)).toEqual([path]);
+  },
+);
+
+test.for([
+  ['#include "../../Tools/Public/Rake.h"', true],
+  ['FModuleManager::LoadModuleChecked<FTools>(TEXT("Tools"));', true],
+  ['LoadClass<AActor>(nullptr, TEXT("/Script/Tools.Rake"));', true],
+  ['AutomationOpenMap(TEXT("/Game/Maps/Field"));', true],
+  ['TestEqual(TEXT("Tools"), 1, 1);', false],
+])("a test with %s depends on that module: %s", ([code, depends]) => {
+  const path = "Source/Barn/Tests/Hay.cpp";
+  expect(selectedAfter({ [path]: code }, TOOLS)).toEqual(depends ? [path] : []);
+});
+
+test.for([
+  'PrivateIncludePaths.Add(Path.Combine(ModuleDirectory, ".."));',
+  'PublicAdditionalLibraries.Add(Path.Combine(ModuleDirectory, "../Tools/Rake.lib"));',
+])("%s reaches into a neighbour", (statement) => {
+  const files = { "Source/Barn/Barn.Build.cs": rules("Barn", statement) };
+  expect(selectedAfter(files, TOOLS)).toEqual(["Source/BarnTests/Private/Main.cpp"]);
+});
+
+test("a plugin's tests depend on a plugin that it needs, unless they say on which of its modules", () => {
+  const plugins = (...listed) => ({
+    "Plugins/Rain/Rain.uplugin": "{}",
+    ...module("Plugins/Rain/Source/Clouds"),
+    ...module("Plugins/Rain/Source/Drops"),
+    "Plugins/Checks/Checks.uplugin": '{ "Plugins": [{ "Name": "Rain", "Enabled": true }] }',
+    ...module("Plugins/Checks/Source/RainTests", ...listed),
+  });
+  const changed = "Plugins/Rain/Source/Drops/Private/Main.cpp";
+  expect(selectedAfter(plugins(), changed)).toEqual(["Plugins/Checks/Source/RainTests/Private/Main.cpp"]);
+  expect(selectedAfter(plugins("Clouds"), changed)).toEqual([]);
+});
+
+test("the engine reads a config that a tool's test names", () => {
+  const repo = Repo.with({
+    ...FARM,
+    "Config/Game.ini": "a=1",
+    "test_config.py": 'def test_it(): open("Config/Game.ini")',
+  });
+  expect(repo.edit("Config/Game.ini", "1", "2").select().reasons).toMatchObject([
+    { code: "unmapped_file", suite: "unreal" },
+  ]);
+});

@@ -8,6 +8,7 @@ import type { Project } from "../../graph/project";
 import { isRulesFile, moduleNameOf } from "./layout";
 import type { Module } from "./module";
 import { moduleAt, moduleOfTest, modulesAround, nestedRules } from "./modules";
+import { namedByTest, neededByPlugin } from "./named";
 import { type RulesFile, readRules } from "./rules/classes";
 import { UNREAL } from "./sources";
 
@@ -85,4 +86,9 @@ export function linkTestFile(project: Project, path: string, out: Fragment): voi
   const module = { name: role.name, testsOnly: role.isTestModule };
   out.declare(key, { kind: "test", id: path, line: 1, print: 0, name: [], module });
   for (const each of roles) out.edge(key, loadKey(each.path), "is compiled into", 1);
+  const named = namedByTest(project, path);
+  if (named === "any") out.guess(key, ANY_MODULE, "opens_map", 1);
+  else for (const name of named) out.edge(key, includeKey(name), "names", 1, { confidence: 0.9 });
+  for (const name of neededByPlugin(project, role.path))
+    out.edge(key, moduleKey(name), "needs the plugin of", 1, { confidence: 0.9 });
 }

@@ -22,7 +22,16 @@ export function isBuildFile(path: string): boolean {
 }
 
 export function isCompiled(path: string): boolean {
-  return /\.(cpp|cc|cxx)$/i.test(path);
+  return /\.(cpp|cc|cxx|mm)$/i.test(path);
+}
+
+export function isHeader(path: string): boolean {
+  return /\.(h|hpp|inl)$/i.test(path);
+}
+
+/** The engine loads these by itself, whatever else may name them. */
+export function isLoadedByEngine(path: string): boolean {
+  return /(^|\/)(Config|Content|Shaders)\//.test(path);
 }
 
 /** Whether a path or a module belongs to what tests are built on. It holds no tests itself. */

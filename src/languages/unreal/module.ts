@@ -13,7 +13,12 @@ const DEPENDENCY_LISTS = [
   "PublicIncludePathModuleNames",
   "PrivateIncludePathModuleNames",
 ];
-const INCLUDE_LISTS = ["PublicIncludePaths", "PrivateIncludePaths", "PublicSystemIncludePaths", "InternalIncludePaths"];
+const PATH_LISTS = [
+  ...["PublicIncludePaths", "PrivateIncludePaths", "PublicSystemIncludePaths", "InternalIncludePaths"],
+  ...["PublicAdditionalLibraries", "ExternalDependencies"],
+];
+/** The folder around the module, and so around its neighbours. */
+const PARENT_FOLDER = new RegExp(`^${OWN_FOLDER}([\\\\/]+\\.\\.)+[\\\\/]*$`);
 
 const TEST_BASE = "TestModuleRules";
 /** The build tool's own classes and methods, with the modules that they bring in. */
@@ -64,11 +69,14 @@ export function moduleOf(path: string, { classes, problem }: RulesFile, lookup: 
   for (const term of listed) {
     if ("text" in term.item) dependencies.push({ name: term.item.text, line: lineOf(term), listed: true });
   }
-  for (const term of flow.contents(INCLUDE_LISTS, true)) {
+  const paths = flow.contents(PATH_LISTS, true);
+  for (const term of paths) {
     const names = "text" in term.item ? modulesInPath(term.item.text, name) : [];
     for (const each of names) dependencies.push({ name: each, line: lineOf(term), listed: false });
   }
-  const unread = listed.find(({ item }) => "unread" in item);
+  const unread =
+    listed.find(({ item }) => "unread" in item) ??
+    paths.find(({ item }) => "text" in item && PARENT_FOLDER.test(item.text));
   const hasUnknownBase = scope.undeclared.some((base) => !BUILT_IN.has(base));
   const extended = [...scope.ancestors].find((base) => name.startsWith(`${base}_`));
   return {

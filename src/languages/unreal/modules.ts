@@ -1,4 +1,4 @@
-/** The modules of a snapshot. A C++ file is known by its path, and is read only where that leaves a doubt. */
+/** The modules of a snapshot. A C++ file is known by its path, and is searched for test macros where that leaves a doubt. */
 
 import { derived, groupBy } from "../../base/collections";
 import { folderOf, foldersFrom, relativeTo, stemOf } from "../../base/paths";
@@ -9,6 +9,7 @@ import {
   isBuildFile,
   isCompiled,
   isDescriptor,
+  isHeader,
   isInfrastructure,
   isRulesFile,
   isTestSource,
@@ -79,6 +80,14 @@ const declaresTests = defineQuery("unreal test macros", (project, path: string) 
   TEST_MACRO.test(project.text(path) ?? ""),
 );
 
+const MOST_SOURCES = 5000;
+
+/** Whether every C++ file can be searched. In an engine's checkout, that would take longer than all the rest. */
+export const readsSources = defineQuery(
+  "unreal reads sources",
+  (project) => project.under("").filter(isCompiled).length <= MOST_SOURCES,
+);
+
 /** The module of a test file; none for any other file. A test module without sources stands for its tests itself. */
 export function moduleOfTest(project: Project, path: string): Role | undefined {
   if (isRulesFile(path)) {
@@ -86,11 +95,14 @@ export function moduleOfTest(project: Project, path: string): Role | undefined {
     const isOwnSource = (file: string): boolean => isCompiled(file) && moduleOfTest(project, file)?.path === path;
     return role?.isTestModule && !project.under(folderOf(path)).some(isOwnSource) ? role : undefined;
   }
-  if (!isCompiled(path) || isInfrastructure(path)) return undefined;
+  const isSource = isCompiled(path);
+  if (!(isSource || (isHeader(path) && hintsAtTests(path))) || isInfrastructure(path)) return undefined;
   const roles = modulesAround(project, folderOf(path)).filter(({ name }) => !isInfrastructure(name));
+  const isHinted = (role: Role): boolean => hintsAtTests(relativeTo(folderOf(role.path), path));
+  if (!isSource) return roles.find((role) => !role.isTestModule && isHinted(role) && declaresTests(project, path));
   return (
     roles.find((role) => role.isTestModule) ??
     roles.find((role) => isTestSource(role.path, path)) ??
-    roles.find((role) => hintsAtTests(relativeTo(folderOf(role.path), path)) && declaresTests(project, path))
+    roles.find((role) => (isHinted(role) || readsSources(project)) && declaresTests(project, path))
   );
 }
