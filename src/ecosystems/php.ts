@@ -1,4 +1,5 @@
 import { laravel } from "../frameworks/laravel/framework";
+import { phpLibraries } from "../frameworks/php-libraries/framework";
 import { pestConventions } from "../frameworks/phpunit/pest";
 import { phpunitConventions } from "../frameworks/phpunit/phpunit";
 import type { Ecosystem } from "../graph/plugins";
@@ -9,7 +10,7 @@ import { pest, phpunit } from "../runners/php/runner";
 
 const ecosystem: Ecosystem<PhpFacts, PhpFile> = {
   language: php,
-  frameworks: [phpunitConventions, pestConventions, laravel],
+  frameworks: [phpunitConventions, pestConventions, phpLibraries, laravel],
   runners: [phpunit, pest],
 };
 

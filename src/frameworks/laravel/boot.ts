@@ -1,16 +1,18 @@
 /** What every test that starts the application runs: providers, start-up scripts and migrations. */
 
 import { joinPath, relativeTo } from "../../base/paths";
-import { fileKey, wordKey } from "../../graph/keys";
-import { CONVENTION, type Fragment } from "../../graph/model";
+import { fileKey, HOLE, loadKey, wordKey } from "../../graph/keys";
+import { CONVENTION, type Fragment, HEARSAY } from "../../graph/model";
 import type { Project } from "../../graph/project";
 import { descendsFrom } from "../../languages/php/classes";
-import { shortName } from "../../languages/php/code";
-import { isTestCode, link, type PhpClass } from "../../languages/php/file";
+import { type Code, shortName } from "../../languages/php/code";
+import { isTestCode, link, type PhpClass, type Site } from "../../languages/php/file";
 import { builtKey, classKey } from "../../languages/php/keys";
-import { mutePath } from "../../languages/php/link/includes";
+import { filesAt, mutePath } from "../../languages/php/link/includes";
+import { evaluate } from "../../languages/php/values";
 import { allMembersKey, classValueKey } from "../../linking/members";
 import { declareMiddleware } from "../../linking/routes";
+import { textsOf } from "../../linking/value";
 import { appAt, appRoots, type Convention, PACKAGES_BOOT, PACKAGES_HTTP, requires } from "./app";
 import { OF_CONTROLLER, OF_TEST_CASE } from "./inherited";
 import { isCall, nameKey } from "./names";
@@ -25,6 +27,7 @@ const TEST_HOOK =
 const HAS_ROUTES =
   /^(laravel\/(fortify|jetstream|sanctum|passport|horizon|telescope|nova|cashier|pulse|folio)|livewire\/|filament\/)/;
 const SEEDING = "laravel seeding";
+const TEST_MIGRATIONS = "laravel migrations among the tests";
 
 export const boot: Convention = (file, app) => {
   const { path, top } = file;
@@ -35,6 +38,8 @@ export const boot: Convention = (file, app) => {
     file.isAccountedFor = true;
     file.edge(app.boot, top.key, "loads", 1, CONVENTION);
   }
+  const isTestMigration = /\/migrations\//i.test(place) && isTestCode(place);
+  if (isTestMigration) file.edge(TEST_MIGRATIONS, top.key, "loads", 1, HEARSAY);
   if (place === "bootstrap/app.php") file.edge(top.key, app.boot, "starts", 1);
 
   file.protocols.push({ ancestor: TEST_TRAIT, calls: TEST_HOOK, has: OF_TEST_CASE });
@@ -48,6 +53,7 @@ export const boot: Convention = (file, app) => {
     const { lineage, facts } = each;
     const value = classValueKey(classKey(lineage));
     if (descendsFrom(lineage, STARTS_APP)) file.edge(builtKey(lineage), app.boot, "starts", facts.line, CONVENTION);
+    if (isTestMigration) file.edge(TEST_MIGRATIONS, value, "runs", facts.line, HEARSAY);
     if (isTestCode(path)) continue;
     if (isProvider(each) || isMigration) file.edge(app.boot, value, "runs", facts.line, CONVENTION);
     else if (mayBeDiscovered(each))
@@ -66,6 +72,7 @@ export const boot: Convention = (file, app) => {
   }
 
   file.visitors.push((code, site) => {
+    if (isCall(code) && code.name === "loadMigrationsFrom") link(site, TEST_MIGRATIONS, "may load", CONVENTION);
     if (code.kind === "string" && /\bdb:seed\b|--seed(er)?\b/.test(code.name!)) {
       link(site, SEEDING, "seeds with", CONVENTION);
       // `db:seed --class=DemoSeeder`
@@ -76,10 +83,19 @@ export const boot: Convention = (file, app) => {
       link(site, SEEDING, "seeds with", CONVENTION);
     else if (!isCall(code)) return;
     else if (code.name === "seed" && code.parts!.length === 0) link(site, SEEDING, "seeds with", CONVENTION);
-    else if (/^(load|withCommands|load(Views|Migrations|Translations)From)$/.test(code.name ?? "") && code.parts![0])
+    else if (/^(load|withCommands|load(Views|Migrations|Translations)From)$/.test(code.name ?? "") && code.parts![0]) {
       mutePath(site, code.parts![0]);
+      if (code.name === "loadTranslationsFrom") linkTranslations(site, code.parts![0]);
+    }
   });
 };
+
+/** Translations are linked key by key only in a folder called `lang`. */
+function linkTranslations(site: Site, folder: Code): void {
+  const texts = textsOf(evaluate(folder, site.scope)).filter((text) => !/\blang\b/.test(text));
+  for (const path of texts.flatMap((text) => filesAt(`${text}/${HOLE}.php`, site.scope) ?? []))
+    link(site, loadKey(path), "loads", HEARSAY);
+}
 
 /** A class that nothing names, built on a package's class, is there for that package to find. */
 function mayBeDiscovered({ lineage }: PhpClass): boolean {

@@ -4,13 +4,22 @@ import { HOLE, suiteKey } from "../../graph/keys";
 import { CONVENTION } from "../../graph/model";
 import type { Framework } from "../../graph/plugins";
 import { suitesOwning } from "../../graph/suites";
-import { argumentOf, type Code, findAll, shortName, statementsOf, textOf } from "../../languages/php/code";
+import {
+  argumentOf,
+  type Code,
+  classNamedBy,
+  findAll,
+  shortName,
+  statementsOf,
+  textOf,
+} from "../../languages/php/code";
 import { guess, isTestCode, link, type PhpFile, type PhpSymbol, siteOf } from "../../languages/php/file";
-import { methodKey } from "../../languages/php/keys";
+import { methodKey, propertyKey } from "../../languages/php/keys";
 import { mutePath } from "../../languages/php/link/includes";
 import { type Scope, scopeIn } from "../../languages/php/scope";
 import { stringsOf } from "../../languages/php/values";
 import { declareFocus } from "../../linking/focus";
+import { isUnknownBase, UNFOLLOWED_APP } from "../php-libraries/apps";
 import { linkArchitecture } from "./pest-arch";
 
 const DECLARES_TEST = /^(it|test|arch|todo|describe)$/;
@@ -94,9 +103,12 @@ function readGroup(file: PhpFile, statements: Code[], group: Group, isTestFile: 
     } else if (name === "expect" && rest[0]?.name === "extend" && textOf(rest[0].parts![0]) !== undefined) {
       const title = textOf(rest[0].parts![0])!;
       const { key, line } = file.take({ code, scope }, `expectation ${title}`);
-      file.edge(methodKey(title), key, "is", line, CONVENTION);
+      for (const use of [methodKey(title), propertyKey(title)]) file.edge(use, key, "is", line, CONVENTION);
     } else if (name === "uses" || name === "pest") {
-      const { key, line } = file.take({ code, scope }, `${name}()`);
+      const symbol = file.take({ code, scope }, `${name}()`);
+      const { key, line } = symbol;
+      if (findAll(code, (each) => isUnknownBase(file, classNamedBy(each))).length > 0)
+        guess(siteOf(file, symbol), UNFOLLOWED_APP, "unknown_test_base");
       for (const each of rest) if (each.name === "in") for (const part of each.parts!) mutePath({ file }, part);
       for (const place of placesOf(file, code, scope, isTestFile)) file.edge(setUpKey(place), key, "is", line);
     } else if (!isTestFile) continue;

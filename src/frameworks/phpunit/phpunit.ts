@@ -4,18 +4,10 @@ import { CONVENTION } from "../../graph/model";
 import type { Framework } from "../../graph/plugins";
 import { defineQuery } from "../../graph/project";
 import { suitesOwning } from "../../graph/suites";
-import {
-  classFactsOf,
-  descendsFrom,
-  isAbstract,
-  type Lineage,
-  type Member,
-  membersOf,
-} from "../../languages/php/classes";
-import { argumentOf, type Code, classNamedBy, shortName, textOf } from "../../languages/php/code";
+import { classFactsOf, descendsFrom, isAbstract, type Member, membersOf } from "../../languages/php/classes";
+import { argumentOf, type Code, classNamedBy, type MemberFacts, shortName, textOf } from "../../languages/php/code";
 import { findClass } from "../../languages/php/declared";
 import {
-  guess,
   isTestCode,
   link,
   type PhpClass,
@@ -24,11 +16,13 @@ import {
   type Site,
   siteOf,
 } from "../../languages/php/file";
-import { builtKey, type ClassRef, classKey, EVERY_CLASS, selfKey } from "../../languages/php/keys";
+import { builtKey, type ClassRef, classKey, selfKey } from "../../languages/php/keys";
 import { linkProbe } from "../../languages/php/link/calls";
+import { linkText } from "../../languages/php/link/strings";
 import { linkMember } from "../../languages/php/link/targets";
 import { stringsOf } from "../../languages/php/values";
 import { instanceKey } from "../../linking/members";
+import { isUnknownBase, linkAsApp } from "../php-libraries/apps";
 
 const HOOK = /^(set_?up|tear_?down|assertp(re|ost)conditions|onnotsuccessfultest|run(test|bare)?$|transformexception)/;
 const INHERITED = anyWord(
@@ -37,8 +31,6 @@ const INHERITED = anyWord(
    assert(not)?(same|equals|true|false|null|count|empty|contains|instanceof|json|that)`,
 );
 const HOOK_TAG = /^@(before|after|p(re|ost)Condition)(Class)?\b/;
-/** Base classes that start no application, or one whose conventions another framework links. */
-const UNDERSTOOD_BASE = /^(PHPUnit|Mockery|Prophecy|Illuminate|Laravel|Orchestra|Yoast|Spatie\\Snapshots|phpmock)[\\_]/;
 
 /** PHPUnit's conventions: https://docs.phpunit.de/en/12.5/attributes.html */
 export const phpunitConventions: Framework<PhpFile> = {
@@ -64,7 +56,7 @@ export const phpunitConventions: Framework<PhpFile> = {
       if (lineage.kind !== "trait") for (const { key } of tests) file.unnamed.add(key);
       if (isTestFile && lineage.kind === "class" && !isAbstract(lineage))
         for (const test of tests) declareTest(file, each, test);
-      if (lineage.kind === "class") linkUnknownBase(file, each);
+      if (lineage.kind === "class" && isUnknownBase(file, lineage.parent)) linkAsApp(file, each, "unknown_test_base");
     }
   },
 };
@@ -107,6 +99,8 @@ function declareTest(file: PhpFile, { facts, lineage }: PhpClass, test: Member):
   link(site, test.key, "is");
   link(site, builtKey(lineage), "runs in");
   link(site, instanceKey(classKey(lineage)), "runs in");
+  for (const tag of test.tags.filter((each) => each.startsWith("@testWith")))
+    for (const [, text] of tag.matchAll(/"([^"]*)"/g)) linkText(site, text!.replaceAll("\\\\", "\\"));
   for (const [relation, className, method] of relationsOf(file.project, test.owner.path, test.owner.name, test.slot)) {
     const ref = className === "" ? lineage : findClass(file.project, test.owner.path, className);
     if (!ref) continue;
@@ -135,7 +129,8 @@ type Relation = [kind: "provider" | "producer", className: string, method: strin
 const relationsOf = defineQuery(
   "phpunit relations",
   (project, path: string, name: string, slot: string): Relation[] => {
-    const method = classFactsOf(project, { path, name }).members.find((each) => each.name.toLowerCase() === slot);
+    const owner = classFactsOf(project, { path, name });
+    const method = owner.members.find((each) => each.name.toLowerCase() === slot);
     const tagged = (method?.tags ?? []).flatMap((tag): Relation[] => {
       const match = /^@(dataProvider|depends) (?:!?(?:clone|shallowClone) )?(?:\\?([\w\\]+)::)?(\w+)/.exec(tag);
       return match ? [[match[1] === "depends" ? "producer" : "provider", match[2] ?? "", match[3]!]] : [];
@@ -143,26 +138,22 @@ const relationsOf = defineQuery(
     const attributed = (method?.attributes ?? []).flatMap((attribute): Relation[] => {
       const [, kind, reach] = /^(DataProvider|Depends)(External|OnClass)?/.exec(shortName(attribute.on!.name!)) ?? [];
       if (!kind) return [];
-      const owner = argumentOf(attribute, 0, "className");
-      const className = reach ? (classNamedBy(owner) ?? textOf(owner)?.replace(/^\\/, "") ?? "") : "";
+      const holder = argumentOf(attribute, 0, "className");
+      const className = reach ? (classNamedBy(holder) ?? textOf(holder)?.replace(/^\\/, "") ?? "") : "";
       const target = reach === "OnClass" ? "class" : textOf(argumentOf(attribute, reach ? 1 : 0, "methodName"));
       return [[kind === "Depends" ? "producer" : "provider", className === "self" ? "" : className, target ?? "class"]];
     });
-    return [...tagged, ...attributed];
+    const prepared = [owner, method].flatMap((each) => (each ? preparersOf(each) : []));
+    return [...tagged, ...attributed, ...prepared.map((each): Relation => ["provider", "", each])];
   },
 );
 
-/** A base class such as Symfony's `WebTestCase` starts an application that may use any class. */
-function linkUnknownBase(file: PhpFile, { facts, lineage }: PhpClass): void {
-  if (!isUnknownBase(file, lineage)) return;
-  const key = `${classKey(lineage)}#base`;
-  const symbol = file.add({ key, id: lineage.name, kind: "variable", line: facts.line, pieces: [] });
-  file.edge(builtKey(lineage), key, "runs in", facts.line);
-  guess(siteOf(file, symbol), EVERY_CLASS, "unknown_test_base");
-}
-
-function isUnknownBase({ project, path }: PhpFile, { parent }: Lineage): boolean {
-  return (
-    parent !== undefined && /Test/.test(parent) && !UNDERSTOOD_BASE.test(parent) && !findClass(project, path, parent)
-  );
+/** The methods that Testbench runs first: `#[DefineEnvironment('usesRedis')]`, `@define-route usesShop`. */
+function preparersOf({ tags, attributes }: Pick<MemberFacts, "tags" | "attributes">): string[] {
+  return [
+    ...tags.flatMap((tag) => /^@(?:define-\w+|environment-setup) (\w+)/.exec(tag)?.[1] ?? []),
+    ...attributes.flatMap((each) =>
+      (/\\Define\w*$/.test(each.on!.name!) ? (each.parts ?? []) : []).flatMap((part) => textOf(part) ?? []),
+    ),
+  ];
 }

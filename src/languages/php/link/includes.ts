@@ -9,11 +9,17 @@ import { EVERY_CASE_FILE, EVERY_INCLUDE } from "../keys";
 import type { Scope } from "../scope";
 import { isPhp } from "../sources";
 import { evaluate } from "../values";
-import { linkText } from "./strings";
+import { linkText, linkUnparsed } from "./strings";
 
 const filesMatching = defineQuery("php files matching", (project, text: string): string[] => {
   const pattern = holePattern(text);
   return phpFiles(project).filter((path) => pattern.test(`${ROOT}/${path}`));
+});
+
+/** The text of a file that is included although its name is not that of PHP: `create_orders.php.stub`. */
+const codeInData = defineQuery("php included data", (project, text: string): string => {
+  const isData = text.startsWith(ROOT) && !text.includes(HOLE) && !isPhp(text);
+  return (isData && project.text(belowRoot(text))) || "";
 });
 
 /** The PHP files that a path may be. Absent when too little of it is known. */
@@ -50,7 +56,10 @@ export function linkInclude(site: Site, target: Code): void {
     const paths = filesAt(text, site.scope);
     const unknown = isTestCode(site.file.path) ? [EVERY_INCLUDE, EVERY_CASE_FILE] : [EVERY_INCLUDE];
     if (!paths) for (const hub of unknown) guess(site, hub, "computed_include");
-    else if (!text.endsWith(".php")) linkText(site, text);
+    else if (!text.endsWith(".php")) {
+      linkText(site, text);
+      linkUnparsed(site, codeInData(site.file.project, joinPaths([text]) as string));
+    }
     for (const path of paths ?? []) {
       link(site, loadKey(path), "includes", text.includes(HOLE) ? { confidence: 0.5 } : undefined);
       link(site, exportsKey(path), "includes");

@@ -1,7 +1,7 @@
 /** Links what a symbol's code refers to. */
 
 import { HOLE, loadKey, symbolKey } from "../../../graph/keys";
-import { anyMemberKey, computedAccessKey } from "../../../linking/members";
+import { computedAccessKey } from "../../../linking/members";
 import { linkProcess, wordsOf } from "../../../linking/processes";
 import { textsOf } from "../../../linking/value";
 import { findMember, lineageOf } from "../classes";
@@ -12,6 +12,7 @@ import {
   ANY_CASES,
   ANY_CONSTANTS,
   classKey,
+  EVERY_INCLUDE,
   libraryCallKey,
   methodKey,
   overridesKey,
@@ -26,11 +27,9 @@ import { evaluate } from "../values";
 import { linkAnonymous } from "./anonymous";
 import { isHidden, linkCallableArray, linkCalledValue, linkMethodCall, linkProbe } from "./calls";
 import { linkInclude } from "./includes";
-import { linkComputedText, linkText, linkUnparsed } from "./strings";
+import { linkComputedText, linkDerivedClass, linkText, linkUnparsed } from "./strings";
 import { classesNamed, linkAllMembers, linkClassValue, linkMember } from "./targets";
 
-/** Their templates are not read, and may use any member. */
-const TEMPLATE_ENGINE = /^(Twig[\\_]Environment|Smarty(\\Smarty)?|(Latte|League\\Plates)\\Engine|Mustache[\\_]Engine)$/;
 const STARTS_PROCESS = /^(exec|shell_exec|system|passthru|proc_open|popen|pcntl_exec)$/i;
 const REFLECTS = /^(Reflection(Class|Object|Method|Property|Enum|ClassConstant)|get_class_(methods|vars)|constant)$/i;
 const READS_CASES = /^(cases|from|tryFrom)$/i;
@@ -59,6 +58,7 @@ function linkCode(code: Code, parent: Code | undefined, site: Site): void {
       break;
     case "template":
       linkComputedText(site, code);
+      linkDerivedClass(site, code);
       break;
     case "class":
       linkClassName(site, code.name!, parent);
@@ -160,6 +160,7 @@ function linkFunctionCall(site: Site, code: Code): void {
   linkGlobal(site, "function", code);
   if (STARTS_PROCESS.test(name)) linkCommand(site, parts[0]);
   else if (REFLECTS.test(name)) linkReflection(site, parts[0]);
+  else if (/^(str|preg)_i?replace$/.test(name)) linkDerivedClass(site, code);
   else if (name === "defined") linkConstantProbe(site, parts[0]);
   else if (name === "get_called_class") linkClassValue(site, "static");
   else if (name === "get_class" && parts.length === 0) linkClassValue(site, "self");
@@ -171,11 +172,14 @@ function linkConstruction(site: Site, { on, parts }: Code): void {
   if (on!.kind !== "class") return;
   if (REFLECTS.test(on!.name!)) linkReflection(site, parts![0]);
   else if (on!.name === "Symfony\\Component\\Process\\Process") linkCommand(site, parts![0]);
-  else if (TEMPLATE_ENGINE.test(on!.name!)) guess(site, anyMemberKey(PHP), "reflection");
 }
 
 function linkCommand(site: Site, command: Code | undefined): void {
-  for (const words of wordsOf(evaluate(command, site.scope))) linkProcess(plainSite(site), words);
+  for (const words of wordsOf(evaluate(command, site.scope))) {
+    linkProcess(plainSite(site), words);
+    // `php -S localhost:8000 -t public` serves any script.
+    if (words.includes("-S")) guess(site, EVERY_INCLUDE, "computed_include");
+  }
 }
 
 /** `new ReflectionMethod(Cart::class, 'round')` may use any member; of an unknown object, any that a string names. */

@@ -7,6 +7,8 @@ import { endLineOf, identifier, lineOf, type Syntax } from "./parse";
 const PROSE_TAG =
   /^@(param|returns?|var|throws|see|link|since|author|copyright|license|package|subpackage|category|version|todo|note|example|deprecated|internal|api|inheritdoc|property|method|mixin|template|extends|implements|use|uses|final|readonly|immutable|noinspection|codeCoverageIgnore\w*|SuppressWarnings|phpstan|psalm|phan|phpcs|mago)\b/i;
 
+const DOCUMENTED_TYPE = /@var\s+((?:[^\s*]|(?<=[,:]) )+)/;
+
 /** Splits a file's tree into its declarations and the code that is left. */
 export function readProgram(program: Syntax, names: Names): PhpFacts {
   const classes: ClassFacts[] = [];
@@ -54,9 +56,9 @@ function readClass(node: Syntax, docblocks: Syntax[], conversion: Conversion): C
   let start: number = node.name.loc?.end.offset ?? node.loc.start.offset;
   for (const member of node.body as Syntax[]) {
     const end: number = (member.name?.loc ?? member.loc).start.offset;
-    const tags = tagsOf(docblocks.filter(({ offset }) => offset >= start && offset < end));
+    const comments = docblocks.filter(({ offset }) => offset >= start && offset < end);
     start = Math.max(end, member.loc.end.offset, member.body?.loc?.end.offset ?? 0);
-    if (member.kind !== "traituse") facts.members.push(...readMembers(member, tags, conversion));
+    if (member.kind !== "traituse") facts.members.push(...readMembers(member, comments, conversion));
     facts.traits.push(...resolve(member.traits));
     for (const rule of member.adaptations ?? []) {
       const method = identifier(rule.method);
@@ -69,7 +71,9 @@ function readClass(node: Syntax, docblocks: Syntax[], conversion: Conversion): C
   return facts;
 }
 
-function readMembers(node: Syntax, tags: string[], conversion: Conversion): MemberFacts[] {
+function readMembers(node: Syntax, docblocks: Syntax[], conversion: Conversion): MemberFacts[] {
+  const tags = tagsOf(docblocks);
+  const documented = node.properties && DOCUMENTED_TYPE.exec(docblocks.map(({ value }) => value).join("\n"))?.[1];
   const member = (kind: MemberFacts["kind"], each: Syntax, code: Code): MemberFacts => ({
     kind,
     name: identifier(each.name),
@@ -77,6 +81,7 @@ function readMembers(node: Syntax, tags: string[], conversion: Conversion): Memb
     endLine: endLineOf(each),
     modifiers: modifiersOf(node),
     tags,
+    ...(documented && { documented }),
     attributes: convertAttributes(node, conversion),
     code,
   });

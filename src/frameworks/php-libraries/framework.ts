@@ -1,0 +1,97 @@
+import { CONVENTION } from "../../graph/model";
+import type { Framework } from "../../graph/plugins";
+import { descendsFrom } from "../../languages/php/classes";
+import { type Code, classNamedBy } from "../../languages/php/code";
+import { findClass } from "../../languages/php/declared";
+import { guess, type PhpFile, type Site } from "../../languages/php/file";
+import { classKey, EVERY_INCLUDE } from "../../languages/php/keys";
+import { classesNamed, linkAllMembers } from "../../languages/php/link/targets";
+import { writesTo } from "../../languages/php/scope";
+import { PHP } from "../../languages/php/sources";
+import { anyMemberKey, classValueKey, REGISTERING } from "../../linking/members";
+import { linkAppParts, linkUnfollowedApp, UNFOLLOWED_APP } from "./apps";
+import { EVERY_ENTITY, linkMapped, MAPPING } from "./mappers";
+
+const MAPPERS = String.raw`Symfony\\Component\\Serializer\\Serializer|JMS\\Serializer\\SerializerBuilder|CuyZ\\Valinor\\MapperBuilder|JsonMapper(\\\w+)?`;
+const DOCTRINE = String.raw`Doctrine\\(ORM\\(EntityManager|ORMSetup|Tools\\Setup)|ODM\\MongoDB\\DocumentManager)`;
+
+/** What code may reach once it sets a library up. */
+const SET_UP: [classes: RegExp, key: string, blindSpot: string][] = [
+  // Templates and expressions are not read.
+  [
+    /^(Twig[\\_]Environment|Slim\\Views\\Twig|Smarty(\\Smarty)?|(Latte|League\\Plates)\\Engine|Mustache[\\_]Engine)$/,
+    anyMemberKey(PHP),
+    "reflection",
+  ],
+  [
+    /^Symfony\\Component\\(PropertyAccess\\PropertyAccess(or)?|ExpressionLanguage\\ExpressionLanguage)$/,
+    anyMemberKey(PHP),
+    "reflection",
+  ],
+  [new RegExp(`^(${MAPPERS})$`), anyMemberKey(PHP), "reflection"],
+  [new RegExp(`^(${MAPPERS}|${DOCTRINE}|DI\\\\Container(Builder)?)$`), MAPPING, "reflection"],
+  [new RegExp(`^${DOCTRINE}$`), EVERY_ENTITY, "computed_class"],
+  [/^(League\\Plates\\Engine|Slim\\Views\\PhpRenderer)$/, EVERY_INCLUDE, "computed_include"],
+  [/^Symfony\\Component\\DependencyInjection\\Loader\\\w+FileLoader$/, UNFOLLOWED_APP, "unfollowed_app"],
+];
+
+/** Libraries that get at code by themselves: through its types, its attributes or a convention for names. */
+export const phpLibraries: Framework<PhpFile> = {
+  id: "php libraries",
+  link(file) {
+    file.visitors.push(linkSetUp, linkHanded);
+    for (const each of file.classes) {
+      const { facts, lineage } = each;
+      linkAppParts(file, each);
+      linkMapped(file, each);
+      const isConstraint = descendsFrom(lineage, /^Symfony\\Component\\Validator\\Constraint$/);
+      const validator = isConstraint && findClass(file.project, file.path, `${facts.name}Validator`);
+      if (validator)
+        file.edge(
+          classValueKey(classKey(lineage)),
+          classValueKey(classKey(validator)),
+          "is checked by",
+          facts.line,
+          CONVENTION,
+        );
+    }
+  },
+  linkProject: linkUnfollowedApp,
+};
+
+function linkSetUp({ kind, on, name }: Code, site: Site): void {
+  // A hydrator of the project's own.
+  if (kind === "method" && name === "isBuiltin") guess(site, MAPPING, "reflection");
+  if ((kind !== "new" && kind !== "static") || on?.kind !== "class") return;
+  for (const [classes, key, blindSpot] of SET_UP) if (classes.test(on.name!)) guess(site, key, blindSpot);
+}
+
+/**
+ * A library calls the methods of what it is handed by names of its own.
+ *
+ *     $events = new EventManager(); $events->addEventListener('prePersist', new Stamps());
+ *     stream_wrapper_register('memory', Memory::class);
+ */
+function linkHanded({ kind, name = "", on, parts = [] }: Code, site: Site): void {
+  const isHanding =
+    kind === "call"
+      ? /^stream_(wrapper|filter)_register$/.test(name)
+      : kind === "method" && REGISTERING.test(name) && isLibrarys(on!, site);
+  if (!isHanding) return;
+  const given = parts.flatMap((part) => classNamedBy(part) ?? (part.kind === "new" ? part.on?.name : undefined) ?? []);
+  for (const ref of given.flatMap((each) => classesNamed(site.file, each))) linkAllMembers(site, ref);
+}
+
+function isLibrarys(receiver: Code, site: Site): boolean {
+  const values =
+    receiver.kind === "variable" && receiver.name
+      ? writesTo(receiver.name, site.scope).map(({ code }) => code)
+      : [receiver];
+  return values.some(
+    ({ kind, on }) =>
+      kind === "new" &&
+      on?.kind === "class" &&
+      on.name!.includes("\\") &&
+      classesNamed(site.file, on.name!).length === 0,
+  );
+}
