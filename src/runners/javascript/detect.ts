@@ -107,7 +107,18 @@ function scripted(project: Project, tool: Tool, folder: string): Candidate[] {
     return [candidateOf(project, tool, invocationOf(project, tool, command)!, command)];
   });
   const main = candidates.filter(({ command }) => !SIDE_SCRIPT.test(command!.script));
-  return main.length > 0 ? main : candidates;
+  return withCommonFilter(main.length > 0 ? main : candidates);
+}
+
+/** A filter that every script has, as in `--grep @live --invert`, keeps out tests that the project does not want run. */
+function withCommonFilter(candidates: Candidate[]): Candidate[] {
+  const filters = unique(candidates.map(({ invocation }) => JSON.stringify(invocation.filters)));
+  return candidates.map((candidate) => {
+    const { invocation, reading } = candidate;
+    if (!invocation.filters?.length) return candidate;
+    const flags = filters.length === 1 ? [...invocation.flags, ...invocation.filters] : invocation.flags;
+    return { ...candidate, invocation: { ...invocation, flags }, reading: { ...reading, scriptFilters: true } };
+  });
 }
 
 function invocationOf(
@@ -121,7 +132,8 @@ function invocationOf(
     word.includes("*") || project.exists(joinPath(root, word)) || project.under(joinPath(root, word)).length > 0;
   const { flags, targets } = splitFlags(args, tool.flags, namesPath);
   const wanted = flags.filter(({ name }) => !tool.flags.dropped.test(name) && !tool.flags.naming.test(name));
-  return { root, program, flags: wanted, targets, env: allExpanded(env), isScripted: true };
+  const filters = flags.filter(({ name }) => tool.flags.naming.test(name));
+  return { root, program, flags: wanted, filters, targets, env: allExpanded(env), isScripted: true };
 }
 
 function unscripted(project: Project, tool: Tool, root: string): Candidate {

@@ -1,9 +1,10 @@
+import { matchesGlob } from "../../base/globs";
 import { relativeTo } from "../../base/paths";
 import type { Launch, RunRequest } from "../../graph/plugins";
 import { batches, pathArgument } from "../command-line";
 import { outputOf } from "./compiled";
 import { type Narrowed, narrow } from "./narrowing";
-import { installed } from "./programs";
+import { installed, isShellPattern, withoutShell } from "./programs";
 import type { JavaScriptSettings, Start } from "./settings";
 import { describeStep, launchStep, splitSteps } from "./steps";
 import type { Tool } from "./tool";
@@ -16,11 +17,18 @@ export function launch(tool: Tool, request: Request): Launch[] {
   const { suite, root, files, extra } = request;
   const { settings, fullCommand, command } = suite;
   if (files === null && fullCommand) return [{ argv: [...fullCommand, ...extra] }];
-  if (command) return launchRunner(tool, request);
+  if (command) return launchRunner(tool, mayRunOthers(command, request) ? { ...request, files: null } : request);
   const steps = splitSteps(settings.start.steps)[0].map((step) => launchStep(root, step, suite.env ?? {}));
   const starts = [settings.start, ...(settings.repeats ?? [])];
   const startedAs = (start: Start): Request => ({ ...request, suite: { ...suite, settings: { ...settings, start } } });
-  return [...steps, ...starts.flatMap((start) => launchRunner(tool, startedAs(start)))];
+  const runs = starts.flatMap((start) => launchRunner(tool, startedAs(start)));
+  return [...steps, ...runs].map((each) => withoutShell({ root, folder: each.folder ?? suite.root }, each, suite.env));
+}
+
+/** npm leaves `app/[id]/page.test.js` to a shell, which makes `app/i/page.test.js` of it if that is there. */
+function mayRunOthers([program]: string[], { files, testFiles = [] }: Request): boolean {
+  const patterns = /^np[mx]$/.test(program!) ? (files ?? []).map(({ file }) => file).filter(isShellPattern) : [];
+  return patterns.some((pattern) => testFiles.some((other) => other !== pattern && matchesGlob(other, pattern)));
 }
 
 /** What `run` says of the steps that it leaves out. */
@@ -37,7 +45,11 @@ function launchRunner(tool: Tool, request: Request): Launch[] {
   const head = command ?? [...installed({ root, folder: suite.root }, program), ...flags];
   const env = command ? {} : { ...allExpanded(settings.start.env, { ...process.env, ...suite.env }), ...suite.env };
   const mayFindNone =
-    command !== undefined || extra.length > 0 || !request.testFiles?.length || settings.hasUnreadPatterns === true;
+    command !== undefined ||
+    extra.length > 0 ||
+    !request.testFiles?.length ||
+    settings.hasUnreadPatterns === true ||
+    hasFilter(tool, flags);
   if (files === null && !listsEveryFile(tool, request))
     return [{ argv: [...head, ...(command ? extra : tool.arguments({ settings, files, extra, mayFindNone }))], env }];
   return processesOf(tool, request).flatMap(({ files: paths, pattern }) => {
@@ -60,13 +72,26 @@ function listsEveryFile(tool: Tool, { suite, testFiles = [] }: Request): boolean
   return testFiles.length > 0 && suite.settings.start.targets.some(needsShell);
 }
 
+/** Whether something else filters by name. A filter of ours would replace that one, or be inverted with it. */
+function isFiltered(tool: Tool, { suite: { command, settings }, extra }: Request): boolean {
+  const inherited = (tool.flags.variable && process.env[tool.flags.variable]?.split(/\s+/)) || [];
+  const given = [...(command ?? settings.start.flags), ...extra, ...inherited];
+  return (
+    settings.filtersNames === true ||
+    (command !== undefined && settings.scriptFilters === true) ||
+    hasFilter(tool, given)
+  );
+}
+
+function hasFilter(tool: Tool, args: string[]): boolean {
+  return args.some((arg) => tool.flags.naming.test(arg.split("=")[0]!));
+}
+
 function processesOf(tool: Tool, request: Request): Narrowed[] {
-  const { suite, files, extra, testFiles = [] } = request;
+  const { files, extra, testFiles = [] } = request;
   if (files === null) return [{ files: testFiles }];
   const whole = [{ files: files.map(({ file }) => file) }];
-  const given = [...(suite.command ?? []), ...extra];
-  const isFiltered = suite.settings.filtersNames || given.some((arg) => tool.flags.naming.test(arg.split("=")[0]!));
-  if (!tool.naming || isFiltered) return whole;
+  if (!tool.naming || isFiltered(tool, request)) return whole;
   const processes = narrow(files, tool.naming);
   // The user's arguments may name a report, which a second process would overwrite.
   return processes.length > 1 && extra.length > 0 ? whole : processes;

@@ -4,6 +4,7 @@ import { textOf } from "../../base/files";
 import { objectIn } from "../../base/objects";
 import { foldersFrom } from "../../base/paths";
 import { UserError } from "../../base/user-error";
+import type { Launch } from "../../graph/plugins";
 import { parseObject, stringsIn } from "../../languages/javascript/resolve/json";
 
 /** How each package manager starts an installed program without fetching one, and the lock files that tell it. */
@@ -38,6 +39,33 @@ export function installed(place: Place, [program = "", ...args]: string[]): stri
   if (script !== undefined) return [process.execPath, script, ...args];
   if (isOnPath(program)) return [program, ...args];
   throw new UserError(`${program} is not installed in ${place.folder || "the repository"}. Run "${manager} install".`);
+}
+
+/** npm hands its arguments to a shell, and quotes only those with certain characters. Brackets and braces are not among them. */
+export function isShellPattern(argument: string): boolean {
+  return /[[{]/.test(argument) && !/[\s"#$&'()*;<>?\\`|~]/.test(argument);
+}
+
+/** Starts a program without `npx` if that would let a shell expand an argument. */
+export function withoutShell(place: Place, launch: Launch, inherited: Record<string, string> = {}): Launch {
+  const { exec } = MANAGERS.npm!;
+  const { argv, env } = launch;
+  if (argv.slice(0, exec.length).join() !== exec.join() || !argv.some(isShellPattern)) return launch;
+  const PATH = withPrograms(place, env?.PATH ?? inherited.PATH);
+  const [program, ...args] = argv.slice(exec.length);
+  const linked = programFolders(place)
+    .map((folder) => join(folder, program!))
+    .find((path) => existsSync(path));
+  return { ...launch, argv: [linked ?? program!, ...args], env: { ...packageVariables(place), ...env, PATH } };
+}
+
+/** A `PATH` that starts with the project's programs, as a script's does. */
+export function withPrograms(place: Place, path = process.env.PATH): string {
+  return [...programFolders(place), path].join(delimiter);
+}
+
+function programFolders({ root, folder }: Place): string[] {
+  return foldersFrom(folder).map((each) => join(root, each, "node_modules", ".bin"));
 }
 
 export function packageScript(place: Place, script: string): string[] {

@@ -47,6 +47,8 @@ export interface JavaScriptSettings extends CompilerSettings {
   hasUnreadPatterns?: boolean;
   /** Whether the config filters tests by name, which a filter of ours would replace. */
   filtersNames?: boolean;
+  /** Whether its script does, which a `command` may start. */
+  scriptFilters?: boolean;
   /** Whether the config demands a coverage that part of the suite cannot reach. */
   demandsCoverage?: boolean;
   /** Mocha: spec files that the others rely on, and that every run therefore loads. */

@@ -1,9 +1,7 @@
 /** What a package script does before it starts its runner. Checks are left out, since no test depends on them. */
-import { delimiter, join } from "node:path";
-import { foldersFrom } from "../../base/paths";
 import type { Launch } from "../../graph/plugins";
 import { isTooling } from "../../languages/javascript/markers";
-import { installed, packageScript, packageVariables } from "./programs";
+import { installed, packageScript, packageVariables, withPrograms } from "./programs";
 import { allExpanded, type Variables } from "./variables";
 
 export interface Step {
@@ -71,8 +69,7 @@ export function describeStep({ script, words }: Step): string {
 export function launchStep(root: string, { script, words, folder, env }: Step, inherited: Variables): Launch {
   const place = { root, folder };
   const own = allExpanded(env, { ...process.env, ...inherited });
-  const bins = foldersFrom(folder).map((each) => join(root, each, "node_modules", ".bin"));
-  const PATH = [...bins, own.PATH ?? inherited.PATH ?? process.env.PATH].join(delimiter);
+  const PATH = withPrograms(place, own.PATH ?? inherited.PATH);
   const argv =
     words.length === 0 ? packageScript(place, script!) : words[0]!.includes("/") ? words : installed(place, words);
   return { argv, env: { ...packageVariables(place), ...own, ...inherited, PATH }, folder, isStep: true };

@@ -13,6 +13,8 @@ export interface Invocation {
   targets: string[];
   env: Record<string, string>;
   isScripted: boolean;
+  /** The script's filters by name. They are among `flags` only if no other script runs what they leave out. */
+  filters?: Flag[];
   compiled?: Compilation;
 }
 
@@ -59,6 +61,8 @@ export interface Tool {
     dropped: RegExp;
     /** Those that filter by name. */
     naming: RegExp;
+    /** The environment variable that holds further flags. */
+    variable?: string;
   };
   read(project: Project, invocation: Invocation): Reading;
   /** Absent if the runner cannot leave out tests by name. */

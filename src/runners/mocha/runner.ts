@@ -36,6 +36,8 @@ const CONFIG_NAMES = ["cjs", "js", "mjs", "yaml", "yml", "jsonc", "json"].map((e
 const TAKING_VALUE =
   /^(-[nrpRugf]|--(node-option|require|import|loader|config|package|opts|file|spec|ignore|exclude|reporter|watch-(files|ignore)|project|ui|f?grep|extension))$/;
 
+const FILTERING = /^(-[gfi]|--(f?grep|invert))$/;
+
 /** https://mochajs.org/running/configuring/ */
 export const mocha = javascriptRunner({
   id: "mocha",
@@ -45,8 +47,9 @@ export const mocha = javascriptRunner({
   dependency: "mocha",
   flags: {
     takingValue: TAKING_VALUE,
-    dropped: /^(-w|-i|--(watch.*|inspect.*|invert))$/,
-    naming: /^(-g|-f|--grep|--fgrep)$/,
+    dropped: /^(-w|--(watch.*|inspect.*))$/,
+    naming: FILTERING,
+    variable: "MOCHA_OPTIONS",
   },
   read,
   naming: FULL_NAMES,
@@ -119,7 +122,9 @@ function read(project: Project, invocation: Invocation): Reading {
     configs,
     groups: isUnread ? withUnreadTests(group, within(root)) : [group],
     checksTypes: tsNodeChecksTypes(named, invocation),
-    filtersNames: ["grep", "fgrep"].flatMap(settings).some(Boolean),
+    filtersNames:
+      ["grep", "fgrep", "invert", "g", "f", "i"].flatMap(settings).some(Boolean) ||
+      further.flags.some(({ name }) => FILTERING.test(name)),
     shared: loaded.map((path) => relativeTo(root, outputOf(invocation.compiled, path))),
     hooks: helpers,
     addsFiles: isUnread || added.length > 0,

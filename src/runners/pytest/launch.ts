@@ -1,5 +1,5 @@
-import { mkdtempSync, writeFileSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { mkdtempSync, statSync, writeFileSync } from "node:fs";
+import { delimiter, join, resolve } from "node:path";
 import { unique } from "../../base/collections";
 import { textOf } from "../../base/files";
 import { isWithin, relativeTo } from "../../base/paths";
@@ -13,6 +13,8 @@ import unittestLoader from "./whichtests_unittest.py";
 
 /** pytest reads `[` and `::` in an argument as the start of a test's name, and has no escape for them. */
 const UNNAMEABLE = /\[|::/;
+
+const LARGEST_SCRIPT = 2 ** 16;
 
 /** Node ids. A file that pytest cannot be given by name is rounded up to the nearest folder that it can. */
 export function nodeIds(suite: Suite<PytestSettings>, files: FileRun[]): string[] {
@@ -47,6 +49,13 @@ export function launchPytest(request: RunRequest<PytestSettings>): Launch[] {
     return [{ argv: [...program.argv, ...ignored, ...extra] }];
   }
   const paths = files.map(({ file }) => pathArgument(relativeTo(suite.root, file)));
+  if (command && replacesPythonPath(join(request.root, suite.root), command)) {
+    const ids = nodeIds(
+      suite,
+      files.map((run) => ({ ...run, selected: null })),
+    );
+    return batches(ids).map((batch) => ({ argv: [...command, ...batch, ...extra] }));
+  }
   // The plugin does the narrowing. The paths are for a command that hides it from pytest, as a container does.
   const mayTakeValue = /^--[^=]+$/.test(program.argv.at(-1)!);
   const fits = batches(paths).length === 1 && !paths.some((path) => UNNAMEABLE.test(path));
@@ -71,6 +80,21 @@ export function launchPytest(request: RunRequest<PytestSettings>): Launch[] {
   return [
     { argv: [...program.argv, ...named, ...extra], env: { ...env, PYTEST_PLUGINS: plugins.filter(Boolean).join() } },
   ];
+}
+
+/** Such a command would be told to load the plugin, and not find it: `python -I`, or a script with `PYTHONPATH=src`. */
+function replacesPythonPath(folder: string, command: string[]): boolean {
+  const isScript = (file: string): boolean => {
+    const stats = statSync(file, { throwIfNoEntry: false });
+    return stats?.isFile() === true && stats.size < LARGEST_SCRIPT;
+  };
+  const scripts = command
+    .filter((word) => /^[\w./-]{1,200}$/.test(word))
+    .map((word) => resolve(folder, word))
+    .filter(isScript);
+  return [command.join(" "), ...scripts.map(textOf)].some((text) =>
+    /\bPYTHONPATH=(?!\S*PYTHONPATH)|\bpython[\d.]* -[IE]\b/.test(text),
+  );
 }
 
 /** pytest ignores `load_tests`. In a project that has not chosen pytest, unittest runs such files as well. */
