@@ -1,8 +1,8 @@
-import { mkdtempSync, realpathSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { realpathSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { ask } from "../analysis/request";
 import { sumOf } from "../base/collections";
+import { scratchFolder } from "../base/files";
 import { UserError } from "../base/user-error";
 import type { Repository } from "../git/repository";
 import type { Plugins } from "../graph/plugins";
@@ -27,7 +27,7 @@ export interface Seeding extends Sampling {
 /** Makes sampled functions throw, one at a time in a scratch copy, and checks the selection against the real suites. */
 export async function seedFaults(plugins: Plugins, repository: Repository, seeding: Seeding): Promise<FaultAudit> {
   const { suite, extra, stop, onProgress } = seeding;
-  const scratch = realpathSync(mkdtempSync(join(tmpdir(), "whichtests-audit-")));
+  const scratch = realpathSync(scratchFolder("whichtests-audit-"));
   const baselines: Baseline[] = [];
   const leftOut: FaultAudit["left_out"] = [];
   const seeded: SeededFault[] = [];

@@ -1,6 +1,7 @@
 import {
   existsSync,
   mkdirSync,
+  mkdtempSync,
   readFileSync,
   realpathSync,
   renameSync,
@@ -8,8 +9,10 @@ import {
   statSync,
   writeFileSync,
 } from "node:fs";
-import { dirname } from "node:path";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
 import { decodeText } from "./text";
+import { messageOf, UserError } from "./user-error";
 
 /** A file's text, however it was saved. A missing file has none. */
 export function textOf(file: string): string {
@@ -35,5 +38,16 @@ export function replaceFile(path: string, content: string | Uint8Array, mode?: n
     renameSync(draft, file);
   } finally {
     rmSync(draft, { force: true });
+  }
+}
+
+/** A new folder for temporary files, which the caller removes. */
+export function scratchFolder(prefix = "whichtests-"): string {
+  try {
+    return mkdtempSync(join(tmpdir(), prefix));
+  } catch (error) {
+    throw new UserError(
+      `cannot make a folder in ${tmpdir()} (${messageOf(error)}). Set TMPDIR to one that can be written.`,
+    );
   }
 }

@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { type Shadow, settleShadow, shadowOf, withEveryTest } from "../audit/shadow";
 import { quoteWord } from "../integrations/quote";
 import { type Draft, draftRecording, recordSuite } from "../recording/making/record";
@@ -14,6 +16,9 @@ import type { Arguments, Command } from "./command";
 import { note, print, printJson, textOptions, warn } from "./output";
 
 type Work = SuiteRun & { draft?: Draft | undefined };
+
+/** A selected test is outside a sparse checkout, or only in the index or in another commit. */
+const INCOMPLETE = 2;
 
 export const run: Command = {
   name: "run",
@@ -80,10 +85,17 @@ async function runAll(
   const results: string[] = [];
   const reported = new Map<string, ReportedRun>();
   let code = 0;
+  let isIncomplete = false;
   for (const each of runs) {
     const id = printable(each.suite.id);
     if (runs.length > 1) note(style.bold(`Running ${id}`));
-    const ran = await runOrRecord(args, root, each);
+    const absent = (each.files ?? []).map(({ file }) => file).filter((file) => !existsSync(join(root, file)));
+    const files = each.files?.filter(({ file }) => !absent.includes(file)) ?? null;
+    if (absent.length > 0)
+      results.push(`${id} ${style.red("could not run")} what is not on disk: ${printable(absent.join(", "))}`);
+    isIncomplete ||= absent.length > 0;
+    if (files?.length === 0) continue;
+    const ran = await runOrRecord(args, root, { ...each, files });
     const { exit } = ran;
     reported.set(each.suite.id, ran);
     code ||= exit.code;
@@ -100,7 +112,7 @@ async function runAll(
   }
   if (shadow) results.push(...settleShadow(shadow, report, reported, style));
   if (results.length > 0) note(`\n${results.join("\n")}`);
-  return code;
+  return code || (isIncomplete ? INCOMPLETE : 0);
 }
 
 async function runOrRecord(args: Arguments, root: string, work: Work): Promise<ReportedRun> {

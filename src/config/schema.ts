@@ -14,7 +14,10 @@ const paths = v.pipe(
 const WHOLE = "a whole number, 0 or more";
 export const limit = v.optional(v.pipe(v.number(WHOLE), v.integer(WHOLE), v.minValue(0, WHOLE)));
 const ARGUMENTS = 'a list of arguments, such as ["uv", "run", "pytest"]';
-const command = v.pipe(v.array(v.string("a string"), ARGUMENTS), v.nonEmpty(ARGUMENTS));
+const command = v.pipe(
+  v.array(v.string("a string"), ARGUMENTS),
+  v.check(([program]) => Boolean(program), ARGUMENTS),
+);
 
 export const ruleSchema = v.strictObject(
   { changed: paths, tests: v.optional(paths, []), suites: v.optional(oneOrMore, []) },

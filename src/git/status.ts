@@ -1,4 +1,4 @@
-import { lstatSync, readFileSync, readlinkSync, type Stats } from "node:fs";
+import { type BigIntStats, fstatSync, lstatSync, readFileSync, readlinkSync, type Stats } from "node:fs";
 import { join } from "node:path";
 import { folderOf, foldersAbove, nameOf } from "../base/paths";
 import { type Blobs, LARGEST_READ } from "./blobs";
@@ -59,15 +59,32 @@ export function stagedEdits(root: string, rows: StatusRow[], blobs: Blobs): Edit
 export function workingTreeEdits(root: string, rows: StatusRow[], blobs: Blobs): Edits {
   const edits: Edits = new Map();
   for (const { path, staged, mode, dirty } of rows) {
+    if (mode === undefined && isOwnOutput(join(root, path))) continue;
     if (dirty || !staged) edits.set(path, entryOnDisk(join(root, path), mode, blobs));
     else edits.set(path, staged.mode === ABSENT ? null : `${staged.mode} ${staged.id}`);
   }
   return edits;
 }
 
+/** In `whichtests > selection.txt`, the shell has made that file before we look. */
+function isOwnOutput(file: string): boolean {
+  outputs ??= [1, 2].flatMap((descriptor) => {
+    try {
+      return [fstatSync(descriptor, { bigint: true })].filter((stats) => stats.isFile());
+    } catch {
+      return [];
+    }
+  });
+  const stats = outputs.length > 0 ? lstatSync(file, { bigint: true, throwIfNoEntry: false }) : undefined;
+  return outputs.some(({ dev, ino }) => stats?.dev === dev && stats.ino === ino);
+}
+
+let outputs: BigIntStats[] | undefined;
+
 function entryOnDisk(file: string, knownMode: string | undefined, blobs: Blobs): string | null {
   const stats = knownMode === ABSENT ? undefined : lstatSync(file, { throwIfNoEntry: false });
-  if (!stats) return null;
+  // A name that is not UTF-8 is garbled by now, so the file cannot be opened.
+  if (!stats) return knownMode !== ABSENT && file.includes("\ufffd") ? `${knownMode ?? MODES.file} unread-name` : null;
   const mode = knownMode ?? modeOnDisk(stats);
   if (stats.isSymbolicLink()) return `${mode} ${blobs.add(readlinkSync(file, "buffer"))}`;
   if (!stats.isFile() || stats.size > LARGEST_READ) return `${mode} unread-${stats.size}-${stats.mtimeMs}`;

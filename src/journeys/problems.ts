@@ -42,12 +42,15 @@ export function describeEntry({ name, file }: Entry): string {
   return file ? `${name} in ${file}` : name;
 }
 
-export function registryWarnings({ approved, path }: Registry, entries: ResolvedEntry[]): string[] {
+export function registryWarnings({ approved, path, repeated = [] }: Registry, entries: ResolvedEntry[]): string[] {
   const unapproved = `UNAPPROVED REGISTRY: a journey that is not listed may just not be registered. Review ${path}, then set "approved": true.`;
   const drift = entries
     .filter(({ state }) => isDrifted(state))
     .map((each) => `journey ${each.journey.id}: the entry ${describeEntry(each.entry)} is gone (${driftOf(each)}).`);
-  return approved ? drift : [unapproved, ...drift];
+  const twins = repeated.map(
+    (id) => `journey ${id} stands twice in ${path}, and only the last counts. Give each its own id.`,
+  );
+  return [...(approved ? [] : [unapproved]), ...twins, ...drift];
 }
 
 export function noteOf({ journey, entry }: ResolvedEntry): EntryNote {

@@ -1,6 +1,8 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import * as v from "valibot";
+import { unique } from "../base/collections";
+import { textOf } from "../base/files";
 import { isObject } from "../base/objects";
 import { keyPath, schemaFault } from "../base/schema-fault";
 import { syntaxFault } from "../base/syntax-fault";
@@ -55,6 +57,8 @@ export type Registry = Omit<v.InferOutput<typeof registrySchema>, "journeys"> & 
   path: string;
   /** In order of id. */
   journeys: Journey[];
+  /** The ids that stand twice in the file, as after a merge. JSON keeps only the last. */
+  repeated?: string[];
 };
 
 export class NoRegistry extends UserError {}
@@ -67,7 +71,20 @@ export function loadRegistry(repository: Repository, given?: string): Registry {
   const result = v.safeParse(registrySchema, readJson(file, path));
   if (!result.success) throw new UserError(`${path}: ${describe(result.issues[0])}`);
   const journeys = Object.entries(result.output.journeys).map(([id, journey]) => ({ id, ...journey }));
-  return { ...result.output, path, journeys: journeys.sort((one, other) => compareIds(one.id, other.id)) };
+  const repeated = repeatedIds(textOf(file));
+  return { ...result.output, path, repeated, journeys: journeys.sort((one, other) => compareIds(one.id, other.id)) };
+}
+
+function repeatedIds(json: string): string[] {
+  const keys: string[] = [];
+  const ids: string[] = [];
+  let depth = 0;
+  for (const [token, key] of json.matchAll(/("(?:[^"\\]|\\.)*")\s*:|"(?:[^"\\]|\\.)*"|[{}]/g)) {
+    if (token === "{" || token === "}") depth += token === "{" ? 1 : -1;
+    else if (key !== undefined) keys[depth] = JSON.parse(key);
+    if (key !== undefined && depth === 2 && keys[1] === "journeys") ids.push(keys[2]!);
+  }
+  return unique(ids.filter((id, place) => ids.indexOf(id) !== place));
 }
 
 /** By prefix and then by number, so that J2 comes before J10. */

@@ -1,7 +1,7 @@
-import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Analysis } from "../analysis/analyse";
+import { scratchFolder } from "../base/files";
 import { isWithin, joinPath } from "../base/paths";
 import { filesContaining } from "../git/search";
 import { runnerNamed } from "../graph/suites";
@@ -25,6 +25,8 @@ export interface Verification {
   /** The suites that failed other than in a tagged test, so that some may not have run. */
   broken_suites: string[];
 }
+
+const FILTER = /^(-[kmg]|--(deselect|ignore|lf|last-failed|grep|only-changed|shard)\b)/;
 
 /** The suites that have tagged tests, and the one that the registry's `e2e` names. */
 export async function taggedRuns(analysis: Analysis, { e2e }: Registry): Promise<TaggedRun[]> {
@@ -60,7 +62,7 @@ export async function verify(
   const broken: string[] = [];
   for (const run of journeys.selected.length > 0 ? runs : []) {
     const tagging = TAGGINGS.get(run.suite.runner)!;
-    const folder = mkdtempSync(join(tmpdir(), "whichtests-"));
+    const folder = scratchFolder();
     try {
       const { args, env } = tagging.prepare({ suite: run.suite, folder, ...journeys });
       const exit = await withLaunches(root, run, [...run.args, ...args, ...extra], (launches) => {
@@ -71,7 +73,10 @@ export async function verify(
       const file = join(folder, RESULTS);
       const found = existsSync(file) ? tagging.read(JSON.parse(readFileSync(file, "utf8"))) : undefined;
       if (!found || (exit.code !== 0 && !found.some(({ outcome }) => outcome === "fail"))) broken.push(run.suite.id);
-      results.push(...(found ?? []));
+      // A test that was filtered out might have failed.
+      const isPartial = extra.some((arg) => FILTER.test(arg));
+      for (const result of found ?? [])
+        results.push(result, ...(isPartial ? [{ ...result, outcome: "unfinished" } as const] : []));
     } finally {
       rmSync(folder, { recursive: true, force: true });
     }

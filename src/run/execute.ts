@@ -1,6 +1,5 @@
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { rmSync } from "node:fs";
+import { scratchFolder } from "../base/files";
 import type { Launch, RunRequest, Suite } from "../graph/plugins";
 import type { SuiteRun } from "./plan";
 import { type Exit, type ProcessOptions, startRunner } from "./process";
@@ -12,7 +11,7 @@ export async function withRequest<Result>(
   extra: string[],
   use: (request: RunRequest) => Result | Promise<Result>,
 ): Promise<Result> {
-  const scratch = mkdtempSync(join(tmpdir(), "whichtests-"));
+  const scratch = scratchFolder();
   try {
     return await use({ suite, root, files, testFiles, takesRest, extra, scratch });
   } finally {

@@ -276,3 +276,28 @@ test("refunds", { tag: "@tg:J10" }, () => expect(1).toBe(2));`,
   expect([status, stdout], stderr).toEqual([3, "J2: flaky (1 result)\nJ1: pass (1 result)\n"]);
   expect(Object.keys(summary(repo).journeys)).toEqual(["J1"]);
 });
+
+test("verify gives no pass to a journey whose tests were filtered", (context) => {
+  const command = JSON.stringify([python(context, ["pytest"]), "-m", "pytest"]);
+  const marked = (name, check) => `@pytest.mark.tg_J2\ndef test_${name}():\n    assert ${check}\n`;
+  const repo = journeyShop({
+    "whichtests.toml": `[[suites]]\nrunner = "pytest"\ncommand = ${command}\n`,
+    "test_flows.py": `import pytest\n${marked("browse", "True")}${marked("pay", "False")}`,
+  });
+  const { status, stdout } = raiseTax(repo)
+    .commit()
+    .whichtests(["journeys", "verify", "--base", "HEAD~1", "--", "-k", "browse"]);
+  expect([status, stdout]).toEqual([3, expect.stringContaining("J2: unfinished (1 result)")]);
+  expect(summary(repo)).toMatchObject({ outcomes: 0 });
+});
+
+test.for(["--json", "--out"])("export %s does not replace the registry", (flag) => {
+  const repo = journeyShop();
+  expect(repo.whichtests(["journeys", "export", flag, REGISTRY]).status).toBe(2);
+  expect(repo.read(REGISTRY)).toBe(registry());
+});
+
+test("an id that stands twice in the registry is warned of", () => {
+  const repo = journeyShop({ [REGISTRY]: registry().replace('"J2"', '"J1"') });
+  expect(repo.json(["journeys"]).warnings).toEqual([expect.stringContaining("journey J1 stands twice")]);
+});

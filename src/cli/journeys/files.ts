@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import type { AnalysisOptions } from "../../analysis/analyse";
 import { replaceFile } from "../../base/files";
@@ -35,6 +35,7 @@ export async function proposeRegistry(args: Arguments): Promise<number> {
   const file = pathOf(args, "out") ?? join(repository.root, OWN_FOLDER, target.replace(/[/\\]/g, "-") + DRAFT_SUFFIX);
   const shown = relative(args.cwd, file);
   const text = jsonText(draft);
+  if (existsSync(file) && statSync(file).isDirectory()) throw new UserError(`${shown} is a folder. Pass --out FILE.`);
   if (existsSync(file) && !["", text].includes(readFileSync(file, "utf8"))) {
     throw new UserError(`${shown} exists, and may hold your edits. Delete it, or pass --out FILE.`);
   }
@@ -59,7 +60,10 @@ export async function exportMap(args: Arguments): Promise<number> {
   const map = await withAnalysis(workingTree(args, repository), (analysis) => mapJourneys(analysis, registry, commit));
   map.meta.warnings.forEach(warn);
   const file = args.has("into-target") ? join(repository.root, ".testgraph", "journey-map.md") : pathOf(args, "out");
-  if (jsonFile !== undefined) save(resolve(args.cwd, jsonFile), jsonText(map));
+  const jsonPath = jsonFile === undefined ? undefined : resolve(args.cwd, jsonFile);
+  if ([jsonPath, file].some((each) => isSameFile(each, resolve(repository.root, registry.path))))
+    throw new UserError(`${registry.path} is the registry, which the map would replace. Choose another file.`);
+  if (jsonPath !== undefined) save(jsonPath, jsonText(map));
   if (file !== undefined) {
     save(file, renderMap(map, registry));
     note(`Mapped ${count(map.meta.symbols, "symbol")} in ${printable(relative(args.cwd, file))}`);
@@ -72,6 +76,10 @@ export async function exportMap(args: Arguments): Promise<number> {
 /** The graph keeps the base's edges too, so the nearest base gives the truest picture of the working tree. */
 function workingTree(args: Arguments, { root }: Repository): AnalysisOptions {
   return { cwd: root, base: "HEAD", cache: !args.has("no-cache") };
+}
+
+function isSameFile(one: string | undefined, other: string): boolean {
+  return one !== undefined && existsSync(one) && statSync(one).isFile() && realpathSync(one) === realpathSync(other);
 }
 
 function save(file: string, text: string): void {
