@@ -29,6 +29,8 @@ describe("Python", () => {
   test.for([
     "def check(listener): return isinstance(listener, str)\ndef start(app): check(Listener())",
     "class Cart:\n    def add_item(self, item): pass\ndef start(cart): cart.add_item(Listener())",
+    "def run(listener, step): step(listener)\ndef start(app): run(Listener(), app)",
+    "class Own(Listener):\n    def show(self): return object.__repr__(self)\ndef start(app): Own().show()",
     "def start(items): items.append(Listener())",
     "class Page:\n    guards = [Listener]\ndef start(app): Page()",
   ])("%j does not", (code) => {

@@ -1,4 +1,5 @@
 import { symbolKey } from "../../../graph/keys";
+import { defineQuery } from "../../../graph/project";
 import type { Expr } from "../../../linking/expression";
 import { classValueKey, linkHandedClass, REGISTERING } from "../../../linking/members";
 import { isWord } from "../../../linking/strings";
@@ -6,11 +7,11 @@ import { type Chain, calleeName, chainOf, type PythonSymbol, receiverOf } from "
 import type { PythonFile } from "../file";
 import { type ClassInfo, classInfo } from "../resolve/classes";
 import { resolveAliased, type Target } from "../resolve/names";
-import { outlineOf } from "../resolve/outline";
+import { effectsOf, outlineOf } from "../resolve/outline";
+import { STANDARD_MODULES } from "../resolve/standard";
 import { callIn, childrenOf, localOf, partsOf } from "../sites";
 import { PYTHON } from "../sources";
 import type { CallPlace } from "./calls";
-import { handlingOf } from "./handling";
 import { DOES_NOT_REGISTER, ONLY_STORES, PASSIVE_BASE } from "./known";
 import { ownClass } from "./lookups";
 import { linkDottedName } from "./strings";
@@ -27,9 +28,9 @@ type Holder = Pick<CallPlace, "file" | "symbol">;
 export function linkHandedObjects(place: CallPlace): void {
   const { file, from, line, call } = place;
   const given = [...call.args, ...(call.keywords ?? []).map(([, value]) => value)];
-  if (!given.some(Array.isArray)) return;
   const callee = chainOf(call.callee) ?? "";
   const name = calleeName(call);
+  if (!given.some(Array.isArray) || name.startsWith("__")) return;
   const isLibrary = callsLibrary(place, callee);
   // `markdown(text, extensions=["shop"])`. A longer name is followed wherever it stands.
   for (const [keyword, value] of isLibrary ? (call.keywords ?? []) : []) {
@@ -37,10 +38,9 @@ export function linkHandedObjects(place: CallPlace): void {
       linkDottedName(place, word, "escapes");
   }
   const isOnValue = callee === "" || callee.startsWith("$");
-  if (!isLibrary && (isOnValue ? !REGISTERING.test(name) : !isOwnFunction(file, callee))) return;
+  if (!isLibrary && (isOnValue ? !REGISTERING.test(name) : !isWrapper(file, callee))) return;
   const classes = given.flatMap((each) => plainClassesIn(place, each));
   if (classes.length === 0) return;
-  if (!isLibrary && !isOnValue && !handlingOf(file.project, file.path, callee, "call").leaks) return;
   const through = !isLibrary && isOnValue ? { space: PYTHON, name } : undefined;
   for (const key of classes) linkHandedClass({ out: file.out, from, line }, key, through);
 }
@@ -74,11 +74,27 @@ function callsLibrary(place: CallPlace, callee: Chain): boolean {
     external !== undefined
       ? [external]
       : makersOf(place, receiverOf(callee)).flatMap((maker) => (maker.kind === "external" ? maker.name : []));
-  return names.some((name) => !DOES_NOT_REGISTER.test(name) && !ONLY_STORES.test(name));
+  return names.some(keepsObjects);
 }
 
-function isOwnFunction(file: PythonFile, callee: Chain): boolean {
-  return wholeTargets(file.resolve(callee)).some(({ kind }) => kind === "function");
+function isWrapper(file: PythonFile, callee: Chain): boolean {
+  return wholeTargets(file.resolve(callee)).some(
+    (target) => target.kind === "function" && passesToLibrary(file.project, target.file, target.name),
+  );
+}
+
+/** Whether a function hands a parameter straight to a library that is not Python's own. */
+const passesToLibrary = defineQuery("python passes to library", (project, path: string, name: string): boolean =>
+  (effectsOf(project, path, name).hands ?? [])
+    .flatMap(([callee, origins]) => (origins === 0 ? [] : resolveAliased(project, path, callee)))
+    .some(
+      ({ target }) =>
+        target.kind === "external" && keepsObjects(target.name) && !STANDARD_MODULES.has(target.name.split(".")[0]!),
+    ),
+);
+
+function keepsObjects(library: string): boolean {
+  return !DOES_NOT_REGISTER.test(library) && !ONLY_STORES.test(library);
 }
 
 function plainClassesIn(holder: Holder, expr: Expr): string[] {
