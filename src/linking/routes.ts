@@ -49,6 +49,8 @@ export interface Route {
   except?: string[] | undefined;
   /** What `namedUrl` finds it by. It may hold `HOLE`. */
   name?: string | undefined;
+  /** Whatever else decides if the name leads to a path, and to which. */
+  addressPrint?: number | undefined;
   /** `route` unless given. A `page` is shown without its method. */
   kind?: "route" | "page";
   /** The symbol id of the handler, as users see it. */
@@ -69,7 +71,13 @@ export function declareRoute(out: Fragment, route: Route): string[] {
   const except = (route.except ?? []).map(plainPath).join("\n");
   const address = name === undefined ? undefined : `${file}#address ${name} ${path}`;
   if (address !== undefined) {
-    out.declare(address, { kind: "variable", id: `${file}:${path}`, file, line, print: fingerprintOf(pattern) });
+    out.declare(address, {
+      kind: "variable",
+      id: `${file}:${path}`,
+      file,
+      line,
+      print: fingerprintOf(pattern, route.addressPrint ?? 0),
+    });
     out.edge(hubKey("address", name!), address, "is", line);
   }
   return (route.methods ?? [ANY_METHOD]).map((given) => {

@@ -43,6 +43,7 @@ urlpatterns = [
     path("built/", include(built())),
     path("admin/", admin.site.urls),
     path("feed/", views.News()),
+    path("form/", views.Form.as_view()),
 ]
 `,
   "shop/views.py": `from django.contrib.syndication.views import Feed
@@ -50,7 +51,13 @@ from django.http import HttpResponse
 from django.views.generic import ListView
 from django import forms
 from rest_framework import serializers, viewsets
+from django.utils.decorators import method_decorator
+from django.views import View
+from rest_framework.decorators import action
 from shop.models import Book
+class Form(View):
+    def get(self, request): pass
+    def post(self, request): pass
 def cart(request): return HttpResponse("cart")
 def other(request): return HttpResponse("other")
 def staff(view): return view
@@ -141,6 +148,9 @@ testEdits("Django", {
     ["shop/views.py", "CharField(read_only=True)", "CharField(many=True)"],
     ["shop/views.py", "class Whole", "    def __init__(self): pass\nclass Whole"],
     ofThings("def get_extra_actions(self): return []"),
+    ofThings("@action(detail=True)\n    def update(self, request): pass"),
+    ["shop/views.py", "class Books", '@method_decorator(staff, name="post")\nclass Books'],
+    ["shop/views.py", "def get(self, request): pass", "async def get(self, request): pass"],
     choices('"b", "Brochure"'),
     ["shop/admin.py", "super().get_urls()", "super().get_urls"],
     ["shop/admin.py", "    def __init__(self): pass"],

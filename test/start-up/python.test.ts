@@ -173,6 +173,7 @@ def one(): pass
     ["shop.py", "EXTRA = {**NAMES}"],
     ["shop.py", 'Found = "Plain" | None'],
     ["shop.py", "Moment = datetime | None"],
+    ["shop.py", "from typing import Dict\ndef find(prices: Dict[str]): pass"],
     ["shop.py", "class Tray(Plain[int]): pass"],
   ],
 });
@@ -214,6 +215,7 @@ def one(): pass
     ["shop.py", "class New(KeyError, ValueError): pass"],
   ],
   fatal: [
+    ["shop.py", "class Pair(NamedTuple): _left: int"],
     ["kinds.py", "Shape(typing.Protocol)", "Shape"],
     ["kinds.py", "class Plain: pass", "def Plain(): pass"],
     ["kinds.py", "class Plain: pass", "Plain = None"],

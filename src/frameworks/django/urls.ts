@@ -1,12 +1,13 @@
 import { unique } from "../../base/collections";
 import { folderOf } from "../../base/paths";
 import { filesTagged } from "../../graph/facts";
-import { fingerprintOf } from "../../graph/fingerprint";
+import { type Fingerprint, fingerprintOf } from "../../graph/fingerprint";
 import { HOLE, loadKey, symbolKey } from "../../graph/keys";
 import { CONVENTION } from "../../graph/model";
 import { defineQuery, type Project } from "../../graph/project";
+import { ROUTED } from "../../languages/python/extract/class-faults";
 import { importTag, MOUNTS_TAG, URLCONF_TAG } from "../../languages/python/extract/extract";
-import { type Call, chainOf, type PythonSymbol, receiverOf, tailOf } from "../../languages/python/facts";
+import { type Call, chainOf, type PythonSymbol, parentOf, receiverOf, tailOf } from "../../languages/python/facts";
 import { argument, type PythonFile } from "../../languages/python/file";
 import { classInfo } from "../../languages/python/resolve/classes";
 import { constantOf } from "../../languages/python/resolve/constants";
@@ -259,8 +260,10 @@ function readViewSet(file: PythonFile, site: Site, router: Router | undefined): 
   const [target] = declarationsOf(file, chainOf(viewSet));
   const base = baseNameOf(file, site);
   const prefix = patternOfRegex(`^${textOf(file, symbol, argument(call, 0, "prefix"))}`, true);
-  const endpoint = addedEndpoint(file, site, router, viewSet);
+  const added = addedEndpoint(file, site, router, viewSet);
   const info = target?.kind === "class" ? classInfo(file.project, target.file, target.name) : undefined;
+  const shapes = info?.order.map((each) => routingOf(file.project, each.file, each.name)) ?? [];
+  const endpoint = { ...added, addressPrint: fingerprintOf(...shapes, ...(info?.externals ?? [])) };
   const isStock =
     info?.externals.every((name) => name.startsWith("rest_framework.")) &&
     !info.members.some(
@@ -272,6 +275,25 @@ function readViewSet(file: PythonFile, site: Site, router: Router | undefined): 
     ...(isStock ? [] : [{ ...endpoint, pattern: `${prefix}/{pk}/${HOLE}`, name: `${base}-${HOLE}` }]),
   ];
 }
+
+/** What of a view set decides which routes it has, and their names and paths. */
+const routingOf = defineQuery("django view set routing", (project, path: string, name: string): Fingerprint => {
+  const { symbols } = openFile(project, path).facts;
+  const lookups = symbols
+    .find((symbol) => symbol.name === name)
+    ?.fields?.filter(([field]) => field.startsWith("lookup_"));
+  const handlers = symbols
+    .filter((symbol) => symbol.kind === "method" && parentOf(symbol.name) === name)
+    .flatMap((method) => {
+      const actions = (method.steps ?? []).filter(
+        ({ role, callee = "" }) => role === "decorator" && /action$/.test(callee),
+      );
+      return actions.length > 0 || ROUTED.test(tailOf(method.name))
+        ? [method.name, ...actions.map(({ print }) => print)]
+        : [];
+    });
+  return fingerprintOf(JSON.stringify(lookups ?? []), ...handlers);
+});
 
 export function baseNameOf(file: PythonFile, { symbol, call }: Site): string {
   const given = argument(call, 2, "basename");

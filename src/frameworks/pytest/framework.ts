@@ -1,4 +1,4 @@
-import { folderOf, joinPath, nameOf } from "../../base/paths";
+import { nameOf } from "../../base/paths";
 import { exportsKey, loadKey, pathKey, symbolKey } from "../../graph/keys";
 import { HEARSAY } from "../../graph/model";
 import type { Framework } from "../../graph/plugins";
@@ -10,7 +10,7 @@ import { packageAbove } from "../../languages/python/resolve/modules";
 import { outlineOf } from "../../languages/python/resolve/outline";
 import { classValueKey } from "../../linking/members";
 import { rooted } from "../../linking/value";
-import { isPytestSuite, isTestModule, type PytestSuite } from "../../runners/pytest/settings";
+import { isPytestSuite, isTestModule } from "../../runners/pytest/settings";
 import { Doubts } from "../python-doubts/doubts";
 import { type CollectedTest, collectTests, matchesName } from "./collect";
 import { linkCollectionFaults } from "./collection-faults";
@@ -21,6 +21,7 @@ import { fixturesOfClass } from "./fixtures";
 import { linkBorrowedHooks } from "./hooks";
 import { ANY_FIXTURE, testKey } from "./keys";
 import { linkMarkArguments, linkWarningFilters } from "./mark-arguments";
+import { linkNameClashes } from "./name-clashes";
 import { moduleMarks } from "./requests";
 import { Surroundings } from "./surroundings";
 import { linkVariables } from "./variables";
@@ -54,7 +55,7 @@ export const pytestConventions: Framework<PythonFile> = {
     linkModuleAttributes(file, surroundings);
     linkOwnFolder(file, surroundings);
     linkModuleProbes(file);
-    linkNameClash(file, suite);
+    linkNameClashes(file, suite);
     if (tests.length === 1 && tests[0]!.code === generatedKey(file.path))
       file.out.edge(testKey(file.path, []), exportsKey(file.path), "holds", 1);
   },
@@ -98,17 +99,6 @@ function linkModuleProbes({ project, path, out }: PythonFile): void {
   for (let module: string | undefined = path; module !== undefined; module = packageAbove(project, module)) {
     if (outlineOf(project, module).bindings.has("__getattr__"))
       out.edge(loadKey(path), symbolKey(module, IMPORT_PROBE), "is asked by pytest", 1);
-  }
-}
-
-/** Outside packages, pytest imports a test file under its bare name, and refuses a second file of that name. */
-function linkNameClash({ project, path, out }: PythonFile, suite: PytestSuite): void {
-  const isBare = (file: string): boolean =>
-    !project.exists(joinPath(folderOf(file), "__init__.py")) && isTestModule(suite, file);
-  if (suite.settings.importsByPath || !isBare(path)) return;
-  for (const other of project.named(nameOf(path))) {
-    if (other !== path && suitesOwning(project, other).some(({ id }) => id === suite.id) && isBare(other))
-      out.edge(loadKey(path), `${other}#name`, "has the name of", 1, { timing: "never" });
   }
 }
 

@@ -6,6 +6,7 @@ import { suitesOf } from "../../graph/suites";
 import { importTag, URLCONF_TAG } from "../../languages/python/extract/extract";
 import { type Call, chainOf, LOCATION, NEW_PATH, type PythonSymbol, tailOf } from "../../languages/python/facts";
 import { argument, type PythonFile } from "../../languages/python/file";
+import { ALL_ROUTES } from "../../languages/python/keys";
 import { URL_BY_NAME } from "../../languages/python/resolve/constants";
 import { outlineOf } from "../../languages/python/resolve/outline";
 import { callIn, isTestCode, keyword, localOf, type Site, sitesOf } from "../../languages/python/sites";
@@ -19,7 +20,6 @@ import { namesIn } from "../pytest/requests";
 import { withAttributes } from "./attributes";
 import { basePathKey, basePaths, basePathsAt } from "./base-urls";
 import { FOLLOWS_REDIRECTS, linkLocation, linkRedirect, linkRedirectingRoute } from "./redirects";
-import { ALL_ROUTES } from "./routing";
 import { linkTemplateUrls } from "./templates";
 import { HAS_CLIENT, linkWaysToApp, NETWORK_CLIENT, WAY_TO_APP } from "./ways-to-app";
 

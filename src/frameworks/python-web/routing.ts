@@ -5,14 +5,13 @@ import { HOLE, loadKey } from "../../graph/keys";
 import { defineQuery, type Project } from "../../graph/project";
 import type { Chain } from "../../languages/python/facts";
 import { PythonFile } from "../../languages/python/file";
+import { ALL_ROUTES } from "../../languages/python/keys";
 import { linkReference } from "../../languages/python/link/references";
 import { linkText } from "../../languages/python/link/strings";
 import { pythonFacts } from "../../languages/python/resolve/outline";
 import { declareMiddleware, declareRoute, shadowPrinter } from "../../linking/routes";
 import { NOWHERE } from "../nowhere";
 
-/** Leads to every route of the apps that a test reaches, for code that lists them. */
-export const ALL_ROUTES = "python routes";
 /** What must have run before any Python app serves: migrations. */
 export const START_UP = "python start-up";
 
@@ -43,6 +42,7 @@ export interface Endpoint extends Code {
   pattern: string;
   methods?: string[] | undefined;
   name?: string | undefined;
+  addressPrint?: number | undefined;
   id: string;
 }
 
@@ -158,7 +158,7 @@ function declareAt(
   print: number,
   common: string[],
 ): string[] {
-  const { methods, name, id, line } = endpoint;
+  const { methods, name, addressPrint, id, line } = endpoint;
   const { app, ungated } = place;
   const keys = declareRoute(out, {
     app,
@@ -166,6 +166,7 @@ function declareAt(
     methods,
     pattern: joinPatterns(place.prefix, endpoint.pattern),
     name: name === undefined ? undefined : (place.namespace + name).replaceAll(HOLE + HOLE, HOLE),
+    addressPrint,
     id,
     uses: unique([...endpoint.uses, loadKey(path), ...place.uses, ...common]),
     file: path,

@@ -49,6 +49,8 @@ export function examplesKey(path: string): string {
 
 export const ANY_EXAMPLES = `${PYTHON} examples`;
 export const ANY_SUBCLASS = `${PYTHON} subclasses`;
+/** Leads to every route of the apps that a test reaches, for code that lists them. */
+export const ALL_ROUTES = `${PYTHON} routes`;
 /** Every property with a setter, of the classes that the test holds. */
 export const ANY_SETTER = `${PYTHON} setters`;
 

@@ -4,6 +4,9 @@ import { sortOf } from "./operations";
 import { dataclassFaults } from "./records";
 import { assignedName, headName } from "./shapes";
 
+/** The methods of a view set that REST framework's routers give routes of their own accord. */
+export const ROUTED = /^(list|create|retrieve|(partial_)?update|destroy)$/;
+
 /** What would make a class fail as it is defined, as far as its own text tells. */
 export function classFaults(node: ClassDef, hasLazyAnnotations: boolean): string[] {
   const fields = node.body.filter((statement) => statement.kind === "assign");
@@ -13,6 +16,10 @@ export function classFaults(node: ClassDef, hasLazyAnnotations: boolean): string
     ...accessorFaults(node),
     ...dataclassFaults(node, fields),
     ...arityFaults(node),
+    ...viewFaults(node),
+    ...(node.bases.some((base) => headName(base) === "NamedTuple")
+      ? fields.map(assignedName).filter((name) => name.startsWith("_"))
+      : []),
     ...(hasLazyAnnotations ? [] : earlyMentions(node)),
   ];
 }
@@ -31,6 +38,27 @@ function arityFaults({ bases, typeParameters }: ClassDef): string[] {
   );
   const count = lists.length + typeParameters.length;
   return count > 1 ? [`${count} types`] : [];
+}
+
+/** What Django and REST framework refuse of a view's handlers, as the class is defined or routed. */
+function viewFaults({ bases, body, decorators }: ClassDef): string[] {
+  const methods = body.filter((statement) => statement.kind === "function");
+  const handlers = methods.filter(({ name }) => /^(get|post|put|patch|delete|head|trace)$/.test(name));
+  const isMixed = handlers.some(({ async }) => async) && handlers.some(({ async }) => !async);
+  const decorated = decorators
+    .flatMap((each) => (each.kind === "call" && headName(each.callee) === "method_decorator" ? each.keywords : []))
+    .flatMap(({ value }) => (value.kind === "text" && value.value !== "dispatch" ? value.value : []));
+  const actions = methods.filter((method) =>
+    method.decorators.some((each) => each.kind === "call" && headName(each.callee) === "action"),
+  );
+  return [
+    ...(isMixed && bases.some((base) => headName(base).endsWith("View")) ? ["some handlers are async"] : []),
+    ...decorated.filter((name) => !methods.some((method) => method.name === name)).map((name) => `inherited ${name}`),
+    ...actions
+      .map(({ name }) => name)
+      .filter((name) => ROUTED.test(name) || methods.filter((method) => method.name === name).length > 1)
+      .map((name) => `action ${name}`),
+  ];
 }
 
 /** An enum refuses a name twice, under `@unique` or Django a value twice, and a value of another type than its base. */

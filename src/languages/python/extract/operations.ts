@@ -1,9 +1,9 @@
 /** What a module does as it loads that only some values allow. */
 import type { Demand, Operand, Operation, Sort } from "../facts";
-import type { Expression } from "../syntax/tree";
+import type { Expression, Subscript } from "../syntax/tree";
 import { chainIn } from "./expr";
 import type { Scope } from "./scope";
-import { FILLERS, isComposedText } from "./shapes";
+import { FILLERS, isComposedText, lastName } from "./shapes";
 
 const ARITHMETIC = /^([-+*<>]|\*\*|[<>]=)$/;
 const DEMANDS: Record<string, Demand> = {
@@ -15,6 +15,13 @@ const DEMANDS: Record<string, Demand> = {
   "|": "union",
   star: "iterable",
 };
+
+const TYPE_ARGUMENTS = new Map([
+  ...["List", "Set", "FrozenSet", "Optional", "Type", "Iterable", "Iterator", "Sequence"].map(
+    (name) => [name, 1] as const,
+  ),
+  ...["Dict", "DefaultDict", "Mapping", "Callable"].map((name) => [name, 2] as const),
+]);
 
 /** Those of the expression itself, apart from its parts. */
 export function operationsOf(node: Expression, scope: Scope): Operation[] {
@@ -47,8 +54,15 @@ export function operationsOf(node: Expression, scope: Scope): Operation[] {
 
 /** The same for an annotation, or a base with type arguments. */
 export function typeOperationsOf(node: Expression, scope: Scope): Operation[] {
+  if (node.kind === "subscript" && hasWrongArity(node)) return [{ operator: "generic", operands: [{ sort: "None" }] }];
   if (node.kind === "subscript") return demanding("generic", [node.object], scope);
   return node.kind === "operation" && node.operator === "|" ? demanding("union", node.operands, scope) : [];
+}
+
+/** `Dict[str]` and `Optional[int, str]` fail as a value that takes no type arguments does. */
+function hasWrongArity({ object, index }: Subscript): boolean {
+  const wanted = TYPE_ARGUMENTS.get(lastName(object));
+  return wanted !== undefined && wanted !== (index.kind === "tuple" ? index.items.length : 1);
 }
 
 export function demanding(demand: Demand, nodes: Expression[], scope: Scope): Operation[] {

@@ -8,7 +8,7 @@ import type { PythonFile } from "../file";
 import { type ClassInfo, classInfo } from "../resolve/classes";
 import { resolveAliased, type Target } from "../resolve/names";
 import { effectsOf, outlineOf } from "../resolve/outline";
-import { STANDARD_MODULES } from "../resolve/standard";
+import { BUILTINS, STANDARD_MODULES } from "../resolve/standard";
 import { callIn, childrenOf, localOf, partsOf } from "../sites";
 import { PYTHON } from "../sources";
 import type { CallPlace } from "./calls";
@@ -94,7 +94,9 @@ const passesToLibrary = defineQuery("python passes to library", (project, path: 
 );
 
 function keepsObjects(library: string): boolean {
-  return !DOES_NOT_REGISTER.test(library) && !ONLY_STORES.test(library);
+  const root = library.split(".")[0]!;
+  const onlyComputes = BUILTINS.has(root) || /^(scipy|pandas|matplotlib)$/.test(root);
+  return !onlyComputes && !DOES_NOT_REGISTER.test(library) && !ONLY_STORES.test(library);
 }
 
 function plainClassesIn(holder: Holder, expr: Expr): string[] {

@@ -3,7 +3,7 @@ import type { Declaration } from "../../../graph/model";
 import { classValueKey } from "../../../linking/members";
 import { type PythonSymbol, parentOf } from "../facts";
 import type { PythonFile } from "../file";
-import { attributeKey, keyedKey, readKey, STRICT_WARNINGS } from "../keys";
+import { ALL_ROUTES, attributeKey, keyedKey, readKey, STRICT_WARNINGS } from "../keys";
 import { classInfo } from "../resolve/classes";
 import { packageAbove } from "../resolve/modules";
 import { linkPythonClass } from "./classes";
@@ -116,12 +116,13 @@ function linkDocstring(file: PythonFile, symbol: PythonSymbol, isPublished: bool
     out.edge(kind === "class" ? classValueKey(file.keyOf(symbol)) : file.keyOf(symbol), key, "shows", line, {
       timing: "stored",
     });
-  else if (kind !== "module")
-    out.edge(attributeKey("__doc__"), key, "reads", line, {
-      gate: file.keyOf(symbol),
-      timing: "stored",
-      confidence: 0.3,
-    });
+  else if (kind !== "module") {
+    // A schema describes an enum by its docstring.
+    const isEnum = kind === "class" && symbol.bases!.some((base) => /(Enum|Flag)$/.test(base));
+    const schemas = isEnum ? [ALL_ROUTES, ...["model_json_schema", "json_schema", "schema"].map(attributeKey)] : [];
+    for (const reader of [attributeKey("__doc__"), ...schemas])
+      out.edge(reader, key, "reads", line, { gate: file.keyOf(symbol), timing: "stored", confidence: 0.3 });
+  }
 }
 
 /** `ignore-decorators` entries match the end of a decorator's name, as written or as imported. */

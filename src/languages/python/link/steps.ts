@@ -1,15 +1,16 @@
 import { addTo } from "../../../base/collections";
 import { extensionOf } from "../../../base/paths";
 import type { Fingerprint } from "../../../graph/fingerprint";
-import { HOLE, loadKey, wordKey } from "../../../graph/keys";
+import { HOLE, loadKey, symbolKey, wordKey } from "../../../graph/keys";
 import type { Timing } from "../../../graph/model";
 import { classValueKey } from "../../../linking/members";
 import { isWord } from "../../../linking/strings";
-import { type Chain, type PythonSymbol, type Step, tailOf, type Use } from "../facts";
+import { type Call, type Chain, calleeName, chainOf, type PythonSymbol, type Step, tailOf, type Use } from "../facts";
 import type { PythonFile } from "../file";
 import { attributeKey, topLevelKey } from "../keys";
 import { resolve } from "../resolve/names";
 import { outlineOf } from "../resolve/outline";
+import { callIn, declarationsOf } from "../sites";
 import { checkedByDecorator } from "./decorators";
 import { type Handling, handlingOf, plainStore, type Registry, registriesAt } from "./handling";
 import type { Alteration } from "./order";
@@ -36,6 +37,7 @@ export function linkStep(file: PythonFile, symbol: PythonSymbol, step: Step, run
   const handling = claim ? CLAIMED : handlingFor(file, step);
   const own = file.keyOf(symbol);
   if (symbol.kind !== "module") linkAsOwner(file, symbol, step, handling, claim !== undefined);
+  if (step.role === "effect" && step.call) linkPublished(file, step.call);
   if (claim === "inert") return { prints: [], alters: [], leaks: false, publishes: step.role === "decorator" };
 
   const hasCall = step.callee !== undefined;
@@ -76,6 +78,23 @@ export function linkStep(file: PythonFile, symbol: PythonSymbol, step: Step, run
     leaks: leaks && step.role === "decorator",
     publishes: step.role === "decorator" && handling.publishes,
   };
+}
+
+/**
+ * A function's docstring is a command's help or a route's description, also where a call registers it.
+ *
+ *     app.command()(sync)
+ *     app.add_api_route("/cart", show_cart)
+ */
+function linkPublished(file: PythonFile, call: Call): void {
+  const name = calleeName(callIn(call.callee, 0) ?? call);
+  if (!/^(command|callback|add_api_route|get|post|put|patch|delete)$/.test(name)) return;
+  for (const given of [...call.args, ...(call.keywords ?? []).map(([, value]) => value)]) {
+    for (const target of declarationsOf(file, chainOf(given)).filter(({ kind }) => kind === "function")) {
+      const key = symbolKey(target.file, target.name);
+      file.out.edge(key, `${key}.__doc__`, "shows", call.line, { timing: "stored" });
+    }
+  }
 }
 
 function altersState({ role }: Step, { registries, touches, patches }: Handling): boolean {

@@ -1,0 +1,104 @@
+/** Edits that break a test by a name, a path or a text that a library derives from the code. pytest runs each for real. */
+import { testEdits } from "../support/edits";
+import { pytestCommand } from "../support/pytest";
+
+const runs = (modules, path) => (context) => [...pytestCommand(context, modules), "-k", path];
+
+testEdits("The routes of a view set", {
+  files: {
+    "pytest.ini": "[pytest]\nDJANGO_SETTINGS_MODULE = settings\npythonpath = .\n",
+    "settings.py":
+      'SECRET_KEY = "for-tests"\nROOT_URLCONF = "urls"\nINSTALLED_APPS = ["django.contrib.auth", "django.contrib.contenttypes"]\n',
+    "urls.py": `from rest_framework.routers import SimpleRouter
+from views import Books
+router = SimpleRouter()
+router.register("books", Books, basename="book")
+urlpatterns = router.urls
+`,
+    "views.py": `from rest_framework import viewsets
+from rest_framework.decorators import action
+class Books(viewsets.GenericViewSet):
+    lookup_field = "pk"
+    def list(self, request): return 1
+    def retrieve(self, request, pk): return 2
+    @action(detail=False)
+    def export(self, request): return 3
+`,
+    "test_links.py": `from django.urls import reverse
+def test_links():
+    assert reverse("book-list") and reverse("book-detail", kwargs={"pk": 1})
+    assert reverse("book-export") == "/books/export/"
+`,
+  },
+  bystander: "test_links.py::test_links",
+  command: runs(["pytest_django", "rest_framework"], "test_links"),
+  harmless: [
+    ["views.py", "return 1", "return 4"],
+    ["views.py", "return 3", "return 4"],
+  ],
+  fatal: [
+    ["views.py", "def export", "def download"],
+    ["views.py", "def list", "def all"],
+    ["views.py", "detail=False", 'detail=False, url_path="csv"'],
+    ["views.py", '"pk"', '"slug"'],
+  ],
+});
+
+testEdits("Docstrings that a library publishes", {
+  files: {
+    "shop.py": `import enum, fastapi, pydantic, typer
+class Size(enum.Enum):
+    "Small or large"
+    SMALL = 1
+class Order(pydantic.BaseModel):
+    size: Size
+def sync():
+    "Fetches prices"
+def show():
+    "Shows the cart"
+def helper():
+    "Is private"
+api = fastapi.FastAPI()
+commands = typer.Typer()
+commands.command()(sync)
+api.add_api_route("/cart", show)
+`,
+    "test_help.py": `from typer.testing import CliRunner
+from shop import Order, api, commands, helper
+def test_help():
+    helper()
+    assert "Small or large" in str(Order.model_json_schema())
+    assert "Shows the cart" in str(api.openapi())
+    assert "Fetches prices" in CliRunner().invoke(commands, ["--help"]).output
+`,
+  },
+  bystander: "test_help.py::test_help",
+  command: runs(["pytest", "fastapi", "typer"], "test_help"),
+  harmless: [["shop.py", "Is private", "Other"]],
+  fatal: ["Small or large", "Fetches prices", "Shows the cart"].map((text) => ["shop.py", text, "Other"]),
+});
+
+testEdits("Files that take the name of another", {
+  files: {
+    "tests/conftest.py": "def helper(): pass\n",
+    "tests/a/test_first.py": "def test_first(): pass\n",
+    "tests/test_last.py": "from conftest import helper\ndef test_last(): helper()\n",
+  },
+  bystander: "tests/test_last.py::test_last",
+  command: runs(["pytest"], "test_last"),
+  harmless: [["tests/a/test_more.py", "def test_more(): pass"]],
+  fatal: [["tests/a/conftest.py", "SIZE = 1"]],
+});
+
+testEdits("Packages that take the name of another", {
+  files: {
+    "a/tests/test_first.py": "def test_first(): pass\n",
+    "a/checks/test_more.py": "def test_more(): pass\n",
+    "b/tests/__init__.py": "",
+    "b/tests/test_last.py": "def test_last(): pass\n",
+  },
+  bystander: "b/tests/test_last.py::test_last",
+  command: runs(["pytest"], "test_last"),
+  harmless: [["a/checks/__init__.py", ""]],
+  fatal: [["a/tests/__init__.py", ""]],
+});
