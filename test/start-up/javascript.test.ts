@@ -231,3 +231,33 @@ test.each(CASES.sums)("sums", check);
     ["rows.test.js", 'test("new", () => {}, { timeout: 500 });'],
   ],
 });
+
+testEdits("Collections of literals", {
+  files: {
+    "package.json": manifest("node --test", { type: "module" }),
+    "lib.js": `export const ROLES = new Set(["admin"]);
+export const RATES = new Map([["net", 1]]);
+export const LIMITS = Object.freeze({ retries: 3 });
+export const SIZES = new Set([1]);
+if (SIZES.size !== 1) throw new Error("one size");
+export function one() {}
+`,
+    "lib.test.js": 'import { test } from "node:test";\nimport { one } from "./lib.js";\ntest("one", () => one());\n',
+  },
+  bystander: "lib.test.js::one",
+  command: () => [process.execPath, "--test"],
+  harmless: [
+    ["lib.js", '["admin"]', '["admin", "guest"]'],
+    ["lib.js", '["net", 1]', '["net", 2]'],
+    ["lib.js", "retries: 3", "retries: 4"],
+    ["lib.js", 'const seen = new WeakMap(), MARK = Symbol("mark");'],
+  ],
+  fatal: [
+    ["lib.js", '["admin"]', "{ admin: 1 }"],
+    ["lib.js", '[["net", 1]]', '["net", 1]'],
+    ["lib.js", "new Map", "Map"],
+    ["lib.js", "const seen = new WeakSet([1]);"],
+    ["lib.js", 'const MARK = new Symbol("mark");'],
+    ["lib.js", "new Set([1])", "new Set([1, 2])"],
+  ],
+});

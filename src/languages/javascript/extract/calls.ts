@@ -7,6 +7,7 @@ import { noteWrite, readChain, readExpression, readStored } from "./expressions"
 import { isRequire, readLoad } from "./loads";
 import { isRespelled } from "./member-names";
 import { bare, handlerIn, isCallable, isNamed, lastName, namesOf, splitChain, textOf } from "./nodes";
+import { isPlainData } from "./plain-data";
 import { noteReflection, noteTraps } from "./reflection";
 import { readType } from "./types";
 import type { Fate, NotedCall, Walker } from "./walker";
@@ -35,6 +36,12 @@ export function readCall(walker: Walker, node: CallNode, fate: Fate, whole = fal
   const receiver = inner.type === "MemberExpression" ? bare(inner.object) : undefined;
   walker.token(node.type === "NewExpression" ? "new(" : node.optional ? "?.(" : "(");
   readType(walker, node.typeArguments);
+  if (walker.atLoad && fate === "kept" && isPlainData(walker, node)) {
+    readChain(walker, callee, "kept");
+    for (const argument of args) readExpression(walker, argument, "kept");
+    walker.token(")");
+    return;
+  }
   walker.runs();
   if (name === "bind" && receiver && fate === "kept") {
     walker.token("bind");
