@@ -36,7 +36,7 @@ export function readCall(walker: Walker, node: CallNode, fate: Fate, whole = fal
   const receiver = inner.type === "MemberExpression" ? bare(inner.object) : undefined;
   walker.token(node.type === "NewExpression" ? "new(" : node.optional ? "?.(" : "(");
   readType(walker, node.typeArguments);
-  if (walker.atLoad && fate === "kept" && isPlainData(walker, node)) {
+  if (!walker.deferred && fate === "kept" && isPlainData(walker, node)) {
     readChain(walker, callee, "kept");
     for (const argument of args) readExpression(walker, argument, "kept");
     walker.token(")");
