@@ -128,12 +128,27 @@ describe("Next.js", () => {
     expect(isVisited(app(body, head))).toBe(true);
   });
 
-  test("a text's replace leads nowhere", () => {
-    expect(isVisited(app('return window.name.replace("/cart", "")'))).toBe(false);
+  test.for(['return window.name.replace("/cart", "")', "window.parts.push(`${window.done}/${window.all}`)"])(
+    "%s leads nowhere",
+    (body) => {
+      expect(isVisited(app(body))).toBe(false);
+    },
+  );
+
+  test.for([
+    ["prisma generate && next dev", "jobs/unused.js"],
+    ["dotenv -e .env -- next dev", "jobs/unused.js"],
+    ["vercel dev", "components/index.js"],
+    ["vercel dev", "src/setupTests.js"],
+  ])("%s does not load %s", ([command, path]) => {
+    expect(isVisited({ ...app(""), ...server(command), [path]: `${RATE}rate();` })).toBe(false);
   });
 
   test("a relative address is below a base that may have a path", () => {
-    expect(isVisited({ ...app(""), ...visit('await page.goto("./");') })).toBe(true);
+    const files = { ...app(""), ...visit('await page.goto("./");') };
+    expect(isVisited(files)).toBe(false);
+    const config = 'export default { testDir: "e2e", use: { baseURL: "http://localhost:3000/cart/" } };';
+    expect(isVisited({ ...files, "playwright.config.js": config })).toBe(true);
   });
 
   test("next-intl may give a page another path", () => {
@@ -150,6 +165,7 @@ describe("Next.js", () => {
   test("Prisma runs its seed", () => {
     const seeded = { ...app(""), "prisma/seed.js": `${RATE}rate();` };
     expect(isVisited(seeded)).toBe(false);
+    expect(isVisited({ ...seeded, ...server("prisma db seed && next dev") })).toBe(true);
     expect(
       isVisited({
         ...seeded,

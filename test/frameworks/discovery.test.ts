@@ -253,6 +253,10 @@ describe("JavaScript", () => {
 
     test.for([
       ["an example", served(DEFINED, "examples/prices.ts")],
+      [
+        "an entry file with the library's types",
+        served('import type { Options } from "@served/core";\nexport const make = (options: Options) => rate();'),
+      ],
       ["built on another library", served(DEFINED.replace("@served", "@other"))],
       ["imported after all", { ...served(DEFINED), "all.js": 'import "./handlers/prices.ts";' }],
     ])("is not when it is %s", ([, files]) => {

@@ -15,13 +15,16 @@ describe("Python", () => {
 
   test.for([
     "def watch(listener): watcher.watch(listener)\ndef start(app): watch(Listener())",
+    "from watcher import drive\nclass Own(Listener):\n    def run(self): drive(model=self)\ndef start(app): Own().run()",
+    "def start(app): watcher.Machine.__init__(app, model=Listener())",
+    "import scipy\ndef start(app): scipy.solve(Listener())",
     'def start(app): app.add_route("/", Listener())',
     "def start(app):\n    layers = [Listener()]\n    watcher.App(middleware=layers)",
     "def make(): return Listener()\ndef start(app): watcher.watch(watcher.ALL, make())",
     "LAYERS = [Listener()]\ndef start(app): watcher.App(middleware=LAYERS)",
     "class Own(Listener):\n    def run(self): watcher.watch(self)\ndef start(app): Own().run()",
     "class Page(watcher.View):\n    guards = [Listener]\ndef start(app): Page().show()",
-    "class Page(watcher.View):\n    def guards(self): return [Listener()]\ndef start(app): Page().show()",
+    "class Page(watcher.View):\n    def get_guards(self): return [Listener()]\ndef start(app): Page().show()",
   ])("%j hands it over", (code) => {
     expect(selected(code)).toEqual(["test_start.py", "test_unit.py"]);
   });
@@ -31,6 +34,7 @@ describe("Python", () => {
     "class Cart:\n    def add_item(self, item): pass\ndef start(cart): cart.add_item(Listener())",
     "def run(listener, step): step(listener)\ndef start(app): run(Listener(), app)",
     "class Own(Listener):\n    def show(self): return object.__repr__(self)\ndef start(app): Own().show()",
+    "from django.db import models\nclass Order(models.Model):\n    def get_helper(self): return Listener()\ndef start(app): Order()",
     "def start(items): items.append(Listener())",
     "class Page:\n    guards = [Listener]\ndef start(app): Page()",
   ])("%j does not", (code) => {

@@ -80,6 +80,8 @@ describe("an application that is not followed", () => {
       "tests/TargetTest.php": `<?php uses(${WEB}::class); it('works', fn () => true);`,
     };
     expect(selectedAfter(files)).toEqual(BOTH);
+    const withTrait = files["tests/TargetTest.php"].replace(WEB, "Extra\\Testing\\Assertions");
+    expect(selectedAfter({ ...files, "tests/TargetTest.php": withTrait })).toEqual(["tests/UnitTest.php"]);
   });
 });
 

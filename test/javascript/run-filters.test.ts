@@ -40,7 +40,16 @@ test.for([
   expect(ran(project({ test: script }, { ...SPECS, ...files }))).toMatchObject({ status: 0, tests: ["net", "other"] });
 });
 
-test("a filter goes where another script runs what it leaves out", () => {
-  const scripts = { test: "mocha --grep @live --invert", "test:live": "mocha --grep @live" };
+test.for([
+  { test: "mocha --grep @live --invert", "test:live": "mocha --grep @live" },
+  { test: "mocha --grep @live --invert", coverage: "mocha" },
+  { test: "mocha --grep other" },
+  { fast: "mocha --grep @live --invert" },
+])("the filter goes where the other tests may be run some other way: %j", (scripts) => {
   expect(ran(project(scripts, SPECS))).toMatchObject({ status: 0, tests: ["net", "net @live"] });
+});
+
+test("the user's filter replaces the script's", () => {
+  const repo = project({ test: "mocha --grep @live --invert" }, SPECS);
+  expect(ran(repo, "--", "--grep", "@live")).toMatchObject({ status: 0, tests: ["net @live"] });
 });

@@ -238,6 +238,8 @@ testEdits("Collections of literals", {
     "lib.js": `export const ROLES = new Set(["admin"]);
 export const RATES = new Map([["net", 1]]);
 export const LIMITS = Object.freeze({ retries: 3 });
+const seen = new Set();
+seen.add("a");
 export const SIZES = new Set([1]);
 if (SIZES.size !== 1) throw new Error("one size");
 export function one() {}
@@ -250,13 +252,13 @@ export function one() {}
     ["lib.js", '["admin"]', '["admin", "guest"]'],
     ["lib.js", '["net", 1]', '["net", 2]'],
     ["lib.js", "retries: 3", "retries: 4"],
-    ["lib.js", 'const seen = new WeakMap(), MARK = Symbol("mark");'],
   ],
   fatal: [
     ["lib.js", '["admin"]', "{ admin: 1 }"],
     ["lib.js", '[["net", 1]]', '["net", 1]'],
     ["lib.js", "new Map", "Map"],
-    ["lib.js", "const seen = new WeakSet([1]);"],
+    ["lib.js", "new Set()", "new WeakSet()"],
+    ["lib.js", "const weak = new WeakSet([1]);"],
     ["lib.js", 'const MARK = new Symbol("mark");'],
     ["lib.js", "new Set([1])", "new Set([1, 2])"],
   ],

@@ -32,7 +32,7 @@ export function appFolderOf(project: Project, path: string): string | undefined 
 export function isAppCode(project: Project, path: string): boolean {
   if (!hasSourceExtension(path) || isTestCode(project, path) || /\.(stories|d)\.\w+$/.test(path)) return false;
   const isConfig = /\.config\.\w+$/.test(path) && !ROUTED.test(path);
-  return !isConfig && !isFurniture(relativeTo(appFolderOf(project, path) ?? "", path));
+  return !isConfig && !(isFurniture(path) && isFurniture(relativeTo(appFolderOf(project, path) ?? "", path)));
 }
 
 /** Tests reach their own helpers by importing them. */

@@ -24,7 +24,7 @@ const ONLY_COMPILES =
   /^(\.|node:|(path|url|fs|process|dotenv|vite|tailwindcss|autoprefixer)$|vitest\/|@(vitejs|tailwindcss|preact|sentry|codecov|rolldown)\/|@sveltejs\/vite-plugin-svelte$|vite-tsconfig-paths$|rollup-plugin-visualizer$|vite-plugin-(solid|svgr|checker|eslint\d?|dts|inspect|istanbul|mkcert|compression\d?|vue-devtools)$)/;
 /** Programs whose way to the code is followed, or that run none. */
 const KNOWN_PROGRAM =
-  /^(vite|next|node|nodemon|tsx|ts-node|bun|deno|serve|http-server|sirv|python3?|uvicorn|flask|php|tsc|echo|rm|rimraf|mkdir|cp|sleep|wait-on|)$/;
+  /^(vite|next|node|nodemon|tsx|ts-node|bun|deno|serve|http-server|sirv|python3?|uvicorn|flask|php|tsc|prisma|drizzle-kit|echo|rm|rimraf|mkdir|cp|sleep|wait-on|)$/;
 
 function needs(project: Project, folder: string, pattern: RegExp): boolean {
   return packageAt(project, folder)?.dependencies.some((name) => pattern.test(name)) ?? false;

@@ -1,6 +1,6 @@
 import { isFurniture } from "../../base/furniture";
 import { folderOf, joinPath, nameOf, relativeTo } from "../../base/paths";
-import { fileKey, runKey, suiteKey } from "../../graph/keys";
+import { commandKey, fileKey, runKey, suiteKey } from "../../graph/keys";
 import { type Fragment, HEARSAY } from "../../graph/model";
 import type { Project } from "../../graph/project";
 import { importsOf } from "../../languages/javascript/resolve/configs";
@@ -23,11 +23,13 @@ const NO_PAGE = /(^|\/)(_*(e2e|tests?|fixtures?)_*|coverage|node_modules)\//;
 export function linkApps(project: Project, out: Fragment): void {
   const commands = browserSuites(project).flatMap(({ id, servers }) => {
     const own = servers.flatMap(({ folder, commands }) =>
-      commands.flatMap((line) => commandsOfLine(project, folder, line)),
+      commands.flatMap((line) => commandsStartedBy(project, folder, line)),
     );
     out.edge(suiteKey(id), APPS, "tests", 1);
     for (const path of own.flatMap((command) => scriptsRun(project, command)))
       out.edge(suiteKey(id), runKey(path), "starts", 1, { confidence: 0.9 });
+    for (const { words } of own.filter((command) => command.words.some((word) => /^(seed|reset)$/.test(word))))
+      out.edge(suiteKey(id), commandKey(words[0]!), "starts", 1, HEARSAY);
     return own;
   });
   if (browserSuites(project).length === 0) return;
@@ -101,6 +103,15 @@ function linkContent({ project, out, folder, files, programs }: App): void {
     )
       out.edge(APPS, fileKey(path), "is served by", 1, HEARSAY);
   }
+}
+
+/** Sees through `dotenv -e .env.test -- npm run dev`. */
+function commandsStartedBy(project: Project, home: string, line: string): Command[] {
+  return commandsOfLine(project, home, line).flatMap((command) => {
+    const { folder, words } = command;
+    const isWrapped = /^(dotenvx?|env-cmd)$/.test(words[0] ?? "") && words.includes("--");
+    return isWrapped ? commandsOfLine(project, folder, words.slice(words.indexOf("--") + 1).join(" ")) : command;
+  });
 }
 
 /** The source files that a command names. */

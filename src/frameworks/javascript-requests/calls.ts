@@ -1,4 +1,6 @@
 import { HOLE } from "../../graph/keys";
+import { defineQuery } from "../../graph/project";
+import { suitesOf } from "../../graph/suites";
 import { RENDERING } from "../../languages/javascript/extract/addresses";
 import { type Call, LINK, NEW_PATH, RESOURCE, REWRITE } from "../../languages/javascript/facts";
 import type { JavaScriptFile } from "../../languages/javascript/link/file";
@@ -47,7 +49,10 @@ export function requestOf(file: JavaScriptFile, call: Call, isTest: boolean): Ma
   if (/^(push|replace|assign|open|navigate(To)?)$/.test(name)) {
     const navigates = NAVIGATOR.test(lastName(receiver ?? call.callee)) || /useRouter|useNavigate/.test(origin);
     // A hook of the app's own may give a router under any name. A string's `replace` takes a second text.
-    const mayNavigate = !isTest && isAddress(url) && (call.args.length === 1 || isTagged(call.args[1], "object"));
+    const mayNavigate =
+      !isTest &&
+      textsOf(url).some((text) => text.startsWith("/")) &&
+      (call.args.length === 1 || isTagged(call.args[1], "object"));
     return navigates || mayNavigate ? { url, transport: "link" } : undefined;
   }
   if (/^(redirect|permanentRedirect|rewrite)$/.test(name)) {
@@ -58,7 +63,7 @@ export function requestOf(file: JavaScriptFile, call: Call, isTest: boolean): Ma
   if (/^@[to]rpc\/\w+.*Link$/.test(origin))
     return { url: combineTexts([url], ([text]) => `${text}/${HOLE}`), transport: "network" };
   if (opensPage(call))
-    return { url: combineTexts([url], ([text]) => belowBase(text!)), method: "GET", transport: "network" };
+    return { url: combineTexts([url], ([text]) => belowBase(file, text!)), method: "GET", transport: "network" };
   if (name === "inject" && receiver !== undefined) return { url, method, transport: "process" };
   if (isFetch(name, receiver, origin) || (isTest && /^(fetch|request)$/.test(name)))
     return { url, method, transport: "network" };
@@ -113,10 +118,19 @@ function withUnknownBase(text: string): string {
   return /^(\w+:)?\/\//.test(text) || text.startsWith(HOLE) ? text : `${HOLE}/${text.replace(/^\//, "")}`;
 }
 
-/** A relative address goes below the path of the base URL, which a config or a test may set. */
-function belowBase(text: string): string {
-  return /^(\.|[\w-]+(\/|$)|$)/.test(text) ? withUnknownBase(text.replace(/^(\.+\/?)+/, "")) : text;
+/** A relative address goes below the path of the base URL, which a config or the test's file may set. */
+function belowBase({ project, path }: JavaScriptFile, text: string): string {
+  if (!/^(\.|[\w-]+(\/|$)|$)/.test(text)) return text;
+  const setters = [
+    path,
+    ...suitesOf(project).flatMap(({ runner, configs }) => (runner === "playwright" ? configs : [])),
+  ];
+  return setters.some((each) => setsBasePath(project, each)) ? withUnknownBase(text.replace(/^(\.+\/?)+/, "")) : text;
 }
+
+const setsBasePath = defineQuery("js sets base path", (project, path: string): boolean =>
+  /baseURL.{0,200}(\/\/[^/\s"'`]+|\}|["'])\/\w/.test(project.text(path) ?? ""),
+);
 
 function isAddress(url: Value): boolean {
   return textsOf(url).some((text) => ADDRESS.test(text));

@@ -11,9 +11,11 @@ import { appFolderOf, browserSuites, isAppCode } from "./app-code";
 export const APPS = "the apps under test";
 
 /** Modules that a tool makes up or writes. Those for styles and icons lead to no source. */
-const VIRTUAL = /^(?!.*(\.(css|svg)$|icons|uno|windi))(virtual:|~[\w-]+$|.*([./_]gen(erated)?\b|\/\.\w))/;
+const VIRTUAL = /^(?!.*(\.(css|svg)$|icons|uno|windi|prisma))(virtual:|~[\w-]+$|.*([./_]gen(erated)?\b|\/\.\w))/;
 
-const BY_HAND = /^(scripts?|tools|examples?|bench\w*)\//;
+/** What is started by hand, or is there to be imported. No tool looks for it. */
+const NO_ENTRY =
+  /^(scripts?|tools|examples?|bench\w*|prisma)\/|^(src\/)?(components|hooks|lib|utils|helpers)\/|(^|\/)(setup\W?tests?|test\W?(utils|setup|helpers))\.\w+$/i;
 
 function usedByAppKey(path: string): string {
   return `${path}#used by app`;
@@ -40,7 +42,7 @@ export function linkImportedByApp({ project, path, facts, out }: JavaScriptFile)
 }
 
 export function linkUnimported(out: Fragment, folder: string, path: string): void {
-  if (BY_HAND.test(relativeTo(folder, path))) return;
+  if (NO_ENTRY.test(relativeTo(folder, path))) return;
   const found = `${path}#found by tool`;
   out.edge(unimportedKey(folder), found, "may load", 1, { unless: usedByAppKey(path), confidence: 0.3 });
   out.edge(found, runKey(path), "loads", 1, HEARSAY);

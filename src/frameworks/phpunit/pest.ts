@@ -107,7 +107,10 @@ function readGroup(file: PhpFile, statements: Code[], group: Group, isTestFile: 
     } else if (name === "uses" || name === "pest") {
       const symbol = file.take({ code, scope }, `${name}()`);
       const { key, line } = symbol;
-      if (findAll(code, (each) => isUnknownBase(file, classNamedBy(each))).length > 0)
+      if (
+        findAll(code, (each) => /TestCase$/.test(classNamedBy(each) ?? "") && isUnknownBase(file, classNamedBy(each)))
+          .length > 0
+      )
         guess(siteOf(file, symbol), UNFOLLOWED_APP, "unknown_test_base");
       for (const each of rest) if (each.name === "in") for (const part of each.parts!) mutePath({ file }, part);
       for (const place of placesOf(file, code, scope, isTestFile)) file.edge(setUpKey(place), key, "is", line);

@@ -8,7 +8,7 @@ import { sectionAt } from "../../languages/javascript/resolve/configs";
 import { packageAt } from "../../languages/javascript/resolve/packages";
 import { compilationsIn } from "./compiled";
 import { withSupport } from "./configs";
-import { splitFlags } from "./flags";
+import { type Flag, splitFlags } from "./flags";
 import { excluding, isInGroup } from "./groups";
 import { commandsOfStep, inputsOf, modulesNamed, programOf } from "./modules";
 import { FIXTURE_FOLDER, FIXTURES, isDecoy, packageFolders } from "./packages";
@@ -107,18 +107,23 @@ function scripted(project: Project, tool: Tool, folder: string): Candidate[] {
     return [candidateOf(project, tool, invocationOf(project, tool, command)!, command)];
   });
   const main = candidates.filter(({ command }) => !SIDE_SCRIPT.test(command!.script));
-  return withCommonFilter(main.length > 0 ? main : candidates);
-}
-
-/** A filter that every script has, as in `--grep @live --invert`, keeps out tests that the project does not want run. */
-function withCommonFilter(candidates: Candidate[]): Candidate[] {
-  const filters = unique(candidates.map(({ invocation }) => JSON.stringify(invocation.filters)));
-  return candidates.map((candidate) => {
+  const isKept = keepsTestsOut(candidates);
+  return (main.length > 0 ? main : candidates).map((candidate) => {
     const { invocation, reading } = candidate;
     if (!invocation.filters?.length) return candidate;
-    const flags = filters.length === 1 ? [...invocation.flags, ...invocation.filters] : invocation.flags;
-    return { ...candidate, invocation: { ...invocation, flags }, reading: { ...reading, scriptFilters: true } };
+    const filters = isKept ? invocation.filters : [];
+    return { ...candidate, invocation: { ...invocation, filters }, reading: { ...reading, scriptFilters: true } };
   });
+}
+
+/** Whether `test` and every other script leave the same tests out by name, as with `--grep @live --invert`. */
+function keepsTestsOut(candidates: Candidate[]): boolean {
+  const filters = candidates.map(({ invocation }) => invocation.filters?.flatMap(({ words }) => words).join(" ") ?? "");
+  return (
+    candidates.some(({ command }) => command!.script === "test") &&
+    unique(filters).length === 1 &&
+    /(^| )(-i|--invert)( |$)|\(\?!/.test(filters[0]!)
+  );
 }
 
 function invocationOf(
@@ -234,9 +239,10 @@ function isRepeat(candidate: Candidate, first: Candidate): boolean {
   );
 }
 
-function startOf({ invocation: { program, flags, targets }, command }: Candidate): Start {
+function startOf({ invocation: { program, flags, filters = [], targets }, command }: Candidate): Start {
   const { env = {}, steps = [] } = command ?? {};
-  return { program, flags: flags.flatMap(({ words }) => words), targets, env, steps };
+  const wordsOf = (given: Flag[]): string[] => given.flatMap(({ words }) => words);
+  return { program, flags: wordsOf(flags), filters: wordsOf(filters), targets, env, steps };
 }
 
 function toSuite(project: Project, tool: Tool, candidate: Candidate, all: Candidate[]): Found {

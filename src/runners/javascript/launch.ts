@@ -41,7 +41,8 @@ export function caveatOf({ id, command, settings }: Request["suite"]): string | 
 function launchRunner(tool: Tool, request: Request): Launch[] {
   const { suite, root, files, extra } = request;
   const { settings, command } = suite;
-  const { program, flags } = settings.start;
+  const { program, filters } = settings.start;
+  const flags = [...settings.start.flags, ...(hasFilter(tool, extra) ? [] : filters)];
   const head = command ?? [...installed({ root, folder: suite.root }, program), ...flags];
   const env = command ? {} : { ...allExpanded(settings.start.env, { ...process.env, ...suite.env }), ...suite.env };
   const mayFindNone =
@@ -75,7 +76,7 @@ function listsEveryFile(tool: Tool, { suite, testFiles = [] }: Request): boolean
 /** Whether something else filters by name. A filter of ours would replace that one, or be inverted with it. */
 function isFiltered(tool: Tool, { suite: { command, settings }, extra }: Request): boolean {
   const inherited = (tool.flags.variable && process.env[tool.flags.variable]?.split(/\s+/)) || [];
-  const given = [...(command ?? settings.start.flags), ...extra, ...inherited];
+  const given = [...(command ?? settings.start.filters), ...extra, ...inherited];
   return (
     settings.filtersNames === true ||
     (command !== undefined && settings.scriptFilters === true) ||

@@ -30,6 +30,8 @@ export interface Start {
   /** The program, with any wrapper that prepares its environment. */
   program: string[];
   flags: string[];
+  /** The flags that keep some tests out by name. A filter of the user's replaces them. */
+  filters: string[];
   /** The paths and filters that the script gives. */
   targets: string[];
   /** Its values may refer to inherited variables, which are filled in at launch. */

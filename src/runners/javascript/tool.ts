@@ -13,7 +13,7 @@ export interface Invocation {
   targets: string[];
   env: Record<string, string>;
   isScripted: boolean;
-  /** The script's filters by name. They are among `flags` only if no other script runs what they leave out. */
+  /** The script's filters by name, which are not among `flags`. */
   filters?: Flag[];
   compiled?: Compilation;
 }

@@ -89,6 +89,7 @@ function replacesPythonPath(folder: string, command: string[]): boolean {
     return stats?.isFile() === true && stats.size < LARGEST_SCRIPT;
   };
   const scripts = command
+    .slice(0, /^(ba|z)?sh$/.test(command[0]!) ? 2 : 1)
     .filter((word) => /^[\w./-]{1,200}$/.test(word))
     .map((word) => resolve(folder, word))
     .filter(isScript);

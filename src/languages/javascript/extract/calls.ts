@@ -37,6 +37,9 @@ export function readCall(walker: Walker, node: CallNode, fate: Fate, whole = fal
   walker.token(node.type === "NewExpression" ? "new(" : node.optional ? "?.(" : "(");
   readType(walker, node.typeArguments);
   if (!walker.deferred && fate === "kept" && isPlainData(walker, node)) {
+    // What kind of thing it is decides whether the top level can fill it or spread it.
+    if (walker.unit.kind !== "function" && walker.unit.kind !== "method")
+      walker.hazards.add(`${walker.unit.name} ${name} ${args[0] && bare(args[0]).type}`);
     readChain(walker, callee, "kept");
     for (const argument of args) readExpression(walker, argument, "kept");
     walker.token(")");

@@ -22,6 +22,8 @@ const UNDERSTOOD =
   /^(react.*|preact|vue.*|svelte|solid-js|next|express|fastify|hono|koa|zod|lodash.*|pinia|redux|vite|vitest|jest|mocha|chai|@(angular|jest|nestjs|playwright|reduxjs|storybook|testing-library|types|vitest|vue))$/;
 const ASIDE =
   /(^|\/)_*(tests?|specs?|fixtures?|mocks|examples?|samples?|demos?|scripts?|bench\w*|tools)_*\/|\.(config|stories)\.\w+$|\.([jt]sx|vue|svelte)$/;
+const ENTRY = /(^|\/)(src\/index|main|server|app|cli)\.\w+$/;
+const HANDLER = /^(default|handler|GET|POST|PUT|PATCH|DELETE)$/;
 const FOLDER_OPTION = /dir|folder|path|root/i;
 
 /** A package's scope, or its name without the last words: a tool and its test kit share that. */
@@ -33,7 +35,7 @@ function familyOf(specifier: string): string | undefined {
 }
 
 /**
- * A default export that builds on a library's function or class, or a file with its types, is there for it to find.
+ * A default export that builds on a library's function or class, or a handler with its types, is there for it to find.
  *
  *     export default defineHandler(listOrders);
  */
@@ -43,7 +45,8 @@ export function linkLibraryUse(file: JavaScriptFile): void {
   if (libraries.length === 0) return;
   for (const each of libraries) out.edge(packageMockKey(each), familyOf(each)!, "is part of", 1);
   if (ASIDE.test(path) || isFurniture(path) || suitesOwning(project, path).length > 0) return;
-  const typed = facts.imports.filter(({ kind }) => kind === "type" || kind === "unused");
+  const isHandler = !ENTRY.test(path) && facts.exports.some(([name]) => HANDLER.test(name));
+  const typed = isHandler ? facts.imports.filter(({ kind }) => kind === "type" || kind === "unused") : [];
   const hosts = [...foundationsOf(file), ...typed.map(({ specifier }) => specifier)].map(familyOf);
   for (const family of unique(libraries.map(familyOf))) if (hosts.includes(family)) linkOrphan(out, family!, path);
 }

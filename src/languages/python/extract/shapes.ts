@@ -116,7 +116,8 @@ export function isWorthKeeping(node: Call, scope: Scope): boolean {
   for (let index = 0; index < args.length + keywords.length; index++) {
     const given = index < args.length ? args[index]! : keywords[index - args.length]!.value;
     if (isEvaluable(given, scope) || isClient(given)) return true;
-    if (given.kind === "name" && handsOnObject(node, given.id, scope)) return true;
+    if (given.kind !== "name") continue;
+    if ((given.id === "self" && index >= args.length) || handsOnObject(node, given.id, scope)) return true;
   }
   return false;
 }

@@ -17,6 +17,8 @@ import { ownClass } from "./lookups";
 import { linkDottedName } from "./strings";
 
 const DEEPEST = 4;
+/** What a model holds or returns is there for the project's own code. */
+const MODEL = /^(django\.(db|contrib\.auth\.models)|sqlalchemy|sqlmodel)\./;
 
 type Holder = Pick<CallPlace, "file" | "symbol">;
 
@@ -30,7 +32,7 @@ export function linkHandedObjects(place: CallPlace): void {
   const given = [...call.args, ...(call.keywords ?? []).map(([, value]) => value)];
   const callee = chainOf(call.callee) ?? "";
   const name = calleeName(call);
-  if (!given.some(Array.isArray) || name.startsWith("__")) return;
+  if (!given.some(Array.isArray)) return;
   const isLibrary = callsLibrary(place, callee);
   // `markdown(text, extensions=["shop"])`. A longer name is followed wherever it stands.
   for (const [keyword, value] of isLibrary ? (call.keywords ?? []) : []) {
@@ -46,15 +48,22 @@ export function linkHandedObjects(place: CallPlace): void {
 }
 
 /**
- * A library's base class is handed what the fields of a subclass hold, and what its methods return.
+ * A library's base class is handed what the fields of a subclass hold, and what its getters return.
  *
  *     class Orders(View):
  *         guards = [SessionGuard]
  */
 export function linkOfferedObjects(file: PythonFile, symbol: PythonSymbol, { externals, members }: ClassInfo): void {
-  if (externals.every((base) => isPlainBase(base) || PASSIVE_BASE.test(base) || DOES_NOT_REGISTER.test(base))) return;
+  if (
+    externals.every(
+      (base) => isPlainBase(base) || PASSIVE_BASE.test(base) || DOES_NOT_REGISTER.test(base) || MODEL.test(base),
+    )
+  )
+    return;
   const site = { out: file.out, from: classValueKey(file.keyOf(symbol)), line: symbol.line };
-  const methods = members.flatMap(({ owner, name }) => (owner === 0 && file.symbol(`${symbol.name}.${name}`)) || []);
+  const methods = members.flatMap(
+    ({ owner, name }) => (owner === 0 && name.startsWith("get_") && file.symbol(`${symbol.name}.${name}`)) || [],
+  );
   const classes = [
     ...(symbol.fields ?? []).flatMap(([, value]) => plainClassesIn({ file, symbol }, value)),
     ...methods.flatMap((method) => plainClassesIn({ file, symbol: method }, method.result ?? null)),
@@ -83,20 +92,18 @@ function isWrapper(file: PythonFile, callee: Chain): boolean {
   );
 }
 
-/** Whether a function hands a parameter straight to a library that is not Python's own. */
+/** Whether a function hands a parameter straight to a library that is not Python's own, nor one for arrays and plots. */
 const passesToLibrary = defineQuery("python passes to library", (project, path: string, name: string): boolean =>
   (effectsOf(project, path, name).hands ?? [])
     .flatMap(([callee, origins]) => (origins === 0 ? [] : resolveAliased(project, path, callee)))
-    .some(
-      ({ target }) =>
-        target.kind === "external" && keepsObjects(target.name) && !STANDARD_MODULES.has(target.name.split(".")[0]!),
-    ),
+    .flatMap(({ target }) =>
+      target.kind === "external" && keepsObjects(target.name) ? target.name.split(".")[0]! : [],
+    )
+    .some((library) => !STANDARD_MODULES.has(library) && !/^(scipy|pandas|matplotlib)$/.test(library)),
 );
 
 function keepsObjects(library: string): boolean {
-  const root = library.split(".")[0]!;
-  const onlyComputes = BUILTINS.has(root) || /^(scipy|pandas|matplotlib)$/.test(root);
-  return !onlyComputes && !DOES_NOT_REGISTER.test(library) && !ONLY_STORES.test(library);
+  return !BUILTINS.has(library.split(".")[0]!) && !DOES_NOT_REGISTER.test(library) && !ONLY_STORES.test(library);
 }
 
 function plainClassesIn(holder: Holder, expr: Expr): string[] {
