@@ -1,10 +1,11 @@
 import { count, grouped } from "../base/text";
+import { runnerNamed } from "../graph/suites";
 import { readLedger, repositoryName, tryAppendToLedger } from "../journeys/ledger";
 import type { Named } from "../recording/matching";
 import { testId } from "../report/names";
 import { printable, type Style } from "../report/style";
 import type { Report } from "../report/types";
-import type { ReportedRun } from "../run/results";
+import { type ReportedRun, reportsResults } from "../run/results";
 import type { Selection } from "../selection/model";
 import { type Scope, scopeOf, wouldRun } from "./scope";
 
@@ -13,19 +14,22 @@ export interface Shadow {
   repo: string;
   commit: string | null;
   scope: Scope;
+  /** The suites whose runner gives each test's result. */
+  reporting: string[];
 }
 
 interface ShadowedSuite {
   id: string;
   exit: number;
-  /** Both are `null` if the suite failed and the runner named no failing test. */
+  /** Both are `null` if the suite failed or gave no results, and the runner named no failing test. */
   failed: number | null;
   missed: Named[] | null;
 }
 
 export function shadowOf(selection: Selection): Shadow {
-  const { repository } = selection.analysis;
-  return { repo: repositoryName(repository), commit: repository.head ?? null, scope: scopeOf(selection) };
+  const { repository, project, suites } = selection.analysis;
+  const reporting = suites.filter(({ runner }) => reportsResults(runnerNamed(project, runner))).map(({ id }) => id);
+  return { repo: repositoryName(repository), commit: repository.head ?? null, scope: scopeOf(selection), reporting };
 }
 
 export function withEveryTest(selection: Selection): Selection {
@@ -34,7 +38,7 @@ export function withEveryTest(selection: Selection): Selection {
 
 /** Logs how the selection fared against the full run of each suite, and returns the lines that tell the user. */
 export function settleShadow(shadow: Shadow, report: Report, runs: Map<string, ReportedRun>, style: Style): string[] {
-  const suites = [...runs].map(([id, run]) => judge(shadow.scope, id, run));
+  const suites = [...runs].map(([id, run]) => judge(shadow.scope, id, run, shadow.reporting.includes(id)));
   tryAppendToLedger({
     kind: "shadow",
     repo: shadow.repo,
@@ -48,9 +52,13 @@ export function settleShadow(shadow: Shadow, report: Report, runs: Map<string, R
   return [...suites.flatMap((suite) => suiteLines(suite, style)), ...tally(shadow.repo).map(style.dim)];
 }
 
-function judge(scope: Scope, id: string, { exit, results = [] }: ReportedRun): ShadowedSuite {
-  const failures = results.filter(({ outcome }) => outcome === "failed").map(({ file, name }) => ({ file, name }));
-  if (exit.code !== 0 && failures.length === 0) return { id, exit: exit.code, failed: null, missed: null };
+function judge(scope: Scope, id: string, { exit, results }: ReportedRun, isReporting: boolean): ShadowedSuite {
+  const failures = (results ?? [])
+    .filter(({ outcome }) => outcome === "failed")
+    .map(({ file, name }) => ({ file, name }));
+  // A test may end the runner with `exit(0)`.
+  const isCutShort = exit.code !== 0 || (isReporting && results === undefined);
+  if (isCutShort && failures.length === 0) return { id, exit: exit.code, failed: null, missed: null };
   return {
     id,
     exit: exit.code,
@@ -59,10 +67,14 @@ function judge(scope: Scope, id: string, { exit, results = [] }: ReportedRun): S
   };
 }
 
-function suiteLines({ id, failed, missed }: ShadowedSuite, style: Style): string[] {
+function suiteLines({ id, exit, failed, missed }: ShadowedSuite, style: Style): string[] {
   const title = `Shadow of ${printable(id)}:`;
   if (failed === null || missed === null)
-    return [style.yellow(`${title} the runner named no failing test, so the selection cannot be judged.`)];
+    return [
+      style.yellow(
+        `${title} the runner ${exit === 0 ? "gave no results" : "named no failing test"}, so the selection cannot be judged.`,
+      ),
+    ];
   if (failed === 0) return [`${title} no test failed, so the selection would have missed nothing.`];
   if (missed.length === 0)
     return [style.green(`${title} the selection holds every failing test (${grouped(failed)}).`)];

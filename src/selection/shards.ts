@@ -1,5 +1,7 @@
 import { groupBy, sumOf } from "../base/collections";
 import { UserError } from "../base/user-error";
+import type { Graph } from "../graph/graph";
+import { networkOf } from "../graph/reach/network";
 import { runnerNamed } from "../graph/suites";
 import { type Cause, hasWork, type Selection, type Shard, type SuiteSelection } from "./model";
 import { outermostNames, type SelectedFile, selectedFiles } from "./work";
@@ -54,14 +56,15 @@ function shardsOf(selection: Selection, whole: SuiteSelection, count: number): S
   const causes = whole.verdict === "run_all" ? everyTest(selection, whole) : whole.selected;
   const weigh = scaleFor(whole);
   const { wholeFiles } = runnerNamed(project, whole.suite.runner);
+  const ties = tiedFiles(graph, causes);
   // The files of a module are built and run together.
   const units = groupBy(
     selectedFiles(graph, { ...whole, selected: causes }),
-    ({ file, selected }) => selected[0]!.test.module?.name ?? file,
+    ({ file, selected }) => selected[0]!.test.module?.name ?? ties.get(file) ?? file,
   );
   const files = [...units.values()].map((unit): Piece => {
     const tests = unit.flatMap(({ selected }) => selected.map(({ test }) => test.node));
-    const groups = wholeFiles ? [] : unit.flatMap(groupsOf);
+    const groups = wholeFiles || ties.has(unit[0]!.file) ? [] : unit.flatMap(groupsOf);
     return {
       tests,
       weight: weigh(tests),
@@ -71,6 +74,25 @@ function shardsOf(selection: Selection, whole: SuiteSelection, count: number): S
   return balance(files, count).map((pieces) =>
     share(new Map(pieces.flatMap(({ tests }) => tests.map((test): [number, Cause] => [test, causes.get(test)!])))),
   );
+}
+
+/**
+ * The files with tests that lead to each other, as under `@depends`, each with the first file of its knot. A runner skips
+ * a test whose producer it has not run.
+ */
+function tiedFiles(graph: Graph, tests: Map<number, Cause>): Map<string, string> {
+  const network = networkOf(graph);
+  const knots = new Map<string, string>();
+  for (const test of tests.keys()) {
+    for (const other of network.sourcesOf(test)) {
+      if (other === test || !tests.has(other) || !network.sourcesOf(other).includes(test)) continue;
+      const files = [test, other].map((node) => graph.fileOf(node));
+      const [first, second] = files.map((file) => knots.get(file) ?? file).sort();
+      for (const [file, knot] of knots) if (knot === second) knots.set(file, first!);
+      for (const file of files) knots.set(file, first!);
+    }
+  }
+  return knots;
 }
 
 /** Recorded milliseconds. A test without any counts as an average one, so with no recording all count alike. */

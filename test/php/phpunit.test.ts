@@ -115,7 +115,7 @@ test("starts Pest, or Artisan for a parallel run of PHPUnit, and leaves out Pest
   });
   const command = dryRun(repo.edit("tests/NetTest.php", "1", "2"));
   expect(command).toContain("php vendor/bin/pest --parallel");
-  expect(command).toContain("::(?!`tax` → it is \\(0\\)(?:$| with data set )");
+  expect(command).toContain('::(?!`tax` → it is \\(0\\)(?:$| with data set ["#])');
 });
 
 test("the flags by which Composer's test script judges a test apply", (context) => {
@@ -137,4 +137,27 @@ test("Laravel is kept from a cached config, which names the development database
     status: 0,
     ran: expect.arrayContaining(["Other\\CacheTest::test_cache"]),
   });
+});
+
+test("a test and its producer go to one shard", (context) => {
+  const repo = phpShop(context, {
+    "tests/SumTest.php": testCase(
+      "Other",
+      "SumTest",
+      "/** @depends Feature\\PriceTest::test_basket */ function test_sum() { \\Price::net(); }",
+    ),
+  }).edit("src/Price.php", "return 1", "return 1 + 0");
+  for (const shard of ["1/4", "2/4", "3/4"]) run(repo, "--shard", shard);
+  expect(run(repo, "--shard", "4/4")).toEqual({ status: 0, ran: [...NET_TESTS, "Other\\SumTest::test_sum"].sort() });
+});
+
+test("a class is found past a comment in its head", (context) => {
+  const text = testCase("Other", "NotedTest", "function test_net() { \\Price::net(); } function test_none() {}");
+  const repo = phpShop(context, { "tests/NotedTest.php": text.replace(" extends", " // unchecked\n extends") });
+  expect(run(repo.edit("src/Price.php", "return 1", "return 1 + 0")).ran).toContain("Other\\NotedTest::test_net");
+});
+
+test("a shadow does not vouch for a run that a test ended", (context) => {
+  const { stderr } = phpShop(context).edit("src/Price.php", "return 1", "exit(0)").whichtests(["run", "--shadow"]);
+  expect(stderr).toContain("the runner gave no results, so the selection cannot be judged");
 });

@@ -2,6 +2,7 @@
  * A selection as `--filter` patterns. PHPUnit 9 and ParaTest take one path at most, so the filter picks the files too.
  * It names the tests to leave out of each, so that a test that we did not see still runs.
  */
+import { unique } from "../../base/collections";
 import { escapeRegExp } from "../../base/text";
 
 export interface FilteredFile {
@@ -41,8 +42,11 @@ function classesIn(text: string): string[] {
   const spaces = [...text.matchAll(/(?:^|[;{}]|<\?php)\s*namespace(?:\s+[^\s;{]+)?\s*[;{]/gm)];
   const space = spaces.length === 1 ? FIRST_NAMESPACE.exec(text.replace(COMMENT, " "))?.[1] : undefined;
   const prefix = space === undefined ? "" : `${space}\\`;
-  const names = [...text.matchAll(/\bclass\s+([^\s{(]+)\s+extends\b/gi)];
-  return names.map(([, name]) => literal(prefix + name));
+  // What looks like a comment may stand in a string, so both readings count.
+  const names = [text, text.replace(COMMENT, " ")].flatMap((code) => [
+    ...code.matchAll(/\bclass\s+([^\s{(]+)\s+extends\b/gi),
+  ]);
+  return unique(names.map(([, name]) => literal(prefix + name)));
 }
 
 /** Pest makes a class of a file's path, and drops from it the characters that its version cannot use. */
@@ -51,13 +55,13 @@ function pestClassOf(path: string): string {
     .replace(/\.php$/, "")
     .replace(/(\.[^/]*)$/, ".")
     .split("/");
-  return `(?i:${segments.map((segment) => segment.replace(/[^A-Za-z0-9]+/g, "[^:]*")).join("\\\\")})`;
+  return `(?i:${segments.map((segment) => segment.replace(/(%[\da-fA-F]{2}|[^A-Za-z0-9])+/g, "[^:]*")).join("\\\\")})`;
 }
 
 /** Pest spells a test in a group as `` `group` → test ``. A name may be that of a test or of a whole group. */
 function skipPattern(name: string[]): string {
   const groups = name.map((part) => `\`${part}\` → `);
-  const test = `${literal(groups.slice(0, -1).join("") + name.at(-1))}(?:$| with data set )`;
+  const test = `${literal(groups.slice(0, -1).join("") + name.at(-1))}(?:$| with data set ["#])`;
   return name.length === 1 && /^\w+$/.test(name[0]!) ? test : `${test}|${literal(groups.join(""))}`;
 }
 
