@@ -24,6 +24,8 @@ export interface AnalysisOptions extends ComparisonOptions {
   cache?: boolean | undefined;
   /** Settings that replace those of the config file. */
   config?: Partial<Config> | undefined;
+  /** What the runners are going to be given after `--`. */
+  runnerArguments?: string[] | undefined;
   onProgress?: BuildContext["onProgress"];
 }
 
@@ -44,6 +46,7 @@ export interface Analysis {
   failure: string | undefined;
   /** Nodes that account for a changed file as tests do, by reaching it: the entries of journeys. */
   users?: ReadonlySet<number>;
+  runnerArguments: string[];
   /** When the analysis began, by `clock()`. */
   startedAt: number;
 }
@@ -75,7 +78,13 @@ export async function analyse<Answer>(
   const folder = options.cache === false ? undefined : storeFolder(repository);
   const cached = folder === undefined ? undefined : await readIndex(folder);
   try {
-    const common = { repository, config, comparison: await comparing, startedAt };
+    const common = {
+      repository,
+      config,
+      comparison: await comparing,
+      startedAt,
+      runnerArguments: options.runnerArguments ?? [],
+    };
     const attempt = async (index: Index | undefined): Promise<Answer> =>
       question(await indexOrGiveUp(common, { plugins, folder, index, onProgress: options.onProgress }));
     return await attempt(cached?.index).catch((error) => {
@@ -87,7 +96,7 @@ export async function analyse<Answer>(
   }
 }
 
-type Opened = Pick<Analysis, "repository" | "config" | "comparison" | "startedAt">;
+type Opened = Pick<Analysis, "repository" | "config" | "comparison" | "startedAt" | "runnerArguments">;
 
 interface Indexing {
   plugins: Plugins;

@@ -60,7 +60,7 @@ export const run: Command = {
           for (const each of runs) each.draft = await draftRecording(analysis, each, !args.has("no-cache"));
         return { root: analysis.repository.root, report: toReport(selection), runs, shadow };
       },
-      { all: args.has("all"), ...(shadowShard && { shard: undefined }) },
+      { all: args.has("all"), runnerArguments: args.rest, ...(shadowShard && { shard: undefined }) },
     );
     report.warnings.forEach(warn);
     runs.flatMap(({ runner, suite }) => runner.caveat?.(suite, root) ?? []).forEach(warn);

@@ -8,6 +8,7 @@ import { type Graph, NEW } from "../graph/graph";
 import type { Suite } from "../graph/plugins";
 import { NO_GATE, TIMING_MASK } from "../graph/store";
 import { runnerNamed } from "../graph/suites";
+import { tellingArguments } from "./arguments";
 import type { FileState, Signature } from "./model";
 import type { Outline, Recorder } from "./recorder";
 
@@ -23,8 +24,10 @@ export function subjectOf(analysis: Analysis, suite: Suite): Subject | undefined
   return recorder && { analysis, suite, recorder };
 }
 
-export function settingsOf({ root, command, fullCommand, env }: Suite): Fingerprint {
-  return fingerprintOf(JSON.stringify([root, command, fullCommand, env]));
+export function settingsOf({ analysis, suite: { root, command, fullCommand, env } }: Subject): Fingerprint {
+  return fingerprintOf(
+    JSON.stringify([root, command, fullCommand, env, ...tellingArguments(analysis.runnerArguments)]),
+  );
 }
 
 export function outlineIn(recorder: Recorder, snapshot: Snapshot, path: string): Outline | undefined {

@@ -69,6 +69,15 @@ describe("selecting", () => {
     expect(runPytest(repo)).toMatchObject({ status: 1, ran: ["test_small"] });
   });
 
+  test("speaks only for runs with its own arguments", (context) => {
+    const conftest = 'def pytest_addoption(parser):\n    parser.addoption("--quick", action="store_true")\n';
+    const repo = breakSmall(recorded(context, { ...SHOP, "conftest.py": conftest }, { extra: ["--quick", "-q"] }));
+    expect(chosen(repo)).toEqual(ALL);
+    const planned = (...extra) => repo.whichtests(["run", "--dry-run", "--", ...extra]).stderr;
+    expect(planned("--tb", "short", "--quick")).toContain("ruled out 2 tests");
+    expect(planned("-q")).toContain("the arguments after --");
+  });
+
   test("counts the time of the tests that it leaves out as saved", (context) => {
     const slow = `import time\n${SHOP["test_shop.py"].replace("def test_large():", "$&\n    time.sleep(0.05)")}`;
     const { recording } = breakSmall(recorded(context, { ...SHOP, "test_shop.py": slow })).select().suites[0];
@@ -200,14 +209,21 @@ describe("work that is done once for many tests", () => {
       "def make():\n    it = None\n    def fetch():\n        nonlocal it\n        if it is None:\n            it = build()\n        return it\n    return lambda: fetch()\n\nget = make()\n",
     "a module's table that a local helper fills":
       "TABLE = {}\n\ndef get():\n    table = TABLE\n    def fill():\n        table['it'] = build()\n    if not TABLE:\n        fill()\n    return TABLE['it']\n",
+    "a memoised function that works in a thread":
+      "import functools\nfrom concurrent.futures import ThreadPoolExecutor\n\n@functools.lru_cache(None)\ndef get():\n    with ThreadPoolExecutor() as pool:\n        return pool.submit(build).result()\n",
+    "a table behind two helpers":
+      "TABLE = {}\n\ndef read(key):\n    return TABLE.get(key)\n\ndef save(key, it):\n    TABLE[key] = it\n\ndef get():\n    it = read(0)\n    if it is None:\n        it = build()\n        save(0, it)\n    return it\n",
+    "a table that a function gives":
+      "TABLE = {}\n\ndef table():\n    return TABLE\n\ndef get():\n    known = table()\n    if 0 not in known:\n        known[0] = build()\n    return known[0]\n",
     "code that runs at load": "IT = build()\n\ndef get():\n    return IT\n",
   };
   const lib = (shape) =>
     `def one():\n    return 1\n\ndef build():\n    return one()\n\ndef other():\n    return True\n\n${shape}`;
 
   test.for(Object.entries(SHAPES))("%s counts for every user", ([name, shape], context) => {
-    // The first test calls the helper itself too, before the cache does.
-    const tests = TESTS.replace("assert lib.get() == 1", "assert lib.one() == lib.get()");
+    // The first test calls the helper itself too, before the cache does. A namesake keeps it from being found by name.
+    const namesake = /thread/.test(name) ? "\ndef build():\n    pass\n\nbuild()\n" : "";
+    const tests = TESTS.replace("assert lib.get() == 1", "assert lib.one() == lib.get()") + namesake;
     const repo = recorded(context, { "lib.py": lib(shape), "test_lib.py": tests });
     const names = chosen(repo.edit("lib.py", "return 1", "return 2"));
     expect(names).toEqual(expect.arrayContaining(["test_first", "test_second"]));

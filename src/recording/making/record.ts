@@ -53,7 +53,7 @@ export async function draftRecording(
     root: repository.root,
     folder: recordingsFolder(storeFolder(repository)),
     sources: { snapshot: after, outlines, notes: new Map(studies.map(([path, { notes }]) => [path, notes])) },
-    state: { suite: suite.id, environment, settings: settingsOf(suite), files, signatures },
+    state: { suite: suite.id, environment, settings: settingsOf(subject), files, signatures },
     earlier,
     replaced: [...absorbed, ...rejected.filter(({ damaged }) => damaged)].map(({ file }) => file),
     // A file that was saved while it was being analysed counts as edited.

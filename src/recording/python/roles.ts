@@ -169,7 +169,12 @@ function filledPlaces(
   byName: Map<string, FunctionFacts[]>,
   writers: (state: string) => Set<string>,
 ): Place[] {
-  if (use.probes.length === 0) return [];
+  // `value = load(key)`, where that only looks into a table of the module.
+  const lookedUp = use.calls
+    .flatMap(([name, receiver]) => (receiver === null ? (byName.get(name) ?? []) : []))
+    .flatMap((callee) => (callee.use.calls.length <= 1 && callee.use.writes.length === 0 ? callee.use.probes : []))
+    .filter(({ shared }) => shared);
+  if (use.probes.length + lookedUp.length === 0) return [];
   const written = new Set(use.writes.map(({ path }) => path.join(".")));
   const isFilled = (place: Place): boolean => {
     const { path, shared } = place;
@@ -184,5 +189,5 @@ function filledPlaces(
       inner.shared ? inner : { path: [...place.path.slice(0, -1), ...inner.path.slice(1)], shared: place.shared };
     return (byName.get(stateOf(place)) ?? []).flatMap((predicate) => predicate.use.answers.map(moved));
   };
-  return [...use.probes, ...use.probes.flatMap(probedThrough)].filter(isFilled);
+  return [...use.probes, ...lookedUp, ...use.probes.flatMap(probedThrough)].filter(isFilled);
 }

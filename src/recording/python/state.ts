@@ -78,21 +78,20 @@ export function stateUseOf(definition: FunctionDef, nodes: Node[], scope: Scope)
       }
     }
   }
-  for (const name of tablesOf(definition, nodes)) {
-    for (const places of [use.probes, use.writes]) places.push({ path: [name], shared: false });
-  }
+  for (const table of tablesOf(definition, nodes)) for (const places of [use.probes, use.writes]) places.push(table);
   const [first] = definition.body;
   if (first?.kind === "return") for (const subject of first.values.flatMap(subjectsOf)) note(use.answers, subject);
   return use;
 }
 
 /**
- * The parameters that are themselves looked into and then given the result of some work.
+ * The parameters that are themselves looked into and then given the result of some work, and likewise the locals that a
+ * function without arguments has given, which may be the same each time.
  *
  *     if key not in table:
  *         table[key] = work(key)
  */
-function tablesOf({ parameters }: FunctionDef, nodes: Node[]): string[] {
+function tablesOf({ parameters }: FunctionDef, nodes: Node[]): Place[] {
   const [asked, filled] = [new Set<string>(), new Set<string>()];
   const add = (names: Set<string>, node: Expression | undefined): unknown =>
     node?.kind === "name" && names.add(node.id);
@@ -111,9 +110,18 @@ function tablesOf({ parameters }: FunctionDef, nodes: Node[]): string[] {
       if (isWork(node.args[1])) add(filled, node.callee.object);
     }
   }
-  return parameters
-    .filter(({ name, form }) => !form.endsWith("star") && asked.has(name) && filled.has(name))
-    .map(({ name }) => name);
+  const isFetched = (value: Expression | null): boolean =>
+    value?.kind === "call" &&
+    value.callee.kind === "name" &&
+    value.args.length + value.keywords.length === 0 &&
+    !/^([A-Z]|dict$)/.test(value.callee.id);
+  const fetched = nodes.flatMap((node) =>
+    node.kind === "assign" && isFetched(node.value) ? node.targets.map(lastName) : [],
+  );
+  return [
+    ...parameters.filter(({ form }) => !form.endsWith("star")).map(({ name }) => ({ path: [name], shared: false })),
+    ...fetched.map((name) => ({ path: [name], shared: true })),
+  ].filter(({ path: [name] }) => asked.has(name!) && filled.has(name!));
 }
 
 /** What a condition tests for being there. For `not self.is_ready()` that is `self.is_ready`, which may probe in turn. */

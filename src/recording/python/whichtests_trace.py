@@ -19,6 +19,10 @@ PATIENCE = 400
 # How often a muted function is armed for one group.
 TRIES = 2
 NEW_LOCALS_FLAG = 0x2
+HANDING_OFF = frozenset(
+    "Thread ThreadPool ThreadPoolExecutor submit to_thread run_in_executor run_sync run_in_threadpool sync_to_async "
+    "gather create_task ensure_future wait_for as_completed start_soon".split()
+)
 
 with open(os.path.join(HERE, "plan.json"), encoding="utf-8") as stream:
     PLAN = json.load(stream)
@@ -226,7 +230,8 @@ def unmute(chosen):
 def complete(name, group):
     """Adds the functions that ran in the same tests as the group, were perhaps muted, and that one of its own names.
 
-    A name that several of them have is passed over: following those would join all groups into one.
+    A name that several of them have is passed over, as following those would join all groups into one, unless the work
+    goes to another thread or task. That has a stack of its own, so it was not seen to run beneath the group.
     """
     if name.startswith("group code 0 "):
         return group.items
@@ -235,10 +240,11 @@ def complete(name, group):
         for site in by_item.get(item, ()):
             by_name.setdefault(site.code.co_name, []).append(site)
     pending = [site for item in list(group.items) for site in by_item.get(item, ())]
+    hands_off = any(not HANDING_OFF.isdisjoint(site.code.co_names) for site in pending)
     while pending:
         code = pending.pop().code
         for called in code.co_names if code.co_name != "<module>" else ():
-            for site in by_name.pop(called, ()) if len(namesakes.get(called, ())) == 1 else ():
+            for site in by_name.pop(called, ()) if hands_off or len(namesakes.get(called, ())) == 1 else ():
                 group.items.update((site.item, site.group or site.item))
                 pending.append(site)
     return group.items

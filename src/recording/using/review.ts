@@ -23,7 +23,8 @@ export async function review(subject: Subject, recording: Recording): Promise<Re
     traces: recording.traces.map((trace) => (trace.vouches && isDoubted(trace) ? { ...trace, vouches: false } : trace)),
   });
   const objecting = (objection: string): Review => ({ recording: withdrawing(() => true), objection });
-  if (recording.settings !== settingsOf(suite)) return objecting("the suite's command or variables have changed");
+  if (recording.settings !== settingsOf(subject))
+    return objecting("the suite's command or variables have changed, or the arguments after --");
 
   const drift = await driftOf(subject, recording);
   const testsBySuite = testsOfSuites(analysis);
