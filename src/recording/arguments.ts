@@ -3,6 +3,7 @@ const HARMLESS = new RegExp(
   `^(${[
     "-[^-coW].*",
     "--(numprocesses|dist|maxprocesses|max-?[wW]orkers|min-?[wW]orkers|runInBand|(no-)?file-?[pP]arallelism|test-concurrency|shard|test-shard)",
+    "--(pool.*|sequence.*|(no-)?isolate|(experimental-)?test-isolation|workerThreads|forked|random.*|basetemp|strict.*|assert)",
     "--(verbose|quiet|silent|(no-)?colou?rs?|tb|durations.*|showlocals|capture|no-header|no-summary|disable-warnings|log-.*|ci|run)",
     "--(junit.*|html|json|outputFile.*|report.*|test-reporter.*|(no-)?cov.*|maxfail|exitfirst|bail|timeout|test-?[tT]imeout|reruns.*)",
     "--(deselect|ignore.*|lf|last-failed|ff|failed-first|test-?[nN]ame-?[pP]attern|passWithNoTests|cache-clear|no-cache|forceExit)",
