@@ -8,7 +8,7 @@ import { packageFolders } from "../../runners/javascript/packages";
 import { isJavaScriptSuite } from "../../runners/javascript/settings";
 
 /** Any name may be that of a page here. */
-const ROUTED = /(^|\/)(src|app)\/(routes|pages)\//;
+const ROUTED = /(^|\/)(src|app)\/(routes|pages)\/.*/;
 
 export const browserSuites = defineQuery("browser suites", (project) =>
   suitesOf(project)
@@ -37,7 +37,7 @@ export function isAppCode(project: Project, path: string): boolean {
 
 /** Tests reach their own helpers by importing them. */
 export function isTestCode(project: Project, path: string): boolean {
-  const aboveRoutes = path.replace(new RegExp(`${ROUTED.source}.*`), "/");
+  const aboveRoutes = path.replace(ROUTED, "/");
   return (
     /(^|\/)_*(e2e|tests?|playwright|mocks)_*\//.test(aboveRoutes) ||
     /(^|\/)__(tests|mocks)__\//.test(path) ||
