@@ -75,7 +75,9 @@ describe("selecting", () => {
     expect(chosen(repo)).toEqual(ALL);
     const planned = (...extra) => repo.whichtests(["run", "--dry-run", "--", ...extra]).stderr;
     expect(planned("--tb", "short", "--quick")).toContain("ruled out 2 tests");
-    expect(planned("-q")).toContain("the arguments after --");
+    expect(planned("-p", "no:warnings", "--quick")).toContain("ruled out 2 tests");
+    for (const other of [["-q"], ["--quick", "-p", "fakes"], ["--quick", "-E"], ["--quick", "--random-data"]])
+      expect(planned(...other)).toContain("the arguments after --");
   });
 
   test("counts the time of the tests that it leaves out as saved", (context) => {
