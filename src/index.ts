@@ -15,6 +15,7 @@ export interface SelectOptions {
   base?: string;
   head?: string;
   staged?: boolean;
+  /** Taken as wholly changed, with no diff, so `base` plays no part. */
   files?: string[];
   suite?: string;
   /** `false` neither reads nor writes the cache. */
@@ -28,7 +29,7 @@ export interface SelectOptions {
 
 const text = v.nullish(v.string("a string"));
 const choice = v.nullish(v.boolean("true or false"));
-const limit = v.nullish(v.number("a number"));
+const limit = v.nullish(v.pipe(v.number("a number"), v.minValue(0, "0 or more")));
 /** For callers that have no compiler to check them. */
 const optionsSchema = v.object(
   {

@@ -7,7 +7,7 @@ import { coneWithGates } from "../graph/reach/cone";
 import { networkOf } from "../graph/reach/network";
 import { Spread } from "../graph/reach/spread";
 import type { BlindSpotReport } from "../report/types";
-import { unownedTestWarnings } from "../report/unowned";
+import { unownedTestWarnings } from "../report/warnings";
 import { testsOfSuites } from "../selection/suites";
 
 /** What whichtests sees of a repository as it stands. */

@@ -3,10 +3,12 @@ import { join } from "node:path";
 import type { Analysis } from "../analysis/analyse";
 import { scratchFolder } from "../base/files";
 import { isWithin, joinPath } from "../base/paths";
+import { UserError } from "../base/user-error";
 import { filesContaining } from "../git/search";
 import { runnerNamed } from "../graph/suites";
 import { runLaunches, withLaunches } from "../run/execute";
 import type { SuiteRun } from "../run/plan";
+import { leavesTestsOut } from "./filters";
 import type { Registry } from "./registry";
 import { RESULTS, TAGGINGS, type TaggedResult, type TagRequest } from "./tags";
 
@@ -26,12 +28,14 @@ export interface Verification {
   broken_suites: string[];
 }
 
-const FILTER = /^(-[kmg]|--(deselect|ignore|lf|last-failed|grep|only-changed|shard)\b)/;
-
 /** The suites that have tagged tests, and the one that the registry's `e2e` names. */
-export async function taggedRuns(analysis: Analysis, { e2e }: Registry): Promise<TaggedRun[]> {
+export async function taggedRuns(analysis: Analysis, { e2e, path }: Registry): Promise<TaggedRun[]> {
   const { project, repository, comparison } = analysis;
   const declared = e2e && { runner: e2e.runner ?? "playwright", root: joinPath(e2e.cwd ?? "") };
+  if (declared && !TAGGINGS.has(declared.runner)) {
+    const known = [...TAGGINGS.keys()].map((id) => `"${id}"`).join(" or ");
+    throw new UserError(`${path}: \`e2e.runner\` is "${declared.runner}", whose tests cannot be tagged. Use ${known}.`);
+  }
   const runs: TaggedRun[] = [];
   const suites = [...analysis.suites];
   let own = declared && suites.find(({ runner, root }) => runner === declared.runner && root === declared.root);
@@ -74,7 +78,7 @@ export async function verify(
       const found = existsSync(file) ? tagging.read(JSON.parse(readFileSync(file, "utf8"))) : undefined;
       if (!found || (exit.code !== 0 && !found.some(({ outcome }) => outcome === "fail"))) broken.push(run.suite.id);
       // A test that was filtered out might have failed.
-      const isPartial = extra.some((arg) => FILTER.test(arg));
+      const isPartial = leavesTestsOut(extra, join(root, run.suite.root));
       for (const result of found ?? [])
         results.push(result, ...(isPartial ? [{ ...result, outcome: "unfinished" } as const] : []));
     } finally {

@@ -8,7 +8,7 @@ import { outermostNames, selectedFiles } from "../selection/work";
 import { summarise } from "./chains";
 import { recordingOf } from "./recording";
 import type { BlindSpotReport, EntryPointReport, Report, SuiteReport, TestReport } from "./types";
-import { unownedTestWarnings } from "./unowned";
+import { warningsOf } from "./warnings";
 
 export function toReport(selection: Selection): Report {
   const { analysis, changes, suites, shard } = selection;
@@ -28,7 +28,7 @@ export function toReport(selection: Selection): Report {
     untested: unique(selection.untested.map(({ id }) => id)).sort(),
     blind_spots: blindSpotsOf(selection),
     ignored: changes.files.filter(({ effect }) => effect === "ignored").map(({ path }) => path),
-    warnings: [...unownedTestWarnings(analysis), ...suites.flatMap(({ recorded }) => recorded?.warnings ?? [])],
+    warnings: warningsOf(selection),
     stats: {
       files: analysis.after.paths().length,
       parsed: analysis.project.extractor.parsed,

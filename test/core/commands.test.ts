@@ -211,6 +211,14 @@ test("test files that no suite owns are named", () => {
   ]);
 });
 
+test("a suite whose `include` matches nothing is named", () => {
+  const config =
+    '[[suites]]\nid = "go"\nrunner = "custom"\ninclude = ["sever/**"]\ncommand = ["go", "test", "{files}"]\n';
+  expect(demoShop({ "whichtests.toml": config }).select().warnings).toEqual([
+    expect.stringContaining('the suite "go" has no tests'),
+  ]);
+});
+
 test("a flag that does nothing where it stands gets a warning", () => {
   const repo = demoShop();
   for (const args of [["-z"], ["run", "--format", "json"]])

@@ -1,6 +1,8 @@
 import { existsSync, symlinkSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { describe, expect, test } from "vitest";
+import { leavesTestsOut } from "../../src/journeys/filters";
+import { Repo } from "../support/repo";
 import { python } from "../support/tools";
 import { JOURNEYS, journeyShop, REGISTRY, raiseTax, registry } from "./shop";
 
@@ -289,6 +291,29 @@ test("verify gives no pass to a journey whose tests were filtered", (context) =>
     .whichtests(["journeys", "verify", "--base", "HEAD~1", "--", "-k", "browse"]);
   expect([status, stdout]).toEqual([3, expect.stringContaining("J2: unfinished (1 result)")]);
   expect(summary(repo)).toMatchObject({ outcomes: 0 });
+});
+
+test.for([
+  ["test_flows.py", true],
+  ["-x test_flows.py::test_pay", true],
+  ["--strict-markers test_flows.py", true],
+  ["--headed checkout", true],
+  ["--workers=2 checkout", true],
+  ["-vk browse", true],
+  ["--project=firefox", true],
+  ["-n 4 --base-url http://localhost:8000", false],
+  ["-c whichtests.toml -x", false],
+])("the arguments %s leave tests out: %s", ([args, expected]) => {
+  const repo = Repo.with({ "test_flows.py": "", "whichtests.toml": "" });
+  expect(leavesTestsOut(args.split(" "), repo.root)).toBe(expected);
+});
+
+test("verify names the registry when its runner has no tags", () => {
+  const repo = raiseTax(journeyShop({ [REGISTRY]: registry({ e2e: { runner: "cypress" } }) }));
+  expect(repo.whichtests(["journeys", "verify"])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining(`${REGISTRY}: \`e2e.runner\` is "cypress"`),
+  });
 });
 
 test.for(["--json", "--out"])("export %s does not replace the registry", (flag) => {

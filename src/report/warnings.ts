@@ -2,8 +2,20 @@ import type { Analysis } from "../analysis/analyse";
 import { matchesAny } from "../base/globs";
 import { count } from "../base/text";
 import { unownedTestFiles } from "../graph/suites";
+import type { Selection } from "../selection/model";
 
 const NAMED = 3;
+
+export function warningsOf({ analysis, suites, shard }: Selection): string[] {
+  const empty = suites.filter(({ suite, tests }) => suite.include && tests.length === 0 && !shard);
+  return [
+    ...empty.map(
+      ({ suite }) => `the suite "${suite.id}" has no tests. Check its \`include\`, which starts at its root.`,
+    ),
+    ...unownedTestWarnings(analysis),
+    ...suites.flatMap(({ recorded }) => recorded?.warnings ?? []),
+  ];
+}
 
 export function unownedTestWarnings({ project, config }: Analysis): string[] {
   const files = unownedTestFiles(project).filter((path) => !matchesAny(path, config.ignore));
