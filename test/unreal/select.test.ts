@@ -103,6 +103,8 @@ test.for([
   ['FModuleManager::LoadModuleChecked<FTools>(TEXT("Tools"));', true],
   ['LoadClass<AActor>(nullptr, TEXT("/Script/Tools.Rake"));', true],
   ['AutomationOpenMap(TEXT("/Game/Maps/Field"));', true],
+  ['LoadClass<AActor>(nullptr, TEXT("/Game/Props/BP_Rake.BP_Rake_C"));', true],
+  ['IConsoleManager::Get().FindConsoleVariable(TEXT("rake.Teeth"));', true],
   ['TestEqual(TEXT("Tools"), 1, 1);', false],
 ])("a test with %s depends on that module: %s", ([code, depends]) => {
   const path = "Source/Barn/Tests/Hay.cpp";
@@ -112,9 +114,17 @@ test.for([
 test.for([
   'PrivateIncludePaths.Add(Path.Combine(ModuleDirectory, ".."));',
   'PublicAdditionalLibraries.Add(Path.Combine(ModuleDirectory, "../Tools/Rake.lib"));',
+  'PublicDefinitions.Add(File.ReadAllText(Path.Combine(ModuleDirectory, "..", "Tools", "Version.txt")));',
 ])("%s reaches into a neighbour", (statement) => {
   const files = { "Source/Barn/Barn.Build.cs": rules("Barn", statement) };
   expect(selectedAfter(files, TOOLS)).toEqual(["Source/BarnTests/Private/Main.cpp"]);
+});
+
+test("a test module depends on what its own target links in", () => {
+  const target = 'public class BarnTestsTarget : TestTargetRules { void F() { ExtraModuleNames.Add("Tools"); } }';
+  expect(selectedAfter({ "Source/BarnTests/BarnTests.Target.cs": target }, TOOLS)).toEqual([
+    "Source/BarnTests/Private/Main.cpp",
+  ]);
 });
 
 test("a plugin's tests depend on a plugin that it needs, unless they say on which of its modules", () => {

@@ -8,7 +8,7 @@ import type { Project } from "../../graph/project";
 import { isRulesFile, moduleNameOf } from "./layout";
 import type { Module } from "./module";
 import { moduleAt, moduleOfTest, modulesAround, nestedRules } from "./modules";
-import { namedByTest, neededByPlugin } from "./named";
+import { addedByTarget, namedByTest, neededByPlugin } from "./named";
 import { type RulesFile, readRules } from "./rules/classes";
 import { UNREAL } from "./sources";
 
@@ -74,6 +74,10 @@ function linkModule({ project, path, rules, out }: OpenRules, module: Module): v
     if (dependency.listed) out.edge(key, moduleKey(dependency.name), "depends on", dependency.line);
     else out.edge(key, includeKey(dependency.name), "includes from", dependency.line, { confidence: 0.9 });
   }
+  for (const outside of module.outside) {
+    for (const holder of modulesAround(project, outside.path))
+      out.edge(key, loadKey(holder.path), "reads from", outside.line, { confidence: 0.9 });
+  }
   if (module.unreadAt !== undefined) out.guess(key, ANY_MODULE, "unread_dependencies", module.unreadAt);
 }
 
@@ -87,8 +91,10 @@ export function linkTestFile(project: Project, path: string, out: Fragment): voi
   out.declare(key, { kind: "test", id: path, line: 1, print: 0, name: [], module });
   for (const each of roles) out.edge(key, loadKey(each.path), "is compiled into", 1);
   const named = namedByTest(project, path);
-  if (named === "any") out.guess(key, ANY_MODULE, "opens_map", 1);
+  if (typeof named === "string") out.guess(key, ANY_MODULE, named, 1);
   else for (const name of named) out.edge(key, includeKey(name), "names", 1, { confidence: 0.9 });
+  for (const name of addedByTarget(project, folderOf(role.path)))
+    out.edge(key, moduleKey(name), "is built with", 1, { confidence: 0.9 });
   for (const name of neededByPlugin(project, role.path))
     out.edge(key, moduleKey(name), "needs the plugin of", 1, { confidence: 0.9 });
 }

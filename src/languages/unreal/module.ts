@@ -1,3 +1,4 @@
+import { folderOf, joinPath } from "../../base/paths";
 import { isInfrastructure, isNamedLikeTests, moduleNameOf } from "./layout";
 import type { RulesClass, RulesFile } from "./rules/classes";
 import { Flow, SELF } from "./rules/flow";
@@ -37,6 +38,8 @@ export interface Module {
   isTestModule: boolean;
   /** `listed` is false for a module that is only named by an include path. Lines are those of the module's own file. */
   dependencies: { name: string; line: number; listed: boolean }[];
+  /** The paths outside its folder that its rules name, as repository paths. */
+  outside: { path: string; line: number }[];
   /** The line of something that cannot be read, if there is one. The module may then depend on any other. */
   unreadAt?: number;
   /** The classes whose code makes up its rules. */
@@ -53,7 +56,7 @@ export function moduleOf(path: string, { classes, problem }: RulesFile, lookup: 
   const mayHoldTests = !isInfrastructure(name) && !isInfrastructure(path);
   if (problem) {
     const isTestModule = mayHoldTests && isNamed;
-    return { name, line: 1, isTestModule, dependencies: [], unreadAt: problem.line, classes: [] };
+    return { name, line: 1, isTestModule, dependencies: [], outside: [], unreadAt: problem.line, classes: [] };
   }
   if (own.length === 0) return undefined;
 
@@ -84,10 +87,17 @@ export function moduleOf(path: string, { classes, problem }: RulesFile, lookup: 
     line,
     isTestModule: mayHoldTests && (isNamed || scope.ancestors.has(TEST_BASE)),
     dependencies,
+    outside: own
+      .flatMap(({ climbingPaths }) => climbingPaths)
+      .map(({ text, line }) => ({ path: fromModule(path, text), line })),
     ...((unread || hasUnknownBase) && { unreadAt: unread ? lineOf(unread) : line }),
     classes: scope.classes.map(({ file, item }) => ({ file, name: item.name })),
     ...(extended !== undefined && { extends: extended }),
   };
+}
+
+function fromModule(rules: string, written: string): string {
+  return joinPath(folderOf(rules), written.replace(OWN_FOLDER, ".").replace(/\\+/g, "/"));
 }
 
 function ownClasses(name: string, classes: RulesClass[]): RulesClass[] {

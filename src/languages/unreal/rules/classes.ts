@@ -3,6 +3,7 @@ import { type Fingerprint, Hasher } from "../../../graph/fingerprint";
 import type { ParseProblem } from "../../../graph/model";
 import { SourceError } from "../../../graph/source-error";
 import { type Method, methodsOf } from "./methods";
+import { climbingPaths } from "./terms";
 import { type Token, tokenize } from "./tokens";
 
 export interface RulesClass {
@@ -14,6 +15,7 @@ export interface RulesClass {
   /** The classes that its file opens with `using static`. */
   opens: string[];
   methods: Method[];
+  climbingPaths: { text: string; line: number }[];
   print: Fingerprint;
 }
 
@@ -56,6 +58,7 @@ export function readRules(source: string, fallbackName: string): RulesFile {
       isShared: header.some(({ text }) => text === "abstract" || text === "static"),
       opens,
       methods: methodsOf(name, withoutDirectives([...calls, ...body])),
+      climbingPaths: source.includes("..") ? climbingPaths(body) : [],
       print,
     };
   });

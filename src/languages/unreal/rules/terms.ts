@@ -42,6 +42,11 @@ export function unread(tokens: Token[], line = tokens[0]?.line ?? 1): Term {
   return { unread: partsOf(tokens), line };
 }
 
+/** The paths in some code that climb out of a folder, wherever they go: `File.ReadAllText("../Combat/Version.txt")`. */
+export function climbingPaths(tokens: Token[]): { text: string; line: number }[] {
+  return partsOf(tokens).flatMap((part) => ("text" in part && /(^|[\\/])\.\.[\\/]/.test(part.text) ? part : []));
+}
+
 /** The names and the strings in some code. Arguments are joined as a path: `Combine(ModuleDirectory, "..", "Combat")`. */
 function partsOf(tokens: Token[], parts: Term[] = [], areArguments = false): Term[] {
   let path: { text: string; line: number } | undefined;
