@@ -49,9 +49,40 @@ test.for([
     `$class = ${name}; new $class;`,
     own("TargetTestHandler", "class TargetTestHandler { function __construct() { (new Rate)->value(); } }"),
   ]),
+  [
+    "$this->manager->find(Order::class, 1)->rate->value();",
+    own("Order", "#[\\Doctrine\\ORM\\Mapping\\Entity] class Order { private Rate $rate; }"),
+  ],
+  ["(new Old)->value();", own("aliases", "class_alias(Rate::class, 'App\\Old');")],
+  [
+    "(new Rates)->value();",
+    { ...own("Rates", "class Rates extends Old {}"), ...own("Old", "class_alias('\\App\\Rate', Old::class);") },
+  ],
+  ["unserialize(file_get_contents(__DIR__.'/rate.bin'))->value();"],
+  ["$app = \\Slim\\Factory\\AppFactory::create(null, ['rates' => new Rate]); $app->get('/', 'rates:value');"],
   ["include __DIR__.'/../rates.php.stub';", { "rates.php.stub": "<?php (new App\\Rate)->value();" }],
 ])("%s", ([body, files]) => {
   expect(selectedAfter({ ...testCase("Target", body), ...files })).toEqual(BOTH);
+});
+
+test("a constant is reached by a name that is built", () => {
+  const files = {
+    "src/levels.php": "<?php const LEVEL_WARN = 1;",
+    ...testCase("Target", "constant('LEVEL_' . strtoupper($this->level));"),
+    ...testCase("Other", "constant('SIZE_' . $this->size);"),
+    ...testCase("Unit", "return LEVEL_WARN;"),
+  };
+  expect(selectedAfter(files, "src/levels.php")).toEqual(BOTH);
+});
+
+test("Testbench runs the seeders that its settings name", () => {
+  const files = {
+    "composer.json": json({ "require-dev": { "orchestra/testbench": "*", "phpunit/phpunit": "*" } }),
+    "testbench.yaml": "seeders:\n  - App\\Demo\n",
+    ...own("Demo", "class Demo extends \\Illuminate\\Database\\Seeder { function run() { (new Rate)->value(); } }"),
+    ...testCase("Target", "", "\\Orchestra\\Testbench\\TestCase"),
+  };
+  expect(selectedAfter(files)).toEqual(BOTH);
 });
 
 test("a property's documented type counts only where a library reads it", () => {

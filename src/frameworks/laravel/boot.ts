@@ -6,6 +6,7 @@ import { CONVENTION, type Fragment, HEARSAY } from "../../graph/model";
 import type { Project } from "../../graph/project";
 import { descendsFrom } from "../../languages/php/classes";
 import { type Code, shortName } from "../../languages/php/code";
+import { declarationsOf } from "../../languages/php/declared";
 import { isTestCode, link, type PhpClass, type Site } from "../../languages/php/file";
 import { builtKey, classKey } from "../../languages/php/keys";
 import { filesAt, mutePath } from "../../languages/php/link/includes";
@@ -115,5 +116,18 @@ export function linkApps(project: Project, out: Fragment): void {
     declareMiddleware(out, { app: app.boot, uses: [app.boot, app.http, ...web], line: 1 });
     for (const path of project.under(joinPath(root, "database/schema")))
       out.edge(app.boot, fileKey(path), "loads", 1, CONVENTION);
+  }
+  linkWorkbench(project, out);
+}
+
+/** Testbench starts the providers and runs the seeders that its settings name. */
+function linkWorkbench(project: Project, out: Fragment): void {
+  const settings = ["yaml", "yaml.dist", "yaml.example"].flatMap((end) => project.named(`testbench.${end}`));
+  for (const name of settings
+    .map((path) => project.text(path))
+    .join("\n")
+    .match(/\w+(\\+\w+)+/g) ?? []) {
+    for (const ref of declarationsOf(project, "class", name.replace(/\\+/g, "\\")))
+      out.edge(PACKAGES_BOOT, classValueKey(classKey(ref)), "runs", 1, HEARSAY);
   }
 }

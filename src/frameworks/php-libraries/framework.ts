@@ -1,10 +1,10 @@
 import { CONVENTION } from "../../graph/model";
 import type { Framework } from "../../graph/plugins";
 import { descendsFrom } from "../../languages/php/classes";
-import { type Code, classNamedBy } from "../../languages/php/code";
+import { type Code, classNamedBy, textOf } from "../../languages/php/code";
 import { findClass } from "../../languages/php/declared";
-import { guess, type PhpFile, type Site } from "../../languages/php/file";
-import { classKey, EVERY_INCLUDE } from "../../languages/php/keys";
+import { guess, link, type PhpFile, type Site } from "../../languages/php/file";
+import { classKey, EVERY_INCLUDE, methodKey } from "../../languages/php/keys";
 import { classesNamed, linkAllMembers } from "../../languages/php/link/targets";
 import { writesTo } from "../../languages/php/scope";
 import { PHP } from "../../languages/php/sources";
@@ -39,7 +39,7 @@ const SET_UP: [classes: RegExp, key: string, blindSpot: string][] = [
 export const phpLibraries: Framework<PhpFile> = {
   id: "php libraries",
   link(file) {
-    file.visitors.push(linkSetUp, linkHanded);
+    file.visitors.push(linkSetUp, linkHanded, linkServiceMethod);
     for (const each of file.classes) {
       const { facts, lineage } = each;
       linkAppParts(file, each);
@@ -80,6 +80,13 @@ function linkHanded({ kind, name = "", on, parts = [] }: Code, site: Site): void
   if (!isHanding) return;
   const given = parts.flatMap((part) => classNamedBy(part) ?? (part.kind === "new" ? part.on?.name : undefined) ?? []);
   for (const ref of given.flatMap((each) => classesNamed(site.file, each))) linkAllMembers(site, ref);
+}
+
+/** Slim names a handler by its key in the container: `$app->get('/about', 'pages:about')`. */
+function linkServiceMethod({ kind, name = "", parts = [] }: Code, site: Site): void {
+  if (kind !== "method" || !/^(get|post|put|patch|delete|options|any|map)$/.test(name) || parts.length < 2) return;
+  const method = /^[\w.-]+:(\w+)$/.exec(textOf(parts.at(-1)) ?? "")?.[1];
+  if (method) link(site, methodKey(method), "may call", CONVENTION);
 }
 
 function isLibrarys(receiver: Code, site: Site): boolean {

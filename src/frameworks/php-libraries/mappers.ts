@@ -15,8 +15,8 @@ export const EVERY_ENTITY = "php every entity";
 export function linkMapped(file: PhpFile, { facts, lineage }: PhpClass): void {
   const built = builtKey(lineage);
   const marks = [...facts.attributes.map(({ on }) => on?.name ?? ""), ...facts.tags];
-  if (marks.some((mark) => /^(Doctrine\\|@(ORM|ODM)\\|@Entity\b)/.test(mark)))
-    file.edge(EVERY_ENTITY, classValueKey(classKey(lineage)), "may be", facts.line, HEARSAY);
+  const isEntity = marks.some((mark) => /^(Doctrine\\|@(ORM|ODM)\\|@Entity\b)/.test(mark));
+  if (isEntity) file.edge(EVERY_ENTITY, classValueKey(classKey(lineage)), "may be", facts.line, HEARSAY);
   const properties = facts.members.filter(({ kind }) => kind === "property");
   const documented = properties.flatMap(({ name, documented }) =>
     documented === undefined ? [] : `${name} ${documented}`,
@@ -33,6 +33,6 @@ export function linkMapped(file: PhpFile, { facts, lineage }: PhpClass): void {
   const key = `${classKey(lineage)}#property types`;
   const { name: id, line } = facts;
   file.out.declare(key, { kind: "variable", id, line, print: fingerprintOf(...documented), minor: true, quiet: true });
-  file.edge(built, key, "is filled by", line, { gate: MAPPING, confidence: 0.5 });
+  file.edge(built, key, "is filled by", line, { ...(!isEntity && { gate: MAPPING }), confidence: 0.5 });
   for (const ref of types) file.edge(key, classValueKey(classKey(ref)), "makes", line, HEARSAY);
 }

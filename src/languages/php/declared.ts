@@ -6,7 +6,7 @@ import { escapeRegExp } from "../../base/text";
 import { factsOf } from "../../graph/facts";
 import { HOLE } from "../../graph/keys";
 import { defineQuery, type Project } from "../../graph/project";
-import { findAll, type PhpFacts, shortName, textOf } from "./code";
+import { type Code, classNamedBy, findAll, type PhpFacts, shortName, textOf } from "./code";
 import type { ClassRef } from "./keys";
 import { isPhp, PHP } from "./sources";
 
@@ -16,14 +16,18 @@ export function phpFacts(project: Project, path: string): PhpFacts | undefined {
 
 export const phpFiles = defineQuery("php files", (project) => project.under("").filter(isPhp));
 
-/** `child` is a class by the name of its parent, and `short` a class by the last part of its name. */
-type NameKind = "class" | "function" | "constant" | "short" | "child";
+/** A class is also filed by the name of its parent (`child`), the last part of its name (`short`) and any `alias`. */
+type NameKind = "class" | "function" | "constant" | "short" | "child" | "alias";
 
 /** Classes are found by what files declare, which covers PSR-4, PSR-0 and class maps alike. */
 const namesIn = defineQuery("php names", (project, path: string): [NameKind, string, string][] => {
   const facts = phpFacts(project, path);
   if (!facts) return [];
-  const defined = findAll(facts.code, ({ kind, name }) => kind === "call" && name === "define");
+  const calls = findAll(
+    facts.code,
+    ({ kind, name }) => kind === "call" && (name === "define" || name === "class_alias"),
+  );
+  const classIn = (code: Code | undefined): string => (classNamedBy(code) ?? textOf(code) ?? "").replace(/^\\/, "");
   return [
     ...facts.classes.flatMap(({ name, parent }): [NameKind, string, string][] => [
       ["class", name, name],
@@ -32,7 +36,9 @@ const namesIn = defineQuery("php names", (project, path: string): [NameKind, str
     ]),
     ...(facts.extended ?? []).map((parent): [NameKind, string, string] => ["child", parent, ""]),
     ...facts.globals.map(({ kind, name }): [NameKind, string, string] => [kind as NameKind, name, name]),
-    ...defined.map(({ parts }): [NameKind, string, string] => ["constant", textOf(parts![0]) ?? "", ""]),
+    ...calls.map(({ name, parts }): [NameKind, string, string] =>
+      name === "define" ? ["constant", textOf(parts![0]) ?? "", ""] : ["alias", classIn(parts![1]), classIn(parts![0])],
+    ),
   ];
 });
 
@@ -49,11 +55,12 @@ const byName = derived((files: ReturnType<typeof allNames>) => {
 });
 
 /** A constant from `define()` has the empty name, which stands for its file's top level. */
-export const declarationsOf = defineQuery(
-  "php declared",
-  (project, kind: NameKind, name: string): ClassRef[] =>
-    byName(allNames(project)).get(`${kind} ${name.toLowerCase()}`) ?? [],
-);
+export const declarationsOf = defineQuery("php declared", (project, kind: NameKind, name: string): ClassRef[] => {
+  const index = byName(allNames(project));
+  const filed = (as: NameKind, label: string): ClassRef[] => index.get(`${as} ${label.toLowerCase()}`) ?? [];
+  const aliases = kind === "class" && name !== "" ? filed("alias", name) : [];
+  return [...filed(kind, name), ...aliases.flatMap((alias) => filed("class", alias.name))];
+});
 
 /** Where several files declare a name, as two applications in one repository do, those nearest to the user count. */
 export function nearest(candidates: ClassRef[], from: string): ClassRef[] {
@@ -104,9 +111,13 @@ export const functionsMatching = defineQuery("php functions matching", (project,
   namesMatching(project, "function", text),
 );
 
+export const constantsMatching = defineQuery("php constants matching", (project, text: string) =>
+  namesMatching(project, "constant", text),
+);
+
 function namesMatching(project: Project, wanted: NameKind, text: string): ClassRef[] {
   const pattern = holePattern(text);
   return allNames(project).flatMap(([path, names]) =>
-    names.filter(([kind, name]) => kind === wanted && pattern.test(name)).map(([, name]) => ({ path, name })),
+    names.filter(([kind, label]) => kind === wanted && pattern.test(label)).map(([, , name]) => ({ path, name })),
   );
 }

@@ -5,13 +5,14 @@ import { computedAccessKey } from "../../../linking/members";
 import { linkProcess, wordsOf } from "../../../linking/processes";
 import { textsOf } from "../../../linking/value";
 import { findMember, lineageOf } from "../classes";
-import { type Code, childrenOf, classNamedBy, isRelativeClass, isThis, textOf } from "../code";
-import { findGlobals } from "../declared";
+import { type Code, childrenOf, classNamedBy, findAll, isRelativeClass, isThis, textOf } from "../code";
+import { constantsMatching, findGlobals } from "../declared";
 import { guess, isTestCode, link, type PhpFile, type PhpSymbol, plainSite, type Site } from "../file";
 import {
   ANY_CASES,
   ANY_CONSTANTS,
   classKey,
+  EVERY_CLASS,
   EVERY_INCLUDE,
   libraryCallKey,
   methodKey,
@@ -31,7 +32,7 @@ import { linkComputedText, linkDerivedClass, linkText, linkUnparsed } from "./st
 import { classesNamed, linkAllMembers, linkClassValue, linkMember } from "./targets";
 
 const STARTS_PROCESS = /^(exec|shell_exec|system|passthru|proc_open|popen|pcntl_exec)$/i;
-const REFLECTS = /^(Reflection(Class|Object|Method|Property|Enum|ClassConstant)|get_class_(methods|vars)|constant)$/i;
+const REFLECTS = /^(Reflection(Class|Object|Method|Property|Enum|ClassConstant)|get_class_(methods|vars))$/i;
 const READS_CASES = /^(cases|from|tryFrom)$/i;
 
 export function linkSymbol(file: PhpFile, symbol: PhpSymbol): void {
@@ -159,6 +160,8 @@ function linkFunctionCall(site: Site, code: Code): void {
   }
   linkGlobal(site, "function", code);
   if (STARTS_PROCESS.test(name)) linkCommand(site, parts[0]);
+  else if (name === "constant") linkNamedConstant(site, parts[0]);
+  else if (name === "unserialize") linkStoredObjects(site, parts[0]);
   else if (REFLECTS.test(name)) linkReflection(site, parts[0]);
   else if (/^(str|preg)_i?replace$/.test(name)) linkDerivedClass(site, code);
   else if (name === "defined") linkConstantProbe(site, parts[0]);
@@ -194,6 +197,22 @@ function linkReflection(site: Site, subject: Code | undefined): void {
   link(site, computedAccessKey(PHP), "reflects");
   for (const method of ["getConstants", "getReflectionConstants"])
     link(site, ANY_CONSTANTS, "may list", { gate: methodKey(method) });
+}
+
+/** `constant("LEVEL_$name")` or `constant("static::$name")` */
+function linkNamedConstant(site: Site, subject: Code | undefined): void {
+  linkReflection(site, subject);
+  for (const text of textsOf(evaluate(subject, site.scope))) {
+    for (const { path, name } of constantsMatching(site.file.project, text.replace(/^\\/, "")))
+      link(site, name === "" ? loadKey(path) : symbolKey(path, name), "may read", { confidence: 0.5 });
+  }
+}
+
+/** Text that a test neither spells nor serializes itself comes from a fixture, and may hold an object of any class. */
+function linkStoredObjects(site: Site, text: Code | undefined): void {
+  if (!isTestCode(site.file.path) || !text || text.kind === "string") return;
+  const serializes = findAll(site.scope.body, ({ kind, name }) => kind === "call" && name === "serialize");
+  if (serializes.length === 0) guess(site, EVERY_CLASS, "computed_class");
 }
 
 /** `defined('static::CREATED_AT')` */
