@@ -66,6 +66,16 @@ describe("a single-page app", () => {
     expect(isVisited({ ...app, ...files })).toBe(false);
   });
 
+  test("reaches the partial that a component's styles use", () => {
+    const files = {
+      "src/main.js": 'import "./Cart.vue";',
+      "src/Cart.vue": '<template><p /></template>\n<style lang="scss">\n@use "@/styles/sizes";\n</style>',
+      "src/styles/_sizes.scss": "$gap: 1px;",
+      "unit/sizes.js": 'import "../src/styles/_sizes.scss";\ntest("loads", () => {});',
+    };
+    expect(isVisited({ ...app, ...files }, "src/styles/_sizes.scss")).toBe(true);
+  });
+
   test("calls a plain script's function from an attribute", () => {
     const page = '<button onclick="save()"></button><script src="save.js"></script>';
     expect(isVisited({ ...app, "index.html": page, "save.js": "function save() { return 1; }" }, "save.js")).toBe(true);

@@ -162,6 +162,7 @@ describe("JavaScript", () => {
     ['import { SELF } from "cloudflare:test";', "SELF.scheduled()"],
     ['import { build } from "vite";', "build()"],
     ['import { JSDOM } from "jsdom";', 'JSDOM.fromFile("index.html", { runScripts: "dangerously" })'],
+    ['import page from "./index.html";', "Bun.serve({ routes: { '/': page } })"],
   ])("%s", ([head, body]) => {
     const files = { ...common, "target.test.js": spec(head, body) };
     expect(selectedAfter(files, "src/rate.js")).toEqual(["target.test.js", "unit.test.js"]);

@@ -102,3 +102,26 @@ testEdits("Packages that take the name of another", {
   harmless: [["a/checks/__init__.py", ""]],
   fatal: [["a/tests/__init__.py", ""]],
 });
+
+testEdits("A dependency under a star import", {
+  files: {
+    "shop.py": `from fastapi import *
+from users import user
+app = FastAPI()
+@app.get("/health")
+def health(): return 1
+@app.get("/me")
+def me(who=Depends(user)): return who
+`,
+    "users.py": "class Store: pass\ndef user(): return 1\n",
+    "test_shop.py": `from fastapi.testclient import TestClient
+from shop import app
+def test_health(): assert TestClient(app).get("/health").json() == 1
+def test_me(): TestClient(app).get("/me")
+`,
+  },
+  bystander: "test_shop.py::test_health",
+  command: runs(["fastapi", "httpx"], "test_health"),
+  harmless: [["users.py", "return 1", "return 2"]],
+  fatal: [["users.py", "user()", "user(store: Store)"]],
+});

@@ -122,7 +122,11 @@ export class Review extends Doubts {
 
 /** `Query` for `Query(gt=0)`. Empty for what is no call of FastAPI's. */
 function markerOf(written: Written): string {
-  const name = libraryName({ ...written, expr: callIn(written.expr, 0)?.callee });
+  const callee = { ...written, expr: callIn(written.expr, 0)?.callee };
+  const target = targetOf(callee);
+  // A star import brings names that nothing is seen to bind.
+  if (target?.kind === "missing" && DEPENDS.test(target.name)) return target.name;
+  const name = libraryName(callee);
   return FRAMEWORK.test(name) ? name.replace(FRAMEWORK, "") : "";
 }
 

@@ -16,7 +16,7 @@ import { hasServers } from "../javascript-servers/mounts";
 import { lastName, methodCalled } from "../javascript-servers/registrations";
 import { linkApps } from "./apps";
 import { opensPage } from "./calls";
-import { linkHosts } from "./hosts";
+import { linkHosts, linkImportedPages } from "./hosts";
 import { linkClientLibraries } from "./libraries";
 import { INTERACTION, linkClickable, shownBy } from "./links";
 import { isGeneratedClient, isTestFile, madeBy, withoutPlaceholders } from "./made";
@@ -52,6 +52,7 @@ export const javascriptRequests: Framework<JavaScriptFile> = {
     linkSignsOfServer(file);
     linkClientLibraries(file);
     linkHosts(file);
+    linkImportedPages(file);
     linkImportedByApp(file);
     if (isUnparsed(file.path)) linkClickable({ out: file.out, from: loadKey(file.path), line: 1 }, HOLE);
     if (isGeneratedClient(file)) linkOperations(file, requesting);

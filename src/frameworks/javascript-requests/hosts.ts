@@ -5,6 +5,7 @@ import { defineQuery } from "../../graph/project";
 import type { JavaScriptFile } from "../../languages/javascript/link/file";
 import { packageRoot } from "../../languages/javascript/link/patterns";
 import { manifestAt } from "../../languages/javascript/resolve/packages";
+import { resolveImport } from "../../languages/javascript/resolve/resolve";
 import { specifiersOf } from "../../languages/javascript/specifiers";
 import { filesNamed } from "../../linking/data";
 import { textsOf } from "../../linking/value";
@@ -53,6 +54,14 @@ function runsOwnPlugin(file: JavaScriptFile, specifiers: string[]): boolean {
 const appCodeIn = defineQuery("js app code", (project, folder: string): string[] =>
   project.under(folder).filter((path) => isAppCode(project, path)),
 );
+
+/** Bun bundles the scripts of a page that is imported: `import home from "./index.html"`. */
+export function linkImportedPages({ project, path, facts, out }: JavaScriptFile): void {
+  for (const { specifier, line } of facts.imports.filter((each) => each.specifier.endsWith(".html"))) {
+    for (const page of resolveImport(project, path, specifier))
+      out.edge(loadKey(path), linkPage(project, out, page), "may serve", line, { ...HEARSAY, timing: "escapes" });
+  }
+}
 
 /** `JSDOM.fromFile("public/index.html", { runScripts: "dangerously" })` */
 function linkPages(file: JavaScriptFile): void {

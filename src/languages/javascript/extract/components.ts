@@ -5,6 +5,9 @@ import { specifiersIn } from "./opaque";
 import type { Syntax } from "./parse";
 import type { Walker } from "./walker";
 
+/** `@use "../styles/colors"` leaves out the extension, and the underscore of a partial. */
+const SASS_IMPORT = /@(?:use|forward|import)\s+["'](?:[^"'\n]*\/)?([\w-]+)["']/g;
+
 export const COMPONENT_EXTENSIONS = [".vue", ".svelte", ".astro"];
 
 const SCRIPT = /<!--[\s\S]*?-->|(<script(?=[\s>])(?:"[^"]*"|'[^']*'|[^'">])*>)(?<!\/>)([\s\S]*?)<\/script\s*>/g;
@@ -58,6 +61,10 @@ export function readMarkup(walker: Walker, markup: string, length: number): void
     }
     for (const [, text] of markup.matchAll(/["'(]([^"'()\s]+)["')]/g)) {
       if (isPathLike(text!)) walker.note(walker.strings, text!, "kept", 0);
+    }
+    for (const [, name] of markup.matchAll(SASS_IMPORT)) {
+      for (const file of [name, `_${name}`, `${name}/index`, `${name}/_index`])
+        for (const end of ["scss", "sass", "less", "styl"]) walker.note(walker.strings, `${file}.${end}`, "run", 0);
     }
     const sources = Array.from(
       markup.matchAll(/<(?:script|template|style)\b[^>]*\ssrc=["']([^"']+)/g),
