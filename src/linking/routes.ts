@@ -51,6 +51,8 @@ export interface Route {
   name?: string | undefined;
   /** Whatever else decides if the name leads to a path, and to which. */
   addressPrint?: number | undefined;
+  /** The keys of what else decides that. */
+  addressUses?: string[] | undefined;
   /** `route` unless given. A `page` is shown without its method. */
   kind?: "route" | "page";
   /** The symbol id of the handler, as users see it. */
@@ -69,17 +71,7 @@ export function declareRoute(out: Fragment, route: Route): string[] {
   const shape = shapeOf(pattern);
   const path = displayOf(pattern);
   const except = (route.except ?? []).map(plainPath).join("\n");
-  const address = name === undefined ? undefined : `${file}#address ${name} ${path}`;
-  if (address !== undefined) {
-    out.declare(address, {
-      kind: "variable",
-      id: `${file}:${path}`,
-      file,
-      line,
-      print: fingerprintOf(pattern, route.addressPrint ?? 0),
-    });
-    out.edge(hubKey("address", name!), address, "is", line);
-  }
+  const address = declareAddress(out, route);
   return (route.methods ?? [ANY_METHOD]).map((given) => {
     const method = given.toUpperCase();
     const key = `${file}#route ${method} ${pattern} ${id} ${app}`;
@@ -100,6 +92,25 @@ export function declareRoute(out: Fragment, route: Route): string[] {
     linkUses(out, key, route.uses, line);
     return key;
   });
+}
+
+/** Declares what a route's name leads to, if it has one, and returns its key. `declareRoute` does this too. */
+export function declareAddress(out: Fragment, route: Omit<Route, "app" | "id" | "uses">): string | undefined {
+  const { pattern, name, file, line, addressPrint = 0, addressUses = [] } = route;
+  if (name === undefined) return undefined;
+  const path = displayOf(pattern);
+  const key = `${file}#address ${name} ${path}`;
+  out.declare(key, {
+    kind: "variable",
+    id: `${file}:${path}`,
+    file,
+    line,
+    print: fingerprintOf(pattern, addressPrint),
+  });
+  out.edge(hubKey("address", name), key, "is", line);
+  for (const used of addressUses)
+    out.edge(hubKey("address", name), used, "may be replaced by", line, { confidence: 0.9 });
+  return key;
 }
 
 export interface Middleware extends Pick<Route, "app" | "gate" | "ungated" | "uses" | "line"> {

@@ -1,22 +1,13 @@
 import { testEdits } from "../support/edits";
-import { runPhpTests, sharedVendor } from "../support/php";
+import { EMPTY_APP, failsInPhp, php } from "../support/laravel";
 
-const php = (code) => `<?php\n${code}\n`;
 const COMMAND = "app/Console/Commands/Prune.php";
 const TICK = "app/Tick.php";
+const LISTENER = "app/Listeners/Thank.php";
 const ONCE = "app/Http/Controllers/Once.php";
 
 const files = {
-  "composer.json": JSON.stringify({
-    require: { "laravel/framework": "^12" },
-    autoload: { "psr-4": { "App\\": "app/" } },
-  }),
-  "phpunit.xml":
-    "<phpunit bootstrap='vendor/autoload.php'><testsuites><testsuite name='all'><directory>tests</directory></testsuite></testsuites></phpunit>",
-  artisan: php(""),
-  "bootstrap/app.php": php(`return Illuminate\\Foundation\\Application::configure(basePath: dirname(__DIR__))
-    ->withRouting(web: __DIR__.'/../routes/web.php', commands: __DIR__.'/../routes/console.php')
-    ->withExceptions()->create();`),
+  ...EMPTY_APP,
   "bootstrap/providers.php": php("return [App\\Providers\\AppServiceProvider::class];"),
   "routes/web.php": php(`use App\\Http\\Controllers\\{Once, Shop};
 use Illuminate\\Support\\Facades\\Route;
@@ -32,6 +23,9 @@ class Prune extends \\Illuminate\\Console\\Command { protected $signature = 'sho
   [TICK]: php(
     "namespace App;\nclass Tick { const SIZE = 1; const USED = 2; public function __invoke() { return 1; } public function tock() {} }",
   ),
+  [LISTENER]: php(`namespace App\\Listeners;
+class Thank extends \\App\\Mailer { public function subject() { return 'Thanks'; } public function handle(\\App\\Tick $tick) {} }`),
+  "app/Mailer.php": php("namespace App;\nclass Mailer { public function subject() { return 'Hello'; } }"),
   "app/Sale.php": php("namespace App;\nclass Sale extends \\Illuminate\\Database\\Eloquent\\Model {}"),
   "app/Providers/AppServiceProvider.php": php(`namespace App\\Providers;
 class AppServiceProvider extends \\Illuminate\\Support\\ServiceProvider { public function boot() { /* BOOT */ } }`),
@@ -47,7 +41,7 @@ const booted = (code) => ["app/Providers/AppServiceProvider.php", "/* BOOT */", 
 testEdits("Laravel", {
   files,
   bystander: "tests/GreetTest.php::test_greet",
-  fails: (repo, context) => runPhpTests(repo, sharedVendor(context)).status !== 0,
+  fails: failsInPhp,
   harmless: [
     route("get('/new/{id}', [Shop::class, 'index'])->name('new')->middleware('auth')->where('id', '[0-9]+')"),
     route("post('/new', Once::class)"),
@@ -59,6 +53,8 @@ testEdits("Laravel", {
     booted("\\Illuminate\\Support\\Str::macro('shout', fn () => 1)"),
     [COMMAND, "{days?}", "{days?} {--force : Do not ask} {--Q|queue=default}"],
     [ONCE, "return 1", "return 2"],
+    [LISTENER, "'Thanks'", "'Thank you'"],
+    [LISTENER, "Mailer {", "Mailer implements \\Illuminate\\Contracts\\Queue\\ShouldQueue {"],
     [TICK, "return 1", "return 2"],
     [COMMAND, "public function handle", "private function tidy() {} public function handle"],
     route("get('/new', Once::class)->defaults('size', App\\Tick::SIZE)"),
@@ -106,6 +102,9 @@ testEdits("Laravel", {
       ),
     ],
     [ONCE, "__invoke", "show"],
+    [LISTENER, "Mailer {", "Mailer { use InteractsWithQueue;"],
+    ["app/Mailer.php", "subject()", "subject(): string"],
+    ["app/Mailer.php", "public", "final public"],
     [ONCE, "class Once", "class Once implements \\Countable"],
     [COMMAND, "{days?}", "{days?} {more}"],
     [COMMAND, "{days?}", "{--force} {--force=}"],

@@ -53,7 +53,9 @@ export const artisan: Convention = (file, app) => {
       link(site, wordKey(/[\w-]+:[\w:-]+/.exec(code.name!)![0]), "holds");
     else if (code.kind === "string" && /^schedule:\w/.test(code.name!)) link(site, SCHEDULE, "runs", CONVENTION);
     if (!isCall(code)) return;
-    if (runsCommand(code, site)) linkRun(site, argumentOf(code, 0, "command"));
+    if (facadeOf(code) === "Schedule" && /^(events|dueEvents)$/.test(code.name ?? ""))
+      link(site, SCHEDULE, "lists", CONVENTION);
+    else if (runsCommand(code, site)) linkRun(site, argumentOf(code, 0, "command"));
     else if (/^(commands|withCommands)$/.test(code.name ?? "")) {
       for (const { on } of code.parts![0]?.parts ?? []) if (classNamedBy(on)) file.muted.add(on!);
     }

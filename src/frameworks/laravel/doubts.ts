@@ -5,11 +5,12 @@
 
 import { anyWord } from "../../base/text";
 import { defineQuery, type Project } from "../../graph/project";
-import { isAbstract, lineageOf, membersOf } from "../../languages/php/classes";
+import { isAbstract, lineageOf, type Member, membersOf } from "../../languages/php/classes";
 import { type Code, chainOf } from "../../languages/php/code";
 import { findClass } from "../../languages/php/declared";
 import type { PhpFile } from "../../languages/php/file";
 import { type ClassRef, libraryCallKey } from "../../languages/php/keys";
+import { OF_COMPONENT } from "./inherited";
 import { facadeOf } from "./names";
 
 /** The names of the methods that need no argument, of those that need one, and so on. */
@@ -46,7 +47,8 @@ const MACROABLE =
 const LABEL = /^(append|prepend|remove|replace|except|at|guests|users|uri|action|middleware)$/;
 const TAKES_SCALARS = /^(redirect|view|defaults|block|listen|validateCsrfTokens|(bind|singleton|scoped)(If)?)$/;
 /** The bases that ask nothing of a class. */
-const PLAIN_BASE = /^Illuminate\\(Console\\Command|Routing\\Controller|Foundation\\\w+(\\\w+)?\\\w+(Requests|Jobs))$/;
+const PLAIN_BASE =
+  /^Illuminate\\(Console\\Command|Routing\\Controller|Foundation\\\w+(\\\w+)?\\\w+(Requests|Jobs)|Contracts\\(Queue|Events)\\Should\w+|Queue\\(InteractsWithQueue|SerializesModels)|(Bus|Foundation\\Queue)\\Queueable|Foundation\\Bus\\Dispatchable)$/;
 
 /** Equal doubts are one node, so a registration changes nothing by repeating what another in its file has got away with. */
 export function doubt(file: PhpFile, from: string, about: string, line: number, gate?: string): string {
@@ -103,6 +105,26 @@ export function reviewClass(file: PhpFile, from: string, { path, name }: ClassRe
 const loadDoubts = defineQuery("laravel load doubts", (project: Project, path: string, name: string): string[] => {
   const { ancestors } = lineageOf(project, { path, name });
   const foreign = ancestors.filter((each) => each.path === undefined && !PLAIN_BASE.test(each.name));
-  const lacking = membersOf(project, { path, name }).filter(isAbstract);
-  return [...foreign.map((each) => each.name), ...lacking.map((each) => `${name} without ${each.name}`)];
+  const members = membersOf(project, { path, name });
+  const inherited = ancestors.flatMap((each) => (each.path ? membersOf(project, { ...each, path: each.path }) : []));
+  const isComponent = foreign.some((each) => each.name === "Livewire\\Component");
+  const overrides = members.flatMap((member) => {
+    const unlike = inherited.filter((each) => each.slot === member.slot && mayNotFit(member, each));
+    const isTaken = isComponent && OF_COMPONENT.test(member.slot);
+    return unlike.length > 0 || isTaken
+      ? `${name}::${member.name} ${[member, ...unlike].map(({ header }) => header)}`
+      : [];
+  });
+  const lacking = members.filter(isAbstract);
+  return [...foreign.map((each) => each.name), ...lacking.map((each) => `${name} without ${each.name}`), ...overrides];
 });
+
+/** An override is sure to fit only if it repeats the signature. */
+function mayNotFit(member: Member, replaced: Member): boolean {
+  const { key, slot, modifiers, signature } = replaced;
+  if (key === member.key || slot === "__construct" || modifiers.includes("private")) return false;
+  const differs = (word: string): boolean => member.modifiers.includes(word) !== modifiers.includes(word);
+  return (
+    signature !== member.signature || modifiers.includes("final") || ["private", "protected", "static"].some(differs)
+  );
+}

@@ -1,5 +1,6 @@
 /** Listeners and observers run when an object of their event or model is made: https://laravel.com/docs/events */
 
+import { isWithin, joinPath } from "../../base/paths";
 import { HOLE } from "../../graph/keys";
 import { CONVENTION } from "../../graph/model";
 import { type Lineage, membersOf } from "../../languages/php/classes";
@@ -11,6 +12,7 @@ import { methodRun } from "../../languages/php/link/targets";
 import type { Scope } from "../../languages/php/scope";
 import { soleString, stringsOf } from "../../languages/php/values";
 import type { App, Convention } from "./app";
+import { reviewClass } from "./doubts";
 import { isModel } from "./models";
 import { facadeOf } from "./names";
 import { entriesOf, isProvider, type Registration, register, startUpStatements } from "./registrations";
@@ -76,6 +78,8 @@ function observe(file: PhpFile, app: App, statement: Registration, name: string)
 function discover(file: PhpFile, app: App, { facts, lineage }: PhpClass): void {
   const isListener = /(^|\/)Listeners?\//.test(file.path);
   if (lineage.kind !== "class" || lineage.modifiers.includes("abstract")) return;
+  // Discovery loads every class there.
+  if (isWithin(file.path, joinPath(app.root, "app/Listeners"))) reviewClass(file, app.boot, lineage, facts.line);
   for (const { slot, takes } of membersOf(file.project, lineage)) {
     if (!/^(handle|__invoke)/.test(slot)) continue;
     for (const event of (takes?.[0] ?? []).filter((name) => isListener || /Event/.test(name))) {

@@ -27,3 +27,7 @@ export const OF_COMMAND = anyWord(
    error execute fail get(arguments|options|name|description|output|help|code) has(argument|option) info initialize interact
    is(enabled|hidden) line newline options? question run runcommand secret set(name|description|output|input) table trap warn`,
 );
+export const OF_COMPONENT = anyWord(
+  `adderror all authorize dispatch except fill get(id|name|errorbag|rules|messages) id js only pull redirect(route|action|intended)?
+   reset(except|errorbag|validation)? set(id|name) skiprender stream validate(only)?`,
+);

@@ -171,5 +171,11 @@ export function linkJsonTranslations(project: Project, out: Fragment): void {
     const paths = ["lang", "resources/lang"].flatMap((folder) => project.under(joinPath(root, folder)));
     for (const path of paths.filter((each) => each.endsWith(".json")))
       out.edge(appAt(root).boot, fileKey(path), "may read", 1, CONVENTION);
+    const [file] = project.under(joinPath(root, "resources/lang"));
+    if (file === undefined || project.under(joinPath(root, "lang")).length === 0) continue;
+    // Laravel reads `lang` only if there is no `resources/lang`.
+    const id = joinPath(root, "resources/lang");
+    out.declare(`${id}#hides lang`, { kind: "variable", id, file, line: 1, print: 0, quiet: true });
+    out.edge(appAt(root).boot, `${id}#hides lang`, "takes translations from", 1, CONVENTION);
   }
 }

@@ -10,6 +10,7 @@ const SERVICES = {
   Lang: [/^(Lang|trans|translator)$/, /^Illuminate\\(Contracts\\)?Translation\\Translator$/],
   View: [/^view$/i, /^Illuminate\\(Contracts\\)?View\\Factory$/],
   Gate: [/^(gate|forUser)$/i, /^Illuminate\\(Contracts\\)?Auth\\Access\\Gate$/],
+  Route: [/^router?$/i, /^Illuminate\\(Routing\\Router|Contracts\\Routing\\Registrar)$/],
   Artisan: [/^(artisan|kernel|console)$/i, /\\Console\\(Kernel|Application)$/],
 } as const;
 

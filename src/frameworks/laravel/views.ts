@@ -98,7 +98,8 @@ function linkTemplate(file: PhpFile, app: App): void {
     file.edge(EVERY_VIEW, key, "may be", 1);
     // A view that no known call names is meant by whichever string spells its name.
     file.edge(wordKey(name), key, "names", 1, { ...CONVENTION, unless: key });
-    if (/^errors\.(\d\d\d|\dxx)$/.test(name)) file.edge(app.http, key, "may render", 1, CONVENTION);
+    if (/^errors\.(\d\d\d|\dxx|minimal|(illustrated-)?layout)$/.test(name))
+      file.edge(app.http, key, "may render", 1, CONVENTION);
     // These replace the views of Laravel and its packages.
     if (name.startsWith("vendor.")) file.edge(app.boot, key, "may render", 1, CONVENTION);
     if (name.startsWith("components.")) file.edge(nameKey("component", HOLE), key, "may be", 1);

@@ -23,6 +23,7 @@ import { linkMember } from "../../languages/php/link/targets";
 import { stringsOf } from "../../languages/php/values";
 import { instanceKey } from "../../linking/members";
 import { isUnknownBase, linkAsApp } from "../php-libraries/apps";
+import { linkClashes } from "./clashes";
 
 const HOOK = /^(set_?up|tear_?down|assertp(re|ost)conditions|onnotsuccessfultest|run(test|bare)?$|transformexception)/;
 const INHERITED = anyWord(
@@ -37,6 +38,7 @@ export const phpunitConventions: Framework<PhpFile> = {
   id: "phpunit",
   link(file) {
     if (isTestCode(file.path)) file.visitors.push(linkMockedMethods);
+    linkClashes(file);
     if (file.classes.length === 0) return;
     file.protocols.push({
       ancestor: /^(PHPUnit\\Framework\\TestCase|Mockery\\Adapter\\.*|Prophecy\\.*)$/,

@@ -6,7 +6,7 @@ import { defineQuery, type Project } from "../../graph/project";
 import { type ClassFacts, type Code, findAll, type MemberFacts, parametersOf } from "./code";
 import { findClass, holePattern, phpFacts, phpFiles } from "./declared";
 import type { ClassRef } from "./keys";
-import { headerOf } from "./print";
+import { headerOf, printOf } from "./print";
 
 export interface Member extends Pick<MemberFacts, "kind" | "name" | "modifiers" | "tags"> {
   /** What an override replaces: `total` (in lower case), `$rate` or `::LIMIT`. */
@@ -16,6 +16,8 @@ export interface Member extends Pick<MemberFacts, "kind" | "name" | "modifiers" 
   owner: ClassRef;
   attributes: string[];
   header: Fingerprint;
+  /** Its parameters and types alone. */
+  signature: Fingerprint;
   /** The one class that it holds or returns; `self` or `static` too. */
   type?: string | undefined;
   /** The class of each parameter, or of each alternative in a union. */
@@ -68,6 +70,7 @@ const ownMembers = defineQuery("php own members", (project, path: string, name: 
       owner: { path, name },
       attributes: facts.attributes.map(({ on }) => on!.name!),
       header: headerOf(facts),
+      signature: printOf([{ ...code, on: undefined }]),
       type: soleClass(code.key),
     };
     if (kind !== "method") return [member];

@@ -11,13 +11,14 @@ import { methodRun } from "../../../languages/php/link/targets";
 import { type Scope, scopeIn, writesTo } from "../../../languages/php/scope";
 import { stringsOf } from "../../../languages/php/values";
 import { allMembersKey, classValueKey } from "../../../linking/members";
-import { declareMiddleware, declareRoute, type Route, shadowPrinter } from "../../../linking/routes";
+import { declareAddress, declareMiddleware, declareRoute, type Route, shadowPrinter } from "../../../linking/routes";
 import type { App, Convention } from "../app";
 import { linkLayouts, linkLivewire } from "../livewire";
 import { middlewareKeys } from "../middleware";
 import { ANY_RELATION } from "../models";
 import { actionKey, facadeOf, nameKey } from "../names";
 import { keepArguments, register, startUpStatements } from "../registrations";
+import { addressBook } from "./addresses";
 import { reviewEndpoint, reviewGroup, reviewRoute } from "./doubts";
 import { actionOf, type Endpoint, endpointsOf } from "./endpoints";
 import { sureRoutes } from "./fallback";
@@ -72,6 +73,11 @@ export const routes: Convention = (file, app) => {
   }
   const symbols = new Map<Code, PhpSymbol>();
   const shadowPrint = shadowPrinter();
+  const addressOf = addressBook(file);
+  // `Route::pattern()` binds only the routes after it.
+  const patterns = startUpStatements(file).filter(
+    ({ calls: [call] }) => facadeOf(call!) === "Route" && /^patterns?$/.test(call!.name ?? ""),
+  );
   const takenBy = (outer: Context): string[] => {
     const sure = new Set(sureRoutes(file.facts.code));
     return found
@@ -89,7 +95,18 @@ export const routes: Convention = (file, app) => {
         const path = `${context.prefix}/${endpoint.path}`;
         if (!endpoint.isOptional)
           reviewEndpoint(file, statement.holder.key, statement, { ...endpoint, path }, controllers);
-        declare(file, app, symbols.get(statement.code)!, context, { ...endpoint, except, controllers }, shadowPrint);
+        const symbol = symbols.get(statement.code)!;
+        const name = context.name + (endpoint.name ?? "") || undefined;
+        const address = addressOf({ ...endpoint, statement, path, name, domain: context.domain, line: symbol.line });
+        const print = fingerprintOf(context.print, patterns.filter(({ code }) => code.line > symbol.line).length);
+        declare(
+          file,
+          app,
+          symbol,
+          { ...context, print },
+          { ...endpoint, name, address, except, controllers },
+          shadowPrint,
+        );
       }
     }
   }
@@ -157,23 +174,28 @@ function declare(
   app: App,
   symbol: PhpSymbol,
   context: Context,
-  endpoint: Endpoint & Pick<Route, "except"> & { controllers: ClassRef[] },
+  endpoint: Endpoint &
+    Pick<Route, "except"> & { controllers: ClassRef[]; address: Pick<Route, "addressPrint" | "addressUses"> },
   shadowPrint: ReturnType<typeof shadowPrinter>,
 ): void {
-  const { handler, methods, except, controllers, defaults = [] } = endpoint;
+  const { handler, methods, name, address, except, controllers, defaults = [] } = endpoint;
   const method = handler?.method ?? "";
   const isAny = method === "*" || method.includes(HOLE);
   const has = (ref: ClassRef): boolean => findMember(file.project, ref, method.toLowerCase()) !== undefined;
   const mayInherit = (ref: ClassRef): boolean =>
     findMember(file.project, ref, "__call") !== undefined ||
     lineageOf(file.project, ref).ancestors.some(({ name, path }) => !path && !name.startsWith("Illuminate\\"));
-  if (endpoint.isOptional && controllers.length > 0 && !controllers.some((ref) => has(ref) || mayInherit(ref))) return;
-
   const written = `/${context.prefix}/${endpoint.path}`;
   const parameters = Array.from(`${context.domain ?? ""}${written}`.matchAll(/\{(\w+)/g), (match) => match[1]!);
   const pattern = written.replace(/\{(\w+)(:\w+)?(\??)\}/g, (_, name, _field, mark) =>
     context.wide.some((each) => each === name || each === HOLE) ? `{${name}:path}` : `{${name}${mark}}`,
   );
+  const place = { ...address, pattern, name, file: file.path, line: symbol.line };
+  if (endpoint.isOptional && controllers.length > 0 && !controllers.some((ref) => has(ref) || mayInherit(ref))) {
+    // Nothing answers there, but the name still gives a URL.
+    declareAddress(file.out, place);
+    return;
+  }
   const uses = [
     symbol.key,
     ...controllers.flatMap((ref) =>
@@ -191,20 +213,8 @@ function declare(
     linkLayouts(siteOf(file, symbol));
 
   const print = fingerprintOf(context.print, shadowPrint({ pattern, methods }));
-  const name = context.name + (endpoint.name ?? "") || undefined;
   const id = controllers.length === 1 && !isAny ? `${controllers[0]!.name}::${method}` : symbol.id;
-  const keys = declareRoute(file.out, {
-    app: app.boot,
-    methods,
-    pattern,
-    except,
-    name,
-    id,
-    uses,
-    file: file.path,
-    line: symbol.line,
-    print,
-  });
+  const keys = declareRoute(file.out, { ...place, app: app.boot, methods, except, id, uses, print });
   for (const key of keys) {
     file.edge(EVERY_ROUTE, key, "lists", symbol.line, { gate: app.boot });
     for (const ref of controllers)

@@ -1,21 +1,23 @@
 import { HOLE } from "../../../graph/keys";
 import { CONVENTION, type Fragment } from "../../../graph/model";
 import type { Project } from "../../../graph/project";
-import { argumentOf, type Code, shortName } from "../../../languages/php/code";
+import { argumentOf, type Code, classNamedBy, shortName } from "../../../languages/php/code";
 import { isTestCode, link, plainSite, type Site } from "../../../languages/php/file";
 import { typeOf } from "../../../languages/php/types";
 import { evaluate, stringsOf } from "../../../languages/php/values";
 import { linkRequest, linkRouteName } from "../../../linking/routes";
 import { isKind, optionsOf, textsOf } from "../../../linking/value";
 import { appAt, appRoots, type Convention } from "../app";
-import { actionKey, facadeOf, isCall } from "../names";
+import { actionKey, facadeOf, isCall, nameKey } from "../names";
+import { isService } from "../services";
+import { placeKey } from "./addresses";
 import { isHelper, PARAMETER, reader, requestsOf } from "./request-calls";
 import { filledIn, helpersNamed } from "./request-helpers";
 
 /** These request a URL that the application chose. */
 const FOLLOWS = /^(follow(ing)?Redirects|click\w*|press\w*|submit(Form)?|login(As)?Route)$/;
 
-const TAKES_NAME = /^(route|to_route|(temporaryS|s)ignedRoute|\w+(To|ToSigned)Route|redirectRoute)$/;
+const TAKES_NAME = /^(route|to_route|(temporaryS|s)ignedRoute|\w+(To|ToSigned)Route|(redirect|from|visit)Route)$/;
 const TAKES_ACTION = /^(action|to_action|\w+ToAction|redirectAction)$/;
 
 export const requests: Convention = (file) => {
@@ -25,6 +27,7 @@ export const requests: Convention = (file) => {
       linkRequest(plainSite(site), { method: "GET", url: null, transport: "process" });
     if (code.kind === "parameter" && code.name === "redirectRoute" && code.on)
       linkRouteName(plainSite(site), evaluate(code.on, site.scope));
+    if (code.kind === "parameter" && code.name === "redirectAction" && code.on) linkAction(site, code.on);
     if (!isCall(code)) return;
     const name = shortName(code.name ?? "");
     if (name) linkAddress(site, code, isTest);
@@ -66,9 +69,12 @@ function linkAddress(site: Site, code: Code, isTest: boolean): void {
   const isNamed =
     TAKES_NAME.test(name!) && !/^(Volt|Notification)$|request$/i.test(facadeOf(code) ?? code.on?.name ?? "");
   if (isNamed) linkRouteName(plainSite(site), evaluate(first, site.scope));
-  if (name === "has" && facadeOf(code) === "Route")
+  // A helper of a package's may take a name too.
+  else if (name!.endsWith("Route") && first.kind === "string") linkRouteName(plainSite(site), first.name!);
+  if (name === "has" && isService("Route", code.on, site.scope))
     for (const each of stringsOf(first, site.scope)) linkRouteName(plainSite(site), each);
-  if (TAKES_ACTION.test(name!)) linkAction(site, first);
+  // Livewire redirects to a page by its class.
+  if (TAKES_ACTION.test(name!) || (name === "redirect" && classNamedBy(first))) linkAction(site, first);
   if (isTest || !/^(route|to_route|url|redirect|<href|<action)$/.test(name!) || (kind !== "call" && !isNamed)) return;
   const url = evaluate(isNamed ? { ...code, kind: "call", name: "route", on: undefined } : first, site.scope);
   if (url !== null) linkRequest(plainSite(site), { url, transport: "link" });
@@ -89,6 +95,8 @@ function linkAction(site: Site, action: Code): void {
 
 /** Laravel's middleware redirects to some routes by name, and its notifications link to others. */
 export function linkOwnRouteNames(project: Project, out: Fragment): void {
+  for (const path of appRoots(project).length > 0 ? ["dashboard", "home"] : [])
+    out.edge(nameKey("middleware", "guest"), placeKey("GET", path), "may redirect to", 1, CONVENTION);
   for (const { boot, http } of appRoots(project).map(appAt)) {
     for (const name of ["login", "home", "dashboard", "password.confirm", "verification.notice"])
       linkRouteName({ out, from: http, line: 1 }, name);

@@ -1,0 +1,98 @@
+/** Edits that break a test which runs none of the edited code. PHPUnit runs each for real. */
+import { testEdits } from "../support/edits";
+import { EMPTY_APP, failsInPhp, php } from "../support/laravel";
+
+const WEB = "routes/web.php";
+const featureTest = (name, body) =>
+  php(`class ${name}Test extends Illuminate\\Foundation\\Testing\\TestCase { public function test_it() { ${body} } }`);
+const app = (routes, body, files = {}) => ({
+  files: {
+    ...EMPTY_APP,
+    [WEB]: php(routes),
+    "routes/console.php": php("Schedule::command('inspire')->daily();"),
+    "app/Shelf.php": php("namespace App;\nclass Shelf { public function index() { return 1; } }"),
+    "tests/LinkTest.php": featureTest("Link", body),
+    ...files,
+  },
+  bystander: "tests/LinkTest.php::test_it",
+  fails: failsInPhp,
+});
+
+testEdits("The URL that a route's name gives", {
+  ...app(
+    `Route::get('/old', fn () => 0)->name('page');
+Route::get('/books/{book}', fn () => 1)->name('book');
+Route::get('/new', fn () => 0)->name('page');
+Route::resource('rooms.shelves', App\\Shelf::class);`,
+    `$book = new class (['id' => 7, 'slug' => 'emma']) extends Illuminate\\Database\\Eloquent\\Model { protected $guarded = []; };
+    $this->assertSame('http://localhost/books/7', route('book', $book));
+    $this->assertSame('/rooms/1/shelves/7', route('rooms.shelves.show', ['room' => 1, 'shelf' => $book], false));
+    $this->assertSame('/old', route('page', [], false));`,
+  ),
+  harmless: [
+    [WEB, "fn () => 1", "fn () => 2"],
+    [WEB, "->name('book')", "->name('book')->middleware('auth')->whereNumber('book')"],
+    [WEB, "Route::post('/books/{book}', fn () => 3);"],
+    [WEB, "Route::get('/books', fn () => 3)->name('books');"],
+  ],
+  fatal: [
+    [WEB, "{book}", "{book:slug}"],
+    [WEB, "->name('book')", "->name('book')->domain('shop.test')"],
+    [WEB, "Shelf::class)", "Shelf::class)->shallow()"],
+    [WEB, "Shelf::class)", "Shelf::class)->scoped(['shelf' => 'slug'])"],
+    [WEB, "Shelf::class)", "Shelf::class)->parameters(['shelves' => 'board'])"],
+    [WEB, "Route::resource('books', App\\Shelf::class);"],
+    [
+      [WEB, "Route::get('/old', fn () => 0)->name('page');", ""],
+      [WEB, "Route::get('/old', fn () => 0)->name('page');"],
+    ],
+  ],
+});
+
+testEdits("What a test asks of Laravel by name", {
+  ...app(
+    `Route::pattern('id', '[0-9]+');
+Route::get('/orders/{id}', fn () => 0);
+Route::get('/cart', fn () => 1)->name('cart');
+Route::get('/help', fn () => 2)->name('help');
+Route::post('/back', fn () => back());
+Route::get('/welcome', fn () => 3)->middleware('guest');`,
+    `$this->get('/orders/new')->assertNotFound();
+    $this->fromRoute('cart')->post('/back')->assertRedirect('/cart');
+    $this->assertTrue(app('router')->has('help'));
+    $this->assertSame('0 0 * * *', Schedule::events()[0]->expression);
+    $this->assertSame('Hello', __('shop.greeting'));
+    $this->actingAs(new Illuminate\\Auth\\GenericUser(['id' => 1]))->get('/welcome')->assertRedirect('/');`,
+    {
+      "bootstrap/app.php": EMPTY_APP["bootstrap/app.php"].replace(
+        "->withExceptions",
+        "->withMiddleware()->withExceptions",
+      ),
+      "lang/en/shop.php": php("return ['greeting' => 'Hello'];"),
+    },
+  ),
+  harmless: [[WEB, "fn () => 2", "fn () => 4"]],
+  fatal: [
+    [WEB, "'/cart'", "'/basket'"],
+    [WEB, "name('help')", "name('support')"],
+    [WEB, "Route::get('/dashboard', fn () => 5);"],
+    ["routes/console.php", "daily", "hourly"],
+    ["resources/lang/de/mail.php", php("return [];")],
+    [
+      [WEB, "Route::pattern('id', '[0-9]+');", ""],
+      [WEB, "Route::pattern('id', '[0-9]+');"],
+    ],
+  ],
+});
+
+testEdits("A name that two test files declare", {
+  ...app("", "$this->assertTrue(true);", {
+    "tests/CartTest.php": `${featureTest("Cart", "$this->assertSame(1, payload());")}function payload() { return 1; }\nclass FakeTill {}\n`,
+    "tests/TillTest.php": featureTest("Till", "$this->assertTrue(true);"),
+  }),
+  harmless: [["tests/TillTest.php", "function receipt() {}"]],
+  fatal: [
+    ["tests/TillTest.php", "function payload() {}"],
+    ["tests/TillTest.php", "class FakeTill {}"],
+  ],
+});
