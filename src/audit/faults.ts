@@ -73,7 +73,9 @@ async function selectForFaults(
   const request = { cwd: root, base: "HEAD", suite: seeding.suite, recording: seeding.recording };
   const faults = await ask(plugins, request, ({ analysis }) => sampleFaults(analysis, runs, seeding));
   if (faults.length === 0)
-    throw new UserError("found no function to seed a fault in. Name Python, JavaScript or PHP source with --files.");
+    throw new UserError(
+      "found no function to seed a fault in. Name Python, JavaScript or PHP source in UTF-8 with --files.",
+    );
   const scopes: [Fault, Scope][] = [];
   for (const fault of faults) {
     seeding.stop.throwIfAborted();

@@ -1,3 +1,4 @@
+import { groupBy, startsWith } from "../base/collections";
 import { count, grouped } from "../base/text";
 import { runnerNamed } from "../graph/suites";
 import { readLedger, repositoryName, tryAppendToLedger } from "../journeys/ledger";
@@ -6,7 +7,7 @@ import { testId } from "../report/names";
 import { printable, type Style } from "../report/style";
 import type { Report } from "../report/types";
 import { type ReportedRun, reportsResults } from "../run/results";
-import type { Selection } from "../selection/model";
+import { isWhole, type Selection } from "../selection/model";
 import { type Scope, scopeOf, wouldRun } from "./scope";
 
 /** A selection that is held against a full run. It outlives the analysis. */
@@ -14,6 +15,8 @@ export interface Shadow {
   repo: string;
   commit: string | null;
   scope: Scope;
+  /** The tests that it leaves out, by suite. */
+  skipped: Map<string, Named[]>;
   /** The suites whose runner gives each test's result. */
   reporting: string[];
 }
@@ -24,12 +27,27 @@ interface ShadowedSuite {
   /** Both are `null` if the suite failed or gave no results, and the runner named no failing test. */
   failed: number | null;
   missed: Named[] | null;
+  /** Of a run that failed: how many of the tests that the selection leaves out have no result. */
+  unrun?: number;
 }
 
-export function shadowOf(selection: Selection): Shadow {
-  const { repository, project, suites } = selection.analysis;
+/** `work` is the part of the full run that is ours, which under `--shard` is not all of it. */
+export function shadowOf(selection: Selection, work: Selection): Shadow {
+  const { repository, project, suites, graph } = selection.analysis;
   const reporting = suites.filter(({ runner }) => reportsResults(runnerNamed(project, runner))).map(({ id }) => id);
-  return { repo: repositoryName(repository), commit: repository.head ?? null, scope: scopeOf(selection), reporting };
+  const named = (test: number): Named => ({
+    file: graph.nameOfUnit(graph.unitOf(test)),
+    name: graph.declarationOf(test)!.name ?? [],
+  });
+  const skipped = new Map(
+    work.suites.map((part) => {
+      const { verdict, selected } = selection.suites.find(({ suite }) => suite.id === part.suite.id)!;
+      const ours = isWhole(part) ? part.tests : [...part.selected.keys()];
+      return [part.suite.id, verdict === "run_all" ? [] : ours.filter((test) => !selected.has(test)).map(named)];
+    }),
+  );
+  const commit = repository.head ?? null;
+  return { repo: repositoryName(repository), commit, scope: scopeOf(selection), skipped, reporting };
 }
 
 export function withEveryTest(selection: Selection): Selection {
@@ -38,7 +56,7 @@ export function withEveryTest(selection: Selection): Selection {
 
 /** Logs how the selection fared against the full run of each suite, and returns the lines that tell the user. */
 export function settleShadow(shadow: Shadow, report: Report, runs: Map<string, ReportedRun>, style: Style): string[] {
-  const suites = [...runs].map(([id, run]) => judge(shadow.scope, id, run, shadow.reporting.includes(id)));
+  const suites = [...runs].map(([id, run]) => judge(shadow, id, run));
   tryAppendToLedger({
     kind: "shadow",
     repo: shadow.repo,
@@ -52,22 +70,31 @@ export function settleShadow(shadow: Shadow, report: Report, runs: Map<string, R
   return [...suites.flatMap((suite) => suiteLines(suite, style)), ...tally(shadow.repo).map(style.dim)];
 }
 
-function judge(scope: Scope, id: string, { exit, results }: ReportedRun, isReporting: boolean): ShadowedSuite {
+function judge({ scope, skipped, reporting }: Shadow, id: string, { exit, results }: ReportedRun): ShadowedSuite {
   const failures = (results ?? [])
     .filter(({ outcome }) => outcome === "failed")
     .map(({ file, name }) => ({ file, name }));
   // A test may end the runner with `exit(0)`.
-  const isCutShort = exit.code !== 0 || (isReporting && results === undefined);
+  const isCutShort = exit.code !== 0 || (reporting.includes(id) && results === undefined);
   if (isCutShort && failures.length === 0) return { id, exit: exit.code, failed: null, missed: null };
+  const reported = groupBy(results ?? [], ({ file }) => file);
+  const hasRun = (test: Named): boolean =>
+    reported
+      .get(test.file)
+      ?.some(
+        ({ name, outcome }) => startsWith(name, test.name) || (outcome === "failed" && startsWith(test.name, name)),
+      ) ?? false;
+  const unrun = failures.length > 0 ? skipped.get(id)!.filter((test) => !hasRun(test)).length : 0;
   return {
     id,
     exit: exit.code,
+    ...(unrun > 0 && { unrun }),
     failed: failures.length,
     missed: failures.filter((test) => !wouldRun(scope, id, test)),
   };
 }
 
-function suiteLines({ id, exit, failed, missed }: ShadowedSuite, style: Style): string[] {
+function suiteLines({ id, exit, failed, missed, unrun }: ShadowedSuite, style: Style): string[] {
   const title = `Shadow of ${printable(id)}:`;
   if (failed === null || missed === null)
     return [
@@ -76,6 +103,12 @@ function suiteLines({ id, exit, failed, missed }: ShadowedSuite, style: Style): 
       ),
     ];
   if (failed === 0) return [`${title} no test failed, so the selection would have missed nothing.`];
+  if (missed.length === 0 && unrun)
+    return [
+      style.yellow(
+        `${title} the selection holds the ${count(failed, "test")} that failed, but ${count(unrun, "test")} that it skips did not run. Was the runner told to stop at a failure?`,
+      ),
+    ];
   if (missed.length === 0)
     return [style.green(`${title} the selection holds every failing test (${grouped(failed)}).`)];
   return [

@@ -1,7 +1,7 @@
 import { closeSync, openSync, readFileSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { clock } from "../base/clock";
-import { groupBy, startsWith } from "../base/collections";
+import { groupBy, startsWith, unique } from "../base/collections";
 import { decodeText } from "../base/text";
 import { UserError } from "../base/user-error";
 import type { FileRun } from "../graph/plugins";
@@ -65,14 +65,17 @@ export async function tryFault(bench: Bench, baselines: Baseline[], fault: Fault
     const suite = baseline.run.suite.id;
     const selected = new Set(baseline.passing.filter((test) => wouldRun(scope, suite, test)));
     tally.selected += selected.size;
-    const { results } = await withFault(bench.root, fault, () => runQuietly(bench, baseline.run, baseline.timeout));
-    if (!results?.length) {
+    const ran = await withFault(bench.root, fault, () => runQuietly(bench, baseline.run, baseline.timeout));
+    if (!ran.results?.length) {
       tally.crashed.push({ suite, selected: selected.size > 0 });
       continue;
     }
-    const broken = brokenIn(results, baseline.passing);
+    const broken = brokenIn(ran, baseline.passing);
     const skipped = broken.filter((test) => !selected.has(test));
-    const missed = skipped.length > 0 ? await confirm(bench, baseline, fault, skipped) : [];
+    // A runner that stops at its first failure has not come to these.
+    const unrun = lostIn(ran, baseline.passing).filter((test) => !selected.has(test));
+    const suspects = unique([...skipped, ...unrun]);
+    const missed = suspects.length > 0 ? await confirm(bench, baseline, fault, suspects) : [];
     const named = ({ file, name }: TestResult): AuditedTest => ({ suite, file, name });
     tally.broken += broken.length - skipped.length + missed.length;
     tally.missed.push(...missed.map(named));
@@ -83,16 +86,27 @@ export async function tryFault(bench: Bench, baselines: Baseline[], fault: Fault
   return { file: fault.file, line: fault.line, function: fault.name, outcome, ...tally };
 }
 
-/** A test is broken too when its file or group fails before it can run. */
-function brokenIn(results: TestResult[], tests: TestResult[]): TestResult[] {
+/**
+ * A test is broken too when its file or group fails before it can run. A runner may also fail and just leave it out, as
+ * PHPUnit does when a data provider throws.
+ */
+function brokenIn(ran: ReportedRun, tests: TestResult[]): TestResult[] {
+  const { results = [] } = ran;
   const passed = new Set(results.filter(({ outcome }) => outcome === "passed").map(testKey));
   const failures = groupBy(
     results.filter(({ outcome }) => outcome === "failed"),
     ({ file }) => file,
   );
+  if (failures.size === 0) return lostIn(ran, tests);
   return tests.filter(
     (test) => !passed.has(testKey(test)) && failures.get(test.file)?.some(({ name }) => startsWith(test.name, name)),
   );
+}
+
+/** The tests for which a run that failed has no result. */
+function lostIn({ exit, results = [] }: ReportedRun, tests: TestResult[]): TestResult[] {
+  const reported = new Set(results.map(testKey));
+  return exit.code === 0 ? [] : tests.filter((test) => !reported.has(testKey(test)));
 }
 
 /**
@@ -101,16 +115,16 @@ function brokenIn(results: TestResult[], tests: TestResult[]): TestResult[] {
  * limit may end between two runs.
  */
 async function confirm(bench: Bench, baseline: Baseline, fault: Fault, suspects: TestResult[]): Promise<TestResult[]> {
-  const rerun = async (tests: TestResult[]): Promise<TestResult[]> => {
+  /** Absent if the run gives no results, which clears nothing. */
+  const brokenAgain = async (tests: TestResult[]): Promise<TestResult[] | undefined> => {
     const run = { ...baseline.run, files: filesFor(tests, baseline.results) };
-    return (await runQuietly(bench, run, baseline.timeout)).results ?? [];
+    const ran = await runQuietly(bench, run, baseline.timeout);
+    return ran.results?.length ? brokenIn(ran, tests) : undefined;
   };
   let failing = suspects;
   for (let round = 0; round < 2 && failing.length > 0; round++) {
-    const again = await withFault(bench.root, fault, () => rerun(failing));
-    const passed = new Set(again.filter(({ outcome }) => outcome === "passed").map(testKey));
-    failing = failing.filter((test) => !passed.has(testKey(test)));
-    const anyway = new Set(failing.length > 0 ? brokenIn(await rerun(failing), failing) : []);
+    failing = (await withFault(bench.root, fault, () => brokenAgain(failing))) ?? failing;
+    const anyway = new Set(failing.length > 0 ? await brokenAgain(failing) : []);
     failing = failing.filter((test) => !anyway.has(test));
   }
   return failing;
@@ -145,7 +159,7 @@ async function runQuietly({ root, log, extra, stop }: Bench, run: SuiteRun, time
   stop.throwIfAborted();
   const output = openSync(log, "w");
   try {
-    const args = [...(run.runner.keepGoing ?? []), ...extra];
+    const args = [...extra, ...(run.runner.keepGoing ?? [])];
     const reported = await runForResults(root, run, args, { stdio: ["ignore", output, output], timeout });
     stop.throwIfAborted();
     return reported;

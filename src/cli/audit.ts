@@ -1,4 +1,6 @@
+import { existsSync } from "node:fs";
 import { constants } from "node:os";
+import { join } from "node:path";
 import { repositoryPath } from "../analysis/request";
 import { type Seeding, seedFaults } from "../audit/faults";
 import { replayHistory } from "../audit/history";
@@ -59,6 +61,9 @@ export const audit: Command = {
     const history = commits > 0 ? await replayHistory(PLUGINS, repository, replay).finally(bar.clear) : null;
 
     const within = args.has("files") ? args.list("files").map((path) => repositoryPath(repository, path)) : undefined;
+    const absent = within?.find((path) => !existsSync(join(repository.root, path)));
+    if (absent !== undefined)
+      throw new UserError(`there is no file or folder ${absent}. Check the path after --files.`);
     const seeding = { count, seed, within, suite, recording: !args.has("no-recording"), extra: args.rest };
     const { faults, signal } = count > 0 ? await seedUntilStopped(repository, seeding) : { faults: null };
     const report: Audit = { schema: 1, history, faults, recording };

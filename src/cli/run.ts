@@ -53,9 +53,10 @@ export const run: Command = {
       args,
       async (selection) => {
         const { analysis } = selection;
-        const shadow = args.has("shadow") ? shadowOf(selection) : undefined;
-        const work = shadow ? withEveryTest(selection) : selection;
-        const runs: Work[] = planRuns(shadowShard ? takeShard(work, shadowShard) : work);
+        const all = args.has("shadow") ? withEveryTest(selection) : selection;
+        const work = shadowShard ? takeShard(all, shadowShard) : all;
+        const shadow = args.has("shadow") ? shadowOf(selection, work) : undefined;
+        const runs: Work[] = planRuns(work);
         if (args.has("record") && !args.has("dry-run"))
           for (const each of runs) each.draft = await draftRecording(analysis, each, !args.has("no-cache"));
         return { root: analysis.repository.root, report: toReport(selection), runs, shadow };

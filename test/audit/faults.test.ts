@@ -76,7 +76,7 @@ def test_idle():
       "import shop\n\ndef hidden(f):\n    return f\n\n@hidden\ndef total():\n    return shop.price()\n",
     "test_total.py": "from tests.support import total\n\ndef test_total():\n    assert total()\n",
   });
-  const { status, stdout } = repo.whichtests(AUDIT);
+  const { status, stdout } = repo.whichtests([...AUDIT, "--", "-x"]);
   expect(status).toBe(1);
   expect(stdout).toContain("Recall 50%: 1 of 2 broken tests selected");
   expect(stdout).toContain("shop.py:1 price: 1 selected, 2 broken\n    test_total.py::test_total\n");
@@ -218,4 +218,30 @@ class CartTest extends Base {
   const audit = repo.json(AUDIT);
   expect(outcomesOf(audit)).toEqual({ total: ["caught", 2, 2] });
   expect(audit.faults.passing).toBe(3);
+});
+
+test("sees what a data provider breaks, and what a run that stops at a failure never comes to", (context) => {
+  need(context, "PHPUnit", ["phpunit", "--version"]);
+  const testCase = (name, members) => `<?php class ${name}Test extends PHPUnit\\Framework\\TestCase { ${members} }`;
+  const repo = Repo.with({
+    "phpunit.xml":
+      '<phpunit bootstrap="src/cart.php" stopOnError="true" cacheResult="false"><testsuite name="all"><directory>tests</directory></testsuite></phpunit>',
+    "src/cart.php": "<?php function total() { return 1; } function size() { return 2; }",
+    "tests/CartTest.php": testCase(
+      "Cart",
+      `function testTotal() { $this->assertSame(1, total()); }
+      /** @dataProvider sizes */ function testSize($size) { $this->assertSame(2, $size); }
+      static function sizes() { return [[size()]]; }`,
+    ),
+    "tests/TillTest.php": testCase("Till", "function testHidden() { $this->assertSame(1, getenv('NAME')()); }"),
+  });
+  const { stdout } = repo.whichtests([...AUDIT, "--format", "json"], { env: { NAME: "total" } });
+  expect(outcomesOf(JSON.parse(stdout))).toEqual({ total: ["missed", 1, 2], size: ["caught", 1, 1] });
+});
+
+test("names a path that is not there", () => {
+  expect(Repo.with({ "test_shop.py": "" }).whichtests([...AUDIT, "--files", "shpo.py"])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("there is no file or folder shpo.py"),
+  });
 });

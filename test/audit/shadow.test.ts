@@ -44,6 +44,13 @@ test("runs everything, and names the failure that the selection would have skipp
   });
 });
 
+test("does not vouch for the tests that a run never came to", (context) => {
+  const repo = pytestRepo(context, FILES).edit("shop.py", "return 1", "return 2");
+  const { stderr } = repo.whichtests(["run", "--shadow", "--", "-x"]);
+  expect(stderr).toContain("2 tests that it skips did not run");
+  expect(ledgerOf(repo)[0].suites).toMatchObject([{ failed: 1, missed: [], unrun: 2 }]);
+});
+
 test("can record the same run", (context) => {
   const repo = pytestRepo(context, FILES).edit("shop.py", "return 1", "return 2");
   const { status, stderr } = runPytest(repo, ["--shadow", "--record"]);

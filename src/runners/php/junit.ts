@@ -12,7 +12,9 @@ const DATA_SET = / with data set [#"].*$/s;
 export const junit: JUnitDialect = {
   arguments: (file) => [`--log-junit=${file}`],
   testOf(reported, request) {
-    const title = (reported.attributes.name ?? "").replace(DATA_SET, "");
+    // PHPUnit 9 reports a data provider that throws as a test of no class, in the group `CartTest::test_total`.
+    const provided = reported.attributes.class ? undefined : /::(\w+)$/.exec(reported.suites[0]?.name ?? "")?.[1];
+    const title = provided ?? (reported.attributes.name ?? "").replace(DATA_SET, "");
     // An inherited test's own `file` is that of the parent class, and Pest adds `::` and the title to it.
     const place = reported.suites.find(({ file }) => file)?.file ?? reported.attributes.file ?? "";
     const { root, suite } = request;
