@@ -130,9 +130,11 @@ function chooseRow(input: FileInput, usage: Usage, isClaimed: boolean, isIgnored
   if (isFurniture(path) && !isSubmodule) return { effect: "ignored" };
   if (usage.isSource && !input.hasSymbolChanges) return { effect: "source" };
 
-  const message = isSubmodule
-    ? `the submodule ${path} changed`
-    : `${isEnvironment ? "any test may be given" : "nothing that a test reaches imports or names"} ${path}; ${analysis.users ? "" : "a rule or "}\`ignore\` in the config would settle it`;
+  const [user, remedy] = analysis.users
+    ? ["journey", "if the app does not use it, list it in the config's `ignore`"]
+    : ["test", "a rule or `ignore` in the config would settle it"];
+  const finding = isEnvironment ? `any ${user} may be given` : `nothing that a ${user} reaches imports or names`;
+  const message = isSubmodule ? `the submodule ${path} changed` : `${finding} ${path}; ${remedy}`;
   const affected = withEndToEnd(analysis, suitesAround(suites, path)).filter((suite) => !ignores(suite, path));
   return affected.length > 0 || suites.length === 0
     ? { effect: "unmapped", reasons: reasonsFor(affected, path, "unmapped_file", message) }

@@ -76,9 +76,10 @@ export async function verify(
       if (exit.interrupted) return undefined;
       const file = join(folder, RESULTS);
       const found = existsSync(file) ? tagging.read(JSON.parse(readFileSync(file, "utf8"))) : undefined;
-      if (!found || (exit.code !== 0 && !found.some(({ outcome }) => outcome === "fail"))) broken.push(run.suite.id);
-      // A test that was filtered out might have failed.
-      const isPartial = leavesTestsOut(extra, join(root, run.suite.root));
+      const isBroken = !found || (exit.code !== 0 && !found.some(({ outcome }) => outcome === "fail"));
+      if (isBroken) broken.push(run.suite.id);
+      // A test that was filtered out, or whose file did not load, might have failed.
+      const isPartial = isBroken || leavesTestsOut(extra, join(root, run.suite.root));
       for (const result of found ?? [])
         results.push(result, ...(isPartial ? [{ ...result, outcome: "unfinished" } as const] : []));
     } finally {

@@ -32,6 +32,7 @@ export function parseSaved<Schema extends v.GenericSchema>(
   }
   const result = v.safeParse(schema, data);
   if (result.success) return result.output;
-  const key = v.getDotPath(result.issues[0]) ?? "";
-  throw new UserError(`${name} is not a ${title}: "${key}" is missing or has the wrong type. ${remedy}`);
+  const key = v.getDotPath(result.issues[0]);
+  const fault = key ? `"${key}" is missing or has the wrong type` : "it holds no object";
+  throw new UserError(`${name} is not a ${title}: ${fault}. ${remedy}`);
 }

@@ -111,6 +111,13 @@ test("--base and config/richter.php name the base, and --head leaves the working
   expect(affected(repo, "--base=HEAD").tests).toEqual(["tests/Feature/StockTest.php"]);
 });
 
+test("the base of the only application counts from the folder above it", () => {
+  const files = { ...APP, "config/richter.php": "<?php return ['default_base' => 'develop'];" };
+  const repo = Repo.with(Object.fromEntries(Object.entries(files).map(([path, text]) => [`api/${path}`, text])));
+  repo.git("branch", "develop");
+  expect(affected(repo.edit(`api/${PRICE}`, "1", "2").commit()).tests).toEqual(TESTS.map((path) => `api/${path}`));
+});
+
 test("an untracked test is analysed, and a changed helper selects its tests but is no argument", () => {
   const repo = Repo.with(APP).write(testCase("NewTest", ""));
   expect(affected(repo)).toMatchObject({ status: 0, tests: ["tests/Feature/NewTest.php"] });

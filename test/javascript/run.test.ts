@@ -192,6 +192,14 @@ test.for([
   expect(argv.slice(0, start.length)).toEqual(start);
 });
 
+test("under Plug'n'Play, Yarn starts Node", () => {
+  const files = { "package.json": json({ scripts: { test: "node --test" } }), "a.test.js": "" };
+  const repo = installedRepo({ ...files, "yarn.lock": "", ".pnp.cjs": "", "bin/yarn": "" });
+  const env = { PATH: `${repo.path("bin")}:${process.env.PATH}` };
+  const [{ argv }] = repo.json(["run", "--all", "--dry-run"], { env }).commands;
+  expect(argv.slice(0, 3)).toEqual(["yarn", "node", "--test"]);
+});
+
 test("a runner that is not installed is named", () => {
   const repo = installedRepo({ "package.json": json({ scripts: { test: "craco test" } }), "src/a.test.js": "" });
   const { status, output } = ran(repo, "--all");

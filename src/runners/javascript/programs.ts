@@ -25,9 +25,12 @@ export interface Place {
 /** The command that starts a program of the project, through its package manager if that can be started. */
 export function installed(place: Place, [program = "", ...args]: string[]): string[] {
   if (program === "npm") return [...npm(), ...args];
-  if (program === "node" || program in MANAGERS || program === "deno") return [program, ...args];
   const folders = foldersFrom(place.folder).map((folder) => join(place.root, folder));
   const isPlugAndPlay = folders.some((folder) => existsSync(join(folder, ".pnp.cjs")));
+  // Without Yarn's loader, Node finds no package there.
+  if (program === "node" && isPlugAndPlay && process.platform !== "win32" && isOnPath("yarn"))
+    return ["yarn", program, ...args];
+  if (program === "node" || program in MANAGERS || program === "deno") return [program, ...args];
   const isLinked = folders.some((folder) => existsSync(join(folder, "node_modules", ".bin", program)));
   const manager = managerOf(place);
   // Yarn and npm leave a folder that is not a package, and on Windows every manager needs a shell.
