@@ -77,7 +77,9 @@ function judge({ scope, skipped, reporting }: Shadow, id: string, { exit, result
   // A test may end the runner with `exit(0)`.
   const isCutShort = exit.code !== 0 || (reporting.includes(id) && results === undefined);
   if (isCutShort && failures.length === 0) return { id, exit: exit.code, failed: null, missed: null };
-  const reported = groupBy(results ?? [], ({ file }) => file);
+  // Runners list a test that they never came to as skipped, in no time.
+  const started = (results ?? []).filter(({ outcome, ms }) => outcome !== "skipped" || ms > 0);
+  const reported = groupBy(started, ({ file }) => file);
   const hasRun = (test: Named): boolean =>
     reported
       .get(test.file)
@@ -103,14 +105,13 @@ function suiteLines({ id, exit, failed, missed, unrun }: ShadowedSuite, style: S
       ),
     ];
   if (failed === 0) return [`${title} no test failed, so the selection would have missed nothing.`];
-  if (missed.length === 0 && unrun)
-    return [
-      style.yellow(
-        `${title} the selection holds the ${count(failed, "test")} that failed, but ${count(unrun, "test")} that it skips did not run. Was the runner told to stop at a failure?`,
-      ),
-    ];
+  const holds = `${title} the selection holds every failing test (${grouped(failed)})`;
   if (missed.length === 0)
-    return [style.green(`${title} the selection holds every failing test (${grouped(failed)}).`)];
+    return [
+      unrun
+        ? style.yellow(`${holds}, but ${count(unrun, "test")} that it skips did not run.`)
+        : style.green(`${holds}.`),
+    ];
   return [
     style.red(
       `${title} the selection would have skipped ${grouped(missed.length)} of ${count(failed, "failing test")}:`,
