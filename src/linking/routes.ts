@@ -194,7 +194,12 @@ export function namedUrl(name: Value): Value {
 
 /** Code that only builds a route's URL depends on the route's name and pattern, and not on its handler. */
 export function linkRouteName({ out, from, line }: Omit<Site, "project">, name: Value): void {
-  for (const text of textsOf(name)) out.edge(from, hubKey("mention", text), "names", line, { confidence: 0.9 });
+  for (const text of textsOf(name)) out.edge(from, routeNameKey(text), "names", line, { confidence: 0.9 });
+}
+
+/** Leads to the addresses of the routes whose names fit. */
+export function routeNameKey(name: string): string {
+  return hubKey("mention", name);
 }
 
 function linkUses(out: Fragment, from: string, keys: string[], line: number): void {

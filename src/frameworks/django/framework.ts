@@ -54,6 +54,8 @@ export const django: Framework<PythonFile> = {
     linkStartUp(file);
     for (const { symbol, call, name } of sitesOf(file)) {
       const names = name === "call_command" ? textsOf(file.evaluate(call.args[0], symbol)) : [];
+      // The system checks go through the middleware and the handlers of errors.
+      if (names.includes("check")) file.out.edge(file.keyOf(symbol), MIDDLEWARE, "checks", call.line, CONVENTION);
       if (names.some((each) => each.includes(HOLE)))
         file.out.guess(file.keyOf(symbol), ANY_COMMAND, "unreadable_command", call.line);
     }

@@ -2,8 +2,9 @@
 import { HOLE } from "../../graph/keys";
 import type { Fragment } from "../../graph/model";
 import type { PythonFile } from "../../languages/python/file";
-import { linkRouteName } from "../../linking/routes";
-import { MIDDLEWARE } from "./keys";
+import { linkRouteName, namedUrl } from "../../linking/routes";
+import { linkFollowed } from "../python-web/redirects";
+import { LIBRARY_VIEW, MIDDLEWARE } from "./keys";
 
 const NAMING_OPTION = /^(view_name|pattern_name|login_url|next_page|success_url)$/;
 /** https://docs.djangoproject.com/en/stable/topics/auth/default/#using-the-views */
@@ -18,6 +19,9 @@ const STOCK_NAMES = [
 
 export function linkStockNames(out: Fragment): void {
   for (const name of STOCK_NAMES) linkRouteName({ out, from: MIDDLEWARE, line: 0 }, name);
+  // Where a visitor goes before and after signing in, unless the settings say otherwise.
+  linkFollowed({ out, from: MIDDLEWARE, line: 0 }, "/accounts/login/");
+  linkFollowed({ out, from: LIBRARY_VIEW, line: 0 }, "/accounts/profile/");
 }
 
 /**
@@ -26,18 +30,23 @@ export function linkStockNames(out: Fragment): void {
  *     extra_kwargs = {"url": {"view_name": "profile"}}
  */
 export function linkGivenNames(file: PythonFile): void {
-  const link = (from: string, line: number, name: unknown): void => {
-    if (typeof name === "string" && !name.includes("/")) linkRouteName({ out: file.out, from, line }, name);
+  const link = (from: string, line: number, name: unknown, isRedirect = false): void => {
+    if (typeof name !== "string") return;
+    const site = { out: file.out, from, line };
+    if (!name.includes("/")) linkRouteName(site, name);
+    if (isRedirect) linkFollowed(site, name.includes("/") ? name : namedUrl(name));
   };
   for (const { call, symbol } of file.calls()) {
     // The nodes of a list's patterns are not known here.
     const from = symbol.kind === "variable" || symbol.kind === "statement" ? MIDDLEWARE : file.keyOf(symbol);
-    for (const [option, name] of call.keywords ?? []) if (NAMING_OPTION.test(option)) link(from, call.line, name);
+    for (const [option, name] of call.keywords ?? [])
+      if (NAMING_OPTION.test(option)) link(from, call.line, name, option !== "view_name");
   }
   for (const symbol of file.facts.symbols) {
     if (symbol.kind !== "class") continue;
     const key = file.keyOf(symbol);
-    for (const [option, name] of symbol.fields ?? []) if (NAMING_OPTION.test(option)) link(key, symbol.line, name);
+    for (const [option, name] of symbol.fields ?? [])
+      if (NAMING_OPTION.test(option)) link(key, symbol.line, name, option !== "view_name");
     for (const { strings = [] } of symbol.steps ?? []) {
       if (strings.some(([text]) => text === "view_name")) for (const [name, line] of strings) link(key, line, name);
     }

@@ -13,9 +13,9 @@ import { classInfo } from "../../languages/python/resolve/classes";
 import { constantOf } from "../../languages/python/resolve/constants";
 import { findModule } from "../../languages/python/resolve/modules";
 import { resolve } from "../../languages/python/resolve/names";
-import { callIn, declarationsOf, partsOf, type Site, sitesOf } from "../../languages/python/sites";
+import { callIn, declarationsOf, librariesOf, partsOf, type Site, sitesOf } from "../../languages/python/sites";
 import { type Expr, isTagged } from "../../linking/expression";
-import { patternOfRegex } from "../../linking/routes";
+import { patternOfRegex, routeNameKey } from "../../linking/routes";
 import { textsOf } from "../../linking/value";
 import { claimList, type ListPlace, type ListSyntax, listRouter, readList } from "../python-web/lists";
 import {
@@ -108,7 +108,7 @@ function routerOf(file: PythonFile, symbol: PythonSymbol): Router {
 }
 
 function read(file: PythonFile): Item[] {
-  restRouters.madeIn(file);
+  const roots = restRouters.madeIn(file).flatMap(({ router, site }) => rootOf(file, site, router));
   const lists = file.facts.symbols.filter((symbol) => isList(file, symbol));
   const listed = lists.flatMap((symbol) => {
     claimList(file, symbol);
@@ -131,7 +131,7 @@ function read(file: PythonFile): Item[] {
     // A function builds it, so where it is served is not known.
     return LISTS.call({ ...place, router: listRouter(file.path, `${file.keyOf(symbol)}#patterns`) }, call)!;
   });
-  return [...listed, ...others];
+  return [...listed, ...others, ...roots];
 }
 
 /** `urlpatterns.append(path("health/", health))` */
@@ -188,6 +188,8 @@ const LISTS: ListSyntax = {
         uses,
         router,
         pattern,
+        // A group's expression decides which arguments `reverse` takes.
+        addressPrint: fingerprintOf(text),
         id,
         name: name === undefined ? undefined : namespace + textOf(file, symbol, name),
       },
@@ -250,6 +252,13 @@ function readInclude(place: ListPlace, call: Call): Item[] {
     pattern: prefix,
     namespace: namespaceFor(appName),
   }));
+}
+
+/** A `DefaultRouter` serves a list of the URLs of its view sets. */
+function rootOf(file: PythonFile, { symbol, call }: Site, router: Router): Item[] {
+  if (!librariesOf(file, chainOf(call.callee)).some((name) => name.endsWith(".DefaultRouter"))) return [];
+  const code = { line: call.line, print: 0, uses: [routeNameKey(`${HOLE}-list`)], chains: [], texts: [] };
+  return [{ ...code, router, pattern: "", methods: ["GET"], name: "api-root", id: file.idOf(symbol) }];
 }
 
 /** `router.register("books", BookViewSet)`: https://www.django-rest-framework.org/api-guide/routers/ */

@@ -6,7 +6,7 @@ import { argument, type PythonFile } from "../../languages/python/file";
 import { partsOf, type Site, sitesOf } from "../../languages/python/sites";
 import { linkRequest, linkRouteName, namedUrl } from "../../linking/routes";
 import { UNROUTED } from "../../linking/routes/hubs";
-import { FOLLOWS_REDIRECTS } from "../python-web/redirects";
+import { linkFollowed } from "../python-web/redirects";
 import { argumentsOf, textOf } from "../python-web/registrations";
 import { linkToApp } from "../python-web/routing";
 import { routers, routing } from "./routes";
@@ -27,10 +27,7 @@ export const flask: Framework<PythonFile> = {
       const full = router.namespace + name;
       const from = full.includes(".") ? pathKey(full) : wordKey(full);
       linkRouteName({ out, from, line }, full);
-      linkRequest(
-        { out, from, line },
-        { method: "GET", url: namedUrl(full), transport: "network", gate: FOLLOWS_REDIRECTS },
-      );
+      linkFollowed({ out, from, line }, namedUrl(full));
     }
     linkStartUp(file);
     routers.linkExtensions(file);

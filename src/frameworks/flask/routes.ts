@@ -1,4 +1,5 @@
 import { nameOf } from "../../base/paths";
+import { fingerprintOf } from "../../graph/fingerprint";
 import { MOUNTS_TAG } from "../../languages/python/extract/extract";
 import { chainOf, tailOf } from "../../languages/python/facts";
 import { argument, type PythonFile } from "../../languages/python/file";
@@ -18,6 +19,8 @@ export const routers = defineRouters({
   isNamed: true,
 });
 export const routing = defineRouting({ id: "flask", tags: [MOUNTS_TAG], read, uses: [START_UP] });
+
+const SHAPES_URL = /^(defaults|subdomain|host|alias|websocket|\*\*)$/;
 
 function read(file: PythonFile): Item[] {
   const folders = routers.madeIn(file).flatMap(({ router, site }) => readStaticFolder(file, site, router));
@@ -62,6 +65,7 @@ export function readSite(file: PythonFile, site: Site): Item[] {
       ...endpoint,
       pattern,
       methods,
+      addressPrint: fingerprintOf(JSON.stringify((call.keywords ?? []).filter(([option]) => SHAPES_URL.test(option)))),
       name: given === undefined && isPlain ? tailOf(endpoint.id) : textOf(file, symbol, given),
     },
   ];

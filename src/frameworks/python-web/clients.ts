@@ -19,7 +19,7 @@ import { isPytestSuite } from "../../runners/pytest/settings";
 import { namesIn } from "../pytest/requests";
 import { withAttributes } from "./attributes";
 import { basePathKey, basePaths, basePathsAt } from "./base-urls";
-import { FOLLOWS_REDIRECTS, linkLocation, linkRedirect, linkRedirectingRoute } from "./redirects";
+import { FOLLOWS_REDIRECTS, linkFollowed, linkLocation, linkRedirect, linkRedirectingRoute } from "./redirects";
 import { linkTemplateUrls } from "./templates";
 import { HAS_CLIENT, linkWaysToApp, NETWORK_CLIENT, WAY_TO_APP } from "./ways-to-app";
 
@@ -33,7 +33,7 @@ const CLIENT_NAME = /client|^\$?(api|http|c|ac|testapp|browser|driver)$/i;
 const RESPONSE_MEMBERS = /^(status_code|status|is_success|raise_for_status|assertContains)$/;
 const URL_START = new RegExp(`^(/|(https?|wss?)://|${HOLE}/|${HOLE}?${NAME_MARK})`);
 const LISTS_ROUTES =
-  /(^|\.)(openapi|openapi_schema|get_openapi|routes|url_map|url_patterns|urlpatterns|get_resolver|resolve|view_functions|(full_)?dispatch_request)$/;
+  /(^|\.)(openapi|openapi_schema|get_openapi|routes(_command)?|router\.registry|urlpatterns|get_resolver|resolve|(full_)?dispatch_request)$|(^|\.)(url_map|url_patterns|view_functions)(\.|$)/;
 
 /** Test clients, HTTP libraries, browsers and redirects, as requests: https://www.starlette.io/testclient/ */
 export const pythonClients: Framework<PythonFile> = {
@@ -88,10 +88,10 @@ function linkSite(file: PythonFile, site: Site): void {
     if (!isKnown && !name.startsWith("url_")) return;
     const named = combineTexts([value(call.args[0])], ([text]) => text!.replace(/^\./, `${HOLE}.`));
     linkRouteName(place, named);
+    // Flask builds the URL only for a route that takes this method.
+    if (keyword(call, "_method") !== undefined) linkRequest(place, { url: namedUrl(named), transport: "network" });
     // The framework may redirect there by itself, as to a form's `success_url`.
-    if (isKnown && !isTestCode(file) && named !== HOLE) {
-      linkRequest(place, { method: "GET", url: namedUrl(named), transport: "network", gate: FOLLOWS_REDIRECTS });
-    }
+    if (isKnown && !isTestCode(file) && named !== HOLE) linkFollowed(place, namedUrl(named));
   } else if (/^(redirect|assertRedirects|\w*Redirect(Response)?)$/.test(name)) linkRedirect(file, site, value);
   else if (name === "goto" || name === "visit") {
     if (!isTestCode(file) && !/page|browser/i.test(site.receiver)) return;
@@ -130,6 +130,8 @@ function linkClientCall(file: PythonFile, site: Site, request: Omit<Request, "tr
   const isBrowser = /driver|browser|selenium|page/i.test(receiver);
   const isProduct = !isTestCode(file) && !isBrowser;
   for (const text of textsOf(url)) {
+    const next = /[?&]next=([^&]+)/.exec(text)?.[1];
+    if (next && !isProduct) linkFollowed(place, next.replace(/%2F/gi, "/"));
     const link = (transport: Request["transport"], gate?: string): void =>
       linkRequest(place, { ...request, url: text, transport, gate });
     if (isProduct && !URL_START.test(text)) link("network", WAY_TO_APP);
@@ -190,6 +192,9 @@ function linkUnseenRequests(file: PythonFile, symbol: PythonSymbol): void {
 /** Clients that leave the process, and tests that go through an app's whole table of routes. */
 function linkClientKinds(file: PythonFile, symbol: PythonSymbol): void {
   const from = file.keyOf(symbol);
+  // A site map.
+  if (symbol.refs?.some(([chain]) => chain.endsWith(".iter_rules")))
+    linkRouteName({ out: file.out, from, line: symbol.line }, HOLE);
   if (!isTestCode(file)) return;
   for (const uses of [symbol, ...(symbol.steps ?? [])]) {
     for (const [chain, , line] of uses.refs ?? []) {
@@ -200,7 +205,9 @@ function linkClientKinds(file: PythonFile, symbol: PythonSymbol): void {
         file.out.edge(from, NETWORK_CLIENT, "connects with", line);
       }
       const isLister =
-        external === undefined ? chain.includes(".") && !chain.endsWith("resolve") : /^(django|fastapi)/.test(external);
+        external === undefined
+          ? chain.includes(".") && !chain.endsWith("resolve")
+          : /^(django|fastapi|flask)/.test(external);
       if ((isLister && LISTS_ROUTES.test(chain)) || external?.startsWith("schemathesis"))
         file.out.edge(from, ALL_ROUTES, "lists", line);
     }

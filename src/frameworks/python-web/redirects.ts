@@ -12,6 +12,11 @@ import { textsOf, type Value } from "../../linking/value";
 /** A test whose client follows redirects reaches this. */
 export const FOLLOWS_REDIRECTS = "python follows redirects";
 
+/** A URL that a framework redirects to by itself. */
+export function linkFollowed(place: Parameters<typeof linkRequest>[0], url: Value): void {
+  linkRequest(place, { method: "GET", url, transport: "network", gate: FOLLOWS_REDIRECTS });
+}
+
 /** `redirect("cart")` takes a name or a URL. Starlette's client follows without being asked. */
 export function linkRedirect(
   file: PythonFile,

@@ -1,3 +1,4 @@
+import { fingerprintOf } from "../../graph/fingerprint";
 import { symbolKey } from "../../graph/keys";
 import { defineQuery } from "../../graph/project";
 import { type Call, type Chain, chainOf, type PythonSymbol } from "../../languages/python/facts";
@@ -60,7 +61,8 @@ export function defineRouters(classes: RouterClasses): Routers {
       const prefix = isApp ? "" : given === undefined && !mayHide ? "" : textOf(file, symbol, mayHide ? null : given);
       const namespace = classes.isNamed && !isApp ? `${textOf(file, symbol, argument(call, 0, "name"))}.` : "";
       const uses = [symbol.kind === "variable" ? readKey(node) : node];
-      return { id, file: file.path, prefix, namespace, uses, gate: isApp ? node : undefined };
+      const print = fingerprintOf(JSON.stringify([call.callee, call.args, call.keywords]));
+      return { id, file: file.path, prefix, namespace, uses, print, gate: isApp ? node : undefined };
     }
     return undefined;
   };

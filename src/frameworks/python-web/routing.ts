@@ -26,6 +26,8 @@ export interface Router {
   uses: string[];
   /** Set on an app: what a test that runs it in process reaches. Empty if nothing can stand for it. */
   gate?: string | undefined;
+  /** Covers the class and the options that it is made with, which may shape its routes' URLs. */
+  print?: number | undefined;
 }
 
 /** What a route or a mount refers to, which is linked from its own node. */
@@ -65,6 +67,8 @@ export interface Place {
   prefix: string;
   namespace: string;
   uses: string[];
+  /** Covers the options of the routers and the mounts on the way. */
+  print: number;
 }
 
 export interface Routing {
@@ -77,7 +81,7 @@ export interface Routing {
   uses: string[];
 }
 
-type Link = Pick<Mount, "router" | "pattern" | "child" | "namespace" | "replaces"> & { key: string };
+type Link = Pick<Mount, "router" | "pattern" | "child" | "namespace" | "replaces" | "print"> & { key: string };
 
 const MOST_PLACES = 32;
 
@@ -94,8 +98,8 @@ export function defineRouting({ id, tags, read, uses }: Routing): {
   const linksIn = defineQuery(`${id} mounts in`, (project, path: string): Link[] =>
     read(openFile(project, path)).flatMap((item) => {
       if (!("child" in item)) return [];
-      const { router, pattern, child, namespace, replaces } = item;
-      return { router, pattern, child, namespace, replaces, key: mountKey(path, item) };
+      const { router, pattern, child, namespace, replaces, print } = item;
+      return { router, pattern, child, namespace, replaces, print, key: mountKey(path, item) };
     }),
   );
   const allLinks = defineQuery(`${id} mounts`, (project) =>
@@ -109,6 +113,7 @@ export function defineRouting({ id, tags, read, uses }: Routing): {
 
   const placesOf = (project: Project, router: Router, below: string[] = []): Place[] => {
     const own = [loadKey(router.file), ...router.uses];
+    const { gate, prefix, namespace, print = 0 } = router;
     const links = linksTo(project, router.id).filter((link) => ![router.id, ...below].includes(link.router.id));
     const places = links.flatMap((link) =>
       placesOf(project, link.router, [router.id, ...below]).map((place) => ({
@@ -116,13 +121,15 @@ export function defineRouting({ id, tags, read, uses }: Routing): {
         prefix: joinPatterns(place.prefix, link.pattern, link.replaces ? "" : router.prefix),
         namespace: place.namespace + (link.namespace ?? router.namespace),
         uses: [...place.uses, link.key, ...own],
+        print: fingerprintOf(place.print, link.print, print),
       })),
     );
-    const { gate, prefix, namespace } = router;
-    if (gate !== undefined) places.push({ app: gate || id, ungated: gate === "", prefix, namespace, uses: own });
+    if (gate !== undefined) places.push({ app: gate || id, ungated: gate === "", prefix, namespace, uses: own, print });
     if (places.length > 0 && places.length <= MOST_PLACES) return places;
     const all = unique([...own, ...places.flatMap((place) => place.uses)]);
-    return [{ app: id, ungated: true, prefix: joinPatterns(HOLE, prefix), namespace: HOLE + namespace, uses: all }];
+    return [
+      { app: id, ungated: true, prefix: joinPatterns(HOLE, prefix), namespace: HOLE + namespace, uses: all, print },
+    ];
   };
 
   const link = (file: PythonFile): Endpoint[] => {
@@ -133,9 +140,12 @@ export function defineRouting({ id, tags, read, uses }: Routing): {
       if (router.gate)
         declareMiddleware(file.out, { app: router.gate, uses: [loadKey(router.file), ...router.uses, ...uses], line });
       const shadowPrint = shadowPrinter();
+      const patterns = new Set(siblings.map(({ pattern }) => pattern));
       for (const item of siblings) {
         const shadows = shadowPrint("child" in item ? { pattern: `${item.pattern}/${HOLE}` } : item);
-        const print = fingerprintOf(item.print, shadows);
+        // A request for `/items` is redirected to `/items/` only while no route has the first path.
+        const twin = item.pattern.endsWith("/") ? item.pattern.slice(0, -1) : `${item.pattern}/`;
+        const print = fingerprintOf(item.print, shadows, Number(patterns.has(twin)));
         const keys =
           "child" in item
             ? [declareMount(file, item, print)]
@@ -158,7 +168,7 @@ function declareAt(
   print: number,
   common: string[],
 ): string[] {
-  const { methods, name, addressPrint, id, line } = endpoint;
+  const { router, methods, name, addressPrint = 0, id, line } = endpoint;
   const { app, ungated } = place;
   const keys = declareRoute(out, {
     app,
@@ -166,14 +176,16 @@ function declareAt(
     methods,
     pattern: joinPatterns(place.prefix, endpoint.pattern),
     name: name === undefined ? undefined : (place.namespace + name).replaceAll(HOLE + HOLE, HOLE),
-    addressPrint,
+    addressPrint: fingerprintOf(addressPrint, place.print),
     id,
     uses: unique([...endpoint.uses, loadKey(path), ...place.uses, ...common]),
     file: path,
     line,
     print,
   });
-  for (const key of keys) out.edge(ALL_ROUTES, key, "lists", line, ungated ? {} : { gate: app });
+  // A test may list the routes of the app, or of their own router.
+  const gates = ungated ? [undefined] : [app, ...(router.gate === undefined ? router.uses.slice(0, 1) : [])];
+  for (const key of keys) for (const gate of gates) out.edge(ALL_ROUTES, key, "lists", line, gate ? { gate } : {});
   return keys;
 }
 
