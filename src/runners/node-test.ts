@@ -1,7 +1,8 @@
+import { joinPath } from "../base/paths";
 import type { Project } from "../graph/project";
 import { MARKERS } from "../languages/javascript/markers";
 import { packagesAround } from "../languages/javascript/resolve/packages";
-import { globIn, NEVER_TESTS, targetGlobs } from "./javascript/groups";
+import { absentPaths, globIn, NEVER_TESTS, targetGlobs } from "./javascript/groups";
 import { modulesNamed } from "./javascript/modules";
 import { type Naming, titlePattern } from "./javascript/narrowing";
 import { javascriptRunner } from "./javascript/runner";
@@ -78,6 +79,10 @@ function read(project: Project, invocation: Invocation): Reading {
   const hasTsx = packagesAround(project, root).some(({ dependencies }) => dependencies.includes("tsx"));
   return {
     configs: [],
+    refusals: absentPaths(
+      project,
+      targets.map((target) => joinPath(root, target)),
+    ),
     groups: [
       {
         include: [{ globs: targets.length > 0 ? globs : usual.map((glob) => globIn(root, glob)) }],

@@ -22,6 +22,7 @@ import { isKind, type Value } from "../linking/value";
 import { foldersIn } from "./javascript/configs";
 import { hasFlag, valuesOf } from "./javascript/flags";
 import {
+  absentPaths,
   excluding,
   filtered,
   globIn,
@@ -107,7 +108,7 @@ function read(project: Project, invocation: Invocation): Reading {
     ? configAt(project, workspaceFile)
     : ["projects", "workspace"].map((key) => settingOf(main.config, "test", key)).find((each) => each !== undefined);
   const isListed = listed !== undefined && (listed !== null || isWorkspaceFile || !isOpen(main.config));
-  const projects = isListed ? projectsIn(project, main, listed) : [main];
+  const { projects, refusals } = isListed ? projectsIn(project, main, listed) : { projects: [main], refusals: [] };
   const shared = modulesNamed(project, main.root, textsIn(settingOf(main.config, "test", "globalSetup")));
   const test = (key: string, ...rest: string[]): Setting => settingOf(main.config, "test", key, ...rest);
   const configs = unique(
@@ -115,6 +116,7 @@ function read(project: Project, invocation: Invocation): Reading {
   );
   return {
     configs,
+    refusals,
     appConfigs: projects.flatMap((each) => environmentFilesOf(each, invocation)),
     groups: projects.flatMap((each) =>
       foldersOfTests(each, invocation).flatMap((folder) => groupsOf(project, each, folder, invocation, shared)),
@@ -135,7 +137,11 @@ function projectOf(project: Project, folder: string, file: string | undefined, i
 }
 
 /** Globs of folders and config files, and inline configs. An entry that cannot be read may be any config below. */
-function projectsIn(project: Project, main: VitestProject, listed: Value): VitestProject[] {
+function projectsIn(
+  project: Project,
+  main: VitestProject,
+  listed: Value,
+): { projects: VitestProject[]; refusals: string[] } {
   const items = itemsOf(listed).filter((item) => item !== false);
   const inline = items
     .filter((item) => isKind(item, "object"))
@@ -151,14 +157,26 @@ function projectsIn(project: Project, main: VitestProject, listed: Value): Vites
     globs.some((glob) => matchesGlob(path, globIn(main.root, glob)) || path === pathIn(main.root, glob)) &&
     !excluding(main.root, [...negated, ...NEVER_TESTS]).some((glob) => matchesGlob(path, glob));
   const paths = globs.length === 0 ? [] : project.under("");
-  const configs = paths.filter((path) => /^vite(st)?\..*\.[cm]?[jt]s$/.test(nameOf(path)) && isListed(path));
+  const files = paths.filter(isListed);
+  const configs = files.filter((path) => /^vite(st)?\..*\.[cm]?[jt]s$/.test(nameOf(path)));
   const folders = unique(paths.flatMap(foldersAbove)).filter(isListed);
-  return [
+  // Without a manifest, a project is named for its folder, and no two may share a name.
+  const unnamed = folders.filter((folder) => !project.exists(joinPath(folder, "package.json")));
+  const refusals = [
+    ...absentPaths(
+      project,
+      globs.map((glob) => pathIn(main.root, glob)),
+    ),
+    ...files.filter((path) => !configs.includes(path)),
+    ...unnamed.filter((folder) => unnamed.some((other) => other !== folder && nameOf(other) === nameOf(folder))),
+  ];
+  const projects = [
     ...inline,
     ...configs.map((file) => projectOf(project, folderOf(file), file)),
     ...folders.map((folder) => projectOf(project, folder, firstIn(project, folder, CONFIG_NAMES))),
     ...(isUnread ? [{ ...main, config: merged(main.config, null) }] : []),
   ];
+  return { projects, refusals };
 }
 
 function groupsOf(

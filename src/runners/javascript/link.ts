@@ -9,12 +9,14 @@ import { hasSourceExtension } from "../../languages/javascript/sources";
 import { isInGroup } from "./groups";
 import { commandsOfStep } from "./modules";
 import type { JavaScriptSettings } from "./settings";
+import { linkSurroundings } from "./surroundings";
 
 /** Every test reaches the setup files of its own project, and the tests of the projects that run before it. */
 export function linkSuite(project: Project, suite: Suite<JavaScriptSettings>, out: Fragment): void {
   const { groups, hooks = [] } = suite.settings;
   if (suite.runner !== "vitest") out.edge(suiteKey(suite.id), NATIVE_MODULES, "is loaded by", 1, CONVENTION);
   linkSteps(project, suite, out);
+  linkSurroundings(project, suite, out);
   for (const path of hooks) {
     // It comes or goes with an import in any spec, while the module itself stays as it is.
     const key = `${suiteKey(suite.id)} loads ${path}`;

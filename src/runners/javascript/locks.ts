@@ -1,6 +1,7 @@
 import { FAILSAFE_SCHEMA } from "js-yaml";
-import { groupBy } from "../../base/collections";
+import { addTo, groupBy } from "../../base/collections";
 import { type JsonObject, objectIn } from "../../base/objects";
+import { nameOf } from "../../base/paths";
 import { isTooling } from "../../languages/javascript/markers";
 import { parseObject, stringsIn } from "../../languages/javascript/resolve/json";
 import { DEPENDENCY_FIELDS } from "../../languages/javascript/resolve/packages";
@@ -40,6 +41,18 @@ export function lockEssence(fileName: string, text: string, direct: string[] | u
   const others = [...byName.keys()].filter((name) => !forTooling.has(name));
   const needed = reachedFrom([...others, ...direct.filter((name) => !isTooling(name))]);
   return JSON.stringify(records.filter(({ name }) => needed.has(name)).map(({ content }) => content));
+}
+
+/** Gives the packages of a lock file that need a package, directly or not. */
+export function dependentsIn(path: string, text: string): (name: string) => string[] {
+  const users = new Map<string, string[]>();
+  for (const { name, needs } of READERS[nameOf(path)]!(text))
+    for (const each of name ? needs : []) addTo(users, each, name);
+  return (name) => {
+    const all = new Set([name]);
+    for (const each of all) for (const user of users.get(each) ?? []) all.add(user);
+    return [...all].slice(1);
+  };
 }
 
 /** The name in `@scope/name@1.2.3`. */

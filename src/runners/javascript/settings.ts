@@ -45,6 +45,8 @@ export interface JavaScriptSettings extends CompilerSettings {
   start: Start;
   /** How the same script starts the same tests again, in another environment or mode. */
   repeats?: Start[];
+  /** The paths for which the runner may refuse to start, such as one that its config names and that is not there. */
+  refusals?: string[];
   /** Vitest: whether the config may rule out files that count as tests here. */
   hasUnreadPatterns?: boolean;
   /** Whether the config filters tests by name, which a filter of ours would replace. */

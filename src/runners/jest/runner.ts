@@ -1,16 +1,27 @@
 import { unique } from "../../base/collections";
+import { joinPath } from "../../base/paths";
 import { escapeRegExp } from "../../base/text";
 import type { Project } from "../../graph/project";
 import { isOpen, mayBeOn, pathIn, settingOf, valueOfJson } from "../../languages/javascript/resolve/config-values";
 import { packagesAround } from "../../languages/javascript/resolve/packages";
 import { namesLoadedBy, withPlugins } from "../javascript/compilers";
 import { valuesOf } from "../javascript/flags";
+import { absentPaths } from "../javascript/groups";
 import { FULL_NAMES } from "../javascript/narrowing";
 import { javascriptRunner } from "../javascript/runner";
 import { type Invocation, type Reading, splitAt, withoutCoverage } from "../javascript/tool";
 import { aliasesOf } from "./aliases";
 import { groupsOf } from "./groups";
-import { CONFIG_NAMES, type JestProject, layerOf, modulesIn, option, projectGiven, projectsOf } from "./projects";
+import {
+  CONFIG_NAMES,
+  type JestProject,
+  layerOf,
+  modulesIn,
+  option,
+  projectGiven,
+  projectsOf,
+  rootsOf,
+} from "./projects";
 
 /** Create React App starts Jest with a config of its own. */
 const REACT_SCRIPTS = /^(react-scripts|craco|react-app-rewired)$/;
@@ -71,6 +82,15 @@ function read(project: Project, invocation: Invocation): Reading {
     configs: unique([main, ...projects].flatMap(({ files }) => files)),
     inputs: projects.flatMap((each) => compilerFilesOf(project, each)),
     groups: projects.flatMap((each) => groupsOf(project, each, invocation, shared)),
+    refusals: [
+      ...absentPaths(project, projects.flatMap(rootsOf)),
+      // A folder among the projects needs a config or a manifest.
+      ...projects.flatMap(({ rootDir, files }) =>
+        files.length === 0 && rootDir !== main.rootDir && !project.exists(joinPath(rootDir, "package.json"))
+          ? rootDir
+          : [],
+      ),
+    ],
     aliases: projects.flatMap((each) => aliasesOf(project, each)),
     checksTypes: projects.some((each) => checksTypes(project, each)),
     demandsCoverage: option(main, "coverageThreshold") !== undefined && mayBeOn(option(main, "collectCoverage")),

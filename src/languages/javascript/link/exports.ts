@@ -6,7 +6,7 @@ import { COMPONENT_EXTENSIONS, pascalCase } from "../extract/components";
 import { type Chain, JSX, WHOLE } from "../facts";
 import type { JavaScriptFile } from "./file";
 import { linkMigration, linkNeighbours } from "./found-by-tools";
-import { globalKey, packageMockKey, SPACE } from "./keys";
+import { globalKey, mockedPackageOf, packageMockKey, SPACE } from "./keys";
 import { OwnNode } from "./nodes";
 import { linkLibraryUse } from "./orphans";
 import { keyOf, linkTarget } from "./references";
@@ -73,7 +73,7 @@ export function linkConventions(file: JavaScriptFile): void {
   linkLibraryUse(file);
   if (/^jsx-(dev-)?runtime$/.test(moduleNameOf(path))) out.edge(globalKey(JSX), runKey(path), "loads", 1, GUESSED);
   // Jest puts a mock of a package in its place without being asked.
-  const mocked = /(?:^|\/)__mocks__\/(.*?)(\/index)?\.\w+$/.exec(path)?.[1];
+  const mocked = mockedPackageOf(path);
   if (mocked !== undefined) out.edge(packageMockKey(mocked), runKey(path), "is mocked by", 1, { confidence: 0.9 });
 }
 

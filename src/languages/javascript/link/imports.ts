@@ -7,10 +7,11 @@ import { textsOf } from "../../../linking/value";
 import type { Import, Mention } from "../facts";
 import { isJavaScript } from "../files";
 import { stringsIn } from "../resolve/json";
-import { jsonAt } from "../resolve/packages";
-import { isExternal } from "../resolve/resolve";
+import { jsonAt, packagesAround } from "../resolve/packages";
+import { isExternal, resolveImport } from "../resolve/resolve";
 import { tsconfigsAround } from "../resolve/tsconfig";
 import { linkComputed, linkOverridden } from "./computed-imports";
+import { doubtAtLoad } from "./doubts";
 import type { JavaScriptFile } from "./file";
 import { linkImportNames } from "./import-names";
 import { packageMockKey } from "./keys";
@@ -62,6 +63,9 @@ function linkModule(file: JavaScriptFile, node: OwnNode, specifier: string, line
   const { project, path } = file;
   const targets = modulesNamed(project, path, specifier);
   if (!specifier.startsWith(".")) node.edge(packageMockKey(specifier), "imports", line, "unwraps");
+  const [, holder] = /^((?:@[\w.-]+\/)?\w[\w.-]*)\//.exec(specifier) ?? [];
+  if (holder !== undefined && targets.every((target) => !("file" in target)))
+    node.edge(packageMockKey(holder), "imports", line, "unwraps");
   if (targets.length === 0) node.print.text(`${specifier} ${isExternal(project, path, specifier)}`);
   for (const target of targets) {
     if (!("file" in target)) continue;
@@ -72,7 +76,7 @@ function linkModule(file: JavaScriptFile, node: OwnNode, specifier: string, line
   }
 }
 
-function canFailImport({ project }: JavaScriptFile, path: string): boolean {
+export function canFailImport({ project }: JavaScriptFile, path: string): boolean {
   return extensionOf(path) === ".json" ? !isValidJson(project, path) : !INERT.test(path);
 }
 
@@ -85,9 +89,23 @@ const isValidJson = defineQuery("js valid json", (project, path: string): boolea
   }
 });
 
+/** Whether a specifier is meant for a file of the repository, and leads to none. */
+export function isMissing({ project, path }: JavaScriptFile, specifier: string): boolean {
+  if (specifier.includes(HOLE) || !/^[.@~#$]/.test(specifier) || isExternal(project, path, specifier)) return false;
+  return resolveImport(project, path, specifier).length === 0;
+}
+
+const isCompiledForPage = defineQuery("js compiled for a page", (project, folder: string): boolean => {
+  const names = packagesAround(project, folder).flatMap(({ dependencies }) => dependencies);
+  return names.includes("vitest") && names.some((name) => /^(jsdom|happy-dom|@vitest\/browser.*)$/.test(name));
+});
+
 /** `require()` and `import()`. What is taken from a module with a literal specifier is a reference of its own. */
 export function linkLoad(file: JavaScriptFile, sinks: Sink[], [use, line, expr]: Mention<Expr>): void {
   const isLiteral = typeof expr === "string" && !expr.includes(HOLE);
+  // For a page, Vite resolves the dynamic imports of a module as it compiles it.
+  if (isLiteral && isCompiledForPage(file.project, folderOf(file.path)) && isMissing(file, expr))
+    doubtAtLoad(file, `missing ${expr}`, [""], line);
   for (const sink of sinks) {
     if (!timingIn(sink, use === "kept" ? "stored" : "runs")) continue;
     if (isLiteral) linkModule(file, sink.node, expr, line);

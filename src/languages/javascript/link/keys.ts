@@ -13,6 +13,11 @@ export function packageMockKey(specifier: string): string {
   return `${JAVASCRIPT} mock ${specifier.replace(/^node:/, "")}`;
 }
 
+/** The package that a file in a `__mocks__` folder stands in for. */
+export function mockedPackageOf(path: string): string | undefined {
+  return path.includes("__mocks__/") ? /(?:^|\/)__mocks__\/(.*?)(\/index)?\.\w+$/.exec(path)?.[1] : undefined;
+}
+
 /** All that the type checker reads of a file, and of the files that it imports. */
 export function typesKey(path: string): string {
   return `${path}#types`;

@@ -11,9 +11,12 @@ import { type Call, DECORATE } from "../facts";
 import { isJavaScript } from "../files";
 import { resolveImport } from "../resolve/resolve";
 import { linkComputed, wholeKey } from "./computed-imports";
+import { declareDoubt } from "./doubts";
 import type { JavaScriptFile } from "./file";
 import { linkHandedObjects } from "./handed-objects";
+import { canFailImport, isMissing } from "./imports";
 import { SPACE } from "./keys";
+import { linkListing } from "./listings";
 import { linkNamedFolders } from "./orphans";
 import { filesGlobbed, filesMatching, packageRoot, specifierOf } from "./patterns";
 
@@ -29,6 +32,7 @@ const RULES: [callee: RegExp, rule: Rule][] = [
   [/^(eval|Function|vm\.(run\w+|Script|compileFunction))$/, runCode],
   [/^#meta\.glob(Eager)?$/, importGlob],
   [/^require\.context$/, importFolder],
+  [/^(require|module\.createRequire\(\))\.resolve$/, findModule],
   [/^(module\.createRequire\(\)|import-fresh|jiti(\.createJiti)?\(\)(\.import)?)$/, importModule],
   [
     /^((graceful-)?fs(\/promises|-extra)?(\.promises)?|Deno|Bun)\.(read|open|createRead|cp|copy|exists|l?stat|access|glob|file)/,
@@ -44,6 +48,7 @@ export function linkLibraryCalls(file: JavaScriptFile): void {
     linkHandedObjects(file, call, callee === DECORATE ? file.externalOf(call.args[0]!) : callee);
     if (callee === undefined) continue;
     linkNamedFolders(file, call, callee);
+    linkListing(file, call, callee);
     const rule = RULES.find(([pattern]) => pattern.test(callee))?.[1];
     if (!rule) continue;
     const args = call.args.map((argument) => file.evaluate(argument));
@@ -158,6 +163,12 @@ function importModule(file: JavaScriptFile, { from, line }: Site, [specifier = n
   for (const text of textsOf(specifier)) linkComputed(file, from, text, line);
 }
 
+/** `require.resolve("./worker")` throws if there is no such module. */
+function findModule(file: JavaScriptFile, { out, from, line }: Site, [specifier = null]: Value[]): void {
+  for (const text of textsOf(specifier).filter((each) => isMissing(file, each)))
+    out.edge(from, declareDoubt(file, `missing ${text}`, line), "needs", line);
+}
+
 /** `import.meta.glob("./commands/*.ts", { eager: true })` */
 function importGlob(file: JavaScriptFile, site: Site, [patterns = null, options]: Value[], call: Call): void {
   const { project, path, out } = file;
@@ -184,6 +195,8 @@ function importGlob(file: JavaScriptFile, site: Site, [patterns = null, options]
     if (data) out.edge(site.from, data, "reads", site.line, { ...HEARSAY, timing });
     if (isEager && key === runKey(match))
       out.edge(loadKey(path), loadKey(match), "imports", site.line, { timing: "loads" });
+    else if (isEager && !isRaw && match.endsWith(".json") && canFailImport(file, match))
+      out.edge(loadKey(path), key, "imports", site.line);
   }
 }
 

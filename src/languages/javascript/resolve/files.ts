@@ -60,13 +60,14 @@ function withExtensions(project: Project, path: string): string[] {
   const stem = path.slice(0, path.length - extension.length);
   const named = existing([path, ...(SOURCE_EXTENSIONS[extension] ?? []).map((each) => stem + each)]);
   if (named.length > 0) return named;
-  const stems = isReactNative(project, folderOf(path)) ? [path, ...PLATFORMS.map((each) => path + each)] : [path];
+  const stems = hasPlatformFiles(project) ? [path, ...PLATFORMS.map((each) => path + each)] : [path];
   const completed = existing(stems.flatMap((each) => EXTENSIONS.map((added) => each + added)));
   return completed.some((file) => /js$/.test(file)) ? [...completed, ...existing([`${path}.d.ts`])] : completed;
 }
 
-const isReactNative = defineQuery("react native", (project, folder: string) =>
-  packagesAround(project, folder).some(({ dependencies }) => dependencies.includes("react-native")),
+/** React Native takes `button.ios.js` for `./button`, and so does any runner that is told to. */
+const hasPlatformFiles = defineQuery("platform files", (project) =>
+  project.under("").some((path) => /\.(native|ios|android|web)\.\w+$/.test(path)),
 );
 
 /**

@@ -1,0 +1,145 @@
+/** Edits that break a test which imports none of the edited code. */
+import { expect, test } from "vitest";
+import { testEdits } from "../support/edits";
+import { Repo } from "../support/repo";
+import { json } from "./projects";
+
+const node =
+  (...args) =>
+  () => [process.execPath, ...args];
+const JEST = node("node_modules/jest/bin/jest.js");
+const VITEST = node("node_modules/vitest/vitest.mjs", "run");
+
+/** Each module has a test of its own, so nothing falls back on a full run. */
+const withUnit = (name) => [
+  [`src/commands/${name}.js`, "exports.run = () => 1;"],
+  [`test/${name}.test.js`, `require("node:test")("runs", () => require("../src/commands/${name}.js").run());`],
+];
+const listing = (body) => ({
+  files: {
+    "package.json": json({ scripts: { test: "node --test" } }),
+    ...Object.fromEntries(withUnit("add")),
+    "test/all.test.js": `const fs = require("fs"), path = require("path"), assert = require("assert");
+const walk = (folder) => fs.readdirSync(folder, { withFileTypes: true })
+  .flatMap((each) => (each.isDirectory() ? walk(path.join(folder, each.name)) : path.join(folder, each.name)));
+require("node:test")("lists", () => { ${body} });`,
+  },
+  bystander: "test/all.test.js::lists",
+  command: node("--test"),
+});
+const COMMENTED = ["src/commands/add.js", "// TODO"];
+
+for (const found of [
+  'fs.readdirSync("src/commands")',
+  'walk(path.join(process.cwd(), "src"))',
+  'require("tinyglobby").globSync("*/*.js", { cwd: "src" })',
+]) {
+  testEdits(found, {
+    ...listing(`assert.equal(${found}.length, 1);`),
+    harmless: [COMMENTED, ["src/commands/add.js", "1", "2"]],
+    fatal: [withUnit("list")],
+  });
+}
+
+testEdits("A test that reads the source", {
+  ...listing('for (const file of walk("src")) assert.doesNotMatch(fs.readFileSync(file, "utf8"), /TODO/);'),
+  harmless: [["test/add.test.js", "// TODO"]],
+  fatal: [COMMENTED],
+});
+
+testEdits("A platform's module, and the mock of a package's dependency", {
+  files: {
+    "package.json": json({ scripts: { test: "jest" }, jest: { moduleFileExtensions: ["web.js", "js"] } }),
+    "package-lock.json": json({
+      packages: { "node_modules/debug": { dependencies: { ms: "*" } }, "node_modules/chai": {} },
+    }),
+    "size.js": "exports.size = () => 1;",
+    "size.web.js": "exports.size = () => 2;",
+    "__mocks__/ms.js": "module.exports = () => 3;",
+    "__mocks__/chai.js": "module.exports = () => 4;",
+    "unit.test.js": 'it("calls", () => void [require("./size.web.js").size(), require("ms")(), require("chai")()]);',
+    "page.test.js": 'it("adds", () => expect(require("./size").size() + require("debug").humanize(0)).toBe(5));',
+  },
+  bystander: "page.test.js::adds",
+  command: JEST,
+  harmless: [["__mocks__/chai.js", "4", "5"]],
+  fatal: [
+    ["size.web.js", "2", "0"],
+    ["__mocks__/ms.js", "3", "0"],
+  ],
+});
+
+testEdits("What one of Mocha's specs does to the others", {
+  files: {
+    "package.json": json({ scripts: { test: "mocha" } }),
+    "test/a.js": 'global.currency = "EUR";\nit("adds", () => 1);\n',
+    "test/b.js": 'it("formats", () => require("assert").equal(global.currency + (process.env.MARK ?? ""), "EUR"));\n',
+  },
+  bystander: "test/b.js::formats",
+  command: node("node_modules/mocha/bin/mocha.js"),
+  harmless: [
+    ["test/a.js", '"EUR";', "'EUR' // for all"],
+    ["test/c.js", 'global.currency = "EUR";\nit("pays", () => 1);'],
+  ],
+  fatal: [
+    ["test/a.js", 'global.currency = "EUR";', ""],
+    ["test/a.js", 'process.env.MARK = "!";'],
+  ],
+});
+
+const spec = (code = "") => `import { it } from "vitest";\n${code}\nit("works", () => {});`;
+
+testEdits("What keeps Vitest from starting or loading", {
+  files: {
+    "package.json": json({ type: "module", scripts: { test: "vitest" } }),
+    "vitest.config.js": 'export default { test: { projects: ["packages/*", "apps/*"] } };',
+    "packages/cart/cart.test.js": spec('import "./cart.js";'),
+    "packages/cart/cart.js": `import { createRequire } from "node:module";
+export const worker = createRequire(import.meta.url).resolve("./worker.cjs");
+export const rates = import.meta.glob("./rates/*.json", { eager: true });`,
+    "packages/cart/worker.cjs": "",
+    "packages/cart/rates/eur.json": "1",
+    "packages/cart/rates.test.js":
+      'import { it } from "vitest";\nimport { rates } from "./cart.js";\nit("has", () => rates);',
+  },
+  bystander: "packages/cart/cart.test.js::works",
+  command: VITEST,
+  harmless: [
+    ["packages/cart/README.md", "Cart"],
+    ["apps/shop/shop.test.js", spec()],
+    ["packages/cart/rates/eur.json", "1", "2"],
+  ],
+  fatal: [
+    ["packages/README.md", "Packages"],
+    ["apps/cart/shop.test.js", spec()],
+    ["packages/cart/rates/eur.json", "1", "1,"],
+    ["packages/cart/cart.js", "./worker.cjs", "./helper.cjs"],
+  ],
+});
+
+test.for([
+  [{ scripts: { test: "node --test unit test" } }],
+  [{ scripts: { test: "jest" }, jest: { roots: ["unit", "test"] } }],
+])("the loss of a folder that %j names selects every test", ([manifest]) => {
+  const repo = Repo.with({
+    "package.json": json(manifest),
+    "unit/a.test.js": 'it("a");',
+    "test/b.test.js": 'it("b");',
+  });
+  repo.git("rm", "-q", "unit/a.test.js");
+  expect(repo.selected()).toEqual(["test/b.test.js"]);
+});
+
+/** Model-labelled: jsdom is not installed here. */
+test.for([
+  [{ jsdom: "*" }, ["menu.test.js"]],
+  [{}, []],
+])("with %j, a dynamic import that leads nowhere selects %j", ([more, selected]) => {
+  const repo = Repo.with({
+    "package.json": json({ scripts: { test: "vitest" }, devDependencies: { vitest: "*", ...more } }),
+    "menu.js": 'export const title = "Menu";\nexport const open = () => import("./about.js");',
+    "about.js": "",
+    "menu.test.js": spec('import "./menu.js";'),
+  });
+  expect(repo.edit("menu.js", "./about.js", "./abuot.js").selected()).toEqual(selected);
+});
