@@ -27,7 +27,7 @@ interface ShadowedSuite {
   /** Both are `null` if the suite failed or gave no results, and the runner named no failing test. */
   failed: number | null;
   missed: Named[] | null;
-  /** Of a run that failed: how many of the tests that the selection leaves out have no result. */
+  /** Of a run that seems to have stopped at a failure: how many of the tests that the selection leaves out did not run. */
   unrun?: number;
 }
 
@@ -86,7 +86,11 @@ function judge({ scope, skipped, reporting }: Shadow, id: string, { exit, result
       ?.some(
         ({ name, outcome }) => startsWith(name, test.name) || (outcome === "failed" && startsWith(test.name, name)),
       ) ?? false;
-  const unrun = failures.length > 0 ? skipped.get(id)!.filter((test) => !hasRun(test)).length : 0;
+  const left = skipped.get(id)!;
+  const absent = left.filter((test) => !hasRun(test)).length;
+  // A few tests are always skipped or filtered out, so that alone is no sign of a run that stopped.
+  const hasStopped = failures.some(({ file }) => file === started.at(-1)!.file) || absent > left.length / 2;
+  const unrun = failures.length > 0 && hasStopped ? absent : 0;
   return {
     id,
     exit: exit.code,

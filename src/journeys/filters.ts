@@ -7,7 +7,7 @@ const FILTER =
 /** After one of these, a word is not the flag's value. */
 const TAKES_NO_VALUE = /^(-[xqvsl]+|--(headed|quiet|verbose|debug|exitfirst|forbid-only|fully-parallel|no-[\w-]+))$/;
 /** The value of one of these may be a path, and is no test. */
-const TAKES_PATH = /^(-c|--(config(-file)?|rootdir|basetemp|output|tsconfig|cov|junit-?xml|html|log-file))$/;
+const TAKES_PATH = /^(-c|--.*(config|file|dir|path|temp|output|cov|xml|html|report))$/;
 
 /** Whether the arguments for a runner that starts in `folder` may leave tests out: by a flag, a path or a pattern. */
 export function leavesTestsOut(args: string[], folder: string): boolean {

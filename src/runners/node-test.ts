@@ -2,11 +2,12 @@ import { joinPath } from "../base/paths";
 import type { Project } from "../graph/project";
 import { MARKERS } from "../languages/javascript/markers";
 import { packagesAround } from "../languages/javascript/resolve/packages";
-import { absentPaths, globIn, NEVER_TESTS, targetGlobs } from "./javascript/groups";
+import { globIn, NEVER_TESTS, targetGlobs } from "./javascript/groups";
 import { modulesNamed } from "./javascript/modules";
 import { type Naming, titlePattern } from "./javascript/narrowing";
 import { javascriptRunner } from "./javascript/runner";
 import { type Invocation, preloadsOf, type Reading, splitAt, tsNodeChecksTypes } from "./javascript/tool";
+import { absentPaths } from "./refusals";
 
 const EXTENSION = "?(c|m)[jt]s";
 const TEST_NAMES = [

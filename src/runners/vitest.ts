@@ -22,7 +22,6 @@ import { isKind, type Value } from "../linking/value";
 import { foldersIn } from "./javascript/configs";
 import { hasFlag, valuesOf } from "./javascript/flags";
 import {
-  absentPaths,
   excluding,
   filtered,
   globIn,
@@ -37,6 +36,7 @@ import { FULL_NAMES } from "./javascript/narrowing";
 import { javascriptRunner } from "./javascript/runner";
 import type { TestGroup } from "./javascript/settings";
 import { type Invocation, preloadsAmong, type Reading, splitAt, withoutCoverage } from "./javascript/tool";
+import { absentPaths } from "./refusals";
 
 const CONFIG_NAMES = ["vitest.config", "vite.config"].flatMap(namesOf);
 const WORKSPACE_NAMES = ["vitest.workspace", "vitest.projects"].flatMap((stem) => [...namesOf(stem), `${stem}.json`]);

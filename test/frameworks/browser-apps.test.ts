@@ -69,7 +69,8 @@ describe("a single-page app", () => {
   test("reaches the partial that a component's styles use", () => {
     const files = {
       "src/main.js": 'import "./Cart.vue";',
-      "src/Cart.vue": '<template><p /></template>\n<style lang="scss">\n@use "@/styles/sizes";\n</style>',
+      "src/Cart.vue":
+        '<template><p /></template>\n<style lang="scss">\n@import "reset", "@/styles/sizes.scss";\n</style>',
       "src/styles/_sizes.scss": "$gap: 1px;",
       "unit/sizes.js": 'import "../src/styles/_sizes.scss";\ntest("loads", () => {});',
     };

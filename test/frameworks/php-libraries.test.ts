@@ -65,6 +65,14 @@ test.for([
   expect(selectedAfter({ ...testCase("Target", body), ...files })).toEqual(BOTH);
 });
 
+test("a class that only a stored object may have stays unmapped", () => {
+  const files = {
+    ...own("Cart", "class Cart { function __wakeup() { return 1; } }"),
+    ...testCase("Target", "unserialize(file_get_contents('cart.bin'));"),
+  };
+  expect(selectedAfter(files, "src/Cart.php")).toEqual([expect.stringMatching(/^run_all/)]);
+});
+
 test("a constant is reached by a name that is built", () => {
   const files = {
     "src/levels.php": "<?php const LEVEL_WARN = 1;",

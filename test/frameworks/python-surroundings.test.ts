@@ -125,3 +125,34 @@ def test_me(): TestClient(app).get("/me")
   harmless: [["users.py", "return 1", "return 2"]],
   fatal: [["users.py", "user()", "user(store: Store)"]],
 });
+
+testEdits("What Django's own commands go through", {
+  files: {
+    "pytest.ini": "[pytest]\nDJANGO_SETTINGS_MODULE = settings\npythonpath = .\n",
+    "settings.py": `SECRET_KEY = "for-tests"
+INSTALLED_APPS = ["shop"]
+DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": ":memory:"}}
+`,
+    "shop/__init__.py": "",
+    "shop/migrations/__init__.py": "",
+    "shop/models.py": "from django.db import models\nclass Stamped(models.Model):\n    class Meta: abstract = True\n",
+    "shop/management/commands/greet.py":
+      'from django.core.management import BaseCommand\nclass Command(BaseCommand):\n    help = "Greets"\n',
+    "test_all.py": `from django.core.management import call_command, get_commands, load_command_class
+def test_all(db):
+    call_command("makemigrations", "--check", "--dry-run")
+    assert all(load_command_class(app, name).help for name, app in get_commands().items() if app == "shop")
+`,
+  },
+  bystander: "test_all.py::test_all",
+  command: runs(["pytest_django"], "test_all"),
+  harmless: [["shop/models.py", "# Models"]],
+  fatal: [
+    ["shop/models.py", "class Visit(Stamped): pass"],
+    ["shop/management/commands/greet.py", '"Greets"', '""'],
+    [
+      ["shop/migrations/helpers.py", "SIZE = 1"],
+      ["test_size.py", "from shop.migrations.helpers import SIZE\ndef test_size(): assert SIZE"],
+    ],
+  ],
+});

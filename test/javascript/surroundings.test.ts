@@ -47,6 +47,23 @@ testEdits("A test that reads the source", {
   fatal: [COMMENTED],
 });
 
+test.for([
+  'walk(fs.mkdtempSync("out")), fs.readFileSync(path.join(__dirname, "..", "src"))',
+  'fs.readdirSync("src").map((name) => fs.readFileSync(name))',
+])("%s does not read the source below", (code) => {
+  expect(Repo.with(listing(code).files).edit(COMMENTED[0], "1;", "1; // TODO").selected()).toEqual([]);
+});
+
+test("a lock file that does not parse leaves the mocks to their importers", () => {
+  const repo = Repo.with({
+    "package.json": json({ scripts: { test: "jest" } }),
+    "pnpm-lock.yaml": "importers: {}\nimporters: {}\n",
+    "__mocks__/ms.js": "module.exports = 1;",
+    "time.test.js": 'it("loads", () => void require("ms"));',
+  });
+  expect(repo.edit("__mocks__/ms.js", "1", "2").selected()).toEqual(["time.test.js"]);
+});
+
 testEdits("A platform's module, and the mock of a package's dependency", {
   files: {
     "package.json": json({ scripts: { test: "jest" }, jest: { moduleFileExtensions: ["web.js", "js"] } }),
@@ -78,7 +95,8 @@ testEdits("What one of Mocha's specs does to the others", {
   bystander: "test/b.js::formats",
   command: node("node_modules/mocha/bin/mocha.js"),
   harmless: [
-    ["test/a.js", '"EUR";', "'EUR' // for all"],
+    ["test/a.js", '"EUR";', "\n  'EUR' // for all"],
+    ["test/a.js", '/*\nprocess.env.MARK = "!";\n*/'],
     ["test/c.js", 'global.currency = "EUR";\nit("pays", () => 1);'],
   ],
   fatal: [

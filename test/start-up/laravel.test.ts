@@ -54,6 +54,7 @@ testEdits("Laravel", {
     [COMMAND, "{days?}", "{days?} {--force : Do not ask} {--Q|queue=default}"],
     [ONCE, "return 1", "return 2"],
     [LISTENER, "'Thanks'", "'Thank you'"],
+    [LISTENER, "subject()", "subject(): string"],
     [LISTENER, "Mailer {", "Mailer implements \\Illuminate\\Contracts\\Queue\\ShouldQueue {"],
     [TICK, "return 1", "return 2"],
     [COMMAND, "public function handle", "private function tidy() {} public function handle"],

@@ -56,7 +56,7 @@ export const django: Framework<PythonFile> = {
       const names = name === "call_command" ? textsOf(file.evaluate(call.args[0], symbol)) : [];
       // The system checks go through the middleware and the handlers of errors.
       if (names.includes("check")) file.out.edge(file.keyOf(symbol), MIDDLEWARE, "checks", call.line, CONVENTION);
-      if (names.some((each) => each.includes(HOLE)))
+      if (name === "load_command_class" || names.some((each) => each.includes(HOLE)))
         file.out.guess(file.keyOf(symbol), ANY_COMMAND, "unreadable_command", call.line);
     }
   },
@@ -65,7 +65,7 @@ export const django: Framework<PythonFile> = {
     for (const id of suitesUsingDjango(project)) out.edge(suiteKey(id), DJANGO, "sets up", 0, CONVENTION);
     declareMiddleware(out, { app: DJANGO, uses: [DJANGO, MIDDLEWARE], line: 0 });
     linkHubs(out);
-    linkStockNames(out);
+    linkStockNames(project, out);
   },
 };
 
@@ -117,6 +117,9 @@ function linkAppModule(file: PythonFile): void {
     out.edge(RENDERING, exportsKey(path), "may use", 1, CONVENTION);
     out.edge(DJANGO, loadKey(path), "loads", 1, { timing: "loads", ...CONVENTION });
   } else if (file.symbol("Migration") && /migrations/.test(path))
+    out.edge(DJANGO, exportsKey(path), "is migrated by", 1, CONVENTION);
+  // Django takes every module there for a migration, and refuses one that is none.
+  else if (/(^|\/)migrations\/[^_~/][^/]*\.py$/.test(path) && project.exists(joinPath(folderOf(path), "__init__.py")))
     out.edge(DJANGO, exportsKey(path), "is migrated by", 1, CONVENTION);
   else if (/(^|\/)(migrations|management(\/commands)?)$/.test(module) || isApp(project, module)) {
     out.edge(DJANGO, loadKey(path), "loads", 1, { timing: "loads", ...CONVENTION });

@@ -1,4 +1,4 @@
-import { pathKey, symbolKey } from "../../graph/keys";
+import { pathKey, symbolKey, wordKey } from "../../graph/keys";
 import { CONVENTION } from "../../graph/model";
 import { type Call, chainOf, type PythonSymbol, type Step, tailOf } from "../../languages/python/facts";
 import { argument, type PythonFile } from "../../languages/python/file";
@@ -56,6 +56,9 @@ function linkModelClass(file: PythonFile, symbol: PythonSymbol, info: ClassInfo)
     return;
   }
 
+  // A model needs a migration even if it has no field of its own.
+  out.declare(`${key}#table`, { kind: "variable", id: file.idOf(symbol), line, print: 0, minor: true, quiet: true });
+  out.edge(wordKey("makemigrations"), `${key}#table`, "looks at", line, CONVENTION);
   const rows = rowsKey(symbol.name);
   const both = (other: string): void => {
     out.edge(rows, other, "relates to", line, CONVENTION);

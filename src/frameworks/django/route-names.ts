@@ -1,7 +1,11 @@
 /** The routes that Django and REST framework reverse by themselves, from a name that they are given or that they know. */
+import { filesTagged } from "../../graph/facts";
 import { HOLE } from "../../graph/keys";
 import type { Fragment } from "../../graph/model";
+import type { Project } from "../../graph/project";
+import { URLCONF_TAG } from "../../languages/python/extract/extract";
 import type { PythonFile } from "../../languages/python/file";
+import { outlineOf } from "../../languages/python/resolve/outline";
 import { linkRouteName, namedUrl } from "../../linking/routes";
 import { linkFollowed } from "../python-web/redirects";
 import { LIBRARY_VIEW, MIDDLEWARE } from "./keys";
@@ -17,11 +21,19 @@ const STOCK_NAMES = [
   "password_reset_complete",
 ];
 
-export function linkStockNames(out: Fragment): void {
+/** Where a visitor goes before and after signing in, unless a setting says otherwise. */
+const DEFAULT_PLACES = [
+  ["LOGIN_URL", MIDDLEWARE, "/accounts/login/"],
+  ["LOGIN_REDIRECT_URL", LIBRARY_VIEW, "/accounts/profile/"],
+] as const;
+
+export function linkStockNames(project: Project, out: Fragment): void {
   for (const name of STOCK_NAMES) linkRouteName({ out, from: MIDDLEWARE, line: 0 }, name);
-  // Where a visitor goes before and after signing in, unless the settings say otherwise.
-  linkFollowed({ out, from: MIDDLEWARE, line: 0 }, "/accounts/login/");
-  linkFollowed({ out, from: LIBRARY_VIEW, line: 0 }, "/accounts/profile/");
+  for (const [setting, from, url] of DEFAULT_PLACES) {
+    const settings = filesTagged(project, URLCONF_TAG);
+    if (!settings.some((path) => outlineOf(project, path).bindings.has(setting)))
+      linkFollowed({ out, from, line: 0 }, url);
+  }
 }
 
 /**

@@ -138,7 +138,7 @@ function reviewCommand(file: PhpFile, app: App, { facts, lineage, symbols }: Php
   if (isTestCode(file.path)) return;
   reviewClass(file, app.boot, lineage, facts.line);
   for (const { slot, header } of membersOf(file.project, lineage))
-    if (OF_COMMAND.test(slot)) doubt(file, app.boot, `${facts.name}::${slot} ${header}`, facts.line);
+    if (OF_COMMAND.test(slot)) doubt(file, app.boot, `${facts.name}::${slot}\n${header}`, facts.line);
   for (const { name, kind, code, modifiers, line } of symbols.map(({ member }) => member!)) {
     const isNarrowed = code.key !== undefined || modifiers.some((each) => /^(private|static|readonly)$/.test(each));
     if (kind === "property" && INHERITED.test(name) && isNarrowed) doubt(file, app.boot, `$${name}`, line);

@@ -48,12 +48,21 @@ const LABEL = /^(append|prepend|remove|replace|except|at|guests|users|uri|action
 const TAKES_SCALARS = /^(redirect|view|defaults|block|listen|validateCsrfTokens|(bind|singleton|scoped)(If)?)$/;
 /** The bases that ask nothing of a class. */
 const PLAIN_BASE =
-  /^Illuminate\\(Console\\Command|Routing\\Controller|Foundation\\\w+(\\\w+)?\\\w+(Requests|Jobs)|Contracts\\(Queue|Events)\\Should\w+|Queue\\(InteractsWithQueue|SerializesModels)|(Bus|Foundation\\Queue)\\Queueable|Foundation\\Bus\\Dispatchable)$/;
+  /^Illuminate\\(Console\\Command|Routing\\Controller|Foundation\\\w+(\\\w+)?\\\w+(Requests|Jobs)|Contracts\\(Queue|Events)\\Should\w+|Queue\\(InteractsWithQueue|SerializesModels)|Support\\Traits\\\w+|(Bus|Foundation\\Queue)\\Queueable|Foundation\\Bus\\Dispatchable)$/;
 
-/** Equal doubts are one node, so a registration changes nothing by repeating what another in its file has got away with. */
+/**
+ * Equal doubts are one node, so a registration changes nothing by repeating what another in its file has got away with.
+ * Users see only the first line of `about`.
+ */
 export function doubt(file: PhpFile, from: string, about: string, line: number, gate?: string): string {
   const key = `${file.path}#doubt ${from} ${about}`;
-  file.out.declare(key, { kind: "variable", id: `${file.path}:(${about})`, line, print: 0, quiet: true });
+  file.out.declare(key, {
+    kind: "variable",
+    id: `${file.path}:(${about.split("\n")[0]})`,
+    line,
+    print: 0,
+    quiet: true,
+  });
   file.edge(from, key, "is started with", line, gate === undefined ? undefined : { gate });
   return key;
 }
@@ -111,20 +120,21 @@ const loadDoubts = defineQuery("laravel load doubts", (project: Project, path: s
   const overrides = members.flatMap((member) => {
     const unlike = inherited.filter((each) => each.slot === member.slot && mayNotFit(member, each));
     const isTaken = isComponent && OF_COMPONENT.test(member.slot);
-    return unlike.length > 0 || isTaken
-      ? `${name}::${member.name} ${[member, ...unlike].map(({ header }) => header)}`
-      : [];
+    const detail = [member, ...unlike].map(({ signature, modifiers }) => [signature, modifiers]);
+    return unlike.length > 0 || isTaken ? `${name}::${member.name} as an override\n${detail}` : [];
   });
   const lacking = members.filter(isAbstract);
   return [...foreign.map((each) => each.name), ...lacking.map((each) => `${name} without ${each.name}`), ...overrides];
 });
 
-/** An override is sure to fit only if it repeats the signature. */
+/** An override is sure to fit if it repeats the types. A method may add a result's type, and be more visible. */
 function mayNotFit(member: Member, replaced: Member): boolean {
   const { key, slot, modifiers, signature } = replaced;
   if (key === member.key || slot === "__construct" || modifiers.includes("private")) return false;
-  const differs = (word: string): boolean => member.modifiers.includes(word) !== modifiers.includes(word);
-  return (
-    signature !== member.signature || modifiers.includes("final") || ["private", "protected", "static"].some(differs)
-  );
+  const has = (word: string): boolean => member.modifiers.includes(word);
+  const isHidden = has("private") || (has("protected") && !modifiers.includes("protected"));
+  const [[parameters, type], [ownParameters, ownType]] = [signature, member.signature];
+  const isTyped = type === ownType || (type === 0 && member.kind === "method");
+  const isAlike = parameters === ownParameters && isTyped && has("static") === modifiers.includes("static");
+  return !isAlike || isHidden || modifiers.includes("final");
 }

@@ -1,11 +1,13 @@
 /** A runner loads all test files into one process, where a name that two of them declare stops the run. */
-import { isWithin } from "../../base/paths";
+import { isWithin, relativeTo } from "../../base/paths";
 import { suiteKey } from "../../graph/keys";
 import { CONVENTION } from "../../graph/model";
 import { suitesOwning } from "../../graph/suites";
 import { findAll, shortName, textOf } from "../../languages/php/code";
 import { declarationsOf } from "../../languages/php/declared";
 import type { PhpFile } from "../../languages/php/file";
+
+const RUN_BY_HAND = /^(bin|scripts?|tools|examples?|docs|stubs)\//;
 
 export function linkClashes({ project, path, facts, out }: PhpFile): void {
   const suites = suitesOwning(project, path);
@@ -24,7 +26,7 @@ export function linkClashes({ project, path, facts, out }: PhpFile): void {
       const clashes = others.some((other) =>
         kind === "class"
           ? suitesOwning(project, other.path).some((suite) => suite.id === id)
-          : isWithin(other.path, root),
+          : isWithin(other.path, root) && !RUN_BY_HAND.test(relativeTo(root, other.path)),
       );
       if (!clashes) continue;
       const key = `${path}#clash ${name}`;

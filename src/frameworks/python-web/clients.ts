@@ -33,7 +33,7 @@ const CLIENT_NAME = /client|^\$?(api|http|c|ac|testapp|browser|driver)$/i;
 const RESPONSE_MEMBERS = /^(status_code|status|is_success|raise_for_status|assertContains)$/;
 const URL_START = new RegExp(`^(/|(https?|wss?)://|${HOLE}/|${HOLE}?${NAME_MARK})`);
 const LISTS_ROUTES =
-  /(^|\.)(openapi|openapi_schema|get_openapi|routes(_command)?|router\.registry|urlpatterns|get_resolver|resolve|(full_)?dispatch_request)$|(^|\.)(url_map|url_patterns|view_functions)(\.|$)/;
+  /(^|\.)(openapi|openapi_schema|get_openapi|routes(_command)?|router\.registry|urlpatterns|get_resolver|resolve|(full_)?dispatch_request)$|(^|\.)(url_map($|\.(iter_rules|bind|_rules))|(url_patterns|view_functions)(\.|$))/;
 
 /** Test clients, HTTP libraries, browsers and redirects, as requests: https://www.starlette.io/testclient/ */
 export const pythonClients: Framework<PythonFile> = {

@@ -16,8 +16,8 @@ export interface Member extends Pick<MemberFacts, "kind" | "name" | "modifiers" 
   owner: ClassRef;
   attributes: string[];
   header: Fingerprint;
-  /** Its parameters and types alone. */
-  signature: Fingerprint;
+  /** Covers its parameters but for their names and values, and then its own type. Each is 0 if there is none. */
+  signature: [parameters: Fingerprint, type: Fingerprint];
   /** The one class that it holds or returns; `self` or `static` too. */
   type?: string | undefined;
   /** The class of each parameter, or of each alternative in a union. */
@@ -70,7 +70,7 @@ const ownMembers = defineQuery("php own members", (project, path: string, name: 
       owner: { path, name },
       attributes: facts.attributes.map(({ on }) => on!.name!),
       header: headerOf(facts),
-      signature: printOf([{ ...code, on: undefined }]),
+      signature: signatureOf(code),
       type: soleClass(code.key),
     };
     if (kind !== "method") return [member];
@@ -92,6 +92,12 @@ const ownMembers = defineQuery("php own members", (project, path: string, name: 
     return [{ ...member, takes, needsArguments, callsParent }, ...promoted];
   }),
 );
+
+function signatureOf(code: Code): Member["signature"] {
+  const parameters = code.kind === "closure" ? parametersOf(code) : [];
+  const unnamed = parameters.map((each) => ({ ...each, name: each.on ? "optional" : "", on: undefined }));
+  return [unnamed.length === 0 ? 0 : printOf(unnamed), code.key ? printOf([code.key]) : 0];
+}
 
 const lineage = defineQuery("php lineage", (project, path: string, name: string): Lineage => {
   const all: Lineage["ancestors"] = [{ name, path }];

@@ -42,11 +42,6 @@ export function within(...folders: string[]): Patterns {
   return { globs: folders.map((folder) => globIn(folder, "**")) };
 }
 
-/** Those of some paths that are neither a file nor a folder. Globs are passed over. */
-export function absentPaths(project: Project, paths: string[]): string[] {
-  return paths.filter((path) => /^[\w./-]+$/.test(path) && !project.exists(path) && project.under(path).length === 0);
-}
-
 /** An exclusion that names a folder leaves out what is in it. */
 export function excluding(folder: string, globs: string[]): string[] {
   return globs.flatMap((glob) => [globIn(folder, glob), `${globIn(folder, glob)}/**`]);

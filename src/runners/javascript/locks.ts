@@ -46,13 +46,21 @@ export function lockEssence(fileName: string, text: string, direct: string[] | u
 /** Gives the packages of a lock file that need a package, directly or not. */
 export function dependentsIn(path: string, text: string): (name: string) => string[] {
   const users = new Map<string, string[]>();
-  for (const { name, needs } of READERS[nameOf(path)]!(text))
-    for (const each of name ? needs : []) addTo(users, each, name);
+  for (const { name, needs } of readable(path, text)) for (const each of name ? needs : []) addTo(users, each, name);
   return (name) => {
     const all = new Set([name]);
     for (const each of all) for (const user of users.get(each) ?? []) all.add(user);
     return [...all].slice(1);
   };
+}
+
+/** Nothing can be installed from a lock file that does not parse. */
+function readable(path: string, text: string): Locked[] {
+  try {
+    return READERS[nameOf(path)]!(text);
+  } catch {
+    return [];
+  }
 }
 
 /** The name in `@scope/name@1.2.3`. */

@@ -1,49 +1,50 @@
 /** What can break the tests of a suite although they import none of it. */
 import { unique } from "../../base/collections";
 import { foldersFrom, joinPath } from "../../base/paths";
+import { factsOf } from "../../graph/facts";
 import { runKey, suiteKey } from "../../graph/keys";
-import { CONVENTION, type Fragment, HEARSAY } from "../../graph/model";
+import { type Fragment, HEARSAY } from "../../graph/model";
 import type { Suite } from "../../graph/plugins";
 import { defineQuery, type Project } from "../../graph/project";
+import type { Facts } from "../../languages/javascript/facts";
 import { mockedPackageOf, packageMockKey } from "../../languages/javascript/link/keys";
+import { JAVASCRIPT } from "../../languages/javascript/sources";
+import { declareForSuite, linkRefusals } from "../refusals";
 import { isInGroup } from "./groups";
 import { dependentsIn, LOCK_NAMES } from "./locks";
 import type { JavaScriptSettings } from "./settings";
 
 type OwnSuite = Suite<JavaScriptSettings>;
 
+const SHARED_CALL = /^(chai\.(should|use)|sinon\.(stub|useFakeTimers))$/;
+
 export function linkSurroundings(project: Project, suite: OwnSuite, out: Fragment): void {
-  const declare = (about: string, file: string, subject = about): void => {
-    const key = `${suiteKey(suite.id)} is started with ${subject}`;
-    out.declare(key, { kind: "variable", id: `${file}:(${about})`, file, line: 1, print: 0, minor: true });
-    out.edge(suiteKey(suite.id), key, "is started with", 1, CONVENTION);
-  };
   if (suite.runner === "jest") linkMocksOfDependencies(project, suite, out);
-  for (const path of suite.settings.refusals ?? []) declare(`refused by ${suite.runner}`, path, path);
+  linkRefusals(out, suite, suite.settings.refusals ?? []);
   if (suite.runner !== "mocha" && suite.runner !== "bun") return;
   const specs = project
     .under(suite.root)
     .filter((path) => suite.settings.groups.some((group) => isInGroup(project, group, path)));
-  const effects = new Map(specs.flatMap((path) => effectsOf(project, path).map((effect) => [effect, path] as const)));
-  for (const [effect, path] of effects) declare(effect, path);
+  const effects = new Map(
+    specs.flatMap((file) => effectsOf(project, file).map(([subject, about]) => [subject, { file, about }] as const)),
+  );
+  for (const [subject, place] of effects) declareForSuite(out, suite.id, subject, place);
 }
 
-/** At the start of a line, and so outside any test or hook. */
-const EFFECT =
-  /^((chai|require\(.chai.\))\.(should\(|use\([^\n;]*)|(process\.env|global(This)?)\.\w+ ?=[^\n;]*|sinon\.(stub|useFakeTimers)\([^\n;]*)/gm;
-
-/** What a spec does to a process that it shares with the others: `chai.should()`, `process.env.TZ = "UTC"`. */
-const effectsOf = defineQuery("spec effects", (project, path: string): string[] =>
-  unique(
-    (project.text(path)?.match(EFFECT) ?? []).map((code) =>
-      code
-        .replace(/\s(\/\/|\/\*).*/, "")
-        .replace(/^require\(.chai.\)/, "chai")
-        .replace(/[^\w.]+/g, " ")
-        .trim(),
-    ),
-  ),
-);
+/** What a spec's top level does to a process that it shares with the others: `chai.should()`, `process.env.TZ = "UTC"`. */
+const effectsOf = defineQuery("spec effects", (project, path: string): [subject: string, about: string][] => {
+  const units = factsOf<Facts>(project, JAVASCRIPT, path)?.units ?? [];
+  return units.flatMap(({ kind, parent, name, print, into, references = [] }, index): [string, string][] => {
+    if (kind !== "statement" || parent !== 0) return [];
+    if (/^\.(process\.env|global(This)?)$/.test(into?.[0].join(".") ?? "")) return [[`${name} ${print}`, name]];
+    const callee = references.map(([, , chain]) => chain.join(".")).find((each) => SHARED_CALL.test(each));
+    if (callee === undefined) return [];
+    // A plugin is the same under any local name.
+    const given = units.filter((each) => each.parent === index).flatMap((each) => each.references ?? []);
+    const modules = given.map(([, , [module]]) => module);
+    return [[`${callee} ${callee.startsWith("chai") ? modules : print}`, callee]];
+  });
+});
 
 /** Jest also gives the mock of a package to the installed packages that need it. The lock file says which do. */
 function linkMocksOfDependencies(project: Project, { id, root }: OwnSuite, out: Fragment): void {

@@ -6,10 +6,10 @@ import { isOpen, mayBeOn, pathIn, settingOf, valueOfJson } from "../../languages
 import { packagesAround } from "../../languages/javascript/resolve/packages";
 import { namesLoadedBy, withPlugins } from "../javascript/compilers";
 import { valuesOf } from "../javascript/flags";
-import { absentPaths } from "../javascript/groups";
 import { FULL_NAMES } from "../javascript/narrowing";
 import { javascriptRunner } from "../javascript/runner";
 import { type Invocation, type Reading, splitAt, withoutCoverage } from "../javascript/tool";
+import { absentPaths } from "../refusals";
 import { aliasesOf } from "./aliases";
 import { groupsOf } from "./groups";
 import {

@@ -6,6 +6,7 @@ import { findClass } from "../../languages/php/declared";
 import { classKey } from "../../languages/php/keys";
 import { variablesOf } from "../../linking/environment";
 import { allMembersKey, classValueKey } from "../../linking/members";
+import { absentPaths, linkRefusals } from "../refusals";
 import { configureSuite, isTestFile, type PhpSettings, suitesIn } from "./config";
 import { junit } from "./junit";
 import { launch } from "./launch";
@@ -35,6 +36,7 @@ function runner(id: "phpunit" | "pest"): Runner<PhpSettings> {
     },
     linkSuite(project, suite, out) {
       const { id: name, root, settings } = suite;
+      linkRefusals(out, suite, absentPaths(project, settings.isListed ? settings.sources.map(({ path }) => path) : []));
       const tests = joinPath(root, "tests");
       const booted =
         id === "pest" ? project.under(tests).filter((path) => PEST_BOOT.test(path.slice(tests.length + 1))) : [];

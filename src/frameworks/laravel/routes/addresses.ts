@@ -34,11 +34,11 @@ export function addressBook(file: PhpFile): (route: Placed) => Pick<Route, "addr
   const earlier = new Map<string, number>();
   const turnAt = (key: string): number => earlier.set(key, (earlier.get(key) ?? 0) + 1).get(key)!;
   return ({ statement, path, domain = "", methods = METHODS, name = "", line }) => {
-    const places = path.includes(HOLE) ? [] : methods.map((method) => placeKey(method, path));
+    const places = path.includes(HOLE) ? [] : methods.map((method) => placeKey(method, `${domain}/${path}`));
     for (const place of places) {
       const key = `${file.path}#${place} ${turnAt(place)}`;
       const id = `${file.path}:/${path.replace(/^\/+/, "")}`;
-      file.out.declare(key, { kind: "variable", id, line, print: fingerprintOf(name, domain), quiet: true });
+      file.out.declare(key, { kind: "variable", id, line, print: fingerprintOf(name), quiet: true });
       file.edge(place, key, "is taken by", line);
     }
     // A route without a name of its own has that of its group.

@@ -1,4 +1,5 @@
 import { extensionOf } from "../../../base/paths";
+import { HOLE } from "../../../graph/keys";
 import { isPathLike } from "../../../linking/strings";
 import { ANY_MEMBER, EVERY_BINDING } from "../facts";
 import { specifiersIn } from "./opaque";
@@ -6,7 +7,7 @@ import type { Syntax } from "./parse";
 import type { Walker } from "./walker";
 
 /** `@use "../styles/colors"` leaves out the extension, and the underscore of a partial. */
-const SASS_IMPORT = /@(?:use|forward|import)\s+["'](?:[^"'\n]*\/)?([\w-]+)["']/g;
+const SASS_IMPORT = /@(?:use|forward|import|require)\b[^;\n]*/g;
 
 export const COMPONENT_EXTENSIONS = [".vue", ".svelte", ".astro"];
 
@@ -62,9 +63,11 @@ export function readMarkup(walker: Walker, markup: string, length: number): void
     for (const [, text] of markup.matchAll(/["'(]([^"'()\s]+)["')]/g)) {
       if (isPathLike(text!)) walker.note(walker.strings, text!, "kept", 0);
     }
-    for (const [, name] of markup.matchAll(SASS_IMPORT)) {
-      for (const file of [name, `_${name}`, `${name}/index`, `${name}/_index`])
-        for (const end of ["scss", "sass", "less", "styl"]) walker.note(walker.strings, `${file}.${end}`, "run", 0);
+    const imported = (markup.match(SASS_IMPORT) ?? []).join("\n");
+    for (const [, name] of imported.matchAll(/["'](?:[^"'\n]*\/)?_?([\w-]+)(?:\.(?:s[ac]ss|less|styl))?["']/g)) {
+      // A pattern this loose selects tests without accounting for the file, which a bundler may add to every style.
+      for (const end of ["scss", "sass", "less", "styl"].flatMap((each) => [`.${each}`, `${HOLE}index.${each}`]))
+        walker.note(walker.strings, HOLE + name + end, "run", 0);
     }
     const sources = Array.from(
       markup.matchAll(/<(?:script|template|style)\b[^>]*\ssrc=["']([^"']+)/g),

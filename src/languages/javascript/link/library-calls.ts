@@ -16,7 +16,7 @@ import type { JavaScriptFile } from "./file";
 import { linkHandedObjects } from "./handed-objects";
 import { canFailImport, isMissing } from "./imports";
 import { SPACE } from "./keys";
-import { linkListing } from "./listings";
+import { linkListed } from "./listings";
 import { linkNamedFolders } from "./orphans";
 import { filesGlobbed, filesMatching, packageRoot, specifierOf } from "./patterns";
 
@@ -48,7 +48,7 @@ export function linkLibraryCalls(file: JavaScriptFile): void {
     linkHandedObjects(file, call, callee === DECORATE ? file.externalOf(call.args[0]!) : callee);
     if (callee === undefined) continue;
     linkNamedFolders(file, call, callee);
-    linkListing(file, call, callee);
+    linkListed(file, call, callee);
     const rule = RULES.find(([pattern]) => pattern.test(callee))?.[1];
     if (!rule) continue;
     const args = call.args.map((argument) => file.evaluate(argument));

@@ -1,6 +1,7 @@
 /** Links what a symbol's code refers to. */
 
-import { HOLE, loadKey, symbolKey } from "../../../graph/keys";
+import { fileKey, HOLE, loadKey, symbolKey } from "../../../graph/keys";
+import { HEARSAY } from "../../../graph/model";
 import { computedAccessKey } from "../../../linking/members";
 import { linkProcess, wordsOf } from "../../../linking/processes";
 import { textsOf } from "../../../linking/value";
@@ -28,6 +29,7 @@ import { evaluate } from "../values";
 import { linkAnonymous } from "./anonymous";
 import { isHidden, linkCallableArray, linkCalledValue, linkMethodCall, linkProbe } from "./calls";
 import { linkInclude } from "./includes";
+import { linkListed } from "./listings";
 import { linkComputedText, linkDerivedClass, linkText, linkUnparsed } from "./strings";
 import { classesNamed, linkAllMembers, linkClassValue, linkMember } from "./targets";
 
@@ -53,6 +55,8 @@ export function linkSymbol(file: PhpFile, symbol: PhpSymbol): void {
 }
 
 function linkCode(code: Code, parent: Code | undefined, site: Site): void {
+  if (code.kind === "call" || code.kind === "new" || code.kind === "method" || code.kind === "static")
+    linkListed(site, code);
   switch (code.kind) {
     case "string":
       if (parent?.kind !== "template") linkText(site, code.name!);
@@ -161,7 +165,7 @@ function linkFunctionCall(site: Site, code: Code): void {
   linkGlobal(site, "function", code);
   if (STARTS_PROCESS.test(name)) linkCommand(site, parts[0]);
   else if (name === "constant") linkNamedConstant(site, parts[0]);
-  else if (name === "unserialize") linkStoredObjects(site, parts[0]);
+  else if (name === "unserialize") linkStoredObjects(site);
   else if (REFLECTS.test(name)) linkReflection(site, parts[0]);
   else if (/^(str|preg)_i?replace$/.test(name)) linkDerivedClass(site, code);
   else if (name === "defined") linkConstantProbe(site, parts[0]);
@@ -191,7 +195,12 @@ function linkReflection(site: Site, subject: Code | undefined): void {
   const names = textsOf(evaluate(subject, site.scope)).map((text) => text.split("::")[0]!.replace(/^\\/, ""));
   const named = names.flatMap((name) => classesNamed(site.file, classNameIn(name, site.scope) ?? name));
   const typed = classOf(classNamedBy(subject) ? subject.on! : subject, site.scope);
-  for (const ref of typed ? [typed] : named) linkAllMembers(site, ref);
+  const readsText =
+    findAll(site.scope.body, ({ name }) => name === "getDocComment" || name === "getFileName").length > 0;
+  for (const ref of typed ? [typed] : named) {
+    linkAllMembers(site, ref);
+    if (readsText && isTestCode(site.file.path)) link(site, fileKey(ref.path), "reads");
+  }
   if (names.includes("static")) linkClassValue(site, "static");
   if (typed || named.length > 0) return;
   link(site, computedAccessKey(PHP), "reflects");
@@ -208,11 +217,12 @@ function linkNamedConstant(site: Site, subject: Code | undefined): void {
   }
 }
 
-/** Text that a test neither spells nor serializes itself comes from a fixture, and may hold an object of any class. */
-function linkStoredObjects(site: Site, text: Code | undefined): void {
-  if (!isTestCode(site.file.path) || !text || text.kind === "string") return;
-  const serializes = findAll(site.scope.body, ({ kind, name }) => kind === "call" && name === "serialize");
-  if (serializes.length === 0) guess(site, EVERY_CLASS, "computed_class");
+/** What a test reads from a file may hold an object of any class. */
+function linkStoredObjects({ file, symbol, scope, line }: Site): void {
+  const reads = ({ kind, name = "" }: Code): boolean =>
+    kind === "call" && /^(file(_get_contents)?|fread|fgets)$/.test(name);
+  if (isTestCode(file.path) && findAll(scope.body, reads).length > 0)
+    file.out.guess(symbol.key, EVERY_CLASS, "computed_class", line, HEARSAY);
 }
 
 /** `defined('static::CREATED_AT')` */

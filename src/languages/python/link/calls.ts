@@ -17,6 +17,7 @@ import { linkDocstringRun, linkTextRun } from "./doctests";
 import { linkFileRun, linkUnknownCode, linkWalk } from "./files";
 import { linkHandedObjects } from "./handed-objects";
 import { READS_ANY_MEMBER, STARTS_PROCESS, STRUCTURAL_BASE } from "./known";
+import { linkListed } from "./listings";
 import { linkLookup, linkModuleLookup, ownClass } from "./lookups";
 import { linkReference, linkResolution, type Place } from "./references";
 import { linkComputedImport, linkDottedName, linkSpeltSiblings } from "./strings";
@@ -41,6 +42,7 @@ export function linkDynamicCall(place: CallPlace): void {
     linkReflection(place, name);
   const external = chain === undefined || chain.endsWith("[]") ? undefined : file.external(chain);
   linkHandedObjects(place);
+  linkListed(place, name, external);
   if (chain?.endsWith("patch.multiple")) linkPatchedKeywords(place);
   if (external === undefined) {
     if (isPathCall(name)) linkPassedModules(place);
@@ -93,6 +95,8 @@ const HANDLERS = new Map<string, (place: CallPlace) => void>([
   ["doctest.testfile", linkTextRun],
   ["doctest.DocFileSuite", linkTextRun],
   ["inspect.getsource", linkSourceRead],
+  ["inspect.getsourcelines", linkSourceRead],
+  ["inspect.getsourcefile", linkSourceRead],
   ["importlib.resources.read_text", linkResource],
   ["importlib.resources.read_binary", linkResource],
   ["pkgutil.get_data", linkResource],
