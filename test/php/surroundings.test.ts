@@ -64,10 +64,6 @@ Route::get('/welcome', fn () => 3)->middleware('guest');`,
     $this->assertSame('Hello', __('shop.greeting'));
     $this->actingAs(new Illuminate\\Auth\\GenericUser(['id' => 1]))->get('/welcome')->assertRedirect('/');`,
     {
-      "bootstrap/app.php": EMPTY_APP["bootstrap/app.php"].replace(
-        "->withExceptions",
-        "->withMiddleware()->withExceptions",
-      ),
       "lang/en/shop.php": php("return ['greeting' => 'Hello'];"),
     },
   ),
@@ -94,5 +90,69 @@ testEdits("A name that two test files declare", {
   fatal: [
     ["tests/TillTest.php", "function payload() {}"],
     ["tests/TillTest.php", "class FakeTill {}"],
+  ],
+});
+
+const PAGES = "app/Pages.php";
+const pages = ["form", "signIn", "index", "store", "show", "other"];
+
+testEdits("The route that a name's URL leads to", {
+  ...app(
+    `Route::get('login', [App\\Pages::class, 'form'])->name('login');
+Route::post('login', [App\\Pages::class, 'signIn']);
+Route::resource('books', App\\Pages::class, ['as' => 'admin', 'only' => 'index']);
+Route::prefix('maps')->name('maps.')->group(function () { Route::resource('/', App\\Pages::class)->only('store'); });
+Route::get('rooms/{room}', [App\\Pages::class, 'show']);
+Route::get('other', [App\\Pages::class, 'other']);`,
+    `$this->post(route('login'))->assertContent('signIn');
+    $this->get(route('admin.books.index'))->assertContent('index');
+    $this->post(route('maps.store'))->assertContent('store');
+    $this->get(url('rooms', 1))->assertContent('show');`,
+    {
+      [PAGES]: php(
+        `namespace App;\nclass Pages { ${pages.map((name) => `function ${name}() { return '${name}'; }`).join("\n")} }`,
+      ),
+    },
+  ),
+  harmless: ["form", "other"].map((name) => [PAGES, `'${name}'`, "''"]),
+  fatal: ["signIn", "index", "store", "show"].map((name) => [PAGES, `'${name}'`, "''"]),
+});
+
+const POST = "app/Post.php";
+const POLICY = "app/Policies/PostPolicy.php";
+
+testEdits("What Laravel finds by a name that is spelt otherwise", {
+  ...app(
+    "Illuminate\\Support\\Facades\\RateLimiter::for('mail', fn () => 5);",
+    `$this->actingAs($user = new Illuminate\\Foundation\\Auth\\User);
+    $this->assertSame('Edit', trim(view('/posts/menu', ['post' => new App\\Post])->render()));
+    $this->assertTrue(policy(new App\\Post)->delete($user));
+    $this->assertStringContainsString('2020', App\\Post::query()->{Str::camel('created_after')}()->toRawSql());
+    $this->assertSame(['size' => 3], (new App\\SizeResource(new App\\Size))->resolve());
+    $this->assertSame(5, RateLimiter::limiter('mail')());`,
+    {
+      "resources/views/posts/menu.blade.php": "@canAny(['update'], $post) Edit @endcanAny",
+      [POST]: php(`namespace App;
+class Post extends \\Illuminate\\Database\\Eloquent\\Model { function scopeCreatedAfter($query) { $query->where('year', '>', 2020); } }`),
+      [POLICY]: php(`namespace App\\Policies;
+class PostPolicy { function update() { return 1 == 1; } function delete() { return 2 == 2; } }`),
+      "app/Size.php": php("namespace App;\nclass Size { function toArray() { return ['size' => 3]; } }"),
+      "app/SizeResource.php": php(
+        "namespace App;\nclass SizeResource extends \\Illuminate\\Http\\Resources\\Json\\JsonResource {}",
+      ),
+      "tests/UnitTest.php": featureTest(
+        "Unit",
+        "view('posts.menu'); App\\Post::createdAfter(); $this->assertNotEmpty((new App\\Size)->toArray());",
+      ),
+    },
+  ),
+  harmless: [["app/Shelf.php", "// Shelves"]],
+  fatal: [
+    ["resources/views/posts/menu.blade.php", "Edit", "Change"],
+    [POLICY, "1 == 1", "false"],
+    [POLICY, "2 == 2", "false"],
+    [POST, "2020", "2021"],
+    ["app/Size.php", "3", "4"],
+    [WEB, "5", "6"],
   ],
 });

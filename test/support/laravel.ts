@@ -13,7 +13,7 @@ export const EMPTY_APP = {
   artisan: php(""),
   "bootstrap/app.php": php(`return Illuminate\\Foundation\\Application::configure(basePath: dirname(__DIR__))
     ->withRouting(web: __DIR__.'/../routes/web.php', commands: __DIR__.'/../routes/console.php')
-    ->withExceptions()->create();`),
+    ->withMiddleware()->withExceptions()->create();`),
 };
 
 export const failsInPhp = (repo, context) => runPhpTests(repo, sharedVendor(context)).status !== 0;

@@ -1,4 +1,5 @@
 import { joinPath } from "../../base/paths";
+import { HOLE } from "../../graph/keys";
 import type { Library } from "../../languages/php/scope";
 import { namedUrl } from "../../linking/routes";
 import { combineTexts, concatenate, joinPaths, rooted } from "../../linking/value";
@@ -20,14 +21,15 @@ const IS_URL = /^(url|secure_url|(url\(\)|(.*\\)?URL)::(to|secure|query))$/;
 
 /** Laravel's helpers for paths and URLs, as the evaluator sees them. */
 export function libraryOf({ root }: App): Library {
-  return (name, [first]) => {
+  return (name, [first, extra]) => {
     if (Object.hasOwn(FOLDERS, name))
       return joinPaths([rooted(joinPath(root, FOLDERS[name]!)), first === undefined ? "" : concatenate([first])]);
     if (NAMES_ROUTE.test(name)) return namedUrl(first ?? null);
     // The slash that is dropped matters to what is appended: `url('/books/1/') . '-copy'`.
-    return IS_URL.test(name)
-      ? combineTexts([first ?? null], ([text]) => text!.replace(/(?<=[^/?#:])\/+$/, ""))
-      : undefined;
+    if (!IS_URL.test(name)) return undefined;
+    // `url('books', $book)` adds segments.
+    const rest = extra === undefined || name.endsWith("query") ? "" : `/${HOLE}`;
+    return combineTexts([first ?? null], ([text]) => text!.replace(/(?<=[^/?#:])\/+$/, "") + rest);
   };
 }
 

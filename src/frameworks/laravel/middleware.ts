@@ -4,16 +4,22 @@ import { HOLE } from "../../graph/keys";
 import { CONVENTION } from "../../graph/model";
 import { argumentOf, type Code, findAll, textOf } from "../../languages/php/code";
 import { isTestCode, link, type PhpFile, type PhpSymbol, type Site, siteOf } from "../../languages/php/file";
-import { classKey } from "../../languages/php/keys";
+import { classKey, kindKey, libraryCallKey } from "../../languages/php/keys";
 import { classesNamed } from "../../languages/php/link/targets";
 import { stringsOf } from "../../languages/php/values";
 import { classValueKey } from "../../linking/members";
+import { routeNameKey } from "../../linking/routes";
 import type { Convention } from "./app";
 import { facadeOf, isCall, linkName, nameKey } from "./names";
 import { entriesOf, isKernel, type Registration, register, startUpStatements } from "./registrations";
 
 const ADDS_TO_GROUP =
   /^(group|(append|prepend)ToGroup|middlewareGroup|(push|prepend)MiddlewareToGroup|aliasMiddleware)$/;
+/** Jobs use limiters too. */
+const LIMITS = [
+  ...["RateLimited", "RateLimitedWithRedis"].map((name) => kindKey(`Illuminate\\Queue\\Middleware\\${name}`)),
+  libraryCallKey("limiter"),
+];
 
 export const middleware: Convention = (file, app) => {
   const named = (statement: Registration, name: string | undefined, list: Code[]): void => {
@@ -40,7 +46,7 @@ export const middleware: Convention = (file, app) => {
     const call = calls[0]!;
     const { name = "", on, parts } = call;
     if (facadeOf(call) === "RateLimiter" && name === "for")
-      register(file, app, statement, `limiter ${textOf(parts![0])}`, [app.http]);
+      register(file, app, statement, `limiter ${textOf(parts![0])}`, [app.http, ...LIMITS]);
     if (on?.kind !== "variable" || !/^(middleware|router)$/.test(on.name ?? "")) continue;
     if (on.name === "middleware" && calls.length === 1 && name === "alias" && parts![0]?.kind === "array") {
       for (const entry of parts![0].parts!) named({ ...statement, code: entry }, textOf(entry.key), [entry.on!]);
@@ -65,6 +71,8 @@ export const middleware: Convention = (file, app) => {
       linkMiddleware(site, stringsOf(on, site.scope));
     else if ((kind === "new" || kind === "attribute") && /\\Middleware$/.test(on!.name ?? ""))
       linkArguments(site, code.parts!.slice(0, 1));
+    else if (isCall(code) && /^get(Global)?Middleware(Groups|Aliases)?$/.test(name) && isTestCode(file.path))
+      for (const listed of [nameKey("middleware", HOLE), app.http]) link(site, listed, "lists", CONVENTION);
     else if (isCall(code) && /^(auth)?[mM]iddleware$/.test(name)) linkArguments(site, code.parts!);
   });
 };
@@ -86,6 +94,8 @@ export function middlewareKeys(file: PhpFile, text: string): string[] {
       .map((ref) => classValueKey(classKey(ref)));
   if (name.includes("\\") && !name.includes(HOLE)) return classes([name]);
   const [ability, ...subjects] = parameters.split(",");
+  if (/^(verified|password\.confirm)$/.test(name) && ability)
+    return [nameKey("middleware", name), routeNameKey(ability)];
   return [nameKey("middleware", name), ...(name === "can" ? [nameKey("ability", ability!), ...classes(subjects)] : [])];
 }
 

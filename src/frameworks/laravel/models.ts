@@ -1,6 +1,6 @@
 /** Eloquent's scopes, accessors, relations and factories: https://laravel.com/docs/eloquent */
 
-import { wordKey } from "../../graph/keys";
+import { HOLE, wordKey } from "../../graph/keys";
 import { CONVENTION } from "../../graph/model";
 import { descendsFrom, type Lineage, lineageOf, type Member, membersOf } from "../../languages/php/classes";
 import { type Code, isThis, shortName } from "../../languages/php/code";
@@ -10,6 +10,7 @@ import { builtKey, classKey, ITSELF, kindKey, methodKey, overridesKey, propertyK
 import { linkClassValue } from "../../languages/php/link/targets";
 import { type Scope, writesTo } from "../../languages/php/scope";
 import { classOf } from "../../languages/php/types";
+import { stringsOf } from "../../languages/php/values";
 import { classValueKey, instanceKey } from "../../linking/members";
 import type { Convention } from "./app";
 import { OF_BUILDER, OF_FACTORY, OF_MODEL } from "./inherited";
@@ -34,10 +35,14 @@ const MODEL_HOOK = new RegExp(
 );
 /** These work out a relation's name for themselves. */
 const GUESSES_RELATION = /^((or)?[wW]here(BelongsTo|AttachedTo)|chaperone|inverse|through[A-Z]\w*)$/;
+/** These take the name of a relation. */
+const NAMES_MEMBER =
+  /^((with|load)(Count|Sum|Exists|Missing)?|has|doesntHave|(or|with)?[wW]here(Has|DoesntHave|Relation))$/;
 /** These find a user, whose model need not be named anywhere if the application has no `config/auth.php`. */
 const FINDS_USER = /^(attempt(When)?|(login|once)UsingId|onceBasic|sendResetLink)$/;
 const DEFAULT_USER = "App\\Models\\User";
 export const ANY_RELATION = "laravel any relation";
+const ANY_SCOPE = "laravel any scope";
 export const EVERY_MODEL = "laravel every model";
 const ANY_FACTORY = "laravel any factory";
 /** Leads to the factory of each model that a test reaches. */
@@ -75,7 +80,10 @@ export const models: Convention = (file) => {
     // `$post->{$kind . 'Comments'}`
     if (kind === "property" && key?.kind === "template") link(site, ANY_RELATION, "may load", { confidence: 0.5 });
     if (kind !== "static" && kind !== "method") return;
-    if (name === "factory") linkFactoryCall(site, code);
+    if (computesMember(code, site.scope))
+      for (const any of [ANY_RELATION, ANY_SCOPE]) link(site, any, "may call", { confidence: 0.5 });
+    if (name === "factoryForModel") guess(site, ANY_FACTORY, "computed_factory");
+    else if (name === "factory") linkFactoryCall(site, code);
     else if (FINDS_USER.test(name)) linkClassValue(site, DEFAULT_USER, "may find");
     else if (GUESSES_RELATION.test(name)) link(site, ANY_RELATION, "may load", { confidence: 0.5 });
     else if (
@@ -85,6 +93,17 @@ export const models: Convention = (file) => {
       linkRelated(site, name);
   });
 };
+
+/** `$query->{$filter}($value)`, `$query->scopes($names)` or `User::has("{$kind}s")` */
+function computesMember({ name = "", on, key, parts: [first] = [] }: Code, scope: Scope): boolean {
+  if (key !== undefined) {
+    const ref = classOf(on!, scope);
+    return !ref || isModel(lineageOf(scope.project, ref));
+  }
+  if (name === "scopes") return first !== undefined && first.kind !== "string" && first.kind !== "array";
+  const isName = (text: string): boolean => text.includes(HOLE) && /^[\w.]+$/.test(text.replaceAll(HOLE, ""));
+  return NAMES_MEMBER.test(name) && first?.kind === "template" && stringsOf(first, scope).some(isName);
+}
 
 function scopeNameOf({ name, attributes }: Member): string | undefined {
   if (attributes.some((attribute) => attribute.endsWith("\\Attributes\\Scope"))) return name;
@@ -109,7 +128,7 @@ function linkModel(file: PhpFile, { facts: { line }, lineage }: PhpClass): void 
     if (kind !== "method") continue;
     const scope = scopeNameOf(member);
     if (scope) {
-      for (const from of [methodKey(scope), wordKey(scope), propertyKey(scope)])
+      for (const from of [methodKey(scope), wordKey(scope), propertyKey(scope), ANY_SCOPE])
         file.edge(from, key, "is", line, gated);
       if (scope === name && member.owner.name === lineage.name)
         file.edge(key, overridesKey(lineage, ITSELF), "queries", line);
@@ -119,7 +138,12 @@ function linkModel(file: PhpFile, { facts: { line }, lineage }: PhpClass): void 
       (!needsArguments && modifiers.every((each) => each === "final" || each === "protected"))
     ) {
       // Any of these may be a relation, read as a property or named in a string.
-      const spellings = new Set([name, kebab(name).replaceAll("-", "_")]);
+      const spellings = new Set([
+        name,
+        kebab(name).replaceAll("-", "_"),
+        name.toLowerCase(),
+        name.charAt(0).toUpperCase() + name.slice(1),
+      ]);
       for (const each of spellings)
         for (const from of [propertyKey(each), wordKey(each)]) file.edge(from, key, "is", line, gated);
       if (member.type === undefined || /Relation/.test(member.type))
@@ -148,13 +172,12 @@ function linkRelated(site: Site, method: string): void {
 }
 
 /** `Team::factory()` is `TeamFactory`. */
-function linkFactoryCall(site: Site, { kind, on }: Code): void {
+function linkFactoryCall(site: Site, { on }: Code): void {
   link(site, methodKey("factory"), "calls");
   const name = on!.kind === "class" && !/^(self|static)$/.test(on!.name!) ? on!.name! : undefined;
   const found = name === undefined ? [] : declarationsOf(site.file.project, "short", `${shortName(name)}Factory`);
   for (const ref of found) link(site, classValueKey(classKey(ref)), "makes with", CONVENTION);
-  if (name === undefined && (kind === "static" || on!.kind === "variable"))
-    guess(site, ANY_FACTORY, "computed_factory");
+  if (name === undefined) guess(site, ANY_FACTORY, "computed_factory");
 }
 
 function linkFactory(file: PhpFile, { facts, lineage }: PhpClass): void {

@@ -90,6 +90,9 @@ function abilitiesOf(code: Code, { symbol, scope }: Site): string[] {
   if (kind === "return" && symbol.member?.name === "resourceAbilityMap") return stringsOf(on, scope);
   const isObject = /^(attribute|new|static)$/.test(kind) && TAKES_ABILITY.test(on!.name ?? "");
   if (!isObject && !isCall(code)) return [];
+  // These hand out a policy, or list the gates.
+  if (kind === "call" ? name === "policy" : /^(getPolicyFor|abilities)$/.test(name) && isService("Gate", on, scope))
+    return [HOLE];
   if (name === "authorizeResource") return RESOURCE_ABILITIES;
   if (!isObject && !CHECKS.test(name) && !(GATE_CHECKS.test(name) && isService("Gate", on, scope))) return [];
   const ability = argumentOf(code, name === "authorizeForUser" ? 1 : 0, "ability", "abilities");

@@ -10,6 +10,7 @@ import type { Convention } from "./app";
 export const resources: Convention = (file) => {
   for (const { facts, lineage } of file.classes) {
     if (!descendsFrom(lineage, /^Illuminate\\Http\\Resources\\/)) continue;
+    file.edge(builtKey(lineage), methodKey("toArray"), "may call", facts.line, CONVENTION);
     // `PostCollection` collects `Post` or `PostResource` of its own namespace.
     const item = /^(.*\w)Collection$/.exec(facts.name)?.[1];
     for (const name of item ? [item, `${item}Resource`] : []) {

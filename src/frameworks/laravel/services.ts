@@ -8,7 +8,7 @@ import { typeOf } from "../../languages/php/types";
 const SERVICES = {
   Config: [/^config$/i, /^Illuminate\\(Contracts\\)?Config\\Repository$/],
   Lang: [/^(Lang|trans|translator)$/, /^Illuminate\\(Contracts\\)?Translation\\Translator$/],
-  View: [/^view$/i, /^Illuminate\\(Contracts\\)?View\\Factory$/],
+  View: [/^(view|__env)$/i, /^Illuminate\\(Contracts\\)?View\\Factory$/],
   Gate: [/^(gate|forUser)$/i, /^Illuminate\\(Contracts\\)?Auth\\Access\\Gate$/],
   Route: [/^router?$/i, /^Illuminate\\(Routing\\Router|Contracts\\Routing\\Registrar)$/],
   Artisan: [/^(artisan|kernel|console)$/i, /\\Console\\(Kernel|Application)$/],
@@ -32,7 +32,8 @@ export function isSurelyService(service: Service, code: Code, scope: Scope): boo
 }
 
 /** The key or the class that is asked of the container. */
-function resolvedBy({ kind, name = "", key, parts }: Code): string | undefined {
+function resolvedBy({ kind, name = "", on, key, parts }: Code): string | undefined {
+  if (kind === "property" && on!.name === "app") return name;
   const asked = kind === "offset" ? key : /^(app|resolve|make)$/.test(name) ? parts?.[0] : undefined;
   return textOf(asked) ?? classNamedBy(asked);
 }

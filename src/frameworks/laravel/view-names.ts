@@ -29,7 +29,10 @@ const byName = derived((views: ReturnType<typeof allViews>) => {
 
 /** The files of a view. The name may have holes, slashes, and a namespace, which stands for any folder. */
 export const viewsNamed = defineQuery("laravel views named", (project, written: string): string[] => {
-  const name = written.replaceAll("/", ".").replace(/^.*::/, "");
+  const name = written
+    .replaceAll("/", ".")
+    .replace(/^.*::/, "")
+    .replace(/^\.+|\.+(?=\.)/g, "");
   const views = allViews(project);
   const patterns = [...(name.includes(HOLE) ? [name] : []), ...(written.includes("::") ? [`${HOLE}.${name}`] : [])].map(
     holePattern,

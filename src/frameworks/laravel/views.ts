@@ -107,7 +107,8 @@ function linkTemplate(file: PhpFile, app: App): void {
 }
 
 function linkCall(site: Site, code: Code): void {
-  const { kind, name = "", parts } = code;
+  const { kind, parts } = code;
+  const name = code.name === "View" ? "view" : (code.name ?? "");
   if (/^(view:cache|optimize)$/.test(textOf(parts?.[0]) ?? "") && /^(artisan|call)$/.test(name))
     link(site, EVERY_VIEW, "compiles", HEARSAY);
   else if (kind === "call" && name === "<x") {
@@ -146,7 +147,7 @@ function linkViews(site: Site, code: Code | undefined, isSure: boolean): void {
   for (const name of stringsOf(code, site.scope)) {
     if (!/\w/.test(name)) {
       if (isSure && name.includes(HOLE)) guess(site, EVERY_VIEW, "computed_view");
-    } else if (!/[\s<]/.test(name)) linkView(site, name);
+    } else if (!/[\s<]/.test(name.trim())) linkView(site, name.trim());
   }
 }
 

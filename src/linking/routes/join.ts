@@ -43,7 +43,7 @@ function linkHubs(hubs: HubsByKind, out: Fragment): void {
   );
   for (const { key, fields } of hubs.request) {
     const [scope, method, name, path] = fields;
-    const matches = matchesOf(table, name, path, scope !== "remote");
+    const matches = name === "" ? matchesOf(table, path, scope !== "remote") : namedMatches(table, name, path, method);
     const isRouted = matches.some(({ target, isLoose }) => !isLoose && !isCatchAll(target) && answers(target, method));
     if (!isRouted && scope !== "remote" && name === "") out.edge(key, UNROUTED, "is", 0);
     for (const { entry, gate } of refusing(matches, method))
@@ -71,15 +71,31 @@ function waysTo(scope: Hubs["request"][0], gate: string): { gate?: string }[] {
   return scope === "offline" ? [{ gate }, { gate: SERVER }] : [{ gate }];
 }
 
-function matchesOf(table: RouteTable, name: string, path: string, mayBeRewritten: boolean): Match[] {
-  if (name === "") {
-    if (path === HOLE) return table.targets.map((target) => ({ target, isLoose: false }));
-    return table.matching(path, mayBeRewritten);
-  }
-  return table.named(name).flatMap((target) => {
-    const below = path.replaceAll("/", "") === "" ? [] : table.matching(`${pathOf(target.shape)}/${path}`, false);
-    return [{ target, isLoose: false }, ...below];
-  });
+function matchesOf(table: RouteTable, path: string, mayBeRewritten: boolean): Match[] {
+  if (path === HOLE) return table.targets.map((target) => ({ target, isLoose: false }));
+  return table.matching(path, mayBeRewritten);
+}
+
+/**
+ * A name only gives a URL. Another route answers there if the named one does not take the method.
+ *
+ *     Route::get('login', …)->name('login');
+ *     Route::post('login', …);
+ */
+function namedMatches(table: RouteTable, name: string, path: string, method: string): Match[] {
+  const named = table.named(name);
+  // A name that is not spelt out, such as that of a library's routes, may not be the one that is meant.
+  const spelt = named.filter((target) => !isCatchAll(target) || !target.name.includes(HOLE));
+  const takes = (asked: string): boolean =>
+    (spelt.length > 0 ? spelt : named).some(
+      (target) => target.method === ANY_METHOD || (asked !== ANY_METHOD && answers(target, asked)),
+    );
+  const others = takes(method) ? [] : table.rivalsOf(name).filter((rival) => !takes(rival.method));
+  const below =
+    path.replaceAll("/", "") === ""
+      ? []
+      : named.flatMap(({ shape }) => table.matching(`${pathOf(shape)}/${path}`, false));
+  return [...[...named, ...others].map((target) => ({ target, isLoose: false })), ...below];
 }
 
 function answers({ method }: Target, asked: string): boolean {

@@ -5,8 +5,8 @@ import { chainOf } from "../../../languages/php/code";
 import type { PhpFile } from "../../../languages/php/file";
 import { printOf } from "../../../languages/php/print";
 import type { Route } from "../../../linking/routes";
-import { isResource, isResourceTable } from "./doubts";
 import type { RouteStatement } from "./read";
+import { isResource, isResourceTable } from "./verbs";
 
 const METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"];
 const LEAVES_ADDRESS =

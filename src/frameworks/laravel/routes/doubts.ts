@@ -9,6 +9,7 @@ import { stringsOf } from "../../../languages/php/values";
 import { doubt, methods, reviewCalls, reviewClass } from "../doubts";
 import { actionOf, type Endpoint } from "./endpoints";
 import type { RouteStatement } from "./read";
+import { isResource } from "./verbs";
 
 const CONSTRAINTS = "where(Alpha|AlphaNumeric|Number|Ulid|Uuid)";
 const BEFORE = methods(
@@ -69,14 +70,4 @@ export function reviewEndpoint(
   if (!controllers.some((ref) => findMember(file.project, ref, "__invoke")))
     doubt(file, from, handler.controller, line);
   for (const ref of controllers) reviewClass(file, from, ref, line);
-}
-
-/** `Route::resource`, `Route::apiSingleton` and their like. */
-export function isResource(verb: string): boolean {
-  return /(resource|singleton)$/i.test(verb);
-}
-
-/** The plurals, which take a table of resources. */
-export function isResourceTable(verb: string): boolean {
-  return /(resource|singleton)s$/i.test(verb);
 }

@@ -4,8 +4,8 @@ import { argumentOf, type Code, chainOf, textOf } from "../../../languages/php/c
 import type { Scope } from "../../../languages/php/scope";
 import { evaluate, soleString, stringsOf } from "../../../languages/php/values";
 import { isKind, type Value } from "../../../linking/value";
-import { isResource, isResourceTable } from "./doubts";
 import type { Context, RouteStatement } from "./read";
+import { isResource, isResourceTable } from "./verbs";
 
 export interface Endpoint {
   /** Any, if absent. */
@@ -119,6 +119,10 @@ function resource(
     options.set(name === "name" && parts!.length === 2 ? "names" : name, parts!);
   const only = options.get("only")?.flatMap((each) => stringsOf(each, scope));
   const except = options.get("except")?.flatMap((each) => certainItems(evaluate(each, scope)));
+  // Laravel puts a dot after `['as' => 'admin']`, and after the name in `Route::name('admin')->resource(…)`.
+  const calls = chainOf(code);
+  const isNamed = calls.slice(0, calls.indexOf(verb)).some(({ name }) => name === "name" || name === "as");
+  const start = isNamed ? HOLE : options.has("as") ? "." : "";
   const isSingleton = /ingleton/.test(verb.name!);
   const actions = ACTIONS.filter(
     ([name]) => !except?.includes(name) && (only?.some((each) => each === name || each.includes(HOLE)) ?? true),
@@ -147,7 +151,13 @@ function resource(
         const name = options.has("names")
           ? renamed(options.get("names")!, method, words, scope)
           : `${isShallow ? own : words.join(".")}.${method}`;
-        return { methods, path, name, handler: { controller, method }, isOptional: true };
+        return {
+          methods,
+          path,
+          name: start + name.replace(/^\./, ""),
+          handler: { controller, method },
+          isOptional: true,
+        };
       }),
     );
   });

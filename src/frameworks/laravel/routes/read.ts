@@ -8,6 +8,7 @@ import { type Scope, scopeIn } from "../../../languages/php/scope";
 import { evaluate, soleString, stringsOf } from "../../../languages/php/values";
 import { isKind, type Value } from "../../../linking/value";
 import { facadeOf } from "../names";
+import { isResource } from "./verbs";
 
 /** What the groups around a route, and its own chain of calls, say about it. */
 export interface Context {
@@ -180,7 +181,7 @@ export function readRoutes(root: Code, rootScope: Scope, reader: RouteReader): v
 /** `->prefix('admin')`, or the same in an array: `['prefix' => 'admin']`. */
 function attributesOf(call: Code, isMain: boolean, scope: Scope): Context {
   if (!isMain) return attribute(call.name ?? "", call.parts!, scope);
-  const options = call.parts![call.name === "group" ? 0 : call.name === "match" ? 2 : 1];
+  const options = call.parts![call.name === "group" ? 0 : call.name === "match" || isResource(call.name!) ? 2 : 1];
   if (call.name === "group" && call.parts!.length > 1 && options!.kind !== "array")
     return { ...NO_CONTEXT, prefix: HOLE, name: HOLE, middleware: [HOLE] };
   const entries = options?.kind === "array" ? options.parts!.filter(({ key }) => key) : [];

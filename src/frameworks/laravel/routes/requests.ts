@@ -5,7 +5,7 @@ import { argumentOf, type Code, classNamedBy, shortName } from "../../../languag
 import { isTestCode, link, plainSite, type Site } from "../../../languages/php/file";
 import { typeOf } from "../../../languages/php/types";
 import { evaluate, stringsOf } from "../../../languages/php/values";
-import { linkRequest, linkRouteName } from "../../../linking/routes";
+import { linkRequest, linkRouteName, namedUrl } from "../../../linking/routes";
 import { isKind, optionsOf, textsOf } from "../../../linking/value";
 import { appAt, appRoots, type Convention } from "../app";
 import { actionKey, facadeOf, isCall, nameKey } from "../names";
@@ -71,6 +71,8 @@ function linkAddress(site: Site, code: Code, isTest: boolean): void {
   if (isNamed) linkRouteName(plainSite(site), evaluate(first, site.scope));
   // A helper of a package's may take a name too.
   else if (name!.endsWith("Route") && first.kind === "string") linkRouteName(plainSite(site), first.name!);
+  if (name === "respondWithRoute")
+    linkRequest(plainSite(site), { url: namedUrl(evaluate(first, site.scope)), transport: "process" });
   if (name === "has" && isService("Route", code.on, site.scope))
     for (const each of stringsOf(first, site.scope)) linkRouteName(plainSite(site), each);
   // Livewire redirects to a page by its class.

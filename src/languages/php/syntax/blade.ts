@@ -19,6 +19,14 @@ const PIECES = new RegExp(
   "g",
 );
 
+/** Blade's own directives are methods, so their case does not count. These are the ones that lead to other code. */
+const SPELLINGS = new Map(
+  `can cannot canany elsecan elsecannot elsecanany include includeIf includeIsolated includeFirst includeWhen includeUnless
+   extends extendsFirst component componentFirst each lang choice vite`
+    .split(/\s+/)
+    .map((name) => [name.toLowerCase(), name]),
+);
+
 /** Comments give way to their line breaks, so that lines keep their numbers. Inside `@verbatim` and PHP there are none. */
 export function withoutBladeComments(text: string, keepLines: boolean): string {
   return text.replace(
@@ -67,7 +75,7 @@ export function readBlade(template: string, firstLine = 1): Code[] {
       // What is not PHP, such as `@click(…)` or `@media (…)`, may have Blade inside.
       if (end >= 0 && parts[0]?.kind !== "unparsed") pieces.lastIndex = end + 1;
       if (found.directive === "use") addImport(names, list, parts);
-      else codes.push(call(`@${found.directive}`, ...parts));
+      else codes.push(call(`@${SPELLINGS.get(found.directive.toLowerCase()) ?? found.directive}`, ...parts));
     }
   }
   return codes;
