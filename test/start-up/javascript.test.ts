@@ -83,7 +83,12 @@ test("one", () => { one(); });
   bystander: "lib.test.js::one",
   command: () => [process.execPath, "node_modules/vitest/vitest.mjs", "run"],
   harmless: [importing("convert", "export function three() { return convert(); }"), fromPath("missing")],
-  fatal: [importing("high", "export const HIGH = high;"), importing("convert", "export const TABLE = { convert };")],
+  fatal: [
+    importing("high", "export const HIGH = high;"),
+    importing("convert", "export const TABLE = { convert };"),
+    importing("convert", "export class Exact extends convert {}"),
+    importing("convert", "export class Exact { static label = convert.name; }"),
+  ],
 });
 
 testEdits("Node's own ES modules", {

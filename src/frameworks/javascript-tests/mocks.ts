@@ -39,9 +39,9 @@ export function linkMocks(file: JavaScriptFile): void {
         out.edge(from, key, verb, line, { timing: "escapes", confidence: 0.9 });
       const hasFactory = Array.isArray(call.args[1]) && call.args[1][0] === "function";
       if (!isMock) for (const specifier of specifiers) linkComputed(file, from, specifier, line);
-      else if (!hasFactory)
-        for (const mock of modules.flatMap((module) => manualMocks(project, module))) link(runKey(mock), "mocks with");
-      else if (mayLeaveNamesOut(call, callee))
+      const manual = isMock && !hasFactory ? modules.flatMap((module) => manualMocks(project, module)) : [];
+      for (const mock of manual) link(runKey(mock), "mocks with");
+      if (manual.length > 0 || (isMock && hasFactory && mayLeaveNamesOut(call, callee)))
         for (const mocked of specifiers.flatMap((each) => mockedAs(project, path, each)))
           link(factoryMockKey(mocked), "mocks");
       if (isLifted(file, call, callee) && from !== loadKey(path))
@@ -52,11 +52,12 @@ export function linkMocks(file: JavaScriptFile): void {
   }
 }
 
-/** A factory that takes `importOriginal` is there to pass the other names on. */
+/** A factory that takes `importOriginal`, or one of Jest's that spreads something, is there to pass the other names on. */
 function mayLeaveNamesOut({ args: [, factory] }: Call, callee: string): boolean {
   const [, parameters, result] = factory as Extract<Expr, { 0: "function" }>;
   const isSpread = !isTagged(result, "object") || result[1].some(([key]) => key === null);
-  return !/(^|\.)jest\./.test(callee) && !(parameters.length > 0 && isSpread);
+  if (/(^|\.)jest\./.test(callee)) return !isTagged(result, "object") || !isSpread;
+  return !(parameters.length > 0 && isSpread);
 }
 
 /**

@@ -198,7 +198,9 @@ class Finisher {
     // Reading a constant before its line throws, so the order of the two matters to the load.
     if (noted.atLoad && noted.offset < (variable?.readableFrom ?? 0)) this.walker.drafts[0]!.now.text(variable!.name);
     else if (variable || target[0] === null) this.earlyReads.add(noted, variable);
-    if (noted.atLoad && (noted.use === "kept" || noted.use === "read")) this.noteReadAtLoad(target, noted.offset);
+    const isStatic = noted.use === "read" && this.walker.drafts[noted.unit]!.kind === "class";
+    if (isStatic || (noted.atLoad && (noted.use === "kept" || noted.use === "read")))
+      this.noteReadAtLoad(target, noted.offset);
     this.add("references", noted, target, target.join());
   }
 
@@ -223,7 +225,10 @@ class Finisher {
   private resolveBase(variable: Variable, node: Node, scope: Scope): void {
     const names = namesOf(node)!;
     const base = this.chainOf([null, ...names], scope);
-    if (Array.isArray(base)) variable.definition!.base = base;
+    if (Array.isArray(base)) {
+      variable.definition!.base = base;
+      this.noteReadAtLoad(base, node.start);
+    }
     if (node.start < (scope.find(names[0]!)?.readableFrom ?? 0)) this.walker.drafts[0]!.now.text(names[0]!);
   }
 

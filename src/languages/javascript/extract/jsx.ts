@@ -17,11 +17,14 @@ export function readJsx(walker: Walker, node: JSXElement | JSXFragment, outer: F
     const names = tagNames(name);
     walker.token(names.join("."));
     readType(walker, typeArguments);
-    if (names.length > 1 || !/^[a-z]|[-:]/.test(names[0]!)) walker.refer([null, ...names], fate, name.start);
+    if (names.length > 1 || !/^[a-z]|[-:]/.test(names[0]!))
+      walker.refer([null, ...names], fate === "kept" && names.length > 1 ? "read" : fate, name.start);
     for (const attribute of attributes) {
       walker.token(attribute.type === "JSXAttribute" ? `${tagNames(attribute.name)}=` : "...");
       const value = attribute.type === "JSXAttribute" ? attribute.value : attribute.argument;
       if (attribute.type === "JSXAttribute") noteAttribute(walker, names.join("."), attribute);
+      // Entities are decoded in a plain attribute, and not in an expression.
+      if (value?.type === "Literal" && String(value.value).includes("&")) walker.token("&");
       if (value) readChild(walker, value, fate);
     }
   }

@@ -17,6 +17,8 @@ export function readProgram(walker: Walker, { body }: Program, lineOf: (offset: 
   // Imports are hoisted, and the rest of the walk wants to know them.
   for (const node of body) {
     if (/^(Import|Export)/.test(node.type)) walker.isModule = true;
+    const declared = node.type === "ExportNamedDeclaration" ? node.declaration : node;
+    if (declared?.type === "TSTypeAliasDeclaration") walker.typeAliases.set(declared.id.name, declared.typeAnnotation);
     if ("attributes" in node)
       for (const { key, value } of node.attributes ?? []) walker.token(`${keyOf(key, false)} ${value.value}`);
     if (node.type === "ExpressionStatement" && node.directive) walker.hazards.add(node.directive);

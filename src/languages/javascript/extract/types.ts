@@ -45,7 +45,7 @@ export function readModifiers(walker: Walker, ...modifiers: unknown[]): void {
  *
  *     @Injectable() class Cart { constructor(prices: Prices) {} }
  */
-export function readMetadata(walker: Walker, node: Node): void {
+export function readMetadata(walker: Walker, node: Node, aliases = new Set<Node>()): void {
   forEachNode(node, (inner) => {
     if (inner.type.startsWith("TS") && inner.type.endsWith("Keyword")) walker.token(inner.type);
     if (inner.type === "TSArrayType" || inner.type === "TSUnionType") walker.token(inner.type);
@@ -53,6 +53,8 @@ export function readMetadata(walker: Walker, node: Node): void {
     const names = qualifiedNames(inner.typeName);
     walker.token(names.join("."));
     walker.refer([null, ...names], "kept", inner.start);
+    const alias = walker.typeAliases.get(names.join("."));
+    if (alias && !aliases.has(alias)) readMetadata(walker, alias, aliases.add(alias));
   });
 }
 

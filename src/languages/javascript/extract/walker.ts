@@ -74,6 +74,8 @@ export class Walker {
   readonly exports: [name: string, target: Chain][] = [];
   readonly stars: string[] = [];
   readonly typeExports: string[] = [];
+  /** What the top level's `type` declarations stand for. */
+  readonly typeAliases = new Map<string, Node>();
   /** The base of each class, where it is a chain of names. */
   readonly bases: [Variable, Scoped][] = [];
   readonly annotations = new Hasher();

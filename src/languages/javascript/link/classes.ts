@@ -31,7 +31,8 @@ import { asValues, describeTarget, resolveChainIn, type Target } from "./targets
 const PROTOCOL = new Set(
   `constructor then catch finally toJSON toString toLocaleString valueOf next return throw inspect handleEvent read write pipe
   start pull cancel abort close flush transform on once emit addEventListener removeEventListener subscribe unsubscribe apply
-  install dispose destroy asymmetricMatch toISOString toPostgres`.split(/\s+/),
+  install dispose destroy asymmetricMatch toISOString toPostgres getItem setItem removeItem canActivate intercept
+  onModuleInit onModuleDestroy onApplicationBootstrap beforeApplicationShutdown onApplicationShutdown`.split(/\s+/),
 );
 
 /** Packages whose decorators only attach metadata to a class, or wrap its members. */

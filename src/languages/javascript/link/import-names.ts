@@ -36,7 +36,7 @@ const NODE_EXPORTS = new Map(
 export function linkImportNames(file: JavaScriptFile, imports: Import[]): void {
   const { project, path, facts } = file;
   if (facts.format !== "module") return;
-  // Vitest throws on reading a name that a mock's factory left out, even if the value is only stored.
+  // A mock may leave a name out. Vitest then throws even if the value is only stored.
   for (const [specifier, names, line] of facts.readAtLoad ?? []) {
     for (const mocked of mockedAs(project, path, specifier))
       declare(file, factoryMockKey(mocked), `names of ${specifier}`, fingerprintOf(...names), line);

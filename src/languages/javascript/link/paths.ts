@@ -14,6 +14,9 @@ import { SPACE } from "./keys";
 import { type Sink, timingIn } from "./nodes";
 import { filesGlobbed, filesMatching, packageRoot, sourcesUnder, specifierOf } from "./patterns";
 
+/** `*.ts`, `*.{ts,js}`, `*.[tj]s`, `*.@(ts|js)` or `*.entity.*` */
+const SOURCE_GLOB = /([.{,(|][cm]?([jt]|\[[jt]+\])sx?[,})]?|\w\.\*)$/;
+
 /** Strings are references: to members, to files, and to source that whoever gets the string may load. */
 export function linkText(file: JavaScriptFile, sinks: Sink[], [use, line, expr]: Mention<Expr>): void {
   for (const text of textsIn(file, expr)) {
@@ -60,7 +63,8 @@ function sourcesMeant({ project, path }: JavaScriptFile, text: string): string[]
       ? joinPath(folderOf(path), text)
       : undefined;
   if (text.includes("*")) {
-    if (text.includes(HOLE) || !/[.{,][cm]?[jt]sx?[,}]?$/.test(text) || !/^[^*{]*\w[^*{]*\//.test(text)) return [];
+    const isOfSource = SOURCE_GLOB.test(text) || (text.startsWith(ROOT) && text.endsWith("*"));
+    if (text.includes(HOLE) || !isOfSource || !/^[^*{]*\w[^*{]*\//.test(text)) return [];
     const inPackage = text.startsWith(ROOT) ? [] : filesGlobbed(project, packageRoot(project, path), text);
     return [...inPackage, ...(place === undefined ? [] : filesGlobbed(project, "", place))].filter(hasSourceExtension);
   }

@@ -1,4 +1,4 @@
-import { filesTagged } from "../../../graph/facts";
+import { filesTagged, traitsOf } from "../../../graph/facts";
 import { fileKey, HOLE, loadKey, symbolKey } from "../../../graph/keys";
 import { defineQuery } from "../../../graph/project";
 import { suitesOf, suitesOwning } from "../../../graph/suites";
@@ -29,6 +29,9 @@ export function linkTypes(file: JavaScriptFile): void {
   if (someFileReadsTypes(project)) {
     linkLayer(file, annotationsKey, "(annotations)", facts.types?.[0]);
     if (path.endsWith(".vue")) out.edge(symbolKey(path, "default"), annotationsKey(path), "takes props from", 1);
+    // Props whose type the compiler cannot work out fail the import.
+    if (path.endsWith(".vue") && traitsOf(project, path)?.tags?.includes(READS_TYPES))
+      out.edge(loadKey(path), annotationsKey(path), "is compiled with", 1);
   }
   if (!someSuiteChecksTypes(project)) return;
   linkLayer(file, typesKey, "(types)", facts.types?.[1]);

@@ -1,0 +1,58 @@
+/** Model-labelled: each case follows its library's documentation, and none of the libraries is run. */
+import { expect, test } from "vitest";
+import { Repo } from "../support/repo";
+import { json } from "./projects";
+
+const spec = (head, body = "") => `import { test } from "vitest";\n${head}\ntest("works", () => { ${body} });\n`;
+const selects = (files, ...edit) =>
+  Repo.with({ "package.json": json({ scripts: { test: "vitest" } }), ...files })
+    .edit(...edit)
+    .selected();
+
+test.for(["users/*", "**/*.entity.*", "users/*.entity.[tj]s"])("the glob %s leads to modules", (glob) => {
+  const files = {
+    "src/users/user.entity.ts": "export const size = () => 1;",
+    "src/store.test.ts": spec('import { open } from "store";', `open({ entities: [__dirname + "/${glob}"] })`),
+    "unit.test.ts": spec('import { size } from "./src/users/user.entity";', "size()"),
+  };
+  expect(selects(files, "src/users/user.entity.ts", "1", "2")).toEqual(["src/store.test.ts", "unit.test.ts"]);
+});
+
+test.for(["getItem", "canActivate", "onModuleInit"])("%s comes with its class", (name) => {
+  const files = {
+    "fake.ts": `export class Fake { ${name}() { return 1; } }`,
+    "app.test.ts": spec('import { Fake } from "./fake";', "globalThis.fake = new Fake()"),
+    "unit.test.ts": spec('import { Fake } from "./fake";', `new Fake().${name}()`),
+  };
+  expect(selects(files, "fake.ts", "1", "2")).toEqual(["app.test.ts", "unit.test.ts"]);
+});
+
+test.for([
+  [
+    "an alias in a decorated signature",
+    "users.ts",
+    'import { Get } from "web";\ntype Id = number;\nexport class Users { @Get() find(id: Id) {} }\nexport const main = Users;',
+    ["number", "string"],
+  ],
+  [
+    "an entity in an attribute",
+    "title.tsx",
+    'export const main = () => <i title="a&amp;b" />;',
+    ['"a&amp;b"', '{"a&amp;b"}'],
+  ],
+  [
+    "a dotted tag that is read as the module loads",
+    "routes.tsx",
+    "const Pages = { Admin: { Home: () => 1 } };\nexport const home = <Pages.Admin.Home />;\nexport const main = 1;",
+    ["Admin:", "Staff:"],
+  ],
+  [
+    "the type of a loaded component's props",
+    "Tag.vue",
+    '<script lang="ts">export const main = 1;</script>\n<script setup lang="ts">type Props = { a: 1 }; defineProps<Props>();</script>',
+    ["type Props", "type Other"],
+  ],
+])("%s counts", ([, path, code, edit]) => {
+  const files = { [path]: code, "main.test.ts": spec(`import { main } from "./${path}";`, "main") };
+  expect(selects(files, path, ...edit)).toEqual(["main.test.ts"]);
+});

@@ -1,0 +1,38 @@
+/** Edits that leave a module's meaning as it was, and break a test whose mock has not kept up. */
+import { expect, test } from "vitest";
+import { testEdits } from "../support/edits";
+import { Repo } from "../support/repo";
+import { json } from "./projects";
+
+const mocked = (mock, files = {}) => ({
+  files: {
+    "package.json": json({ scripts: { test: "jest" } }),
+    "api.js": "export const get = () => 1;\nexport const Status = { open: 1 };\nexport default get;\n",
+    "cart.js":
+      'import { get, Status } from "./api";\nexport const load = () => get();\nexport const isOpen = (s) => s === Status.open;\n',
+    "cart.test.js": `import { load } from "./cart";\n${mock}\ntest("loads", () => expect(load()).toBe(2));\n`,
+    ...files,
+  },
+  bystander: "cart.test.js::loads",
+  harmless: [["cart.js", "export const isShut = (s) => s !== Status.open;"]],
+  fatal: [
+    ["cart.js", "{ get, Status }", "get, { Status }"],
+    ["cart.js", "export const FIRST = { status: Status.open };"],
+  ],
+});
+const inVitest = ({ files, ...rest }) => ({
+  ...rest,
+  files: { ...files, "package.json": json({ scripts: { test: "vitest --globals" } }) },
+  command: () => [process.execPath, "node_modules/vitest/vitest.mjs", "run", "--globals"],
+});
+const MANUAL = { "__mocks__/api.js": "export const get = () => 2;\n" };
+
+testEdits("Vitest's factory", inVitest(mocked('vi.mock("./api", () => ({ get: () => 2 }));')));
+testEdits("Vitest's manual mock", inVitest(mocked('vi.mock("./api");', MANUAL)));
+/** Model-labelled: Jest would need Babel's presets for these modules. */
+testEdits("Jest's factory", mocked('jest.mock("./api", () => ({ __esModule: true, get: () => 2 }));'));
+
+test("without a mock, it does not matter how a name is imported", () => {
+  const repo = Repo.with(mocked("").files).edit("cart.js", "{ get, Status }", "get, { Status }");
+  expect(repo.selected()).toEqual([]);
+});
