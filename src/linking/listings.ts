@@ -17,18 +17,15 @@ export interface Listing {
   readsText: boolean;
   /** The file's strings. Where no folder is known, as in a function that walks a tree, it may be any that these name. */
   strings(): string[];
-  /** Whether the file makes temporary folders, which an unknown one then is more likely to be. */
+  /** Whether a search for source files in an unknown folder is taken to go through the whole project. */
+  searchesProject?: boolean;
+  /** Whether the code makes temporary folders or tidies up, so that an unknown folder is more likely one of those. */
   makesScratch(): boolean;
 }
 
 const WILD = new RegExp(`[*?[{${HOLE}]`);
 const UNKNOWN_START = new RegExp(`^${HOLE}/`);
 const NO_FOLDER = new RegExp(`^${HOLE}(/\\.\\.)*/[*[]`);
-
-/** Wherever a test looks for files of its own language, they are likely the project's. */
-export function withWholeProject(globs: string[]): string[] {
-  return globs.some((glob) => NO_FOLDER.test(glob) && !glob.endsWith("*")) ? [...globs, "**"] : globs;
-}
 
 export function linkListing({ project, out, from, line }: Site, listing: Listing): void {
   const { path, language, readsText } = listing;
@@ -54,6 +51,8 @@ function foldersListed(project: Project, listing: Listing, glob: string): { fold
   const known = isLost ? [] : at(glob);
   const isVague = isLost || (rest.startsWith(HOLE) && known[0] === folderOf(listing.path));
   if (isLost && listing.makesScratch()) return [];
+  if (isLost && listing.searchesProject && !glob.endsWith("*"))
+    return at("**").map((folder) => ({ folder, isDeep: true }));
   if (!isVague) return known.map((folder) => ({ folder, isDeep: /\/|\*\*/.test(rest) }));
   const named = listing
     .strings()

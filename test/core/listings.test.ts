@@ -9,7 +9,7 @@ const pythonRule = (name) => [
   [`shop/rules/${name}.py`, "def check(): return 1"],
   [`tests/test_${name}.py`, `from shop.rules.${name} import check\ndef test_check(): check()`],
 ];
-const python = (body) => ({
+const python = (body, parameter = "") => ({
   files: {
     "pytest.ini": "[pytest]\npythonpath = .\n",
     "shop/__init__.py": "",
@@ -17,7 +17,7 @@ const python = (body) => ({
     ...Object.fromEntries(pythonRule("age").map(([path, text]) => [path, `${text}\n`])),
     "tests/test_all.py": `import inspect, os, shop\nfrom pathlib import Path\nROOT = Path(__file__).parent.parent
 def sources(folder): return folder.rglob("*.py")
-def test_all(tmp_path): ${body}\n`,
+def test_all(${parameter}): ${body}\n`,
   },
   bystander: "tests/test_all.py::test_all",
   command: (context) => pytestCommand(context),
@@ -45,8 +45,17 @@ for (const paths of [
 }
 
 test("a test's own scratch folder is not the project", () => {
-  const { files } = python('assert not [path.read_text() for path in tmp_path.rglob("*.py")] and "shop"');
+  const { files } = python('assert not [path.read_text() for path in tmp_path.rglob("*.py")] and "shop"', "tmp_path");
   expect(Repo.with(files).edit("shop/rules/age.py", "return 1", "return 1 # TODO").selected()).toEqual([]);
+});
+
+test("neither is the folder that a fixture empties", () => {
+  const conftest = `import os, pytest
+@pytest.fixture(autouse=True)
+def tidy(uploads): [open(name) for name in os.listdir(uploads) if name != "shop"]
+`;
+  const repo = Repo.with({ ...python("pass").files, "tests/conftest.py": conftest });
+  expect(repo.edit("shop/rules/age.py", "return 1", "return 1 # TODO").selected()).toEqual([]);
 });
 
 const testCase = (name, body) =>

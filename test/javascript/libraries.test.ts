@@ -18,6 +18,18 @@ test.for(["users/*", "**/*.entity.*", "users/*.entity.[tj]s"])("the glob %s lead
   expect(selects(files, "src/users/user.entity.ts", "1", "2")).toEqual(["src/store.test.ts", "unit.test.ts"]);
 });
 
+test("such a glob does not take a module from a test that only spells its name", () => {
+  const files = {
+    "package.json": json({ scripts: { test: "node --test" } }),
+    "src/watch.js": 'exports.watched = () => require("path").join(__dirname, "../plugins/*");',
+    "src/load.js": "exports.load = (file) => module.constructor._load(file, module);",
+    "plugins/size.js": "module.exports = 1;",
+    "watch.test.js": 'require("node:test")("lists", () => require("./src/watch").watched());',
+    "load.test.js": 'require("node:test")("loads", () => require("./src/load").load("size"));',
+  };
+  expect(selects(files, "plugins/size.js", "1", "2")).toEqual(["load.test.js", "watch.test.js"]);
+});
+
 test.for(["getItem", "canActivate", "onModuleInit"])("%s comes with its class", (name) => {
   const files = {
     "fake.ts": `export class Fake { ${name}() { return 1; } }`,

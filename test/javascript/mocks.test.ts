@@ -32,7 +32,7 @@ testEdits("Vitest's manual mock", inVitest(mocked('vi.mock("./api");', MANUAL)))
 /** Model-labelled: Jest would need Babel's presets for these modules. */
 testEdits("Jest's factory", mocked('jest.mock("./api", () => ({ __esModule: true, get: () => 2 }));'));
 
-test("without a mock, it does not matter how a name is imported", () => {
-  const repo = Repo.with(mocked("").files).edit("cart.js", "{ get, Status }", "get, { Status }");
-  expect(repo.selected()).toEqual([]);
+test("a repository's first mock changes nothing else", () => {
+  const repo = Repo.with(mocked("").files).write({ "new.test.js": 'jest.mock("./api");\ntest("starts", () => {});' });
+  expect(repo.selected()).toEqual(["new.test.js"]);
 });

@@ -94,19 +94,20 @@ testEdits("A name that two test files declare", {
 });
 
 const PAGES = "app/Pages.php";
-const pages = ["form", "signIn", "index", "store", "show", "other"];
+const pages = ["form", "signIn", "index", "store", "show", "create", "other"];
 
 testEdits("The route that a name's URL leads to", {
   ...app(
     `Route::get('login', [App\\Pages::class, 'form'])->name('login');
 Route::post('login', [App\\Pages::class, 'signIn']);
-Route::resource('books', App\\Pages::class, ['as' => 'admin', 'only' => 'index']);
+Route::resource('books', App\\Pages::class, ['as' => 'admin', 'only' => ['index', 'create'], 'names' => ['create' => 'new']]);
 Route::prefix('maps')->name('maps.')->group(function () { Route::resource('/', App\\Pages::class)->only('store'); });
 Route::get('rooms/{room}', [App\\Pages::class, 'show']);
 Route::get('other', [App\\Pages::class, 'other']);`,
     `$this->post(route('login'))->assertContent('signIn');
     $this->get(route('admin.books.index'))->assertContent('index');
     $this->post(route('maps.store'))->assertContent('store');
+    $this->get(route('new'))->assertContent('create');
     $this->get(url('rooms', 1))->assertContent('show');`,
     {
       [PAGES]: php(
@@ -115,7 +116,7 @@ Route::get('other', [App\\Pages::class, 'other']);`,
     },
   ),
   harmless: ["form", "other"].map((name) => [PAGES, `'${name}'`, "''"]),
-  fatal: ["signIn", "index", "store", "show"].map((name) => [PAGES, `'${name}'`, "''"]),
+  fatal: ["signIn", "index", "store", "show", "create"].map((name) => [PAGES, `'${name}'`, "''"]),
 });
 
 const POST = "app/Post.php";

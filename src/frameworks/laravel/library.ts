@@ -2,7 +2,7 @@ import { joinPath } from "../../base/paths";
 import { HOLE } from "../../graph/keys";
 import type { Library } from "../../languages/php/scope";
 import { namedUrl } from "../../linking/routes";
-import { combineTexts, concatenate, joinPaths, rooted } from "../../linking/value";
+import { combineTexts, concatenate, either, joinPaths, rooted } from "../../linking/value";
 import type { App } from "./app";
 
 const FOLDERS: Record<string, string> = {
@@ -28,8 +28,8 @@ export function libraryOf({ root }: App): Library {
     // The slash that is dropped matters to what is appended: `url('/books/1/') . '-copy'`.
     if (!IS_URL.test(name)) return undefined;
     // `url('books', $book)` adds segments.
-    const rest = extra === undefined || name.endsWith("query") ? "" : `/${HOLE}`;
-    return combineTexts([first ?? null], ([text]) => text!.replace(/(?<=[^/?#:])\/+$/, "") + rest);
+    const rest = extra === undefined || name.endsWith("query") ? "" : either(["", `/${HOLE}`]);
+    return combineTexts([first ?? null, rest], ([text, more]) => text!.replace(/(?<=[^/?#:])\/+$/, "") + more);
   };
 }
 

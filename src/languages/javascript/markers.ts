@@ -13,7 +13,6 @@ export const MARKERS = {
   mounts: "javascript:mounts",
   findsServer: "javascript:finds-server",
   generatedClient: "javascript:generated-client",
-  mocks: "javascript:mocks",
 };
 
 export const MOCHA_HOOK = "(before|after|beforeEach|afterEach|setup|teardown|suiteSetup|suiteTeardown)";
@@ -33,7 +32,6 @@ const PATTERNS: [tag: string, pattern: RegExp][] = [
     /\/\/(localhost|127\.|0\.0\.0\.0|\[::1\])|\benv[.["']+\w*(URL|URI|HOST|PORT|ORIGIN|ENDPOINT|API|BACKEND)|["':](child_process|execa|testcontainers)["']/,
   ],
   [MARKERS.generatedClient, /^[\s\S]{0,800}?\bgenerated (by|using|via)\b.{0,40}(openapi|swagger|orval|kubb)/i],
-  [MARKERS.mocks, /\.(mock|doMock|unstable_mockModule)\(|\bmock\.module\(/],
   [MARKERS.readsManifest, /npm_package_/],
   [MARKERS.inSource, /import\.meta\.vitest/],
   [MARKERS.nodeTest, /["']node:test["']/],

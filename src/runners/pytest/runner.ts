@@ -1,7 +1,6 @@
 import { linkDoctestFile } from "../../frameworks/pytest/doctests";
 import type { Runner } from "../../graph/plugins";
 import { pytestRecorder } from "../../recording/python/recorder";
-import { absentPaths, linkRefusals } from "../refusals";
 import { configureSuite, detectSuites } from "./detect";
 import { launchLoadTests, launchPytest, nodeIds } from "./launch";
 import { essence, isManifest } from "./manifests";
@@ -25,7 +24,6 @@ export const pytest: Runner<PytestSettings> = {
     const owner = `${folder}${stem}.py`;
     return stem !== undefined && project.exists(owner) && isTestFile(project, suite, owner) ? [owner] : [];
   },
-  linkSuite: (project, suite, out) => linkRefusals(out, suite, absentPaths(project, suite.settings.testpaths)),
   linkFile: linkDoctestFile,
   plain: nodeIds,
   keepGoing: ["--continue-on-collection-errors", "--maxfail=0", "--tb=no"],

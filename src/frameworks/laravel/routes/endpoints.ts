@@ -119,10 +119,12 @@ function resource(
     options.set(name === "name" && parts!.length === 2 ? "names" : name, parts!);
   const only = options.get("only")?.flatMap((each) => stringsOf(each, scope));
   const except = options.get("except")?.flatMap((each) => certainItems(evaluate(each, scope)));
-  // Laravel puts a dot after `['as' => 'admin']`, and after the name in `Route::name('admin')->resource(…)`.
+  // `['as' => 'admin']` or `Route::name('admin')->resource(…)`, which Laravel follows with a dot.
   const calls = chainOf(code);
-  const isNamed = calls.slice(0, calls.indexOf(verb)).some(({ name }) => name === "name" || name === "as");
-  const start = isNamed ? HOLE : options.has("as") ? "." : "";
+  const before = calls.slice(0, calls.indexOf(verb)).find(({ name }) => name === "name" || name === "as");
+  const given = (before?.parts ?? options.get("as"))?.[0];
+  const prefix = given && (soleString(given, scope) ?? HOLE);
+  const start = prefix === undefined ? "" : prefix + (prefix.endsWith(".") ? HOLE : ".");
   const isSingleton = /ingleton/.test(verb.name!);
   const actions = ACTIONS.filter(
     ([name]) => !except?.includes(name) && (only?.some((each) => each === name || each.includes(HOLE)) ?? true),
@@ -148,16 +150,8 @@ function resource(
             "/{}",
             isSingleton ? "" : `/{${singular(own)}}`,
           );
-        const name = options.has("names")
-          ? renamed(options.get("names")!, method, words, scope)
-          : `${isShallow ? own : words.join(".")}.${method}`;
-        return {
-          methods,
-          path,
-          name: start + name.replace(/^\./, ""),
-          handler: { controller, method },
-          isOptional: true,
-        };
+        const name = nameOf(options.get("names") ?? [], method, isShallow ? own : words.join("."), start, scope);
+        return { methods, path, name, handler: { controller, method }, isOptional: true };
       }),
     );
   });
@@ -169,11 +163,12 @@ function certainItems(value: Value): Value[] {
 }
 
 /** `->names('shop')`, `->names(['index' => 'shop.list'])` or `->name('index', 'shop.list')` */
-function renamed([first, second]: Code[], method: string, words: string[], scope: Scope): string {
+function nameOf([first, second]: Code[], method: string, usual: string, start: string, scope: Scope): string {
   if (second) return HOLE;
-  if (first?.kind !== "array") return `${soleString(first, scope) ?? HOLE}.${method}`;
-  const entry = first.parts!.find(({ key }) => textOf(key) === method);
-  return entry ? (soleString(entry.on, scope) ?? HOLE) : `${words.join(".")}.${method}`;
+  const entry = first?.kind === "array" ? first.parts!.find(({ key }) => textOf(key) === method) : undefined;
+  if (entry) return soleString(entry.on, scope) ?? HOLE;
+  const stem = first && first.kind !== "array" ? (soleString(first, scope) ?? HOLE) : usual;
+  return start + (stem === "" ? method : `${stem}.${method}`);
 }
 
 /** Only for showing a parameter. Bindings do not rely on it. */

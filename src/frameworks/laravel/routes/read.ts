@@ -8,7 +8,7 @@ import { type Scope, scopeIn } from "../../../languages/php/scope";
 import { evaluate, soleString, stringsOf } from "../../../languages/php/values";
 import { isKind, type Value } from "../../../linking/value";
 import { facadeOf } from "../names";
-import { isResource } from "./verbs";
+import { isResource, isResourceTable } from "./verbs";
 
 /** What the groups around a route, and its own chain of calls, say about it. */
 export interface Context {
@@ -138,10 +138,13 @@ export function readRoutes(root: Code, rootScope: Scope, reader: RouteReader): v
       for (const name of wideParameters(calls[0]!.parts!, scope)) reader.pattern?.(name);
     if (calls[0]!.name === "resourceVerbs") reader.verbs?.();
     if (!group && !verb) return false;
-    const context = nested(
-      outer,
-      calls.reduce((sum, call) => nested(sum, attributesOf(call, call === (group ?? verb), scope)), NO_CONTEXT),
+    const own = calls.reduce(
+      (sum, call) => nested(sum, attributesOf(call, call === (group ?? verb), scope)),
+      NO_CONTEXT,
     );
+    // A resource puts its own name before only some of its routes' names.
+    const isNamedApart = !group && (isResource(verb!.name!) || isResourceTable(verb!.name!));
+    const context = nested(outer, isNamedApart ? { ...own, name: "" } : own);
     if (!group) {
       reader.route?.({ code, scope, verb: verb!, context });
       return true;

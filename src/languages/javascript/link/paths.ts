@@ -14,8 +14,9 @@ import { SPACE } from "./keys";
 import { type Sink, timingIn } from "./nodes";
 import { filesGlobbed, filesMatching, packageRoot, sourcesUnder, specifierOf } from "./patterns";
 
-/** `*.ts`, `*.{ts,js}`, `*.[tj]s`, `*.@(ts|js)` or `*.entity.*` */
-const SOURCE_GLOB = /([.{,(|][cm]?([jt]|\[[jt]+\])sx?[,})]?|\w\.\*)$/;
+const SOURCE_GLOB = /[.{,][cm]?[jt]sx?[,}]?$/;
+/** These may be meant for other files: `*.[tj]s`, `*.entity.*`, or a whole folder. */
+const OPEN_GLOB = new RegExp(`(\\[[jt]+\\]sx?|\\w\\.\\*|^${ROOT}.*\\*)$`);
 
 /** Strings are references: to members, to files, and to source that whoever gets the string may load. */
 export function linkText(file: JavaScriptFile, sinks: Sink[], [use, line, expr]: Mention<Expr>): void {
@@ -23,14 +24,19 @@ export function linkText(file: JavaScriptFile, sinks: Sink[], [use, line, expr]:
     if (namesOwnFolder(file.path, text)) continue;
     const sources = isWord(text) ? [] : sourcesMeant(file, text);
     const data = linkData(file, SPACE, text, line);
-    const packages = text.startsWith("@") ? otherPackageFiles(file, text) : [];
+    const isOpenGlob = text.includes("*") && OPEN_GLOB.test(text);
+    const possible = isOpenGlob
+      ? sourcesGlobbed(file, text)
+      : text.startsWith("@")
+        ? otherPackageFiles(file, text)
+        : [];
     for (const sink of sinks) {
       const timing = timingIn(sink, use === "kept" ? "stored" : "unwraps");
       if (!timing) continue;
       linkString(file.site(sink.node.key, line), text);
       if (data) sink.node.edge(data, "reads", line, timing, HEARSAY);
       for (const source of sources) sink.node.edge(runKey(source), "may load", line, timing, { confidence: 0.9 });
-      for (const source of packages) sink.node.edge(runKey(source), "may load", line, timing, HEARSAY);
+      for (const source of possible) sink.node.edge(runKey(source), "may load", line, timing, HEARSAY);
     }
   }
 }
@@ -54,20 +60,11 @@ function namesOwnFolder(path: string, text: string): boolean {
  *     proxyquire("../lib/rates", stubs)
  *     app.register(autoload, { dir: path.join(__dirname, "routes") })
  */
-function sourcesMeant({ project, path }: JavaScriptFile, text: string): string[] {
+function sourcesMeant(file: JavaScriptFile, text: string): string[] {
+  const { project, path } = file;
   const extension = extensionOf(text);
-  const isRelative = /^\.\.?\//.test(text);
-  const place = text.startsWith(ROOT)
-    ? joinPath(belowRoot(text))
-    : isRelative
-      ? joinPath(folderOf(path), text)
-      : undefined;
-  if (text.includes("*")) {
-    const isOfSource = SOURCE_GLOB.test(text) || (text.startsWith(ROOT) && text.endsWith("*"));
-    if (text.includes(HOLE) || !isOfSource || !/^[^*{]*\w[^*{]*\//.test(text)) return [];
-    const inPackage = text.startsWith(ROOT) ? [] : filesGlobbed(project, packageRoot(project, path), text);
-    return [...inPackage, ...(place === undefined ? [] : filesGlobbed(project, "", place))].filter(hasSourceExtension);
-  }
+  const place = placeOf(path, text);
+  if (text.includes("*")) return SOURCE_GLOB.test(text) ? sourcesGlobbed(file, text) : [];
   if (text.includes(HOLE)) {
     const isVague = place === undefined || isWithin(folderOf(path), folderOf(place.split(HOLE)[0]!));
     if (!isVague) return (filesMatching(project, path, `${ROOT}/${place}`) ?? []).filter(hasSourceExtension);
@@ -77,6 +74,19 @@ function sourcesMeant({ project, path }: JavaScriptFile, text: string): string[]
   if (isWithin(folderOf(path), place)) return [];
   const modules = resolveImport(project, path, specifierOf(path, text)).filter((found) => isJavaScript(project, found));
   return [...modules, ...(extension === "" ? sourcesUnder(project, place) : sourcesNamed(project, text))];
+}
+
+/** The repository path of a text that starts at the root, or at the file's folder. */
+function placeOf(path: string, text: string): string | undefined {
+  if (text.startsWith(ROOT)) return joinPath(belowRoot(text));
+  return /^\.\.?\//.test(text) ? joinPath(folderOf(path), text) : undefined;
+}
+
+function sourcesGlobbed({ project, path }: JavaScriptFile, glob: string): string[] {
+  if (glob.includes(HOLE) || !/^[^*{]*\w[^*{]*\//.test(glob)) return [];
+  const place = placeOf(path, glob);
+  const inPackage = glob.startsWith(ROOT) ? [] : filesGlobbed(project, packageRoot(project, path), glob);
+  return [...inPackage, ...(place === undefined ? [] : filesGlobbed(project, "", place))].filter(hasSourceExtension);
 }
 
 /** `pino({ transport: { target: "@shop/logs" } })`. A package's own name is more likely a title or a label. */

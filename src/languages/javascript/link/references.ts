@@ -1,14 +1,10 @@
-import { derived } from "../../../base/collections";
 import { stemOf } from "../../../base/paths";
-import { filesTagged } from "../../../graph/facts";
 import { exportsKey, fileKey, ROOT, runKey, symbolKey } from "../../../graph/keys";
 import { HEARSAY, type Timing } from "../../../graph/model";
-import { defineQuery } from "../../../graph/project";
 import { linkData } from "../../../linking/data";
 import { allMembersKey, memberKey } from "../../../linking/members";
 import { type Chain, EVERY_BINDING, type Mention, OWN_EXPORTS, STORING, type Unit, type Use, WHOLE } from "../facts";
 import { isStandardGlobal } from "../globals";
-import { MARKERS } from "../markers";
 import type { JavaScriptFile } from "./file";
 import { annotationsKey, globalKey, SPACE } from "./keys";
 import { type OwnNode, type Sink, timingIn } from "./nodes";
@@ -16,13 +12,9 @@ import { asValues, describeTarget, type Target, valueKeyOf } from "./targets";
 
 const TYPE_ASSERTION = /(^|\.)(expectTypeOf|assertType)$/;
 
-const someFileMocks = defineQuery("js mocks", (project): boolean => filesTagged(project, MARKERS.mocks).length > 0);
-const hasMocks = derived(({ project }: JavaScriptFile): boolean => someFileMocks(project));
-
 export function linkReference(file: JavaScriptFile, sinks: Sink[], [use, line, chain]: Mention<Chain>): void {
   // A mock goes by the module and the name that an import spells, whatever they lead to.
-  const spelling = chain[0] && chain.length > 1 && hasMocks(file) ? `${stemOf(chain[0])} ${chain[1]}` : undefined;
-  if (spelling) sinks[0]!.node.print.text(spelling);
+  if (chain[0] && chain.length > 1) sinks[0]!.node.print.text(stemOf(chain[0])).text(chain[1]!);
   for (const target of targetsOf(file, use, chain)) {
     const natural = timingOf(use, target);
     if (!natural) continue;

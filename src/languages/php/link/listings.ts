@@ -1,5 +1,5 @@
 /** The calls that go through a folder. */
-import { linkListing, withWholeProject } from "../../../linking/listings";
+import { linkListing } from "../../../linking/listings";
 import { type Code, findAll, shortName } from "../code";
 import { isTestCode, type PhpFile, plainSite, type Site } from "../file";
 import { PHP } from "../sources";
@@ -12,6 +12,7 @@ const LISTERS: [call: RegExp, ending: string][] = [
   [/^(call glob|new GlobIterator)$/, ""],
 ];
 const READS = /^(file(_get_contents)?|fopen|getContents|openFile|getDocComment|php_strip_whitespace)$/;
+const TIDIES = /\b(setUp|tearDown|(before|after)(Each|All))/;
 
 /**
  *     new RecursiveDirectoryIterator(__DIR__.'/../src')
@@ -36,16 +37,18 @@ export function linkListed(site: Site, code: Code): void {
   linkListing(plainSite(site), {
     path: file.path,
     language: PHP,
-    globs: isTest ? withWholeProject(globs) : globs,
+    globs,
+    searchesProject: isTest,
     readsText: isTest && hasCall(file, READS),
     strings: texts,
-    makesScratch: () => hasCall(file, /^(sys_get_temp_dir|tempnam)$/),
+    makesScratch: () => hasCall(file, /^(sys_get_temp_dir|tempnam)$/) || TIDIES.test(site.symbol.id),
   });
 }
 
 function endingOf({ kind, name, on, parts }: Code, { file }: Site): string | undefined {
   if (!parts?.length) return undefined;
   if (kind === "method") return name === "in" && usesFinder(file) ? "/**" : undefined;
+  if (kind === "static" && shortName(on!.name ?? "") !== "File") return undefined;
   const call = `${kind} ${shortName((kind === "new" ? on!.name : name) ?? "")}`;
   return LISTERS.find(([pattern]) => pattern.test(call))?.[1];
 }

@@ -1,9 +1,9 @@
 /** The calls that go through a folder. */
 import { derived } from "../../../base/collections";
 import { type Expr, isTagged } from "../../../linking/expression";
-import { linkListing, withWholeProject } from "../../../linking/listings";
+import { linkListing } from "../../../linking/listings";
 import { isKind, textsOf } from "../../../linking/value";
-import { chainOf, receiverOf, tailOf } from "../facts";
+import { chainOf, type PythonSymbol, receiverOf, tailOf } from "../facts";
 import type { PythonFile } from "../file";
 import { importsAny, isTestCode } from "../sites";
 import { PYTHON } from "../sources";
@@ -26,7 +26,7 @@ const READS = /^(open|read_text|read_bytes|getsource(lines)?)$/;
  *     for path in package.rglob("*.py"):
  */
 export function linkListed(place: CallPlace, name: string, external: string | undefined): void {
-  const { file, from, line } = place;
+  const { file, from, line, symbol } = place;
   const globs = globsListed(place, name, external).filter((glob) => /(\*|\.pyi?)$/.test(glob));
   if (globs.length === 0) return;
   const isTest = isTestCode(file);
@@ -35,10 +35,11 @@ export function linkListed(place: CallPlace, name: string, external: string | un
     {
       path: file.path,
       language: PYTHON,
-      globs: isTest ? withWholeProject(globs) : globs,
+      globs,
+      searchesProject: isTest,
       readsText: isTest && readsFiles(file),
       strings: () => stringsOf(file),
-      makesScratch: () => importsAny(file, /^tempfile$/),
+      makesScratch: () => importsAny(file, /^tempfile$/) || preparesTests(symbol),
     },
   );
 }
@@ -58,6 +59,14 @@ function globsListed({ file, symbol, call }: CallPlace, name: string, external: 
   const patterns = name === "iterdir" ? ["*"] : textsOf(file.evaluate(call.args[0], symbol));
   return folders(receiver).flatMap((folder) =>
     patterns.map((each) => `${folder}/${name === "rglob" ? "**/" : ""}${each}`),
+  );
+}
+
+function preparesTests({ name, parameters = [], steps = [] }: PythonSymbol): boolean {
+  return (
+    /^(set_?up|tear_?down)/i.test(tailOf(name)) ||
+    parameters.some((each) => /^tmp(_path|dir)/.test(each)) ||
+    steps.some(({ role, callee = "" }) => role === "decorator" && callee.endsWith("fixture"))
   );
 }
 
