@@ -13,14 +13,15 @@ import { asValues, describeTarget, type Target, valueKeyOf } from "./targets";
 const TYPE_ASSERTION = /(^|\.)(expectTypeOf|assertType)$/;
 
 export function linkReference(file: JavaScriptFile, sinks: Sink[], [use, line, chain]: Mention<Chain>): void {
-  // A mock goes by the module and the name that an import spells, whatever they lead to.
-  if (chain[0] && chain.length > 1) sinks[0]!.node.print.text(stemOf(chain[0])).text(chain[1]!);
   for (const target of targetsOf(file, use, chain)) {
     const natural = timingOf(use, target);
     if (!natural) continue;
     for (const sink of sinks) {
       const timing = timingIn(sink, natural);
-      if (timing) linkTarget(file, sink.node, target, use === "called" ? "calls" : "uses", line, timing);
+      if (!timing) continue;
+      linkTarget(file, sink.node, target, use === "called" ? "calls" : "uses", line, timing);
+      // A mock goes by the module and the name that an import spells, whatever they lead to.
+      if (chain[0] && chain.length > 1) sink.node.print.text(stemOf(chain[0])).text(chain[1]!);
     }
   }
 }
