@@ -45,7 +45,7 @@ export function linkListing({ project, out, from, line }: Site, listing: Listing
 }
 
 function foldersListed(project: Project, listing: Listing, glob: string): { folder: string; isDeep: boolean }[] {
-  const at = (text: string): string[] => folderAt(project, listing.path, text) ?? [];
+  const at = (text: string): string[] => folderAt(project, listing.path, text);
   const rest = glob.slice(glob.replace(UNKNOWN_START, "./").search(WILD));
   const isLost = NO_FOLDER.test(glob);
   const known = isLost ? [] : at(glob);
@@ -61,12 +61,12 @@ function foldersListed(project: Project, listing: Listing, glob: string): { fold
 }
 
 /** The fixed folders of a glob. One that is relative, or whose start is unknown, is taken from the root of the file's suite. */
-function folderAt(project: Project, path: string, glob: string): [string] | undefined {
+function folderAt(project: Project, path: string, glob: string): string[] {
   const text = glob.replace(UNKNOWN_START, "");
-  if (text.startsWith(HOLE) || text.startsWith("/") || !WILD.test(text)) return undefined;
+  if (text.startsWith(HOLE) || text.startsWith("/") || !WILD.test(text)) return [];
   const fixed = text.slice(0, text.lastIndexOf("/", text.search(WILD)) + 1);
   const folder = fixed.startsWith(ROOT) ? joinPath(belowRoot(fixed)) : joinPath(homeOf(project, folderOf(path)), fixed);
-  return folder.startsWith("..") ? undefined : [folder];
+  return folder.startsWith("..") ? [] : [folder];
 }
 
 const homeOf = defineQuery("suite root around", (project, folder: string): string => {

@@ -1,12 +1,15 @@
 /** What keeps a runner from starting fails every test of its suite. */
-import { suiteKey } from "../graph/keys";
+import { HOLE, suiteKey } from "../graph/keys";
 import { CONVENTION, type Fragment } from "../graph/model";
 import type { Suite } from "../graph/plugins";
 import type { Project } from "../graph/project";
 
-/** Those of some paths that are neither a file nor a folder. Globs are passed over. */
+/** A glob, a variable, a part that is not known, or a place outside the repository. */
+const UNSURE = new RegExp(`[*?[{($${HOLE}]|^\\.\\.|^$`);
+
+/** Those of some paths that are sure to be neither a file nor a folder. */
 export function absentPaths(project: Project, paths: string[]): string[] {
-  return paths.filter((path) => /^[\w./-]+$/.test(path) && !project.exists(path) && project.under(path).length === 0);
+  return paths.filter((path) => !UNSURE.test(path) && !project.exists(path) && project.under(path).length === 0);
 }
 
 export function linkRefusals(out: Fragment, suite: Pick<Suite, "id" | "runner">, paths: string[]): void {

@@ -102,6 +102,7 @@ testEdits("What one of Mocha's specs does to the others", {
   fatal: [
     ["test/a.js", 'global.currency = "EUR";', ""],
     ["test/a.js", 'process.env.MARK = "!";'],
+    ["test/a.js", 'require("vm").runInThisContext("currency = 0");'],
   ],
 });
 
@@ -136,15 +137,15 @@ export const rates = import.meta.glob("./rates/*.json", { eager: true });`,
 });
 
 test.for([
-  [{ scripts: { test: "node --test unit test" } }],
-  [{ scripts: { test: "jest" }, jest: { roots: ["unit", "test"] } }],
+  [{ scripts: { test: "node --test prüfung test" } }],
+  [{ scripts: { test: "jest" }, jest: { roots: ["prüfung", "test"] } }],
 ])("the loss of a folder that %j names selects every test", ([manifest]) => {
   const repo = Repo.with({
     "package.json": json(manifest),
-    "unit/a.test.js": 'it("a");',
+    "prüfung/a.test.js": 'it("a");',
     "test/b.test.js": 'it("b");',
   });
-  repo.git("rm", "-q", "unit/a.test.js");
+  repo.git("rm", "-q", "prüfung/a.test.js");
   expect(repo.selected()).toEqual(["test/b.test.js"]);
 });
 

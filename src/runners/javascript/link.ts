@@ -6,6 +6,7 @@ import type { Suite } from "../../graph/plugins";
 import type { Project } from "../../graph/project";
 import { NATIVE_MODULES } from "../../languages/javascript/link/keys";
 import { hasSourceExtension } from "../../languages/javascript/sources";
+import { declareForSuite } from "../refusals";
 import { isInGroup } from "./groups";
 import { commandsOfStep } from "./modules";
 import type { JavaScriptSettings } from "./settings";
@@ -17,12 +18,8 @@ export function linkSuite(project: Project, suite: Suite<JavaScriptSettings>, ou
   if (suite.runner !== "vitest") out.edge(suiteKey(suite.id), NATIVE_MODULES, "is loaded by", 1, CONVENTION);
   linkSteps(project, suite, out);
   linkSurroundings(project, suite, out);
-  for (const path of hooks) {
-    // It comes or goes with an import in any spec, while the module itself stays as it is.
-    const key = `${suiteKey(suite.id)} loads ${path}`;
-    out.declare(key, { kind: "variable", id: `${path}:(root hooks)`, file: path, line: 1, print: 0, minor: true });
-    out.edge(suiteKey(suite.id), key, "is set up by", 1, CONVENTION);
-  }
+  // A hook comes or goes with an import in any spec, while its module stays as it is.
+  for (const file of hooks) declareForSuite(out, suite.id, `hooks of ${file}`, { file, about: "root hooks" });
   const filesOf = (place: number): string[] =>
     project.under("").filter((path) => isInGroup(project, groups[place]!, path));
   for (const [place, { setup, needs = [] }] of groups.entries()) {

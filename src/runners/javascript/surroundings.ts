@@ -16,7 +16,8 @@ import type { JavaScriptSettings } from "./settings";
 
 type OwnSuite = Suite<JavaScriptSettings>;
 
-const SHARED_CALL = /^(chai\.(should|use)|sinon\.(stub|useFakeTimers))$/;
+/** Calls into these change nothing that specs share. Any other package may. */
+const KEEPS_TO_ITSELF = /^(\.|(mocha|bun:test|(node:)?assert)($|\/))/;
 
 export function linkSurroundings(project: Project, suite: OwnSuite, out: Fragment): void {
   if (suite.runner === "jest") linkMocksOfDependencies(project, suite, out);
@@ -37,12 +38,14 @@ const effectsOf = defineQuery("spec effects", (project, path: string): [subject:
   return units.flatMap(({ kind, parent, name, print, into, references = [] }, index): [string, string][] => {
     if (kind !== "statement" || parent !== 0) return [];
     if (/^\.(process\.env|global(This)?)$/.test(into?.[0].join(".") ?? "")) return [[`${name} ${print}`, name]];
-    const callee = references.map(([, , chain]) => chain.join(".")).find((each) => SHARED_CALL.test(each));
+    const [, , called] =
+      references.find(([use, , [module]]) => use === "called" && !KEEPS_TO_ITSELF.test(module ?? ".")) ?? [];
+    const callee = called?.join(".");
     if (callee === undefined) return [];
-    // A plugin is the same under any local name.
+    // A plugin is the same under any local name, but each stub is another.
     const given = units.filter((each) => each.parent === index).flatMap((each) => each.references ?? []);
     const modules = given.map(([, , [module]]) => module);
-    return [[`${callee} ${callee.startsWith("chai") ? modules : print}`, callee]];
+    return [[`${callee} ${/stub|spy|mock|replace/i.test(callee) ? print : modules}`, callee]];
   });
 });
 

@@ -7,7 +7,7 @@ import { textsOf } from "../../../linking/value";
 import type { Import, Mention } from "../facts";
 import { isJavaScript } from "../files";
 import { stringsIn } from "../resolve/json";
-import { jsonAt, packagesAround } from "../resolve/packages";
+import { jsonAt, packagesAround, splitSpecifier } from "../resolve/packages";
 import { isExternal, resolveImport } from "../resolve/resolve";
 import { tsconfigsAround } from "../resolve/tsconfig";
 import { linkComputed, linkOverridden } from "./computed-imports";
@@ -63,8 +63,8 @@ function linkModule(file: JavaScriptFile, node: OwnNode, specifier: string, line
   const { project, path } = file;
   const targets = modulesNamed(project, path, specifier);
   if (!specifier.startsWith(".")) node.edge(packageMockKey(specifier), "imports", line, "unwraps");
-  const [, holder] = /^((?:@[\w.-]+\/)?\w[\w.-]*)\//.exec(specifier) ?? [];
-  if (holder !== undefined && targets.every((target) => !("file" in target)))
+  const [holder] = splitSpecifier(specifier);
+  if (holder !== specifier && /^@?\w/.test(holder) && targets.every((target) => !("file" in target)))
     node.edge(packageMockKey(holder), "imports", line, "unwraps");
   if (targets.length === 0) node.print.text(`${specifier} ${isExternal(project, path, specifier)}`);
   for (const target of targets) {

@@ -196,10 +196,11 @@ function linkReflection(site: Site, subject: Code | undefined): void {
   const named = names.flatMap((name) => classesNamed(site.file, classNameIn(name, site.scope) ?? name));
   const typed = classOf(classNamedBy(subject) ? subject.on! : subject, site.scope);
   const readsText =
+    isTestCode(site.file.path) &&
     findAll(site.scope.body, ({ name }) => name === "getDocComment" || name === "getFileName").length > 0;
   for (const ref of typed ? [typed] : named) {
     linkAllMembers(site, ref);
-    if (readsText && isTestCode(site.file.path)) link(site, fileKey(ref.path), "reads");
+    if (readsText) link(site, fileKey(ref.path), "reads");
   }
   if (names.includes("static")) linkClassValue(site, "static");
   if (typed || named.length > 0) return;
