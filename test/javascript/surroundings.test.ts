@@ -103,6 +103,7 @@ testEdits("What one of Mocha's specs does to the others", {
     ["test/a.js", 'global.currency = "EUR";', ""],
     ["test/a.js", 'process.env.MARK = "!";'],
     ["test/a.js", 'require("vm").runInThisContext("currency = 0");'],
+    ["test/a.js", 'require("vm").runInThisContext("currency = 0").toFixed(2);'],
   ],
 });
 

@@ -39,7 +39,9 @@ const effectsOf = defineQuery("spec effects", (project, path: string): [subject:
     if (kind !== "statement" || parent !== 0) return [];
     if (/^\.(process\.env|global(This)?)$/.test(into?.[0].join(".") ?? "")) return [[`${name} ${print}`, name]];
     const [, , called] =
-      references.find(([use, , [module]]) => use === "called" && !KEEPS_TO_ITSELF.test(module ?? ".")) ?? [];
+      references.find(
+        ([use, , [module]]) => (use === "called" || use === "run") && !KEEPS_TO_ITSELF.test(module ?? "."),
+      ) ?? [];
     const callee = called?.join(".");
     if (callee === undefined) return [];
     // A plugin is the same under any local name, but each stub is another.
