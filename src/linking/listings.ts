@@ -27,6 +27,14 @@ const WILD = new RegExp(`[*?[{${HOLE}]`);
 const UNKNOWN_START = new RegExp(`^${HOLE}/`);
 const NO_FOLDER = new RegExp(`^${HOLE}(/\\.\\.)*/[*[]`);
 
+const SEARCHES = /\bgit (ls-files|grep)\b|(^|\s)([ef]?grep( -\S+)* (-\w*[rR]|--recursive)|(rg|ag|ack|find) )/;
+
+/** A test that runs `grep -r` or its like may read any source file of its project. */
+export function linkSearch(site: Site, { path, language }: Pick<Listing, "path" | "language">, words: string[]): void {
+  if (!SEARCHES.test(words.join(" "))) return;
+  linkListing(site, { path, language, globs: ["**"], readsText: true, strings: () => [], makesScratch: () => false });
+}
+
 export function linkListing({ project, out, from, line }: Site, listing: Listing): void {
   const { path, language, readsText } = listing;
   for (const { folder, isDeep } of listing.globs.flatMap((glob) => foldersListed(project, listing, glob))) {

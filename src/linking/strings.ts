@@ -49,7 +49,7 @@ export function linkString(site: Site, text: string): void {
 
 /** Has a slash or an extension, and nothing that rules out a path: prose, markup, a URL with a host. */
 export function isPathLike(text: string): boolean {
-  if (text.length > LONGEST_PATH || /[\n\t<>|"]|:\/\/|\s[\s/]|^\s|\s$/.test(text)) return false;
+  if (text.length > LONGEST_PATH || /[\n\t<>"]|(?<![@+?*!]\([\w.|]*)\||:\/\/|\s[\s/]|^\s|\s$/.test(text)) return false;
   if (/[=;]|[,:.] /.test(text) && !UNUSUAL_PATH.test(text)) return false;
   if (text.startsWith(ROOT)) return true;
   if (/^\.[\w-]{4,}$/.test(text)) return true;

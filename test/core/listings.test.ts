@@ -44,6 +44,12 @@ for (const paths of [
   });
 }
 
+testEdits("grep from Python", {
+  ...python(`assert os.system("grep -rq --include=*.py TODO shop") != 0`),
+  harmless: [],
+  fatal: [NOTED],
+});
+
 test("a test's own scratch folder is not the project", () => {
   const { files } = python('assert not [path.read_text() for path in tmp_path.rglob("*.py")] and "shop"', "tmp_path");
   expect(Repo.with(files).edit("shop/rules/age.py", "return 1", "return 1 # TODO").selected()).toEqual([]);

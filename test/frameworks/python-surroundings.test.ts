@@ -1,6 +1,8 @@
 /** Edits that break a test by a name, a path or a text that a library derives from the code. pytest runs each for real. */
+import { expect, test } from "vitest";
 import { testEdits } from "../support/edits";
 import { pytestCommand } from "../support/pytest";
+import { Repo } from "../support/repo";
 
 const runs = (modules, path) => (context) => [...pytestCommand(context, modules), "-k", path];
 
@@ -155,4 +157,38 @@ def test_all(db):
       ["test_size.py", "from shop.migrations.helpers import SIZE\ndef test_size(): assert SIZE"],
     ],
   ],
+});
+
+testEdits("What keeps pytest from starting", {
+  files: {
+    "pytest.ini": "[pytest]\npythonpath = .\naddopts = -W ignore::notices.OldWarning\n",
+    "notices.py": "class OldWarning(Warning): pass\ndef greet(): return 1\n",
+    "cart/conftest.py": "import pytest\n",
+    "cart/test_cart.py": "import notices\ndef test_cart(): notices.OldWarning(notices.greet())\n",
+    "test_other.py": "def test_other(): pass\n",
+  },
+  bystander: "test_other.py::test_other",
+  command: runs([], "test_other"),
+  harmless: [
+    ["notices.py", "return 1", "return 2"],
+    ["cart/conftest.py", "def pytest_runtest_setup(item): pass"],
+  ],
+  fatal: [
+    ["notices.py", "OldWarning", "NewWarning"],
+    ["cart/conftest.py", "def pytest_helper(): pass"],
+  ],
+});
+
+test("pytest does not start without a path of its addopts, but does without one of its testpaths", () => {
+  const selected = (option) => {
+    const repo = Repo.with({
+      "pytest.ini": `[pytest]\n${option} = unit more\n`,
+      "unit/test_unit.py": "def test_unit(): pass\n",
+      "more/test_more.py": "def test_more(): pass\n",
+    });
+    repo.git("rm", "-rq", "more");
+    return repo.selected();
+  };
+  expect(selected("addopts")).toEqual(["unit/test_unit.py"]);
+  expect(selected("testpaths")).toEqual([]);
 });

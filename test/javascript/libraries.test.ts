@@ -9,14 +9,17 @@ const selects = (files, ...edit) =>
     .edit(...edit)
     .selected();
 
-test.for(["users/*", "**/*.entity.*", "users/*.entity.[tj]s"])("the glob %s leads to modules", (glob) => {
-  const files = {
-    "src/users/user.entity.ts": "export const size = () => 1;",
-    "src/store.test.ts": spec('import { open } from "store";', `open({ entities: [__dirname + "/${glob}"] })`),
-    "unit.test.ts": spec('import { size } from "./src/users/user.entity";', "size()"),
-  };
-  expect(selects(files, "src/users/user.entity.ts", "1", "2")).toEqual(["src/store.test.ts", "unit.test.ts"]);
-});
+test.for(["users/*", "**/*.entity.*", "users/*.entity.[tj]s", "**/*.entity.@(ts|js)", "users/*.ts?(x)"])(
+  "the glob %s leads to modules",
+  (glob) => {
+    const files = {
+      "src/users/user.entity.ts": "export const size = () => 1;",
+      "src/store.test.ts": spec('import { open } from "store";', `open({ entities: [__dirname + "/${glob}"] })`),
+      "unit.test.ts": spec('import { size } from "./src/users/user.entity";', "size()"),
+    };
+    expect(selects(files, "src/users/user.entity.ts", "1", "2")).toEqual(["src/store.test.ts", "unit.test.ts"]);
+  },
+);
 
 test("such a glob does not take a module from a test that only spells its name", () => {
   const files = {

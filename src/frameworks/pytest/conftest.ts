@@ -4,18 +4,35 @@ import { loadKey, suiteKey } from "../../graph/keys";
 import { suitesOf } from "../../graph/suites";
 import type { PythonFile } from "../../languages/python/file";
 import { linkReference } from "../../languages/python/link/references";
+import { namesOf, resolve } from "../../languages/python/resolve/names";
 import { isKind, optionsOf } from "../../linking/value";
 import { isPytestSuite } from "../../runners/pytest/settings";
-import { hooksIn } from "./hooks";
+import { declareForSuite } from "../../runners/refusals";
+import { HOOK, hooksIn } from "./hooks";
 
 const SESSION_HOOK =
   /^pytest_(addoption|configure|sessionstart|collection_(modifyitems|finish)|make_parametrize_id|runtestloop|runtest_protocol)$/;
 
-/** Hooks about the session or the list of tests act on every test, whichever folder's `conftest.py` has them. */
+/** pytest keeps these to the tests in and below the folder, or calls them only to report. */
+const LOCAL_HOOK =
+  /^pytest_(generate_tests|ignore_collect|collect_(file|directory)|pycollect_make(item|module)|itemcollected|pyfunc_call|fixture_(setup|post_finalizer)|runtest_(setup|call|teardown|makereport|logreport)|assertrepr_compare|report_header|terminal_summary)$/;
+
+/**
+ * Hooks about the session or the list of tests act on every test, whichever folder's `conftest.py` has them. A hook that
+ * no plugin declares stops the run.
+ */
 export function linkSessionHooks({ project, path, out }: PythonFile): void {
   const hooks = hooksIn(project, path, SESSION_HOOK);
-  for (const suite of hooks.length > 0 ? suitesOf(project).filter(isPytestSuite) : []) {
+  const unsure = namesOf(project, path).filter(
+    (name) =>
+      HOOK.test(name) &&
+      !LOCAL_HOOK.test(name) &&
+      resolve(project, path, name).some(({ target }) => target.kind === "function"),
+  );
+  for (const suite of unsure.length > 0 ? suitesOf(project).filter(isPytestSuite) : []) {
     if (!isWithin(path, suite.root)) continue;
+    for (const name of unsure) declareForSuite(out, suite.id, `${name} of ${path}`, { file: path, about: name });
+    if (hooks.length === 0) continue;
     for (const hook of hooks) out.edge(suiteKey(suite.id), hook, "is run with", 1, { confidence: 0.9 });
     out.edge(suiteKey(suite.id), loadKey(path), "loads", 1, { timing: "loads" });
   }

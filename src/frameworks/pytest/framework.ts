@@ -49,8 +49,8 @@ export const pytestConventions: Framework<PythonFile> = {
     const marks = moduleMarks(file.project, file.path);
     for (const test of tests) declareTest(file, surroundings, { ...test, requests: [...marks, ...test.requests] });
     linkMarkArguments(file);
-    for (const [option, filters] of suite.settings.options)
-      if (option === "filterwarnings") linkWarningFilters({ file, from: surroundings.hub, line: 1 }, filters);
+    for (const filter of suite.settings.warningFilters)
+      linkWarningFilters({ file, from: surroundings.hub, line: 1 }, filter);
     if (suite.settings.failsOnWarnings) file.out.edge(surroundings.hub, STRICT_WARNINGS, "runs with", 1);
     linkModuleAttributes(file, surroundings);
     linkOwnFolder(file, surroundings);

@@ -6,6 +6,7 @@ import { compareText } from "../../base/text";
 import type { FoundSuite } from "../../graph/plugins";
 import type { Project } from "../../graph/project";
 import { djangoOnlyRoots } from "../django/projects";
+import { absentPaths } from "../refusals";
 import { readArguments } from "./addopts";
 import { CONFIG_NAMES, type ConfigFile, configFile, configIn, problemOf } from "./config-file";
 import { splitWords } from "./ini";
@@ -114,6 +115,7 @@ function suiteAt(project: Project, root: string, args: string[] = [], env: Recor
     problem = problemOf(error);
     settings = settingsFrom(root, undefined);
   }
+  settings.refusals = absentPaths(project, settings.refusals);
   settings.testpaths = existingStarts(project, settings.testpaths);
   if (!config && args.length === 0)
     settings.pythonFiles = [...settings.pythonFiles, ...unittestPatterns(project, root)];

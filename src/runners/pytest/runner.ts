@@ -1,6 +1,7 @@
 import { linkDoctestFile } from "../../frameworks/pytest/doctests";
 import type { Runner } from "../../graph/plugins";
 import { pytestRecorder } from "../../recording/python/recorder";
+import { linkRefusals } from "../refusals";
 import { configureSuite, detectSuites } from "./detect";
 import { launchLoadTests, launchPytest, nodeIds } from "./launch";
 import { essence, isManifest } from "./manifests";
@@ -24,6 +25,7 @@ export const pytest: Runner<PytestSettings> = {
     const owner = `${folder}${stem}.py`;
     return stem !== undefined && project.exists(owner) && isTestFile(project, suite, owner) ? [owner] : [];
   },
+  linkSuite: (_project, suite, out) => linkRefusals(out, suite, suite.settings.refusals),
   linkFile: linkDoctestFile,
   plain: nodeIds,
   keepGoing: ["--continue-on-collection-errors", "--maxfail=0", "--tb=no"],

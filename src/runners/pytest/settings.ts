@@ -8,6 +8,8 @@ import { splitWords } from "./ini";
 export interface PytestSettings {
   /** Where collection starts, as repository paths or globs. Empty for the suite's root. */
   testpaths: string[];
+  /** The paths among its arguments that keep pytest from starting, since they are gone. */
+  refusals: string[];
   /** Repository paths. */
   pythonpath: string[];
   pythonFiles: string[];
@@ -26,6 +28,8 @@ export interface PytestSettings {
   options: [name: string, value: string][];
   /** The words of its flags and options, as repository paths. Plugins read their data from such files. */
   inputs: string[];
+  /** From `-W` and `filterwarnings`. */
+  warningFilters: string[];
   /** Whether a warning of the compiler is an error. */
   failsOnWarnings: boolean;
   norecursedirs: string[];
@@ -70,8 +74,11 @@ export function settingsFrom(root: string, config: ConfigFile | undefined, given
   const listed = take("testpaths");
   // pytest reads `testpaths` only when it starts beside its config and is given no path.
   const starts = paths.length > 0 || rootdir !== root ? paths : listed;
+  const testpaths = starts.map((path) => joinPath(root, path.split("::")[0]!));
   const linesOf = (name: string): string[] => [options.get(name) ?? []].flat().flatMap((text) => text.split("\n"));
-  const filters = [...values("-W"), ...linesOf("filterwarnings")].map((filter) => filter.trim());
+  const filters = [...values("-W"), ...values("--pythonwarnings"), ...linesOf("filterwarnings")].map((filter) =>
+    filter.trim(),
+  );
   const isStrict =
     flags.some(([name]) => /^--strict(-markers)?$/.test(name)) ||
     ["strict", "strict_markers"].flatMap(linesOf).some((value) => /^(true|1)$/i.test(value.trim())) ||
@@ -86,7 +93,8 @@ export function settingsFrom(root: string, config: ConfigFile | undefined, given
       .flatMap((text) => text.split(/[\s=,]+/))
       .filter((word) => /\.\w+$/.test(word))
       .map((word) => joinPath(rootdir, word)),
-    testpaths: starts.map((path) => joinPath(root, path.split("::")[0]!)),
+    testpaths,
+    refusals: paths.length > 0 && values("--pyargs").length === 0 ? testpaths : [],
     pythonpath: take("pythonpath").map((path) => joinPath(rootdir, path)),
     pythonFiles: take("python_files", PYTHON_FILES),
     pythonClasses: take("python_classes", ["Test"]),
@@ -97,6 +105,7 @@ export function settingsFrom(root: string, config: ConfigFile | undefined, given
     plugins: values("-p").filter((name) => !name.startsWith("no:")),
     usefixtures: take("usefixtures"),
     onlyMarks: isStrict ? linesOf("markers").map((line) => line.split(/[:(]/)[0]!.trim()) : undefined,
+    warningFilters: filters,
     failsOnWarnings: filters.some((filter) => /^error($|::(Syntax|Deprecation)?Warning)/.test(filter)),
     norecursedirs: take("norecursedirs", NORECURSEDIRS),
     ignored: values("--ignore").map((path) => joinPath(root, path)),

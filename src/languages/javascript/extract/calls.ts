@@ -132,7 +132,7 @@ function isOnImport(walker: Walker, callee: Node): boolean {
 function handsOnObject(receiver: Node | undefined, name: string, args: Node[]): boolean {
   if (receiver?.type === "Identifier" && args.some(({ type }) => type === "NewExpression")) return true;
   const mayBeOurs = (node: Node): boolean =>
-    /^(New|This)Expression$/.test(node.type) || (node.type === "Identifier" && /^[A-Z][a-z]/.test(node.name));
+    /^(New|This)Expression$/.test(node.type) || /^[A-Z](.*[a-z]|$)/.test(lastName(node) ?? "");
   return receiver !== undefined && REGISTERING.test(name) && args.some(mayBeOurs);
 }
 

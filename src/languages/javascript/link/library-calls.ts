@@ -3,6 +3,7 @@ import { ANY_SCRIPT, ANY_SOURCE, fileKey, HOLE, loadKey, pathKey, ROOT, runKey }
 import { HEARSAY } from "../../../graph/model";
 import { suitesOwning } from "../../../graph/suites";
 import { linkData } from "../../../linking/data";
+import { linkSearch } from "../../../linking/listings";
 import { linkProcess, wordsOf } from "../../../linking/processes";
 import { isWord, type Site, sourcesNamed } from "../../../linking/strings";
 import { either, entryOf, isKind, optionsOf, textsOf, type Value } from "../../../linking/value";
@@ -10,13 +11,14 @@ import { specifiersIn } from "../extract/opaque";
 import { type Call, DECORATE } from "../facts";
 import { isJavaScript } from "../files";
 import { resolveImport } from "../resolve/resolve";
+import { JAVASCRIPT } from "../sources";
 import { linkComputed, wholeKey } from "./computed-imports";
 import { declareDoubt } from "./doubts";
 import type { JavaScriptFile } from "./file";
 import { linkHandedObjects } from "./handed-objects";
 import { canFailImport, isMissing } from "./imports";
 import { SPACE } from "./keys";
-import { linkListed } from "./listings";
+import { isTestCode, linkListed } from "./listings";
 import { linkNamedFolders } from "./orphans";
 import { filesGlobbed, filesMatching, packageRoot, specifierOf } from "./patterns";
 
@@ -106,6 +108,7 @@ function startProcess(file: JavaScriptFile, site: Site, [first = null, second]: 
       const evaluates = words.findIndex((word) => /^(-e|-p|--eval|--print)$/.test(word));
       if (evaluates >= 0) runCode(file, site, [program, ...items].slice(items.length > 0 ? 1 : 0));
       linkProcess(site, words, scripts.length > 0 && evaluates < 0 && !hasUnknownProgram(file, words));
+      if (isTestCode(file)) linkSearch(site, { path: file.path, language: JAVASCRIPT }, words);
     }
   }
 }

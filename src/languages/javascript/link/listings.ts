@@ -14,7 +14,6 @@ const GLOBS = new RegExp(
   String.raw`^(${FILE_SYSTEM}\.glob(Sync)?|(glob|fast-glob|globby|tinyglobby)(\.(glob\w*|a?sync))*)$`,
 );
 const READS = new RegExp(String.raw`^${FILE_SYSTEM}\.read(Text)?File`);
-const SEARCHES = /\bgit (ls-files|grep)\b|^(grep -\w*[rR]|rg\b)/;
 const SCRATCH = /mkdtemp|tmpdir|makeTempDir|^(tmp|tempy)\b/;
 
 /**
@@ -23,11 +22,9 @@ const SCRATCH = /mkdtemp|tmpdir|makeTempDir|^(tmp|tempy)\b/;
  */
 export function linkListed(file: JavaScriptFile, call: Call, callee: string): void {
   const { path, facts } = file;
-  const isSearch = callee.startsWith("child_process.") && isTest(file) && searches(file, call);
-  const globs = isSearch ? ["**"] : globsListed(file, call, callee);
+  const globs = globsListed(file, call, callee);
   if (globs.length === 0) return;
-  const readsText =
-    isSearch || (isTest(file) && file.calls.some((each) => READS.test(file.externalOf(each.callee) ?? "")));
+  const readsText = isTestCode(file) && file.calls.some((each) => READS.test(file.externalOf(each.callee) ?? ""));
   const strings = (): string[] =>
     facts.units.flatMap((unit) => unit.strings ?? []).flatMap(([, , expr]) => textsOf(file.evaluate(expr)));
   const makesScratch = (): boolean => file.calls.some((each) => SCRATCH.test(file.externalOf(each.callee) ?? ""));
@@ -36,14 +33,8 @@ export function linkListed(file: JavaScriptFile, call: Call, callee: string): vo
   );
 }
 
-function isTest({ project, path }: JavaScriptFile): boolean {
+export function isTestCode({ project, path }: JavaScriptFile): boolean {
   return suitesOwning(project, path).length > 0 || /(^|\/)_*tests?_*\//.test(path);
-}
-
-function searches(file: JavaScriptFile, { args }: Call): boolean {
-  const [program = null, rest] = args.map((each) => file.evaluate(each));
-  const first = isKind(rest, "list") ? (rest.items[0] ?? null) : "";
-  return textsOf(program).some((start) => textsOf(first).some((word) => SEARCHES.test(`${start} ${word}`)));
 }
 
 function globsListed(file: JavaScriptFile, { args }: Call, callee: string): string[] {

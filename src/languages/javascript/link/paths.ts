@@ -15,8 +15,8 @@ import { type Sink, timingIn } from "./nodes";
 import { filesGlobbed, filesMatching, packageRoot, sourcesUnder, specifierOf } from "./patterns";
 
 const SOURCE_GLOB = /[.{,][cm]?[jt]sx?[,}]?$/;
-/** These may be meant for other files: `*.[tj]s`, `*.entity.*`, or a whole folder. */
-const OPEN_GLOB = new RegExp(`(\\[[jt]+\\]sx?|\\w\\.\\*|^${ROOT}.*\\*)$`);
+/** These may be meant for other files: `*.[tj]s`, `*.@(ts|js)`, `*.entity.*`, or a whole folder. */
+const OPEN_GLOB = new RegExp(`(\\[[jt]+\\]sx?(\\?\\(x\\))?|[jt]sx?(\\?\\(x|[|.\\w]*)\\)|\\w\\.\\*|^${ROOT}.*\\*)$`);
 
 /** Strings are references: to members, to files, and to source that whoever gets the string may load. */
 export function linkText(file: JavaScriptFile, sinks: Sink[], [use, line, expr]: Mention<Expr>): void {

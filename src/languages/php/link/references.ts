@@ -2,6 +2,7 @@
 
 import { fileKey, HOLE, loadKey, symbolKey } from "../../../graph/keys";
 import { HEARSAY } from "../../../graph/model";
+import { linkSearch } from "../../../linking/listings";
 import { computedAccessKey } from "../../../linking/members";
 import { linkProcess, wordsOf } from "../../../linking/processes";
 import { textsOf } from "../../../linking/value";
@@ -184,6 +185,7 @@ function linkConstruction(site: Site, { on, parts }: Code): void {
 function linkCommand(site: Site, command: Code | undefined): void {
   for (const words of wordsOf(evaluate(command, site.scope))) {
     linkProcess(plainSite(site), words);
+    if (isTestCode(site.file.path)) linkSearch(plainSite(site), { path: site.file.path, language: PHP }, words);
     // `php -S localhost:8000 -t public` serves any script.
     if (words.includes("-S")) guess(site, EVERY_INCLUDE, "computed_include");
   }

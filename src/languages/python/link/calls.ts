@@ -1,6 +1,7 @@
 import { folderOf, joinPath } from "../../../base/paths";
 import { exportsKey, fileKey, HOLE, loadKey, runKey, symbolKey } from "../../../graph/keys";
 import { type Expr, isTagged } from "../../../linking/expression";
+import { linkSearch } from "../../../linking/listings";
 import { allMembersKey, anyMemberKey, computedAccessKey } from "../../../linking/members";
 import { linkProcess, wordsOf } from "../../../linking/processes";
 import { isWord } from "../../../linking/strings";
@@ -11,7 +12,7 @@ import { argument } from "../file";
 import { ANY_IMPORT, ANY_SETTER, ANY_SUBCLASS, attributeKey, ENTRY_POINTS, subclassesKey, topLevelKey } from "../keys";
 import { classInfo, memberOf } from "../resolve/classes";
 import { findModule } from "../resolve/modules";
-import { callIn } from "../sites";
+import { callIn, isTestCode } from "../sites";
 import { PYTHON } from "../sources";
 import { linkDocstringRun, linkTextRun } from "./doctests";
 import { linkFileRun, linkUnknownCode, linkWalk } from "./files";
@@ -330,6 +331,8 @@ function linkStart(place: CallPlace, external: string): void {
     const understood =
       isPython &&
       (words[flag] === "-m" ? linkModuleRun(place, operand) && operand !== "pytest" : !operand.includes(HOLE));
-    linkProcess({ project: file.project, out: file.out, from, line }, words, understood);
+    const site = { project: file.project, out: file.out, from, line };
+    linkProcess(site, words, understood);
+    if (isTestCode(file)) linkSearch(site, { path: file.path, language: PYTHON }, words);
   }
 }
