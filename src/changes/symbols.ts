@@ -1,4 +1,5 @@
 import type { Graph, GraphSymbol } from "../graph/graph";
+import { LOOSE } from "../graph/model";
 import { NO_GATE, TIMING_MASK } from "../graph/store";
 
 export type ChangeKind = "added" | "modified" | "deleted";
@@ -37,7 +38,14 @@ function compareUnits(graph: Graph, oldUnit: number, newUnit: number): SymbolCha
 }
 
 function isReordered(before: string[], after: string[]): boolean {
-  const sharedWith = (names: string[], others: Set<string>): string => names.filter((name) => others.has(name)).join();
+  const sharedWith = (names: string[], others: Set<string>): string => {
+    const shared = names.filter((name) => others.has(name));
+    let place = 0;
+    return shared
+      .map((name) => `${name} ${name.startsWith(LOOSE) ? place : ++place}`)
+      .sort()
+      .join();
+  };
   return sharedWith(before, new Set(after)) !== sharedWith(after, new Set(before));
 }
 

@@ -18,7 +18,7 @@ export interface Declaration {
   print: Fingerprint;
   /** For a function: the fingerprint of everything but its body. */
   header?: Fingerprint | undefined;
-  /** For a node that stands for the order of some names. It has changed only if two of them have swapped places. */
+  /** For a node that stands for the order of some names. It has changed only if two have swapped, not both `LOOSE`. */
   order?: string[];
   /** For a test: the path to it in its file. A shorter path, or none, stands for a whole group or the whole file. */
   name?: string[];
@@ -35,6 +35,9 @@ export interface Declaration {
   /** The declaring file, where a plugin links the project as a whole. */
   file?: string;
 }
+
+/** Starts a name in an `order`. */
+export const LOOSE = "~ ";
 
 /**
  * When an edge is followed. A test that uses a node follows every edge but `never`. Code that runs while a module

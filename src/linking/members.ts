@@ -23,6 +23,21 @@ export function computedAccessKey(space: string): string {
   return `${space}.?`;
 }
 
+/** A computed access whose result is called, and code that cuts or builds text that could be a name. */
+export const COMPUTED_CALL = "?()";
+export const MADE_NAME = "?+";
+
+/**
+ * A name may be made far from where it is called, so for a test that reaches both, no string need spell the method.
+ *
+ *     const [verb, ...rest] = line.split(" ");
+ *     const call = (target, name, args) => target[name](...args);
+ */
+export function linkMadeNames(out: Fragment, space: string): void {
+  const options = { gate: memberKey(space, MADE_NAME), confidence: 0.3 } as const;
+  out.edge(memberKey(space, COMPUTED_CALL), anyMemberKey(space), "may call", 0, options);
+}
+
 /** The class as a value, from which an instance may be made. References lead here, not to the declared class symbol. */
 export function classValueKey(classKey: string): string {
   return `${classKey}#value`;

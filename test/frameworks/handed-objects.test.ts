@@ -56,6 +56,7 @@ describe("JavaScript", () => {
 
   test.for([
     "export function start(consumer) { consumer.apply(Listener); }",
+    "export function start(source) { const listener = new Listener(); source.pipe().subscribe(listener); }",
     "class JWTListener extends Listener {}\nexport function start(consumer) { consumer.apply(JWTListener); }",
     "class App { run() { this.server.addPlugin(new Listener()); } }\nexport const start = () => new App().run();",
     "class Own extends Listener { run() { watch({ on: this }); } }\nexport const start = () => new Own().run();",

@@ -7,6 +7,7 @@ import { entryOf } from "../../linking/value";
 import { type TestCall, testCallOf } from "./calls";
 import { linkDoubts } from "./doubts";
 import { linkFocus } from "./focus";
+import { linkPlaces } from "./places";
 
 interface Group {
   /** The node that every test in it reaches, which leads to its hooks and to the group around it. */
@@ -33,6 +34,7 @@ export function declareTests(file: JavaScriptFile): void {
   const top: Group = { key: `${path}#group`, name: [], isClosed: false, parent: undefined, line: 1 };
   const groups = [top];
   const counts = new Map<string, number>();
+  const repeated = new Set<number>();
   const groupOf: Group[] = [top];
   const tests: [Group, number, TestCall][] = [];
   out.edge(top.key, loadKey(path), "loads", 1, { timing: "loads" });
@@ -62,6 +64,7 @@ export function declareTests(file: JavaScriptFile): void {
       const inner = innerGroup(file, group, found, line);
       inner.namesakes = counts.get(inner.key) ?? 0;
       counts.set(inner.key, inner.namesakes + 1);
+      if (inner.namesakes > 0) repeated.add(index);
       groupOf[index] = inner;
       groups.push(inner);
       claim(index, { key: inner.key, kind: "function", id: inner.key });
@@ -80,6 +83,7 @@ export function declareTests(file: JavaScriptFile): void {
     out.edge(node.key, group.key, "is in", facts.units[index]!.line);
     for (let outer: Group | undefined = group; outer; outer = outer.parent) outer.hasTests = true;
   }
+  linkPlaces(file, top.key, repeated);
   for (const group of groups.slice(1)) if (group.mayHideTests || !group.hasTests) declareUnseen(file, group);
 }
 

@@ -1,10 +1,12 @@
 import type { Language } from "../../graph/plugins";
+import { linkMadeNames } from "../../linking/members";
 import { extract } from "./extract/extract";
 import type { Facts } from "./facts";
 import { javascriptFaultSites } from "./faults";
 import { linkCommands } from "./link/commands";
 import { JavaScriptFile } from "./link/file";
 import { linkTools } from "./link/found-by-tools";
+import { SPACE } from "./link/keys";
 import { linkFile } from "./link/link";
 import { JAVASCRIPT } from "./sources";
 
@@ -17,5 +19,6 @@ export const javascript: Language<Facts, JavaScriptFile> = {
   linkProject(project, out) {
     linkCommands(project, out);
     linkTools(project, out);
+    linkMadeNames(out, SPACE);
   },
 };

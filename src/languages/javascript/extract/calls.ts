@@ -5,7 +5,7 @@ import { mayRequest, pathsGivenTo } from "./addresses";
 import { readGroupBody } from "./definitions";
 import { noteWrite, readChain, readExpression, readStored } from "./expressions";
 import { isRequire, readLoad } from "./loads";
-import { isRespelled } from "./member-names";
+import { isRespelled, noteComputedCall, noteMadeName } from "./member-names";
 import { bare, handlerIn, isCallable, isNamed, lastName, namesOf, splitChain, textOf } from "./nodes";
 import { isPlainData } from "./plain-data";
 import { noteReflection, noteTraps } from "./reflection";
@@ -63,6 +63,8 @@ export function readCall(walker: Walker, node: CallNode, fate: Fate, whole = fal
   }
   readChain(walker, callee, fate === "run" ? "run" : "called");
   noteEffects(walker, node, name, receiver);
+  noteMadeName(walker, node);
+  noteComputedCall(walker, callee);
   if (receiver?.type === "ThisExpression" && !walker.isModule && walker.unit.kind === "function")
     walker.note(walker.members, SIBLING + name, "run", node.start);
   if (inner.type === "MemberExpression" && inner.computed && isRespelled(walker, inner.property))
@@ -90,7 +92,7 @@ export function readCall(walker: Walker, node: CallNode, fate: Fate, whole = fal
     mocked !== undefined ||
     REQUESTING.test(name) ||
     isOnImport(walker, callee) ||
-    handsOnObject(receiver, name, args);
+    handsOnObject(walker, receiver, name, args);
   const paths = REDIRECTING.test(name) && args[0] && !whole && !splits ? pathsGivenTo(walker, args[0]) : [];
   if (paths.length > 0) for (const path of paths) walker.calls.push({ ...call, args: [path] });
   else if (whole || (args.length > 0 && (isTelling || mayRequest(receiver, name, args[0])))) walker.calls.push(call);
@@ -129,10 +131,10 @@ function isOnImport(walker: Walker, callee: Node): boolean {
  *     client.addPlugin(new Retry())
  *     consumer.apply(Logger)
  */
-function handsOnObject(receiver: Node | undefined, name: string, args: Node[]): boolean {
+function handsOnObject(walker: Walker, receiver: Node | undefined, name: string, args: Node[]): boolean {
   if (receiver?.type === "Identifier" && args.some(({ type }) => type === "NewExpression")) return true;
   const mayBeOurs = (node: Node): boolean =>
-    /^(New|This)Expression$/.test(node.type) || /^[A-Z](.*[a-z]|$)/.test(lastName(node) ?? "");
+    /^(New|This)Expression$/.test(walker.sourceOf(node).type) || /^[A-Z](.*[a-z]|$)/.test(lastName(node) ?? "");
   return receiver !== undefined && REGISTERING.test(name) && args.some(mayBeOurs);
 }
 

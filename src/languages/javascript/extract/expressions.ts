@@ -19,7 +19,7 @@ import { readClosure } from "./functions";
 import { noteDeepRead } from "./hazards";
 import { readJsx } from "./jsx";
 import { moduleOf, noteExportsSoFar, readLoad } from "./loads";
-import { isBuiltName } from "./member-names";
+import { isBuiltName, noteMadeName } from "./member-names";
 import {
   bare,
   isCallable,
@@ -280,6 +280,7 @@ function readObject(walker: Walker, node: ObjectExpression, fate: Fate): void {
 function readTemplate(walker: Walker, node: TemplateLiteral, fate: Fate): void {
   for (const { value } of node.quasis) walker.token(value.raw);
   for (const part of node.expressions) readExpression(walker, part, fate);
+  noteMadeName(walker, node);
   noteMarkup(walker, node.quasis.map(({ value }) => value.cooked).join(HOLE), node.start);
   if (isPathLike(node.quasis.map(({ value }) => value.raw).join("x"))) {
     walker.note(walker.strings, walker.scoped(node), fate, node.start);
@@ -295,6 +296,7 @@ function readBinary(walker: Walker, node: BinaryExpression, fate: Fate): void {
   }
   terms.push(left);
   terms.reverse();
+  if (node.operator === "+") noteMadeName(walker, node);
   const canThrow = node.operator === "in" || node.operator === "instanceof";
   for (const term of terms) readExpression(walker, term, canThrow ? "run" : fate);
   const member = node.operator === "in" ? textOf(node.left) : undefined;
@@ -306,6 +308,7 @@ function readBinary(walker: Walker, node: BinaryExpression, fate: Fate): void {
 
 function readAssignment(walker: Walker, node: AssignmentExpression): void {
   const how = /^(\|\||\?\?|&&)?=$/.test(node.operator) ? "assign" : "change";
+  if (node.operator === "+=") noteMadeName(walker, node);
   const registry = readTarget(walker, node.left, [node.right], how);
   readStored(walker, node.right, registry);
   noteNavigation(walker, node.left, node.right);

@@ -1,8 +1,12 @@
 import type { Node } from "oxc-parser";
-import { bare, lastName, textOf } from "./nodes";
+import { COMPUTED_CALL, MADE_NAME } from "../../../linking/members";
+import { bare, keyOf, lastName, textOf } from "./nodes";
 import type { Walker } from "./walker";
 
 const RESPELLING = /(case|camelize|capitalize)$|^(replace(All)?|slice|substring|concat)$/i;
+const CUTTING = /^(split|match(All)?|exec|substr|join|parse|trim\w*|keys|entries|URL(SearchParams)?)$/;
+const NAME_PART = /^[_$]*[A-Za-z][\w$]*$/;
+const INDEX = /^([ij]|idx|.*[iI]ndex|length|k[A-Z]\w*)$/;
 
 /**
  * Whether a key is put together, so that no string in the source need spell the member that it names.
@@ -16,7 +20,7 @@ export function isBuiltName(walker: Walker, outer: Node): boolean {
   if (key.type === "BinaryExpression" && (textOf(key.left) ?? textOf(key.right)) !== undefined) return true;
   const source = walker.sourceOf(key);
   // Most keys that are built elsewhere are those of data, such as `user:${id}`.
-  return textOf(source) === undefined && /^[_$]*[A-Za-z][\w$]*$/.test(fixedText(source));
+  return textOf(source) === undefined && NAME_PART.test(fixedText(source));
 }
 
 /** The parts of a template or a sum that are spelled out. */
@@ -37,4 +41,33 @@ function fixedText(node: Node): string {
 export function isRespelled(walker: Walker, key: Node): boolean {
   const source = walker.sourceOf(key);
   return source.type === "CallExpression" && RESPELLING.test(lastName(source.callee) ?? "");
+}
+
+/** Notes a template, a sum or a call whose result could be the name of a method. */
+export function noteMadeName(walker: Walker, node: Node): void {
+  if (makesName(walker, node)) walker.note(walker.members, MADE_NAME, "run", node.start);
+}
+
+function makesName(walker: Walker, node: Node): boolean {
+  if (node.type === "AssignmentExpression") return NAME_PART.test(textOf(walker.sourceOf(node.left)) ?? "");
+  if (node.type !== "CallExpression" && node.type !== "NewExpression") return NAME_PART.test(fixedText(node));
+  const name = lastName(node.callee) ?? "";
+  return CUTTING.test(name) || RESPELLING.test(name);
+}
+
+/**
+ * Notes a call of what a computed name gives, unless that is an entry of a literal or has an index for its key.
+ *
+ *     commands[verb](...rest)
+ *     const handler = listener[name]; handler.call(listener)
+ */
+export function noteComputedCall(walker: Walker, callee: Node): void {
+  const inner = bare(callee);
+  const isIndirect = inner.type === "MemberExpression" && /^(call|apply|bind)$/.test(lastName(inner) ?? "");
+  const called = walker.sourceOf(isIndirect ? inner.object : inner);
+  if (called.type !== "MemberExpression" || keyOf(called.property, called.computed) !== undefined) return;
+  const key = bare(called.property);
+  const isIndex = key.type === "UpdateExpression" || INDEX.test(lastName(key) ?? "");
+  const isLiteral = /^(Object|Array)Expression$/.test(walker.sourceOf(called.object).type);
+  if (!isIndex && !isLiteral) walker.note(walker.members, COMPUTED_CALL, "run", callee.start);
 }

@@ -1,6 +1,7 @@
 import type { Node } from "oxc-parser";
-import { SOME_MEMBER } from "../facts";
+import { ANY_MEMBER, SOME_MEMBER } from "../facts";
 import { readExpression } from "./expressions";
+import { isBuiltName } from "./member-names";
 import { keyOf } from "./nodes";
 import type { Scope, Variable } from "./scopes";
 import { readModifiers, readType } from "./types";
@@ -24,7 +25,12 @@ export function readPattern(walker: Walker, node: Node, onLeaf: (leaf: Node, key
         }
         const key = keyOf(property.key, property.computed);
         walker.token(`:${key}`);
-        walker.note(walker.members, key ?? SOME_MEMBER, "run", property.start);
+        walker.note(
+          walker.members,
+          key ?? (isBuiltName(walker, property.key) ? ANY_MEMBER : SOME_MEMBER),
+          "run",
+          property.start,
+        );
         if (key === undefined) readExpression(walker, property.key, "run");
         readPattern(walker, property.value, onLeaf, keys && [...keys, key ?? null]);
       }

@@ -2,11 +2,12 @@ import type { CallExpression, NewExpression, Node } from "oxc-parser";
 import { isWord } from "../../../linking/strings";
 import { ANY_FIELD, ANY_MEMBER, SOME_MEMBER } from "../facts";
 import { isBuiltName } from "./member-names";
-import { isNamed, textOf } from "./nodes";
+import { bare, isNamed, keyOf, textOf } from "./nodes";
 import type { Walker } from "./walker";
 
 const REFLECTING = /^(getOwnPropertyNames|getOwnPropertyDescriptors|ownKeys)$/;
 const NAMING_A_MEMBER = /^(spyOn|stub|spy|method|toHaveProperty|replaceProperty|getOwnPropertyDescriptor)$/;
+const MATCHING_KEYS = /^(toMatchObject|objectContaining|createStubInstance)$/;
 const TRAPS = `apply construct defineProperty deleteProperty get getOwnPropertyDescriptor getPrototypeOf has isExtensible
   ownKeys preventExtensions set setPrototypeOf`;
 
@@ -28,14 +29,24 @@ export function noteReflection(
   if (REFLECTING.test(name)) note(ANY_MEMBER);
   else if (NAMING_A_MEMBER.test(name) || isNamed(receiver, "Reflect")) {
     const member = textOf(second) ?? textOf(first);
-    note(member ?? (second && isBuiltName(walker, second) ? ANY_MEMBER : SOME_MEMBER));
+    if (member !== undefined) member.split(".").forEach(note);
+    else note(second && isBuiltName(walker, second) ? ANY_MEMBER : SOME_MEMBER);
+  } else if (MATCHING_KEYS.test(name)) {
+    for (const each of node.arguments) keysIn(walker.sourceOf(each)).forEach(note);
   } else if (name === "values" || name === "entries") {
-    if (isNamed(receiver, "Object") && isInstance(walker, first)) note(ANY_FIELD);
+    if (isNamed(receiver, "Object") && (isInstance(walker, first) || isClass(walker, first))) note(ANY_FIELD);
   } else if (name === "split") {
     const separator = textOf(first);
     const words = separator ? textOf(walker.sourceOf(receiver))?.split(separator) : undefined;
     if (words?.every(isWord)) for (const word of words) walker.note(walker.strings, word, "run", node.start);
   }
+}
+
+/** The keys of an object literal, with those of the literals in it. */
+function keysIn(node: Node): string[] {
+  return (node.type === "ObjectExpression" ? node.properties : []).flatMap((each) =>
+    each.type === "Property" ? [keyOf(each.key, each.computed) ?? SOME_MEMBER, ...keysIn(bare(each.value))] : [],
+  );
 }
 
 /**
@@ -52,4 +63,8 @@ export function noteTraps(walker: Walker, node: CallExpression | NewExpression):
 function isInstance(walker: Walker, node: Node | undefined): boolean {
   const type = node && walker.sourceOf(node).type;
   return type === "ThisExpression" || type === "NewExpression";
+}
+
+function isClass(walker: Walker, node: Node | undefined): boolean {
+  return node?.type === "Identifier" && walker.scope.find(node.name)?.definition?.shape === "class";
 }

@@ -1,5 +1,6 @@
 import { exportsKey, symbolKey } from "../../../graph/keys";
 import { allMembersKey, classValueKey, instanceKey, linkClass, type Member, memberKey } from "../../../linking/members";
+import { isWord } from "../../../linking/strings";
 import {
   ANY_FIELD,
   ANY_MEMBER,
@@ -143,7 +144,8 @@ function membersOf({ classes, isOpen }: Lineage, isDecorated: boolean): Member[]
     const own = definition.members ?? [];
     for (const [name, isImplicit, isStatic, isField] of own) {
       if (overridden.has(`${isStatic} ${name}`) && !isImplicit && !isField && !name.startsWith("#")) continue;
-      const isAlways = isImplicit || isOpen || isDecorated || PROTOCOL.has(name);
+      // No string that counts as a word spells `"GET /users"` or `404`.
+      const isAlways = isImplicit || isOpen || isDecorated || PROTOCOL.has(name) || !isWord(name.replace(/[#$]/g, "_"));
       members.push({ name, key: `${key}.${name}`, implicit: isAlways ? "always" : "unmentioned" });
     }
     for (const [name, , isStatic] of own) overridden.add(`${isStatic} ${name}`);

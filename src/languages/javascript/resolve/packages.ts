@@ -6,6 +6,8 @@ import { parseObject, stringEntriesIn, stringsIn } from "./json";
 
 export const DEPENDENCY_FIELDS = ["dependencies", "devDependencies", "peerDependencies", "optionalDependencies"];
 
+const LINK = /^(file:|link:|portal:|\.\.?\/|workspace:(\.|.+@))/;
+
 /** What resolution needs from a `package.json`. */
 export interface Package {
   folder: string;
@@ -41,7 +43,7 @@ export const packageAt = defineQuery("javascript package", (project, folder: str
     imports: manifest.imports,
     browser: stringEntriesIn(manifest.browser),
     dependencies: dependencies.map(([name]) => name),
-    links: dependencies.filter(([, range]) => /^(file:|link:|portal:|\.\.?\/|workspace:(\.|.+@))/.test(range)),
+    links: dependencies.filter(([, range]) => LINK.test(range)),
   };
 });
 
@@ -82,12 +84,27 @@ const workspaceNames = defineQuery("javascript workspace names", (project, root:
   return members.map((folder) => [packageAt(project, folder)?.name ?? "", folder] as const);
 });
 
+/** What a workspace in this folder puts in place of a package, or has in a catalog, where that may be one of its own. */
+const overridesAt = defineQuery("javascript overrides", (project, folder: string): [name: string, target: string][] => {
+  const { overrides, resolutions, pnpm } = manifestAt(project, folder) ?? {};
+  const lines = (project.text(joinPath(folder, "pnpm-workspace.yaml")) ?? "").matchAll(
+    /^ +["']?([^\s"':]+)["']?: +["']?([^\s"']+)/gm,
+  );
+  return [overrides, resolutions, objectIn(pnpm).overrides]
+    .flatMap(stringEntriesIn)
+    .concat(Array.from(lines, ([, name, target]) => [name!, target!]))
+    .filter(([, target]) => LINK.test(target))
+    .map(([selector, target]) => [/((?:@[^@/>]+\/)?[^@/>]+)(@[^/]*)?$/.exec(selector)?.[1] ?? "", target]);
+});
+
 /** The folders of the repository's own packages that a name means in a folder: itself, a link, or a workspace member. */
 export const localPackages = defineQuery("javascript local package", (project, from: string, name: string) => {
   let wanted = name;
   for (const folder of foldersFrom(from)) {
     const own = packageAt(project, folder);
-    const link = own?.links.find(([each]) => each === name)?.[1].replace(/^\w+:/, "");
+    const link = [...(own ? overridesAt(project, folder) : []), ...(own?.links ?? [])]
+      .find(([each]) => each === name)?.[1]
+      .replace(/^\w+:/, "");
     if (link !== undefined && packageAt(project, joinPath(folder, link))) return [joinPath(folder, link)];
     if (link?.includes("@", 1)) wanted = link.slice(0, link.lastIndexOf("@"));
     // Without `exports`, a package's own name means the published copy if it depends on one.

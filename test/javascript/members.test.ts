@@ -1,0 +1,105 @@
+/** Methods that are called by a name that no string spells, and tests that move. Each method has a direct test as well. */
+import { expect, test } from "vitest";
+import { testEdits } from "../support/edits";
+import { Repo } from "../support/repo";
+import { json } from "./projects";
+
+const manifest = { "package.json": json({ scripts: { test: "node --test" } }) };
+const HEAD = 'const { describe, it, beforeEach } = require("node:test");\nconst assert = require("node:assert");\n';
+const command = () => [process.execPath, "--test", "run.test.js"];
+const calling = (code, argument) => ({
+  files: {
+    ...manifest,
+    "cart.js": `class Cart { onSave() { return 1; } "GET /cart"() { return 2; } }
+exports.Cart = Cart;
+exports.run = (text) => { ${code} };`,
+    "run.test.js": `${HEAD}it("runs", () => assert.ok(require("./cart").run(${json(argument)}) < 3));`,
+    "cart.test.js": `${HEAD}const { Cart } = require("./cart");
+it("saves", () => [new Cart().onSave(), new Cart()["GET /cart"]()]);`,
+  },
+  bystander: "run.test.js::runs",
+  command,
+});
+const SAVE = ["cart.js", "return 1", "return 7"];
+
+for (const [code, argument] of [
+  ['const call = (cart, name) => cart[name](); return call(new Cart(), "on" + text)', "Save"],
+  ['let name = "on"; name += text; return new Cart()[name]()', "Save"],
+  ['const [verb, ...rest] = text.split(" "); return new Cart()[verb](...rest)', "onSave now"],
+  ["const method = new Cart()[JSON.parse(text).method]; return method.call(null)", '{"method":"onSave"}'],
+  ['const { ["on" + text]: method } = new Cart(); return method()', "Save"],
+]) {
+  testEdits(code, { ...calling(code, argument), harmless: [], fatal: [SAVE] });
+}
+
+testEdits("a name that is handed on whole", {
+  ...calling("return new Cart()[text]()", "GET /cart"),
+  harmless: [SAVE],
+  fatal: [["cart.js", "return 2", "return 7"]],
+});
+
+testEdits("a call by index", {
+  ...calling('const all = [new Cart(), () => 1]; return all[text.split(" ").length]()', "a"),
+  harmless: [SAVE],
+  fatal: [],
+});
+
+const SEED = "  beforeEach(() => rows.push(1));\n";
+const READS = '  it("reads", () => assert.equal(rows.pop(), 1));\n';
+const COUNTS = '  it("counts", () => rows.pop());\n';
+testEdits("Tests and hooks that move", {
+  files: {
+    ...manifest,
+    "run.test.js": `${HEAD}let rows;
+function useRows() { beforeEach(() => { rows = []; }); }
+describe("rows", () => {
+  useRows();
+${SEED}${READS}${COUNTS}});
+describe("rows", () => {
+  it("is empty", () => {});
+});
+`,
+  },
+  bystander: "run.test.js::rows::reads",
+  command,
+  harmless: [
+    ["run.test.js", READS + COUNTS, COUNTS + READS],
+    ["run.test.js", COUNTS, `  const size = 1;\n${COUNTS}`],
+  ],
+  fatal: [
+    ["run.test.js", `  useRows();\n${SEED}`, `${SEED}  useRows();\n`],
+    [
+      ["run.test.js", READS, ""],
+      ["run.test.js", '  it("is empty"', `${READS}  it("is empty"`],
+    ],
+  ],
+});
+
+test.for([
+  "expect(new Cart()).toMatchObject({ save: expect.any(Function) })",
+  'expect({ cart: new Cart() }).toHaveProperty("cart.save")',
+])("%s needs the method", (code) => {
+  const repo = Repo.with({
+    "package.json": json({ scripts: { test: "jest" } }),
+    "cart.js": "exports.Cart = class Cart { save() {} };",
+    "has.test.js": `const { Cart } = require("./cart");\ntest("has", () => { ${code}; });`,
+    "cart.test.js": 'test("saves", () => new (require("./cart").Cart)().save());',
+  });
+  expect(repo.edit("cart.js", "save() {}", "").selected()).toEqual(["cart.test.js", "has.test.js"]);
+});
+
+test.for([
+  [{ pnpm: { overrides: { "ms@2": "link:./packages/fork" } } }, ""],
+  [{ resolutions: { "**/ms": "workspace:@shop/fork@*" } }, ""],
+  [{}, "overrides:\n  ms: 'workspace:@shop/fork@*'\n"],
+])("a workspace package stands in for a dependency: %j %j", ([fields, settings]) => {
+  const repo = Repo.with({
+    "package.json": json({ scripts: { test: "jest" }, dependencies: { ms: "2" }, ...fields }),
+    "pnpm-workspace.yaml": `packages: ["packages/*"]\n${settings}`,
+    "packages/fork/package.json": json({ name: "@shop/fork" }),
+    "packages/fork/index.js": "module.exports = () => 1;",
+    "packages/fork/own.test.js": 'test("works", () => require(".")());',
+    "time.test.js": 'test("works", () => require("ms")());',
+  });
+  expect(repo.edit("packages/fork/index.js", "1", "2").selected()).toContain("time.test.js");
+});
