@@ -1,4 +1,4 @@
-import { wordKey } from "../graph/keys";
+import { HOLE, wordKey } from "../graph/keys";
 import type { Fragment } from "../graph/model";
 import { declareOrder, orderKey } from "./order";
 
@@ -26,6 +26,8 @@ export function computedAccessKey(space: string): string {
 /** A computed access whose result is called, and code that cuts or builds text that could be a name. */
 export const COMPUTED_CALL = "?()";
 export const MADE_NAME = "?+";
+/** Where every language's `MADE_NAME` leads. A framework makes names too, as it cuts a URL into parameters. */
+export const SOME_MADE_NAME = "made name";
 
 /**
  * A name may be made far from where it is called, so for a test that reaches both, no string need spell the method.
@@ -34,8 +36,14 @@ export const MADE_NAME = "?+";
  *     const call = (target, name, args) => target[name](...args);
  */
 export function linkMadeNames(out: Fragment, space: string): void {
-  const options = { gate: memberKey(space, MADE_NAME), confidence: 0.3 } as const;
+  const options = { gate: SOME_MADE_NAME, confidence: 0.3 } as const;
+  out.edge(memberKey(space, MADE_NAME), SOME_MADE_NAME, "is", 0);
   out.edge(memberKey(space, COMPUTED_CALL), anyMemberKey(space), "may call", 0, options);
+}
+
+/** Whether a text with unknown parts could be a method's name: `on_` and a hole. */
+export function isMadeName(text: string): boolean {
+  return text.includes(HOLE) && text !== HOLE && /^\w*$/.test(text.replaceAll(HOLE, ""));
 }
 
 /** The class as a value, from which an instance may be made. References lead here, not to the declared class symbol. */

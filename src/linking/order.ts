@@ -1,9 +1,19 @@
 import { fingerprintOf } from "../graph/fingerprint";
-import type { Fragment } from "../graph/model";
+import { type Fragment, LOOSE } from "../graph/model";
 
 /** The order of what a class or a module defines. Only code that goes through all of it can tell. */
 export function orderKey(ownerKey: string): string {
   return `${ownerKey}#order`;
+}
+
+/** The order of statements, of which the loose ones may swap places with each other. Empty if all are loose. */
+export function orderOf(statements: { name: string; isLoose: boolean }[]): string[] {
+  if (statements.every(({ isLoose }) => isLoose)) return [];
+  const counts = new Map<string, number>();
+  return statements.map(({ name, isLoose }) => {
+    counts.set(name, (counts.get(name) ?? 0) + 1);
+    return (isLoose ? LOOSE : "") + fingerprintOf(name, counts.get(name)!);
+  });
 }
 
 /** `id` is the owner's. */

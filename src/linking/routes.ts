@@ -13,12 +13,14 @@
 import { fingerprintOf } from "../graph/fingerprint";
 import { HOLE } from "../graph/keys";
 import type { Fragment } from "../graph/model";
+import { SOME_MADE_NAME } from "./members";
 import { ANY_METHOD, hubKey, presenceKey, rivalKey, SERVER, UNROUTED } from "./routes/hubs";
 import { displayOf, NAME_MARK, plainPath, readUrl, shapeOf } from "./routes/patterns";
 import type { Site } from "./strings";
 import { combineTexts, textsOf, type Value } from "./value";
 
 export { SERVER } from "./routes/hubs";
+
 export { shadowPrinter } from "./routes/order";
 export { patternOfRegex } from "./routes/patterns";
 
@@ -87,6 +89,7 @@ export function declareRoute(out: Fragment, route: Route): string[] {
     const aspect = { kind: "variable", id: `${file}:${path}`, file, line, quiet: true } as const;
     out.declare(rivalKey(key), { ...aspect, print: route.print ?? 0 });
     if (!route.hidden && method !== ANY_METHOD) out.declare(presenceKey(key), { ...aspect, print: 0 });
+    if (path.includes("{")) out.edge(key, SOME_MADE_NAME, "takes", line);
     if (kind === "page") out.edge(key, SERVER, "comes from", line);
     if (address !== undefined) out.edge(key, address, "is at", line);
     linkUses(out, key, route.uses, line);

@@ -1,7 +1,5 @@
-import { fingerprintOf } from "../../graph/fingerprint";
-import { LOOSE } from "../../graph/model";
 import type { JavaScriptFile } from "../../languages/javascript/link/file";
-import { declareOrder, orderKey } from "../../linking/order";
+import { declareOrder, orderKey, orderOf } from "../../linking/order";
 
 /**
  * Tests and hooks may swap places with each other, but not with code that runs as the file is collected, nor with the
@@ -12,23 +10,18 @@ import { declareOrder, orderKey } from "../../linking/order";
  */
 export function linkPlaces(file: JavaScriptFile, group: string, repeated: Set<number>): void {
   const { path, facts, out, detached } = file;
-  const order: string[] = [];
-  const counts = new Map<string, number>();
-  const add = (start: string, name: string): void => {
-    counts.set(name, (counts.get(name) ?? 0) + 1);
-    order.push(start + fingerprintOf(name, counts.get(name)!));
-  };
   const runs = [true];
-  for (const [index, { kind, name, parent, deferred, eager, main }] of facts.units.entries()) {
-    if (index === 0) continue;
+  const statements = facts.units.flatMap(({ kind, name, parent, deferred, eager, main }, index) => {
+    if (index === 0) return [];
     runs[index] = runs[parent]! && !deferred && !main && kind !== "function" && kind !== "method";
-    if (!runs[index]) continue;
+    if (!runs[index]) return [];
     const claimed = detached.get(index);
-    if (claimed?.silent) add(repeated.has(index) ? "" : LOOSE, claimed.key);
-    else if (kind === "statement") add("", `${name} ${eager}`);
-    else if (kind === "variable" && (eager !== undefined || parent > 0)) add(eager === undefined ? LOOSE : "", name);
-  }
-  if (order.every((name) => name.startsWith(LOOSE))) return;
+    if (claimed?.silent) return { name: claimed.key, isLoose: !repeated.has(index) };
+    if (kind === "statement") return { name: `${name} ${eager}`, isLoose: false };
+    return kind === "variable" && (eager !== undefined || parent > 0) ? { name, isLoose: eager === undefined } : [];
+  });
+  const order = orderOf(statements);
+  if (order.length === 0) return;
   declareOrder(out, group, path, 1, order);
   out.edge(group, orderKey(group), "is declared in", 1);
 }

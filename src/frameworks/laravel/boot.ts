@@ -11,7 +11,7 @@ import { isTestCode, link, type PhpClass, type Site } from "../../languages/php/
 import { builtKey, classKey } from "../../languages/php/keys";
 import { filesAt, mutePath } from "../../languages/php/link/includes";
 import { evaluate } from "../../languages/php/values";
-import { allMembersKey, classValueKey } from "../../linking/members";
+import { allMembersKey, classValueKey, SOME_MADE_NAME } from "../../linking/members";
 import { declareMiddleware } from "../../linking/routes";
 import { textsOf } from "../../linking/value";
 import { appAt, appRoots, type Convention, PACKAGES_BOOT, PACKAGES_HTTP, requires } from "./app";
@@ -112,6 +112,8 @@ export function linkApps(project: Project, out: Fragment): void {
   for (const root of appRoots(project)) {
     const app = appAt(root);
     out.edge(app.boot, PACKAGES_BOOT, "loads", 1);
+    // Laravel cuts command lines, rules and URLs into words.
+    out.edge(app.boot, SOME_MADE_NAME, "builds", 1);
     const web = requires(project, app, HAS_ROUTES) ? [nameKey("middleware", "web")] : [];
     declareMiddleware(out, { app: app.boot, uses: [app.boot, app.http, ...web], line: 1 });
     for (const path of project.under(joinPath(root, "database/schema")))

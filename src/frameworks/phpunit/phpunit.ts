@@ -1,6 +1,6 @@
 import { anyWord } from "../../base/text";
-import { symbolKey } from "../../graph/keys";
-import { CONVENTION } from "../../graph/model";
+import { HOLE, symbolKey } from "../../graph/keys";
+import { CONVENTION, HEARSAY } from "../../graph/model";
 import type { Framework } from "../../graph/plugins";
 import { defineQuery } from "../../graph/project";
 import { suitesOwning } from "../../graph/suites";
@@ -20,8 +20,10 @@ import { builtKey, type ClassRef, classKey, selfKey } from "../../languages/php/
 import { linkProbe } from "../../languages/php/link/calls";
 import { linkText } from "../../languages/php/link/strings";
 import { linkMember } from "../../languages/php/link/targets";
+import { PHP } from "../../languages/php/sources";
 import { stringsOf } from "../../languages/php/values";
-import { instanceKey } from "../../linking/members";
+import { computedAccessKey, instanceKey } from "../../linking/members";
+import { declareOrder, orderKey } from "../../linking/order";
 import { isUnknownBase, linkAsApp } from "../php-libraries/apps";
 import { linkClashes } from "./clashes";
 
@@ -32,6 +34,7 @@ const INHERITED = anyWord(
    assert(not)?(same|equals|true|false|null|count|empty|contains|instanceof|json|that)`,
 );
 const HOOK_TAG = /^@(before|after|p(re|ost)Condition)(Class)?\b/;
+const HOOK_ATTRIBUTE = /\\Attributes\\(Before|After|P(re|ost)Condition)/;
 
 /** PHPUnit's conventions: https://docs.phpunit.de/en/12.5/attributes.html */
 export const phpunitConventions: Framework<PhpFile> = {
@@ -53,6 +56,7 @@ export const phpunitConventions: Framework<PhpFile> = {
     const isTestFile = suitesOwning(file.project, file.path).length > 0;
     for (const each of file.classes) {
       const { lineage } = each;
+      linkHookOrder(file, each);
       if (!descendsFrom(lineage, /Test/) && !(isTestFile && lineage.parent) && lineage.kind !== "trait") continue;
       const tests = membersOf(file.project, lineage).filter(isTest);
       if (lineage.kind !== "trait") for (const { key } of tests) file.unnamed.add(key);
@@ -64,12 +68,35 @@ export const phpunitConventions: Framework<PhpFile> = {
 };
 
 /** PHPUnit refuses to mock a method that is not there, or a result that does not fit its type. */
-function linkMockedMethods({ kind, name, parts }: Code, site: Site): void {
-  const isConfigured = (kind === "method" || kind === "static") && name?.startsWith("createConfigured");
-  if (!isConfigured && (kind !== "method" || (name !== "method" && name !== "onlyMethods"))) return;
-  const given = isConfigured ? (parts![1]?.parts ?? []).map(({ key }) => key) : [parts![0]];
-  for (const method of given.flatMap((each) => stringsOf(each, site.scope)))
+function linkMockedMethods({ kind, name = "", parts }: Code, site: Site): void {
+  if (kind !== "method" && kind !== "static") return;
+  const isConfigured = name.startsWith("createConfigured");
+  const place = isConfigured || name === "createPartialMock" ? 1 : /^(method|onlyMethods)$/.test(name) ? 0 : -1;
+  const given = kind === "static" && place === 0 ? undefined : parts![place];
+  if (!given) return;
+  const names = isConfigured ? (given.kind === "array" ? given.parts!.map(({ key }) => key) : [undefined]) : [given];
+  for (const method of names.flatMap((each) => (each ? stringsOf(each, site.scope) : HOLE))) {
     if (/^\w+$/.test(method)) linkProbe(site, method);
+    else if (method.includes(HOLE)) link(site, computedAccessKey(PHP), "may mock", { confidence: 0.5 });
+  }
+}
+
+/** PHPUnit runs the hooks of a kind by their order in the class. */
+function linkHookOrder({ out }: PhpFile, { facts, lineage }: PhpClass): void {
+  const hooks = facts.members.filter(
+    ({ tags, attributes }) =>
+      tags.some((tag) => HOOK_TAG.test(tag)) || attributes.some(({ on }) => HOOK_ATTRIBUTE.test(on!.name!)),
+  );
+  if (hooks.length < 2) return;
+  const key = `${classKey(lineage)}#hooks`;
+  declareOrder(
+    out,
+    key,
+    facts.name,
+    facts.line,
+    hooks.map(({ name }) => name),
+  );
+  out.edge(classKey(lineage), orderKey(key), "runs hooks in", facts.line, HEARSAY);
 }
 
 function isTest({ kind, name, modifiers, tags, attributes }: Member): boolean {

@@ -3,7 +3,6 @@ import { exportsKey, loadKey, pathKey, symbolKey } from "../../graph/keys";
 import { HEARSAY } from "../../graph/model";
 import type { Framework } from "../../graph/plugins";
 import { suitesOwning } from "../../graph/suites";
-import { chainOf } from "../../languages/python/facts";
 import type { PythonFile } from "../../languages/python/file";
 import { attributeKey, generatedKey, IMPORT_PROBE, STRICT_WARNINGS, valueKey } from "../../languages/python/keys";
 import { packageAbove } from "../../languages/python/resolve/modules";
@@ -18,6 +17,7 @@ import { linkIgnoreLists, linkSessionHooks } from "./conftest";
 import { declareDoctests } from "./doctests";
 import { linkFixtureNames } from "./fixture-names";
 import { fixturesOfClass } from "./fixtures";
+import { generatesTests, linkUncollectedTests } from "./generated";
 import { linkBorrowedHooks } from "./hooks";
 import { ANY_FIXTURE, testKey } from "./keys";
 import { linkMarkArguments, linkWarningFilters } from "./mark-arguments";
@@ -35,6 +35,7 @@ export const pytestConventions: Framework<PythonFile> = {
     linkCollectionFaults(file, suite?.settings);
     const holdsTests = suite !== undefined && isTestModule(suite, file.path);
     linkBorrowedHooks(file, holdsTests);
+    linkUncollectedTests(file, holdsTests);
     if (nameOf(file.path) === "conftest.py") {
       linkSessionHooks(file);
       linkIgnoreLists(file);
@@ -126,26 +127,4 @@ function declareTest(
   doubts.link({ symbol: { name: name.join(".") }, call: { line } });
   // What a test without a function of its own asks for is not known.
   if (name.length === 0) out.edge(key, ANY_FIXTURE, "may ask for", line, { confidence: 0.3 });
-}
-
-/**
- * Whether the module's top level may add tests that no definition shows.
- *
- *     globals()[f"test_{name}"] = make_test(name)
- *     setattr(TestCodecs, f"test_{name}", make_test(name))
- */
-function generatesTests(file: PythonFile): boolean {
-  const generators = file.facts.symbols.filter(({ kind, steps }) => {
-    const mentionsTests = steps?.some(({ refs, writes, calls }) => {
-      const isClass = (chain: string): boolean =>
-        file.resolve(chain).some(({ target }) => target.kind === "class" && /Test/.test(target.name));
-      const isNamespace =
-        writes?.includes("globals()") ||
-        calls?.some(({ callee }) => /^(globals|locals|vars)$/.test(chainOf(callee) ?? ""));
-      return isNamespace || refs?.some(([chain]) => isClass(chain));
-    });
-    return kind === "statement" && mentionsTests;
-  });
-  for (const symbol of generators) file.out.edge(generatedKey(file.path), file.keyOf(symbol), "holds", symbol.line);
-  return generators.length > 0;
 }

@@ -2,6 +2,7 @@ import { fingerprintOf } from "../../graph/fingerprint";
 import { wordKey } from "../../graph/keys";
 import { CONVENTION, HEARSAY } from "../../graph/model";
 import type { Language } from "../../graph/plugins";
+import { linkMadeNames } from "../../linking/members";
 import type { PhpFacts } from "./code";
 import { extractPhp } from "./extract";
 import { phpFaultSites } from "./faults";
@@ -18,6 +19,7 @@ export const php: Language<PhpFacts, PhpFile> = {
   extract: extractPhp,
   faultSites: phpFaultSites,
   open: (project, path, facts, out) => new PhpFile(project, path, facts, out),
+  linkProject: (_project, out) => linkMadeNames(out, PHP),
   link(file) {
     const { out, top, facts } = file;
     for (const each of file.classes) linkPhpClass(file, each);

@@ -1,4 +1,5 @@
 import type { Language } from "../../graph/plugins";
+import { linkMadeNames } from "../../linking/members";
 import { linkEntryPoints } from "./entry-points";
 import { extractPython } from "./extract/extract";
 import type { PythonFacts } from "./facts";
@@ -14,5 +15,8 @@ export const python: Language<PythonFacts, PythonFile> = {
   open: (project, path, facts, out) => new PythonFile(project, path, facts, out),
   link: linkPython,
   faultSites: pythonFaultSites,
-  linkProject: linkEntryPoints,
+  linkProject(project, out) {
+    linkEntryPoints(project, out);
+    linkMadeNames(out, PYTHON);
+  },
 };

@@ -9,7 +9,7 @@ import { essence, isManifest } from "../pytest/manifests";
 import { caveatOf } from "../pytest/own-commands";
 import { isTestModule, type PytestSettings, type Scope, settingsFrom } from "../pytest/settings";
 import { isTestFile } from "../pytest/test-files";
-import { holdsCases } from "../pytest/unittest";
+import { holdsCases, withoutPackages } from "../pytest/unittest";
 import { addedToPath, djangoRoots } from "./projects";
 
 /** `manage.py test`: https://docs.djangoproject.com/en/stable/topics/testing/overview/#running-tests */
@@ -39,7 +39,9 @@ export const djangoRunner: Runner<PytestSettings> = {
 
 /** It collects as unittest does, which pytest's settings can express. */
 function suiteAt(project: Project, root: string): FoundSuite<PytestSettings> {
+  const defaults = settingsFrom(root, undefined);
   const collection = {
+    norecursedirs: withoutPackages(project, root, defaults.norecursedirs),
     pythonFiles: ["test*.py", "__init__.py"],
     pythonClasses: [],
     pythonFunctions: [],
@@ -49,7 +51,7 @@ function suiteAt(project: Project, root: string): FoundSuite<PytestSettings> {
   return {
     root,
     configs: [joinPath(root, "manage.py")],
-    settings: { ...settingsFrom(root, undefined), ...collection, ignored },
+    settings: { ...defaults, ...collection, ignored },
   };
 }
 

@@ -1,5 +1,5 @@
 import { unique } from "../../base/collections";
-import { isWithin, nameOf } from "../../base/paths";
+import { folderOf, isWithin, nameOf } from "../../base/paths";
 import { defineQuery, type Project } from "../../graph/project";
 import { type OutlineSymbol, outlineOf } from "../../languages/python/resolve/outline";
 import { isInit } from "../../languages/python/sources";
@@ -18,6 +18,12 @@ export function unittestPatterns(project: Project, root: string): string[] {
   const files = project.under(root).filter((path) => path.endsWith(".py") && UNITTEST_ONLY.test(path));
   const patternOf = (path: string): string => (isInit(path) ? path.split("/").slice(-2).join("/") : nameOf(path));
   return unique(files.filter((path) => hasTestMethods(project, path)).map(patternOf));
+}
+
+/** Of the folders that pytest passes over, unittest searches those that are packages, such as an app named `build`. */
+export function withoutPackages(project: Project, root: string, norecursedirs: string[]): string[] {
+  const packages = project.named("__init__.py").flatMap((path) => (isWithin(path, root) ? nameOf(folderOf(path)) : []));
+  return norecursedirs.filter((name) => !packages.includes(name));
 }
 
 /** `testing.py` and `testutils.py` hold base classes, and no tests. */

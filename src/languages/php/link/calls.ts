@@ -1,7 +1,7 @@
 /** Calls of methods, written out or kept as callables. */
 import { HOLE, symbolKey } from "../../../graph/keys";
 import { CONVENTION } from "../../../graph/model";
-import { computedAccessKey } from "../../../linking/members";
+import { COMPUTED_CALL, computedAccessKey, isMadeName, SOME_MADE_NAME } from "../../../linking/members";
 import { textsOf } from "../../../linking/value";
 import { findMember, methodsMatching } from "../classes";
 import { type Code, classNamedBy, isRelativeClass, isThis, textOf } from "../code";
@@ -19,6 +19,10 @@ const TAKES_CALLABLE: [name: RegExp, place: number][] = [
   [/^(call_user_func(_array)?|forward_static_call(_array)?|array_map|fromCallable|call)$/i, 0],
   [/^(array_(filter|reduce|walk\w*)|u[ak]?sort|preg_replace_callback)$/i, 1],
 ];
+
+/** Functions that cut, build or respell text. */
+const MAKES_NAME =
+  /^((mb_)?str(to|_|tr|tok|r?str|rchr)\w*|(mb_)?substr\w*|[ul]c(first|words)|(ex|im)plode|join|[lr]?trim|v?sprintf|preg_\w+|parse_\w+|json_decode|\w*basename|str)$/i;
 
 const NO_NAME_OR_OBJECT = /^(number|array)$/;
 const STATIC_CALLABLE = new RegExp(`^\\\\?(\\w+|${HOLE})::(\\w+)$`);
@@ -39,8 +43,21 @@ export function linkMethodCall(site: Site, receiver: Code, name: string | undefi
       if (ref) linkAllMembers(site, ref);
       if (ref && (isThis(receiver) || receiver.name === "static")) linkClassValue(site, "static");
       guess(site, computedAccessKey(PHP), "computed_call");
+      if (!ref) link(site, methodKey(COMPUTED_CALL), "may call");
     }
   }
+}
+
+/** Notes code whose result could be the name of a method. */
+export function linkMadeName(site: Site, code: Code): void {
+  const { kind, name = "", on } = code;
+  const makes =
+    kind === "template"
+      ? textsOf(evaluate(code, site.scope)).some(isMadeName)
+      : kind === "call"
+        ? MAKES_NAME.test(name)
+        : (kind === "static" && /(Str|Inflector)$/.test(on!.name ?? "")) || (kind === "assign" && name === ".=");
+  if (makes) link(site, SOME_MADE_NAME, "builds");
 }
 
 /** From outside, a call of a method that is not public goes to the class's magic method. */

@@ -3,7 +3,7 @@
 import { fileKey, HOLE, loadKey, symbolKey } from "../../../graph/keys";
 import { HEARSAY } from "../../../graph/model";
 import { linkSearch } from "../../../linking/listings";
-import { computedAccessKey } from "../../../linking/members";
+import { COMPUTED_CALL, computedAccessKey } from "../../../linking/members";
 import { linkProcess, wordsOf } from "../../../linking/processes";
 import { textsOf } from "../../../linking/value";
 import { findMember, lineageOf } from "../classes";
@@ -28,7 +28,7 @@ import { PHP } from "../sources";
 import { classNameIn, classOf } from "../types";
 import { evaluate } from "../values";
 import { linkAnonymous } from "./anonymous";
-import { isHidden, linkCallableArray, linkCalledValue, linkMethodCall, linkProbe } from "./calls";
+import { isHidden, linkCallableArray, linkCalledValue, linkMadeName, linkMethodCall, linkProbe } from "./calls";
 import { linkInclude } from "./includes";
 import { linkListed } from "./listings";
 import { linkComputedText, linkDerivedClass, linkText, linkUnparsed } from "./strings";
@@ -58,6 +58,7 @@ export function linkSymbol(file: PhpFile, symbol: PhpSymbol): void {
 function linkCode(code: Code, parent: Code | undefined, site: Site): void {
   if (code.kind === "call" || code.kind === "new" || code.kind === "method" || code.kind === "static")
     linkListed(site, code);
+  linkMadeName(site, code);
   switch (code.kind) {
     case "string":
       if (parent?.kind !== "template") linkText(site, code.name!);
@@ -207,6 +208,7 @@ function linkReflection(site: Site, subject: Code | undefined): void {
   if (names.includes("static")) linkClassValue(site, "static");
   if (typed || named.length > 0) return;
   link(site, computedAccessKey(PHP), "reflects");
+  link(site, methodKey(COMPUTED_CALL), "may call", { gate: methodKey("invoke") });
   for (const method of ["getConstants", "getReflectionConstants"])
     link(site, ANY_CONSTANTS, "may list", { gate: methodKey(method) });
 }

@@ -1,3 +1,4 @@
+import { MADE_NAME } from "../../../linking/members";
 import type { PythonSymbol } from "../facts";
 import type { Assign, ClassDef, Clause, FunctionDef, Import, ImportFrom, Statement } from "../syntax/tree";
 import { readDefaultedEntry } from "./calls";
@@ -86,6 +87,8 @@ function readAssignment({ targets, operator, value }: Assign, reader: Expression
     if (target.kind === "attribute" && target.name === "__doc__") reader.read(target.object, "write");
     else reader.target(target);
     if (operator !== "=") reader.read(target, "read");
+    const local = operator === "+=" && target.kind === "name" ? reader.scope.find(target.id) : undefined;
+    if (local?.values.some((each) => each.value?.kind === "text")) out.member(MADE_NAME, target.line);
     else if (target.kind === "name" && !reader.scope.find(target.id)) out.ref(target.id, "write", target.line);
   }
   if (!value) return;

@@ -1,4 +1,5 @@
 /** What a call does with its callee and its arguments. */
+import { MADE_NAME } from "../../../linking/members";
 import { FIRST_PARAMETER, INNER_PARAMETER, type Use } from "../facts";
 import type { Attribute, Call, Expression } from "../syntax/tree";
 import { isPlainKey, isSuper, rootOf } from "./chains";
@@ -15,6 +16,9 @@ const ATTRIBUTE_CALLS = new Set(["getattr", "hasattr", "setattr", "delattr", "ob
 const CARRIERS = new Set(["param", "partial", "dict", "list", "tuple"]);
 /** `Depends(page_size)` only notes what a request will call, wherever it stands. */
 const MARKERS = new Set(["Depends", "Security"]);
+/** Calls that cut or respell text. */
+const MAKES_NAME =
+  /^(lower|upper|casefold|title|capitalize|[lr]?strip|replace|r?split|splitlines|r?partition|remove(pre|suf)fix|groups?|groupdict|findall|subn?|decode|join|format|translate|loads?|parse_\w+|auto|\w*(snake|camel)\w*|underscore|slugify)$/;
 
 /** The arguments of a step's own call are `given` rather than passed. */
 export function readCall(reader: ExpressionReader, node: Call, use: Use, argumentUse: Use = "pass"): void {
@@ -25,6 +29,7 @@ export function readCall(reader: ExpressionReader, node: Call, use: Use, argumen
   reader.notes?.call(node, reader.scope);
   if (isWorthKeeping(node, reader.scope)) reader.out.call(toCall(node, reader.scope));
   if (name === "getattr" || callee.kind === "call") reader.out.call(requestByName(node, use, reader.scope));
+  if (MAKES_NAME.test(name)) reader.out.member(MADE_NAME, node.line);
   const wasComposing = reader.composing;
   reader.composing &&= isComposedText(node, reader.scope) || name === "str";
   readCallee(reader, callee, name, node, use === "chained" ? use : "call");

@@ -19,7 +19,7 @@ import { linkFileRun, linkUnknownCode, linkWalk } from "./files";
 import { linkHandedObjects } from "./handed-objects";
 import { READS_ANY_MEMBER, STARTS_PROCESS, STRUCTURAL_BASE } from "./known";
 import { linkListed } from "./listings";
-import { linkLookup, linkModuleLookup, ownClass } from "./lookups";
+import { linkLookup, linkModuleLookup, linkUnknownName, ownClass } from "./lookups";
 import { linkReference, linkResolution, type Place } from "./references";
 import { linkComputedImport, linkDottedName, linkSpeltSiblings } from "./strings";
 
@@ -291,7 +291,7 @@ function linkPackageWalk(place: CallPlace): void {
 function linkGetter(place: CallPlace): void {
   const { file, from, line, symbol, call } = place;
   for (const text of call.args.flatMap((arg) => textsOf(file.evaluate(arg, symbol)))) {
-    if (text.includes(HOLE)) file.out.guess(from, computedAccessKey(PYTHON), "computed_attribute", line);
+    if (text.includes(HOLE)) linkUnknownName(place);
     else for (const name of text.split(".")) file.out.edge(from, attributeKey(name), "uses", line);
   }
 }

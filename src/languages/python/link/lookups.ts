@@ -4,7 +4,7 @@ import { filesTagged } from "../../../graph/facts";
 import { exportsKey, HOLE, symbolKey } from "../../../graph/keys";
 import { defineQuery } from "../../../graph/project";
 import { dottedName, type Expr, isTagged } from "../../../linking/expression";
-import { allMembersKey, anyMemberKey, computedAccessKey } from "../../../linking/members";
+import { allMembersKey, anyMemberKey, COMPUTED_CALL, computedAccessKey } from "../../../linking/members";
 import { textsOf } from "../../../linking/value";
 import { AFFIX_TAG } from "../extract/extract";
 import { appendTo, type Call, chainOf, type PythonSymbol, parentOf } from "../facts";
@@ -82,8 +82,14 @@ export function linkLookup(place: Place, symbol: PythonSymbol, { args: [object, 
     else if (hasAffix(pattern) && memberPatterns(file.project).includes(pattern))
       file.out.edge(from, attributeKey(pattern), "looks up", line);
     else if (classes.some(Boolean)) for (const key of classes) key && guess(allMembersKey(key));
-    else guess(isDerived || pattern !== HOLE ? anyMemberKey(PYTHON) : computedAccessKey(PYTHON));
+    else if (isDerived || pattern !== HOLE) guess(anyMemberKey(PYTHON));
+    else linkUnknownName(place);
   }
+}
+
+export function linkUnknownName({ file, from, line }: Place): void {
+  file.out.guess(from, computedAccessKey(PYTHON), "computed_attribute", line);
+  file.out.edge(from, attributeKey(COMPUTED_CALL), "may call", line);
 }
 
 const STRING_METHOD =

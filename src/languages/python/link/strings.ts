@@ -3,7 +3,7 @@ import { exportsKey, HOLE, importKey, loadKey, wordKey } from "../../../graph/ke
 import { HEARSAY, type Timing } from "../../../graph/model";
 import { defineQuery } from "../../../graph/project";
 import { filesEndingIn, linkData, qualifiedInData } from "../../../linking/data";
-import { computedAccessKey } from "../../../linking/members";
+import { computedAccessKey, isMadeName, SOME_MADE_NAME } from "../../../linking/members";
 import { isDottedName, linkString } from "../../../linking/strings";
 import { type Chain, parentOf } from "../facts";
 import type { PythonFile } from "../file";
@@ -18,6 +18,7 @@ export function linkText(place: Place, text: string): void {
   // Django's `list.html#row` is a part of that template.
   linkString({ project: file.project, out: file.out, from, line }, text.replace(/(?<=^[\w/-]+\.html)#[\w-]+$/, ""));
   if (isDottedName(text) && !linkDottedName(place, text, "stored")) linkAttributePath(place, text);
+  if (isMadeName(text)) file.out.edge(from, SOME_MADE_NAME, "builds", line);
   linkDocument(place, text);
   const data = linkData(file, PYTHON, text, line, (hub) => {
     for (const name of ownNamesInData(file.project, text)) linkNameInData({ file, from: hub, line }, name);
