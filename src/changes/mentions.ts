@@ -30,8 +30,7 @@ export async function mentionedBy(analysis: Analysis, paths: string[]): Promise<
     for (const path of round) {
       const byStem = new RegExp(`["'/](${shortNamesOf(path).map(escapeRegExp).join("|")})["']`);
       const mentions = (holder: string, index: number): boolean =>
-        texts[index]!.includes(nameOf(path)) ||
-        (extensionOf(holder) === extensionOf(path) && byStem.test(texts[index]!));
+        spells(texts[index]!, path) || (extensionOf(holder) === extensionOf(path) && byStem.test(texts[index]!));
       direct.set(path, holders.filter(mentions));
     }
     round = unique(round.flatMap((path) => direct.get(path)!)).filter((path) => !direct.has(path) && !isLastLink(path));
@@ -44,6 +43,13 @@ export async function mentionedBy(analysis: Analysis, paths: string[]): Promise<
       return [path, [...closure].slice(1)];
     }),
   );
+}
+
+/** A link to the changelog on some site does not read the repository's. */
+function spells(text: string, path: string): boolean {
+  const name = nameOf(path);
+  if (!text.includes(name)) return false;
+  return !isFurniture(path) || text.replace(/\bhttps:\/\/[^\s"'<>)]+/g, "").includes(name);
 }
 
 /** What a file of the same format may call it. Sass finds `_colors.scss` and `colors/_index.scss` by `colors`. */

@@ -1,7 +1,7 @@
 import type { Analysis } from "../analysis/analyse";
 import { extensionOf, folderOf, foldersAbove, nameOf, stemOf } from "../base/paths";
 import type { Graph } from "../graph/graph";
-import { fileKey, PATH_PREFIX, wordKey } from "../graph/keys";
+import { fileKey, PATH_PREFIX, pathKey, wordKey } from "../graph/keys";
 import { type Fit, fitOf, type PathPattern, pathPattern } from "../graph/path-pattern";
 
 export interface Naming {
@@ -11,6 +11,13 @@ export interface Naming {
   typed: boolean;
   /** Whether it spells nothing of the file at all, as an unknown path below the root does. */
   isBlank?: boolean;
+}
+
+const PAGE_TEMPLATE = /(?:^|\/)(?:templates|resources\/views)\/(.+)\/[^/]+\.(html|blade\.php)$/;
+
+/** A page's template is asked for by its whole name. Its folders repeat the names of models, apps and URLs. */
+function sectionsOf(path: string): string[] {
+  return PAGE_TEMPLATE.exec(path)?.[1]?.split("/") ?? [];
 }
 
 /** Finds the strings in the graph that name a file. */
@@ -34,10 +41,13 @@ export class Names {
     };
     add(fileKey(path), "exact");
     add(wordKey(stemOf(path)), extensionOf(path) === "" ? "exact" : "loose");
-    for (const folder of this.foldersNamedByWords(path)) add(wordKey(nameOf(folder)), "loose");
+    const sections = sectionsOf(path);
+    for (const name of this.foldersNamedByWords(path).map(nameOf))
+      if (!sections.includes(name)) add(wordKey(name), "loose");
     for (const pattern of this.patterns) {
       const { node, text, longest } = pattern;
       const fit = fitOf(pattern, path);
+      if (fit === "folder" && sections.some((name) => this.graph.keyOf(node) === pathKey(`/${name}`))) continue;
       const typed = fit !== undefined && extensionOf(path) !== "" && text.endsWith(extensionOf(path));
       if (fit) namings.push({ node, fit, typed, isBlank: /^\.*$/.test(longest) });
     }

@@ -102,3 +102,28 @@ def show(name): return render((Path(__file__).parent / name).read_text())
   harmless: [["README.md", "More."]],
   fatal: ["TERMS.md", "docs/url.txt"].map((name) => [name, "More."]),
 });
+
+test("a link to a document on some site does not name the repository's", () => {
+  const selected = (link) =>
+    Repo.with({ ...PROJECT, "index.txt": link, "CHANGELOG.md": "1\n" })
+      .write({ "CHANGELOG.md": "2\n" })
+      .selected();
+  expect(selected("https://example.com/shop/CHANGELOG.md")).toEqual([]);
+  expect(selected("CHANGELOG.md")).toEqual(["test_it.py::test_index"]);
+});
+
+test.for([
+  ["", ["test_pages.py::test_tags"]],
+  ['{% include section ~ "/" ~ page %}', ["test_pages.py::test_home", "test_pages.py::test_tags"]],
+])("a word does not name a folder of page templates, unless one builds a name: %s", ([home, selected]) => {
+  const repo = Repo.with({
+    "templates/home.html": home,
+    "templates/tags/list.html": "tags",
+    "test_pages.py": `from flask import render_template
+def test_home(): render_template("home.html", section="tags")
+def test_tags(): render_template("tags/list.html")
+def test_word(): assert "tags"
+`,
+  });
+  expect(repo.edit("templates/tags/list.html", "tags", "all").selected()).toEqual(selected);
+});

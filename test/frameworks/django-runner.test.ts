@@ -57,3 +57,22 @@ test("run names a flag of the Makefile that it leaves out", () => {
     "runs without --settings, which Makefile",
   );
 });
+
+const HELPED = `from django.test import TestCase
+
+class Helped(TestCase):
+    __test__ = False
+    @classmethod
+    def setUpTestData(cls): cls.size = 1
+    def make_book(self): return 2
+    def test_helped(self): self.make_book()
+    def test_plain(self): pass
+`;
+
+test.for([
+  ["return 2", ["build/tests.py::Helped::test_helped"]],
+  ["size = 1", ["build/tests.py"]],
+])("in an app named build, %s selects %s", ([text, selected]) => {
+  const repo = layBase(scenario).write({ "build/__init__.py": "", "build/tests.py": HELPED }).commit();
+  expect(repo.edit("build/tests.py", text, `${text}0`).selected("--base", "HEAD")).toEqual(selected);
+});

@@ -192,3 +192,59 @@ test("pytest does not start without a path of its addopts, but does without one 
   expect(selected("addopts")).toEqual(["unit/test_unit.py"]);
   expect(selected("testpaths")).toEqual([]);
 });
+
+const CART = {
+  "cart.py": "class Cart:\n    def on_save(self): return 1\n",
+  "test_cart.py": "from cart import Cart\ndef test_cart(): Cart().on_save()\n",
+};
+const SAVE = ["cart.py", "return 1", "return 2"];
+const running = (code) => ({
+  files: { ...CART, "test_run.py": `import json, operator, unittest\nfrom cart import Cart\n${code}\n` },
+  bystander: "test_run.py",
+  command: runs([], "test_run"),
+});
+const CALL = "def call(cart, name): return getattr(cart, name)()";
+
+for (const code of [
+  `${CALL}\ndef test_it(event="save"): assert call(Cart(), f"on_{event}") == 1`,
+  `${CALL}\ndef test_it(): assert call(Cart(), json.loads('{"do": "on_save"}')["do"]) == 1`,
+  `${CALL}\ndef run(event):\n    name = "on_"\n    name += event\n    return call(Cart(), name)\ndef test_it(): assert run("save") == 1`,
+  'def run(line): return operator.methodcaller(line.split()[0])(Cart())\ndef test_it(): assert run("on_save now") == 1',
+  `def make(total):
+    class Case(unittest.TestCase):
+        def test_it(self): assert Cart().on_save() == total
+    return Case
+Saving = make(1)`,
+  `class Checks:
+    def test_it(self): assert Cart().on_save() == 1
+for name in ["Saving"]: globals()[name] = type(name, (Checks, unittest.TestCase), {})`,
+]) {
+  testEdits(code, { ...running(code), harmless: [], fatal: [SAVE] });
+}
+
+testEdits("A field that is read by a name which is cut from a text", {
+  ...running(
+    'def field(cart, name): return str(getattr(cart, name, 0))\ndef test_it(): field(Cart(), "a b".split()[0])',
+  ),
+  harmless: [SAVE],
+  fatal: [],
+});
+
+testEdits("Cases that load_tests takes from another module", {
+  files: {
+    ...CART,
+    "checks.py":
+      "import unittest, cart\nclass Saving(unittest.TestCase):\n    def test_it(self): assert cart.Cart().on_save() == 1\n",
+    "test_run.py": 'def load_tests(loader, tests, pattern): return loader.loadTestsFromName("checks")\n',
+  },
+  bystander: "test_run.py",
+  command: (context) => [pytestCommand(context)[0], "-B", "-m", "unittest", "test_run"],
+  harmless: [],
+  fatal: [SAVE],
+});
+
+test("a standard name that a test module starts to import selects only its user", () => {
+  const repo = Repo.with({ "test_a.py": "def test_one(): pass\ndef test_two(): return\n" });
+  repo.write({ "test_a.py": "from unittest.mock import patch\ndef test_one(): patch\ndef test_two(): return\n" });
+  expect(repo.selected()).toEqual(["test_a.py::test_one"]);
+});

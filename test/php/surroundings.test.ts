@@ -1,6 +1,8 @@
 /** Edits that break a test which runs none of the edited code. PHPUnit runs each for real. */
+import { expect, test } from "vitest";
 import { testEdits } from "../support/edits";
 import { EMPTY_APP, failsInPhp, php } from "../support/laravel";
+import { Repo } from "../support/repo";
 
 const WEB = "routes/web.php";
 const featureTest = (name, body) =>
@@ -156,4 +158,68 @@ class PostPolicy { function update() { return 1 == 1; } function delete() { retu
     ["app/Size.php", "3", "4"],
     [WEB, "5", "6"],
   ],
+});
+
+const SHELF = ["app/Shelf.php", "return 1", "return 2"];
+const INDEXED = { "tests/ShelfTest.php": featureTest("Shelf", "$this->assertIsInt((new App\\Shelf)->index());") };
+
+for (const [routes, body] of [
+  [
+    "Route::get('/do/{action}', fn ($action) => app(App\\Shelf::class)->$action());",
+    "$this->get('/do/index')->assertSee(1);",
+  ],
+  [
+    "",
+    "$run = fn ($on, $name) => $on->$name(); $this->assertSame(1, $run(new App\\Shelf, explode(' ', 'index now')[0]));",
+  ],
+]) {
+  testEdits(body, { ...app(routes, body, INDEXED), harmless: [], fatal: [SHELF] });
+}
+
+testEdits("A partial mock", {
+  ...app("", "$this->assertNotNull($this->createPartialMock(App\\Shelf::class, ['index']));", {
+    "tests/ShelfTest.php": featureTest("Shelf", "$this->assertNotNull(fn ($shelf) => $shelf->index());"),
+  }),
+  harmless: [],
+  fatal: [["app/Shelf.php", "public function index() { return 1; }", ""]],
+});
+
+const hook = (name, size) =>
+  `#[PHPUnit\\Framework\\Attributes\\Before] function ${name}() { $this->size = ${size}; }\n`;
+testEdits("Hooks that swap places", {
+  ...app("", "", {
+    "tests/LinkTest.php": php(`class LinkTest extends PHPUnit\\Framework\\TestCase { public $size;
+${hook("late", 1)}${hook("early", 2)}function test_it() { $this->assertSame(1, $this->size); } }`),
+  }),
+  harmless: [],
+  fatal: [["tests/LinkTest.php", hook("late", 1) + hook("early", 2), hook("early", 2) + hook("late", 1)]],
+});
+
+const FITS = "it('fits', fn () => expect($size)->toBe(1));\n";
+const OTHER = "it('is another', fn () => expect(1)->toBe(1));\n";
+test.for([
+  ["another test", OTHER, []],
+  ["a variable", `${OTHER}$size = 2;\n`, ["tests/SizeTest.php"]],
+])("a Pest test that moves past %s", ([, passed, selected]) => {
+  const repo = Repo.with({
+    ...EMPTY_APP,
+    "composer.json": JSON.stringify({ "require-dev": { "pestphp/pest": "^3" } }),
+    "tests/SizeTest.php": php(`$size = 1;\n${FITS}${OTHER}$size = 2;\n`),
+  });
+  expect(repo.edit("tests/SizeTest.php", FITS + passed, passed + FITS).selected()).toEqual(selected);
+});
+
+testEdits("A view, beside a URL and a setting that name its folders", {
+  ...app(
+    "Route::get('/books', fn () => view('books.index'));\nRoute::get('/done', fn () => view('books.done'));",
+    "$this->get('/books')->assertSee('all');",
+    {
+      "config/view.php": php("return ['paths' => [resource_path('views')], 'compiled' => sys_get_temp_dir()];"),
+      "resources/views/books/index.blade.php": "all\n",
+      "resources/views/books/done.blade.php": "done\n",
+    },
+  ),
+  fails: undefined,
+  harmless: [["resources/views/books/done.blade.php", "done", "over"]],
+  fatal: [["resources/views/books/index.blade.php", "all", "none"]],
 });

@@ -1,13 +1,13 @@
 /** Config and translation files, in which each key is a symbol: https://laravel.com/docs/configuration */
 
 import { joinPath, relativeTo } from "../../base/paths";
-import { exportsKey, fileKey, HOLE, wordKey } from "../../graph/keys";
-import { CONVENTION, type Fragment } from "../../graph/model";
+import { exportsKey, fileKey, HOLE, pathKey, wordKey } from "../../graph/keys";
+import { CONVENTION, type Fragment, HEARSAY } from "../../graph/model";
 import type { Project } from "../../graph/project";
 import { argumentOf, type Code, classNamedBy, findAll, shortName, textOf } from "../../languages/php/code";
 import { manifestIn } from "../../languages/php/composer";
 import { guess, isTestCode, link, type PhpFile, type Site } from "../../languages/php/file";
-import { classKey } from "../../languages/php/keys";
+import { classKey, methodKey } from "../../languages/php/keys";
 import { classesNamed } from "../../languages/php/link/targets";
 import type { Scope } from "../../languages/php/scope";
 import { stringsOf } from "../../languages/php/values";
@@ -135,6 +135,7 @@ function declareKeys(
     for (const entry of entries)
       file.edge(symbol.key, declare(entry, entry.on, `${key}.${textOf(entry.key)}`, below), "holds", entry.line);
     if (code.kind === "entry") file.muted.add(code.key!);
+    if (key === "view.paths") detachViewFolder(file, value?.parts ?? [], scope);
     // An alias is loaded when it is used, as a class of that short name or as a key of the container.
     for (const alias of key === "app.aliases" ? findAll(code, ({ kind }) => kind === "entry") : []) {
       const name = classNamedBy(alias.on);
@@ -157,6 +158,17 @@ function declareKeys(
   ];
   for (const from of result ? readers : [...readers, leafKey(space, group)])
     file.edge(from, whole, "reads", 1, CONVENTION);
+}
+
+/** Laravel finds a view there by its name, so only code that asks for the setting gets at the whole folder. */
+function detachViewFolder(file: PhpFile, entries: Code[], scope: Scope): void {
+  for (const entry of entries) {
+    const [folder = "", ...others] = stringsOf(entry.on, scope);
+    if (others.length > 0 || !folder.endsWith("/resources/views")) continue;
+    file.muted.add(entry);
+    for (const key of ["view", "view.paths"]) file.edge(branchKey("config", key), pathKey(folder), "names", entry.line);
+    file.edge(methodKey("getPaths"), pathKey(folder), "names", entry.line, HEARSAY);
+  }
 }
 
 function runsCode(code: Code): boolean {

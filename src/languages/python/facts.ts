@@ -169,6 +169,8 @@ export interface PythonSymbol extends Uses {
   yields?: boolean | undefined;
   /** For a function: whether it loops over its `**` parameter, whose keys no string spells. */
   listsKeywords?: boolean | undefined;
+  /** For a function: whether it calls a value that it has worked out, or returns what `getattr` gives. */
+  callsValue?: boolean | undefined;
   /** For a function of one `return`: what it returns. */
   result?: Expr | undefined;
   /** The values of the locals that its calls and texts use, by name with the `$`. */

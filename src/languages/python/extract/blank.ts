@@ -22,6 +22,7 @@ export function blankSymbol(name: string, kind: PythonSymbol["kind"], line: numb
     parameters: undefined,
     yields: undefined,
     listsKeywords: undefined,
+    callsValue: undefined,
     result: undefined,
     locals: undefined,
     effects: undefined,

@@ -8,7 +8,7 @@ import { extendFilledLocals } from "./expr";
 import { ExpressionReader } from "./expressions";
 import { redirectByHeader, rewriteByAssignment } from "./requests";
 import { moduleOf, type Scope } from "./scope";
-import { holdsComposedText, isSetDefault } from "./shapes";
+import { calledName, holdsComposedText, isSetDefault } from "./shapes";
 
 export type Define = (definition: FunctionDef | ClassDef, scope: Scope, notes: EffectNotes | undefined) => PythonSymbol;
 
@@ -43,6 +43,8 @@ export function readBody(body: Statement[], scope: Scope, notes: EffectNotes | u
         if (statement.kind === "raise" || statement.kind === "assert") notes?.raise();
         for (const value of statement.values) {
           if (statement.kind === "return") notes?.returned(value, scope);
+          if (statement.kind === "return" && value.kind === "call" && calledName(value) === "getattr")
+            scope.symbol.callsValue ||= !scope.symbol.name.endsWith("__") || undefined;
           if (statement.kind === "del") reader.target(value);
           else if (statement.kind === "expression" && isSetDefault(value)) reader.read(value, "write");
           else if (value.kind !== "text" || statement.kind !== "expression")
@@ -53,7 +55,10 @@ export function readBody(body: Statement[], scope: Scope, notes: EffectNotes | u
   body.forEach(visit);
   readDefaultedLocals(reader);
   extendFilledLocals(scope);
-  if (reader.callsComputed) assumeCalled(scope.symbol);
+  if (reader.callsComputed) {
+    assumeCalled(scope.symbol);
+    scope.symbol.callsValue = true;
+  }
   // Checking `name in TABLE` before `TABLE[name] = entry` is part of writing.
   const refs = scope.symbol.refs ?? [];
   for (const ref of refs)

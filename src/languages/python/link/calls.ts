@@ -291,7 +291,7 @@ function linkPackageWalk(place: CallPlace): void {
 function linkGetter(place: CallPlace): void {
   const { file, from, line, symbol, call } = place;
   for (const text of call.args.flatMap((arg) => textsOf(file.evaluate(arg, symbol)))) {
-    if (text.includes(HOLE)) linkUnknownName(place);
+    if (text.includes(HOLE)) linkUnknownName(place, calleeName(call) === "methodcaller");
     else for (const name of text.split(".")) file.out.edge(from, attributeKey(name), "uses", line);
   }
 }

@@ -14,7 +14,7 @@ import { PYTHON } from "../sources";
 import { faultsOf } from "./class-faults";
 import { linkOfferedObjects } from "./handed-objects";
 import { handlingOf, handlingOfMethod } from "./handling";
-import { PASSIVE_BASE, PROTOCOL_METHODS, TEST_CASE_METHODS } from "./known";
+import { DJANGO_TEST_CASE, DJANGO_TEST_HOOK, PASSIVE_BASE, PROTOCOL_METHODS, TEST_CASE_METHODS } from "./known";
 import { linkAskedMembers, registeredPrints } from "./library-bases";
 import { matcherOf, memberPatterns } from "./lookups";
 
@@ -146,7 +146,10 @@ function implicitness(
   definition: Definition,
   isListed: boolean,
 ): Member["implicit"] {
-  const isForeign = info.externals.some((base) => !PASSIVE_BASE.test(base));
+  const isHelper = !DJANGO_TEST_HOOK.test(name) && !decorators?.some((chain) => /property$/.test(chain));
+  const isForeign = info.externals.some(
+    (base) => !PASSIVE_BASE.test(base) && !(isHelper && DJANGO_TEST_CASE.test(base)),
+  );
   if (decorators?.some((chain) => tailOf(chain) === "fixture")) return "never";
   if (file.isTestMethod(name) && (!isForeign || isTestCase(info) || /Test/.test(info.order[0]!.name))) return "never";
   if (name === "__init_subclass__") return "never";

@@ -71,6 +71,14 @@ export const TEST_CASE_METHODS = words(`
   _callSetUp _callTestMethod _callTearDown _callCleanup
 `);
 
+/** The test cases of Django and REST framework, and what they call beyond unittest's hooks and their own settings. */
+export const DJANGO_TEST_CASE =
+  /^(django\.(test|contrib\.staticfiles\.testing)|rest_framework\.test)\.(\w+\.)?\w*TestCase$/;
+export const DJANGO_TEST_HOOK = anyOf(
+  String.raw`_\w+|assert\w*(Equal|True|False|In|HTML|Instance|Raises|Warns|Contains)|\w+_(class|handler|method)`,
+  String.raw`setUpTestData|fail|skipTest|subTest|add\w*Cleanup|enter\w*Context`,
+);
+
 /** Calls that may read any attribute of the objects that they are given. */
 export const READS_ANY_MEMBER = words(`
   render render_async render_unicode render_template render_to_string render_template_string TemplateResponse

@@ -7,7 +7,7 @@ import { classInfo, memberOf } from "../resolve/classes";
 import { findModule } from "../resolve/modules";
 import { externalName, type Resolution, resolveAliased } from "../resolve/names";
 import { outlineOf } from "../resolve/outline";
-import { STANDARD_MODULES, SURE_NAMES, UNSURE_MODULES } from "../resolve/standard";
+import { isSureModule, SURE_NAMES } from "../resolve/standard";
 import { definedAbove, importedEarly, readEarly } from "./cycles";
 import { doubtfulOperations } from "./operations";
 import type { Alteration } from "./order";
@@ -60,9 +60,8 @@ function describeImport(file: PythonFile, use: ImportUse): string[] {
   const isOurs = findModule(file.project, folderOf(file.path), module).some(({ kind }) => kind === "module");
   if (!isOurs) {
     // Most standard modules are always there. Any other may not be, nor may a name in it.
-    const isSure = STANDARD_MODULES.has(module) && !UNSURE_MODULES.has(module);
     const unsure = names.map((name) => `${module}.${name}`).filter((name) => !SURE_NAMES.has(name));
-    return isSure ? unsure : [...loaded, module, ...unsure];
+    return isSureModule(module) ? unsure : [...loaded, module, ...unsure];
   }
   const missing = missingNames(file, use).map((name) => `missing ${module}:${name}`);
   return [...loaded, ...missing, ...importedEarly(file, use), ...definedAbove(file, loaded, use[2])];

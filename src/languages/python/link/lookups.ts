@@ -83,13 +83,13 @@ export function linkLookup(place: Place, symbol: PythonSymbol, { args: [object, 
       file.out.edge(from, attributeKey(pattern), "looks up", line);
     else if (classes.some(Boolean)) for (const key of classes) key && guess(allMembersKey(key));
     else if (isDerived || pattern !== HOLE) guess(anyMemberKey(PYTHON));
-    else linkUnknownName(place);
+    else linkUnknownName(place, symbol.callsValue === true || symbol.kind === "variable");
   }
 }
 
-export function linkUnknownName({ file, from, line }: Place): void {
+export function linkUnknownName({ file, from, line }: Place, mayBeCalled: boolean): void {
   file.out.guess(from, computedAccessKey(PYTHON), "computed_attribute", line);
-  file.out.edge(from, attributeKey(COMPUTED_CALL), "may call", line);
+  if (mayBeCalled) file.out.edge(from, attributeKey(COMPUTED_CALL), "may call", line);
 }
 
 const STRING_METHOD =

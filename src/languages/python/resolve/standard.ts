@@ -19,7 +19,7 @@ warnings wave weakref webbrowser winreg winsound wsgiref xml xmlrpc zipapp zipfi
 `);
 
 /** The standard modules that only some systems or versions have. */
-export const UNSURE_MODULES = words(`
+const UNSURE_MODULES = words(`
 annotationlib asynchat asyncore cgi compression curses distutils fcntl graphlib grp imp lib2to3 msvcrt nt posix pty pwd
 readline resource syslog telnetlib termios tkinter tomllib tty turtle winreg winsound zoneinfo
 `);
@@ -43,11 +43,13 @@ const COMMON_NAMES = {
   functools: "cached_property lru_cache partial reduce singledispatch total_ordering wraps",
   http: "HTTPStatus",
   io: "BytesIO StringIO",
+  json: "JSONDecodeError dump dumps load loads",
   itertools: "accumulate chain combinations count cycle groupby islice permutations product repeat zip_longest",
   logging: "CRITICAL DEBUG ERROR INFO Logger WARNING getLogger",
   math: "ceil floor inf isclose log pi sqrt",
   operator: "attrgetter itemgetter",
   os: "PathLike environ getenv path",
+  "os.path": "abspath basename dirname exists isdir isfile join splitext",
   pathlib: "Path PurePath PurePosixPath",
   re: "Match Pattern",
   tempfile: "NamedTemporaryFile TemporaryDirectory",
@@ -62,11 +64,16 @@ const COMMON_NAMES = {
     Pattern Protocol Reversible Sequence Set Sized SupportsAbs SupportsBytes SupportsComplex SupportsFloat
     SupportsIndex SupportsInt SupportsRound TYPE_CHECKING Text TextIO Tuple Type TypeVar TypedDict Union ValuesView
     cast final get_args get_origin get_type_hints no_type_check overload runtime_checkable`,
-  unittest: "IsolatedAsyncioTestCase TestCase skip skipIf skipUnless",
+  unittest: "IsolatedAsyncioTestCase TestCase mock skip skipIf skipUnless",
   "unittest.mock": "ANY AsyncMock MagicMock Mock PropertyMock call mock_open patch",
   "urllib.parse": "parse_qs parse_qsl quote quote_plus unquote urlencode urljoin urlparse urlsplit urlunparse",
   uuid: "UUID uuid4",
 };
+
+/** Whether every Python has the module. Of the dotted ones, only those with common names are known. */
+export function isSureModule(name: string): boolean {
+  return STANDARD_MODULES.has(name) ? !UNSURE_MODULES.has(name) : Object.hasOwn(COMMON_NAMES, name);
+}
 
 /** Much-used names that every Python since 3.8 has. Taking any other from a library may fail. */
 export const SURE_NAMES = new Set(
