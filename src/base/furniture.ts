@@ -29,7 +29,6 @@ const FURNITURE_NAME = new RegExp(
     String.raw`(phpstan|psalm|\.?phpcs)[\w-]*\.(neon|xml)(\.dist)?|\.php-cs-fixer(\.dist)?\.php|rector\.php|mago\.toml`,
     // Packaging and deployment
     String.raw`(Docker|Container)file(\.[\w-]+)?|[\w.-]+\.[Dd]ockerfile|\.dockerignore|\.npmignore|MANIFEST\.in|Procfile|(fly|netlify)\.toml|vercel\.json|whichtests\.toml`,
-    String.raw`[\w.-]+\.(tf|tfvars)|\.terraform\.lock\.hcl|nodemon\.json`,
   ].join("|")})$`,
 );
 

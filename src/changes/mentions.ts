@@ -49,7 +49,7 @@ export async function mentionedBy(analysis: Analysis, paths: string[]): Promise<
 function spells(text: string, path: string): boolean {
   const name = nameOf(path);
   if (!text.includes(name)) return false;
-  return !isFurniture(path) || text.replace(/\bhttps:\/\/[^\s"'<>)]+/g, "").includes(name);
+  return !isFurniture(path) || text.replace(/\bhttps:\/\/[\w./~%#@-]+/g, "").includes(name);
 }
 
 /** What a file of the same format may call it. Sass finds `_colors.scss` and `colors/_index.scss` by `colors`. */

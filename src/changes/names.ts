@@ -15,7 +15,7 @@ export interface Naming {
 
 const PAGE_TEMPLATE = /(?:^|\/)(?:templates|resources\/views)\/(.+)\/[^/]+\.(html|blade\.php)$/;
 
-/** A page's template is asked for by its whole name. Its folders repeat the names of models, apps and URLs. */
+/** The folders of a page's template repeat URLs: `/orders` does not name all of `templates/orders`. */
 function sectionsOf(path: string): string[] {
   return PAGE_TEMPLATE.exec(path)?.[1]?.split("/") ?? [];
 }
@@ -42,8 +42,7 @@ export class Names {
     add(fileKey(path), "exact");
     add(wordKey(stemOf(path)), extensionOf(path) === "" ? "exact" : "loose");
     const sections = sectionsOf(path);
-    for (const name of this.foldersNamedByWords(path).map(nameOf))
-      if (!sections.includes(name)) add(wordKey(name), "loose");
+    for (const folder of this.foldersNamedByWords(path)) add(wordKey(nameOf(folder)), "loose");
     for (const pattern of this.patterns) {
       const { node, text, longest } = pattern;
       const fit = fitOf(pattern, path);

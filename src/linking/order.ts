@@ -1,3 +1,4 @@
+import { groupBy } from "../base/collections";
 import { fingerprintOf } from "../graph/fingerprint";
 import { type Fragment, LOOSE } from "../graph/model";
 
@@ -9,10 +10,12 @@ export function orderKey(ownerKey: string): string {
 /** The order of statements, of which the loose ones may swap places with each other. Empty if all are loose. */
 export function orderOf(statements: { name: string; isLoose: boolean }[]): string[] {
   if (statements.every(({ isLoose }) => isLoose)) return [];
+  const namesakes = groupBy(statements, ({ name }) => name);
   const counts = new Map<string, number>();
   return statements.map(({ name, isLoose }) => {
     counts.set(name, (counts.get(name) ?? 0) + 1);
-    return (isLoose ? LOOSE : "") + fingerprintOf(name, counts.get(name)!);
+    // Once a namesake comes or goes, there is no telling which is which.
+    return (isLoose ? LOOSE : "") + fingerprintOf(name, counts.get(name)!, namesakes.get(name)!.length);
   });
 }
 

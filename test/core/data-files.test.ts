@@ -112,18 +112,16 @@ test("a link to a document on some site does not name the repository's", () => {
   expect(selected("CHANGELOG.md")).toEqual(["test_it.py::test_index"]);
 });
 
-test.for([
-  ["", ["test_pages.py::test_tags"]],
-  ['{% include section ~ "/" ~ page %}', ["test_pages.py::test_home", "test_pages.py::test_tags"]],
-])("a word does not name a folder of page templates, unless one builds a name: %s", ([home, selected]) => {
+test("a URL does not name a folder of page templates, but a word may", () => {
   const repo = Repo.with({
-    "templates/home.html": home,
     "templates/tags/list.html": "tags",
-    "test_pages.py": `from flask import render_template
-def test_home(): render_template("home.html", section="tags")
-def test_tags(): render_template("tags/list.html")
-def test_word(): assert "tags"
+    "test_pages.py": `def test_url(client): client.get("/tags")
+def test_tags(render): render("tags/list.html")
+def test_word(render, page): render("/".join(["tags", page]))
 `,
   });
-  expect(repo.edit("templates/tags/list.html", "tags", "all").selected()).toEqual(selected);
+  expect(repo.edit("templates/tags/list.html", "tags", "all").selected()).toEqual([
+    "test_pages.py::test_tags",
+    "test_pages.py::test_word",
+  ]);
 });

@@ -248,3 +248,34 @@ test("a standard name that a test module starts to import selects only its user"
   repo.write({ "test_a.py": "from unittest.mock import patch\ndef test_one(): patch\ndef test_two(): return\n" });
   expect(repo.selected()).toEqual(["test_a.py::test_one"]);
 });
+
+testEdits("A session hook that a folder's conftest.py takes from elsewhere", {
+  files: {
+    "pytest.ini": "[pytest]\npythonpath = .\n",
+    "zones.py": 'import os\ndef prepare(config): os.environ["ZONE"] = "north"\n',
+    "test/conftest.py": "import zones\npytest_configure = zones.prepare\n",
+    "test/test_own.py": "def test_own(): pass\n",
+    "test_other.py": 'import os\ndef test_other(): assert os.environ["ZONE"] == "north"\n',
+  },
+  bystander: "test_other.py::test_other",
+  command: runs([], "test_other"),
+  harmless: [],
+  fatal: [["zones.py", "north", "south"]],
+});
+
+test("an import counts where its file may use it through the package", () => {
+  const repo = Repo.with({
+    "test_a.py": "import unittest\nfrom unittest import mock\ndef test_one(): unittest.mock.Mock()\n",
+  });
+  expect(repo.edit("test_a.py", "from unittest import mock\n", "").selected()).toEqual(["test_a.py"]);
+});
+
+test("a method that starts with test does not make a test case of a plugin's class", () => {
+  const repo = Repo.with({
+    "plugin.py": "import rates\nclass Source:\n    def test_connection(self): pass\n    def run(self): rates.get()\n",
+    "rates.py": "def get(): return 1\n",
+    "test_rates.py": "import rates\ndef test_get(): rates.get()\n",
+    "test_host.py": "import host, plugin\ndef test_run(): host.first().run()\n",
+  });
+  expect(repo.edit("rates.py", "1", "2").selected()).toEqual(["test_host.py", "test_rates.py"]);
+});

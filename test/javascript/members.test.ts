@@ -65,6 +65,7 @@ describe("rows", () => {
   harmless: [
     ["run.test.js", READS + COUNTS, COUNTS + READS],
     ["run.test.js", COUNTS, `  const size = 1;\n${COUNTS}`],
+    ["run.test.js", "  useRows();\n", `${COUNTS}  useRows();\n`],
   ],
   fatal: [
     ["run.test.js", `  useRows();\n${SEED}`, `${SEED}  useRows();\n`],
@@ -102,4 +103,17 @@ test.for([
     "time.test.js": 'test("works", () => require("ms")());',
   });
   expect(repo.edit("packages/fork/index.js", "1", "2").selected()).toContain("time.test.js");
+});
+
+test("an override for one dependent leaves the workspace's own package to the others", () => {
+  const repo = Repo.with({
+    "package.json": json({ scripts: { test: "jest" }, workspaces: ["*"], resolutions: { "other/lib": "link:./fork" } }),
+    "fork/package.json": json({ name: "fork" }),
+    "fork/index.js": "",
+    "lib/package.json": json({ name: "lib" }),
+    "lib/index.js": "module.exports = () => 1;",
+    "lib/own.test.js": 'test("works", () => require(".")());',
+    "user.test.js": 'test("works", () => require("lib")());',
+  });
+  expect(repo.edit("lib/index.js", "1", "2").selected()).toContain("user.test.js");
 });

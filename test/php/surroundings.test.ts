@@ -223,3 +223,20 @@ testEdits("A view, beside a URL and a setting that name its folders", {
   harmless: [["resources/views/books/done.blade.php", "done", "over"]],
   fatal: [["resources/views/books/index.blade.php", "all", "none"]],
 });
+
+test.for([
+  ["laravel/framework", "'/login'"],
+  ["laravel/ui", "route('login')"],
+])("with %s, a request for %s may render a view that no route names", ([required, url]) => {
+  const { files } = app("Route::get('/books', fn () => 1);", `$this->get(${url});`, {
+    "composer.json": JSON.stringify({ require: { "laravel/framework": "^12", [required]: "*" } }),
+    "resources/views/auth/login.blade.php": "@extends('layout')",
+    "resources/views/layout.blade.php": "old",
+    "tests/LayoutTest.php": featureTest("Layout", "view('layout');"),
+    "tests/UnitTest.php": featureTest("Unit", ""),
+  });
+  expect(Repo.with(files).edit("resources/views/layout.blade.php", "old", "new").selected()).toEqual([
+    "tests/LayoutTest.php",
+    "tests/LinkTest.php",
+  ]);
+});

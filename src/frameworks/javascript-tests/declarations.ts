@@ -83,7 +83,7 @@ export function declareTests(file: JavaScriptFile): void {
     out.edge(node.key, group.key, "is in", facts.units[index]!.line);
     for (let outer: Group | undefined = group; outer; outer = outer.parent) outer.hasTests = true;
   }
-  linkPlaces(file, top.key, repeated);
+  linkPlaces(file, (unit) => groupOf[unit]!.key, repeated);
   for (const group of groups.slice(1)) if (group.mayHideTests || !group.hasTests) declareUnseen(file, group);
 }
 

@@ -135,7 +135,7 @@ function declareKeys(
     for (const entry of entries)
       file.edge(symbol.key, declare(entry, entry.on, `${key}.${textOf(entry.key)}`, below), "holds", entry.line);
     if (code.kind === "entry") file.muted.add(code.key!);
-    if (key === "view.paths") detachViewFolder(file, value?.parts ?? [], scope);
+    if (key === "view.paths") detachViewFolder(file, app, value?.parts ?? [], scope);
     // An alias is loaded when it is used, as a class of that short name or as a key of the container.
     for (const alias of key === "app.aliases" ? findAll(code, ({ kind }) => kind === "entry") : []) {
       const name = classNamedBy(alias.on);
@@ -161,13 +161,17 @@ function declareKeys(
 }
 
 /** Laravel finds a view there by its name, so only code that asks for the setting gets at the whole folder. */
-function detachViewFolder(file: PhpFile, entries: Code[], scope: Scope): void {
+function detachViewFolder(file: PhpFile, app: App, entries: Code[], scope: Scope): void {
   for (const entry of entries) {
     const [folder = "", ...others] = stringsOf(entry.on, scope);
     if (others.length > 0 || !folder.endsWith("/resources/views")) continue;
     file.muted.add(entry);
-    for (const key of ["view", "view.paths"]) file.edge(branchKey("config", key), pathKey(folder), "names", entry.line);
-    file.edge(methodKey("getPaths"), pathKey(folder), "names", entry.line, HEARSAY);
+    const settings = [branchKey("config", "view"), branchKey("config", "view.paths"), leafKey("config", "view.paths")];
+    for (const from of [...settings, methodKey("getPaths"), methodKey("viewPath")])
+      file.edge(from, pathKey(folder), "names", entry.line, HEARSAY);
+    // A style sheet or plain HTML has no name that is followed.
+    for (const path of file.project.under(joinPath(app.root, "resources/views")))
+      if (!path.endsWith(".php")) file.edge(app.boot, fileKey(path), "may render", entry.line, CONVENTION);
   }
 }
 

@@ -8,11 +8,13 @@ import { isTestCode } from "../../languages/php/file";
 import { classKey, EVERY_CLASS, methodKey } from "../../languages/php/keys";
 import { classValueKey } from "../../linking/members";
 import { UNROUTED } from "../../linking/routes/hubs";
-import { appAt, appRoots, type Convention, requires } from "./app";
+import { type App, appAt, appRoots, type Convention, requires } from "./app";
+import { EVERY_VIEW } from "./views";
 
 /** They serve routes of their own with any of the application's classes. */
 const SERVING =
   /^(nuwave\/lighthouse|laravel\/nova|spatie\/laravel-route-(attributes|discovery)|api-platform\/laravel)$/;
+const SIGNS_IN = /^laravel\/(ui|fortify|jetstream)$/;
 const FOUND_AT_BOOT = /^Spatie\\EventSourcing\\EventHandlers\\/;
 /** Lighthouse's helpers for tests, which make their requests out of sight. */
 const GRAPHQL_HELPERS = ["graphQL", "postGraphQL", "multipartGraphQL", "streamGraphQL", "introspect"];
@@ -27,6 +29,7 @@ export const packageClasses: Convention = (file, app) => {
 /** A request that none of the application's own routes takes may be for one of these. */
 export function linkPackages(project: Project, out: Fragment): void {
   for (const app of appRoots(project).map(appAt)) {
+    linkBorrowedViews(project, out, app);
     const served = `${app.http} by a package`;
     const pages = requires(project, app, /^laravel\/folio$/)
       ? project.under(joinPath(app.root, "resources/views/pages"))
@@ -36,5 +39,18 @@ export function linkPackages(project: Project, out: Fragment): void {
     out.edge(app.http, served, "may be served by", 1, { gate: UNROUTED, confidence: 0.5 });
     for (const name of GRAPHQL_HELPERS) out.edge(methodKey(name), served, "requests", 1, { gate: app.boot });
     for (const key of keys) out.edge(served, key, "may use", 1, HEARSAY);
+  }
+}
+
+/** A package's route may render the application's views, as that of laravel/ui does `auth.login`. */
+function linkBorrowedViews(project: Project, out: Fragment, app: App): void {
+  const rendered = `${app.http} rendered by a package`;
+  out.edge(app.http, rendered, "may be served by", 1, { gate: UNROUTED, confidence: 0.5 });
+  out.edge(rendered, EVERY_VIEW, "may render", 1, HEARSAY);
+  if (!requires(project, app, SIGNS_IN)) return;
+  // Tests ask for these by the names of routes that the application does not declare.
+  for (const folder of ["auth", "profile", "teams", "api"]) {
+    for (const path of project.under(joinPath(app.root, "resources/views", folder)))
+      out.edge(app.http, loadKey(path), "may render", 1, HEARSAY);
   }
 }

@@ -16,7 +16,7 @@ import { isRouteChain } from "./routes/read";
 import { isService } from "./services";
 import { viewNamesOf, viewsNamed } from "./view-names";
 
-const EVERY_VIEW = "laravel every view";
+export const EVERY_VIEW = "laravel every view";
 /** The arguments that are sure to name a view, by the function or directive. */
 const VIEW_ARGUMENTS: Record<string, number[]> = {
   view: [0],

@@ -1,3 +1,4 @@
+import { groupBy } from "../../base/collections";
 import { anyWord } from "../../base/text";
 import { HOLE, symbolKey } from "../../graph/keys";
 import { CONVENTION, HEARSAY } from "../../graph/model";
@@ -83,20 +84,22 @@ function linkMockedMethods({ kind, name = "", parts }: Code, site: Site): void {
 
 /** PHPUnit runs the hooks of a kind by their order in the class. */
 function linkHookOrder({ out }: PhpFile, { facts, lineage }: PhpClass): void {
-  const hooks = facts.members.filter(
-    ({ tags, attributes }) =>
-      tags.some((tag) => HOOK_TAG.test(tag)) || attributes.some(({ on }) => HOOK_ATTRIBUTE.test(on!.name!)),
+  const hooks = facts.members.flatMap(({ name, tags, attributes }) =>
+    [...tags.map((tag) => HOOK_TAG.exec(tag)), ...attributes.map(({ on }) => HOOK_ATTRIBUTE.exec(on!.name!))].flatMap(
+      (found) => (found ? { name, kind: found[1]!.toLowerCase() } : []),
+    ),
   );
-  if (hooks.length < 2) return;
-  const key = `${classKey(lineage)}#hooks`;
-  declareOrder(
-    out,
-    key,
-    facts.name,
-    facts.line,
-    hooks.map(({ name }) => name),
-  );
-  out.edge(classKey(lineage), orderKey(key), "runs hooks in", facts.line, HEARSAY);
+  for (const [kind, own] of groupBy(hooks, (hook) => hook.kind)) {
+    const key = `${classKey(lineage)}#${kind}`;
+    declareOrder(
+      out,
+      key,
+      `${facts.name} ${kind}`,
+      facts.line,
+      own.map(({ name }) => name),
+    );
+    out.edge(classKey(lineage), orderKey(key), "runs hooks in", facts.line, HEARSAY);
+  }
 }
 
 function isTest({ kind, name, modifiers, tags, attributes }: Member): boolean {

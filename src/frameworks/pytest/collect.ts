@@ -130,8 +130,7 @@ function mayGainTests(project: Project, info: ClassInfo): boolean {
 
 function isCollected(info: ClassInfo, name: string, isCase: boolean, settings: PytestSettings): boolean {
   const flag = memberOf(info, "__test__");
-  // Django's runner, which has no test functions, does not know the flag.
-  if (flag?.kind === "unset" && settings.pythonFunctions.length > 0) return false;
+  if (flag?.kind === "unset" && !settings.ignoresTestFlag) return false;
   if (isCase) return true;
   return (
     (flag !== undefined || matchesName(name, settings.pythonClasses)) &&

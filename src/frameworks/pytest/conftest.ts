@@ -6,6 +6,7 @@ import type { PythonFile } from "../../languages/python/file";
 import { linkReference } from "../../languages/python/link/references";
 import { namesOf, resolve } from "../../languages/python/resolve/names";
 import { isKind, optionsOf } from "../../linking/value";
+import { isCollected } from "../../runners/pytest/collection";
 import { isPytestSuite } from "../../runners/pytest/settings";
 import { declareForSuite } from "../../runners/refusals";
 import { HOOK, hooksIn } from "./hooks";
@@ -29,9 +30,10 @@ export function linkSessionHooks({ project, path, out }: PythonFile): void {
       !LOCAL_HOOK.test(name) &&
       resolve(project, path, name).some(({ target }) => target.kind === "function"),
   );
-  for (const suite of unsure.length > 0 ? suitesOf(project).filter(isPytestSuite) : []) {
+  for (const suite of hooks.length + unsure.length > 0 ? suitesOf(project).filter(isPytestSuite) : []) {
     if (!isWithin(path, suite.root)) continue;
-    for (const name of unsure) declareForSuite(out, suite.id, `${name} of ${path}`, { file: path, about: name });
+    for (const name of isCollected(suite, path) ? unsure : [])
+      declareForSuite(out, suite.id, `${name} of ${path}`, { file: path, about: name });
     if (hooks.length === 0) continue;
     for (const hook of hooks) out.edge(suiteKey(suite.id), hook, "is run with", 1, { confidence: 0.9 });
     out.edge(suiteKey(suite.id), loadKey(path), "loads", 1, { timing: "loads" });

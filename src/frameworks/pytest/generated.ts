@@ -5,8 +5,10 @@ import { defineQuery } from "../../graph/project";
 import { chainOf, parentOf, tailOf } from "../../languages/python/facts";
 import type { PythonFile } from "../../languages/python/file";
 import { attributeKey, generatedKey } from "../../languages/python/keys";
+import { mayBeTests } from "../../languages/python/link/classes";
 import { outlineOf } from "../../languages/python/resolve/outline";
 import { classValueKey } from "../../linking/members";
+import { openFile } from "../python-web/routing";
 
 /** Leads to the test methods of such classes as the test reaches. */
 const REACHED_CASES = "python reached cases";
@@ -43,7 +45,12 @@ export function generatesTests(file: PythonFile): boolean {
 
 /** Whether a class has a test method, or a function defines a class that has one. */
 const hasTestMethods = defineQuery("python makes tests", (project, path: string, name: string): boolean =>
-  [...outlineOf(project, path).symbols.values()].some((each) => isTestMethod(each) && each.name.startsWith(`${name}.`)),
+  [...outlineOf(project, path).symbols.values()].some(
+    (each) =>
+      each.name.startsWith(`${name}.`) &&
+      isTestMethod(each) &&
+      mayBeTests(openFile(project, path), parentOf(each.name)),
+  ),
 );
 
 function isTestMethod({ kind, name }: { kind: string; name: string }): boolean {
@@ -58,7 +65,7 @@ export function linkUncollectedTests(file: PythonFile, holdsTests: boolean): voi
   const { path, facts, out } = file;
   for (const method of facts.symbols.filter(isTestMethod)) {
     const owner = file.symbol(parentOf(method.name))!;
-    if (holdsTests && !owner.local && /Test/.test(owner.name)) continue;
+    if ((holdsTests && !owner.local && /Test/.test(owner.name)) || !mayBeTests(file, owner.name)) continue;
     const value = classValueKey(symbolKey(path, owner.name));
     const hub = `${symbolKey(path, owner.name)}#tests`;
     out.edge(hub, file.keyOf(method), "runs", method.line, HEARSAY);

@@ -16,8 +16,8 @@ const PAGE = /\.(html?|j2|jinja2?)$/;
 const NAMED = /(?:\{%-?\s*url\s+|\burl_for\(\s*)(?:["']([^"']+)["'])?/g;
 const LINK = /\b(?:href|action|src|hx-\w+)\s*=\s*["'](\/[^"']*|\{\{(?!\s*(?:url_for|request\.url_for|static))[^"']*)/g;
 
-/** `{% include "cards/"|add:kind %}`, `{% include "cards/" ~ kind %}` and `{% include section ~ page %}`. */
-const BUILT_INCLUDE = /\{%-?\s*(?:include|extends)\s+(?:["']([^"']+)["']|[\w.]+)\s*(?:\|\s*add|~|\+)/g;
+/** `{% include "cards/"|add:kind %}` and `{% include "cards/" ~ kind %}`. */
+const BUILT_INCLUDE = /\{%-?\s*(?:include|extends)\s+["']([^"']+)["']\s*(?:\|\s*add|~|\+)/g;
 
 const templatesOf = defineQuery("python templates", (project) =>
   project.under("").filter((path) => TEMPLATE.test(path) || PAGE.test(path)),
@@ -28,7 +28,7 @@ const urlsIn = defineQuery("python template urls", (project, path: string) => {
   const text = TEMPLATE.test(path) || /\{%|\burl_for\(/.test(whole) ? whole : "";
   return {
     names: [...text.matchAll(NAMED)].map(([, name]) => name?.replace(/^\./, `${HOLE}.`) ?? HOLE),
-    starts: Array.from(text.matchAll(BUILT_INCLUDE), ([, start]) => start ?? `${TEMPLATE.exec(path)?.[2] ?? "views"}/`),
+    starts: Array.from(text.matchAll(BUILT_INCLUDE), ([, start]) => start!),
     links: [...Array.from(text.matchAll(LINK), ([, url]) => url!), ...scriptUrls(text)].map((url) =>
       url.replace(/\{\{.*?(\}\}|$)|\{%.*?(%\}|$)|\$\{.*?\}/g, HOLE),
     ),

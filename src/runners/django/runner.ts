@@ -9,7 +9,7 @@ import { essence, isManifest } from "../pytest/manifests";
 import { caveatOf } from "../pytest/own-commands";
 import { isTestModule, type PytestSettings, type Scope, settingsFrom } from "../pytest/settings";
 import { isTestFile } from "../pytest/test-files";
-import { holdsCases, withoutPackages } from "../pytest/unittest";
+import { holdsCases, packagesAmong } from "../pytest/unittest";
 import { addedToPath, djangoRoots } from "./projects";
 
 /** `manage.py test`: https://docs.djangoproject.com/en/stable/topics/testing/overview/#running-tests */
@@ -41,7 +41,8 @@ export const djangoRunner: Runner<PytestSettings> = {
 function suiteAt(project: Project, root: string): FoundSuite<PytestSettings> {
   const defaults = settingsFrom(root, undefined);
   const collection = {
-    norecursedirs: withoutPackages(project, root, defaults.norecursedirs),
+    ignoresTestFlag: true,
+    searched: packagesAmong(project, root, defaults.norecursedirs),
     pythonFiles: ["test*.py", "__init__.py"],
     pythonClasses: [],
     pythonFunctions: [],

@@ -39,10 +39,11 @@ export function isStart({ root, settings }: Scope, path: string): boolean {
 
 /** Whether pytest's walk comes to a file. */
 export function isCollected(suite: Scope, path: string): boolean {
-  const { ignored, ignoredGlobs, norecursedirs } = suite.settings;
+  const { ignored, ignoredGlobs, norecursedirs, searched } = suite.settings;
   for (let step = path; !isStart(suite, step); step = folderOf(step)) {
     if (step === "" || ignored.includes(step) || ignoredGlobs.some((glob) => fnmatch(step, glob))) return false;
-    if (step !== path && norecursedirs.some((pattern) => matchesPattern(step, pattern))) return false;
+    if (step !== path && !searched?.includes(step) && norecursedirs.some((pattern) => matchesPattern(step, pattern)))
+      return false;
   }
   return true;
 }

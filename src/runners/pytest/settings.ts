@@ -32,7 +32,11 @@ export interface PytestSettings {
   warningFilters: string[];
   /** Whether a warning of the compiler is an error. */
   failsOnWarnings: boolean;
+  /** Whether `__test__ = False` means nothing, as to unittest. */
+  ignoresTestFlag?: boolean;
   norecursedirs: string[];
+  /** Folders that are searched although `norecursedirs` has their names. */
+  searched?: string[];
   /** From `--ignore` and `--ignore-glob`, as repository paths. */
   ignored: string[];
   ignoredGlobs: string[];

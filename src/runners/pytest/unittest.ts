@@ -21,9 +21,9 @@ export function unittestPatterns(project: Project, root: string): string[] {
 }
 
 /** Of the folders that pytest passes over, unittest searches those that are packages, such as an app named `build`. */
-export function withoutPackages(project: Project, root: string, norecursedirs: string[]): string[] {
-  const packages = project.named("__init__.py").flatMap((path) => (isWithin(path, root) ? nameOf(folderOf(path)) : []));
-  return norecursedirs.filter((name) => !packages.includes(name));
+export function packagesAmong(project: Project, root: string, norecursedirs: string[]): string[] {
+  const packages = project.named("__init__.py").map(folderOf);
+  return packages.filter((folder) => isWithin(folder, root) && norecursedirs.includes(nameOf(folder)));
 }
 
 /** `testing.py` and `testutils.py` hold base classes, and no tests. */

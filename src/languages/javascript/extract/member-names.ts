@@ -1,6 +1,6 @@
 import type { Node } from "oxc-parser";
 import { COMPUTED_CALL, MADE_NAME } from "../../../linking/members";
-import { bare, keyOf, lastName, textOf } from "./nodes";
+import { bare, isNamed, keyOf, lastName, textOf } from "./nodes";
 import type { Walker } from "./walker";
 
 const RESPELLING = /(case|camelize|capitalize)$|^(replace(All)?|slice|substring|concat)$/i;
@@ -56,7 +56,7 @@ function makesName(walker: Walker, node: Node): boolean {
 }
 
 /**
- * Notes a call of what a computed name gives, unless that is an entry of a literal or has an index for its key.
+ * Notes a call of what a computed name gives, unless that is an entry of a literal or its key is never made.
  *
  *     commands[verb](...rest)
  *     const handler = listener[name]; handler.call(listener)
@@ -66,8 +66,24 @@ export function noteComputedCall(walker: Walker, callee: Node): void {
   const isIndirect = inner.type === "MemberExpression" && /^(call|apply|bind)$/.test(lastName(inner) ?? "");
   const called = walker.sourceOf(isIndirect ? inner.object : inner);
   if (called.type !== "MemberExpression" || keyOf(called.property, called.computed) !== undefined) return;
-  const key = bare(called.property);
-  const isIndex = key.type === "UpdateExpression" || INDEX.test(lastName(key) ?? "");
-  const isLiteral = /^(Object|Array)Expression$/.test(walker.sourceOf(called.object).type);
-  if (!isIndex && !isLiteral) walker.note(walker.members, COMPUTED_CALL, "run", callee.start);
+  const holder = walker.sourceOf(called.object);
+  const isPlain = /^(Object|Array)Expression$/.test(holder.type) || isNamed(holder, "console");
+  if (!isPlain && !isNeverMade(walker, called.property))
+    walker.note(walker.members, COMPUTED_CALL, "run", callee.start);
+}
+
+/** An index, a symbol, or a name that is spelled out. */
+function isNeverMade(walker: Walker, outer: Node): boolean {
+  const key = bare(outer);
+  if (key.type === "ConditionalExpression")
+    return isNeverMade(walker, key.consequent) && isNeverMade(walker, key.alternate);
+  if (key.type === "BinaryExpression") return key.operator !== "+" || [key.left, key.right].some(isNumber);
+  if (key.type === "MemberExpression" && isNamed(key.object, "Symbol")) return true;
+  const name = lastName(key) ?? "";
+  const isConstant = /^[A-Z][A-Z_\d]*$/.test(name) && walker.sourceOf(key).type === "Literal";
+  return key.type === "Literal" || key.type === "UpdateExpression" || isConstant || INDEX.test(name);
+}
+
+function isNumber(node: Node): boolean {
+  return node.type === "Literal" && typeof node.value === "number";
 }

@@ -1,3 +1,4 @@
+import { unique } from "../../../base/collections";
 import { matchesGlob } from "../../../base/globs";
 import { type JsonObject, objectIn } from "../../../base/objects";
 import { folderOf, foldersFrom, isWithin, joinPath, relativeTo } from "../../../base/paths";
@@ -87,24 +88,38 @@ const workspaceNames = defineQuery("javascript workspace names", (project, root:
 /** What a workspace in this folder puts in place of a package, or has in a catalog, where that may be one of its own. */
 const overridesAt = defineQuery("javascript overrides", (project, folder: string): [name: string, target: string][] => {
   const { overrides, resolutions, pnpm } = manifestAt(project, folder) ?? {};
-  const lines = (project.text(joinPath(folder, "pnpm-workspace.yaml")) ?? "").matchAll(
-    /^ +["']?([^\s"':]+)["']?: +["']?([^\s"']+)/gm,
-  );
+  const text = project.text(joinPath(folder, "pnpm-workspace.yaml")) ?? "";
+  const lines = text.matchAll(/^ +["']?([^\s"':]{1,214})["']?: +["']?([^\s"']+)/gm);
   return [overrides, resolutions, objectIn(pnpm).overrides]
     .flatMap(stringEntriesIn)
     .concat(Array.from(lines, ([, name, target]) => [name!, target!]))
     .filter(([, target]) => LINK.test(target))
-    .map(([selector, target]) => [/((?:@[^@/>]+\/)?[^@/>]+)(@[^/]*)?$/.exec(selector)?.[1] ?? "", target]);
+    .map(([selector, target]) => [
+      /((?:@[^@/>]+\/)?[^@/>]+)(@[^/]*)?$/.exec(selector.slice(-500))?.[1] ?? "",
+      target.replace(/^\w+:/, ""),
+    ]);
 });
 
-/** The folders of the repository's own packages that a name means in a folder: itself, a link, or a workspace member. */
+/** The folders of the repository's own packages that a name may mean in a folder. An override may hold for only some users. */
 export const localPackages = defineQuery("javascript local package", (project, from: string, name: string) => {
+  const overriding = packagesAround(project, from).flatMap(({ folder }) =>
+    overridesAt(project, folder)
+      .filter(([each]) => each === name)
+      .flatMap(([, link]) =>
+        packageAt(project, joinPath(folder, link))
+          ? joinPath(folder, link)
+          : linkedPackages(project, folder, link.slice(0, link.lastIndexOf("@"))),
+      ),
+  );
+  return unique([...linkedPackages(project, from, name), ...overriding]);
+});
+
+/** The package itself, a link, or a workspace member. */
+function linkedPackages(project: Project, from: string, name: string): string[] {
   let wanted = name;
   for (const folder of foldersFrom(from)) {
     const own = packageAt(project, folder);
-    const link = [...(own ? overridesAt(project, folder) : []), ...(own?.links ?? [])]
-      .find(([each]) => each === name)?.[1]
-      .replace(/^\w+:/, "");
+    const link = own?.links.find(([each]) => each === name)?.[1].replace(/^\w+:/, "");
     if (link !== undefined && packageAt(project, joinPath(folder, link))) return [joinPath(folder, link)];
     if (link?.includes("@", 1)) wanted = link.slice(0, link.lastIndexOf("@"));
     // Without `exports`, a package's own name means the published copy if it depends on one.
@@ -114,7 +129,7 @@ export const localPackages = defineQuery("javascript local package", (project, f
     if (packageAt(project, joinPath(folder, "node_modules", name))) return [joinPath(folder, "node_modules", name)];
   }
   return [];
-});
+}
 
 /** `@shop/money/tax` is the package `@shop/money` and the subpath `./tax`. */
 export function splitSpecifier(specifier: string): [name: string, subpath: string] {

@@ -43,7 +43,12 @@ export function readBody(body: Statement[], scope: Scope, notes: EffectNotes | u
         if (statement.kind === "raise" || statement.kind === "assert") notes?.raise();
         for (const value of statement.values) {
           if (statement.kind === "return") notes?.returned(value, scope);
-          if (statement.kind === "return" && value.kind === "call" && calledName(value) === "getattr")
+          if (
+            statement.kind === "return" &&
+            value.kind === "call" &&
+            calledName(value) === "getattr" &&
+            value.args.length === 2
+          )
             scope.symbol.callsValue ||= !scope.symbol.name.endsWith("__") || undefined;
           if (statement.kind === "del") reader.target(value);
           else if (statement.kind === "expression" && isSetDefault(value)) reader.read(value, "write");

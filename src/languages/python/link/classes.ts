@@ -10,6 +10,7 @@ import { ANY_SETTER, ANY_SUBCLASS, attributeKey, subclassesKey } from "../keys";
 import { type ClassInfo, type ClassMember, classInfo, definitionOf, isPrivate, memberOf } from "../resolve/classes";
 import { resolve } from "../resolve/names";
 import { effectsOf, pythonFacts, symbolsByName } from "../resolve/outline";
+import { isTestCode } from "../sites";
 import { PYTHON } from "../sources";
 import { faultsOf } from "./class-faults";
 import { linkOfferedObjects } from "./handed-objects";
@@ -26,6 +27,11 @@ type Definition = { file: string; symbol: string };
 /** Whether a class is a `unittest.TestCase`, as far as the names of its bases tell. */
 export function isTestCase({ externals }: ClassInfo): boolean {
   return externals.some((name) => /Test(Case|s)?(Base|Mixin)?$|TestCase/.test(tailOf(name)));
+}
+
+/** In product code, `test_connection` is a method like any other. */
+export function mayBeTests(file: PythonFile, name: string): boolean {
+  return isTestCode(file) || /Test/.test(name) || isTestCase(classInfo(file.project, file.path, name));
 }
 
 const withMatchers = derived((patterns: string[]) =>
@@ -69,7 +75,9 @@ export function linkPythonClass(file: PythonFile, symbol: PythonSymbol, runner: 
       out.edge(ANY_SETTER, target, "reaches", line, gated);
   }
   const ancestors = info.order.slice(1).map((each) => symbolKey(each.file, each.name));
-  const isTests = file.runnerOwned.has(symbol.name) || members.some(({ name }) => name.startsWith("test"));
+  const isTests =
+    file.runnerOwned.has(symbol.name) ||
+    (mayBeTests(file, symbol.name) && members.some(({ name }) => name.startsWith("test")));
   linkClass(out, {
     space: PYTHON,
     key,

@@ -12,7 +12,7 @@ import { BUILTINS, STANDARD_MODULES } from "../resolve/standard";
 import { callIn, childrenOf, localOf, partsOf } from "../sites";
 import { PYTHON } from "../sources";
 import type { CallPlace } from "./calls";
-import { DOES_NOT_REGISTER, ONLY_STORES, PASSIVE_BASE } from "./known";
+import { DJANGO_TEST_CASE, DOES_NOT_REGISTER, ONLY_STORES, PASSIVE_BASE } from "./known";
 import { ownClass } from "./lookups";
 import { linkDottedName } from "./strings";
 
@@ -108,7 +108,10 @@ function keepsObjects(library: string): boolean {
 
 function plainClassesIn(holder: Holder, expr: Expr): string[] {
   return targetsIn(holder, expr, 0).flatMap((target) =>
-    target.kind === "class" && classInfo(holder.file.project, target.file, target.name).externals.every(isPlainBase)
+    target.kind === "class" &&
+    classInfo(holder.file.project, target.file, target.name).externals.every(
+      (base) => isPlainBase(base) || DJANGO_TEST_CASE.test(base),
+    )
       ? symbolKey(target.file, target.name)
       : [],
   );

@@ -61,7 +61,11 @@ function describeImport(file: PythonFile, use: ImportUse): string[] {
   if (!isOurs) {
     // Most standard modules are always there. Any other may not be, nor may a name in it.
     const unsure = names.map((name) => `${module}.${name}`).filter((name) => !SURE_NAMES.has(name));
-    return isSureModule(module) ? unsure : [...loaded, module, ...unsure];
+    // After `import unittest`, code may count on this import for `unittest.mock`.
+    const [root] = module.split(".");
+    const isSubmodule = root !== module || names.includes("mock");
+    const isCountedOn = isSubmodule && root !== "os" && bindingsOf(file.facts).has(root!);
+    return isSureModule(module) && !isCountedOn ? unsure : [...loaded, module, ...unsure];
   }
   const missing = missingNames(file, use).map((name) => `missing ${module}:${name}`);
   return [...loaded, ...missing, ...importedEarly(file, use), ...definedAbove(file, loaded, use[2])];
