@@ -41,10 +41,11 @@ function isReordered(before: string[], after: string[]): boolean {
   const sharedWith = (names: string[], others: Set<string>): string => {
     const shared = names.filter((name) => others.has(name));
     let place = 0;
-    return shared
-      .map((name) => `${name} ${name.startsWith(LOOSE) ? place : ++place}`)
-      .sort()
-      .join();
+    const placed = shared.map((name, index) => {
+      if (!name.startsWith(LOOSE) || !shared[index - 1]?.startsWith(name.slice(0, 2))) place++;
+      return `${name} ${place}`;
+    });
+    return placed.sort().join();
   };
   return sharedWith(before, new Set(after)) !== sharedWith(after, new Set(before));
 }

@@ -18,7 +18,7 @@ export interface Declaration {
   print: Fingerprint;
   /** For a function: the fingerprint of everything but its body. */
   header?: Fingerprint | undefined;
-  /** For a node that stands for the order of some names. It has changed only if two have swapped, not both `LOOSE`. */
+  /** For a node that stands for the order of some names. It has changed only if two have swapped places; see `LOOSE`. */
   order?: string[];
   /** For a test: the path to it in its file. A shorter path, or none, stands for a whole group or the whole file. */
   name?: string[];
@@ -36,8 +36,8 @@ export interface Declaration {
   file?: string;
 }
 
-/** Starts a name in an `order`. */
-export const LOOSE = "~ ";
+/** In an `order`, this and a letter start the names that may swap places with others that have the same letter. */
+export const LOOSE = "~";
 
 /**
  * When an edge is followed. A test that uses a node follows every edge but `never`. Code that runs while a module

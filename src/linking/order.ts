@@ -1,22 +1,38 @@
 import { groupBy } from "../base/collections";
 import { fingerprintOf } from "../graph/fingerprint";
-import { type Fragment, LOOSE } from "../graph/model";
+import { type Fragment, HEARSAY, LOOSE } from "../graph/model";
 
 /** The order of what a class or a module defines. Only code that goes through all of it can tell. */
 export function orderKey(ownerKey: string): string {
   return `${ownerKey}#order`;
 }
 
-/** The order of statements, of which the loose ones may swap places with each other. Empty if all are loose. */
-export function orderOf(statements: { name: string; isLoose: boolean }[]): string[] {
-  if (statements.every(({ isLoose }) => isLoose)) return [];
+/** Statements of one `band` may swap places with each other. One without a band may swap with none. */
+export interface Statement {
+  name: string;
+  band?: "definitions" | "calls" | "tests" | undefined;
+}
+
+/** Makes `from` depend on the order of the statements that it runs. `key` and `id` are those of their owner. */
+export function linkStatementOrder(
+  out: Fragment,
+  { from, key, id }: Record<"from" | "key" | "id", string>,
+  statements: Statement[],
+): void {
+  const first = statements[0]?.band;
+  if (statements.length < 2 || (first && statements.every(({ band }) => band === first))) return;
   const namesakes = groupBy(statements, ({ name }) => name);
   const counts = new Map<string, number>();
-  return statements.map(({ name, isLoose }) => {
+  const order = statements.map(({ name, band }) => {
+    const total = namesakes.get(name)!.length;
+    const start = band ? LOOSE + band[0] : "";
+    if (total === 1) return start + name;
     counts.set(name, (counts.get(name) ?? 0) + 1);
     // Once a namesake comes or goes, there is no telling which is which.
-    return (isLoose ? LOOSE : "") + fingerprintOf(name, counts.get(name)!, namesakes.get(name)!.length);
+    return `${start}${name} ${counts.get(name)}/${total}`;
   });
+  declareOrder(out, key, id, 1, order);
+  out.edge(from, orderKey(key), "runs its code in", 1, HEARSAY);
 }
 
 /** `id` is the owner's. */

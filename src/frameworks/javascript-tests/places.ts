@@ -1,7 +1,7 @@
 import { groupBy } from "../../base/collections";
-import { HEARSAY } from "../../graph/model";
+import { fingerprintOf } from "../../graph/fingerprint";
 import type { JavaScriptFile } from "../../languages/javascript/link/file";
-import { declareOrder, orderKey, orderOf } from "../../linking/order";
+import { linkStatementOrder, type Statement } from "../../linking/order";
 
 /**
  * Tests and hooks may swap places with each other, but not with code that runs as the file is collected, nor with the
@@ -13,22 +13,19 @@ import { declareOrder, orderKey, orderOf } from "../../linking/order";
 export function linkPlaces(file: JavaScriptFile, groupOf: (unit: number) => string, repeated: Set<number>): void {
   const { path, facts, out, detached } = file;
   const runs = [true];
-  const statements = facts.units.flatMap(({ kind, name, parent, deferred, eager, main }, index) => {
-    if (index === 0) return [];
+  const statements: (Statement & { group: string })[] = [];
+  for (const [index, { kind, name, parent, deferred, eager, main }] of facts.units.entries()) {
+    if (index === 0) continue;
     runs[index] = runs[parent]! && !deferred && !main && kind !== "function" && kind !== "method";
-    if (!runs[index]) return [];
+    if (!runs[index]) continue;
     const group = groupOf(parent);
     const claimed = detached.get(index);
-    const start = repeated.has(index) ? [{ group: groupOf(index), name: "start", isLoose: false }] : [];
-    if (claimed?.silent) return [{ group, name: claimed.key, isLoose: true }, ...start];
-    if (kind === "statement") return { group, name: `${name} ${eager}`, isLoose: false };
-    return kind === "variable" && (eager !== undefined || parent > 0)
-      ? { group, name, isLoose: eager === undefined }
-      : [];
-  });
-  for (const [group, own] of groupBy(statements, (each) => each.group)) {
-    const order = orderOf(own);
-    declareOrder(out, group, group.endsWith("#group") ? path : group, 1, order);
-    if (order.length > 1) out.edge(group, orderKey(group), "is declared in", 1, HEARSAY);
+    if (claimed?.silent) statements.push({ group, name: String(fingerprintOf(claimed.key)), band: "tests" });
+    else if (kind === "statement") statements.push({ group, name: `${name} ${eager}` });
+    else if (kind === "variable" && (eager !== undefined || parent > 0))
+      statements.push({ group, name, band: eager === undefined ? "tests" : undefined });
+    if (repeated.has(index)) statements.push({ group: groupOf(index), name: "start" });
   }
+  for (const [key, own] of groupBy(statements, ({ group }) => group))
+    linkStatementOrder(out, { from: key, key, id: key.endsWith("#group") ? path : key }, own);
 }

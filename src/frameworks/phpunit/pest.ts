@@ -1,7 +1,7 @@
 import { folderOf, foldersFrom, joinPath } from "../../base/paths";
 import { fingerprintOf } from "../../graph/fingerprint";
 import { HOLE, suiteKey } from "../../graph/keys";
-import { CONVENTION, HEARSAY } from "../../graph/model";
+import { CONVENTION } from "../../graph/model";
 import type { Framework } from "../../graph/plugins";
 import { suitesOwning } from "../../graph/suites";
 import {
@@ -20,7 +20,7 @@ import { printOf } from "../../languages/php/print";
 import { type Scope, scopeIn } from "../../languages/php/scope";
 import { stringsOf } from "../../languages/php/values";
 import { declareFocus } from "../../linking/focus";
-import { declareOrder, orderKey, orderOf } from "../../linking/order";
+import { linkStatementOrder, type Statement } from "../../linking/order";
 import { isUnknownBase, UNFOLLOWED_APP } from "../php-libraries/apps";
 import { linkArchitecture } from "./pest-arch";
 
@@ -131,17 +131,14 @@ function readGroup(file: PhpFile, statements: Code[], group: Group, isTestFile: 
 
 /** Tests may swap places with each other. A hook, a variable or a `return` counts for those that come after it. */
 function linkPlaces({ path, out }: PhpFile, statements: Code[], { key, names }: Group): void {
-  const order = orderOf(
-    statements.map((code) => {
-      const name = functionOf(code);
-      const isLoose = DECLARES_TEST.test(name) || name === "dataset";
-      const title = isLoose ? textOf(callsOf(code)[0]!.parts![0]) : undefined;
-      return { name: `${name} ${title ?? (HOOK.test(name) ? "" : printOf([code]))}`, isLoose };
-    }),
-  );
-  if (order.length === 0) return;
-  declareOrder(out, key, [path, ...names].join(":"), 1, order);
-  out.edge(key, orderKey(key), "is declared in", 1, HEARSAY);
+  const placed = statements.map((code): Statement => {
+    const name = functionOf(code);
+    if (HOOK.test(name)) return { name, band: "calls" };
+    const isTest = DECLARES_TEST.test(name) || name === "dataset";
+    const title = isTest ? textOf(callsOf(code)[0]!.parts![0]) : undefined;
+    return { name: `${name} ${title ?? printOf([code])}`, band: isTest ? "tests" : undefined };
+  });
+  linkStatementOrder(out, { from: key, key, id: [path, ...names].join(":") }, placed);
 }
 
 /** Where `uses(TestCase::class)->in('Feature')` applies. A wildcard stands for its whole folder. */

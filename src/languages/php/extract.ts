@@ -7,7 +7,7 @@ import { readBlade, withoutBladeComments } from "./syntax/blade";
 import { readProgram } from "./syntax/declarations";
 import { Names } from "./syntax/names";
 import { parse } from "./syntax/parse";
-import { refusalIn } from "./syntax/refusals";
+import { misplacedHeader, refusalIn } from "./syntax/refusals";
 
 const INLINE_BLADE = /<\s*x[-:]\w|<livewire:|(?<![\w@])@(\w+ ?\(|end\w)|\{\{[^}]*[$(]|\{!!/;
 
@@ -17,8 +17,9 @@ export function extractPhp(path: string, bytes: Buffer): Extraction<PhpFacts> {
   const script = text.startsWith("#!");
   try {
     const names = new Names();
-    const facts = readProgram(parse(text), names);
-    const problem = names.clash ?? refusalIn(facts);
+    const program = parse(text);
+    const facts = readProgram(program, names);
+    const problem = names.clash ?? misplacedHeader(program) ?? refusalIn(facts);
     if (hasFatalMark(bytes, text)) facts.code.parts!.push({ kind: "other", line: 1, name: "byte order mark" });
     if (INLINE_BLADE.test(text)) readInlineBlade(facts);
     return { facts, script, ...(problem && { problem }) };

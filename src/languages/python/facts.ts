@@ -195,6 +195,8 @@ export interface Binding {
   line: number;
   /** Whether it stands under `if TYPE_CHECKING`. */
   typing?: boolean;
+  /** Whether it stands in a block, such as an `if` or a `try`. */
+  inBlock?: boolean;
 }
 
 export interface PythonFacts {

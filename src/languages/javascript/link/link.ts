@@ -5,6 +5,7 @@ import { linkConventions, linkExports } from "./exports";
 import type { JavaScriptFile } from "./file";
 import { linkImports, linkLoad } from "./imports";
 import { linkLibraryCalls } from "./library-calls";
+import { linkLoadOrder } from "./load-order";
 import { type Layout, layOut, timingIn } from "./nodes";
 import { linkText } from "./paths";
 import { linkReference, linkWrite } from "./references";
@@ -22,6 +23,7 @@ export function linkFile(file: JavaScriptFile): void {
   linkEntries(file, layout, entries);
   linkUnits(file, layout);
   numberTwins(file, layout);
+  linkLoadOrder(file);
   for (const [{ unit, line, deferred }, act] of file.atCalls) {
     for (const sink of layout.sinks[unit]!)
       if (timingIn(sink, deferred ? "stored" : "runs")) act(file.site(sink.node.key, line));

@@ -1,8 +1,8 @@
-import { unique } from "../../../base/collections";
+import { groupBy, unique } from "../../../base/collections";
 import { loadKey, wordKey } from "../../../graph/keys";
-import { CONVENTION } from "../../../graph/model";
+import { CONVENTION, HEARSAY } from "../../../graph/model";
 import { allMembersKey, classValueKey, computedAccessKey, instanceKey, linkClass } from "../../../linking/members";
-import { findMember, isAbstract, lineageOf, type Member, membersOf } from "../classes";
+import { findMember, isAbstract, lineageOf, type Member, membersOf, slotOf } from "../classes";
 import { type ClassFacts, type Code, findAll } from "../code";
 import { findClass } from "../declared";
 import { isTestCode, type PhpClass, type PhpFile } from "../file";
@@ -19,7 +19,7 @@ import {
   shadowedKey,
 } from "../keys";
 import { PHP } from "../sources";
-import { implicitnessOf, mayClashWithLibrary } from "./implicit";
+import { implicitnessOf, isRequired, mayClashWithLibrary } from "./implicit";
 import { linkLists } from "./lists";
 
 /** Declares a class's symbol, and links the steps by which it is reached (see `keys.ts`). */
@@ -33,6 +33,7 @@ export function linkPhpClass(file: PhpFile, { facts, lineage }: PhpClass): void 
   const inherited = ancestors.map((ancestor) => new Map(membersOf(project, ancestor).map((each) => [each.slot, each])));
   declareClass(file, { facts, lineage }, members, inherited);
   linkLists(file, { facts, lineage }, members);
+  linkNarrowedTypes(file, { facts, lineage }, members, inherited);
   linkShadowed(file, { facts, lineage }, ancestors, shadowedBy(members, inherited));
 
   out.edge(self, key, "is", line);
@@ -121,7 +122,11 @@ function declareClass(
   const { members: _, attributes, line, endLine, ...head } = facts;
   const contracts = members.flatMap((member) => {
     const replaced = replacedBy(member, inherited);
-    const binds = isAbstract(member) || replaced.some(bindsOverride) || mayClashWithLibrary(file, member, lineage);
+    const binds =
+      isAbstract(member) ||
+      replaced.some(bindsOverride) ||
+      mayClashWithLibrary(file, member, lineage) ||
+      isRequired(member, lineage);
     return binds ? [`${member.slot} ${[member, ...replaced].map(({ header }) => header)}`] : [];
   });
   const scope = { ...file.top.pieces[0]!.scope, self: lineage };
@@ -130,9 +135,38 @@ function declareClass(
     head,
     contracts.sort(),
     repeatsValue(facts),
+    ...collisions(file, facts),
     ...unknownConstants(file, facts, lineage),
   ]);
   file.add({ key: classKey(lineage), id: facts.name, kind: "class", line, endLine, pieces, extra });
+}
+
+/** The methods that two of a class's traits have, where the class does not choose. */
+function collisions({ project, path }: PhpFile, { traits, members, excluded }: ClassFacts): string[] {
+  if (traits.length < 2) return [];
+  const settled = [...members.map(slotOf), ...excluded.map(({ method }) => method.toLowerCase())];
+  const methods = traits
+    .flatMap((trait) => findClass(project, path, trait) ?? [])
+    .flatMap((trait) => membersOf(project, trait))
+    .filter((member) => member.kind === "method" && !isAbstract(member) && !settled.includes(member.slot));
+  return [...groupBy(methods, ({ slot }) => slot)]
+    .flatMap(([slot, rivals]) => (rivals.some(({ key }) => key !== rivals[0]!.key) ? slot : []))
+    .sort();
+}
+
+/** An override may return a narrower type, so the class loads only while that type descends from the other. */
+function linkNarrowedTypes(
+  file: PhpFile,
+  { facts, lineage }: Omit<PhpClass, "symbols">,
+  members: Member[],
+  inherited: Map<string, Member>[],
+): void {
+  for (const member of members) {
+    if (member.type === undefined || replacedBy(member, inherited).every(({ type }) => !type || type === member.type))
+      continue;
+    const narrowed = findClass(file.project, file.path, member.type);
+    if (narrowed) file.edge(classKey(lineage), classKey(narrowed), "returns", facts.line, HEARSAY);
+  }
 }
 
 /** A constructor may be replaced by any other, unless it is final or abstract. */
@@ -150,10 +184,12 @@ function repeatsValue({ members }: ClassFacts): boolean {
 
 /** PHP works out all of a class's constants and defaults when it first makes an object, so one that is gone fails that. */
 function unknownConstants(file: PhpFile, { members }: ClassFacts, self: ClassRef): string[] {
+  const isOwn = ({ name }: ClassRef): boolean => name === self.name;
   const isUnknown = ({ kind, on, name }: Code): boolean => {
     if (kind !== "classConstant" || on!.kind !== "class" || name === "class" || on!.name === "parent") return false;
     const owner = on!.name === "self" ? self : findClass(file.project, file.path, on!.name!);
-    return !owner || !findMember(file.project, owner, `::${name}`);
+    const found = owner && findMember(file.project, owner, `::${name}`);
+    return !found || (found.modifiers.includes("private") && !isOwn(found.owner));
   };
   const values = members.flatMap(({ kind, code }) => (kind !== "method" && code.on) || []);
   return unique(

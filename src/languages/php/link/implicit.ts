@@ -43,6 +43,13 @@ export function mayClashWithLibrary(file: PhpFile, { kind, slot, modifiers }: Me
   );
 }
 
+/** Whether one of PHP's own interfaces asks for the method, so that the class does not load without it. */
+export function isRequired({ kind, slot }: Member, { ancestors }: Lineage): boolean {
+  const asks = (name: string): boolean =>
+    !/(Exception|Error)$/.test(name) && BUILT_IN.some(({ ancestor, calls }) => ancestor.test(name) && calls.test(slot));
+  return kind === "method" && ancestors.some(({ name, path }) => path === undefined && asks(name));
+}
+
 /** What is known of each ancestor that is not in the repository. */
 function protocolsOf(file: PhpFile, { ancestors }: Lineage): Protocol[][] {
   return ancestors

@@ -1,6 +1,7 @@
 /** Code that parses, but that PHP refuses to compile. It fails whatever loads the file, not only what calls it. */
 import type { ParseProblem } from "../../../graph/model";
 import { type ClassFacts, type Code, childrenOf, findAll, type PhpFacts, parametersOf, walk } from "../code";
+import { lineOf, type Syntax } from "./parse";
 
 const LOOP = /^(for|while|do|switch)\b/;
 const JUMP = /^(break|continue)\b/;
@@ -12,6 +13,21 @@ export function refusalIn({ code, classes, globals }: PhpFacts): ParseProblem | 
     else found.push(...refusalsInFunctions(member.code));
   }
   return found[0] ?? refusalsInFunctions(code)[0];
+}
+
+/** Only `declare` may stand above `strict_types` or the first namespace. */
+export function misplacedHeader({ children }: Syntax): ParseProblem | undefined {
+  const statements: Syntax[] = children
+    .flatMap((node: Syntax) => (node.kind === "namespace" ? [node, ...node.children] : node))
+    .filter((node: Syntax) => node && node.kind !== "noop" && node.kind !== "inline");
+  const start = statements.findIndex(({ kind }) => kind !== "declare");
+  const isStrict = ({ kind, directives }: Syntax): boolean =>
+    kind === "declare" && directives.some(({ key }: Syntax) => key.name === "strict_types");
+  const namespace = statements.find(({ kind }) => kind === "namespace");
+  const late = start < 0 ? undefined : statements.slice(start).find(isStrict);
+  if (late) return { message: "strict_types is not declared first", line: lineOf(late) };
+  const isLate = namespace !== undefined && namespace !== statements[start];
+  return isLate ? { message: "the namespace is not declared first", line: lineOf(namespace) } : undefined;
 }
 
 function repeatedMembers({ members }: ClassFacts): ParseProblem[] {

@@ -157,7 +157,8 @@ export class Definitions {
       for (const { value } of node.keywords) reader.read(value, "keep");
     });
     addStep(symbol, header);
-    this.readClassBody(node.body, symbol, new Scope("class", symbol, typed));
+    const unbound = new Set<string>();
+    this.readClassBody(node.body, symbol, new Scope("class", symbol, typed), unbound);
     if (node.typeParameters.length > 0) symbol.fields = [...(symbol.fields ?? []), ["__type_params__", null]];
     if (hasFieldsOutOfOrder(node)) header.runs = symbol.print;
     const unsure = unsureMembers(node.body, false);
@@ -166,13 +167,20 @@ export class Definitions {
     if (unannotated.length > 0) symbol.unannotated = unannotated;
     symbol.record = recordShape(node);
     const faults = classFaults(node, this.hasLazyAnnotations);
+    for (const [name] of symbol.fields ?? []) if (unbound.has(name)) faults.push(`${name} is read before it is set`);
     if (faults.length > 0) symbol.faults = faults;
   }
 
-  private readClassBody(body: Statement[], symbol: PythonSymbol, scope: Scope): void {
+  /** Adds to `unbound` the names that the decorators and defaults of methods use, and that the class does not have yet. */
+  private readClassBody(body: Statement[], symbol: PythonSymbol, scope: Scope, unbound: Set<string>): void {
     for (const statement of body) {
       if (statement.kind === "function" || statement.kind === "class") {
         const member = this.define(statement, scope);
+        for (const { refs } of member.steps ?? [])
+          for (const [chain, use] of refs ?? []) {
+            const name = chain.split(".", 1)[0]!;
+            if (use !== "type" && !scope.locals.has(name)) unbound.add(name);
+          }
         scope.bind(statement.name, `=${member.name}:`);
         // `class Meta` and `class Config` are read by whatever reads the outer class.
         if (member.kind === "class") new Collector(symbol).ref(`=${member.name}:`, "keep", statement.line);
@@ -185,7 +193,7 @@ export class Definitions {
             makeStep({ role: "control", line: clause.line, print }, scope, (reader) => readClause(clause, reader)),
           );
           for (const target of clause.targets) if (target) scope.bindTarget(target, null);
-          this.readClassBody(clause.body, symbol, scope);
+          this.readClassBody(clause.body, symbol, scope, unbound);
         }
       } else this.readField(statement, symbol, scope);
     }

@@ -215,7 +215,10 @@ export class ModuleReader {
 
   private bind(name: string, chain: string, line: number): void {
     if (this.bindings.get(name)?.some((binding) => binding.chain === chain && !binding.typing)) return;
-    addTo(this.bindings, name, this.typing ? { chain, line, typing: true } : { chain, line });
+    const binding: Binding = { chain, line };
+    if (this.typing) binding.typing = true;
+    if (this.definitions.context !== 0) binding.inBlock = true;
+    addTo(this.bindings, name, binding);
   }
 
   private noteAll(value: Expression | null, fresh: boolean): void {

@@ -12,6 +12,7 @@ import { linkExports } from "./exports";
 import { linkImportHook } from "./import-hook";
 import { PASSIVE_BASE } from "./known";
 import { type Action, alteringImports, loadPrint } from "./load";
+import { linkLoadOrder } from "./load-order";
 import { type Alteration, linkEntryOrder, linkLaterAlterations, linkLaterUpdates } from "./order";
 import { linkStep } from "./steps";
 import { linkTypingOnlyUses } from "./type-checking";
@@ -43,6 +44,7 @@ export function linkPython(file: PythonFile): void {
   });
   linkLaterAlterations(file, [...alterations, ...alteringImports(file)]);
   linkEntryOrder(file);
+  linkLoadOrder(file);
   if (facts.warns) linkWarning(file);
   linkExports(file);
   linkExamples(file, (from, code, line) => linkCode(file, from, code, line));
