@@ -117,6 +117,9 @@ export const INNER_PARAMETER = 4;
 /** The place that a nested function writes to when it fills a local of the function around it. */
 export const CLOSURE = "$<closure>";
 
+/** The place that a function writes to when it fills an object that it was given, or one of several. */
+export const ELSEWHERE = "$<elsewhere>";
+
 /** What a function does with what it is given, for telling a registration from a call. */
 export interface Effects {
   /** Stores outside the function, each with the origins of the stored value, and whether the key is its `__name__`. */

@@ -216,6 +216,7 @@ function linkReflection(site: Site, subject: Code | undefined): void {
 /** `constant("LEVEL_$name")` or `constant("static::$name")` */
 function linkNamedConstant(site: Site, subject: Code | undefined): void {
   linkReflection(site, subject);
+  linkConstantProbe(site, subject);
   for (const text of textsOf(evaluate(subject, site.scope))) {
     for (const { path, name } of constantsMatching(site.file.project, text.replace(/^\\/, "")))
       link(site, name === "" ? loadKey(path) : symbolKey(path, name), "may read", { confidence: 0.5 });

@@ -1,4 +1,12 @@
-import { type Chain, CLOSURE, type Effects, FIRST_PARAMETER, INNER_PARAMETER, OTHER_PARAMETER } from "../facts";
+import {
+  type Chain,
+  CLOSURE,
+  type Effects,
+  ELSEWHERE,
+  FIRST_PARAMETER,
+  INNER_PARAMETER,
+  OTHER_PARAMETER,
+} from "../facts";
 import type { Call, Expression } from "../syntax/tree";
 import { chainIn } from "./expr";
 import type { Local, Scope } from "./scope";
@@ -48,6 +56,7 @@ export class EffectNotes {
       const root = target.object.kind === "name" ? scope.find(target.object.id) : undefined;
       // An object that holds the function stands for it: `self.func = func`, then `REGISTRY[name] = self`.
       if (this.extendsArgument(root, origins)) this.hand("", INNER_PARAMETER);
+      if (root && this.isForeign(root, scope)) this.write(ELSEWHERE, origins, false);
       if (root && /^[$=]/.test(root.chains[0]!)) root.origins |= origins;
       else this.store(target, origins, false, scope);
     }
@@ -82,6 +91,15 @@ export class EffectNotes {
     const root = object.kind === "name" ? scope.find(object.id) : undefined;
     if (chain.startsWith("$self")) this.write(chain, origins, false);
     else if (!/^[$=]/.test(chain) || this.extendsArgument(root, origins)) this.hand("", origins);
+    else if (root && this.isForeign(root, scope)) this.write(ELSEWHERE, origins, false);
+  }
+
+  /** Whether a local may be an object from outside: a parameter, the variable of a loop, or one that is set again. */
+  private isForeign({ parameter, chains, values, scope: home }: Local, scope: Scope): boolean {
+    if (chains[0] === `$${this.self}` || home !== scope) return false;
+    const isMade = ({ value, element }: Local["values"][0]): boolean =>
+      !element && value !== null && /^(list|dictionary|set|comprehension|constant)$/.test(value.kind);
+    return parameter || ((values.length > 1 || values[0]?.element === true) && !values.every(isMade));
   }
 
   /**
@@ -106,6 +124,7 @@ export class EffectNotes {
     const chain = root.kind === "call" ? this.named(root.callee, scope) : this.named(root, scope);
     const local = root.kind === "name" ? scope.find(root.id) : undefined;
     if (local && chain?.startsWith("$") && root.kind === "name" && root.id !== this.self) {
+      if (this.isForeign(local, scope)) this.write(ELSEWHERE, origins, false);
       local.origins |= origins;
       if (local.scope !== scope && origins & this.live & INNER_PARAMETER) {
         // `@register(HANDLERS, "paid")` fills a table that only the caller knows.

@@ -2,7 +2,7 @@ import { addTo, derived } from "../../../base/collections";
 import { type Fingerprint, fingerprintOf } from "../../../graph/fingerprint";
 import { loadKey, symbolKey } from "../../../graph/keys";
 import { defineQuery, type Project } from "../../../graph/project";
-import { classValueKey, instanceKey, linkClass, type Member } from "../../../linking/members";
+import { allMembersKey, classValueKey, instanceKey, linkClass, type Member } from "../../../linking/members";
 import { orderKey } from "../../../linking/order";
 import { type PythonSymbol, tailOf } from "../facts";
 import type { PythonFile } from "../file";
@@ -224,6 +224,10 @@ function linkCreationHooks(file: PythonFile, symbol: PythonSymbol, hooks: Defini
       out.edge(key, value, "holds", symbol.line, { timing: "stored", confidence: 0.9 });
       if (!symbol.local) addTo(file.entries, key, symbol);
     }
+    // `HANDLERS[cls.name] = cls.handle`
+    for (const { keyed } of touches)
+      for (const to of keyed === undefined ? [] : [value, allMembersKey(file.keyOf(symbol))])
+        out.edge(keyed!, to, "was set from", symbol.line, { timing: "stored", gate: loadKey(file.path) });
     if (leaks) out.guess(runner, value, "unknown_registration", symbol.line, { timing: "escapes" });
     else if (invokes) out.edge(runner, value, "calls", symbol.line);
   }

@@ -3,6 +3,7 @@ import { defineQuery, type Project } from "../../../graph/project";
 import {
   type Chain,
   CLOSURE,
+  ELSEWHERE,
   FIRST_PARAMETER,
   INNER_PARAMETER,
   OTHER_PARAMETER,
@@ -11,10 +12,11 @@ import {
   tailOf,
 } from "../facts";
 import { attributeKey, generatedKey, keyedKey, readKey } from "../keys";
-import { classInfo, memberOf } from "../resolve/classes";
+import { classInfo, definitionOf, memberOf } from "../resolve/classes";
 import { type Resolution, resolveAliased } from "../resolve/names";
 import { effectsOf, outlineOf } from "../resolve/outline";
 import { DOES_NOT_REGISTER, IGNORES_DOCSTRING, NEVER_CALLS, ONLY_STORES, WRAPPING_METHODS } from "./known";
+import { mayBeShared } from "./sharing";
 
 /** A place that keeps what is registered. */
 export interface Registry {
@@ -39,6 +41,8 @@ export interface Handling {
   acts: boolean;
   /** It hands what it is given to code that we cannot see, which may call it at any time. */
   leaks: boolean;
+  /** It keeps things in an object that other code may hold under another name. */
+  spills: boolean;
   /** It may show the docstring to users. */
   publishes: boolean;
   /** The variable that it is a method of, when it keeps things on that object or may do so. */
@@ -52,6 +56,7 @@ export type Form = "decorator" | "factory" | "call";
 
 const ARGUMENTS = FIRST_PARAMETER | OTHER_PARAMETER;
 const DEEPEST = 5;
+const CONSTRUCTORS = ["__new__", "__init__", "__post_init__", "__attrs_post_init__", "model_post_init", "__set_name__"];
 
 /** What keeps what it is given and does nothing else. */
 export function plainStore(): Handling {
@@ -63,6 +68,7 @@ export function plainStore(): Handling {
     invokes: false,
     acts: false,
     leaks: false,
+    spills: false,
     publishes: false,
   };
 }
@@ -112,8 +118,8 @@ class Inquiry {
     } else if (target.kind === "module") return;
     else if (target.kind === "missing") this.unknown(given, false);
     else if (target.kind === "class") {
-      const names =
-        rest.length > 0 ? rest.slice(0, 1) : ["__new__", "__init__", ...(form === "factory" ? ["__call__"] : [])];
+      const names = rest.length > 0 ? rest.slice(0, 1) : [...CONSTRUCTORS, ...(form === "factory" ? ["__call__"] : [])];
+      if (rest.length === 0) this.inheritedConstructors(target, form, given, depth);
       const found = names.filter((name) =>
         this.method(
           target,
@@ -132,6 +138,22 @@ class Inquiry {
     else if (rest.length > 0) {
       if (!/^(setter|getter|deleter)$/.test(rest[0]!)) this.holder({ key: symbolKey(target.file, target.name) }, given);
     } else this.function(target.file, target.name, form, given, depth);
+  }
+
+  /** Those that `super().__init__()` runs may enter the new object in a table. */
+  private inheritedConstructors(
+    owner: { file: string; name: string },
+    form: Form,
+    given: boolean,
+    depth: number,
+  ): void {
+    const info = classInfo(this.project, owner.file, owner.name);
+    for (const member of info.members.filter(
+      ({ name, kind, shadowed }) => shadowed && kind === "method" && name === "__init__",
+    )) {
+      const { file, symbol } = definitionOf(info, member);
+      this.function(file, symbol, form === "call" ? form : "decorator", given, depth, owner);
+    }
   }
 
   private variable(
@@ -165,9 +187,11 @@ class Inquiry {
       return;
     }
     const outer = handling.receiver;
+    const known = handling.registries.length;
     handling.receiver = key;
     const isFound = instanceOf && rest.length < 2 && this.method(instanceOf, rest[0] ?? "__call__", form, given, depth);
     if (!isFound) for (const each of [key, ...this.ownersOf(target)]) this.holder(inVariable(each), given);
+    handling.spills ||= handling.registries.length > known && mayBeShared(project, target.file, target.name);
     if (depth > 0) handling.receiver = outer;
   }
 
@@ -237,6 +261,11 @@ class Inquiry {
     for (const callee of made) this.callee(file, callee, "factory", true, depth + 1, self);
     if (form === "factory" && given && returns.length === 0) this.unknown(true, owner !== undefined);
     for (const [place, origins, byName] of writes) {
+      // A decorator that marks its function writes to a parameter too.
+      if (place === ELSEWHERE) {
+        handling.spills ||= given && form === "call" && (depth === 0 || (origins & followed) !== 0);
+        continue;
+      }
       const registries = this.placesOf(file, place, byName);
       handling.patches ||= registries.length === 0 && !place.startsWith("$");
       for (const registry of registries) {
@@ -263,7 +292,8 @@ class Inquiry {
     return resolveAliased(this.project, file, place).flatMap(({ target, rest }): Registry[] => {
       if (target.kind === "external" || target.kind === "module") return [];
       const key = symbolKey(target.file, target.name);
-      if (target.kind === "variable") return [{ ...inVariable(key), byName: byName && rest.length === 0 }];
+      if (target.kind === "variable")
+        return [{ ...inVariable(key), byName: byName && rest.length === 0 }, ...this.ownersOf(target).map(inVariable)];
       return [{ key: target.kind === "class" && rest.length > 0 ? attributeKey(rest[0]!) : key }];
     });
   }
@@ -305,4 +335,11 @@ export const handlingOfMethod = defineQuery("python hook handling", (project, fi
 
 export function registriesAt(project: Project, file: string, place: Chain): Registry[] {
   return new Inquiry(project).placesOf(file, place, false);
+}
+
+/** Whether other code may hold the object that a place is in. */
+export function isSharedPlace(project: Project, file: string, place: Chain): boolean {
+  return resolveAliased(project, file, place).some(
+    ({ target }) => target.kind === "variable" && mayBeShared(project, target.file, target.name),
+  );
 }

@@ -1,10 +1,13 @@
 /** A statement that moves keeps its fingerprint, though the module may no longer load. */
 import { loadKey } from "../../../graph/keys";
 import { linkStatementOrder, type Statement } from "../../../linking/order";
-import type { PythonSymbol, Step } from "../facts";
+import type { Step } from "../facts";
 import type { PythonFile } from "../file";
 import { type ClassInfo, classInfo, memberOf } from "../resolve/classes";
 
+import type { Resolution } from "../resolve/names";
+
+type Target = Resolution["target"];
 type Placed = Statement & { line: number };
 
 /**
@@ -14,30 +17,41 @@ type Placed = Statement & { line: number };
  *     def read_config(): …
  */
 export function linkLoadOrder(file: PythonFile): void {
-  const { path, facts, out } = file;
-  const statements: Placed[] = facts.stars.map(([module, line]) => ({ name: `* ${module}`, line }));
-  for (const symbol of facts.symbols) if (!symbol.local) statements.push(...statementsOf(file, symbol));
-  for (const [name, bindings] of facts.bindings) {
-    for (const { chain, line, typing } of bindings)
-      if (!typing && !chain.startsWith("=")) statements.push({ name: `import ${name}`, band: "definitions", line });
-  }
-  statements.sort((one, other) => one.line - other.line);
-  linkStatementOrder(out, { from: loadKey(path), key: `${path}#top`, id: file.module }, statements);
+  const { path, facts } = file;
+  const isOwn = (target: Target): boolean => target.kind !== "external" && target.file === path;
+  const stars = facts.stars.map(([module, line]): Placed => ({ name: `* ${module}`, line }));
+  const imports = facts.bindings.flatMap(([name, bindings]) =>
+    bindings.flatMap(({ chain, line, typing }): Placed[] =>
+      typing || chain.startsWith("=") ? [] : [{ name: `import ${name}`, band: "definitions", line }],
+    ),
+  );
+  link(file, "top", [...stars, ...imports, ...statementsOf(file, isOwn)]);
+  // Code of another module does not see this one's names, but it sees what a decorator has registered.
+  const calls = statementsOf(file, ({ kind }) => kind !== "external").filter(({ band }) => band !== "definitions");
+  if (calls.some(({ band }) => band === "calls")) link(file, "calls", calls);
   linkBlocks(file);
 }
 
-function statementsOf(file: PythonFile, symbol: PythonSymbol): Placed[] {
-  const { kind, name, line, steps = [] } = symbol;
-  const runsOwn = (step: Step): boolean => runsOwnCode(file, step);
-  if (kind === "main") return [{ name, line }];
-  if (kind === "module") return steps.filter(runsOwn).map((step) => ({ name: `${step.print}`, line: step.line }));
-  if (kind === "variable" || kind === "statement") {
-    const placed = (step: Step): Placed => ({ name, line: step.line, band: runsOwn(step) ? undefined : "definitions" });
-    return steps.length > 0 ? steps.map(placed) : [{ name, line, band: "definitions" }];
-  }
-  if (name.includes(".")) return [];
-  const runs = steps.some(runsOwn) || (kind === "class" && runsHook(classInfo(file.project, file.path, name)));
-  return [{ name, line, band: runs ? "calls" : "definitions" }];
+function link({ path, module, out }: PythonFile, name: string, statements: Placed[]): void {
+  statements.sort((one, other) => one.line - other.line);
+  linkStatementOrder(out, { from: loadKey(path), key: `${path}#${name}`, id: module }, statements);
+}
+
+/** Those that run code which `counts` are apart from the definitions. */
+function statementsOf(file: PythonFile, counts: (target: Target) => boolean): Placed[] {
+  const runs = (step: Step): boolean => codeRunBy(file, step).some(counts);
+  return file.facts.symbols.flatMap(({ kind, name, line, local, steps = [] }): Placed[] => {
+    if (local || kind === "method") return [];
+    if (kind === "main") return [{ name, line }];
+    if (kind === "module") return steps.filter(runs).map((step) => ({ name: `${step.print}`, line: step.line }));
+    if (kind === "variable" || kind === "statement") {
+      const placed = (step: Step): Placed => ({ name, line: step.line, band: runs(step) ? undefined : "definitions" });
+      return steps.length > 0 ? steps.map(placed) : [{ name, line, band: "definitions" }];
+    }
+    if (name.includes(".")) return [];
+    const isRun = steps.some(runs) || (kind === "class" && runsHook(classInfo(file.project, file.path, name)));
+    return [{ name, line, band: isRun ? "calls" : "definitions" }];
+  });
 }
 
 function runsHook(info: ClassInfo): boolean {
@@ -45,12 +59,12 @@ function runsHook(info: ClassInfo): boolean {
   return info.metaclasses.length > 0 || memberOf(info, hook) !== undefined;
 }
 
-function runsOwnCode(file: PythonFile, { role, callee, runs, refs = [] }: Step): boolean {
-  if (role !== "control" && callee === undefined && runs === undefined) return false;
-  return refs.some(([chain, use]) => {
-    const mayRun = role === "control" || chain === callee || use === "call" || use === "chained" || use === "pass";
-    return mayRun && file.resolve(chain).some(({ target }) => target.kind !== "external");
-  });
+/** What a step calls, or hands to a call. */
+function codeRunBy(file: PythonFile, { role, callee, runs, refs = [] }: Step): Target[] {
+  if (role !== "control" && callee === undefined && runs === undefined) return [];
+  return refs
+    .filter(([chain, use]) => role === "control" || chain === callee || /^(call|chained|pass|given)$/.test(use))
+    .flatMap(([chain]) => file.resolve(chain).map(({ target }) => target));
 }
 
 /** A name that moves into or out of a block is set, and its value worked out, on other conditions. */

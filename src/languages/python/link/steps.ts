@@ -5,14 +5,24 @@ import { HOLE, loadKey, symbolKey, wordKey } from "../../../graph/keys";
 import type { Timing } from "../../../graph/model";
 import { classValueKey } from "../../../linking/members";
 import { isWord } from "../../../linking/strings";
-import { type Call, type Chain, calleeName, chainOf, type PythonSymbol, type Step, tailOf, type Use } from "../facts";
+import {
+  type Call,
+  type Chain,
+  calleeName,
+  chainOf,
+  type PythonSymbol,
+  receiverOf,
+  type Step,
+  tailOf,
+  type Use,
+} from "../facts";
 import type { PythonFile } from "../file";
 import { attributeKey, topLevelKey } from "../keys";
 import { resolve } from "../resolve/names";
 import { outlineOf } from "../resolve/outline";
 import { callIn, declarationsOf } from "../sites";
 import { checkedByDecorator } from "./decorators";
-import { type Handling, handlingOf, plainStore, type Registry, registriesAt } from "./handling";
+import { type Handling, handlingOf, isSharedPlace, plainStore, type Registry, registriesAt } from "./handling";
 import type { Alteration } from "./order";
 import { isComposedPath } from "./references";
 import { linkUses } from "./uses";
@@ -59,6 +69,8 @@ export function linkStep(file: PythonFile, symbol: PythonSymbol, step: Step, run
     for (const { key, keyed } of handling.touches) {
       if (step.role === "effect" || (step.role === "value" && keyed !== undefined))
         file.out.edge(keyed ?? key, own, "was set by", step.line, { timing: "stored", gate: loadKey(file.path) });
+      else if (keyed !== undefined && step.role === "decorator" && symbol.kind === "class")
+        file.out.edge(keyed, entry, "was set from", step.line, { timing: "stored", gate: loadKey(file.path) });
       else if (keyed !== undefined && step.call && handling.registries.length === 0 && !symbol.local)
         addTo(file.entries, keyed, { name: symbol.name, line: step.line, arguments: step.print });
     }
@@ -68,8 +80,8 @@ export function linkStep(file: PythonFile, symbol: PythonSymbol, step: Step, run
       register(file, registry, own, symbol, step);
   const leaks =
     handling.leaks || (step.role === "effect" && !claim && step.writes !== undefined && stores.length === 0);
-  if (leaks && step.role === "effect")
-    file.out.guess(runner, own, "unknown_registration", step.line, { timing: "escapes" });
+  if ((isEntry && !claim && !symbol.local && spills(file, step, handling)) || (leaks && step.role === "effect"))
+    file.out.guess(runner, entry, "unknown_registration", step.line, { timing: "escapes" });
   const printsOfRun = step.runs === undefined ? [] : [step.runs];
   const prints = acts ? [step.print, ...checkedByDecorator(file, symbol, step)] : printsOfRun;
   return {
@@ -78,6 +90,12 @@ export function linkStep(file: PythonFile, symbol: PythonSymbol, step: Step, run
     leaks: leaks && step.role === "decorator",
     publishes: step.role === "decorator" && handling.publishes,
   };
+}
+
+/** Whether a step keeps something in an object that other code may hold under another name. */
+function spills({ project, path }: PythonFile, { role, callee = "", writes = [] }: Step, handling: Handling): boolean {
+  const places = role === "value" || receiverOf(callee) === "" ? writes : [...writes, receiverOf(callee)];
+  return handling.spills || places.some((place) => isSharedPlace(project, path, place));
 }
 
 /**

@@ -1,0 +1,54 @@
+/** A function gets into shared state as `wire` loads, and the test takes it out through `core`. pytest runs each for real. */
+import { testEdits } from "../support/edits";
+import { pytestCommand } from "../support/pytest";
+
+const EDIT = ["impl.py", "return 1", "return 2"];
+const REGISTRY =
+  "class Registry:\n    def __init__(self): self.all = []\n    def add(self, each): self.all.append(each)\n";
+const wired = (core, wire, body) => ({
+  files: {
+    "impl.py": "def handle(): return 1\n",
+    "core.py": `import dataclasses, functools, logging\n${core}\n`,
+    "wire.py": `import logging, core\nfrom impl import handle\n${wire}\n`,
+    "test_impl.py": "import impl\ndef test_handle(): impl.handle()\n",
+    "test_core.py": `import logging, core, wire\ndef test_it(): assert ${body}\n`,
+  },
+  bystander: "test_core.py::test_it",
+  command: (context) => [...pytestCommand(context), "test_core.py"],
+});
+
+for (const [core, wire, taken] of [
+  [
+    `${REGISTRY}_one = Registry()\ndef get(): return _one`,
+    "registry = core.get()\nregistry.add(handle)",
+    "core.get().all[0]",
+  ],
+  [
+    `${REGISTRY}@functools.cache\ndef get(): return Registry()`,
+    "one = core.get()\none.first = handle",
+    "core.get().first",
+  ],
+  ["", 'log = logging.getLogger("shop")\nlog.addFilter(handle)', 'logging.getLogger("shop").filters[0]'],
+  ["TABLE = {}\ndef put(table, each): table[0] = each", "core.put(core.TABLE, handle)", "core.TABLE[0]"],
+  ["A = {}\nB = {}", "for table in (core.A, core.B): table[0] = handle", "core.B[0]"],
+  ["class Hooks:\n    shared = []", "hooks = core.Hooks()\nhooks.shared.append(handle)", "core.Hooks().shared[0]"],
+  [
+    "ALL = []\n@dataclasses.dataclass\nclass Task:\n    run: object\n    def __post_init__(self): ALL.append(self)",
+    "task = core.Task(handle)",
+    "core.ALL[0].run",
+  ],
+  [
+    "TABLE = {}\nclass Base:\n    def __init_subclass__(cls): TABLE[0] = cls.run",
+    "class Job(core.Base):\n    def run(): return handle()",
+    "core.TABLE[0]",
+  ],
+]) {
+  testEdits(wire, { ...wired(core, wire, `${taken}() == 1`), harmless: [], fatal: [EDIT] });
+}
+
+for (const [core, wire] of [
+  [REGISTRY, "registry = core.Registry()\nregistry.add(handle)"],
+  [`${REGISTRY}def make(): return Registry()`, "registry = core.make()\nregistry.add(handle)"],
+]) {
+  testEdits(wire, { ...wired(core, wire, "not core.Registry().all"), harmless: [EDIT], fatal: [] });
+}
