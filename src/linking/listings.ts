@@ -27,9 +27,9 @@ const WILD = new RegExp(`[*?[{${HOLE}]`);
 const UNKNOWN_START = new RegExp(`^${HOLE}/`);
 const NO_FOLDER = new RegExp(`^${HOLE}(/\\.\\.)*/[*[]`);
 
-/** At the start of a command: `git grep`, `grep -r`, `rg`, or `find` in a folder that is no scratch folder. */
+/** `git grep` or `grep -r`; or as the program, `rg`, or `find` in a folder that is no scratch folder. */
 const SEARCHES =
-  /^(\S*sh -\w*c )?(\S*\/)?(git( -C \S+)? (ls-files|grep)\b|[ef]?grep( \S+)*? (-\w*[rR]|--recursive)|(rg|ag|ack) |find (?!\S*te?mp\b))/;
+  /\bgit( -C \S+| --\S+)* (ls-files|grep)\b|\b[ef]?grep( \S+)*? (-\w*[rR]|--recursive)|^(\S*sh -\w*c |cd \S+ |! )*(\S*\/)?((rg|ag|ack) |find (?!\S*te?mp\b))/;
 
 /** A test that runs `grep -r` or its like may read any source file of its project. */
 export function linkSearch(site: Site, { path, language }: Pick<Listing, "path" | "language">, words: string[]): void {

@@ -1,5 +1,5 @@
 /** Well-known packages that find an application's code by themselves. */
-import { joinPath } from "../../base/paths";
+import { joinPath, relativeTo } from "../../base/paths";
 import { loadKey } from "../../graph/keys";
 import { CONVENTION, type Fragment, HEARSAY } from "../../graph/model";
 import type { Project } from "../../graph/project";
@@ -14,7 +14,7 @@ import { EVERY_VIEW } from "./views";
 /** They serve routes of their own with any of the application's classes. */
 const SERVING =
   /^(nuwave\/lighthouse|laravel\/nova|spatie\/laravel-route-(attributes|discovery)|api-platform\/laravel)$/;
-const SIGNS_IN = /^laravel\/(ui|fortify|jetstream)$/;
+const JETSTREAM_VIEW = /^((profile|teams|api)\/|emails\/team-|navigation-menu\.)/;
 const FOUND_AT_BOOT = /^Spatie\\EventSourcing\\EventHandlers\\/;
 /** Lighthouse's helpers for tests, which make their requests out of sight. */
 const GRAPHQL_HELPERS = ["graphQL", "postGraphQL", "multipartGraphQL", "streamGraphQL", "introspect"];
@@ -47,10 +47,12 @@ function linkBorrowedViews(project: Project, out: Fragment, app: App): void {
   const rendered = `${app.http} rendered by a package`;
   out.edge(app.http, rendered, "may be served by", 1, { gate: UNROUTED, confidence: 0.5 });
   out.edge(rendered, EVERY_VIEW, "may render", 1, HEARSAY);
-  if (!requires(project, app, SIGNS_IN)) return;
-  // Tests ask for these by the names of routes that the application does not declare.
-  for (const folder of ["auth", "profile", "teams", "api"]) {
-    for (const path of project.under(joinPath(app.root, "resources/views", folder)))
-      out.edge(app.http, loadKey(path), "may render", 1, HEARSAY);
-  }
+  const views = joinPath(app.root, "resources/views");
+  // Their routes may count as the application's own, or lead to its controllers.
+  for (const path of requires(project, app, /^laravel\/(ui|fortify)$/) ? project.under(`${views}/auth`) : [])
+    out.edge(app.http, loadKey(path), "may render", 1, HEARSAY);
+  if (!requires(project, app, /^laravel\/jetstream$/)) return;
+  // Its components and mail need no request.
+  for (const path of project.under(views).filter((each) => JETSTREAM_VIEW.test(relativeTo(views, each))))
+    out.edge(app.boot, loadKey(path), "may render", 1, HEARSAY);
 }

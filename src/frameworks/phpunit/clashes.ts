@@ -43,7 +43,11 @@ export function linkClashes(file: PhpFile): void {
 /** A file of helpers fails to load once another has declared one of its functions. */
 function linkRepeatedFunctions({ project, path, facts, top, out }: PhpFile): void {
   for (const { kind, name, line } of facts.globals) {
-    if (kind !== "function" || declarationsOf(project, kind, name).every((other) => other.path === path)) continue;
+    if (
+      kind !== "function" ||
+      declarationsOf(project, kind, name).every((other) => other.path === path || RUN_BY_HAND.test(other.path))
+    )
+      continue;
     const key = `${path}#clash ${name}`;
     out.declare(key, { kind: "variable", id: `${path}:(a second ${name})`, line, print: 0, minor: true, quiet: true });
     out.edge(top.key, key, "declares", line, HEARSAY);

@@ -45,7 +45,7 @@ function linkHubs(hubs: HubsByKind, out: Fragment): void {
     const [scope, method, name, path] = fields;
     const matches = name === "" ? matchesOf(table, path, scope !== "remote") : namedMatches(table, name, path, method);
     const isRouted = matches.some(({ target, isLoose }) => !isLoose && !isCatchAll(target) && answers(target, method));
-    if (!isRouted && scope !== "remote" && name === "") out.edge(key, UNROUTED, "is", 0);
+    if (!isRouted && scope !== "remote" && (name === "" || matches.length === 0)) out.edge(key, UNROUTED, "is", 0);
     for (const { entry, gate } of refusing(matches, method))
       for (const way of waysTo(scope, gate))
         out.edge(key, presenceKey(entry), "is refused by", 0, { ...way, confidence: 0.9 });

@@ -1,16 +1,31 @@
 import { linkStatementOrder, type Statement } from "../../../linking/order";
+import { findAll } from "../code";
 import { firstLineOf, type PhpFile } from "../file";
 import { printOf } from "../print";
 
+type Placed = Statement & { line: number };
+
 /** Functions are there from the start of a file. Its constants, and most of its classes, are there from their line on. */
 export function linkLoadOrder({ path, facts, top, taken, out }: PhpFile): void {
-  const declared = [...facts.globals.filter(({ kind }) => kind === "constant"), ...facts.classes];
-  if (declared.length === 0) return;
-  const statements: (Statement & { line: number })[] = [
-    ...facts.code.parts!.flatMap((code) =>
-      taken.has(code) ? [] : ({ name: `${printOf([code])}`, band: "calls", line: firstLineOf(code) } as const),
+  const placed = (name: string, line: number, needsOthers: boolean): Placed => ({
+    name,
+    line,
+    band: needsOthers ? undefined : "definitions",
+  });
+  const constants = facts.globals.filter(({ kind }) => kind === "constant");
+  if (constants.length + facts.classes.length === 0) return;
+  const statements = [
+    ...facts.code.parts!.flatMap((code): Placed[] =>
+      taken.has(code) || code.name?.startsWith("declare")
+        ? []
+        : [{ name: `${printOf([code])}`, band: "calls", line: firstLineOf(code) }],
     ),
-    ...declared.map(({ name, line }) => ({ name, line })),
+    ...constants.map(({ name, line, code }) =>
+      placed(name, line, findAll(code, ({ kind }) => /onstant$/.test(kind)).length > 0),
+    ),
+    ...facts.classes.map(({ name, line, parent, interfaces, traits }) =>
+      placed(name, line, parent !== undefined || interfaces.length + traits.length > 0),
+    ),
   ];
   statements.sort((one, other) => one.line - other.line);
   linkStatementOrder(out, { from: top.key, key: `${path}#top`, id: path }, statements);

@@ -1,5 +1,6 @@
 /** A statement that moves keeps its fingerprint, though the module may no longer load. */
 import { loadKey } from "../../../graph/keys";
+import { isTagged } from "../../../linking/expression";
 import { linkStatementOrder, type Statement } from "../../../linking/order";
 import type { Step } from "../facts";
 import type { PythonFile } from "../file";
@@ -18,7 +19,9 @@ type Placed = Statement & { line: number };
  */
 export function linkLoadOrder(file: PythonFile): void {
   const { path, facts } = file;
-  const isOwn = (target: Target): boolean => target.kind !== "external" && target.file === path;
+  // `@app.get` runs nothing of the module's, unless it has annotations to look up.
+  const isOwn = (target: Target): boolean =>
+    target.kind !== "external" && target.file === path && (facts.lazyAnnotations || !isLibraryObject(file, target));
   const stars = facts.stars.map(([module, line]): Placed => ({ name: `* ${module}`, line }));
   const imports = facts.bindings.flatMap(([name, bindings]) =>
     bindings.flatMap(({ chain, line, typing }): Placed[] =>
@@ -45,13 +48,22 @@ function statementsOf(file: PythonFile, counts: (target: Target) => boolean): Pl
     if (kind === "main") return [{ name, line }];
     if (kind === "module") return steps.filter(runs).map((step) => ({ name: `${step.print}`, line: step.line }));
     if (kind === "variable" || kind === "statement") {
-      const placed = (step: Step): Placed => ({ name, line: step.line, band: runs(step) ? undefined : "definitions" });
+      const placed = (step: Step): Placed => ({
+        name: kind === "statement" ? `${step.print}` : name,
+        line: step.line,
+        band: runs(step) ? undefined : "definitions",
+      });
       return steps.length > 0 ? steps.map(placed) : [{ name, line, band: "definitions" }];
     }
     if (name.includes(".")) return [];
     const isRun = steps.some(runs) || (kind === "class" && runsHook(classInfo(file.project, file.path, name)));
     return [{ name, line, band: isRun ? "calls" : "definitions" }];
   });
+}
+
+function isLibraryObject(file: PythonFile, target: Target): boolean {
+  const value = target.kind === "variable" ? file.symbol(target.name)?.value : undefined;
+  return isTagged(value, "call") && file.external({ expr: value[1] }) !== undefined;
 }
 
 function runsHook(info: ClassInfo): boolean {
@@ -62,8 +74,9 @@ function runsHook(info: ClassInfo): boolean {
 /** What a step calls, or hands to a call. */
 function codeRunBy(file: PythonFile, { role, callee, runs, refs = [] }: Step): Target[] {
   if (role !== "control" && callee === undefined && runs === undefined) return [];
+  const uses = role === "decorator" ? /^(call|chained)$/ : /^(call|chained|pass|given)$/;
   return refs
-    .filter(([chain, use]) => role === "control" || chain === callee || /^(call|chained|pass|given)$/.test(use))
+    .filter(([chain, use]) => role === "control" || chain === callee || uses.test(use))
     .flatMap(([chain]) => file.resolve(chain).map(({ target }) => target));
 }
 

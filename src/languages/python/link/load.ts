@@ -64,11 +64,21 @@ function describeImport(file: PythonFile, use: ImportUse): string[] {
     // After `import unittest`, code may count on this import for `unittest.mock`.
     const [root] = module.split(".");
     const isSubmodule = root !== module || names.includes("mock");
-    const isCountedOn = isSubmodule && root !== "os" && bindingsOf(file.facts).has(root!);
+    const isCountedOn =
+      isSubmodule &&
+      root !== "os" &&
+      bindingsOf(file.facts).has(root!) &&
+      spells(file.facts, root === module ? `${root}.mock` : module);
     return isSureModule(module) && !isCountedOn ? unsure : [...loaded, module, ...unsure];
   }
   const missing = missingNames(file, use).map((name) => `missing ${module}:${name}`);
   return [...loaded, ...missing, ...importedEarly(file, use), ...definedAbove(file, loaded, use[2])];
+}
+
+function spells({ symbols }: PythonFacts, dotted: string): boolean {
+  return symbols
+    .flatMap((symbol) => [symbol, ...(symbol.steps ?? [])])
+    .some(({ refs = [] }) => refs.some(([chain]) => `${chain}.`.startsWith(`${dotted}.`)));
 }
 
 /** Of the imports that give one name, the last wins, even where their modules are loaded already. */
