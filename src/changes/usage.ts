@@ -1,11 +1,12 @@
 import type { Analysis } from "../analysis/analyse";
+import { derived } from "../base/collections";
 import { isFurniture } from "../base/furniture";
 import { matchesAny } from "../base/globs";
 import { folderOf, nameOf } from "../base/paths";
 import { languageOf } from "../graph/facts";
 import { ANY_SCRIPT, commandKey, fileKey, loadKey, pathKey, ROOT, runKey, suiteKey, wordKey } from "../graph/keys";
 import type { Suite } from "../graph/plugins";
-import { hasUser } from "../graph/reach/cone";
+import { hasUser, usedBy } from "../graph/reach/cone";
 import { networkOf } from "../graph/reach/network";
 import { suitesOwning } from "../graph/suites";
 import { claimsItsFolder } from "./claims";
@@ -13,6 +14,22 @@ import type { Names, Naming } from "./names";
 
 /** Formats that list files. Any other may be a template, which includes them. */
 const LISTING = /\.(json|ya?ml|toml|cfg|ini|lock)$/;
+
+/** A search that fails may cross the whole graph, so after this many, one pass from the other end takes their place. */
+const MOST_SEARCHES = 64;
+
+/** Says whether a test, or another user, reaches any of some nodes. */
+const searchOf = derived(({ graph, users }: Analysis): ((nodes: number[]) => boolean) => {
+  const network = networkOf(graph);
+  const isUser = (node: number): boolean => graph.kindOf(node) === "test" || users?.has(node) === true;
+  let searches = 0;
+  let isUsed: Uint8Array | undefined;
+  return (nodes) => {
+    if (++searches <= MOST_SEARCHES) return hasUser(network, nodes, isUser);
+    isUsed ??= usedBy(network, [...graph.nodesOfKind("test"), ...(users ?? [])]);
+    return nodes.some((node) => isUsed![node]);
+  };
+});
 
 /** How the rest of the repository gets at one file. */
 export class Usage {
@@ -66,9 +83,7 @@ export class Usage {
   }
 
   isReachedByTest(nodes: number[]): boolean {
-    const { graph, users } = this.analysis;
-    const isUser = (node: number): boolean => graph.kindOf(node) === "test" || users?.has(node) === true;
-    return nodes.length > 0 && hasUser(networkOf(graph), nodes, isUser);
+    return nodes.length > 0 && searchOf(this.analysis)(nodes);
   }
 
   /** Whether something known loads this source file: a test, an entry point, a script, or a file that the config settles. */

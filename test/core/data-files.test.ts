@@ -125,3 +125,15 @@ def test_word(render, page): render("/".join(["tags", page]))
     "test_pages.py::test_word",
   ]);
 });
+
+test("each file of a large change is judged as it would be alone", () => {
+  const names = Array.from({ length: 100 }, (_, index) => `table${index}.csv`);
+  const isRead = (name) => name.includes("7");
+  const opens = (list) => list.map((name) => `open("${name}")`).join(", ");
+  const repo = Repo.with({
+    "reader.py": `def used(): ${opens(names.filter(isRead))}\ndef idle(): ${opens(names.filter((name) => !isRead(name)))}\n`,
+    "test_it.py": "import reader\ndef test_it(): reader.used()\n",
+  }).write(Object.fromEntries(names.map((name) => [name, "1"])));
+  const unmapped = repo.select().reasons.map(({ file }) => file);
+  expect(unmapped.toSorted()).toEqual(names.filter((name) => !isRead(name)).sort());
+});

@@ -42,6 +42,18 @@ class Cart:\n${FIELD}${METHOD}if os.getenv("NO_SUCH_SHOP"):\n    URL = os.enviro
   ],
 });
 
+const ROUTE = '@app.get("/")\ndef home(): return helper()\n';
+
+testEdits("A helper that moves past a route", {
+  files: {
+    "shop.py": `import flask\napp = flask.Flask(__name__)\n${SIZE}${HELPER}${ROUTE}`,
+    "test_loads.py": "import shop\ndef test_loads(): pass\n",
+  },
+  bystander: "test_loads.py::test_loads",
+  harmless: [swap("shop.py", HELPER, ROUTE)],
+  fatal: [],
+});
+
 const [TIMEOUT, CLIENT, MADE, HOISTED] = [
   "const TIMEOUT = 30;\n",
   "class Client { timeout = TIMEOUT; size = measure(); }\n",

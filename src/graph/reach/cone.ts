@@ -72,3 +72,21 @@ export function hasUser(
   }
   return false;
 }
+
+/** By node: whether `hasUser` finds one of the roots from it. One pass answers for all the files of a large change. */
+export function usedBy(network: Network, roots: number[]): Uint8Array {
+  const { graph, gate, to } = network;
+  const anySource = graph.find(ANY_SOURCE);
+  const hearsay = mirrored(graph.find(HEARSAY.unless));
+  const isUsed = new Uint8Array(graph.size);
+  const pending = [...roots];
+  for (const root of roots) isUsed[root] = 1;
+  for (let node = pending.pop(); node !== undefined; node = pending.pop()) {
+    for (const edge of node === anySource ? [] : network.edgesFrom(node)) {
+      if ((gate[edge]! < NO_GATE && gate[edge] === hearsay) || isUsed[to[edge]!]) continue;
+      isUsed[to[edge]!] = 1;
+      pending.push(to[edge]!);
+    }
+  }
+  return isUsed;
+}
