@@ -240,3 +240,27 @@ test.for([
     "tests/LinkTest.php",
   ]);
 });
+
+const FORWARDS = "$proxy = new App\\Proxy(new App\\Shelf);";
+const PROXY = {
+  ...INDEXED,
+  "app/Proxy.php": php(
+    "namespace App;\nclass Proxy { function __construct(public $on) {} function __call($name, $rest) { return $this->on->$name(); } }",
+  ),
+};
+
+testEdits("A proxy that is asked for nothing", {
+  ...app("", `${FORWARDS} $this->assertNotNull($proxy);`, PROXY),
+  harmless: [SHELF],
+  fatal: [],
+});
+
+testEdits("A proxy that is asked for a made name", {
+  ...app(
+    "",
+    `${FORWARDS} $name = strtolower('INDEX now'); $this->assertSame(1, $proxy->{strtok($name, ' ')}());`,
+    PROXY,
+  ),
+  harmless: [],
+  fatal: [SHELF],
+});

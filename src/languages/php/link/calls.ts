@@ -43,7 +43,10 @@ export function linkMethodCall(site: Site, receiver: Code, name: string | undefi
       if (ref) linkAllMembers(site, ref);
       if (ref && (isThis(receiver) || receiver.name === "static")) linkClassValue(site, "static");
       guess(site, computedAccessKey(PHP), "computed_call");
-      if (!ref) link(site, methodKey(COMPUTED_CALL), "may call");
+      // `__call` hands on a name that its caller has spelled, or made.
+      const isForwarded = /^__call/i.test(site.symbol.member?.name ?? "");
+      if (!isForwarded && (!ref || findMember(project, ref, "__call")))
+        link(site, methodKey(COMPUTED_CALL), "may call");
     }
   }
 }

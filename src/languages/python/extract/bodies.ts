@@ -49,7 +49,7 @@ export function readBody(body: Statement[], scope: Scope, notes: EffectNotes | u
             calledName(value) === "getattr" &&
             value.args.length === 2
           )
-            scope.symbol.callsValue ||= !scope.symbol.name.endsWith("__") || undefined;
+            scope.symbol.callsValue = true;
           if (statement.kind === "del") reader.target(value);
           else if (statement.kind === "expression" && isSetDefault(value)) reader.read(value, "write");
           else if (value.kind !== "text" || statement.kind !== "expression")

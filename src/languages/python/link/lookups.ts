@@ -83,8 +83,13 @@ export function linkLookup(place: Place, symbol: PythonSymbol, { args: [object, 
       file.out.edge(from, attributeKey(pattern), "looks up", line);
     else if (classes.some(Boolean)) for (const key of classes) key && guess(allMembersKey(key));
     else if (isDerived || pattern !== HOLE) guess(anyMemberKey(PYTHON));
-    else linkUnknownName(place, symbol.callsValue === true || symbol.kind === "variable");
+    else linkUnknownName(place, mayCallMadeName(symbol));
   }
+}
+
+/** `__getattr__` hands on a name that its caller has spelled, or made. */
+function mayCallMadeName({ kind, name, callsValue }: PythonSymbol): boolean {
+  return kind === "variable" || (callsValue === true && !/__getattr(ibute)?__$/.test(name));
 }
 
 export function linkUnknownName({ file, from, line }: Place, mayBeCalled: boolean): void {
