@@ -225,8 +225,8 @@ testEdits("A view, beside a URL and a setting that name its folders", {
 });
 
 test.for([
-  ["laravel/framework", "'/login'"],
-  ["laravel/framework", "route('login')"],
+  ["shop/sign-in", "'/login'"],
+  ["shop/sign-in", "route('login')"],
 ])("with %s, a request for %s may render a view that no route names", ([required, url]) => {
   const { files } = app("Route::get('/books', fn () => 1);", `$this->get(${url});`, {
     "composer.json": JSON.stringify({ require: { "laravel/framework": "^12", [required]: "*" } }),

@@ -14,6 +14,9 @@ import { EVERY_VIEW } from "./views";
 /** They serve routes of their own with any of the application's classes. */
 const SERVING =
   /^(nuwave\/lighthouse|laravel\/nova|spatie\/laravel-route-(attributes|discovery)|api-platform\/laravel)$/;
+/** Any package but those of a new application, which have no routes that render its views. */
+const MAY_RENDER =
+  /^(?!(laravel\/(framework|tinker|pint|pail|sail|sanctum)|livewire\/livewire)$|(phpunit|pestphp|mockery|fakerphp|nunomaduro|inertiajs)\/).*\//;
 const JETSTREAM_VIEW = /^((profile|teams|api)\/|emails\/team-|navigation-menu\.)/;
 const FOUND_AT_BOOT = /^Spatie\\EventSourcing\\EventHandlers\\/;
 /** Lighthouse's helpers for tests, which make their requests out of sight. */
@@ -44,6 +47,7 @@ export function linkPackages(project: Project, out: Fragment): void {
 
 /** A package's route may render the application's views, as that of laravel/ui does `auth.login`. */
 function linkBorrowedViews(project: Project, out: Fragment, app: App): void {
+  if (!requires(project, app, MAY_RENDER)) return;
   const rendered = `${app.http} rendered by a package`;
   out.edge(app.http, rendered, "may be served by", 1, { gate: UNROUTED, confidence: 0.5 });
   out.edge(rendered, EVERY_VIEW, "may render", 1, HEARSAY);

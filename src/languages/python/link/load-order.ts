@@ -5,7 +5,6 @@ import { linkStatementOrder, type Statement } from "../../../linking/order";
 import type { Step } from "../facts";
 import type { PythonFile } from "../file";
 import { type ClassInfo, classInfo, memberOf } from "../resolve/classes";
-
 import type { Resolution } from "../resolve/names";
 
 type Target = Resolution["target"];
