@@ -12,7 +12,7 @@ import { CONFIG_NAMES, type ConfigFile, configFile, configIn, problemOf } from "
 import { splitWords } from "./ini";
 import { type PytestSettings, settingsFrom } from "./settings";
 import { isTestFile } from "./test-files";
-import { packagesAmong, unittestPatterns } from "./unittest";
+import { hasConftest, packagesAmong, unittestPatterns } from "./unittest";
 
 type Found = FoundSuite<PytestSettings>;
 
@@ -119,8 +119,7 @@ function suiteAt(project: Project, root: string, args: string[] = [], env: Recor
   settings.testpaths = existingStarts(project, settings.testpaths);
   if (!config && args.length === 0) {
     settings.pythonFiles = [...settings.pythonFiles, ...unittestPatterns(project, root)];
-    const hasConftest = project.named("conftest.py").some((path) => isWithin(path, root));
-    if (!hasConftest) settings.searched = packagesAmong(project, root, settings.norecursedirs);
+    if (!hasConftest(project, root)) settings.searched = packagesAmong(project, root, settings.norecursedirs);
   }
   const isData = (path: string): boolean => project.exists(path) && !path.endsWith(".py") && !isFurniture(path);
   const inputs = settings.inputs.filter((path) => isData(path) && !settings.testpaths.includes(path));

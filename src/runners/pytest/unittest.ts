@@ -13,11 +13,18 @@ const UNITTEST_ONLY = /(^|\/)(test(?!_)\w*|tests?\/__init__)\.py$/;
  * its own runner. https://docs.python.org/3/library/unittest.html#test-discovery
  */
 export function unittestPatterns(project: Project, root: string): string[] {
-  const hasSign = project.named("conftest.py").some((path) => isWithin(path, root));
-  if (hasSign || djangoRoots(project).some((django) => isWithin(django, root) || isWithin(root, django))) return [];
+  if (
+    hasConftest(project, root) ||
+    djangoRoots(project).some((django) => isWithin(django, root) || isWithin(root, django))
+  )
+    return [];
   const files = project.under(root).filter((path) => path.endsWith(".py") && UNITTEST_ONLY.test(path));
   const patternOf = (path: string): string => (isInit(path) ? path.split("/").slice(-2).join("/") : nameOf(path));
   return unique(files.filter((path) => hasTestMethods(project, path)).map(patternOf));
+}
+
+export function hasConftest(project: Project, root: string): boolean {
+  return project.named("conftest.py").some((path) => isWithin(path, root));
 }
 
 /** Of the folders that pytest passes over, unittest searches those that are packages, such as an app named `build`. */
