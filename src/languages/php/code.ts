@@ -47,6 +47,9 @@ export interface Code {
   flags?: string | undefined;
 }
 
+/** As a modifier: the function is declared only if no other has its name. */
+export const GUARDED = "guarded";
+
 export interface MemberFacts {
   kind: "method" | "function" | "property" | "constant" | "case";
   /** A function's or a global constant's name includes its namespace. */

@@ -9,7 +9,7 @@ import { phpFaultSites } from "./faults";
 import { isTestCode, PhpFile } from "./file";
 import { EVERY_CASE_FILE, EVERY_INCLUDE } from "./keys";
 import { linkPhpClass } from "./link/class";
-import { linkLoadOrder } from "./link/load-order";
+import { linkGuards, linkLoadOrder } from "./link/load-order";
 import { linkSymbol } from "./link/references";
 import { printOf } from "./print";
 import { PHP } from "./sources";
@@ -34,6 +34,7 @@ export const php: Language<PhpFacts, PhpFile> = {
       linkSymbol(file, symbol);
     }
     linkLoadOrder(file);
+    linkGuards(file);
     const isLoose = facts.classes.length + facts.globals.length === 0 && !file.isAccountedFor;
     if (isLoose && !isTestCode(file.path)) out.edge(EVERY_INCLUDE, top.key, "may be", 1);
     else if (isLoose && !/(Test|Pest|bootstrap)\.php$/.test(file.path))

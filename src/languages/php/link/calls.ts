@@ -51,16 +51,17 @@ export function linkMethodCall(site: Site, receiver: Code, name: string | undefi
   }
 }
 
-/** Notes code whose result could be the name of a method. */
+/** Notes code whose result could be the name of a method, or, like `"format_$type"`, that of a function. */
 export function linkMadeName(site: Site, code: Code): void {
   const { kind, name = "", on } = code;
+  const isTemplate = kind === "template" || (kind === "call" && name === "sprintf");
+  const names = isTemplate ? textsOf(evaluate(code, site.scope)).filter(isMadeName) : [];
+  for (const pattern of names) if (/[a-z]{2}/i.test(pattern)) linkFunctionsMatching(site, pattern);
   const makes =
-    kind === "template"
-      ? textsOf(evaluate(code, site.scope)).some(isMadeName)
-      : kind === "call"
-        ? MAKES_NAME.test(name)
-        : (kind === "static" && /(Str|Inflector)$/.test(on!.name ?? "")) || (kind === "assign" && name === ".=");
-  if (makes) link(site, SOME_MADE_NAME, "builds");
+    kind === "call"
+      ? MAKES_NAME.test(name)
+      : (kind === "static" && /(Str|Inflector)$/.test(on!.name ?? "")) || (kind === "assign" && name === ".=");
+  if (makes || names.length > 0) link(site, SOME_MADE_NAME, "builds");
 }
 
 /** From outside, a call of a method that is not public goes to the class's magic method. */
@@ -121,13 +122,14 @@ export function linkCalledValue(site: Site, call: Code): void {
   const assigned = writes.filter(({ how }) => how === "assigned");
   for (const { code, scope } of [{ code: callable, scope: site.scope }, ...assigned]) {
     if (code.kind === "array") linkCallableArray({ ...site, scope }, code, true);
-    // `"format_$type"`
-    for (const text of code.kind === "template" ? textsOf(evaluate(code, scope)) : []) {
-      if (!text.includes(HOLE) || !/\w\w/.test(text)) continue;
-      for (const { path, name } of functionsMatching(site.file.project, text.replace(/^\\/, "")))
-        link(site, symbolKey(path, name), "may call", { confidence: 0.5 });
-    }
+    for (const text of code.kind === "template" ? textsOf(evaluate(code, scope)) : [])
+      if (text.includes(HOLE) && /\w/.test(text)) linkFunctionsMatching(site, text);
   }
+}
+
+export function linkFunctionsMatching(site: Site, pattern: string): void {
+  for (const { path, name } of functionsMatching(site.file.project, pattern.replace(/^\\/, "")))
+    link(site, symbolKey(path, name), "may call", { confidence: 0.5 });
 }
 
 /** `method_exists($job, 'failed')` or a mock's `method('send')` depends on a method without running it. */

@@ -1,5 +1,6 @@
-import { linkStatementOrder, type Statement } from "../../../linking/order";
-import { findAll } from "../code";
+import { HEARSAY } from "../../../graph/model";
+import { declareOrder, linkStatementOrder, orderKey, type Statement } from "../../../linking/order";
+import { findAll, GUARDED } from "../code";
 import { firstLineOf, type PhpFile } from "../file";
 import { printOf } from "../print";
 
@@ -29,4 +30,19 @@ export function linkLoadOrder({ path, facts, top, taken, out }: PhpFile): void {
   ];
   statements.sort((one, other) => one.line - other.line);
   linkStatementOrder(out, { from: top.key, key: `${path}#top`, id: path }, statements);
+}
+
+/**
+ * A function that loses its `function_exists` may clash with a library's, and fail the load. Which comes first, the function
+ * or its guard, is kept as an order, so that adding a function changes nothing.
+ */
+export function linkGuards({ path, facts, top, out }: PhpFile): void {
+  const functions = facts.globals.filter(({ kind }) => kind === "function");
+  const pairs = functions.map(({ name, modifiers }) =>
+    modifiers.includes(GUARDED) ? [`${name}?`, name] : [name, `${name}?`],
+  );
+  if (pairs.length === 0) return;
+  const key = `${path}#guards`;
+  declareOrder(out, key, `${path}:function_exists`, 1, pairs.sort().flat());
+  out.edge(top.key, orderKey(key), "asks", 1, HEARSAY);
 }

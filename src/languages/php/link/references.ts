@@ -28,7 +28,15 @@ import { PHP } from "../sources";
 import { classNameIn, classOf } from "../types";
 import { evaluate } from "../values";
 import { linkAnonymous } from "./anonymous";
-import { isHidden, linkCallableArray, linkCalledValue, linkMadeName, linkMethodCall, linkProbe } from "./calls";
+import {
+  isHidden,
+  linkCallableArray,
+  linkCalledValue,
+  linkFunctionsMatching,
+  linkMadeName,
+  linkMethodCall,
+  linkProbe,
+} from "./calls";
 import { linkInclude } from "./includes";
 import { linkListed } from "./listings";
 import { linkComputedText, linkDerivedClass, linkText, linkUnparsed } from "./strings";
@@ -171,6 +179,8 @@ function linkFunctionCall(site: Site, code: Code): void {
   else if (REFLECTS.test(name)) linkReflection(site, parts[0]);
   else if (/^(str|preg)_i?replace$/.test(name)) linkDerivedClass(site, code);
   else if (name === "defined") linkConstantProbe(site, parts[0]);
+  else if (name === "get_declared_classes") linkAnyClass(site);
+  else if (name === "get_defined_functions") linkFunctionsMatching(site, HOLE);
   else if (name === "get_called_class") linkClassValue(site, "static");
   else if (name === "get_class" && parts.length === 0) linkClassValue(site, "self");
   else if (name === "method_exists" && textOf(parts[1])) linkProbe(site, textOf(parts[1])!);
@@ -224,11 +234,14 @@ function linkNamedConstant(site: Site, subject: Code | undefined): void {
 }
 
 /** What a test reads from a file may hold an object of any class. */
-function linkStoredObjects({ file, symbol, scope, line }: Site): void {
+function linkStoredObjects(site: Site): void {
   const reads = ({ kind, name = "" }: Code): boolean =>
     kind === "call" && /^(file(_get_contents)?|fread|fgets)$/.test(name);
-  if (isTestCode(file.path) && findAll(scope.body, reads).length > 0)
-    file.out.guess(symbol.key, EVERY_CLASS, "computed_class", line, HEARSAY);
+  if (isTestCode(site.file.path) && findAll(site.scope.body, reads).length > 0) linkAnyClass(site);
+}
+
+function linkAnyClass({ file, symbol, line }: Site): void {
+  file.out.guess(symbol.key, EVERY_CLASS, "computed_class", line, HEARSAY);
 }
 
 /** `defined('static::CREATED_AT')` */

@@ -5,7 +5,7 @@ import { endLineOf, identifier, lineOf, type Syntax } from "./parse";
 export interface Conversion {
   names: Names;
   /** Gets each named class, function and constant, wherever it stands. Without it, they stay in the code. */
-  declare?: ((node: Syntax) => void) | undefined;
+  declare?: ((node: Syntax, isGuarded?: boolean) => void) | undefined;
   /** Gets the parent of each anonymous class. */
   extended?: string[] | undefined;
 }
@@ -32,7 +32,7 @@ export function convertStatements(nodes: Syntax[], conversion: Conversion): Code
     }
     if (node.kind === "usegroup") conversion.names.addGroup(node);
     else if (conversion.declare && DECLARATIONS.has(node.kind)) conversion.declare(node);
-    else if (conversion.declare && isGuardedFunction(node)) conversion.declare(node.body.children[0]);
+    else if (conversion.declare && isGuardedFunction(node)) conversion.declare(node.body.children[0], true);
     else return [convert(node, conversion)];
     return [];
   });

@@ -1,4 +1,4 @@
-import type { ClassFacts, Code, MemberFacts, PhpFacts } from "../code";
+import { type ClassFacts, type Code, GUARDED, type MemberFacts, type PhpFacts } from "../code";
 import { type Conversion, convertAttributes, convertFunction, convertProperty, convertStatements } from "./convert";
 import type { Names } from "./names";
 import { endLineOf, identifier, lineOf, type Syntax } from "./parse";
@@ -17,12 +17,13 @@ export function readProgram(program: Syntax, names: Names): PhpFacts {
   const conversion: Conversion = {
     names,
     extended: [],
-    declare(node) {
+    declare(node, isGuarded) {
       if (node.kind !== "function" && node.kind !== "constantstatement")
         classes.push(readClass(node, docblocks, conversion));
       else {
         for (const member of readMembers(node, [], conversion)) {
-          globals.push({ ...member, name: conversion.names.declared(member.name) });
+          const modifiers = isGuarded ? [GUARDED] : member.modifiers;
+          globals.push({ ...member, modifiers, name: conversion.names.declared(member.name) });
         }
       }
     },
