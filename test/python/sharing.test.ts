@@ -42,6 +42,17 @@ for (const [core, wire, taken] of [
     "class Job(core.Base):\n    def run(): return handle()",
     "core.TABLE[0]",
   ],
+  [
+    "ALL = []\nclass Field:\n    def __init__(self, run): self.run = run\n    def __set_name__(self, *_): ALL.append(self)",
+    "class Form:\n    total = core.Field(handle)",
+    "core.ALL[0].run",
+  ],
+  [
+    `${REGISTRY}one = Registry()\nOPEN = [one]\ndef task(run): OPEN[-1].all.append(run)`,
+    "core.task(handle)",
+    "core.one.all[0]",
+  ],
+  ["", 'NAMES = {name: each for name, each in dict(locals()).items() if name[0] == "h"}', "[*wire.NAMES.values()][0]"],
 ]) {
   testEdits(wire, { ...wired(core, wire, `${taken}() == 1`), harmless: [], fatal: [EDIT] });
 }
@@ -52,3 +63,9 @@ for (const [core, wire] of [
 ]) {
   testEdits(wire, { ...wired(core, wire, "not core.Registry().all"), harmless: [EDIT], fatal: [] });
 }
+
+testEdits("A module that lists its own names", {
+  ...wired("def one(): pass\n__all__ = [name for name in dir() if name[0] in 'ot']", "", "len(core.__all__) == 1"),
+  harmless: [EDIT],
+  fatal: [["core.py", "def one(): pass", "def one(): pass\ndef two(): pass"]],
+});

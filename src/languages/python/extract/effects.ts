@@ -136,6 +136,8 @@ export class EffectNotes {
         this.store(alias, origins, false, local.scope.parent ?? scope);
       else if (alias?.kind === "name" && !scope.find(alias.id)) this.write(alias.id, origins, false);
     } else if (chain) this.write(chain, origins, byName && root === container);
+    // `STACK[-1].tasks` may be the `tasks` of any object.
+    else if (root.kind === "attribute") this.write(`$_.${root.name}`, origins, false);
   }
 
   /** Inside a method, `self` and `cls` are written `$self`, whatever they are called. */

@@ -1,5 +1,6 @@
 import { folderOf, joinPath } from "../../../base/paths";
 import { exportsKey, fileKey, HOLE, loadKey, runKey, symbolKey } from "../../../graph/keys";
+import type { EdgeOptions } from "../../../graph/model";
 import { type Expr, isTagged } from "../../../linking/expression";
 import { linkSearch } from "../../../linking/listings";
 import { allMembersKey, anyMemberKey, computedAccessKey } from "../../../linking/members";
@@ -61,13 +62,10 @@ const HANDLERS = new Map<string, (place: CallPlace) => void>([
   ["setattr", linkAttributeWrite],
   ["issubclass", linkSubclassCheck],
   ["globals", linkOwnNames],
-  [
-    "vars",
-    (place) =>
-      place.call.args.length === 0 && place.symbol.kind !== "function"
-        ? linkOwnNames(place)
-        : linkReflection(place, "vars"),
-  ],
+  ["vars", (place) => (listsModule(place) ? linkOwnNames(place) : linkReflection(place, "vars"))],
+  ["locals", (place) => listsModule(place) && linkOwnNames(place)],
+  // Names alone, so nothing is called as the module loads.
+  ["dir", (place) => listsModule(place) && linkOwnNames(place, { timing: "stored" })],
   ["sys.modules.get", (place) => linkNamespaceLookup(place, "modules[]")],
   ["eval", linkEvaluation],
   ["exec", linkEvaluation],
@@ -182,8 +180,12 @@ function linkOwnLookup(place: CallPlace): void {
   linkLookup(place, symbol, call.args.length > 1 ? call : { ...call, args: [call.callee[1], ...call.args] });
 }
 
-function linkOwnNames({ file, from, line }: CallPlace): void {
-  file.out.guess(from, exportsKey(file.path), "computed_attribute", line);
+function listsModule({ call, symbol }: CallPlace): boolean {
+  return call.args.length === 0 && symbol.kind !== "function";
+}
+
+function linkOwnNames({ file, from, line }: CallPlace, options?: EdgeOptions): void {
+  file.out.guess(from, exportsKey(file.path), "computed_attribute", line, options);
 }
 
 /** `globals()["step_" + n]` and `sys.modules[name]`. */

@@ -75,9 +75,12 @@ export function linkStep(file: PythonFile, symbol: PythonSymbol, step: Step, run
         addTo(file.entries, keyed, { name: symbol.name, line: step.line, arguments: step.print });
     }
   }
-  if (step.role === "value" && symbol.kind === "class" && !symbol.local)
-    for (const registry of [...tablesFilledBy(file, step, handling), ...stores])
+  if (step.role === "value" && symbol.kind === "class" && !symbol.local) {
+    for (const registry of [...tablesFilledBy(file, step, handling.registries), ...stores])
       register(file, registry, own, symbol, step);
+    for (const { keyed } of tablesFilledBy(file, step, handling.touches))
+      file.out.edge(keyed!, own, "was set by", step.line, { timing: "stored", gate: loadKey(file.path) });
+  }
   const leaks =
     handling.leaks || (step.role === "effect" && !claim && step.writes !== undefined && stores.length === 0);
   if ((isEntry && !claim && !symbol.local && spills(file, step, handling)) || (leaks && step.role === "effect"))
@@ -126,8 +129,8 @@ function altersState({ role }: Step, { registries, touches, patches }: Handling)
  *     class Stock:
  *         check = register(check_stock)
  */
-function tablesFilledBy(file: PythonFile, { callee = "" }: Step, { registries }: Handling): Registry[] {
-  const tables = registries.filter(({ keyed }) => keyed !== undefined);
+function tablesFilledBy(file: PythonFile, { callee = "" }: Step, places: Registry[]): Registry[] {
+  const tables = places.filter(({ keyed }) => keyed !== undefined);
   return tables.length > 0 && isCallable(file, callee) ? tables : [];
 }
 
