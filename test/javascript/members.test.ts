@@ -117,3 +117,16 @@ test("an override for one dependent leaves the workspace's own package to the ot
   });
   expect(repo.edit("lib/index.js", "1", "2").selected()).toContain("user.test.js");
 });
+
+testEdits("An export that follows its variable", {
+  files: {
+    ...manifest,
+    "pool.mjs": "let pool;\nexport function open() { pool = 1; }\nexport { pool as default };\n",
+    "run.test.mjs": `import { it } from "node:test";\nimport pool, { open } from "./pool.mjs";
+it("runs", () => { open(); pool.toFixed(); });`,
+  },
+  bystander: "run.test.mjs::runs",
+  command: () => [process.execPath, "--test", "run.test.mjs"],
+  harmless: [["pool.mjs", "export const size = 2;"]],
+  fatal: [["pool.mjs", "export { pool as default }", "export default pool"]],
+});

@@ -106,6 +106,9 @@ class Finisher {
       const variable = noted.scope.find(noted.what[1]!);
       // TypeScript may export a type in this way.
       if (variable || !this.source.isTypeScript) earlyReads.add(noted, variable);
+      // `export default pool` is a copy, where `export { pool as default }` follows each later assignment.
+      if (variable?.writes?.some(({ keys, scope }) => keys.length === 0 && scope.hoisting !== walker.top))
+        walker.hazards.add(`copy of ${variable.name}`);
     }
     for (const token of [...earlyReads.tokens(), ...[...walker.hazards].sort()]) walker.drafts[0]!.now.text(token);
     this.places.note();
