@@ -51,7 +51,8 @@ export const ANY_EXAMPLES = `${PYTHON} examples`;
 export const ANY_SUBCLASS = `${PYTHON} subclasses`;
 /** Leads to every route of the apps that a test reaches, for code that lists them. */
 export const ALL_ROUTES = `${PYTHON} routes`;
-/** Every property with a setter, of the classes that the test holds. */
+/** Every property of the classes that the test holds, and every one with a setter. */
+export const ANY_PROPERTY = `${PYTHON} properties`;
 export const ANY_SETTER = `${PYTHON} setters`;
 
 /** An import of which nothing is known. */

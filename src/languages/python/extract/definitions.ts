@@ -155,6 +155,7 @@ export class Definitions {
         if (base.kind === "subscript") reader.annotation(base.index, "keep");
       }
       for (const { value } of node.keywords) reader.read(value, "keep");
+      for (const { values } of node.typeParameters) for (const value of values) reader.annotation(value, "keep");
     });
     addStep(symbol, header);
     const unbound = new Set<string>();

@@ -15,9 +15,11 @@ import {
   isComposedLocal,
   isComposedText,
   isSetDefault,
+  lastName,
 } from "./shapes";
 
 const COMPARISON = /^(==|!=|<|>|is|in|not)/;
+const GENERIC = /^(list|dict|(frozen)?set|tuple|type|(?!Literal$)[A-Z][a-z]\w*)$/;
 
 /** Reads expressions, and tells a collector what they use and how. */
 export class ExpressionReader {
@@ -201,6 +203,15 @@ export class ExpressionReader {
         use === "write" || use === "type" || use === "part" ? use : isPlainKey(index) ? "keyed" : "read",
       );
     this.read(index, use === "type" ? use : "keep");
+    if (this.running && use !== "type" && GENERIC.test(lastName(object))) this.forwardReferences(index);
+  }
+
+  /** The quoted types in a value that is itself a type: `Node = Union["Leaf", "Group"]`. */
+  forwardReferences(node: Expression): void {
+    if (node.kind === "text" && /\b[A-Z](\w*[a-z]|\b)/.test(node.value)) this.annotation(node, "keep");
+    else if (node.kind === "tuple" || node.kind === "list") for (const item of node.items) this.forwardReferences(item);
+    else if (node.kind === "dictionary") for (const { value } of node.entries) this.forwardReferences(value);
+    else if (node.kind === "subscript" && GENERIC.test(lastName(node.object))) this.forwardReferences(node.index);
   }
 
   private operation(node: Operation, use: Use): void {

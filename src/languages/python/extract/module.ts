@@ -11,7 +11,7 @@ import { Definitions, noteDocstring } from "./definitions";
 import { toExpr } from "./expr";
 import { demanding, typeOf } from "./operations";
 import { importedNames, moduleOf, Scope } from "./scope";
-import { FILLERS, isMainGuard, isTypingGuard } from "./shapes";
+import { FILLERS, isMainGuard, isTypingGuard, lastName } from "./shapes";
 import { addStep, makeStep, placeOf, placesIn, readValue } from "./steps";
 
 export const MAIN = "__main__";
@@ -134,6 +134,7 @@ export class ModuleReader {
         reader.annotation(annotation, "type");
         if (operator === "type") reader.annotation(value, "keep");
         else readValue(value, reader, step);
+        if (annotation && lastName(annotation) === "TypeAlias") reader.forwardReferences(value);
         for (const target of targets) reader.target(target);
         // Unpacking fails if the lengths differ.
         if (targets.some((target) => target.kind === "tuple") && value.kind !== "tuple") {

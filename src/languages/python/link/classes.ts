@@ -6,7 +6,7 @@ import { allMembersKey, classValueKey, instanceKey, linkClass, type Member } fro
 import { orderKey } from "../../../linking/order";
 import { type PythonSymbol, tailOf } from "../facts";
 import type { PythonFile } from "../file";
-import { ANY_SETTER, ANY_SUBCLASS, attributeKey, subclassesKey } from "../keys";
+import { ANY_PROPERTY, ANY_SETTER, ANY_SUBCLASS, attributeKey, subclassesKey } from "../keys";
 import { type ClassInfo, type ClassMember, classInfo, definitionOf, isPrivate, memberOf } from "../resolve/classes";
 import { resolve } from "../resolve/names";
 import { effectsOf, pythonFacts, symbolsByName } from "../resolve/outline";
@@ -15,6 +15,7 @@ import { PYTHON } from "../sources";
 import { faultsOf } from "./class-faults";
 import { linkOfferedObjects } from "./handed-objects";
 import { handlingOf, handlingOfMethod } from "./handling";
+import { linkInspectedClass } from "./inspections";
 import { DJANGO_TEST_CASE, DJANGO_TEST_HOOK, PASSIVE_BASE, PROTOCOL_METHODS, TEST_CASE_METHODS } from "./known";
 import { linkAskedMembers, registeredPrints } from "./library-bases";
 import { matcherOf, memberPatterns } from "./lookups";
@@ -70,7 +71,7 @@ export function linkPythonClass(file: PythonFile, symbol: PythonSymbol, runner: 
       isTest: implicit === "never" && file.isTestMethod(member.name) && (isTestCase(info) || /^Test/.test(symbol.name)),
     });
     if (member.decorators?.some((chain) => /property$/.test(chain)))
-      out.edge(attributeKey(`=${member.name}`), target, "reaches", line, gated);
+      for (const hub of [attributeKey(`=${member.name}`), ANY_PROPERTY]) out.edge(hub, target, "reaches", line, gated);
     if (member.decorators?.some((chain) => tailOf(chain) === "setter"))
       out.edge(ANY_SETTER, target, "reaches", line, gated);
   }
@@ -104,6 +105,7 @@ export function linkPythonClass(file: PythonFile, symbol: PythonSymbol, runner: 
   linkAbstractMethods(file, symbol, info);
   return [
     ...linkCreationHooks(file, symbol, hooks, runner),
+    ...linkInspectedClass(file, symbol, { info, hooks, runner }),
     ...linkEnumHooks(file, symbol, info, runner),
     ...registeredPrints(file, symbol, info),
     ...faultsOf(file, symbol, info).map((fault) => fingerprintOf(symbol.name, fault)),

@@ -10,6 +10,7 @@ import { linkPythonClass } from "./classes";
 import { linkExamples } from "./doctests";
 import { linkExports } from "./exports";
 import { linkImportHook } from "./import-hook";
+import { inspectedFunction } from "./inspections";
 import { PASSIVE_BASE } from "./known";
 import { type Action, alteringImports, loadPrint } from "./load";
 import { linkLoadOrder } from "./load-order";
@@ -84,7 +85,8 @@ function linkSymbol(file: PythonFile, symbol: PythonSymbol, alterations: Alterat
       out.guess(runner, value, "unknown_decorator", step.line, { timing: "escapes" });
     }
   }
-  if (kind === "class") prints.push(...linkPythonClass(file, symbol, runner).map((each) => ({ line, print: each })));
+  const checked = kind === "class" ? linkPythonClass(file, symbol, runner) : inspectedFunction(file, symbol);
+  for (const each of checked) prints.push({ line, print: each });
   linkDocstring(file, symbol, publishes);
   linkTypingOnlyUses(file, symbol, publishes);
   return symbol.local ? [] : prints;
@@ -119,9 +121,9 @@ function linkDocstring(file: PythonFile, symbol: PythonSymbol, isPublished: bool
       timing: "stored",
     });
   else if (kind !== "module") {
-    // A schema describes an enum by its docstring.
-    const isEnum = kind === "class" && symbol.bases!.some((base) => /(Enum|Flag)$/.test(base));
-    const schemas = isEnum ? [ALL_ROUTES, ...["model_json_schema", "json_schema", "schema"].map(attributeKey)] : [];
+    // A schema describes an enum or a record by its docstring.
+    const isData = symbol.record !== undefined || symbol.bases?.some((base) => /(Enum|Flag|TypedDict)$/.test(base));
+    const schemas = isData ? [ALL_ROUTES, ...["model_json_schema", "json_schema", "schema"].map(attributeKey)] : [];
     for (const reader of [attributeKey("__doc__"), ...schemas])
       out.edge(reader, key, "reads", line, { gate: file.keyOf(symbol), timing: "stored", confidence: 0.3 });
   }

@@ -9,7 +9,7 @@ import { textsOf } from "../../../linking/value";
 import { AFFIX_TAG } from "../extract/extract";
 import { appendTo, type Call, chainOf, type PythonSymbol, parentOf } from "../facts";
 import type { PythonFile } from "../file";
-import { attributeKey, lookupKey } from "../keys";
+import { ANY_PROPERTY, attributeKey, lookupKey } from "../keys";
 import { evaluate } from "../resolve/constants";
 import { namesOf, resolve } from "../resolve/names";
 import { pythonFacts } from "../resolve/outline";
@@ -83,13 +83,21 @@ export function linkLookup(place: Place, symbol: PythonSymbol, { args: [object, 
       file.out.edge(from, attributeKey(pattern), "looks up", line);
     else if (classes.some(Boolean)) for (const key of classes) key && guess(allMembersKey(key));
     else if (isDerived || pattern !== HOLE) guess(anyMemberKey(PYTHON));
-    else linkUnknownName(place, mayCallMadeName(symbol));
+    else {
+      linkUnknownName(place, mayCallMadeName(symbol));
+      // Reading a property runs it, and its name may be that of a field, a parameter or a query's option.
+      if (!isProxy(symbol)) guess(ANY_PROPERTY);
+    }
   }
 }
 
+function mayCallMadeName(symbol: PythonSymbol): boolean {
+  return symbol.kind === "variable" || (symbol.callsValue === true && !isProxy(symbol));
+}
+
 /** `__getattr__` hands on a name that its caller has spelled, or made. */
-function mayCallMadeName({ kind, name, callsValue }: PythonSymbol): boolean {
-  return kind === "variable" || (callsValue === true && !/__getattr(ibute)?__$/.test(name));
+function isProxy({ name }: PythonSymbol): boolean {
+  return /__getattr(ibute)?__$/.test(name);
 }
 
 export function linkUnknownName({ file, from, line }: Place, mayBeCalled: boolean): void {

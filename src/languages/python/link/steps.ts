@@ -1,26 +1,15 @@
 import { addTo } from "../../../base/collections";
 import { extensionOf } from "../../../base/paths";
 import type { Fingerprint } from "../../../graph/fingerprint";
-import { HOLE, loadKey, symbolKey, wordKey } from "../../../graph/keys";
+import { HOLE, loadKey, wordKey } from "../../../graph/keys";
 import type { Timing } from "../../../graph/model";
 import { classValueKey } from "../../../linking/members";
 import { isWord } from "../../../linking/strings";
-import {
-  type Call,
-  type Chain,
-  calleeName,
-  chainOf,
-  type PythonSymbol,
-  receiverOf,
-  type Step,
-  tailOf,
-  type Use,
-} from "../facts";
+import { type Chain, type PythonSymbol, receiverOf, type Step, tailOf, type Use } from "../facts";
 import type { PythonFile } from "../file";
 import { attributeKey, topLevelKey } from "../keys";
 import { resolve } from "../resolve/names";
 import { outlineOf } from "../resolve/outline";
-import { callIn, declarationsOf } from "../sites";
 import { checkedByDecorator } from "./decorators";
 import { type Handling, handlingOf, isSharedPlace, plainStore, type Registry, registriesAt } from "./handling";
 import type { Alteration } from "./order";
@@ -47,7 +36,6 @@ export function linkStep(file: PythonFile, symbol: PythonSymbol, step: Step, run
   const handling = claim ? CLAIMED : handlingFor(file, step);
   const own = file.keyOf(symbol);
   if (symbol.kind !== "module") linkAsOwner(file, symbol, step, handling, claim !== undefined);
-  if (step.role === "effect" && step.call) linkPublished(file, step.call);
   if (claim === "inert") return { prints: [], alters: [], leaks: false, publishes: step.role === "decorator" };
 
   const hasCall = step.callee !== undefined;
@@ -99,23 +87,6 @@ export function linkStep(file: PythonFile, symbol: PythonSymbol, step: Step, run
 function spills({ project, path }: PythonFile, { role, callee = "", writes = [] }: Step, handling: Handling): boolean {
   const places = role === "value" || receiverOf(callee) === "" ? writes : [...writes, receiverOf(callee)];
   return handling.spills || places.some((place) => isSharedPlace(project, path, place));
-}
-
-/**
- * A function's docstring is a command's help or a route's description, also where a call registers it.
- *
- *     app.command()(sync)
- *     app.add_api_route("/cart", show_cart)
- */
-function linkPublished(file: PythonFile, call: Call): void {
-  const name = calleeName(callIn(call.callee, 0) ?? call);
-  if (!/^(command|callback|add_api_route|get|post|put|patch|delete)$/.test(name)) return;
-  for (const given of [...call.args, ...(call.keywords ?? []).map(([, value]) => value)]) {
-    for (const target of declarationsOf(file, chainOf(given)).filter(({ kind }) => kind === "function")) {
-      const key = symbolKey(target.file, target.name);
-      file.out.edge(key, `${key}.__doc__`, "shows", call.line, { timing: "stored" });
-    }
-  }
 }
 
 function altersState({ role }: Step, { registries, touches, patches }: Handling): boolean {
@@ -220,7 +191,10 @@ function linkAsRunner(
     file.out.edge(runner, method, "calls", step.line, { timing: step.call ? "opens" : "runs" });
   if (acts && step.role !== "decorator" && !file.claimed.has(step) && isCallOnMadeObject(file, step))
     file.out.edge(runner, attributeKey(tailOf(step.callee!)), "calls", step.line);
-  if (handling.invokes && step.role === "decorator") file.out.edge(runner, file.keyOf(symbol), "calls", step.line);
+  if (handling.invokes && step.role === "decorator") {
+    const own = file.keyOf(symbol);
+    file.out.edge(runner, symbol.kind === "class" ? classValueKey(own) : own, "calls", step.line);
+  }
 }
 
 /**

@@ -18,6 +18,8 @@ export function linkText(place: Place, text: string): void {
   // Django's `list.html#row` is a part of that template.
   linkString({ project: file.project, out: file.out, from, line }, text.replace(/(?<=^[\w/-]+\.html)#[\w-]+$/, ""));
   if (isDottedName(text) && !linkDottedName(place, text, "stored")) linkAttributePath(place, text);
+  // A logging config names an object in this way.
+  else if (text.startsWith("ext://")) linkDottedName(place, text.slice("ext://".length), "stored");
   if (isMadeName(text)) file.out.edge(from, SOME_MADE_NAME, "builds", line);
   linkDocument(place, text);
   const data = linkData(file, PYTHON, text, line, (hub) => {

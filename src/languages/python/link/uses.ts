@@ -10,6 +10,7 @@ import type { PythonFile } from "../file";
 import { attributeKey } from "../keys";
 import { PYTHON } from "../sources";
 import { linkDynamicCall } from "./calls";
+import { linkPublished } from "./published";
 import { linkImport, linkReference, type Place } from "./references";
 import { linkText } from "./strings";
 
@@ -86,6 +87,7 @@ function linkWrittenImports(place: Place, text: string): void {
 
 function linkCall(place: Place, symbol: PythonSymbol, call: Call, options: UsesOptions): void {
   const { file, from, line } = place;
+  linkPublished(file, symbol, call);
   linkDynamicCall({ file, from, line, symbol, call, linkCode: (code) => linkQuoted(place, code, options) });
 }
 
