@@ -14,6 +14,9 @@ const EXTENSIONS = "ejs pug jade hbs handlebars mustache njk nunjucks liquid eta
 const TEMPLATE = new RegExp(`\\.(${EXTENSIONS.join("|")})$|(^|/)(views|templates)/.*\\.html$`);
 const ENGINE =
   /^(ejs|pug|jade|handlebars|mustache|hogan\.js|nunjucks|liquidjs|eta|twig|edge\.js|dot|consolidate|email-templates|lodash(-es)?[./]template|underscore\.template)($|[./(])/;
+/** A GraphQL field without a resolver calls the member of its name. */
+const GRAPHQL =
+  /^(graphql\.(graphql(Sync)?|execute(Sync)?|subscribe|buildSchema|GraphQLSchema)|graphql-(yoga|http|tools)|express-graphql|mercurius|@graphql-tools\/schema|@apollo\/server|apollo-server[\w-]*)($|[./(])/;
 
 /** Code that renders a template may read any member of what it passes, and include any other template. */
 export const javascriptTemplates: Framework<JavaScriptFile> = {
@@ -21,6 +24,11 @@ export const javascriptTemplates: Framework<JavaScriptFile> = {
   link(file) {
     for (const call of file.calls.filter((each) => renders(file, each)))
       file.atCall(call, ({ out, from, line }) => out.edge(from, TEMPLATES, "renders", line, { timing: "escapes" }));
+    for (const call of file.calls.filter(({ callee }) => GRAPHQL.test(file.externalOf(callee) ?? ""))) {
+      file.atCall(call, ({ out, from, line }) =>
+        out.edge(from, anyMemberKey(SPACE), "may resolve", line, { timing: "escapes", confidence: 0.5 }),
+      );
+    }
   },
   linkProject(_project, out) {
     out.edge(TEMPLATES, anyMemberKey(SPACE), "may read", 0, { confidence: 0.5 });

@@ -124,6 +124,8 @@ export function linkClass(out: Fragment, { space, key, id, line, members, order,
   out.edge(value, instance, "is", line);
   // An object that is made as a module loads may be kept anywhere, until a test calls it.
   out.edge(value, instance, "is kept as", line, { timing: "escapes" });
+  // A callback that is handed over as a module loads may be called later, with an object that the test has made.
+  out.edge(value, instance, "may be given as", line, { timing: "loads" });
   if (load !== undefined) out.edge(load, instance, "defines", line, { unless: value, timing: "escapes" });
   out.edge(anyMemberKey(space), all, "may read", line, { gate: instance });
   declareOrder(out, key, id, line, order);

@@ -36,6 +36,7 @@ import { FULL_NAMES } from "./javascript/narrowing";
 import { javascriptRunner } from "./javascript/runner";
 import type { TestGroup } from "./javascript/settings";
 import { type Invocation, preloadsAmong, type Reading, splitAt, withoutCoverage } from "./javascript/tool";
+import { nuxtStartUp, playsStories, storyGroups } from "./javascript/vitest-plugins";
 import { absentPaths } from "./refusals";
 
 const CONFIG_NAMES = ["vitest.config", "vite.config"].flatMap(namesOf);
@@ -59,6 +60,8 @@ interface VitestProject {
   config: Value;
   /** The config files that it is read from. */
   files: string[];
+  /** For an inline project, the config that holds it. */
+  listedIn?: string[];
 }
 
 /** https://vitest.dev/config/ */
@@ -123,7 +126,9 @@ function read(project: Project, invocation: Invocation): Reading {
     ),
     aliases: projects.flatMap(({ config, root }) => viteAliases(config, root)),
     typecheck: projects.flatMap((each) => typeTestsOf(each, invocation)),
-    hasUnreadPatterns: projects.some(hasUnreadPatterns) || configs.some((path) => mayVary(project, path)),
+    hasUnreadPatterns:
+      projects.some((each) => hasUnreadPatterns(each) || playsStories(project, each)) ||
+      configs.some((path) => mayVary(project, path)),
     filtersNames: Boolean(test("testNamePattern")),
     demandsCoverage: test("coverage", "thresholds") !== undefined && mayBeOn(test("coverage", "enabled")),
   };
@@ -148,7 +153,7 @@ function projectsIn(
     .map((item) => {
       const base = settingOf(item, "extends");
       const [file] = base === true ? main.files : textsIn(base).map((text) => pathIn(main.root, text));
-      return projectOf(project, main.root, file, item);
+      return { ...projectOf(project, main.root, file, item), listedIn: main.files };
     });
   const isUnread = items.some((item) => !isKind(item, "object") && textsIn(item).length === 0);
   const [globs, negated] = splitNegated(textsIn(listed).map((text) => text.replace("<rootDir>", ".")));
@@ -196,6 +201,7 @@ function groupsOf(
     ...shared,
     ...modulesNamed(project, own.root, [...setups.flatMap(textsIn), ...preloads]),
     ...(hidesSetup ? own.files : []),
+    ...nuxtStartUp(project, own),
   ];
   const include = settingOf(test, "include");
   const isUnread = isPartlyUnknown(include) || (include === undefined && (isOpen(own.config) || isOpen(test)));
@@ -219,6 +225,7 @@ function groupsOf(
   const usual = groupOf(globs.map((glob) => globIn(folder, glob)));
   return [
     ...(isUnread ? withUnreadTests(usual, within(folder)) : [usual]),
+    ...storyGroups(project, own, groupOf),
     ...(inSource.length > 0 ? [{ ...groupOf(inSource), tag: MARKERS.inSource }] : []),
     ...(typeTests.length > 0
       ? [groupOf(typeTests, [...NEVER_TESTS, ...certainTexts(settingOf(test, "typecheck", "exclude"))])]

@@ -1,5 +1,5 @@
 import { groupBy } from "../../base/collections";
-import { loadKey, symbolKey } from "../../graph/keys";
+import { exportsKey, loadKey, symbolKey } from "../../graph/keys";
 import type { Call } from "../../languages/javascript/facts";
 import type { Detached, JavaScriptFile } from "../../languages/javascript/link/file";
 import { isTagged } from "../../linking/expression";
@@ -85,6 +85,11 @@ export function declareTests(file: JavaScriptFile): void {
   }
   linkPlaces(file, (unit) => groupOf[unit]!.key, repeated);
   for (const group of groups.slice(1)) if (group.mayHideTests || !group.hasTests) declareUnseen(file, group);
+  // Storybook makes a test of each export.
+  if (/\.stor(y|ies)\.\w+$/.test(path)) {
+    declareUnseen(file, top);
+    out.edge(top.key, exportsKey(path), "plays", 1);
+  }
 }
 
 function labelOf({ key }: Group): string {

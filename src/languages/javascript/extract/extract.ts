@@ -95,7 +95,7 @@ function readComments(walker: Walker, comments: Comment[], code: string): void {
         .trim(),
     );
     // Jest reads only a docblock that starts the file.
-    if (value.includes("@jest-") && code.search(/\S/) < start) walker.token("late");
+    if (value.includes("@jest-") && (code.search(/\S/) < start || code[start + 1] === "/")) walker.token("late");
     for (const [, name] of value.matchAll(/@jsx(?:Frag)?\s+([\w$]+)/g)) factories.push(name!);
     const environment = /-environment\s+(\.\S+)/.exec(value)?.[1];
     // Jest looks for it from the project's root.

@@ -36,9 +36,10 @@ const PROTOCOL = new Set(
   onModuleInit onModuleDestroy onApplicationBootstrap beforeApplicationShutdown onApplicationShutdown`.split(/\s+/),
 );
 
-/** Packages whose decorators only attach metadata to a class, or wrap its members. */
+/** Packages whose decorators only attach metadata to a class, or wrap its members, and their exceptions. */
 const PASSIVE_DECORATORS =
-  /^(@angular\/|@nestjs\/|class-(validator|transformer)|mobx|inversify|tsyringe|lit\/decorators)/;
+  /^(@angular\/|@nestjs\/|class-(validator|transformer)$|mobx|inversify$|tsyringe$|lit\/decorators)/;
+const REGISTERS_CLASS = /^(customElement|registry)$/;
 
 interface Ancestor {
   key: string;
@@ -68,6 +69,9 @@ export function linkClasses(file: JavaScriptFile, { nodes, load }: Layout): Line
     const members = membersOf(lineage, unit.decorators !== undefined);
     const order = (binding.members ?? []).map(([name]) => name);
     linkClass(file.out, { space: SPACE, key, id: key, line, members, order, ancestors, load: load.key });
+    // An Angular template may read any member of what its component holds.
+    if (unit.decorators?.some(([module, name]) => module === "@angular/core" && name === "Component"))
+      file.out.edge(classValueKey(key), memberKey(SPACE, ANY_MEMBER), "may read", line, { confidence: 0.5 });
     linkReflected(file, lineage, line);
     for (const base of lineage.bases) {
       linkTarget(file, nodes.get(key)!, base, "inherits", line, "unwraps");
@@ -104,8 +108,8 @@ function linkReflected({ out }: JavaScriptFile, { classes }: Lineage, line: numb
   }
 }
 
-function isPassive([module]: Chain): boolean {
-  return PASSIVE_DECORATORS.test(module ?? "");
+function isPassive([module, ...names]: Chain): boolean {
+  return PASSIVE_DECORATORS.test(module ?? "") && !REGISTERS_CLASS.test(names.at(-1) ?? "");
 }
 
 function lineageOf(file: JavaScriptFile, start: Ancestor): Lineage {

@@ -11,6 +11,8 @@ import { type OwnNode, type Sink, timingIn } from "./nodes";
 import { asValues, describeTarget, type Target, valueKeyOf } from "./targets";
 
 const TYPE_ASSERTION = /(^|\.)(expectTypeOf|assertType)$/;
+/** Nuxt's auto-imports can also be imported by name. */
+const AUTO_IMPORT = /^#(imports\.|components\.(Lazy(?=[A-Z]))?)/;
 
 export function linkReference(file: JavaScriptFile, sinks: Sink[], [use, line, chain]: Mention<Chain>): void {
   for (const target of targetsOf(file, use, chain)) {
@@ -135,6 +137,8 @@ export function keyOf(target: Target): string | undefined {
       return runKey(target.file);
     case "global":
       return isStandardGlobal(target.name) ? undefined : globalKey(target.name);
+    case "external":
+      return AUTO_IMPORT.test(target.name) ? globalKey(target.name.replace(AUTO_IMPORT, "")) : undefined;
     default:
       return undefined;
   }
