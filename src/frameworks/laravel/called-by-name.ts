@@ -13,7 +13,7 @@ import { facadeOf, isCall } from "./names";
 
 /** Of controllers, jobs, listeners, middleware, pipes, observers, composers, policies and whatever is notified. */
 const HOOK =
-  /^(handle|fire|failed|terminate|compose|before|(get)?middleware|callaction|routenotificationfor|retrieved|trashed|(creat|updat|sav|delet|restor|forcedelet|replicat)(ing|ed))$/;
+  /^(handle|fire|failed|terminate|compose|before|after|(get)?middleware|callaction|routenotificationfor|retrieved|trashed|(creat|updat|sav|delet|restor|forcedelet|replicat)(ing|ed))$/;
 
 /** The place of an argument that names a method: `Pipeline::via('apply')`, `app()->call(Report::class, [], 'build')`. */
 const NAMES_METHOD = new Map([

@@ -21,6 +21,7 @@ import { isSureSignature } from "./signatures";
 /** Artisan starts, and makes an object of every command. */
 const ARTISAN = "laravel artisan";
 const SCHEDULE = kindKey("Illuminate\\Console\\Scheduling\\Schedule");
+const COMMAND = /^(Illuminate\\Console|Symfony\\Component\\Console\\Command)\\\w*Command$/;
 const RUNS_WHEN_MADE =
   /^(__construct|configure\w*|get(arguments|options|name|aliases|default\w+)|is(enabled|hidden)|set(laravel|application))$/;
 const NAMES_COMMAND =
@@ -30,8 +31,7 @@ const RUNS_MIGRATIONS = ["RefreshDatabase", "LazilyRefreshDatabase", "DatabaseMi
 
 export const artisan: Convention = (file, app) => {
   for (const each of file.classes) {
-    if (descendsFrom(each.lineage, /^(Illuminate\\Console|Symfony\\Component\\Console\\Command)\\\w*Command$/))
-      linkCommand(file, app, each);
+    if (descendsFrom(each.lineage, COMMAND) || extendsLibraryCommand(each)) linkCommand(file, app, each);
     // Listing a command does not run it.
     if (isKernel(each))
       for (const { code } of entriesOf(each, "commands")) if (classNamedBy(code.on)) file.muted.add(code);
@@ -55,12 +55,19 @@ export const artisan: Convention = (file, app) => {
     if (!isCall(code)) return;
     if (facadeOf(code) === "Schedule" && /^(events|dueEvents)$/.test(code.name ?? ""))
       link(site, SCHEDULE, "lists", CONVENTION);
+    else if (code.name === "seed" && isTestCode(file.path)) link(site, ARTISAN, "starts");
     else if (runsCommand(code, site)) linkRun(site, argumentOf(code, 0, "command"));
     else if (/^(commands|withCommands)$/.test(code.name ?? "")) {
       for (const { on } of code.parts![0]?.parts ?? []) if (classNamedBy(on)) file.muted.add(on!);
     }
   });
 };
+
+function extendsLibraryCommand({ lineage }: PhpClass): boolean {
+  return lineage.ancestors.some(
+    ({ name, path }) => path === undefined && /\\(Console|Commands)\\.*Command$/.test(name),
+  );
+}
 
 export function linkArtisan(out: Fragment): void {
   for (const name of RUNS_MIGRATIONS)
@@ -99,6 +106,9 @@ function linkCommand(file: PhpFile, app: App, { facts, lineage, symbols }: PhpCl
   // Naming itself does not run it.
   for (const part of setters.flatMap(({ parts }) => parts ?? []))
     if (!stringsOf(part, scope).join().includes(HOLE)) file.muted.add(part);
+  const assigned = symbols.flatMap(({ member }) =>
+    findAll(member!.code, ({ kind, key }) => kind === "assign" && key!.name === "signature" && isThis(key!.on)),
+  );
   const written = [
     ...setters.map(({ parts }) => parts?.[0]),
     ...symbols
@@ -110,7 +120,8 @@ function linkCommand(file: PhpFile, app: App, { facts, lineage, symbols }: PhpCl
   ];
   const signatures = written.flatMap((code) => stringsOf(code, scope));
   reviewCommand(file, app, { facts, lineage, symbols }, signatures);
-  const names = signatures.map((text) => text.trim().split(/[\s{]/)[0]!);
+  const others = assigned.flatMap(({ name, on }) => (name === "=" ? stringsOf(on, scope) : []));
+  const names = [...signatures, ...others].map((text) => text.trim().split(/[\s{]/)[0]!);
   const known = names.filter((name) => !name.includes(HOLE));
   const value = classValueKey(classKey(lineage));
   const entry = { kind: "command", name: known[0] ?? facts.name };

@@ -5,7 +5,7 @@ import { CONVENTION } from "../../graph/model";
 import { argumentOf, type Code, classNamedBy, isThis, textOf } from "../../languages/php/code";
 import { findClass } from "../../languages/php/declared";
 import { link, type PhpFile } from "../../languages/php/file";
-import { kindKey, libraryCallKey, methodKey } from "../../languages/php/keys";
+import { kindKey, libraryCallKey, methodKey, propertyKey } from "../../languages/php/keys";
 import { linkAllMembers } from "../../languages/php/link/targets";
 import { classOf } from "../../languages/php/types";
 import { soleString } from "../../languages/php/values";
@@ -27,9 +27,13 @@ export const container: Convention = (file, app) => {
     if (!call || next) continue;
     if (BINDS.test(call.name ?? "") && isContainer(statement))
       bind(file, app, statement, argumentOf(call, 0, "abstract"));
-    else if (call.name === "macro" && call.kind === "static" && textOf(call.parts![0])) {
+    // A grammar's macros are called by names that Laravel puts together.
+    else if (call.name === "macro" && textOf(call.parts![0]) && facadeOf(call)?.endsWith("Grammar") === false) {
       const name = textOf(call.parts![0])!;
       const own = OWN_MACRO.test(name) ? [app.http] : [];
+      // Carbon takes `getFiscalYear` for the property `fiscalYear`.
+      const [, first, rest] = /^[gs]et([A-Z])(\w*)$/.exec(name) ?? [];
+      if (first) own.push(propertyKey(first.toLowerCase() + rest));
       register(file, app, statement, `macro ${name}`, [methodKey(name), libraryCallKey(name), wordKey(name), ...own]);
     }
   }

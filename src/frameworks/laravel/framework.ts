@@ -1,5 +1,6 @@
 import type { Framework } from "../../graph/plugins";
 import type { PhpFile } from "../../languages/php/file";
+import { aliases } from "./aliases";
 import { appOf, type Convention } from "./app";
 import { assets } from "./assets";
 import { boot, linkApps } from "./boot";
@@ -27,6 +28,7 @@ const CONVENTIONS: Convention[] = [
   packageClasses,
   calledByName,
   container,
+  aliases,
   events,
   models,
   resources,

@@ -59,10 +59,14 @@ export const views: Convention = (file, app) => {
   }
   registerExtensions(file, app);
   file.visitors.push((code, site) => {
+    // A template in a string may be nothing but a directive.
+    for (const name of (code.kind === "string" && code.name!.match(/(?<=(?<![\w@])@)\w+/g)) || [])
+      link(site, nameKey("directive", name), "uses", CONVENTION);
     if (code.label && VIEW_LABEL.test(code.label)) linkViews(site, code, false);
     if (code.kind === "entry" && VIEW_LABEL.test(textOf(code.key) ?? "")) linkViews(site, code.on, false);
     if ((isCall(code) || code.kind === "new") && !TAKES_OTHER_NAMES.test(code.name ?? "")) {
-      for (const part of code.parts!) if (/^[\w:-]+(\.[\w-]+)+$/.test(textOf(part) ?? "")) linkView(site, part.name!);
+      for (const part of code.parts!)
+        if (/^([\w:-]+(\.[\w-]+)+|[a-z][\w-]*::[\w-]+)$/.test(textOf(part) ?? "")) linkView(site, part.name!);
     }
     if (code.kind === "parameter" && /view|layout|markdown/i.test(code.name!)) linkViews(site, code.on, false);
     else if (

@@ -27,6 +27,7 @@ import { computedAccessKey, instanceKey } from "../../linking/members";
 import { declareOrder, orderKey } from "../../linking/order";
 import { isUnknownBase, linkAsApp } from "../php-libraries/apps";
 import { linkClashes } from "./clashes";
+import { linkMatchers } from "./matchers";
 
 const HOOK = /^(set_?up|tear_?down|assertp(re|ost)conditions|onnotsuccessfultest|run(test|bare)?$|transformexception)/;
 const INHERITED = anyWord(
@@ -41,7 +42,7 @@ const HOOK_ATTRIBUTE = /\\Attributes\\(Before|After|P(re|ost)Condition)/;
 export const phpunitConventions: Framework<PhpFile> = {
   id: "phpunit",
   link(file) {
-    if (isTestCode(file.path)) file.visitors.push(linkMockedMethods);
+    if (isTestCode(file.path)) file.visitors.push(linkMockedMethods, linkMatchers);
     linkClashes(file);
     if (file.classes.length === 0) return;
     file.protocols.push({

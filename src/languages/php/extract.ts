@@ -10,6 +10,8 @@ import { parse } from "./syntax/parse";
 import { misplacedHeader, refusalIn } from "./syntax/refusals";
 
 const INLINE_BLADE = /<\s*x[-:]\w|<livewire:|(?<![\w@])@(\w+ ?\(|end\w)|\{\{[^}]*[$(]|\{!!/;
+/** What a directive gives. */
+const COMPILED = /^<\?php\s[\s\S]*\?>\s*$/;
 
 export function extractPhp(path: string, bytes: Buffer): Extraction<PhpFacts> {
   const text = decodeText(bytes);
@@ -21,7 +23,7 @@ export function extractPhp(path: string, bytes: Buffer): Extraction<PhpFacts> {
     const facts = readProgram(program, names);
     const problem = names.clash ?? misplacedHeader(program) ?? refusalIn(facts);
     if (hasFatalMark(bytes, text)) facts.code.parts!.push({ kind: "other", line: 1, name: "byte order mark" });
-    if (INLINE_BLADE.test(text)) readInlineBlade(facts);
+    if (INLINE_BLADE.test(text) || text.includes("<?php", 1)) readInlineBlade(facts);
     return { facts, script, ...(problem && { problem }) };
   } catch (error) {
     const line = (error as { lineNumber?: number }).lineNumber ?? 1;
@@ -61,13 +63,20 @@ function unparsed(text: string): PhpFacts {
   return facts;
 }
 
-/** `$this->blade('<x-alert :level="$level" />')` */
+/**
+ *     $this->blade('<x-alert :level="$level" />')
+ *     Blade::directive('partial', fn ($name) => "<?php echo view($name); ?>")
+ */
 function readInlineBlade({ code, classes, globals }: PhpFacts): void {
   const members = [...globals, ...classes.flatMap((each) => each.members)];
   for (const root of [code, ...members.map((member) => member.code)]) {
     walk(root, (each) => {
+      if (each.kind === "template" && each.parts![0]?.name?.startsWith("<?php")) {
+        const text = each.parts!.map(({ kind, name }) => (kind === "string" ? name : "$_")).join("");
+        if (COMPILED.test(text)) each.parts![0].parts = readBlade(text, each.line);
+      }
       if (each.kind !== "string") return true;
-      if (INLINE_BLADE.test(each.name!)) each.parts = readBlade(each.name!, each.line);
+      if (INLINE_BLADE.test(each.name!) || COMPILED.test(each.name!)) each.parts ??= readBlade(each.name!, each.line);
       return false;
     });
   }

@@ -55,7 +55,7 @@ export function readBlade(template: string, firstLine = 1): Code[] {
     const found = match.groups!;
     const bound = found.bound ?? found.quoted ?? found.bare;
     const source = found.php ?? found.block ?? found.echo ?? found.raw;
-    if (source !== undefined) codes.push(...php(found.short ? `echo ${source}` : source));
+    if (source !== undefined) codes.push(...php(found.short ? `echo ${source}` : closed(source)));
     else if (bound !== undefined) {
       // Outside a component's tag the attribute is Alpine's or Vue's, and may hold Blade of its own.
       if (match.index < tagEnd) codes.push(...php(bound));
@@ -79,6 +79,12 @@ export function readBlade(template: string, firstLine = 1): Code[] {
     }
   }
   return codes;
+}
+
+/** `<?php if ($paid): ?>` opens a block that a later piece ends. */
+function closed(source: string): string {
+  const keyword = /^\s*(if|foreach|for|while)\s*\([\s\S]*\)\s*:\s*$/.exec(source)?.[1];
+  return keyword ? `${source} end${keyword}` : source;
 }
 
 function argumentsOf(directive: string, list: string, php: (source: string) => Code[]): Code[] {
