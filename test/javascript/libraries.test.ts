@@ -71,3 +71,83 @@ test.for([
   const files = { [path]: code, "main.test.ts": spec(`import { main } from "./${path}";`, "main") };
   expect(selects(files, path, ...edit)).toEqual(["main.test.ts"]);
 });
+
+const ORDER = "export class Order { total() { return 1; } }\n";
+const DIRECT = { "unit.test.ts": spec('import { Order } from "./order";', "new Order().total()") };
+
+test.for([
+  [
+    "Lit",
+    'import { customElement } from "lit/decorators.js";\n@customElement("x-order") class Card { render() { new Order().total(); } }',
+    "",
+  ],
+  [
+    "tsyringe",
+    'import { registry } from "tsyringe";\n@registry([{ token: "order", useClass: Order }]) class All {}',
+    "",
+  ],
+  [
+    "Inversify",
+    'import { provide } from "inversify-binding-decorators";\n@provide("card") class Card { show() { new Order().total(); } }',
+    "",
+  ],
+  [
+    "Angular",
+    'import { Component } from "@angular/core";\n@Component({ templateUrl: "./card.html" }) export class Card { order = new Order(); }',
+    "new app.Card()",
+  ],
+  [
+    "GraphQL",
+    'import { graphql } from "graphql";\nconst order = () => new Order();\nexport const ask = (source) => graphql({ source, rootValue: { order } });',
+    'app.ask("{ order { total } }")',
+  ],
+])("%s gets at a method by itself", ([, code, body]) => {
+  const files = {
+    ...DIRECT,
+    "order.ts": ORDER,
+    "app.ts": `import { Order } from "./order";\n${code}`,
+    "app.test.ts": spec(body ? 'import * as app from "./app";' : 'import "./app";', body),
+  };
+  expect(selects(files, "order.ts", "1", "2")).toEqual(["app.test.ts", "unit.test.ts"]);
+});
+
+test.for([
+  ["an auto-import by name", spec('import { useTotal } from "#imports";', "useTotal()"), {}],
+  ["a plugin", spec(""), { "app/plugins/total.ts": "export default defineNuxtPlugin(() => useTotal());" }],
+])("a Nuxt test reaches %s", ([, source, plugins]) => {
+  const files = {
+    ...plugins,
+    "vitest.config.ts": `import { defineVitestConfig } from "@nuxt/test-utils/config";
+export default defineVitestConfig({ test: { environment: "nuxt" } });`,
+    "app/composables/total.ts": "export function useTotal() { return 1; }",
+    "app.test.ts": source,
+    "unit.test.ts": spec('import { useTotal } from "./app/composables/total";', "useTotal()"),
+  };
+  expect(selects(files, "app/composables/total.ts", "1", "2")).toEqual(["app.test.ts", "unit.test.ts"]);
+});
+
+test("stories are tests where Storybook's addon runs them", () => {
+  const files = {
+    ...DIRECT,
+    "order.ts": ORDER,
+    "order.stories.ts": 'import { Order } from "./order";\nexport const Paid = { play: () => new Order().total() };',
+    "other.stories.ts": "export const Plain = {};",
+  };
+  const config = `import { storybookTest } from "@storybook/addon-vitest/vitest-plugin";
+export default { test: { projects: [{ test: { name: "unit" } }, { plugins: [storybookTest()], test: { name: "stories" } }] } };`;
+  expect(selects(files, "order.ts", "1", "2")).toEqual(["unit.test.ts"]);
+  expect(selects({ ...files, "vitest.config.ts": config }, "order.ts", "1", "2")).toEqual([
+    "order.stories.ts",
+    "unit.test.ts",
+  ]);
+});
+
+test("Jest's docblock counts as gone once it is a line comment", () => {
+  // In pieces, or Vitest would obey it here.
+  const directive = ["@jest", "environment jsdom"].join("-");
+  const files = {
+    "package.json": json({ scripts: { test: "jest" } }),
+    "a.test.js": `/** ${directive} */\ntest("a", () => {});`,
+  };
+  expect(selects(files, "a.test.js", `/** ${directive} */`, `// ${directive}`)).toEqual(["a.test.js"]);
+});

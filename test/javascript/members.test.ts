@@ -130,3 +130,20 @@ it("runs", () => { open(); pool.toFixed(); });`,
   harmless: [["pool.mjs", "export const size = 2;"]],
   fatal: [["pool.mjs", "export { pool as default }", "export default pool"]],
 });
+
+for (const wire of ['bus.on("save", note)', 'function wire() { bus.on("save", (cart) => note(cart)); } wire()']) {
+  testEdits(wire, {
+    files: {
+      ...calling("", "").files,
+      "wire.js": `const bus = new (require("node:events"))();
+function note(cart) { require("node:assert").equal(cart.onSave(), 1); }
+${wire};\nexports.bus = bus;`,
+      "run.test.js": `${HEAD}const { Cart } = require("./cart");\nconst { bus } = require("./wire");
+it("runs", () => { bus.emit("save", new Cart()); });`,
+    },
+    bystander: "run.test.js::runs",
+    command,
+    harmless: [],
+    fatal: [SAVE],
+  });
+}

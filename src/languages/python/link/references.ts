@@ -24,9 +24,10 @@ import { type MissingTarget, type Resolution, resolve, type SymbolTarget } from 
 import { outlineOf } from "../resolve/outline";
 import { BUILTINS } from "../resolve/standard";
 import { PYTHON } from "../sources";
-/** The code that is being linked: the node that it belongs to, and the line. */ import { linkCompiled } from "./embedded";
+import { linkCompiled } from "./embedded";
 import { isTypingOnly } from "./type-checking";
 
+/** The code that is being linked: the node that it belongs to, and the line. */
 export interface Place {
   file: PythonFile;
   from: string;
