@@ -16,7 +16,7 @@ const ENGINE =
   /^(ejs|pug|jade|handlebars|mustache|hogan\.js|nunjucks|liquidjs|eta|twig|edge\.js|dot|consolidate|email-templates|lodash(-es)?[./]template|underscore\.template)($|[./(])/;
 /** A GraphQL field without a resolver calls the member of its name. */
 const GRAPHQL =
-  /^(graphql\.(graphql(Sync)?|execute(Sync)?|subscribe|buildSchema|GraphQLSchema)|graphql-(yoga|http|tools)|express-graphql|mercurius|@graphql-tools\/schema|@apollo\/server|apollo-server[\w-]*)($|[./(])/;
+  /^(graphql\.(graphql(Sync)?|execute(Sync)?|subscribe|buildSchema|GraphQLSchema)|graphql-(yoga|http|tools)|express-graphql|mercurius|@graphql-tools\/schema|@apollo\/server|apollo-server[\w-]*)($|[./(])(?!gql$|.*Error$)/;
 
 /** Code that renders a template may read any member of what it passes, and include any other template. */
 export const javascriptTemplates: Framework<JavaScriptFile> = {

@@ -120,8 +120,7 @@ function linkCommand(file: PhpFile, app: App, { facts, lineage, symbols }: PhpCl
   ];
   const signatures = written.flatMap((code) => stringsOf(code, scope));
   reviewCommand(file, app, { facts, lineage, symbols }, signatures);
-  const others = assigned.flatMap(({ name, on }) => (name === "=" ? stringsOf(on, scope) : []));
-  const names = [...signatures, ...others].map((text) => text.trim().split(/[\s{]/)[0]!);
+  const names = signatures.map(nameIn);
   const known = names.filter((name) => !name.includes(HOLE));
   const value = classValueKey(classKey(lineage));
   const entry = { kind: "command", name: known[0] ?? facts.name };
@@ -135,7 +134,10 @@ function linkCommand(file: PhpFile, app: App, { facts, lineage, symbols }: PhpCl
     pieces: [],
   });
   file.edge(key, value, "runs", facts.line);
-  for (const name of known) fileCommand(file, app, name, key, facts.line);
+  const renamed = assigned
+    .flatMap(({ on }) => stringsOf(on, scope).map(nameIn))
+    .filter((name) => /^\w[\w:-]*$/.test(name));
+  for (const name of [...known, ...renamed]) fileCommand(file, app, name, key, facts.line);
   // A name that is inherited or computed may be any.
   if (known.length === 0 || known.length < names.length)
     file.edge(ARTISAN, key, "may run", facts.line, { gate: app.boot, confidence: 0.5 });
@@ -158,6 +160,10 @@ function reviewCommand(file: PhpFile, app: App, { facts, lineage, symbols }: Php
     doubt(file, ARTISAN, signature.replaceAll(HOLE, "*").replace(/\s+/g, " "), facts.line, app.boot);
 }
 
+function nameIn(signature: string): string {
+  return signature.trim().split(/[\s{]/)[0]!;
+}
+
 function fileCommand(file: PhpFile, app: App, name: string, key: string, line: number): void {
   fileUnder(file, "command", name, key, line);
   if (name.includes(":")) file.edge(wordKey(name), key, "names", line, { ...CONVENTION, gate: app.boot });
@@ -168,7 +174,7 @@ function fileCommand(file: PhpFile, app: App, name: string, key: string, line: n
 /** `Artisan::command('inspire', fn () => …)` */
 function declareClosure(file: PhpFile, app: App, statement: Statement): void {
   const signature = soleString(statement.calls[0]!.parts![0], statement.scope) ?? HOLE;
-  const name = signature.trim().split(/[\s{]/)[0]!;
+  const name = nameIn(signature);
   if (name.includes(HOLE)) return;
   if (!isSureSignature(signature)) doubt(file, statement.holder.key, signature, statement.code.line);
   const isScheduled = statement.calls.some((call) => !/^(command|purpose|describe)$/.test(call.name ?? ""));

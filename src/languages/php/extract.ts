@@ -11,7 +11,7 @@ import { misplacedHeader, refusalIn } from "./syntax/refusals";
 
 const INLINE_BLADE = /<\s*x[-:]\w|<livewire:|(?<![\w@])@(\w+ ?\(|end\w)|\{\{[^}]*[$(]|\{!!/;
 /** What a directive gives. */
-const COMPILED = /^<\?php\s[\s\S]*\?>\s*$/;
+const COMPILED = /^<\?(php\s|=)[\s\S]*\?>\s*$/;
 
 export function extractPhp(path: string, bytes: Buffer): Extraction<PhpFacts> {
   const text = decodeText(bytes);
@@ -23,7 +23,7 @@ export function extractPhp(path: string, bytes: Buffer): Extraction<PhpFacts> {
     const facts = readProgram(program, names);
     const problem = names.clash ?? misplacedHeader(program) ?? refusalIn(facts);
     if (hasFatalMark(bytes, text)) facts.code.parts!.push({ kind: "other", line: 1, name: "byte order mark" });
-    if (INLINE_BLADE.test(text) || text.includes("<?php", 1)) readInlineBlade(facts);
+    if (INLINE_BLADE.test(text) || /["']<\?(php|=)/.test(text)) readInlineBlade(facts);
     return { facts, script, ...(problem && { problem }) };
   } catch (error) {
     const line = (error as { lineNumber?: number }).lineNumber ?? 1;
@@ -71,7 +71,7 @@ function readInlineBlade({ code, classes, globals }: PhpFacts): void {
   const members = [...globals, ...classes.flatMap((each) => each.members)];
   for (const root of [code, ...members.map((member) => member.code)]) {
     walk(root, (each) => {
-      if (each.kind === "template" && each.parts![0]?.name?.startsWith("<?php")) {
+      if (each.kind === "template" && each.parts![0]?.name?.startsWith("<?")) {
         const text = each.parts!.map(({ kind, name }) => (kind === "string" ? name : "$_")).join("");
         if (COMPILED.test(text)) each.parts![0].parts = readBlade(text, each.line);
       }

@@ -64,6 +64,9 @@ export interface Uses {
  */
 export type Table = [rows: number | null, widths: (number | Chain)[]];
 
+/** Starts a member that is really the name of a type, which stands in quotes outside any annotation. */
+export const QUOTED = '"';
+
 /** The callee that stands for setting this header. */
 export const LOCATION = "Location[]";
 /** The same for the path that a server gives to a request that it has received. */
@@ -128,6 +131,8 @@ export interface Effects {
   hands?: [callee: Chain, origins: number][];
   /** The origins of the parameters that it calls. */
   invokes?: number;
+  /** The methods that it calls on its first parameter, or a function inside it on its own. */
+  calls?: string[];
   /** Whether it passes a parameter to a nested function, as `return wrap(function)` does. */
   forwards?: boolean;
   /** What it returns, for a decorator factory: `=` for a nested function, else what it calls for its result. */

@@ -38,7 +38,7 @@ const PROTOCOL = new Set(
 
 /** Packages whose decorators only attach metadata to a class, or wrap its members, and their exceptions. */
 const PASSIVE_DECORATORS =
-  /^(@angular\/|@nestjs\/|class-(validator|transformer)$|mobx|inversify$|tsyringe$|lit\/decorators)/;
+  /^(@angular\/|@nestjs\/|(class-(validator|transformer)|inversify|tsyringe)($|\/)|mobx|lit\/decorators)/;
 const REGISTERS_CLASS = /^(customElement|registry)$/;
 
 interface Ancestor {

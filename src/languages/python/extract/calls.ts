@@ -16,7 +16,7 @@ const ATTRIBUTE_CALLS = new Set(["getattr", "hasattr", "setattr", "delattr", "ob
 const CARRIERS = new Set(["param", "partial", "dict", "list", "tuple"]);
 /** `Depends(page_size)` only notes what a request will call, wherever it stands. */
 const MARKERS = new Set(["Depends", "Security"]);
-const TAKES_TYPES = new Set(["TypeVar", "TypedDict", "TypeAdapter", "TypeAliasType"]);
+const TAKES_TYPES = new Set(["TypeVar", "TypedDict", "TypeAdapter", "TypeAliasType", "ForwardRef"]);
 /** Calls that cut or respell text. */
 const MAKES_NAME =
   /^(lower|upper|casefold|title|capitalize|[lr]?strip|replace|r?split|splitlines|r?partition|remove(pre|suf)fix|groups?|groupdict|findall|subn?|decode|join|format|translate|loads?|parse_\w+|auto|\w*(snake|camel)\w*|underscore|slugify)$/;
@@ -60,7 +60,10 @@ export function readCall(reader: ExpressionReader, node: Call, use: Use, argumen
   if (name === "len" && first) readCounted(reader, first);
   else if (name === "split") for (const word of splitLiteral(node)) reader.out.string(word, node.line);
   else if (TAKES_TYPES.has(name))
-    for (const type of [...args.slice(name === "TypeAdapter" ? 0 : 1), ...keywords.map(({ value }) => value)])
+    for (const type of [
+      ...args.slice(name === "TypeAdapter" || name === "ForwardRef" ? 0 : 1),
+      ...keywords.map(({ value }) => value),
+    ])
       reader.forwardReferences(type);
   for (const keyword of keywords) {
     if (keyword.name === "cwd") reader.composed(keyword.value, false);

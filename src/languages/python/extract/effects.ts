@@ -71,6 +71,7 @@ export class EffectNotes {
       this.store(callee.object, origins | named, callee.name === "setdefault" && isOwnName(node.args[0], scope), scope);
       return;
     }
+    if (callee.kind === "attribute" && callee.object.kind === "name") this.callOn(callee.object, callee.name, scope);
     if (callee.kind === "name" && callee.id === "setattr" && node.args.length === 3)
       this.setAttribute(node.args[0]!, originsOf(node.args[2]!, scope) & this.live, scope);
     const local = callee.kind === "name" ? scope.find(callee.id) : undefined;
@@ -82,6 +83,12 @@ export class EffectNotes {
       const chain = this.named(callee.kind === "call" ? callee.callee : callee, scope);
       if (origins & this.live || (chain && !chain.startsWith("$"))) this.hand(chain ?? "", origins & this.live);
     }
+  }
+
+  private callOn(object: Expression, method: string, scope: Scope): void {
+    if (!(originsOf(object, scope) & this.live & ~OTHER_PARAMETER) || this.effects.calls?.includes(method)) return;
+    this.effects.calls ??= [];
+    this.effects.calls.push(method);
   }
 
   /** What is set on a class or module under a name of its own may be called by anyone. */

@@ -1,4 +1,4 @@
-import { appendTo, type Operation as Checked, type Use } from "../facts";
+import { appendTo, type Operation as Checked, QUOTED, type Use } from "../facts";
 import type { Comprehension, Expression, Field, Lambda, Name, Operation, Subscript } from "../syntax/tree";
 import { readCall } from "./calls";
 import { attributesOf, isPlainKey, isSuper, rootOf, spell } from "./chains";
@@ -16,6 +16,7 @@ import {
   isComposedText,
   isSetDefault,
   lastName,
+  quotedTypes,
 } from "./shapes";
 
 const COMPARISON = /^(==|!=|<|>|is|in|not)/;
@@ -208,7 +209,7 @@ export class ExpressionReader {
 
   /** The quoted types in a value that is itself a type: `Node = Union["Leaf", "Group"]`. */
   forwardReferences(node: Expression): void {
-    if (node.kind === "text" && /\b[A-Z](\w*[a-z]|\b)/.test(node.value)) this.annotation(node, "keep");
+    if (node.kind === "text") for (const name of quotedTypes(node.value)) this.out.member(QUOTED + name, node.line);
     else if (node.kind === "tuple" || node.kind === "list") for (const item of node.items) this.forwardReferences(item);
     else if (node.kind === "dictionary") for (const { value } of node.entries) this.forwardReferences(value);
     else if (node.kind === "subscript" && GENERIC.test(lastName(node.object))) this.forwardReferences(node.index);

@@ -181,6 +181,11 @@ export function isTypingGuard(condition: Expression | undefined): boolean {
   );
 }
 
+/** The capitalised names in a text, unless it is a sentence or a constant's name. */
+export function quotedTypes(text: string): string[] {
+  return /\w \w/.test(text) ? [] : (text.match(/\b_?[A-Z](\w*[a-z]\w*)?\b/g) ?? []);
+}
+
 /** The attributes that a format string or an inline template reads: `total` in `"{order.total}"`. */
 export function formattedAttributes(text: string): string[] {
   return [...text.matchAll(/\{[{ ]*\w*((?:\.\w+)+)/g)].flatMap(([, names]) => names!.slice(1).split("."));

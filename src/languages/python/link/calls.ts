@@ -181,7 +181,7 @@ function linkOwnLookup(place: CallPlace): void {
 }
 
 function listsModule({ call, symbol }: CallPlace): boolean {
-  return call.args.length === 0 && symbol.kind !== "function";
+  return call.args.length === 0 && !/^(function|method|class)$/.test(symbol.kind);
 }
 
 function linkOwnNames({ file, from, line }: CallPlace, options?: EdgeOptions): void {

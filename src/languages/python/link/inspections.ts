@@ -8,7 +8,7 @@ import type { PythonFile } from "../file";
 import { type ClassInfo, memberOf } from "../resolve/classes";
 import { pythonFacts, symbolsByName } from "../resolve/outline";
 import { declarationsOf } from "../sites";
-import type { Form } from "./handling";
+import { type Form, handlingOf } from "./handling";
 
 export interface Inspector {
   file: string;
@@ -21,32 +21,55 @@ const READS_HEADER =
   /^(signature|getfullargspec|is(coroutine|generator|asyncgen)function|issubclass|__annotations__|__code__)$/;
 const TIDIES_TEXT = /^([lr]?strip|split(lines)?|partition|replace|format)$/;
 
-/** The members that an inspector mentions or spells, and whether it may refuse a signature or a list of bases. */
-const questionsOf = defineQuery("python questions", (project, path: string, name: string, form: string) => {
+/** What every class has, and what is more likely asked of a text or a table. */
+const NOT_OF_THE_CLASS = /^(__|[=?^"]|(lower|upper|get|items|values|keys|append|add|setdefault|update)$)/;
+
+interface Questions {
+  /** The attributes that it reads of any value, and its strings. */
+  members: string[];
+  strings: string[];
+  /** The methods that it calls on the definition. */
+  calls: string[];
+  raises: boolean;
+  /** Whether it may refuse a signature or a list of bases. */
+  checksHeader: boolean;
+}
+
+const questionsOf = defineQuery("python questions", (project, path: string, name: string, form: string): Questions => {
   const facts = pythonFacts(project, path);
   const own = facts && symbolsByName(facts).get(name);
-  if (!own) return { names: [], checksHeader: false };
-  const parts =
-    form === "factory" ? facts.symbols.filter((each) => each === own || parentOf(each.name) === name) : [own];
-  const names = unique(
-    parts.flatMap(({ members = [], strings = [] }) => [...members, ...strings].map(([text]) => text)),
-  );
-  const used = [...names, ...parts.flatMap(({ refs = [] }) => refs.map(([chain]) => tailOf(chain)))];
-  const checksHeader =
-    used.includes("get_type_hints") || (own.effects?.raises === true && used.some((each) => READS_HEADER.test(each)));
-  return { names, checksHeader };
+  const inner = form === "factory" ? (facts?.symbols.filter((each) => parentOf(each.name) === name) ?? []) : [];
+  const parts = own ? [own, ...inner] : [];
+  const listed = (key: "members" | "strings" | "refs"): string[] =>
+    unique(parts.flatMap((part) => (part[key] ?? []).map(([text]) => text)));
+  const members = listed("members");
+  const used = [...members, ...listed("refs").map(tailOf)];
+  const { raises = false, calls = [] } = own?.effects ?? {};
+  return {
+    members,
+    strings: listed("strings"),
+    // For a metaclass, the class is `self` or a result, so any of its mentions may be a call.
+    calls: /\.__(new|init)__$/.test(name) && form === "" ? members : calls,
+    raises,
+    checksHeader: used.includes("get_type_hints") || (raises && used.some((each) => READS_HEADER.test(each))),
+  };
 });
 
 function decoratorsOf(file: PythonFile, { steps = [] }: PythonSymbol): Inspector[] {
-  return steps.flatMap(({ role, callee, call }) =>
-    (role === "decorator" ? declarationsOf(file, callee) : [])
-      .filter(({ kind }) => kind === "function")
-      .map((target) => ({ file: target.file, symbol: target.name, form: call ? "factory" : "decorator" })),
-  );
+  return steps.flatMap(({ role, callee, call }) => {
+    if (role !== "decorator" || !callee) return [];
+    const form = call ? "factory" : "decorator";
+    const functions = declarationsOf(file, callee).filter(({ kind }) => kind === "function");
+    const keys = [
+      ...functions.map((target) => symbolKey(target.file, target.name)),
+      ...handlingOf(file.project, file.path, callee, form).methods,
+    ];
+    return keys.map((key) => ({ file: key.slice(0, key.lastIndexOf(":")), symbol: key.split(":").at(-1)!, form }));
+  });
 }
 
-function questionsTo(file: PythonFile, inspectors: Inspector[]): ReturnType<typeof questionsOf>[] {
-  return inspectors.map((each) => questionsOf(file.project, each.file, each.symbol, each.form ?? "decorator"));
+function questionsTo(file: PythonFile, inspectors: Inspector[]): Questions[] {
+  return inspectors.map((each) => questionsOf(file.project, each.file, each.symbol, each.form ?? ""));
 }
 
 /**
@@ -56,16 +79,18 @@ function questionsTo(file: PythonFile, inspectors: Inspector[]): ReturnType<type
  *     job.summary = job.__doc__.strip()
  */
 export function inspectedFunction(file: PythonFile, symbol: PythonSymbol): Fingerprint[] {
-  return questionsTo(file, decoratorsOf(file, symbol)).flatMap(({ names, checksHeader }) => [
-    ...(checksHeader ? [symbol.header ?? 0] : []),
-    ...(symbol.docstring === undefined && names.includes("__doc__") && names.some((name) => TIDIES_TEXT.test(name))
-      ? [fingerprintOf(symbol.name)]
-      : []),
-  ]);
+  return questionsTo(file, decoratorsOf(file, symbol)).flatMap(({ members, checksHeader }) => {
+    const needsDocstring = members.includes("__doc__") && members.some((name) => TIDIES_TEXT.test(name));
+    return [
+      ...(checksHeader ? [symbol.header ?? 0] : []),
+      ...(needsDocstring && symbol.docstring === undefined ? [fingerprintOf(symbol.name)] : []),
+    ];
+  });
 }
 
 /**
- * The same for a class. Of its methods, only those that need no instance can be called there.
+ * The same for a class, whose methods may also be called there. An inspector that raises nothing itself fails only on a
+ * member that is not there.
  *
  *     PLUGINS[cls.name] = cls
  *     cls.install()
@@ -75,15 +100,21 @@ export function linkInspectedClass(
   symbol: PythonSymbol,
   { info, hooks, runner }: { info: ClassInfo; hooks: Inspector[]; runner: string },
 ): Fingerprint[] {
-  const questions = questionsTo(file, [...hooks, ...decoratorsOf(file, symbol)]);
-  const asked = unique(questions.flatMap(({ names }) => names)).flatMap((name) => {
+  const describe = (name: string): string => {
     const member = memberOf(info, name);
-    if (!member || /^__(new|init(_subclass)?)__$/.test(name)) return [];
-    if (member.decorators?.some((chain) => /^(class|static)method$/.test(chain)))
-      file.out.edge(runner, symbolKey(member.file, member.symbol), "may call", symbol.line, { confidence: 0.5 });
-    const header = member.file === file.path ? file.symbol(member.symbol)?.header : undefined;
-    const value = symbol.fields?.filter(([field]) => field === name);
-    return fingerprintOf(symbol.name, name, member.kind, header ?? 0, JSON.stringify(value ?? []));
+    const header = member?.file === file.path && file.symbol(member.symbol)?.header;
+    return JSON.stringify([member?.kind, member?.owner === 0, header, symbol.fields?.filter(([own]) => own === name)]);
+  };
+  return questionsTo(file, [...hooks, ...decoratorsOf(file, symbol)]).flatMap((questions) => {
+    const { members, strings, calls, raises, checksHeader } = questions;
+    for (const member of calls.flatMap((name) => (name.startsWith("__") ? [] : (memberOf(info, name) ?? []))))
+      if (member.kind === "method")
+        file.out.edge(runner, symbolKey(member.file, member.symbol), "may call", symbol.line, { confidence: 0.5 });
+    const asked = members.filter((name) => !NOT_OF_THE_CLASS.test(name));
+    const answers = raises
+      ? [...asked, ...strings].map(describe)
+      : asked.filter((name) => (memberOf(info, name)?.kind ?? "unset") === "unset");
+    if (checksHeader) answers.push(`${symbol.bases}`);
+    return answers.length > 0 ? fingerprintOf(symbol.name, ...answers) : [];
   });
-  return questions.some(({ checksHeader }) => checksHeader) ? [...asked, symbol.print] : asked;
 }

@@ -5,7 +5,7 @@ import type { PythonFile } from "../file";
 import { callIn, declarationsOf } from "../sites";
 import { ownClass } from "./lookups";
 
-const PUBLISHES = /^(command|callback|add_api_route|get|post|put|patch|delete)$/;
+const PUBLISHES = /^(command|callback|(add_)?api_route|get|post|put|patch|delete)$/;
 
 /**
  * A function's docstring is a command's help or a route's description, also where a call registers it.

@@ -5,9 +5,9 @@ import { anyMemberKey } from "../../../linking/members";
 import { textsOf } from "../../../linking/value";
 import { looksLikeCode } from "../extract/collector";
 import { usesOfCode } from "../extract/extract";
-import type { Call, Chain, PythonSymbol, Step, Use, Uses } from "../facts";
+import { type Call, type Chain, type PythonSymbol, QUOTED, type Step, type Use, type Uses } from "../facts";
 import type { PythonFile } from "../file";
-import { attributeKey } from "../keys";
+import { attributeKey, topLevelKey } from "../keys";
 import { PYTHON } from "../sources";
 import { linkDynamicCall } from "./calls";
 import { linkPublished } from "./published";
@@ -40,7 +40,10 @@ export function linkUses(
     if (chain === "__doc__") out.edge(from, symbolKey(file.path, chain), "reads", line);
     else linkReference({ file, from, line }, chain, use, timing);
   });
-  if (members) for (const { 0: name, 1: line } of members) out.edge(from, attributeKey(name), "uses", line);
+  members?.forEach(({ 0: name, 1: line }) => {
+    if (name[0] !== QUOTED) out.edge(from, attributeKey(name), "uses", line);
+    else out.edge(from, topLevelKey(name.slice(1)), "names", line, { timing: "stored", confidence: 0.5 });
+  });
   if (imports) for (const use of imports) linkImport(file, from, use);
   strings?.forEach((row) => {
     if (detached.size > 0 && detached.has(row)) return;
