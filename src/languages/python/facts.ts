@@ -123,12 +123,17 @@ export const CLOSURE = "$<closure>";
 /** The place that a function writes to when it fills an object that it was given, or one of several. */
 export const ELSEWHERE = "$<elsewhere>";
 
+/** The place that a function writes to when it fills a part of an object that has no name. */
+export const UNNAMED = "$<unnamed>";
+
 /** What a function does with what it is given, for telling a registration from a call. */
 export interface Effects {
   /** Stores outside the function, each with the origins of the stored value, and whether the key is its `__name__`. */
   writes?: [place: Chain, origins: number, byName: boolean][];
   /** Calls that get its parameters. Those with no origins are other calls of module-level names. */
   hands?: [callee: Chain, origins: number][];
+  /** The origins of what it puts into its own objects, which it may have stored before they held that. */
+  fills?: number;
   /** The origins of the parameters that it calls. */
   invokes?: number;
   /** The methods that it calls on its first parameter, or a function inside it on its own. */

@@ -6,6 +6,7 @@ import {
   FIRST_PARAMETER,
   INNER_PARAMETER,
   OTHER_PARAMETER,
+  UNNAMED,
 } from "../facts";
 import type { Call, Expression } from "../syntax/tree";
 import { chainIn } from "./expr";
@@ -57,7 +58,7 @@ export class EffectNotes {
       // An object that holds the function stands for it: `self.func = func`, then `REGISTRY[name] = self`.
       if (this.extendsArgument(root, origins)) this.hand("", INNER_PARAMETER);
       if (root && this.isForeign(root, scope)) this.write(ELSEWHERE, origins, false);
-      if (root && /^[$=]/.test(root.chains[0]!)) root.origins |= origins;
+      if (root && /^[$=]/.test(root.chains[0]!)) this.fill(root, origins);
       else this.store(target, origins, false, scope);
     }
   }
@@ -81,7 +82,11 @@ export class EffectNotes {
     else {
       // `app.route(path)(function)` hands the function to `app.route`.
       const chain = this.named(callee.kind === "call" ? callee.callee : callee, scope);
-      if (origins & this.live || (chain && !chain.startsWith("$"))) this.hand(chain ?? "", origins & this.live);
+      // `self.register()` may enter the object in a table, with the parameters that it has kept.
+      const isOnHolder =
+        callee.kind === "attribute" && chain === `$self.${callee.name}` && originsOf(callee.object, scope) !== 0;
+      if (origins & this.live || isOnHolder || (chain && !chain.startsWith("$")))
+        this.hand(chain ?? "", origins & this.live);
     }
   }
 
@@ -132,7 +137,7 @@ export class EffectNotes {
     const local = root.kind === "name" ? scope.find(root.id) : undefined;
     if (local && chain?.startsWith("$") && root.kind === "name" && root.id !== this.self) {
       if (this.isForeign(local, scope)) this.write(ELSEWHERE, origins, false);
-      local.origins |= origins;
+      this.fill(local, origins);
       if (local.scope !== scope && origins & this.live & INNER_PARAMETER) {
         // `@register(HANDLERS, "paid")` fills a table that only the caller knows.
         if (local.parameter) this.hand("", INNER_PARAMETER);
@@ -140,11 +145,27 @@ export class EffectNotes {
       }
       const alias = local.values.length === 1 ? local.values[0]!.value : null;
       if (alias && alias.kind !== "name" && alias.kind !== "list" && alias.kind !== "dictionary")
-        this.store(alias, origins, false, local.scope.parent ?? scope);
+        this.store(alias, origins, false, this.isOwnPart(alias, local) ? local.scope : (local.scope.parent ?? scope));
       else if (alias?.kind === "name" && !scope.find(alias.id)) this.write(alias.id, origins, false);
     } else if (chain) this.write(chain, origins, byName && root === container);
-    // `STACK[-1].tasks` may be the `tasks` of any object.
-    else if (root.kind === "attribute") this.write(`$_.${root.name}`, origins, false);
+    else if (root.kind === "attribute") {
+      // `STACK[-1].tasks` may be the `tasks` of any object, a library's too.
+      this.write(`$_.${root.name}`, origins, false);
+      this.write(UNNAMED, origins, false);
+    }
+  }
+
+  /** The object may have been put somewhere already. */
+  private fill(object: Local, origins: number): void {
+    if (origins & this.live & ~object.origins) this.effects.fills = (this.effects.fills ?? 0) | (origins & this.live);
+    object.origins |= origins;
+  }
+
+  /** `bucket = self.handlers[kind]` */
+  private isOwnPart(value: Expression, { scope }: Local): boolean {
+    let root = value;
+    while ("object" in root || root.kind === "call") root = root.kind === "call" ? root.callee : root.object;
+    return root.kind === "name" && root.id === this.self && scope.find(root.id)?.parameter === true;
   }
 
   /** Inside a method, `self` and `cls` are written `$self`, whatever they are called. */

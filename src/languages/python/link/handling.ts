@@ -10,6 +10,7 @@ import {
   parentOf,
   receiverOf,
   tailOf,
+  UNNAMED,
 } from "../facts";
 import { attributeKey, generatedKey, keyedKey, readKey } from "../keys";
 import { classInfo, definitionOf, memberOf } from "../resolve/classes";
@@ -33,6 +34,8 @@ export interface Handling {
   registries: Registry[];
   /** Places that it writes other things to. */
   touches: Registry[];
+  /** It puts what it is given into an object of its own, which may be among those other things. */
+  fills: boolean;
   /** It writes to a place of a library, such as `os.environ`. */
   patches: boolean;
   /** It may call what it is given, there and then. */
@@ -64,6 +67,7 @@ export function plainStore(): Handling {
     registries: [],
     touches: [],
     methods: [],
+    fills: false,
     patches: false,
     invokes: false,
     acts: false,
@@ -245,6 +249,7 @@ class Inquiry {
       writes = [],
       hands = [],
       invokes = 0,
+      fills = 0,
       forwards,
       returns = [],
       optional,
@@ -255,6 +260,7 @@ class Inquiry {
     const followed = given ? own | (forwards || (form === "call" && returns.includes("=")) ? INNER_PARAMETER : 0) : 0;
     handling.acts ||= raises === true || invokes !== 0;
     handling.invokes ||= (invokes & followed) !== 0;
+    handling.fills ||= (fills & followed) !== 0;
     const self = owner ?? { file, name: parentOf(name) };
     // The decorator is what the factory returns: `return router.route(path, methods=["GET"])`.
     const made = form === "factory" && given ? returns.filter((callee) => callee !== "=") : [];
@@ -267,7 +273,9 @@ class Inquiry {
         continue;
       }
       const registries = this.placesOf(file, place, byName);
-      handling.patches ||= registries.length === 0 && !place.startsWith("$");
+      const isPatch = registries.length === 0 && !place.startsWith("$");
+      handling.patches ||= isPatch;
+      handling.spills ||= (isPatch || place === UNNAMED) && (origins & followed) !== 0;
       for (const registry of registries) {
         if (origins & followed) handling.registries.push(registry);
         else handling.touches.push(registry);

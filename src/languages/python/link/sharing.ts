@@ -19,7 +19,10 @@ const DEEPEST = 2;
  *     for table in (READERS, WRITERS):
  */
 export const mayBeShared = defineQuery("python shared variable", (project, file: string, name: string): boolean => {
-  const { steps = [], value } = symbolAt(project, { file, name }) ?? {};
+  const { steps = [], value, print } = symbolAt(project, { file, name }) ?? {};
+  // `app = application = App()`
+  const twins = value ? pythonFacts(project, file)!.symbols.filter((each) => each.print === print) : [];
+  if (twins.length > 1) return true;
   const isLiteral = isTagged(value, "list") || isTagged(value, "object");
   return steps.some((step) => {
     if (step.callee !== undefined) return givesShared(project, file, step);
@@ -55,6 +58,7 @@ const sharesState = defineQuery("python shared instances", (project, file: strin
   const methods = info.members.filter(({ kind }) => kind === "method").map((member) => definitionOf(info, member));
   return (
     info.metaclasses.length > 0 ||
+    (symbolAt(project, { file, name })?.steps ?? []).some((step) => mayKeepInstance(project, file, step)) ||
     (info.externals.length === 0 && info.order.some(hasTable)) ||
     methods.some(
       ({ file: home, symbol }) =>
@@ -65,6 +69,12 @@ const sharesState = defineQuery("python shared instances", (project, file: strin
     )
   );
 });
+
+/** `@singleton` or `@functools.cache` */
+function mayKeepInstance(project: Project, file: string, { role, callee = "" }: Step): boolean {
+  const targets = role === "decorator" ? resolveAliased(project, file, callee) : [];
+  return targets.some(({ target }) => target.kind !== "external" || /cache|single|memo/i.test(target.name));
+}
 
 /** Whether a function is cached, or has to do with a variable that it may return. */
 function keepsState(project: Project, target: Named, depth: number): boolean {

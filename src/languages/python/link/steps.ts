@@ -52,12 +52,13 @@ export function linkStep(file: PythonFile, symbol: PythonSymbol, step: Step, run
   const stores = claim ? [] : (step.writes ?? []).flatMap((place) => registriesAt(file.project, file.path, place));
   if (isEntry) {
     for (const registry of [...handling.registries, ...stores]) register(file, registry, entry, symbol, step);
+    const isFilledLate = handling.fills && !handling.registries.some(({ keyed }) => keyed !== undefined);
     // A call leaves behind whatever it built, in the places that it writes to. Where its result is kept, the attributes
     // that it sets are taken to be that result's.
     for (const { key, keyed } of handling.touches) {
       if (step.role === "effect" || (step.role === "value" && keyed !== undefined))
         file.out.edge(keyed ?? key, own, "was set by", step.line, { timing: "stored", gate: loadKey(file.path) });
-      else if (keyed !== undefined && step.role === "decorator" && symbol.kind === "class")
+      else if (keyed !== undefined && step.role === "decorator" && (symbol.kind === "class" || isFilledLate))
         file.out.edge(keyed, entry, "was set from", step.line, { timing: "stored", gate: loadKey(file.path) });
       else if (keyed !== undefined && step.call && handling.registries.length === 0 && !symbol.local)
         addTo(file.entries, keyed, { name: symbol.name, line: step.line, arguments: step.print });
