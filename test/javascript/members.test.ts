@@ -131,7 +131,11 @@ it("runs", () => { open(); pool.toFixed(); });`,
   fatal: [["pool.mjs", "export { pool as default }", "export default pool"]],
 });
 
-for (const wire of ['bus.on("save", note)', 'function wire() { bus.on("save", (cart) => note(cart)); } wire()']) {
+for (const wire of [
+  'bus.on("save", note)',
+  'function wire() { bus.on("save", (cart) => note(cart)); } wire()',
+  '[{ action: "onSave" }].forEach((route) => bus.on("save", (cart) => require("node:assert").equal(cart[route.action](), 1)))',
+]) {
   testEdits(wire, {
     files: {
       ...calling("", "").files,

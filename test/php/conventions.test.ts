@@ -68,6 +68,17 @@ class Clear extends \\Illuminate\\Cache\\Console\\ClearCommand { function handle
       "tests/ClearTest.php": featureTest("Clear", "$this->assertNotNull(App\\Console\\Commands\\Clear::class);"),
     },
   ],
+  [
+    "A command that puts its name together",
+    "Artisan::call('till:sum')",
+    {
+      "app/Console/Commands/Sum.php": php(`namespace App\\Console\\Commands;
+class Sum extends \\Illuminate\\Console\\Command {
+  function __construct() { $this->signature = 'till'; $this->signature .= ':sum'; parent::__construct(); }
+  function handle() { return \\App\\Till::total(); }
+}`),
+    },
+  ],
   ["assertObjectEquals", "$this->assertObjectEquals(new App\\Till, new App\\Till) ?? 1", {}],
 ]) {
   const tests = { "tests/ShopTest.php": featureTest("Shop", `$this->assertEquals(1, ${result});`) };

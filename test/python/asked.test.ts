@@ -41,6 +41,21 @@ testEdits("A callback that a function hands over as its module loads", {
   fatal: [PAY],
 });
 
+testEdits("A look-up that is handed over as its module loads", {
+  ...shop(
+    "HOOKS = []\ndef wire(hooks): hooks.append(lambda order, name: getattr(order, name)() + 0)\nwire(HOOKS)",
+    'HOOKS[0](Order(), "pay") == 5',
+  ),
+  harmless: [],
+  fatal: [PAY],
+});
+
+testEdits("A method that takes its own locals", {
+  ...shop('class Label:\n    def text(self): return "{self}".format(**locals())', "Label().text()"),
+  harmless: [PAY],
+  fatal: [],
+});
+
 const LEAF = "from pydantic import BaseModel, TypeAdapter\nclass Leaf(BaseModel):\n    size: int\n";
 for (const tree of [
   'Node = typing.Union["Leaf", None]\nclass Tree(BaseModel):\n    root: Node',
@@ -80,6 +95,15 @@ for (const [hook, head, fatal] of [
 ]) {
   testEdits(hook, { ...shop(`STATE = {}\n${hook}\n${head}\n${PLUGIN}`, 'STATE["ready"]'), harmless: [SEND], fatal });
 }
+
+testEdits("A decorator that only files a class", {
+  ...shop(
+    `STATE = {}\ndef plugin(cls): STATE[cls.name] = cls.install; return cls\n@plugin\nclass Mail:\n${PLUGIN}`,
+    "True",
+  ),
+  harmless: [UNREADY, ["shop.py", '@plugin\nclass Sms:\n    name = "sms"\n    install = 1']],
+  fatal: [edit("name =", "title =")],
+});
 
 testEdits("A decorator that checks its function", {
   ...shop(

@@ -52,6 +52,29 @@ for (const [core, wire, taken] of [
     "core.task(handle)",
     "core.one.all[0]",
   ],
+  [
+    `import collections\nclass Bus:
+    def __init__(self): self.all = collections.defaultdict(list)
+    def on(self, kind):
+        bucket = self.all[kind]
+        def add(run): bucket.append(run)
+        return add\nbus = Bus()`,
+    '@core.bus.on("paid")\ndef paid(): return handle()',
+    'core.bus.all["paid"][0]',
+  ],
+  [
+    "ALL = []\ndef job(run):\n    entry = {}\n    ALL.append(entry)\n    entry[0] = run",
+    "@core.job\ndef sweep(): return handle()",
+    "core.ALL[0][0]",
+  ],
+  [
+    "ALL = []\nclass Job:\n    def __init__(self, run):\n        self.run = run\n        self.enter()\n    def enter(self): ALL.append(self)",
+    "job = core.Job(handle)",
+    "core.ALL[0].run",
+  ],
+  ["def install(run): logging.hook = run", "core.install(handle)", "logging.hook"],
+  [`@functools.cache\n${REGISTRY}`, "cached = core.Registry()\ncached.add(handle)", "core.Registry().all[0]"],
+  [`${REGISTRY}app = application = Registry()`, "core.app.add(handle)", "core.application.all[0]"],
   ["", 'NAMES = {name: each for name, each in dict(locals()).items() if name[0] == "h"}', "[*wire.NAMES.values()][0]"],
 ]) {
   testEdits(wire, { ...wired(core, wire, `${taken}() == 1`), harmless: [], fatal: [EDIT] });
