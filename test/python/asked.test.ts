@@ -61,6 +61,7 @@ for (const tree of [
   'Node = typing.Union["Leaf", None]\nclass Tree(BaseModel):\n    root: Node',
   'Node: typing.TypeAlias = "Leaf | None"\nclass Tree(BaseModel):\n    root: Node',
   'Node = typing.TypeVar("Node", bound="Leaf")\nclass Tree(BaseModel, typing.Generic[Node]):\n    root: Node',
+  'END = Leaf\nNode = typing.Optional["END"]\nclass Tree(BaseModel):\n    root: Node',
   "class Tree[Node: Leaf](BaseModel):\n    root: Node",
   'def Tree(root): return TypeAdapter(list["Leaf"]).validate_python([root])',
 ]) {
@@ -91,6 +92,7 @@ for (const [hook, head, fatal] of [
     "@plugin()\nclass Mail:",
     [UNREADY, edit("__init__(self)", "__init__(self, host)")],
   ],
+  ['def plugin(cls): getattr(cls, "install", print)(); return cls', "@plugin\nclass Mail:", [UNREADY]],
   ["class Plugin:\n    def __init_subclass__(cls): cls.install()", "class Mail(Plugin):", [UNREADY]],
 ]) {
   testEdits(hook, { ...shop(`STATE = {}\n${hook}\n${head}\n${PLUGIN}`, 'STATE["ready"]'), harmless: [SEND], fatal });
@@ -101,7 +103,7 @@ testEdits("A decorator that only files a class", {
     `STATE = {}\ndef plugin(cls): STATE[cls.name] = cls.install; return cls\n@plugin\nclass Mail:\n${PLUGIN}`,
     "True",
   ),
-  harmless: [UNREADY, ["shop.py", '@plugin\nclass Sms:\n    name = "sms"\n    install = 1']],
+  harmless: [SEND, ["shop.py", '@plugin\nclass Sms:\n    name = "sms"\n    install = 1']],
   fatal: [edit("name =", "title =")],
 });
 

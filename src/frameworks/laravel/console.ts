@@ -3,7 +3,7 @@
 import { HOLE, wordKey } from "../../graph/keys";
 import { CONVENTION, type Fragment } from "../../graph/model";
 import { descendsFrom, isAbstract, membersOf } from "../../languages/php/classes";
-import { argumentOf, type Code, classNamedBy, findAll, isThis, shortName } from "../../languages/php/code";
+import { argumentOf, type Code, classNamedBy, findAll, isThis, shortName, textOf } from "../../languages/php/code";
 import { isTestCode, link, type PhpClass, type PhpFile, type Site } from "../../languages/php/file";
 import { classKey, kindKey } from "../../languages/php/keys";
 import { soleString, stringsOf } from "../../languages/php/values";
@@ -106,9 +106,6 @@ function linkCommand(file: PhpFile, app: App, { facts, lineage, symbols }: PhpCl
   // Naming itself does not run it.
   for (const part of setters.flatMap(({ parts }) => parts ?? []))
     if (!stringsOf(part, scope).join().includes(HOLE)) file.muted.add(part);
-  const assigned = symbols.flatMap(({ member }) =>
-    findAll(member!.code, ({ kind, key }) => kind === "assign" && key!.name === "signature" && isThis(key!.on)),
-  );
   const written = [
     ...setters.map(({ parts }) => parts?.[0]),
     ...symbols
@@ -134,12 +131,10 @@ function linkCommand(file: PhpFile, app: App, { facts, lineage, symbols }: PhpCl
     pieces: [],
   });
   file.edge(key, value, "runs", facts.line);
-  const renamed = assigned
-    .flatMap(({ on }) => stringsOf(on, scope).map(nameIn))
-    .filter((name) => /^\w[\w:-]*$/.test(name));
-  for (const name of [...known, ...renamed]) fileCommand(file, app, name, key, facts.line);
+  for (const name of known) fileCommand(file, app, name, key, facts.line);
   // A name that is inherited or computed may be any.
-  if (known.length === 0 || known.length < names.length)
+  const isRenamed = symbols.some(({ member }) => findAll(member!.code, renamesCommand).length > 0);
+  if (known.length === 0 || known.length < names.length || isRenamed)
     file.edge(ARTISAN, key, "may run", facts.line, { gate: app.boot, confidence: 0.5 });
   for (const member of membersOf(file.project, lineage).filter(({ slot }) => RUNS_WHEN_MADE.test(slot))) {
     file.edge(ARTISAN, member.key, "makes", facts.line, { ...CONVENTION, gate: app.boot });
@@ -158,6 +153,13 @@ function reviewCommand(file: PhpFile, app: App, { facts, lineage, symbols }: Php
   }
   for (const signature of signatures.filter((each) => !isSureSignature(each)))
     doubt(file, ARTISAN, signature.replaceAll(HOLE, "*").replace(/\s+/g, " "), facts.line, app.boot);
+}
+
+/** An assignment to the signature, unless it only adds options. */
+function renamesCommand({ kind, name, key, on }: Code): boolean {
+  if (kind !== "assign" || key!.name !== "signature" || !isThis(key!.on)) return false;
+  const parts = [...(name === ".=" ? [key!] : []), ...(on!.kind === "template" ? on!.parts! : [on!])];
+  return parts[0]!.name !== "signature" || !/^\s/.test(textOf(parts[1]) ?? "");
 }
 
 function nameIn(signature: string): string {

@@ -123,9 +123,6 @@ export const CLOSURE = "$<closure>";
 /** The place that a function writes to when it fills an object that it was given, or one of several. */
 export const ELSEWHERE = "$<elsewhere>";
 
-/** The place that a function writes to when it fills a part of an object that has no name. */
-export const UNNAMED = "$<unnamed>";
-
 /** What a function does with what it is given, for telling a registration from a call. */
 export interface Effects {
   /** Stores outside the function, each with the origins of the stored value, and whether the key is its `__name__`. */
@@ -136,8 +133,6 @@ export interface Effects {
   fills?: number;
   /** The origins of the parameters that it calls. */
   invokes?: number;
-  /** The methods that it calls on its first parameter, or a function inside it on its own. */
-  calls?: string[];
   /** Whether it passes a parameter to a nested function, as `return wrap(function)` does. */
   forwards?: boolean;
   /** What it returns, for a decorator factory: `=` for a nested function, else what it calls for its result. */

@@ -6,7 +6,6 @@ import {
   FIRST_PARAMETER,
   INNER_PARAMETER,
   OTHER_PARAMETER,
-  UNNAMED,
 } from "../facts";
 import type { Call, Expression } from "../syntax/tree";
 import { chainIn } from "./expr";
@@ -72,7 +71,6 @@ export class EffectNotes {
       this.store(callee.object, origins | named, callee.name === "setdefault" && isOwnName(node.args[0], scope), scope);
       return;
     }
-    if (callee.kind === "attribute" && callee.object.kind === "name") this.callOn(callee.object, callee.name, scope);
     if (callee.kind === "name" && callee.id === "setattr" && node.args.length === 3)
       this.setAttribute(node.args[0]!, originsOf(node.args[2]!, scope) & this.live, scope);
     const local = callee.kind === "name" ? scope.find(callee.id) : undefined;
@@ -88,12 +86,6 @@ export class EffectNotes {
       if (origins & this.live || isOnHolder || (chain && !chain.startsWith("$")))
         this.hand(chain ?? "", origins & this.live);
     }
-  }
-
-  private callOn(object: Expression, method: string, scope: Scope): void {
-    if (!(originsOf(object, scope) & this.live & ~OTHER_PARAMETER) || this.effects.calls?.includes(method)) return;
-    this.effects.calls ??= [];
-    this.effects.calls.push(method);
   }
 
   /** What is set on a class or module under a name of its own may be called by anyone. */
@@ -149,9 +141,9 @@ export class EffectNotes {
       else if (alias?.kind === "name" && !scope.find(alias.id)) this.write(alias.id, origins, false);
     } else if (chain) this.write(chain, origins, byName && root === container);
     else if (root.kind === "attribute") {
-      // `STACK[-1].tasks` may be the `tasks` of any object, a library's too.
+      // `STACK[-1].tasks` may be the `tasks` of any object, and is a part of `STACK`.
       this.write(`$_.${root.name}`, origins, false);
-      this.write(UNNAMED, origins, false);
+      if (origins !== 0 && root.name !== "__all__") this.store(root.object, origins, false, scope);
     }
   }
 

@@ -181,9 +181,10 @@ export function isTypingGuard(condition: Expression | undefined): boolean {
   );
 }
 
-/** The capitalised names in a text, unless it is a sentence or a constant's name. */
+/** The names in a text that may be a type, unless it is a sentence. */
 export function quotedTypes(text: string): string[] {
-  return /\w \w/.test(text) ? [] : (text.match(/\b_?[A-Z](\w*[a-z]\w*)?\b/g) ?? []);
+  const code = text.replace(/'[^']*'|"[^"]*"/g, (inner) => (inner.includes(" ") ? "" : inner));
+  return /^\w+ \w/.test(code) ? [] : (code.match(/[A-Za-z_]\w*(\.\w+)*/g) ?? []);
 }
 
 /** The attributes that a format string or an inline template reads: `total` in `"{order.total}"`. */

@@ -10,7 +10,6 @@ import {
   parentOf,
   receiverOf,
   tailOf,
-  UNNAMED,
 } from "../facts";
 import { attributeKey, generatedKey, keyedKey, readKey } from "../keys";
 import { classInfo, definitionOf, memberOf } from "../resolve/classes";
@@ -275,7 +274,7 @@ class Inquiry {
       const registries = this.placesOf(file, place, byName);
       const isPatch = registries.length === 0 && !place.startsWith("$");
       handling.patches ||= isPatch;
-      handling.spills ||= (isPatch || place === UNNAMED) && (origins & followed) !== 0;
+      handling.spills ||= isPatch && (origins & followed) !== 0 && tailOf(place) !== "environ";
       for (const registry of registries) {
         if (origins & followed) handling.registries.push(registry);
         else handling.touches.push(registry);

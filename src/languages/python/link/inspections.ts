@@ -8,13 +8,15 @@ import type { PythonFile } from "../file";
 import { type ClassInfo, memberOf } from "../resolve/classes";
 import { pythonFacts, symbolsByName } from "../resolve/outline";
 import { declarationsOf } from "../sites";
-import { type Form, handlingOf } from "./handling";
+import { type Form, handlingOf, handlingOfMethod } from "./handling";
 
-export interface Inspector {
+interface Inspector {
   file: string;
   symbol: string;
   /** In a `factory`, it is an inner function that gets the definition. */
-  form?: Form;
+  form: Form;
+  /** It may fail, or do more than store. */
+  acts: boolean;
 }
 
 const READS_HEADER =
@@ -22,15 +24,12 @@ const READS_HEADER =
 const TIDIES_TEXT = /^([lr]?strip|split(lines)?|partition|replace|format)$/;
 
 /** What every class has, and what is more likely asked of a text or a table. */
-const NOT_OF_THE_CLASS = /^(__|[=?^"]|(lower|upper|get|items|values|keys|append|add|setdefault|update)$)/;
+const NOT_OF_THE_CLASS = /^(__|[=?^"]|(lower|upper|get|items|append|add|setdefault|update)$)/;
 
 interface Questions {
   /** The attributes that it reads of any value, and its strings. */
   members: string[];
   strings: string[];
-  /** The methods that it calls on the definition. */
-  calls: string[];
-  raises: boolean;
   /** Whether it may refuse a signature or a list of bases. */
   checksHeader: boolean;
 }
@@ -44,13 +43,10 @@ const questionsOf = defineQuery("python questions", (project, path: string, name
     unique(parts.flatMap((part) => (part[key] ?? []).map(([text]) => text)));
   const members = listed("members");
   const used = [...members, ...listed("refs").map(tailOf)];
-  const { raises = false, calls = [] } = own?.effects ?? {};
+  const raises = own?.effects?.raises === true;
   return {
     members,
     strings: listed("strings"),
-    // For a metaclass, the class is `self` or a result, so any of its mentions may be a call.
-    calls: /\.__(new|init)__$/.test(name) && form === "" ? members : calls,
-    raises,
     checksHeader: used.includes("get_type_hints") || (raises && used.some((each) => READS_HEADER.test(each))),
   };
 });
@@ -60,16 +56,19 @@ function decoratorsOf(file: PythonFile, { steps = [] }: PythonSymbol): Inspector
     if (role !== "decorator" || !callee) return [];
     const form = call ? "factory" : "decorator";
     const functions = declarationsOf(file, callee).filter(({ kind }) => kind === "function");
-    const keys = [
-      ...functions.map((target) => symbolKey(target.file, target.name)),
-      ...handlingOf(file.project, file.path, callee, form).methods,
-    ];
-    return keys.map((key) => ({ file: key.slice(0, key.lastIndexOf(":")), symbol: key.split(":").at(-1)!, form }));
+    const { methods, acts } = handlingOf(file.project, file.path, callee, form);
+    const keys = [...functions.map((target) => symbolKey(target.file, target.name)), ...methods];
+    return keys.map((key) => ({
+      file: key.slice(0, key.lastIndexOf(":")),
+      symbol: key.split(":").at(-1)!,
+      form,
+      acts,
+    }));
   });
 }
 
-function questionsTo(file: PythonFile, inspectors: Inspector[]): Questions[] {
-  return inspectors.map((each) => questionsOf(file.project, each.file, each.symbol, each.form ?? ""));
+function questionsTo(file: PythonFile, inspectors: Inspector[]): (Questions & Inspector)[] {
+  return inspectors.map((each) => ({ ...each, ...questionsOf(file.project, each.file, each.symbol, each.form) }));
 }
 
 /**
@@ -89,8 +88,8 @@ export function inspectedFunction(file: PythonFile, symbol: PythonSymbol): Finge
 }
 
 /**
- * The same for a class, whose methods may also be called there. An inspector that raises nothing itself fails only on a
- * member that is not there.
+ * The same for a class, whose class methods may also be called there. An inspector that only stores is taken to fail just on
+ * a member that is not there.
  *
  *     PLUGINS[cls.name] = cls
  *     cls.install()
@@ -98,23 +97,25 @@ export function inspectedFunction(file: PythonFile, symbol: PythonSymbol): Finge
 export function linkInspectedClass(
   file: PythonFile,
   symbol: PythonSymbol,
-  { info, hooks, runner }: { info: ClassInfo; hooks: Inspector[]; runner: string },
+  { info, hooks, runner }: { info: ClassInfo; hooks: Pick<Inspector, "file" | "symbol">[]; runner: string },
 ): Fingerprint[] {
   const describe = (name: string): string => {
     const member = memberOf(info, name);
     const header = member?.file === file.path && file.symbol(member.symbol)?.header;
     return JSON.stringify([member?.kind, member?.owner === 0, header, symbol.fields?.filter(([own]) => own === name)]);
   };
-  return questionsTo(file, [...hooks, ...decoratorsOf(file, symbol)]).flatMap((questions) => {
-    const { members, strings, calls, raises, checksHeader } = questions;
-    for (const member of calls.flatMap((name) => (name.startsWith("__") ? [] : (memberOf(info, name) ?? []))))
-      if (member.kind === "method")
+  const inherited = hooks.map(
+    (hook): Inspector => ({ ...hook, form: "call", acts: handlingOfMethod(file.project, hook.file, hook.symbol).acts }),
+  );
+  return questionsTo(file, [...inherited, ...decoratorsOf(file, symbol)]).flatMap((questions) => {
+    const { members, strings, acts, checksHeader } = questions;
+    for (const member of [...members, ...strings].flatMap((name) => memberOf(info, name) ?? []))
+      if (member.decorators?.some((chain) => /^(class|static)method$/.test(chain)))
         file.out.edge(runner, symbolKey(member.file, member.symbol), "may call", symbol.line, { confidence: 0.5 });
-    const asked = members.filter((name) => !NOT_OF_THE_CLASS.test(name));
-    const answers = raises
-      ? [...asked, ...strings].map(describe)
-      : asked.filter((name) => (memberOf(info, name)?.kind ?? "unset") === "unset");
-    if (checksHeader) answers.push(`${symbol.bases}`);
+    const answers = acts
+      ? [...members, ...strings].map(describe)
+      : members.filter((name) => !NOT_OF_THE_CLASS.test(name) && (memberOf(info, name)?.kind ?? "unset") === "unset");
+    if (checksHeader) answers.push(`${symbol.print}`);
     return answers.length > 0 ? fingerprintOf(symbol.name, ...answers) : [];
   });
 }

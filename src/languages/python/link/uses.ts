@@ -7,7 +7,7 @@ import { looksLikeCode } from "../extract/collector";
 import { usesOfCode } from "../extract/extract";
 import { type Call, type Chain, type PythonSymbol, QUOTED, type Step, type Use, type Uses } from "../facts";
 import type { PythonFile } from "../file";
-import { attributeKey, topLevelKey } from "../keys";
+import { attributeKey } from "../keys";
 import { PYTHON } from "../sources";
 import { linkDynamicCall } from "./calls";
 import { linkPublished } from "./published";
@@ -42,7 +42,7 @@ export function linkUses(
   });
   members?.forEach(({ 0: name, 1: line }) => {
     if (name[0] !== QUOTED) out.edge(from, attributeKey(name), "uses", line);
-    else out.edge(from, topLevelKey(name.slice(1)), "names", line, { timing: "stored", confidence: 0.5 });
+    else linkQuotedType({ file, from, line }, name.slice(QUOTED.length));
   });
   if (imports) for (const use of imports) linkImport(file, from, use);
   strings?.forEach((row) => {
@@ -55,6 +55,13 @@ export function linkUses(
   });
   if (call) linkCall({ file, from, line: call.line }, symbol, call, options);
   if (calls) for (const each of calls) linkCall({ file, from, line: each.line }, symbol, each, options);
+}
+
+/** Through a hub, since naming a type is not the mention that accounts for its instances. */
+function linkQuotedType({ file, from, line }: Place, chain: Chain): void {
+  const hub = `${file.path}#quoted ${chain}`;
+  file.out.edge(from, hub, "names", line, { timing: "stored" });
+  linkReference({ file, from: hub, line }, chain, "keep");
 }
 
 function linkQuoted({ file, from, line }: Place, code: string, { quoted }: UsesOptions): void {
