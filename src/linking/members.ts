@@ -37,10 +37,11 @@ export const SOME_MADE_NAME = "made name";
  */
 export function linkMadeNames(out: Fragment, space: string): void {
   const options = { gate: SOME_MADE_NAME, confidence: 0.3 } as const;
-  // A look-up that a module's load makes or hands over may go by any word of the load's, or of the test's.
-  const access = computedAccessKey(space);
-  out.edge(access, `${access} later`, "is kept as", 0, { timing: "escapes" });
-  out.edge(`${access} later`, access, "is", 0);
+  // What a module's load looks up or names may be kept, and meet its other half in the test.
+  for (const key of [computedAccessKey(space), memberKey(space, COMPUTED_CALL), memberKey(space, MADE_NAME)]) {
+    out.edge(key, `${key} later`, "is kept as", 0, { timing: "escapes" });
+    out.edge(`${key} later`, key, "is", 0);
+  }
   out.edge(memberKey(space, MADE_NAME), SOME_MADE_NAME, "is", 0);
   out.edge(memberKey(space, COMPUTED_CALL), anyMemberKey(space), "may call", 0, options);
 }

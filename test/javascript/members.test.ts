@@ -24,6 +24,13 @@ const SAVE = ["cart.js", "return 1", "return 7"];
 
 for (const [code, argument] of [
   ['const call = (cart, name) => cart[name](); return call(new Cart(), "on" + text)', "Save"],
+  ["const cart = new Cart(); const method = cart[text.trim()] ?? cart.missing; return method.call(cart)", " onSave"],
+  [
+    'const pick = (cart) => { const [, name] = text.split("@"); return cart[name]; }; return pick(new Cart())()',
+    "a@onSave",
+  ],
+  ['const START = "on"; const call = (name) => new Cart()[name](); return call(START + text)', "Save"],
+  ["class onSave {} return new Cart()[new onSave().constructor.name]()", ""],
   ['let name = "on"; name += text; return new Cart()[name]()', "Save"],
   ['const [verb, ...rest] = text.split(" "); return new Cart()[verb](...rest)', "onSave now"],
   ["const method = new Cart()[JSON.parse(text).method]; return method.call(null)", '{"method":"onSave"}'],
@@ -133,6 +140,7 @@ it("runs", () => { open(); pool.toFixed(); });`,
 
 for (const wire of [
   'bus.on("save", note)',
+  'const [, action] = "cart onSave".split(" "); const route = { action }; bus.on("save", (cart) => require("node:assert").equal(cart[route.action](), 1))',
   'function wire() { bus.on("save", (cart) => note(cart)); } wire()',
   '[{ action: "onSave" }].forEach((route) => bus.on("save", (cart) => require("node:assert").equal(cart[route.action](), 1)))',
 ]) {
@@ -151,3 +159,24 @@ it("runs", () => { bus.emit("save", new Cart()); });`,
     fatal: [SAVE],
   });
 }
+
+testEdits("A method whose name is asked after", {
+  ...calling('return ["onSave"].every((name) => name in new Cart()) ? 1 : 7', ""),
+  harmless: [],
+  fatal: [["cart.js", "class Cart { onSave() { return 1; }", "class Box { onSave() {} }\nclass Cart {"]],
+});
+
+test.for(["export const limit = rates.MOST", "export const { MOST } = rates", "export import limit = rates.MOST"])(
+  "a namespace reaches what it passes on: %s",
+  (declaration) => {
+    const testing = (head, body) => `import { test } from "vitest";\n${head};\ntest("works", () => { ${body}; });`;
+    const files = {
+      "package.json": json({ scripts: { test: "vitest" } }),
+      "rates.ts": "export const MOST = 1;",
+      "shop.ts": `import * as rates from "./rates";\nexport namespace Shop { ${declaration}; }`,
+      "rates.test.ts": testing('import { MOST } from "./rates"', "MOST"),
+      "shop.test.ts": testing('import { Shop } from "./shop"', "Object.values(Shop)"),
+    };
+    expect(Repo.with(files).edit("rates.ts", "1", "2").selected()).toEqual(["rates.test.ts", "shop.test.ts"]);
+  },
+);

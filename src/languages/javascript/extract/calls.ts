@@ -58,13 +58,14 @@ export function readCall(walker: Walker, node: CallNode, fate: Fate, whole = fal
         result: fate,
       });
     for (const part of [receiver, ...args]) readExpression(walker, part, "kept");
+    noteComputedCall(walker, callee);
     walker.token(")");
     return;
   }
   readChain(walker, callee, fate === "run" ? "run" : "called");
   noteEffects(walker, node, name, receiver);
   noteMadeName(walker, node);
-  noteComputedCall(walker, callee);
+  noteComputedCall(walker, name === "apply" && receiver && isNamed(receiver, "Reflect") ? (args[0] ?? callee) : callee);
   if (receiver?.type === "ThisExpression" && !walker.isModule && walker.unit.kind === "function")
     walker.note(walker.members, SIBLING + name, "run", node.start);
   if (inner.type === "MemberExpression" && inner.computed && isRespelled(walker, inner.property))

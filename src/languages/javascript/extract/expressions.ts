@@ -1,5 +1,6 @@
 import type { AssignmentExpression, BinaryExpression, Node, ObjectExpression, TemplateLiteral } from "oxc-parser";
 import { HOLE } from "../../../graph/keys";
+import { MADE_NAME } from "../../../linking/members";
 import { isPathLike, isWord } from "../../../linking/strings";
 import {
   ANY_MEMBER,
@@ -19,7 +20,7 @@ import { readClosure } from "./functions";
 import { noteDeepRead } from "./hazards";
 import { readJsx } from "./jsx";
 import { moduleOf, noteExportsSoFar, readLoad } from "./loads";
-import { isBuiltName, noteMadeName } from "./member-names";
+import { isBuiltName, noteCutRead, noteMadeName } from "./member-names";
 import {
   bare,
   isCallable,
@@ -204,6 +205,9 @@ export function readChain(walker: Walker, node: Node, use: Use, fate?: Fate, imp
   names.reverse();
   if (implied !== undefined) names.push(implied);
   const memberFate = use === "read" || use === "kept" ? "kept" : "run";
+  // `projection[event.constructor.name]`
+  if (names.at(-1) === "name" && names.at(-2) === "constructor")
+    walker.note(walker.members, MADE_NAME, "run", node.start);
   const specifier = moduleOf(walker, base);
   noteExportsSoFar(walker, specifier);
   if (base.type === "Identifier") {
@@ -251,6 +255,7 @@ function readComputedMember(walker: Walker, node: NodeOf<"MemberExpression">): v
   const isBuilt = isBuiltName(walker, node.property);
   const member = type === "ThisExpression" || type === "Super" ? ANY_OWN_MEMBER : isBuilt ? ANY_MEMBER : SOME_MEMBER;
   walker.note(walker.members, member, "run", node.start);
+  noteCutRead(walker, node);
 }
 
 function readObject(walker: Walker, node: ObjectExpression, fate: Fate): void {
@@ -301,6 +306,8 @@ function readBinary(walker: Walker, node: BinaryExpression, fate: Fate): void {
   for (const term of terms) readExpression(walker, term, canThrow ? "run" : fate);
   const member = node.operator === "in" ? textOf(node.left) : undefined;
   if (member !== undefined) walker.note(walker.members, member, fate, node.start);
+  else if (node.operator === "in")
+    walker.note(walker.members, isBuiltName(walker, node.left) ? ANY_MEMBER : SOME_MEMBER, fate, node.start);
   if (node.operator === "+" && isPathLike(terms.map((term) => textOf(term) ?? "x").join(""))) {
     walker.note(walker.strings, walker.scoped(node), fate, node.start);
   }

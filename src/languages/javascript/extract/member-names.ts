@@ -1,10 +1,11 @@
 import type { Node } from "oxc-parser";
 import { COMPUTED_CALL, MADE_NAME } from "../../../linking/members";
-import { bare, isNamed, keyOf, lastName, textOf } from "./nodes";
+import { bare, isNamed, keyOf, lastName, type NodeOf, namesOf, textOf } from "./nodes";
 import type { Walker } from "./walker";
 
 const RESPELLING = /(case|camelize|capitalize)$|^(replace(All)?|slice|substring|concat)$/i;
-const CUTTING = /^(split|match(All)?|exec|substr|join|parse|trim\w*|keys|entries|URL(SearchParams)?)$/;
+const CUTTING =
+  /^(split|match(All)?|exec|substr|join|parse|trim\w*|keys|entries|URL(SearchParams)?|basename|parseArgs)$/;
 const NAME_PART = /^[_$]*[A-Za-z][\w$]*$/;
 const INDEX = /^([ij]|idx|.*[iI]ndex|length|k[A-Z]\w*)$/;
 
@@ -50,6 +51,8 @@ export function noteMadeName(walker: Walker, node: Node): void {
 
 function makesName(walker: Walker, node: Node): boolean {
   if (node.type === "AssignmentExpression") return NAME_PART.test(textOf(walker.sourceOf(node.left)) ?? "");
+  if (node.type === "TemplateLiteral" && fixedText(node) === "") return node.expressions.length > 1;
+  if (node.type === "BinaryExpression" && NAME_PART.test(textOf(walker.sourceOf(node.left)) ?? "")) return true;
   if (node.type !== "CallExpression" && node.type !== "NewExpression") return NAME_PART.test(fixedText(node));
   const name = lastName(node.callee) ?? "";
   return CUTTING.test(name) || RESPELLING.test(name);
@@ -59,17 +62,40 @@ function makesName(walker: Walker, node: Node): boolean {
  * Notes a call of what a computed name gives, unless that is an entry of a literal or its key is never made.
  *
  *     commands[verb](...rest)
- *     const handler = listener[name]; handler.call(listener)
+ *     const handler = listener[name] ?? ignore; handler.call(listener)
  */
 export function noteComputedCall(walker: Walker, callee: Node): void {
   const inner = bare(callee);
   const isIndirect = inner.type === "MemberExpression" && /^(call|apply|bind)$/.test(lastName(inner) ?? "");
-  const called = walker.sourceOf(isIndirect ? inner.object : inner);
-  if (called.type !== "MemberExpression" || keyOf(called.property, called.computed) !== undefined) return;
-  const holder = walker.sourceOf(called.object);
-  const isPlain = /^(Object|Array)Expression$/.test(holder.type) || isNamed(holder, "console");
-  if (!isPlain && !isNeverMade(walker, called.property))
+  if (isComputedRead(walker, walker.sourceOf(isIndirect ? inner.object : inner)))
     walker.note(walker.members, COMPUTED_CALL, "run", callee.start);
+}
+
+function isComputedRead(walker: Walker, node: Node): boolean {
+  if (node.type === "LogicalExpression")
+    return [node.left, node.right].some((each) => isComputedRead(walker, bare(each)));
+  if (node.type === "ConditionalExpression")
+    return [node.consequent, node.alternate].some((each) => isComputedRead(walker, bare(each)));
+  if (node.type === "CallExpression") return namesOf(node.callee)?.join(".") === "Reflect.get";
+  if (node.type !== "MemberExpression" || keyOf(node.property, node.computed) !== undefined) return false;
+  const holder = walker.sourceOf(node.object);
+  const isPlain = /^(Object|Array)Expression$/.test(holder.type) || isNamed(holder, "console");
+  return !isPlain && !isNeverMade(walker, node.property);
+}
+
+/**
+ * Notes a read by one piece of a text, whose value may be called anywhere.
+ *
+ *     const [name, action] = target.split("@"); return controller[action];
+ */
+export function noteCutRead(walker: Walker, node: NodeOf<"MemberExpression">): void {
+  const key = bare(node.property);
+  const source = key.type === "Identifier" ? walker.scope.find(key.name)?.source : undefined;
+  const value = source && bare(source.node);
+  const isPicked = typeof source?.keys[0] === "number";
+  const whole = !isPicked && value?.type === "MemberExpression" ? bare(value.object) : isPicked ? value : undefined;
+  if (whole?.type === "CallExpression" && lastName(whole.callee) === "split" && isComputedRead(walker, node))
+    walker.note(walker.members, COMPUTED_CALL, "run", node.start);
 }
 
 /** An index, a symbol, or a name that is spelled out. */

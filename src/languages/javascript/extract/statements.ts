@@ -1,4 +1,5 @@
 import type { ForInStatement, ForOfStatement, Node, TSEnumDeclaration, VariableDeclaration } from "oxc-parser";
+import { MADE_NAME } from "../../../linking/members";
 import { readInlineClass } from "./classes";
 import { readLoadExpression } from "./definitions";
 import { readExpression, readTarget } from "./expressions";
@@ -6,7 +7,7 @@ import { readClosure } from "./functions";
 import { declareLocalAliases } from "./loads";
 import { keyOf } from "./nodes";
 import { declarePattern } from "./patterns";
-import { isTypeOnly, readType } from "./types";
+import { isTypeOnly, qualifiedNames, readType } from "./types";
 import type { Fate, Walker } from "./walker";
 
 /** A statement that defines no symbol. Its variables are plain locals, whose values may be called unless `kept`. */
@@ -103,8 +104,17 @@ export function readStatement(walker: Walker, node: Node, declared: Fate = "run"
       readNamespace(walker, node, declared);
       break;
     case "ExportNamedDeclaration":
-      if (node.declaration) readStatement(walker, node.declaration, declared);
+      // Code outside the namespace reads it too, so it is no mere alias.
+      if (node.declaration?.type === "VariableDeclaration") readVariables(walker, node.declaration, declared, false);
+      else if (node.declaration) readStatement(walker, node.declaration, declared);
       break;
+    case "TSImportEqualsDeclaration": {
+      const names =
+        node.moduleReference.type === "TSExternalModuleReference" ? [] : qualifiedNames(node.moduleReference);
+      walker.token(`${walker.declare(node.id.name).name} ${names}`);
+      if (names.length > 0) walker.refer([null, ...names], declared === "kept" ? "read" : "run", node.start);
+      break;
+    }
   }
   walker.token(";");
 }
@@ -120,10 +130,10 @@ function readBranch(walker: Walker, node: Node): void {
   walker.token("}");
 }
 
-function readVariables(walker: Walker, { kind, declarations }: VariableDeclaration, fate: Fate): void {
+function readVariables(walker: Walker, { kind, declarations }: VariableDeclaration, fate: Fate, mayAlias = true): void {
   walker.token(kind);
   for (const { id, init } of declarations) {
-    if (init && declareLocalAliases(walker, id, init, kind)) continue;
+    if (init && mayAlias && declareLocalAliases(walker, id, init, kind)) continue;
     declarePattern(walker, id, kind === "var" ? walker.scope.hoisting : walker.scope, init);
     if (init) readExpression(walker, init, fate);
     walker.token(",");
@@ -134,6 +144,7 @@ function readLoop(walker: Walker, node: ForInStatement | ForOfStatement): void {
   const { left, right } = node;
   const isOf = node.type === "ForOfStatement";
   walker.token(isOf && node.await ? "await" : "");
+  if (!isOf) walker.note(walker.members, MADE_NAME, "run", node.start);
   if (left.type === "VariableDeclaration") {
     walker.token(left.kind);
     const scope = left.kind === "var" ? walker.scope.hoisting : walker.scope;
