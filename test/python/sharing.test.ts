@@ -87,6 +87,16 @@ for (const [core, wire] of [
   testEdits(wire, { ...wired(core, wire, "not core.Registry().all"), harmless: [EDIT], fatal: [] });
 }
 
+testEdits("A constant that a helper puts into the environment", {
+  ...wired(
+    'import os\ndef export(mode): os.environ["SHOP_MODE"] = mode',
+    'MODE = "fast"\ncore.export(MODE)',
+    '__import__("os").environ["SHOP_MODE"] == "fast"',
+  ),
+  harmless: [EDIT],
+  fatal: [["wire.py", "fast", "slow"]],
+});
+
 testEdits("A module that lists its own names", {
   ...wired("def one(): pass\n__all__ = [name for name in dir() if name[0] in 'ot']", "", "len(core.__all__) == 1"),
   harmless: [EDIT],

@@ -157,9 +157,10 @@ function reviewCommand(file: PhpFile, app: App, { facts, lineage, symbols }: Php
 
 /** An assignment to the signature, unless it only adds options. */
 function renamesCommand({ kind, name, key, on }: Code): boolean {
-  if (kind !== "assign" || key!.name !== "signature" || !isThis(key!.on)) return false;
+  const isSignature = (code: Code): boolean => code.kind === "property" && code.name === "signature" && isThis(code.on);
+  if (kind !== "assign" || !isSignature(key!)) return false;
   const parts = [...(name === ".=" ? [key!] : []), ...(on!.kind === "template" ? on!.parts! : [on!])];
-  return parts[0]!.name !== "signature" || !/^\s/.test(textOf(parts[1]) ?? "");
+  return !isSignature(parts[0]!) || !/^[\s{]/.test(textOf(parts[1]) ?? "");
 }
 
 function nameIn(signature: string): string {

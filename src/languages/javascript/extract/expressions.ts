@@ -306,7 +306,7 @@ function readBinary(walker: Walker, node: BinaryExpression, fate: Fate): void {
   for (const term of terms) readExpression(walker, term, canThrow ? "run" : fate);
   const member = node.operator === "in" ? textOf(node.left) : undefined;
   if (member !== undefined) walker.note(walker.members, member, fate, node.start);
-  else if (node.operator === "in")
+  else if (node.operator === "in" && bare(left).type !== "PrivateIdentifier")
     walker.note(walker.members, isBuiltName(walker, node.left) ? ANY_MEMBER : SOME_MEMBER, fate, node.start);
   if (node.operator === "+" && isPathLike(terms.map((term) => textOf(term) ?? "x").join(""))) {
     walker.note(walker.strings, walker.scoped(node), fate, node.start);

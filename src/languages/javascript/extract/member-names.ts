@@ -55,6 +55,8 @@ function makesName(walker: Walker, node: Node): boolean {
   if (node.type === "BinaryExpression" && NAME_PART.test(textOf(walker.sourceOf(node.left)) ?? "")) return true;
   if (node.type !== "CallExpression" && node.type !== "NewExpression") return NAME_PART.test(fixedText(node));
   const name = lastName(node.callee) ?? "";
+  // Most modules work out a path as they load.
+  if (walker.atLoad && /^((path\.)?join|URL)$/.test(namesOf(node.callee)?.join(".") ?? "")) return false;
   return CUTTING.test(name) || RESPELLING.test(name);
 }
 
@@ -79,7 +81,8 @@ function isComputedRead(walker: Walker, node: Node): boolean {
   if (node.type === "CallExpression") return namesOf(node.callee)?.join(".") === "Reflect.get";
   if (node.type !== "MemberExpression" || keyOf(node.property, node.computed) !== undefined) return false;
   const holder = walker.sourceOf(node.object);
-  const isPlain = /^(Object|Array)Expression$/.test(holder.type) || isNamed(holder, "console");
+  const isPlain =
+    /^(Object|Array)Expression$/.test(holder.type) || /^(console|process\.env)$/.test(namesOf(holder)?.join(".") ?? "");
   return !isPlain && !isNeverMade(walker, node.property);
 }
 

@@ -184,7 +184,7 @@ export function isTypingGuard(condition: Expression | undefined): boolean {
 /** The names in a text that may be a type, unless it is a sentence. */
 export function quotedTypes(text: string): string[] {
   const code = text.replace(/'[^']*'|"[^"]*"/g, (inner) => (inner.includes(" ") ? "" : inner));
-  return /^\w+ \w/.test(code) ? [] : (code.match(/[A-Za-z_]\w*(\.\w+)*/g) ?? []);
+  return /\w \w/.test(code) ? [] : (code.match(/[A-Za-z_]\w*(\.\w+)*/g) ?? []);
 }
 
 /** The attributes that a format string or an inline template reads: `total` in `"{order.total}"`. */

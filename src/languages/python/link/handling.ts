@@ -274,7 +274,7 @@ class Inquiry {
       const registries = this.placesOf(file, place, byName);
       const isPatch = registries.length === 0 && !place.startsWith("$");
       handling.patches ||= isPatch;
-      handling.spills ||= isPatch && (origins & followed) !== 0 && tailOf(place) !== "environ";
+      handling.spills ||= isPatch && (origins & followed) !== 0;
       for (const registry of registries) {
         if (origins & followed) handling.registries.push(registry);
         else handling.touches.push(registry);
