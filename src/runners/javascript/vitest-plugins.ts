@@ -10,12 +10,12 @@ interface Configured {
   listedIn?: string[];
 }
 
-const importsFrom = defineQuery("vitest config imports", (project, path: string, name: string): boolean =>
+const mentions = defineQuery("vitest config mentions", (project, path: string, name: string): boolean =>
   (project.text(path) ?? "").includes(name),
 );
 
 function uses(project: Project, { files, listedIn = [] }: Configured, ...names: string[]): boolean {
-  return [...files, ...listedIn].some((path) => names.some((name) => importsFrom(project, path, name)));
+  return [...files, ...listedIn].some((path) => names.some((name) => mentions(project, path, name)));
 }
 
 function filesIn(project: Project, root: string, globs: string[]): string[] {

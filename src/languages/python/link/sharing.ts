@@ -11,6 +11,7 @@ type Named = Pick<SymbolTarget, "file" | "name">;
 /** A library's class, or a function of its that makes a container. Any other may give what it gave before. */
 const MAKES_NEW = /^([A-Z_]\w*|dict|list|set|defaultdict|deque|object|local|copy|deepcopy|partial)$/;
 const CONTAINER = /(^|[.:])(list|dict(ionary)?|set|deque|\w+[dD]ict)$/;
+const KEEPS_NO_INSTANCE = /^(dataclasses|attrs?|typing|typing_extensions|pydantic)\.|^functools\.total_ordering$/;
 const DEEPEST = 2;
 
 /**
@@ -70,10 +71,10 @@ const sharesState = defineQuery("python shared instances", (project, file: strin
   );
 });
 
-/** `@singleton` or `@functools.cache` */
+/** Any decorator of a class may be a `@singleton`, unless it is known. */
 function mayKeepInstance(project: Project, file: string, { role, callee = "" }: Step): boolean {
   const targets = role === "decorator" ? resolveAliased(project, file, callee) : [];
-  return targets.some(({ target }) => target.kind !== "external" || /cache|single|memo/i.test(target.name));
+  return targets.some(({ target }) => target.kind !== "external" || !KEEPS_NO_INSTANCE.test(target.name));
 }
 
 /** Whether a function is cached, or has to do with a variable that it may return. */
