@@ -39,6 +39,30 @@ const CASES = {
       "apps/a/x.check.js apps/b/y.test.js z.test.js",
       { "apps/a/jest.config.json": json({ testRegex: "check" }), "apps/b/package.json": "{}" },
     ],
+    ...[
+      { projects: [{ rootDir: "src" }] },
+      { projects: [{ rootDir: ".", roots: ["<rootDir>/src"] }] },
+      { projects: [{ rootDir: "<rootDir>/../src" }], rootDir: "../src" },
+      { projects: [{ roots: ["../src"] }], rootDir: ".." },
+      { projects: ["sr*"] },
+    ].map((config) => [
+      "jest -c tools/jest.json",
+      "src/a.test.js",
+      { "tools/jest.json": json(config), "src/package.json": "{}" },
+    ]),
+    [
+      "jest -c tools/jest.config.js",
+      "src/a.test.js",
+      { "tools/jest.config.js": `module.exports = { projects: JSON.parse('[{"rootDir": "src"}]') };` },
+    ],
+    [
+      "jest --rootDir src",
+      "src/a.test.js src/b.check.js",
+      {
+        "jest.config.json": json({ projects: [{ displayName: "unit" }, "app"] }),
+        "app/jest.config.json": json({ displayName: "app", testRegex: "check" }),
+      },
+    ],
     [`jest --config '{"testRegex":"check"}'`, "a.check.js b.test.js"],
     [
       "jest",

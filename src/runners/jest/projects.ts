@@ -21,6 +21,8 @@ import { modulesNamed } from "../javascript/modules";
 export const CONFIG_NAMES = [...namesOf("jest.config"), "jest.config.json"];
 
 export interface JestProject {
+  /** The folder of its config. */
+  folder: string;
   rootDir: string;
   /** The flags, the config, and then the presets of the repository that it builds on. */
   layers: Value[];
@@ -54,37 +56,54 @@ function projectAt(project: Project, file: string): JestProject {
   return projectOf(project, folderOf(file), configAt(project, file), [file]);
 }
 
-function projectOf(project: Project, folder: string, config: Value, files: string[]): JestProject {
-  const rootDir = pathIn(folder, textsIn(settingOf(config, "rootDir"))[0]?.replace("<rootDir>", ".") ?? "");
+/** A `rootDir` without `<rootDir>` starts at `base`. */
+function projectOf(project: Project, folder: string, config: Value, files: string[], base = folder): JestProject {
+  const [given = "<rootDir>"] = textsIn(settingOf(config, "rootDir"));
+  const rootDir = given.startsWith("<rootDir>") ? pathIn(folder, given.replace("<rootDir>", ".")) : pathIn(base, given);
   const named = textsIn(settingOf(config, "preset")).flatMap((text) => [`${text}/jest-preset`, text]);
   const [preset] = modulesNamed(
     project,
     rootDir,
     named.map((text) => text.replace("<rootDir>", ".")),
   );
-  if (preset === undefined) return { rootDir, layers: [config], files };
-  return { rootDir, layers: [config, configAt(project, preset)], files: [...files, preset] };
+  if (preset === undefined) return { folder, rootDir, layers: [config], files };
+  return { folder, rootDir, layers: [config, configAt(project, preset)], files: [...files, preset] };
 }
 
-/** Globs of folders and config files, and inline configs. An entry that cannot be read may be any config below. */
-export function projectsOf(project: Project, main: JestProject): JestProject[] {
+/**
+ * Globs of folders and config files, and inline configs. Jest takes their relative paths from `start`, the folder that it is
+ * started in. An entry that cannot be read may be any config below, or an inline one.
+ */
+export function projectsOf(project: Project, main: JestProject, start: string): JestProject[] {
   const listed = option({ ...main, layers: main.layers.filter((layer) => isKind(layer, "object")) }, "projects");
   if (listed === undefined) return [main];
   const items = itemsOf(listed);
   const isUnread = items.some((item) => !isKind(item, "object") && textsIn(item).length === 0);
   const globs = [...textsIn(listed), ...(isUnread ? ["*/**/jest.config.*"] : [])];
-  const isListed = (path: string): boolean =>
-    globs.some((glob) => matchesGlob(path, globAt(main, glob)) || path === pathAt(main, glob));
+  const places = globs.flatMap((glob) =>
+    unique([main.rootDir, glob.startsWith("<rootDir>") ? main.rootDir : start]).map((rootDir) => ({
+      glob: globAt({ ...main, rootDir }, glob),
+      path: pathAt({ ...main, rootDir }, glob),
+    })),
+  );
+  const isListed = (path: string): boolean => places.some((each) => path === each.path || matchesGlob(path, each.glob));
   const paths = project.under("").filter((path) => !path.includes("node_modules/"));
+  const mayBeInline = isUnread && !paths.some((path) => isListed(path) && !main.files.includes(path));
   return [
-    ...items.filter((item) => isKind(item, "object")).map((item) => projectOf(project, main.rootDir, item, main.files)),
+    ...items
+      .filter((item) => isKind(item, "object"))
+      .map((item) => projectOf(project, main.folder, item, main.files, start)),
     ...paths
       .filter((path) => /\.([cm]?[jt]s|json)$/.test(path) && isListed(path))
       .map((file) => projectAt(project, file)),
     ...unique(paths.flatMap(foldersAbove))
       .filter(isListed)
       .map((folder) => projectIn(project, folder)),
-    ...(isUnread && !paths.some(isListed) ? [{ ...main, layers: [null] }] : []),
+    ...(mayBeInline ? unique([main.rootDir, start]) : []).map((rootDir) => ({
+      ...main,
+      rootDir,
+      layers: [null],
+    })),
   ];
 }
 

@@ -67,14 +67,12 @@ export const jest = javascriptRunner({
 function read(project: Project, invocation: Invocation): Reading {
   const { root, flags, program } = invocation;
   const found = projectGiven(project, root, valuesOf(flags, "-c", "--config")[0]);
-  const main = {
-    ...found,
-    layers: [layerOf(flags), ...found.layers],
-    rootDir: valuesOf(flags, "--rootDir").map((text) => pathIn(root, text))[0] ?? found.rootDir,
-  };
+  const [givenRoot] = valuesOf(flags, "--rootDir").map((text) => pathIn(root, text));
+  const main = { ...found, layers: [layerOf(flags), ...found.layers], rootDir: givenRoot ?? found.rootDir };
   if (REACT_SCRIPTS.test(program[0]!)) main.layers = [...main.layers, REACT_CONFIG];
-  const projects = projectsOf(project, main).map((each) => ({
+  const projects = projectsOf(project, main, root).map((each) => ({
     ...each,
+    rootDir: givenRoot ?? each.rootDir,
     layers: unique([main.layers[0]!, ...each.layers]),
   }));
   const shared = ["globalSetup", "globalTeardown"].flatMap((key) => modulesIn(project, main, option(main, key)));
