@@ -8,6 +8,9 @@ $ok = $job instanceof ($this->kind()) && $ready;
 $query->where(...$values, boolean: 'or');
 static::$factory::new()->count(); $a::$b::C->name; $a->b::{'c'}();
 class A { protected (B&C)|null $parent = null; }
+render(new #[Lazy] class {}, new: 1);
+foreach ($rows as list($name, list($x, $y))) { list($a, list($b)) = $x; }
+function () {}; function &() use ($a) { function () {}; };
 $copy = clone $shared ??= new A;
 namespace App; use App\Cart; class Cart {}
 namespace A; use X\Cart; namespace B; use Y\Cart;

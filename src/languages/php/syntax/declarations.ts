@@ -20,6 +20,7 @@ export function readProgram(program: Syntax, names: Names): PhpFacts {
     declare(node, isGuarded) {
       if (node.kind !== "function" && node.kind !== "constantstatement")
         classes.push(readClass(node, docblocks, conversion));
+      else if (node.kind === "function" && !node.name) throw new SyntaxError("a function has no name");
       else {
         for (const member of readMembers(node, [], conversion)) {
           const modifiers = isGuarded ? [GUARDED] : member.modifiers;

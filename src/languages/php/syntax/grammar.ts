@@ -4,10 +4,18 @@ import type { Syntax } from "./parse";
 /** The part of php-parser's parser that is used here. Its published types leave all of it out. */
 export interface Parser {
   token: string | number;
+  tok: Record<string, number>;
+  lexer: { _input: string; offset: number };
+  /** Whether a `list()` here is part of another, and so needs no `=`. */
+  innerList: boolean;
   next(): Parser;
   expect(token: string): boolean;
   raiseError(message: string): void;
   read_expr(): Syntax;
+  read_statement(): Syntax;
+  read_top_statement(): Syntax;
+  read_inner_statement(): Syntax;
+  read_foreach_variable(): Syntax;
   read_argument(): Syntax | null;
   read_function_list(item: () => Syntax | null, separator: string): (Syntax | null)[];
   read_static_getter(what: null, encapsed: boolean): Syntax;
@@ -20,6 +28,9 @@ export interface Parser {
  *     $job instanceof ($this->kind());
  *     $query->where(...$values, boolean: 'or');
  *     static::$factory::new();
+ *     render(new #[Lazy] class {});
+ *     foreach ($rows as list($name, list($x, $y))) {}
+ *     function () use ($unused) {};
  */
 export function extendGrammar(parser: Parser): void {
   const readClassName = parser.read_class_name_reference.bind(parser);
@@ -30,13 +41,34 @@ export function extendGrammar(parser: Parser): void {
     return name;
   };
 
+  const isAt = (token: string, following: RegExp): boolean => {
+    following.lastIndex = parser.lexer.offset;
+    return parser.token === parser.tok[token] && following.test(parser.lexer._input);
+  };
+  // Looking ahead for an argument's name would leave the lexer inside the attribute.
+  const readArgument = (): Syntax | null => (isAt("T_NEW", /\s*#\[/y) ? parser.read_expr() : parser.read_argument());
   parser.read_non_empty_argument_list = () => {
-    const list = parser.read_function_list(() => parser.read_argument(), ",");
+    const list = parser.read_function_list(readArgument, ",");
     const isPositional = (argument: Syntax | null): boolean => !/^(variadic|namedargument)$/.test(argument?.kind ?? "");
     const first = list.findIndex((argument) => !isPositional(argument));
     if (first >= 0 && list.findLastIndex(isPositional) > first)
       parser.raiseError("a positional argument follows a named or an unpacked one");
     return list;
+  };
+
+  for (const name of ["read_top_statement", "read_inner_statement"] as const) {
+    const readDeclaration = parser[name].bind(parser);
+    parser[name] = () => (isAt("T_FUNCTION", /[\s&]*\(/y) ? parser.read_statement() : readDeclaration());
+  }
+
+  const readLoopVariable = parser.read_foreach_variable.bind(parser);
+  parser.read_foreach_variable = () => {
+    parser.innerList = true;
+    try {
+      return readLoopVariable();
+    } finally {
+      parser.innerList = false;
+    }
   };
 
   const readMember = parser.read_what.bind(parser);
