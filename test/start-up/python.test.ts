@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { expect, test } from "vitest";
-import { SURE_NAMES } from "../../src/languages/python/resolve/standard";
+import { SURE_NAMES } from "../../src/languages/python/resolve/sure-names";
 import { testEdits } from "../support/edits";
 import { pytestCommand } from "../support/pytest";
 import { python } from "../support/tools";
@@ -276,6 +276,7 @@ def one(): pass
     ["shop.py", "default_factory=list", "default_factory=list, repr=False"],
     ["shop.py", "count: int = 1", 'count: int = 1\n    note: str = ""'],
     ["shop.py", "MOST = LIMITS.most"],
+    ["shop.py", "from math import factorial\nfrom base64 import b64encode"],
     ["shop.py", "LAST = SPAN.stop"],
   ],
   fatal: [
@@ -291,6 +292,7 @@ def one(): pass
     ["shop.py", " -> int", ""],
     ["shop.py", "def fill(most=LIMITS.mots): pass"],
     ["shop.py", "SPAN.stop", "SPAN.end"],
+    ["shop.py", "from math import factorials"],
   ],
 });
 

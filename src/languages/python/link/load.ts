@@ -7,7 +7,7 @@ import { classInfo, memberOf } from "../resolve/classes";
 import { findModule } from "../resolve/modules";
 import { externalName, type Resolution, resolveAliased } from "../resolve/names";
 import { outlineOf } from "../resolve/outline";
-import { isSureModule, SURE_NAMES } from "../resolve/standard";
+import { isSureModule, SURE_NAMES } from "../resolve/sure-names";
 import { definedAbove, importedEarly, readEarly } from "./cycles";
 import { doubtfulOperations } from "./operations";
 import type { Alteration } from "./order";

@@ -18,68 +18,6 @@ tomllib trace traceback tracemalloc tty turtle turtledemo types typing unicodeda
 warnings wave weakref webbrowser winreg winsound wsgiref xml xmlrpc zipapp zipfile zipimport zlib zoneinfo
 `);
 
-/** The standard modules that only some systems or versions have. */
-const UNSURE_MODULES = words(`
-annotationlib asynchat asyncore cgi compression curses distutils fcntl graphlib grp imp lib2to3 msvcrt nt posix pty pwd
-readline resource syslog telnetlib termios tkinter tomllib tty turtle winreg winsound zoneinfo
-`);
-
-const COMMON_NAMES = {
-  abc: "ABC ABCMeta abstractmethod",
-  argparse: "ArgumentParser Namespace",
-  collections: "ChainMap Counter OrderedDict defaultdict deque namedtuple",
-  "collections.abc": `
-    AsyncGenerator AsyncIterable AsyncIterator Awaitable Callable Collection Container Coroutine Generator Hashable
-    Iterable Iterator Mapping MutableMapping MutableSequence MutableSet Sequence Set Sized`,
-  contextlib: `
-    AsyncExitStack ExitStack asynccontextmanager closing contextmanager nullcontext redirect_stderr redirect_stdout
-    suppress`,
-  copy: "copy deepcopy",
-  dataclasses: "InitVar asdict astuple dataclass field fields is_dataclass replace",
-  datetime: "date datetime time timedelta timezone tzinfo",
-  decimal: "Decimal InvalidOperation ROUND_HALF_EVEN ROUND_HALF_UP",
-  enum: "Enum Flag IntEnum IntFlag auto unique",
-  fractions: "Fraction",
-  functools: "cached_property lru_cache partial reduce singledispatch total_ordering wraps",
-  http: "HTTPStatus",
-  io: "BytesIO StringIO",
-  json: "JSONDecodeError dump dumps load loads",
-  itertools: "accumulate chain combinations count cycle groupby islice permutations product repeat zip_longest",
-  logging: "CRITICAL DEBUG ERROR INFO Logger WARNING getLogger",
-  math: "ceil floor inf isclose log pi sqrt",
-  operator: "attrgetter itemgetter",
-  os: "PathLike environ getenv path",
-  "os.path": "abspath basename dirname exists isdir isfile join splitext",
-  pathlib: "Path PurePath PurePosixPath",
-  re: "Match Pattern",
-  tempfile: "NamedTemporaryFile TemporaryDirectory",
-  textwrap: "dedent indent",
-  time: "monotonic perf_counter sleep time",
-  types: "MappingProxyType ModuleType SimpleNamespace TracebackType",
-  typing: `
-    AbstractSet Any AnyStr AsyncContextManager AsyncGenerator AsyncIterable AsyncIterator Awaitable BinaryIO
-    Callable ChainMap ClassVar Collection Container ContextManager Coroutine Counter DefaultDict Deque Dict Final
-    ForwardRef FrozenSet Generator Generic Hashable IO ItemsView Iterable Iterator KeysView List Literal Mapping
-    MappingView Match MutableMapping MutableSequence MutableSet NamedTuple NewType NoReturn Optional OrderedDict
-    Pattern Protocol Reversible Sequence Set Sized SupportsAbs SupportsBytes SupportsComplex SupportsFloat
-    SupportsIndex SupportsInt SupportsRound TYPE_CHECKING Text TextIO Tuple Type TypeVar TypedDict Union ValuesView
-    cast final get_args get_origin get_type_hints no_type_check overload runtime_checkable`,
-  unittest: "IsolatedAsyncioTestCase TestCase mock skip skipIf skipUnless",
-  "unittest.mock": "ANY AsyncMock MagicMock Mock PropertyMock call mock_open patch",
-  "urllib.parse": "parse_qs parse_qsl quote quote_plus unquote urlencode urljoin urlparse urlsplit urlunparse",
-  uuid: "UUID uuid4",
-};
-
-/** Whether every Python has the module. Of the dotted ones, only those with common names are known. */
-export function isSureModule(name: string): boolean {
-  return STANDARD_MODULES.has(name) ? !UNSURE_MODULES.has(name) : Object.hasOwn(COMMON_NAMES, name);
-}
-
-/** Much-used names that every Python since 3.8 has. Taking any other from a library may fail. */
-export const SURE_NAMES = new Set(
-  Object.entries(COMMON_NAMES).flatMap(([module, names]) => [...words(names)].map((name) => `${module}.${name}`)),
-);
-
 export const BUILTINS = words(`
 ArithmeticError AssertionError AttributeError BaseException BaseExceptionGroup BlockingIOError BrokenPipeError
 BufferError BytesWarning ChildProcessError ConnectionAbortedError ConnectionError ConnectionRefusedError
