@@ -102,3 +102,49 @@ testEdits("A module that lists its own names", {
   harmless: [EDIT],
   fatal: [["core.py", "def one(): pass", "def one(): pass\ndef two(): pass"]],
 });
+
+testEdits("what a constructor keeps, in a module that the test does not load", {
+  files: {
+    "core.py": `import re
+DIGITS = re.compile("[0-9]+")
+TABLE = {}
+class Version:
+    text: str
+    def __init__(self, text):
+        assert DIGITS.fullmatch(text)
+        self.text = text
+class Plugin:
+    def __init__(self, name):
+        self.known = TABLE
+        self.known[name] = self
+`,
+    "release.py": 'from core import Version\nLATEST = Version("12")\n',
+    "wire.py": 'from core import Plugin\nCSV = Plugin("csv")\n',
+    "test_release.py": "import release\ndef test_latest(): assert release.LATEST\n",
+    "test_core.py": `import core, wire
+def test_it():
+    assert core.Version("1").text == "1"
+    assert "csv" in core.Plugin("xml").known
+`,
+  },
+  bystander: "test_core.py::test_it",
+  command: (context) => [...pytestCommand(context), "test_core.py"],
+  harmless: [["release.py", "12", "13"]],
+  fatal: [["wire.py", "csv", "tsv"]],
+});
+
+const CSV = 'CSV = core.Plugin("csv")';
+for (const [plugin, wire = CSV] of [
+  ["def __init__(self, name): self.known[name] = self"],
+  ["def __init__(self, name): Plugin.known[name.lower()] = 1"],
+  ["def __init__(self, name): type(self).known[name] = 1"],
+  ["def __init__(self, name): self.known[name] = 1", 'class Report:\n    format = core.Plugin("csv")'],
+  ["def __init_subclass__(cls): cls.known[cls.name] = 1", 'class Csv(core.Plugin):\n    name = "csv"'],
+  ["@classmethod\n    def make(cls, name): cls.known[name] = 1", 'CSV = core.Plugin.make("csv")'],
+]) {
+  testEdits(`a class's table, filled by \`${plugin}\` for \`${wire}\``, {
+    ...wired(`class Plugin:\n    known = {}\n    ${plugin}`, `${wire}\nOTHER = "xml"`, '"csv" in core.Plugin.known'),
+    harmless: [["wire.py", "xml", "yaml"]],
+    fatal: [["wire.py", '"csv"', '"tsv"']],
+  });
+}

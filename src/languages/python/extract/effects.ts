@@ -14,6 +14,9 @@ import { calledName, FILLERS } from "./shapes";
 
 /** Notes what a function does with its parameters, as its code is read. Nested functions add to the outermost one's. */
 export class EffectNotes {
+  /** The module's names that attributes have been set to: `self.known = TABLE`. */
+  private aliases: Map<Chain, Chain> | undefined;
+
   constructor(
     private readonly effects: Effects,
     /** The origins that count here: code in a wrapper runs later, not when the decorator is applied. */
@@ -59,6 +62,10 @@ export class EffectNotes {
       if (root && this.isForeign(root, scope)) this.write(ELSEWHERE, origins, false);
       if (root && /^[$=]/.test(root.chains[0]!)) this.fill(root, origins);
       else this.store(target, origins, false, scope);
+      if (value.kind === "name" && !scope.find(value.id)) {
+        this.aliases ??= new Map();
+        this.aliases.set(this.named(target, scope) ?? "", value.id);
+      }
     }
   }
 
@@ -139,8 +146,11 @@ export class EffectNotes {
       if (alias && alias.kind !== "name" && alias.kind !== "list" && alias.kind !== "dictionary")
         this.store(alias, origins, false, this.isOwnPart(alias, local) ? local.scope : (local.scope.parent ?? scope));
       else if (alias?.kind === "name" && !scope.find(alias.id)) this.write(alias.id, origins, false);
-    } else if (chain) this.write(chain, origins, byName && root === container);
-    else if (root.kind === "attribute") {
+    } else if (chain) {
+      this.write(chain, origins, byName && root === container);
+      const alias = this.aliases?.get(chain);
+      if (alias !== undefined) this.write(alias, origins, false);
+    } else if (root.kind === "attribute") {
       // `STACK[-1].tasks` may be the `tasks` of any object, and is a part of `STACK`.
       this.write(`$_.${root.name}`, origins, false);
       if (origins !== 0 && root.name !== "__all__") this.store(root.object, origins, false, scope);

@@ -14,7 +14,7 @@ import { isTestCode } from "../sites";
 import { PYTHON } from "../sources";
 import { faultsOf } from "./class-faults";
 import { linkOfferedObjects } from "./handed-objects";
-import { handlingOf, handlingOfMethod } from "./handling";
+import { handlingOf, handlingOfMethod, tableAt } from "./handling";
 import { linkInspectedClass } from "./inspections";
 import { DJANGO_TEST_CASE, DJANGO_TEST_HOOK, PASSIVE_BASE, PROTOCOL_METHODS, TEST_CASE_METHODS } from "./known";
 import { linkAskedMembers, registeredPrints } from "./library-bases";
@@ -227,9 +227,9 @@ function linkCreationHooks(file: PythonFile, symbol: PythonSymbol, hooks: Defini
       if (!symbol.local) addTo(file.entries, key, symbol);
     }
     // `HANDLERS[cls.name] = cls.handle`
-    for (const { keyed } of touches)
-      for (const to of keyed === undefined ? [] : [value, allMembersKey(file.keyOf(symbol))])
-        out.edge(keyed!, to, "was set from", symbol.line, { timing: "stored", gate: loadKey(file.path) });
+    for (const table of touches.flatMap((place) => tableAt(place) ?? []))
+      for (const to of [value, allMembersKey(file.keyOf(symbol))])
+        out.edge(table, to, "was set from", symbol.line, { timing: "stored", gate: loadKey(file.path) });
     if (leaks) out.guess(runner, value, "unknown_registration", symbol.line, { timing: "escapes" });
     else if (invokes) out.edge(runner, value, "calls", symbol.line);
   }

@@ -15,7 +15,14 @@ import { attributeKey, generatedKey, keyedKey, readKey } from "../keys";
 import { classInfo, definitionOf, memberOf } from "../resolve/classes";
 import { type Resolution, resolveAliased } from "../resolve/names";
 import { effectsOf, outlineOf } from "../resolve/outline";
-import { DOES_NOT_REGISTER, IGNORES_DOCSTRING, NEVER_CALLS, ONLY_STORES, WRAPPING_METHODS } from "./known";
+import {
+  DOES_NOT_REGISTER,
+  IGNORES_DOCSTRING,
+  KEEPING_NOTHING,
+  NEVER_CALLS,
+  ONLY_STORES,
+  WRAPPING_METHODS,
+} from "./known";
 import { mayBeShared } from "./sharing";
 
 /** A place that keeps what is registered. */
@@ -26,6 +33,13 @@ export interface Registry {
   keyed?: string;
   /** Whether entries go by their own name. */
   byName?: boolean;
+  /** For an attribute: whether it is a class's or function's, which lasts, or that of an object which the call makes. */
+  owner?: "class" | "new object" | undefined;
+}
+
+/** The node that reads of a place reach, if it outlives any one object: a variable, or an attribute of a class. */
+export function tableAt({ key, keyed, owner }: Registry): string | undefined {
+  return keyed ?? (owner === "class" ? key : undefined);
 }
 
 /** What a callee does with what it is given. */
@@ -189,6 +203,12 @@ class Inquiry {
       handling.publishes ||= given;
       return;
     }
+    const keepsNothing = ({ target: maker }: Resolution): boolean =>
+      maker.kind === "external" && KEEPING_NOTHING.test([maker.name, ...rest].join("."));
+    if (form === "call" && makers.length > 0 && makers.every(keepsNothing)) {
+      handling.acts = true;
+      return;
+    }
     const outer = handling.receiver;
     const known = handling.registries.length;
     handling.receiver = key;
@@ -271,7 +291,7 @@ class Inquiry {
         handling.spills ||= given && form === "call" && (depth === 0 || (origins & followed) !== 0);
         continue;
       }
-      const registries = this.placesOf(file, place, byName);
+      const registries = this.placesOf(file, place, byName, this.ownerOf(self, tailOf(name), place));
       const isPatch = registries.length === 0 && !place.startsWith("$");
       handling.patches ||= isPatch;
       handling.spills ||= isPatch && (origins & followed) !== 0;
@@ -287,21 +307,33 @@ class Inquiry {
     }
   }
 
+  /** Whose attribute `self.name` is, in a method of a class. */
+  private ownerOf(self: { file: string; name: string }, method: string, place: Chain): Registry["owner"] {
+    if (self.name === "" || !/^\$(self|self\.__class__|_)$/.test(receiverOf(place))) return undefined;
+    const member = memberOf(classInfo(this.project, self.file, self.name), tailOf(place));
+    if (member?.kind === "field" && !member.unsure) return "class";
+    return method === "__init__" && receiverOf(place) === "$self" && member?.kind !== "method"
+      ? "new object"
+      : undefined;
+  }
+
   /** The nodes whose readers see what is written to a place. */
-  placesOf(file: string, place: Chain, byName: boolean): Registry[] {
+  placesOf(file: string, place: Chain, byName: boolean, owner?: Registry["owner"]): Registry[] {
     const { receiver } = this.handling;
     if (place === "globals()") return [{ key: generatedKey(file) }];
     if (place === CLOSURE) return this.closure === undefined ? [] : [inVariable(this.closure)];
     if (place.startsWith("$")) {
-      if (place.startsWith("$self") && receiver) return [inVariable(receiver)];
-      return receiverOf(place) === "" ? [] : [{ key: attributeKey(tailOf(place)) }];
+      const attribute = receiverOf(place) === "" ? [] : [{ key: attributeKey(tailOf(place)), owner }];
+      if (!place.startsWith("$self") || !receiver) return attribute;
+      return [inVariable(receiver), ...(owner === "class" ? attribute : [])];
     }
     return resolveAliased(this.project, file, place).flatMap(({ target, rest }): Registry[] => {
       if (target.kind === "external" || target.kind === "module") return [];
       const key = symbolKey(target.file, target.name);
       if (target.kind === "variable")
         return [{ ...inVariable(key), byName: byName && rest.length === 0 }, ...this.ownersOf(target).map(inVariable)];
-      return [{ key: target.kind === "class" && rest.length > 0 ? attributeKey(rest[0]!) : key }];
+      if (rest.length === 0) return [{ key }];
+      return [{ key: target.kind === "class" ? attributeKey(rest[0]!) : key, owner: "class" }];
     });
   }
 

@@ -89,3 +89,6 @@ export const STARTS_PROCESS = anyOf(
   String.raw`subprocess\.(run|Popen|call|check_call|check_output|getoutput|getstatusoutput)|os\.(system|popen|exec[lv]\w*|spawn[lv]\w*)`,
   String.raw`asyncio\.(subprocess\.)?create_subprocess_\w+|pexpect\.(spawn|run)|(anyio|trio)\.(run|open)_process`,
 );
+
+/** Methods of objects that cannot change, which neither keep nor call what they are given. */
+export const KEEPING_NOTHING = /^(re\.compile\.((full)?match|search|find(all|iter)|split)|frozenset\.is\w+)$/;

@@ -11,7 +11,7 @@ import { attributeKey, topLevelKey } from "../keys";
 import { resolve } from "../resolve/names";
 import { outlineOf } from "../resolve/outline";
 import { checkedByDecorator } from "./decorators";
-import { type Handling, handlingOf, isSharedPlace, plainStore, type Registry, registriesAt } from "./handling";
+import { type Handling, handlingOf, isSharedPlace, plainStore, type Registry, registriesAt, tableAt } from "./handling";
 import type { Alteration } from "./order";
 import { isComposedPath } from "./references";
 import { linkUses } from "./uses";
@@ -54,8 +54,9 @@ export function linkStep(file: PythonFile, symbol: PythonSymbol, step: Step, run
     for (const registry of [...handling.registries, ...stores]) register(file, registry, entry, symbol, step);
     const isFilledLate = handling.fills && !handling.registries.some(({ keyed }) => keyed !== undefined);
     // A call leaves behind whatever it built, in the places that it writes to. Where its result is kept, the attributes
-    // that it sets are taken to be that result's.
-    for (const { key, keyed } of handling.touches) {
+    // that it sets are taken to be that result's, unless they are a class's.
+    for (const place of handling.touches) {
+      const [key, keyed] = [place.key, tableAt(place)];
       if (step.role === "effect" || (step.role === "value" && keyed !== undefined))
         file.out.edge(keyed ?? key, own, "was set by", step.line, { timing: "stored", gate: loadKey(file.path) });
       else if (keyed !== undefined && step.role === "decorator" && (symbol.kind === "class" || isFilledLate))
@@ -67,8 +68,8 @@ export function linkStep(file: PythonFile, symbol: PythonSymbol, step: Step, run
   if (step.role === "value" && symbol.kind === "class" && !symbol.local) {
     for (const registry of [...tablesFilledBy(file, step, handling.registries), ...stores])
       register(file, registry, own, symbol, step);
-    for (const { keyed } of tablesFilledBy(file, step, handling.touches))
-      file.out.edge(keyed!, own, "was set by", step.line, { timing: "stored", gate: loadKey(file.path) });
+    for (const place of tablesFilledBy(file, step, handling.touches))
+      file.out.edge(tableAt(place)!, own, "was set by", step.line, { timing: "stored", gate: loadKey(file.path) });
   }
   const leaks =
     handling.leaks || (step.role === "effect" && !claim && step.writes !== undefined && stores.length === 0);
@@ -92,7 +93,7 @@ function spills({ project, path }: PythonFile, { role, callee = "", writes = [] 
 
 function altersState({ role }: Step, { registries, touches, patches }: Handling): boolean {
   if (role !== "effect" && role !== "value") return false;
-  return patches || (registries.length === 0 && touches.some(({ keyed }) => role === "effect" || keyed !== undefined));
+  return patches || (registries.length === 0 && touches.some((place) => role === "effect" || tableAt(place)));
 }
 
 /**
@@ -102,7 +103,7 @@ function altersState({ role }: Step, { registries, touches, patches }: Handling)
  *         check = register(check_stock)
  */
 function tablesFilledBy(file: PythonFile, { callee = "" }: Step, places: Registry[]): Registry[] {
-  const tables = places.filter(({ keyed }) => keyed !== undefined);
+  const tables = places.filter(tableAt);
   return tables.length > 0 && isCallable(file, callee) ? tables : [];
 }
 
@@ -234,7 +235,7 @@ function isCallable(file: PythonFile, chain: Chain): boolean {
  */
 function register(
   file: PythonFile,
-  { key, keyed, byName }: Registry,
+  { key, keyed, byName, owner }: Registry,
   entry: string,
   symbol: PythonSymbol,
   step: Step,
@@ -243,7 +244,13 @@ function register(
   const stored = { timing: "stored", confidence: 0.9 } as const;
   const isByName = keyed !== undefined && byName && step.role === "decorator";
   const holder = isByName ? key : (keyed ?? key);
-  out.edge(holder, entry, "holds", step.line, stored);
+  out.edge(
+    holder,
+    entry,
+    "holds",
+    step.line,
+    owner === "new object" ? { ...stored, gate: loadKey(file.path) } : stored,
+  );
   if (!symbol.local) addTo(file.entries, holder, { name: symbol.name, line: step.line });
   if (!isByName) return;
   const name = tailOf(symbol.name);
