@@ -46,10 +46,10 @@ export function suitesOwning(project: Project, path: string): Suite[] {
 }
 
 const TEST_FILE =
-  /(^|\/)(test_[^/]+\.(py|c|cc|cpp)|[^/]+_(test|spec)\.(py|go|rb|exs|dart|cc|cpp)|[^/]+\.(test|spec|cy)\.[cm]?[jt]sx?|[^/]+Tests?\.(php|java|kt|cs|swift|scala)|[^/]+\.bats|FTEST_[^/]+\.umap|tests\/[^/]+\.rs)$/;
+  /(^|\/)(test_[^/]+\.(py|c|cc|cpp)|[^/]+(_tests\.py|\.tavern\.ya?ml|\.phpt|Ce[sp]t\.php)|[^/]+_(test|spec)\.(py|go|rb|exs|dart|cc|cpp)|[^/]+\.(test|spec|cy)\.[cm]?[jt]sx?|[^/]+Tests?\.(php|java|kt|cs|swift|scala)|[^/]+\.bats|FTEST_[^/]+\.umap|tests\/[^/]+\.rs)$/;
 /** Rules out most paths at a tenth of the cost. */
-const TEST_WORD = /[tT]est|FTEST|spec|\.cy\.|\.bats/;
-const NOT_OURS = /(^|\/)_*(fixtures?|test_?data|examples?|templates?|vendor|third_party|node_modules)_*\//;
+const TEST_WORD = /[tT]est|FTEST|spec|\.cy\.|\.bats|Ce[sp]t\.|\.phpt/;
+const NOT_OURS = /(^|\/)_*(fixtures?|test_?data|examples?|templates?|vendor|third_party|node_modules)_*\//i;
 
 /** Files that are named like tests but that no suite owns: those of another language, or of an unknown runner. */
 export const unownedTestFiles = defineQuery("unowned tests", (project) =>

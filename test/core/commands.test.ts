@@ -205,11 +205,12 @@ test("there is no answer outside a repository, or without a suite", () => {
   });
 });
 
-test("test files that no suite owns are named", () => {
-  expect(demoShop({ "server/cart_test.go": "" }).select().warnings).toEqual([
-    expect.stringContaining("server/cart_test.go"),
-  ]);
-});
+test.for(["server/cart_test.go", "server/CartCest.php", "server/cart.phpt", "api/test_cart.tavern.yaml"])(
+  "%s, which no suite owns, is named",
+  (path) => {
+    expect(demoShop({ [path]: "" }).select().warnings).toEqual([expect.stringContaining(path)]);
+  },
+);
 
 test("a suite whose `include` matches nothing is named", () => {
   const config =

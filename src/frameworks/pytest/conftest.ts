@@ -1,15 +1,17 @@
-import { isWithin } from "../../base/paths";
+import { folderOf, isWithin, joinPath } from "../../base/paths";
 import { fingerprintOf } from "../../graph/fingerprint";
-import { loadKey, suiteKey } from "../../graph/keys";
+import { ANY_CHANGE, HOLE, loadKey, pathKey, suiteKey } from "../../graph/keys";
+import { HEARSAY } from "../../graph/model";
 import { suitesOf } from "../../graph/suites";
 import type { PythonFile } from "../../languages/python/file";
 import { linkReference } from "../../languages/python/link/references";
 import { namesOf, resolve } from "../../languages/python/resolve/names";
-import { isKind, optionsOf } from "../../linking/value";
+import { isKind, optionsOf, rooted } from "../../linking/value";
 import { isCollected } from "../../runners/pytest/collection";
 import { isPytestSuite } from "../../runners/pytest/settings";
 import { declareForSuite } from "../../runners/refusals";
 import { HOOK, hooksIn } from "./hooks";
+import { testKey } from "./keys";
 
 const SESSION_HOOK =
   /^pytest_(addoption|configure|sessionstart|collection_(modifyitems|finish)|make_parametrize_id|runtestloop|runtest_protocol)$/;
@@ -38,6 +40,14 @@ export function linkSessionHooks({ project, path, out }: PythonFile): void {
     for (const hook of hooks) out.edge(suiteKey(suite.id), hook, "is run with", 1, { confidence: 0.9 });
     out.edge(suiteKey(suite.id), loadKey(path), "loads", 1, { timing: "loads" });
   }
+}
+
+/** `pytest_collect_file` may make a test of any file below it, prose too, and such a test may run any code. */
+export function linkCollectedFiles({ path, out }: PythonFile): void {
+  const test = testKey(path, []);
+  out.guess(test, ANY_CHANGE, "unread_test", 1);
+  for (const extension of [".md", ".markdown", ".rst", ".txt", ".ipynb"])
+    out.edge(test, pathKey(rooted(joinPath(folderOf(path), HOLE + extension))), "may collect", 1, HEARSAY);
 }
 
 /**

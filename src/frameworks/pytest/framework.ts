@@ -10,10 +10,11 @@ import { outlineOf } from "../../languages/python/resolve/outline";
 import { classValueKey } from "../../linking/members";
 import { rooted } from "../../linking/value";
 import { isPytestSuite, isTestModule } from "../../runners/pytest/settings";
+import { isCollector } from "../../runners/pytest/test-files";
 import { Doubts } from "../python-doubts/doubts";
 import { type CollectedTest, collectTests, matchesName } from "./collect";
 import { linkCollectionFaults } from "./collection-faults";
-import { linkIgnoreLists, linkSessionHooks } from "./conftest";
+import { linkCollectedFiles, linkIgnoreLists, linkSessionHooks } from "./conftest";
 import { declareDoctests } from "./doctests";
 import { linkFixtureNames } from "./fixture-names";
 import { fixturesOfClass } from "./fixtures";
@@ -45,7 +46,9 @@ export const pytestConventions: Framework<PythonFile> = {
     const tests = holdsTests ? collectTests(file, suite.settings) : [];
     file.isTestMethod = (name) => matchesName(name, ["test", ...suite.settings.pythonFunctions]);
     const doctests = suite.settings.doctestModules ? declareDoctests(file, surroundings) : 0;
-    if (generatesTests(file) || tests.length + doctests === 0)
+    const collects = isCollector(file.project, suite, file.path);
+    if (collects) linkCollectedFiles(file);
+    if (collects || generatesTests(file) || tests.length + doctests === 0)
       tests.push({ name: [], line: 1, code: generatedKey(file.path), classes: [], requests: [] });
     const marks = moduleMarks(file.project, file.path);
     for (const test of tests) declareTest(file, surroundings, { ...test, requests: [...marks, ...test.requests] });

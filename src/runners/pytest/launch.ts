@@ -2,7 +2,7 @@ import { mkdtempSync, statSync, writeFileSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
 import { unique } from "../../base/collections";
 import { textOf } from "../../base/files";
-import { isWithin, relativeTo } from "../../base/paths";
+import { isWithin, nameOf, relativeTo } from "../../base/paths";
 import type { FileRun, Launch, RunRequest, Suite } from "../../graph/plugins";
 import { batches, pathArgument } from "../command-line";
 import { isCollected } from "./collection";
@@ -16,11 +16,11 @@ const UNNAMEABLE = /\[|::/;
 
 const LARGEST_SCRIPT = 2 ** 16;
 
-/** Node ids. A file that pytest cannot be given by name is rounded up to the nearest folder that it can. */
+/** Node ids. A collector, and a file that pytest cannot be given by name, are rounded up to the nearest folder that it can. */
 export function nodeIds(suite: Suite<PytestSettings>, files: FileRun[]): string[] {
   const ids = files.flatMap(({ file, selected }) => {
     const path = pathArgument(relativeTo(suite.root, file));
-    const flaw = path.search(UNNAMEABLE);
+    const flaw = nameOf(file) === "conftest.py" && !path.match(UNNAMEABLE) ? path.length : path.search(UNNAMEABLE);
     if (flaw >= 0) return path.slice(0, Math.max(0, path.lastIndexOf("/", flaw))) || ".";
     return selected?.map((name) => [path, ...name].join("::")) ?? path;
   });
@@ -58,7 +58,8 @@ export function launchPytest(request: RunRequest<PytestSettings>): Launch[] {
   }
   // The plugin does the narrowing. The paths are for a command that hides it from pytest, as a container does.
   const mayTakeValue = /^--[^=]+$/.test(program.argv.at(-1)!);
-  const fits = batches(paths).length === 1 && !paths.some((path) => UNNAMEABLE.test(path));
+  const fits =
+    batches(paths).length === 1 && !paths.some((path) => UNNAMEABLE.test(path) || nameOf(path) === "conftest.py");
   const named = fits && !mayTakeValue ? paths : [];
   const starts = suite.include
     ? nodeIds(
@@ -75,6 +76,8 @@ export function launchPytest(request: RunRequest<PytestSettings>): Launch[] {
     starts,
     others,
     keepsThreshold,
+    theirs,
+    modules: suite.settings.pythonFiles,
   });
   const plugins = [suite.env?.PYTEST_PLUGINS ?? process.env.PYTEST_PLUGINS, "whichtests_pytest"];
   return [

@@ -3,14 +3,17 @@ import { textOf } from "../../base/files";
 import type { Suite } from "../../graph/plugins";
 import type { PytestSettings } from "./settings";
 
-const TASK_FILES = ["tox.ini", "Makefile", "justfile"];
+export const TASK_FILES = ["tox.ini", "Makefile", "justfile"];
 const COMMAND = /^[^#\n]*?\b(?:pytest|manage\.py test) (.*)$/gm;
 /** The flags that decide which tests there are, or their settings. */
-const DECIDING = /(?<=^| )(--doctest-(modules|glob)|--settings|--ds|--import-mode|-c)(?=[ =]|$)/g;
+const DECIDING = /(?<=^|[ :])(--doctest-(modules|glob)|--settings|--ds|--import-mode|-c)(?=[ =}]|$)/g;
+/** Runners that prepare tests in ways of their own. */
+const OTHER_RUNNER =
+  /^[^#\n]*?\b(django(?:-admin(?:\.py)?)? test|(?:twisted\.)?trial(?= )|run_?tests\.py|zope-testrunner)\b/m;
 
 /** The commands in task files are not followed, so `run` says where one of them would run other tests. */
 export function caveatOf(
-  { id, root, command, settings }: Suite<PytestSettings>,
+  { id, runner, root, command, settings }: Suite<PytestSettings>,
   repository: string,
 ): string | undefined {
   for (const name of command ? [] : TASK_FILES) {
@@ -18,6 +21,9 @@ export function caveatOf(
     const flags = [...text.matchAll(COMMAND)].flatMap(([, args]) => args!.match(DECIDING) ?? []);
     const flag = flags.find((each) => each !== "--doctest-modules" || !settings.doctestModules);
     if (flag) return `${id} runs without ${flag}, which ${name} gives it. If the tests need that, set "command".`;
+    const other = runner === "pytest" && !settings.configured ? OTHER_RUNNER.exec(text)?.[1] : undefined;
+    if (other)
+      return `${id} runs without "${other}", which ${name} starts. If the tests need that, add a [[suites]] entry.`;
   }
   return undefined;
 }

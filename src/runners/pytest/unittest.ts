@@ -1,9 +1,10 @@
 import { unique } from "../../base/collections";
-import { folderOf, isWithin, nameOf } from "../../base/paths";
+import { folderOf, isWithin, joinPath, nameOf } from "../../base/paths";
 import { defineQuery, type Project } from "../../graph/project";
 import { type OutlineSymbol, outlineOf } from "../../languages/python/resolve/outline";
 import { isInit } from "../../languages/python/sources";
 import { djangoRoots } from "../django/projects";
+import { TASK_FILES } from "./own-commands";
 
 /** What unittest's `test*.py` and its search of packages find beyond pytest's `test_*.py`. */
 const UNITTEST_ONLY = /(^|\/)(test(?!_)\w*|tests?\/__init__)\.py$/;
@@ -20,7 +21,20 @@ export function unittestPatterns(project: Project, root: string): string[] {
     return [];
   const files = project.under(root).filter((path) => path.endsWith(".py") && UNITTEST_ONLY.test(path));
   const patternOf = (path: string): string => (isInit(path) ? path.split("/").slice(-2).join("/") : nameOf(path));
-  return unique(files.filter((path) => hasTestMethods(project, path)).map(patternOf));
+  return unique([
+    ...files.filter((path) => hasTestMethods(project, path)).map(patternOf),
+    ...givenPatterns(project, root),
+  ]);
+}
+
+const DISCOVERY = /\bunittest discover\b.*? (?:-p ?|--pattern[ =])[\\"']*([\w*?.[\]-]+)/g;
+
+/** The patterns that the project's own commands give to `unittest discover`. */
+function givenPatterns(project: Project, root: string): string[] {
+  const scripts = [...TASK_FILES, "pyproject.toml", "setup.cfg"].map((name) => joinPath(root, name));
+  return [...scripts, ...project.under(".github/workflows")].flatMap((path) =>
+    Array.from((project.text(path) ?? "").matchAll(DISCOVERY), ([, pattern]) => pattern!),
+  );
 }
 
 export function hasConftest(project: Project, root: string): boolean {

@@ -4,6 +4,7 @@ pytest collects as it would for the whole suite, and this plugin prunes the walk
 not do: that overrides `collect_ignore`, and makes a test module of a file that is there for its doctests.
 """
 
+import fnmatch
 import functools
 import json
 import os
@@ -37,11 +38,19 @@ SKIPPED, FOLDERS = read_plan()
 # One shard of a full run takes all that pytest finds, but for the paths that belong to other shards and suites.
 OTHERS = {canonical(PLAN["root"], path) for path in PLAN["others"]}
 RANKS = {canonical(PLAN["root"], run["file"]): run.get("rank", 0) for run in PLAN["files"]}
+# A selected `conftest.py` stands for the tests that it makes of the files below it.
+COLLECTORS = tuple(os.path.dirname(path) + os.sep for path in SKIPPED if os.path.basename(path) == "conftest.py")
+THEIRS = {canonical(PLAN["root"], path) for path in PLAN["theirs"]}
+
+
+def may_be_collected(path):
+    is_module = any(fnmatch.fnmatch(os.path.basename(path), pattern) for pattern in PLAN["modules"])
+    return path.startswith(COLLECTORS) and path not in THEIRS and not is_module
 
 
 def is_unselected(path):
     """What lies outside the repository, such as an installed copy of the tests, was not ruled out."""
-    if OTHERS and path not in OTHERS:
+    if (OTHERS and path not in OTHERS) or (COLLECTORS and may_be_collected(path)):
         return False
     return path.startswith(ROOT) and path not in SKIPPED and path not in FOLDERS and "site-packages" not in path
 
