@@ -124,7 +124,7 @@ function chooseRow(input: FileInput, usage: Usage, isClaimed: boolean, isIgnored
     const readers = suitesAround(suites, path).filter(
       (suite) => runnerNamed(project, suite.runner).readsUnnamed?.(path) && !ignores(suite, path),
     );
-    if (readers.length === 0) return { effect: "named", nodes: usage.governed() };
+    if (readers.length === 0) return { effect: "named", nodes: isIdleEdit(input) ? [] : usage.governed() };
     return { effect: "unmapped", reasons: reasonsFor(readers, path, "unmapped_file", `any test may read ${path}`) };
   }
   if (isFurniture(path) && !isSubmodule) return { effect: "ignored" };
@@ -135,10 +135,18 @@ function chooseRow(input: FileInput, usage: Usage, isClaimed: boolean, isIgnored
     : ["test", "a rule or `ignore` in the config would settle it"];
   const finding = isEnvironment ? `any ${user} may be given` : `nothing that a ${user} reaches imports or names`;
   const message = isSubmodule ? `the submodule ${path} changed` : `${finding} ${path}; ${remedy}`;
-  const affected = withEndToEnd(analysis, suitesAround(suites, path)).filter((suite) => !ignores(suite, path));
+  const affected = withEndToEnd(analysis, suitesAround(suites, path)).filter(
+    (suite) => !ignores(suite, path) && !runnerNamed(project, suite.runner).leavesAlone?.(project, suite, path),
+  );
   return affected.length > 0 || suites.length === 0
     ? { effect: "unmapped", reasons: reasonsFor(affected, path, "unmapped_file", message) }
     : { effect: "ignored" };
+}
+
+/** Whether a manifest has changed only in parts that no suite minds, such as its version. */
+function isIdleEdit({ analysis, path, whole }: FileInput): boolean {
+  const served = suitesInstalledBy(analysis, path);
+  return !whole && served.length > 0 && !served.some((suite) => essenceDiffers(analysis, suite, path));
 }
 
 /** A suite's input runs that suite whole, on top of whatever else the file means. */

@@ -149,6 +149,8 @@ export interface Runner<Settings = unknown> {
   isManifest?(path: string): boolean;
   /** Whether its tests may read a file that they do not name, so that another suite's naming it settles nothing. */
   readsUnnamed?(path: string): boolean;
+  /** Whether a file that no test is seen to use is known to be another tool's, as a stub is a type checker's. */
+  leavesAlone?(project: Project, suite: Suite<Settings>, path: string): boolean;
   /** The part of a config, manifest or lock file that can affect tests. Without it, or if it throws, all of it can. */
   essence?(path: string, text: string, project: Project, suite: Suite<Settings>): string;
   /** The test files that own a stored snapshot. */

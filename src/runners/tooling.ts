@@ -13,6 +13,8 @@ export interface Tooling {
   importsIn(text: string): string[];
   /** Source that exists to start tools, and that tests leave alone. */
   chores?: RegExp;
+  /** Text that shows a use as well. */
+  signs?: RegExp;
 }
 
 const COMMENT_LINE = /^[ \t]*(#(?!\w+\s*[=(])|\/\/|\/?\*+( |$)).*$/gm;
@@ -46,7 +48,7 @@ export function usesTooling(project: Project, tooling: Tooling): boolean {
   for (const path of running) {
     const text = (project.text(path) ?? "").replace(COMMENT_LINE, "");
     const [modules, programs] = [tooling.importsIn(text), programsIn(text)];
-    if (CHORE.test(text) || [...modules, ...programs].some(tooling.isTool)) return true;
+    if (CHORE.test(text) || tooling.signs?.test(text) || [...modules, ...programs].some(tooling.isTool)) return true;
     const named = [...modules, ...programs.filter((name) => /[./]/.test(name))];
     for (const other of aside) if (named.some((name) => leadsTo(path, name, other))) running.add(other);
   }

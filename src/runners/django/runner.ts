@@ -5,7 +5,7 @@ import { isInit } from "../../languages/python/sources";
 import { batches } from "../command-line";
 import { detectSuites } from "../pytest/detect";
 import { findProgram } from "../pytest/interpreter";
-import { essence, isManifest } from "../pytest/manifests";
+import { essence, isIdleStub, isManifest } from "../pytest/manifests";
 import { caveatOf } from "../pytest/own-commands";
 import { isTestModule, type PytestSettings, type Scope, settingsFrom } from "../pytest/settings";
 import { isTestFile } from "../pytest/test-files";
@@ -23,6 +23,7 @@ export const djangoRunner: Runner<PytestSettings> = {
   owns,
   isManifest,
   essence,
+  leavesAlone: isIdleStub,
   plain: labels,
   caveat: caveatOf,
   launch({ suite, root, files, testFiles = [], extra }) {

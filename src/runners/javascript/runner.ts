@@ -6,6 +6,7 @@ import { caveatOf, fileArgument, launch } from "./launch";
 import { linkSuite, snapshotCandidates } from "./link";
 import { essence, isManifest } from "./manifests";
 import type { JavaScriptSettings } from "./settings";
+import { isSideFile } from "./side-files";
 import type { Tool } from "./tool";
 
 export function javascriptRunner(tool: Tool): Runner<JavaScriptSettings> {
@@ -20,6 +21,7 @@ export function javascriptRunner(tool: Tool): Runner<JavaScriptSettings> {
     owns,
     isManifest,
     essence,
+    leavesAlone: (project, suite, path) => !tool.endToEnd && isSideFile(project, suite, path),
     snapshotOwners: (project, suite, path) =>
       snapshotCandidates(path).filter((owner) => project.exists(owner) && owns(project, suite, owner)),
     linkSuite,

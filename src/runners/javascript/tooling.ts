@@ -7,7 +7,7 @@ import { type Tooling, usesTooling } from "../tooling";
 export const TOOL_CONFIG =
   /^(\.(eslint|prettier|stylelint|markdownlint|commitlint|oxlint|oxfmt)(rc|ignore)?(\.[\w.]+)?|(eslint|prettier|stylelint|commitlint|knip|cspell)\.config\.\w+|(biome|knip|cspell|typedoc)\.jsonc?)$/;
 
-const TOOLING: Tooling = {
+export const TOOLING: Tooling = {
   language: JAVASCRIPT,
   isTool: (name) => isTooling(/^(npm:)?((@[^/]*\/)?[^/@]*)/.exec(name)![2]!),
   importsIn: (text) =>

@@ -39,6 +39,19 @@ const hooksAreRun = defineQuery("pre-commit is used", (project): boolean =>
   usesTooling(project, { ...PYTHON_TOOLING, isTool: (name) => /^(pre[-_]commit|prek)\b/.test(name) }),
 );
 
+/** Some libraries read the stubs beside a module, as `lazy_loader` does to learn what to import. */
+const stubsAreRead = defineQuery("python stubs are read", (project): boolean =>
+  usesTooling(project, {
+    ...PYTHON_TOOLING,
+    signs: /pyi\b|\b(attach_stub|stubtest|jedi|griffe|astroid|typeshed\w*|pytype|pyre|pyanalyze|pycroscope|mypyc)\b/,
+  }),
+);
+
+/** Python itself never reads a stub. */
+export function isIdleStub(project: Project, _suite: unknown, path: string): boolean {
+  return path.endsWith(".pyi") && !stubsAreRead(project) && !toolsAreUsed(project);
+}
+
 /** A tool is only a tool while no code of the project uses one. */
 export function essence(path: string, text: string, project: Project): string {
   const isRead = nameOf(path).startsWith(".pre-commit") ? hooksAreRun : toolsAreUsed;
@@ -91,11 +104,18 @@ function isToolSection(section: string, text: string, isIdle: ToolTest): boolean
   return isIdle(name, "dev") && !new RegExp(`--${name}\\b`).test(text);
 }
 
+/** tox's `docs`, and `lint-{ruff,spelling}` if it has commands of its own that start no tests. */
+function isChore(environment: string, commands: string | undefined): boolean {
+  const [whole, variants] = /^(?:docs?|lint|style|format|typing)(-(?:\w+|\{[\w, -]+\}))*$/.exec(environment) ?? [];
+  if (whole === undefined || variants === undefined) return whole !== undefined;
+  return commands !== undefined && !/pytest|py\.test|unittest|\btest\b|runtests|\{\[/.test(commands);
+}
+
 function iniEssence(text: string, isIdle: ToolTest): Table {
-  const kept = [...parseIni(text)].filter(([section]) => {
+  const kept = [...parseIni(text)].filter(([section, options]) => {
     const environment = /^testenv:(.*)/.exec(section)?.[1];
     return environment
-      ? !/^(docs?|lint|style|format|typing)$/.test(environment) && !isIdle(environment, "dev")
+      ? !isChore(environment, options.get("commands")) && !isIdle(environment, "dev")
       : !isToolSection(section, text, isIdle);
   });
   const linesOf = (section: string, name: string, value: string): string[] => {

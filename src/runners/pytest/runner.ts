@@ -4,7 +4,7 @@ import { pytestRecorder } from "../../recording/python/recorder";
 import { linkRefusals } from "../refusals";
 import { configureSuite, detectSuites } from "./detect";
 import { launchLoadTests, launchPytest, nodeIds } from "./launch";
-import { essence, isManifest } from "./manifests";
+import { essence, isIdleStub, isManifest } from "./manifests";
 import { caveatOf } from "./own-commands";
 import type { PytestSettings } from "./settings";
 import { isTestFile } from "./test-files";
@@ -20,6 +20,7 @@ export const pytest: Runner<PytestSettings> = {
   owns: isTestFile,
   isManifest,
   essence,
+  leavesAlone: isIdleStub,
   snapshotOwners(project, suite, path) {
     const [, folder, stem] = SNAPSHOT.exec(path) ?? [];
     const owner = `${folder}${stem}.py`;
