@@ -106,7 +106,12 @@ function joinHubs({ plugins }: BuildContext, store: GraphStore, joined: number):
 function link(project: Project, name: string, store: GraphStore): { id: number; manifest: Manifest | undefined } {
   let manifest: Manifest | undefined;
   const id = project.memo.perform(UNIT + name, () => {
-    linkUnit(project, name, store);
+    try {
+      linkUnit(project, name, store);
+    } catch (error) {
+      if (error instanceof TypeError || error instanceof RangeError) error.message += `, while linking ${name}`;
+      throw error;
+    }
     manifest = store.endUnit();
     return manifest;
   });
