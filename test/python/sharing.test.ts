@@ -148,3 +148,22 @@ for (const [plugin, wire = CSV] of [
     fatal: [["wire.py", '"csv"', '"tsv"']],
   });
 }
+
+const NAMED = "def named(name):\n    def mark(f):\n        note(name)\n        return f\n    return mark";
+const DESCRIBED = "def described(f):\n    note(f.__doc__)\n    return f";
+const PLAIN_NOTE = "def note(name): KNOWN[name] = 1";
+for (const [note, wire] of [
+  ["def table(): return KNOWN\ndef note(name): table()[name] = 1", 'CSV = core.note("csv")'],
+  ["def put(table, name): table[name] = 1\ndef note(name): put(KNOWN, name.lower())", 'core.note("csv")'],
+  ["def put(table, name): table[name] = 1\nnote = functools.partial(put, KNOWN)", 'CSV = core.note("csv")'],
+  ["class Box: pass\nKNOWN = vars(Box)\ndef note(name): setattr(Box, name, 1)", 'core.note("csv")'],
+  [`def table(): return KNOWN\ndef note(name): table()[name] = 1\n${NAMED}`, '@core.named("csv")\ndef load(): pass'],
+  [`${PLAIN_NOTE}\n${NAMED}`, 'NAME = "csv"\n@core.named(NAME)\ndef load(): pass'],
+  [`${PLAIN_NOTE}\n${DESCRIBED}`, '@core.described\ndef load(): "csv"'],
+]) {
+  testEdits(`a name that \`${wire}\` notes by \`${note}\``, {
+    ...wired(`KNOWN = {}\n${note}`, `${wire}\nOTHER = "xml"`, '"csv" in core.KNOWN'),
+    harmless: [["wire.py", "xml", "yaml"]],
+    fatal: [["wire.py", '"csv"', '"tsv"']],
+  });
+}

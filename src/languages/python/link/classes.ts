@@ -233,5 +233,6 @@ function linkCreationHooks(file: PythonFile, symbol: PythonSymbol, hooks: Defini
     if (leaks) out.guess(runner, value, "unknown_registration", symbol.line, { timing: "escapes" });
     else if (invokes) out.edge(runner, value, "calls", symbol.line);
   }
-  return hooks.some((hook) => handlingOfMethod(project, hook.file, hook.symbol).acts) ? [symbol.print] : [];
+  const handlings = hooks.map((hook) => handlingOfMethod(project, hook.file, hook.symbol));
+  return handlings.some(({ acts, scatters }) => acts || scatters) ? [symbol.print] : [];
 }

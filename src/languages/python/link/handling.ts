@@ -51,6 +51,8 @@ export interface Handling {
   fills: boolean;
   /** It writes to a place of a library, such as `os.environ`. */
   patches: boolean;
+  /** It may write to a place whose readers are not known, such as a table that a function returns. */
+  scatters: boolean;
   /** It may call what it is given, there and then. */
   invokes: boolean;
   /** It may fail, or do more than store. */
@@ -82,6 +84,7 @@ export function plainStore(): Handling {
     methods: [],
     fills: false,
     patches: false,
+    scatters: false,
     invokes: false,
     acts: false,
     leaks: false,
@@ -100,7 +103,11 @@ class Inquiry {
   /** The variable that holds the closure being followed: `check` after `check = make_registry()`. */
   private closure: string | undefined;
 
-  constructor(private readonly project: Project) {}
+  /** `defines`: what we follow is a definition, which its decorators and hooks often mark by writing to it. */
+  constructor(
+    private readonly project: Project,
+    private readonly defines = false,
+  ) {}
 
   /** `given` says whether what we follow is among the arguments. `owner` is the class of `$self`. */
   callee(
@@ -123,6 +130,7 @@ class Inquiry {
   private resolution({ target, rest }: Resolution, form: Form, given: boolean, depth: number): void {
     const { handling } = this;
     if (target.kind === "external") {
+      if (target.name === "setattr") this.scatter(given);
       handling.publishes ||= given && depth === 0 && !IGNORES_DOCSTRING.test(target.name);
       if (
         ONLY_STORES.test(target.name) ||
@@ -148,8 +156,9 @@ class Inquiry {
         ),
       );
       if (found.length === 0 && rest.length > 0) this.holder({ key: symbolKey(target.file, target.name) }, given);
-      if (rest.length === 0 && classInfo(this.project, target.file, target.name).externals.length > 0)
-        handling.acts = true;
+      const { externals, metaclasses } = classInfo(this.project, target.file, target.name);
+      handling.acts ||= rest.length === 0 && externals.length > 0;
+      if (metaclasses.length > 0) this.scatter(given);
     } else if (target.kind === "variable") this.variable(target, rest, form, given, depth);
     // `@show.register`, `@cli.command()`: the function has become an object that keeps others.
     else if (rest.length > 0) {
@@ -192,6 +201,7 @@ class Inquiry {
       if (madeBy === undefined || depth >= DEEPEST) this.unknown(given, false);
       else {
         this.closure ??= key;
+        this.scatter(given);
         this.callee(target.file, madeBy, form === "call" ? form : "factory", given, depth + 1);
       }
       return;
@@ -288,12 +298,14 @@ class Inquiry {
     for (const [place, origins, byName] of writes) {
       // A decorator that marks its function writes to a parameter too.
       if (place === ELSEWHERE) {
+        this.scatter(given);
         handling.spills ||= given && form === "call" && (depth === 0 || (origins & followed) !== 0);
         continue;
       }
       const registries = this.placesOf(file, place, byName, this.ownerOf(self, tailOf(name), place));
       const isPatch = registries.length === 0 && !place.startsWith("$");
       handling.patches ||= isPatch;
+      handling.scatters ||= !(origins & followed) && !place.startsWith("$self") && !registries.some(tableAt);
       handling.spills ||= isPatch && (origins & followed) !== 0;
       for (const registry of registries) {
         if (origins & followed) handling.registries.push(registry);
@@ -337,6 +349,10 @@ class Inquiry {
     });
   }
 
+  private scatter(given: boolean): void {
+    this.handling.scatters ||= !(this.defines && given);
+  }
+
   /** An object whose method we cannot read: it may keep what it is given. */
   private holder(registry: Registry, given: boolean): void {
     this.handling.acts = true;
@@ -359,7 +375,7 @@ class Inquiry {
 export const handlingOf = defineQuery(
   "python handling",
   (project, file: string, chain: Chain, form: Form): Handling => {
-    const inquiry = new Inquiry(project);
+    const inquiry = new Inquiry(project, form !== "call");
     inquiry.callee(file, chain, form, true, 0);
     return inquiry.handling;
   },
@@ -367,7 +383,7 @@ export const handlingOf = defineQuery(
 
 /** What a method that runs as a class is defined, such as `__init_subclass__`, does with that class. */
 export const handlingOfMethod = defineQuery("python hook handling", (project, file: string, name: string): Handling => {
-  const inquiry = new Inquiry(project);
+  const inquiry = new Inquiry(project, true);
   inquiry.function(file, name, "call", true, 0);
   return inquiry.handling;
 });

@@ -10,7 +10,7 @@ import type { PythonFile } from "../file";
 import { attributeKey, topLevelKey } from "../keys";
 import { resolve } from "../resolve/names";
 import { outlineOf } from "../resolve/outline";
-import { checkedByDecorator } from "./decorators";
+import { checkedByDecorator, linkNotes } from "./decorators";
 import { type Handling, handlingOf, isSharedPlace, plainStore, type Registry, registriesAt, tableAt } from "./handling";
 import type { Alteration } from "./order";
 import { isComposedPath } from "./references";
@@ -42,7 +42,7 @@ export function linkStep(file: PythonFile, symbol: PythonSymbol, step: Step, run
   const acts =
     step.role === "control" ||
     claim === "registration" ||
-    (hasCall && (handling.acts || handling.invokes)) ||
+    (hasCall && (handling.acts || handling.invokes || handling.scatters)) ||
     patchesOthers(file, step);
   if (acts || step.runs !== undefined || hasCall) linkAsRunner(file, symbol, step, runner, handling, acts);
 
@@ -65,6 +65,7 @@ export function linkStep(file: PythonFile, symbol: PythonSymbol, step: Step, run
         addTo(file.entries, keyed, { name: symbol.name, line: step.line, arguments: step.print });
     }
   }
+  if (step.role === "decorator" && !claim) linkNotes(file, symbol, step, handling, runner);
   if (step.role === "value" && symbol.kind === "class" && !symbol.local) {
     for (const registry of [...tablesFilledBy(file, step, handling.registries), ...stores])
       register(file, registry, own, symbol, step);
@@ -76,7 +77,9 @@ export function linkStep(file: PythonFile, symbol: PythonSymbol, step: Step, run
   if ((isEntry && !claim && !symbol.local && spills(file, step, handling)) || (leaks && step.role === "effect"))
     file.out.guess(runner, entry, "unknown_registration", step.line, { timing: "escapes" });
   const printsOfRun = step.runs === undefined ? [] : [step.runs];
-  const prints = acts ? [step.print, ...checkedByDecorator(file, symbol, step)] : printsOfRun;
+  const isNoted = handling.scatters && step.role === "decorator" && symbol.kind === "class";
+  const checked = isNoted ? [symbol.print] : [];
+  const prints = acts ? [step.print, ...checked, ...checkedByDecorator(file, symbol, step)] : printsOfRun;
   return {
     prints,
     alters: prints.length > 0 || altersState(step, handling) ? "all" : handling.registries.map(({ key }) => key),
@@ -104,7 +107,7 @@ function altersState({ role }: Step, { registries, touches, patches }: Handling)
  */
 function tablesFilledBy(file: PythonFile, { callee = "" }: Step, places: Registry[]): Registry[] {
   const tables = places.filter(tableAt);
-  return tables.length > 0 && isCallable(file, callee) ? tables : [];
+  return tables.length > 0 && (receiverOf(callee) === "" || isCallable(file, callee)) ? tables : [];
 }
 
 function handlingFor(file: PythonFile, step: Step): Handling {
@@ -115,7 +118,7 @@ function handlingFor(file: PythonFile, step: Step): Handling {
   // `CHECKS.append(check)` only stores, unless `append` is a method of ours.
   const isFill =
     step.role === "effect" && step.writes?.some(isContainer) && step.callee.startsWith(`${step.writes[0]}.`);
-  return isFill && !handling.invokes ? { ...handling, acts: false, leaks: false } : handling;
+  return isFill && !handling.invokes ? { ...handling, acts: false, scatters: false, leaks: false } : handling;
 }
 
 /** `settings.DEBUG = True` and `os.environ["TZ"] = "UTC"` change what other code sees, in ways that have no reader here. */
