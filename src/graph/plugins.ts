@@ -25,6 +25,8 @@ export interface Sources {
   consults?(path: string): boolean;
   /** Whether a file says how the source in its folder and below is compiled or loaded. */
   governs?(path: string): boolean;
+  /** The tag of files that declare tests, where names do not tell. */
+  testsTag?: string;
 }
 
 /** `File` is the language's view of one file that is being linked, which frameworks get too. */

@@ -1,8 +1,10 @@
+import { isFurniture } from "../base/furniture";
 import { matchesAny } from "../base/globs";
 import { isWithin, relativeTo } from "../base/paths";
 import { compareText, nearest } from "../base/text";
 import { UserError } from "../base/user-error";
 import type { SuiteConfig } from "../config/schema";
+import { languageOf, traitsOf } from "./facts";
 import type { Plugins, Runner, Suite } from "./plugins";
 import { defineQuery, type Project } from "./project";
 
@@ -47,22 +49,26 @@ export function suitesOwning(project: Project, path: string): Suite[] {
 
 const TEST_FILE =
   /(^|\/)(test_[^/]+\.(py|c|cc|cpp)|[^/]+(_tests\.py|\.tavern\.ya?ml|\.phpt|Ce[sp]t\.php)|[^/]+_(test|spec)\.(py|go|rb|exs|dart|cc|cpp)|[^/]+\.(test|spec|cy)\.[cm]?[jt]sx?|[^/]+Tests?\.(php|java|kt|cs|swift|scala)|[^/]+\.bats|FTEST_[^/]+\.umap|tests\/[^/]+\.rs)$/;
+const TEST_PLACE = /^(.*?(?:^|\/)(?:tests?|__tests__|spec))(?:\/|\.\w+$)/;
 /** Rules out most paths at a tenth of the cost. */
 const TEST_WORD = /[tT]est|FTEST|spec|\.cy\.|\.bats|Ce[sp]t\.|\.phpt/;
 const NOT_OURS = /(^|\/)_*(fixtures?|test_?data|examples?|templates?|vendor|third_party|node_modules)_*\//i;
 
 /** Files that are named like tests but that no suite owns: those of another language, or of an unknown runner. */
-export const unownedTestFiles = defineQuery("unowned tests", (project) =>
-  project
-    .under("")
-    .filter(
-      (path) =>
-        TEST_WORD.test(path) &&
-        TEST_FILE.test(path) &&
-        !NOT_OURS.test(path) &&
-        suitesOwning(project, path).length === 0,
-    ),
-);
+export const unownedTestFiles = defineQuery("unowned tests", (project) => {
+  const candidates = project.under("").filter((path) => TEST_WORD.test(path) && !NOT_OURS.test(path));
+  const isOwned = (path: string): boolean => suitesOwning(project, path).length > 0;
+  const served = new Map<string, boolean>();
+  // In a folder that a suite runs, other files with tests are those that its own load.
+  const isStray = (path: string): boolean => {
+    const [, folder] = TEST_PLACE.exec(path) ?? [];
+    const tag = folder === undefined || isFurniture(path) ? undefined : languageOf(project, path)?.testsTag;
+    if (tag === undefined) return false;
+    if (!served.has(folder!)) served.set(folder!, project.under(folder!).some(isOwned));
+    return !served.get(folder!) && traitsOf(project, path)?.tags?.includes(tag) === true;
+  };
+  return candidates.filter((path) => (TEST_FILE.test(path) || isStray(path)) && !isOwned(path));
+});
 
 /** This loads every ecosystem. */
 export function allRunners({ languages, runners }: Plugins): Runner[] {

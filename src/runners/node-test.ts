@@ -51,6 +51,10 @@ export const nodeTest = javascriptRunner({
       : undefined;
   },
   tag: MARKERS.nodeTest,
+  flagsWithin([program, ...args], isTest) {
+    if (program === "borp") return args.filter((arg) => arg === "--expose-gc");
+    return program === "node" && args.some(isTest) ? args.slice(0, args.findIndex(isTest)) : undefined;
+  },
   flags: {
     takingValue:
       /^(-r|-C|--(require|import|loader|experimental-loader|conditions|env-file.*|experimental-config-file|test-(global-setup|\w+-pattern|rerun-failures|reporter.*|coverage-\w+clude)))$/,

@@ -20,7 +20,7 @@ import {
 import { configAt, firstIn, namesOf } from "../languages/javascript/resolve/configs";
 import { isKind, type Value } from "../linking/value";
 import { foldersIn } from "./javascript/configs";
-import { hasFlag, valuesOf } from "./javascript/flags";
+import { hasFlag, splitFlags, valuesOf } from "./javascript/flags";
 import {
   excluding,
   filtered,
@@ -53,6 +53,8 @@ const SETUP_SETTINGS = [
   "reporters",
   "pool",
 ];
+const TAKING_VALUE =
+  /^(-[crt]|--(config|root|dir|workspace|exclude|project|mode|outputFile.*|coverage\..*|environment|reporter|pool|diff|browser\.name|typecheck\.(checker|tsconfig)|attachmentsDir|tagsFilter|testNamePattern|test-name-pattern))$/;
 const EMPTY: Value = { kind: "object", entries: [] };
 
 interface VitestProject {
@@ -70,14 +72,17 @@ export const vitest = javascriptRunner({
   program: ["vitest"],
   recognise(words) {
     const [program, args = []] = splitAt(words, /^vitest$/) ?? [];
-    if (!program || /^(bench|list|init|related)$/.test(args[0] ?? "")) return undefined;
-    return [program, /^(run|watch|dev)$/.test(args[0] ?? "") ? args.slice(1) : args];
+    // Its command may come after flags: `vitest --config unit.ts run`.
+    const isCommand = (word: string): boolean => /^(run|watch|dev|bench|list|init|related)$/.test(word);
+    const [command = ""] = splitFlags(args, { takingValue: TAKING_VALUE }, isCommand).targets;
+    if (!program || /^(bench|list|init|related)$/.test(command)) return undefined;
+    const place = args.findIndex((word, index) => word === command && !TAKING_VALUE.test(args[index - 1] ?? ""));
+    return [program, isCommand(command) ? args.filter((_, index) => index !== place) : args];
   },
   configNames: [...namesOf("vitest.config"), ...WORKSPACE_NAMES],
   dependency: "vitest",
   flags: {
-    takingValue:
-      /^(-[crt]|--(config|root|dir|workspace|exclude|project|mode|outputFile.*|coverage\..*|environment|reporter|pool|diff|browser\.name|typecheck\.(checker|tsconfig)|attachmentsDir|tagsFilter|testNamePattern|test-name-pattern))$/,
+    takingValue: TAKING_VALUE,
     dropped: /^(-w|-u|--(run|watch|update|ui|open|coverage.*|project|changed|shard|inspect.*))$/,
     naming: /^(-t|--testNamePattern|--test-name-pattern)$/,
   },
@@ -193,13 +198,14 @@ function groupsOf(
 ): TestGroup[] {
   const test = settingOf(own.config, "test");
   const setups = SETUP_SETTINGS.map((key) => settingOf(test, key));
+  const environments = textsIn(settingOf(test, "environment")).map((name) => `vitest-environment-${name}`);
   const pools = [test, ...entriesOf(settingOf(test, "poolOptions")).map(([, options]) => options)];
   const preloads = pools.flatMap((each) => preloadsAmong(textsIn(settingOf(each, "execArgv"))));
   const hidesSetup =
     isOpen(own.config) || isOpen(test) || SETUP_FILES.some((key) => isPartlyUnknown(settingOf(test, key)));
   const setup = [
     ...shared,
-    ...modulesNamed(project, own.root, [...setups.flatMap(textsIn), ...preloads]),
+    ...modulesNamed(project, own.root, [...setups.flatMap(textsIn), ...environments, ...preloads]),
     ...(hidesSetup ? own.files : []),
     ...nuxtStartUp(project, own),
   ];

@@ -212,6 +212,11 @@ test.for(["server/cart_test.go", "server/CartCest.php", "server/cart.phpt", "api
   },
 );
 
+test("so are the files with tests in a folder that no suite runs, and not its helpers", () => {
+  const files = { "cli/test/flags.js": 'test("parses", () => {});\n', "cli/test/helpers.js": "exports.a = 1;\n" };
+  expect(demoShop(files).select().warnings).toEqual([expect.stringContaining("1 test file (cli/test/flags.js)")]);
+});
+
 test("a suite whose `include` matches nothing is named", () => {
   const config =
     '[[suites]]\nid = "go"\nrunner = "custom"\ninclude = ["sever/**"]\ncommand = ["go", "test", "{files}"]\n';

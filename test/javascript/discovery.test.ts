@@ -22,6 +22,11 @@ const CASES = {
   vitest: [
     ["vitest run Cart", "src/cart.test.js src/tax.test.js"],
     ["vitest run --environment node", "node/a.test.js src/b.test.js"],
+    [
+      "vitest --config own.mjs --mode dev run",
+      "checks/a.js",
+      { "own.mjs": 'export default { test: { dir: "checks", include: ["*.js"] } };' },
+    ],
     ["vitest run src/a.test.js:2", "src/a.test.js src/b.test.js"],
     [
       "vitest run",

@@ -147,3 +147,23 @@ test("a second start that follows another build is not repeated", () => {
   };
   expect(edited(scripts).whichtests(["run", "--dry-run"]).stdout.match(/mocha/g)).toHaveLength(1);
 });
+
+test.for([
+  ["ZONE=utc node --expose-gc test.js", 'gc(); require("node:assert").equal(process.env.ZONE, "utc");'],
+  ["borp --expose-gc", "gc();"],
+])("node:test is given what `%s` gives it", ([script, body]) => {
+  const repo = installedRepo({
+    "package.json": json({ scripts: { test: script } }),
+    "test.js": `require("node:test")("runs", () => { ${body} });\n`,
+  });
+  const { status, stderr } = repo.whichtests(["run", "--all"]);
+  expect(status, stderr).toBe(0);
+  expect(stderr).not.toContain("warning");
+});
+
+test("a `test` script that hides its runner is named, and no debugger is waited for", () => {
+  const scripts = { test: "house-scripts test", "test:debug": "node --inspect-brk node_modules/.bin/mocha" };
+  const { stdout, stderr } = edited(scripts).whichtests(["run", "--all", "--dry-run"]);
+  expect(stderr).toContain('does not run as "house-scripts test"');
+  expect(stdout).toContain("node node_modules/.bin/mocha");
+});

@@ -163,3 +163,49 @@ test.for([
   });
   expect(repo.edit("menu.js", "./about.js", "./abuot.js").selected()).toEqual(selected);
 });
+
+testEdits("a Vitest environment that a comment names", {
+  files: {
+    "package.json": json({ type: "module", scripts: { test: "vitest run" } }),
+    "vitest.config.js":
+      'export default { test: { globals: true, alias: { "vitest-environment-shop": import.meta.dirname + "/shop.js" } } };',
+    "shop.js": `import { port } from "./ports.js";
+export default { name: "shop", viteEnvironment: "ssr", setup(global) { global.PORT = port(); return { teardown() {} }; } };`,
+    "ports.js": "export const port = () => 80;\nexport const other = () => 90;",
+    "ports.test.js": 'import { other, port } from "./ports.js";\ntest("has", () => port() + other());',
+    // Spelt out, it would count for this file too.
+    "shop.test.js": `// @${"vitest"}-environment shop\ntest("listens", () => expect(PORT).toBe(80));`,
+  },
+  bystander: "shop.test.js::listens",
+  command: VITEST,
+  harmless: [["ports.js", "90", "91"]],
+  fatal: [["ports.js", "80", "81"]],
+});
+
+for (const [runner, config] of [
+  [
+    "vitest",
+    { "vitest.config.js": 'export default { resolve: { alias: { "ui-core": "/core.js", own: "/own.js" } } };' },
+  ],
+  [
+    "jest",
+    {
+      "jest.config.json": json({ moduleNameMapper: { "^ui-core$": "<rootDir>/core.js", "^own$": "<rootDir>/own.js" } }),
+    },
+  ],
+]) {
+  testEdits(`${runner}'s alias that no source imports is for installed packages`, {
+    files: {
+      "package.json": json({ scripts: { test: runner } }),
+      ...config,
+      "core.js": "export const memo = () => 1;",
+      "own.js": "export const own = () => 1;",
+      "core.test.js":
+        'import { memo } from "./core.js";\nimport { own } from "own";\ntest("has", () => memo() + own());',
+      "page.test.js": 'import { render } from "renderer";\ntest("renders", () => render());',
+    },
+    bystander: "page.test.js::renders",
+    harmless: [["own.js", "1", "2"]],
+    fatal: [["core.js", "1", "2"]],
+  });
+}

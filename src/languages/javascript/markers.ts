@@ -1,6 +1,8 @@
+import { TESTS_TAG } from "./sources";
+
 /** Tags that runners and frameworks go by, so that finding suites and routers reads no file again. */
 export const MARKERS = {
-  tests: "javascript:tests",
+  tests: TESTS_TAG,
   rootHooks: "javascript:root-hooks",
   hooks: "javascript:hooks",
   inSource: "javascript:in-source-tests",

@@ -1,6 +1,7 @@
 import type { Sources } from "../../graph/plugins";
 
 export const JAVASCRIPT = "javascript";
+export const TESTS_TAG = "javascript:tests";
 
 /** Dialects that compile to JavaScript and have no parser here. */
 export function isUnparsed(path: string): boolean {
@@ -15,6 +16,7 @@ export const javascriptSources: Sources = {
   id: JAVASCRIPT,
   owns: hasSourceExtension,
   ownsScript: (_path, text) => /^#!.*\b(node|nodejs|tsx|ts-node|bun|deno|zx)\b/.test(text),
+  testsTag: TESTS_TAG,
   consults: (path) => /(^|\/)(package|[jt]sconfig[^/]*)\.json$/.test(path),
   governs: (path) => /(^|\/)((package|[jt]sconfig)\.json|\.(babel|swc|browserslist)rc(\.\w+)?)$/.test(path),
 };

@@ -16,6 +16,7 @@ import { type Command, commandsAt, variablesAround, withoutLauncher } from "./sc
 import type { JavaScriptSettings, Start } from "./settings";
 import { isRunner, type Step } from "./steps";
 import { type Invocation, preloadsOf, type Reading, type Tool } from "./tool";
+import { borrowedFromScript, unreadScript } from "./unread-scripts";
 import { allExpanded } from "./variables";
 
 type Found = FoundSuite<JavaScriptSettings>;
@@ -138,18 +139,20 @@ function invocationOf(
   const { flags, targets } = splitFlags(args, tool.flags, namesPath);
   const wanted = flags.filter(({ name }) => !tool.flags.dropped.test(name) && !tool.flags.naming.test(name));
   const filters = flags.filter(({ name }) => tool.flags.naming.test(name));
-  return { root, program, flags: wanted, filters, targets, env: allExpanded(env), isScripted: true };
+  return {
+    root,
+    program: program.filter((word) => !word.startsWith("--inspect")),
+    flags: wanted,
+    filters,
+    targets,
+    env: allExpanded(env),
+    isScripted: true,
+  };
 }
 
 function unscripted(project: Project, tool: Tool, root: string): Candidate {
-  return candidateOf(project, tool, {
-    root,
-    program: tool.program,
-    flags: [],
-    targets: [],
-    env: {},
-    isScripted: false,
-  });
+  const { flags, env } = borrowedFromScript(project, tool, root);
+  return candidateOf(project, tool, { root, program: tool.program, flags, targets: [], env, isScripted: false });
 }
 
 /**
@@ -239,8 +242,8 @@ function isRepeat(candidate: Candidate, first: Candidate): boolean {
   );
 }
 
-function startOf({ invocation: { program, flags, filters = [], targets }, command }: Candidate): Start {
-  const { env = {}, steps = [] } = command ?? {};
+function startOf({ invocation: { program, flags, filters = [], targets, env: borrowed }, command }: Candidate): Start {
+  const { env = borrowed, steps = [] } = command ?? {};
   const wordsOf = (given: Flag[]): string[] => given.flatMap(({ words }) => words);
   return { program, flags: wordsOf(flags), filters: wordsOf(filters), targets, env, steps };
 }
@@ -251,12 +254,13 @@ function toSuite(project: Project, tool: Tool, candidate: Candidate, all: Candid
   const { configs, appConfigs = [], inputs = [], ...read } = candidate.reading;
   const repeats = (candidate.repeats ?? []).map(startOf);
   const problem = problemIn(project, root, configs);
+  const hiddenBy = command?.script === "test" ? undefined : unreadScript(project, tool, root);
   const isFirst = (all.find((other) => other.invocation.root === root) ?? candidate) === candidate;
   return {
     ...(!isFirst && command && { id: [tool.id, root, command.script].filter(Boolean).join(":") }),
     root,
     ...withSupport(project, root, [...configs, ...appConfigs], [...inputs, ...filesOfScript(project, candidate)]),
-    settings: { aliases: [], checksTypes: false, typecheck: [], ...read, start: startOf(candidate), repeats },
+    settings: { aliases: [], checksTypes: false, typecheck: [], ...read, start: startOf(candidate), repeats, hiddenBy },
     ...(problem && { problem }),
   };
 }

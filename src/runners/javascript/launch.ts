@@ -34,6 +34,8 @@ function mayRunOthers([program]: string[], { files, testFiles = [] }: Request): 
 /** What `run` says of the steps that it leaves out. */
 export function caveatOf({ id, command, settings }: Request["suite"]): string | undefined {
   const steps = command ? [] : splitSteps(settings.start.steps)[1].map((step) => `"${describeStep(step)}"`);
+  if (steps.length === 0 && !command && settings.hiddenBy !== undefined)
+    return `${id} does not run as "${settings.hiddenBy}", which whichtests cannot read. If the tests need that, set "command".`;
   if (steps.length === 0) return undefined;
   return `${id} runs without ${steps.join(", ")}, which whichtests cannot safely start apart from the rest of the script. If the tests need that, run it first, or set "command".`;
 }

@@ -45,6 +45,8 @@ export interface JavaScriptSettings extends CompilerSettings {
   start: Start;
   /** How the same script starts the same tests again, in another environment or mode. */
   repeats?: Start[];
+  /** The command of the `test` script, if that is not seen to start a runner, and so is passed over. */
+  hiddenBy?: string | undefined;
   /** The paths for which the runner may refuse to start, such as one that its config names and that is not there. */
   refusals?: string[];
   /** Vitest: whether the config may rule out files that count as tests here. */

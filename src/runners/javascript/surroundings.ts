@@ -2,12 +2,15 @@
 import { unique } from "../../base/collections";
 import { foldersFrom, joinPath } from "../../base/paths";
 import { factsOf } from "../../graph/facts";
-import { runKey, suiteKey } from "../../graph/keys";
+import { exportsKey, runKey, suiteKey } from "../../graph/keys";
 import { type Fragment, HEARSAY } from "../../graph/model";
 import type { Suite } from "../../graph/plugins";
 import { defineQuery, type Project } from "../../graph/project";
 import type { Facts } from "../../languages/javascript/facts";
 import { mockedPackageOf, packageMockKey } from "../../languages/javascript/link/keys";
+import { pathIn } from "../../languages/javascript/resolve/config-values";
+import { moduleFiles } from "../../languages/javascript/resolve/files";
+import { localPackages } from "../../languages/javascript/resolve/packages";
 import { JAVASCRIPT } from "../../languages/javascript/sources";
 import { declareForSuite, linkRefusals } from "../refusals";
 import { isInGroup } from "./groups";
@@ -21,6 +24,7 @@ const KEEPS_TO_ITSELF = /^(\.|(mocha|bun:test|(node:)?assert)($|\/))/;
 
 export function linkSurroundings(project: Project, suite: OwnSuite, out: Fragment): void {
   if (suite.runner === "jest") linkMocksOfDependencies(project, suite, out);
+  linkAliasesOfDependencies(project, suite, out);
   linkRefusals(out, suite, suite.settings.refusals ?? []);
   if (suite.runner !== "mocha" && suite.runner !== "bun") return;
   const specs = project
@@ -50,6 +54,23 @@ const effectsOf = defineQuery("spec effects", (project, path: string): [subject:
     return [[`${callee} ${/stub|spy|mock|replace/i.test(callee) ? print : modules}`, callee]];
   });
 });
+
+/** The pattern of a Vite alias, or of a Jest mapping, for exactly one package's name. */
+const FOR_PACKAGE = /^\^(?:\.\*\?\(\?:\^)?((?:@[\w-]+\/)?\w[\w-]*)(?:\(\?=\/\|\$\)|\$|\$\)\.\*\$)$/;
+
+/** An alias that no source imports is there for installed packages, which any test may load. */
+function linkAliasesOfDependencies(project: Project, { id, root, settings }: OwnSuite, out: Fragment): void {
+  for (const { pattern, targets, folder } of settings.aliases) {
+    const name = FOR_PACKAGE.exec(pattern.replace(/\\(x2d|-|\/)/g, (_, sign) => (sign === "/" ? sign : "-")))?.[1];
+    if (name === undefined || name.includes("-environment-") || localPackages(project, root, name).length > 0) continue;
+    const paths = targets.map((target) => pathIn(folder, target)).filter((path) => project.under(path).length === 0);
+    const hub = `${suiteKey(id)} alias ${name}`;
+    for (const path of paths.flatMap((each) => moduleFiles(project, each))) {
+      out.edge(suiteKey(id), hub, "may be given", 1, { unless: packageMockKey(name), confidence: 0.5 });
+      for (const key of [runKey(path), exportsKey(path)]) out.edge(hub, key, "is", 1, HEARSAY);
+    }
+  }
+}
 
 /** Jest also gives the mock of a package to the installed packages that need it. The lock file says which do. */
 function linkMocksOfDependencies(project: Project, { id, root }: OwnSuite, out: Fragment): void {

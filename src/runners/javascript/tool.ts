@@ -56,6 +56,8 @@ export interface Tool {
   dependency?: string;
   /** The tag of test files that make a suite without any of those. */
   tag?: string;
+  /** For such a suite: its flags within a command that starts the tests without the runner, if this is one. */
+  flagsWithin?(words: string[], isTest: (word: string) => boolean): string[] | undefined;
   flags: FlagSyntax & {
     /** Those of a script that are for a person at a terminal, or that filter in a way that is not followed. */
     dropped: RegExp;

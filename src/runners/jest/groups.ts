@@ -57,6 +57,7 @@ export function groupsOf(
   const ignored = ["testPathIgnorePatterns", "modulePathIgnorePatterns"].flatMap((key) => certainTexts(setting(key)));
   const setups = own.layers.flatMap((layer) => [
     ...SETUP_SETTINGS.map((key) => settingOf(layer, key)),
+    ...textsIn(settingOf(layer, "testEnvironment")).map((name) => `jest-environment-${name}`),
     ...entriesOf(settingOf(layer, "transform")).map(([, transformer]) => transformer),
   ]);
   const hidesSetup = own.layers.some(isOpen) || SETUP_FILES.some((key) => isPartlyUnknown(option(own, key)));

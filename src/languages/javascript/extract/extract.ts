@@ -103,7 +103,15 @@ function readComments(walker: Walker, comments: Comment[], code: string): void {
     for (const extension of fromRoot ? (fromRoot[2] ? [fromRoot[2]] : [".js", ".ts"]) : [])
       walker.note(walker.strings, fromRoot![1] + extension, "run", end);
     const runtime = /@jsxImportSource\s+([^\s*]+)/.exec(value)?.[1];
-    for (const specifier of [environment, runtime && `${runtime}/jsx-runtime`]) {
+    // Any other name is that of a package, with or without the runner's prefix.
+    const [, runner, name] =
+      /@(\w+)-environment\s+(?!(?:node|jsdom|happy-dom|edge-runtime)(?!\S))([@\w][\w/.-]*)/.exec(value) ?? [];
+    for (const specifier of [
+      environment,
+      name,
+      name && `${runner}-environment-${name}`,
+      runtime && `${runtime}/jsx-runtime`,
+    ]) {
       if (specifier === undefined) continue;
       walker.note(walker.loads, specifier, "run", end);
       walker.refer([specifier], "run", end);
