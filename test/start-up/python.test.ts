@@ -303,3 +303,44 @@ test("Python has every name that is taken to be there", (context) => {
     stderr: "",
   });
 });
+
+const GETTERS = ["address", "label", "table", "generic", "hook"];
+testEdits("What a module's top level reads", {
+  files: {
+    "pytest.ini": "[pytest]\npythonpath = .\n",
+    "parts.py": [...GETTERS, "method", "unread"].map((name) => `def ${name}(): return "${name}"\n`).join(""),
+    "shop.py": `import enum, types, parts
+class classproperty:
+    def __init__(self, getter): self.getter = getter
+    def __get__(self, instance, owner): return self.getter(owner)
+class Settings:
+    @property
+    def url(self): return parts.address()
+    @property
+    def port(self): return parts.unread()
+    def dump(self): return parts.method()
+class Status(enum.Enum):
+    PAID = 1
+    @property
+    def title(self): return parts.label()
+class Order:
+    @classproperty
+    def name(cls): return parts.table()
+    def __class_getitem__(cls, item): return parts.generic()
+settings = Settings()
+hooks = types.SimpleNamespace(start=parts.hook)
+URL = settings.url
+DUMP = settings.dump
+TITLE = Status.PAID.title
+NAME = Order.name
+Orders = Order[int]
+STARTED = hooks.start()
+def show(): return settings.port
+`,
+    "test_shop.py": "import shop\ndef test_one(): pass\ndef test_other(): shop.show(), shop.DUMP()\n",
+  },
+  bystander: "test_shop.py::test_one",
+  command: (context) => [...pytestCommand(context), "-k", "one"],
+  harmless: ["method", "unread"].map((name) => ["parts.py", `return "${name}"`, "raise OSError"]),
+  fatal: GETTERS.map((name) => ["parts.py", `return "${name}"`, "raise OSError"]),
+});

@@ -21,6 +21,7 @@ import {
   KEEPING_NOTHING,
   NEVER_CALLS,
   ONLY_STORES,
+  PASSIVE_BASE,
   WRAPPING_METHODS,
 } from "./known";
 import { mayBeShared } from "./sharing";
@@ -223,9 +224,19 @@ class Inquiry {
     const known = handling.registries.length;
     handling.receiver = key;
     const isFound = instanceOf && rest.length < 2 && this.method(instanceOf, rest[0] ?? "__call__", form, given, depth);
+    // A field may hold any function: `hooks = SimpleNamespace(start=start)`, then `hooks.start()`.
+    handling.invokes ||=
+      form === "call" && depth === 0 && rest.length === 1 && !isFound && makers.some((each) => this.isRecord(each));
     if (!isFound) for (const each of [key, ...this.ownersOf(target)]) this.holder(inVariable(each), given);
     handling.spills ||= handling.registries.length > known && mayBeShared(project, target.file, target.name);
     if (depth > 0) handling.receiver = outer;
+  }
+
+  /** Whether a class has no methods but those that we see. */
+  private isRecord({ target, rest }: Resolution): boolean {
+    if (target.kind === "external") return /^(types\.Simple|argparse\.)Namespace$/.test(target.name);
+    if (target.kind !== "class" || rest.length > 0) return false;
+    return classInfo(this.project, target.file, target.name).externals.every((name) => PASSIVE_BASE.test(name));
   }
 
   /**

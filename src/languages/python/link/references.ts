@@ -17,7 +17,7 @@ import {
   topLevelKey,
   unboundKey,
 } from "../keys";
-import { classInfo, memberOf } from "../resolve/classes";
+import { classInfo, isProperty, memberOf } from "../resolve/classes";
 import { constantOf } from "../resolve/constants";
 import { findModule, type ModuleTarget } from "../resolve/modules";
 import { type MissingTarget, type Resolution, resolve, type SymbolTarget } from "../resolve/names";
@@ -160,12 +160,12 @@ function linkClassReference(file: PythonFile, target: SymbolTarget, rest: string
   }
   const isCalled = use === "call" || use === "chained";
   if (member?.kind === "method") {
-    edge(symbolKey(member.file, member.symbol), FOR_CALLABLE[use]);
+    edge(symbolKey(member.file, member.symbol), isProperty(member) && !isCalled ? "runs" : FOR_CALLABLE[use]);
     edge(classValueKey(key), FOR_CALLABLE[use]);
     return member.unsure ? rest : further;
   }
   edge(key, isCalled || use === "read" || use === "keyed" ? "opens" : use === "type" ? "stored" : "runs");
-  edge(classValueKey(key), isCalled ? "runs" : "stored");
+  edge(classValueKey(key), isCalled || further.length > 0 ? "runs" : "stored");
   return use === "write" ? further : rest;
 }
 

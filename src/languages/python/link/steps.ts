@@ -11,6 +11,7 @@ import { attributeKey, topLevelKey } from "../keys";
 import { resolve } from "../resolve/names";
 import { outlineOf } from "../resolve/outline";
 import { checkedByDecorator, linkNotes } from "./decorators";
+import { linkGetters } from "./getters";
 import { type Handling, handlingOf, isSharedPlace, plainStore, type Registry, registriesAt, tableAt } from "./handling";
 import type { Alteration } from "./order";
 import { isComposedPath } from "./references";
@@ -45,6 +46,7 @@ export function linkStep(file: PythonFile, symbol: PythonSymbol, step: Step, run
     (hasCall && (handling.acts || handling.invokes || handling.scatters)) ||
     patchesOthers(file, step);
   if (acts || step.runs !== undefined || hasCall) linkAsRunner(file, symbol, step, runner, handling, acts);
+  linkGetters(file, step, runner);
 
   const entry = symbol.kind === "class" ? classValueKey(own) : own;
   const isEntry =

@@ -112,6 +112,11 @@ function membersOf(project: Project, order: ClassName[], uncertain: Set<ClassNam
   });
 }
 
+/** Whether reading the member runs it: `@property`, `@classproperty`. */
+export function isProperty({ decorators }: ClassMember): boolean {
+  return decorators?.some((chain) => /property$/i.test(chain)) ?? false;
+}
+
 /** Python stores `__round` as `_Cart__round`, so each class has its own. */
 export function isPrivate(name: string): boolean {
   return name.startsWith("__") && !name.endsWith("__");

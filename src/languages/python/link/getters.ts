@@ -1,0 +1,57 @@
+import { symbolKey } from "../../../graph/keys";
+import { classValueKey } from "../../../linking/members";
+import type { Step, Use } from "../facts";
+import type { PythonFile } from "../file";
+import { attributeKey } from "../keys";
+import { classInfo, isProperty, memberOf } from "../resolve/classes";
+import { type Resolution, resolveAliased, type SymbolTarget } from "../resolve/names";
+import { outlineOf } from "../resolve/outline";
+
+/**
+ * What only looks like a stored reference may run code as the module loads.
+ *
+ *     URL = settings.database_url     # a property
+ *     Orders = Repository[Order]      # `__class_getitem__`
+ */
+export function linkGetters(file: PythonFile, { refs = [] }: Step, runner: string): void {
+  for (const row of refs) {
+    const [chain, use, line] = row;
+    const mayRun = use === "keyed" || (use !== "write" && use !== "call" && chain.includes("."));
+    if (!mayRun || file.detached.has(row)) continue;
+    for (const { target, rest } of file.resolve(chain)) {
+      if (target.kind === "class") {
+        for (const key of gettersOfClass(file, target, rest, use)) file.out.edge(runner, key, "reads", line);
+      } else if (target.kind === "variable" && rest.length > 0) {
+        for (const name of isPlainMember(file, target, rest[0]!) ? rest.slice(1) : rest)
+          file.out.edge(runner, attributeKey(name), "reads", line);
+      }
+    }
+  }
+}
+
+function gettersOfClass({ project }: PythonFile, { file, name }: SymbolTarget, rest: string[], use: Use): string[] {
+  const info = classInfo(project, file, name);
+  const [first, ...further] = rest;
+  const own = memberOf(info, first ?? "__class_getitem__");
+  const ofMetaclasses = info.metaclasses.map((each) =>
+    memberOf(classInfo(project, each.file, each.name), first ?? "__getitem__"),
+  );
+  const keys = [own, ...ofMetaclasses].flatMap((member) =>
+    member && (first === undefined ? use === "keyed" : isProperty(member)) ? symbolKey(member.file, member.symbol) : [],
+  );
+  // `Status.PAID.label`
+  const isOnInstance = further.length > 0 && own?.kind === "field";
+  return isOnInstance ? [...keys, classValueKey(symbolKey(file, name)), ...further.map(attributeKey)] : keys;
+}
+
+/** Whether a variable is a library's object, or has a method of this name without a decorator. */
+function isPlainMember({ project }: PythonFile, variable: SymbolTarget, name: string): boolean {
+  const madeBy = outlineOf(project, variable.file).symbols.get(variable.name)?.madeBy;
+  const makers = madeBy === undefined ? [] : resolveAliased(project, variable.file, madeBy);
+  const isPlain = ({ target, rest }: Resolution): boolean => {
+    if (target.kind !== "class" || rest.length > 0) return target.kind === "external";
+    const member = memberOf(classInfo(project, target.file, target.name), name);
+    return member?.kind === "method" && member.decorators === undefined;
+  };
+  return makers.length > 0 && makers.every(isPlain);
+}
