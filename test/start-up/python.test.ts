@@ -304,6 +304,47 @@ test("Python has every name that is taken to be there", (context) => {
   });
 });
 
+testEdits("What a module's top level asks of its own code", {
+  files: {
+    "pytest.ini": "[pytest]\npythonpath = .\n",
+    "shop.py": `import dataclasses, enum
+@dataclasses.dataclass
+class Limits:
+    most: int
+class Colour(enum.Enum):
+    RED = 1
+class Order:
+    class Meta:
+        table = "orders"
+def host_of(options): return options["host"]
+OPTIONS = {"host": "a"}
+SIZES = [1]
+LIMITS = Limits(most=3)
+HOST = host_of(OPTIONS)
+DEFAULT = Colour["RED"]
+TABLE = Order.Meta.table
+FIXED = tuple(SIZES)
+`,
+    "test_shop.py": "import shop\ndef test_one(): pass\n",
+  },
+  bystander: "test_shop.py::test_one",
+  command: pytestCommand,
+  harmless: [
+    ["shop.py", "most=3", "most=4"],
+    ["shop.py", "WIDER = Limits(most=9)"],
+    ["shop.py", "[1]", "[1, 2]"],
+    ["shop.py", '"orders"', '"sales"'],
+  ],
+  fatal: [
+    ["shop.py", "most=3", "mots=3"],
+    ["shop.py", "most=3", "3, 4"],
+    ["shop.py", '{"host"', '{"name"'],
+    ["shop.py", "RED = 1", "PINK = 1"],
+    ["shop.py", "table =", "name ="],
+    ["shop.py", "[1]", "None"],
+  ],
+});
+
 const GETTERS = ["address", "label", "table", "generic", "hook"];
 testEdits("What a module's top level reads", {
   files: {

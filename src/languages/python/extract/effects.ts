@@ -47,6 +47,11 @@ export class EffectNotes {
     if (this.live !== 0) this.effects.raises = true;
   }
 
+  /** What a function is given may lack the item: `options["host"]`. */
+  lookUp(object: Expression, scope: Scope): void {
+    if (object.kind === "name" && scope.find(object.id)?.parameter) this.raise();
+  }
+
   assign(target: Expression, value: Expression, scope: Scope): void {
     const origins = originsOf(value, scope);
     if (target.kind === "name") {

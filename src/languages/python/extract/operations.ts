@@ -6,6 +6,7 @@ import type { Scope } from "./scope";
 import { FILLERS, isComposedText, lastName } from "./shapes";
 
 const ARITHMETIC = /^([-+*<>]|\*\*|[<>]=)$/;
+const COLLECTS = /^(dict|list|tuple|set|frozenset)$/;
 const DEMANDS: Record<string, Demand> = {
   "/": "exact",
   "//": "exact",
@@ -34,6 +35,8 @@ export function operationsOf(node: Expression, scope: Scope): Operation[] {
     }
     case "call": {
       const { callee } = node;
+      if (callee.kind === "name" && COLLECTS.test(callee.id))
+        return demanding("iterable", node.args.slice(0, 1), scope);
       const isMethod = callee.kind === "attribute" && !FILLERS.has(callee.name) && !isComposedText(node, scope);
       return isMethod ? demanding("exact", [callee.object], scope) : [];
     }

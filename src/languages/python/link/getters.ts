@@ -39,19 +39,21 @@ function gettersOfClass({ project }: PythonFile, { file, name }: SymbolTarget, r
   const keys = [own, ...ofMetaclasses].flatMap((member) =>
     member && (first === undefined ? use === "keyed" : isProperty(member)) ? symbolKey(member.file, member.symbol) : [],
   );
+  if (first === undefined && info.externals.some((base) => base.startsWith("enum."))) return [symbolKey(file, name)];
   // `Status.PAID.label`
   const isOnInstance = further.length > 0 && own?.kind === "field";
   return isOnInstance ? [...keys, classValueKey(symbolKey(file, name)), ...further.map(attributeKey)] : keys;
 }
 
-/** Whether a variable is a library's object, or has a method of this name without a decorator. */
+/** Whether a variable is a library's object, or has this name as a method without a decorator or as a bare annotation. */
 function isPlainMember({ project }: PythonFile, variable: SymbolTarget, name: string): boolean {
   const madeBy = outlineOf(project, variable.file).symbols.get(variable.name)?.madeBy;
   const makers = madeBy === undefined ? [] : resolveAliased(project, variable.file, madeBy);
   const isPlain = ({ target, rest }: Resolution): boolean => {
     if (target.kind !== "class" || rest.length > 0) return target.kind === "external";
     const member = memberOf(classInfo(project, target.file, target.name), name);
-    return member?.kind === "method" && member.decorators === undefined;
+    if (member?.kind === "method") return member.decorators === undefined;
+    return member !== undefined && member.unsure === true;
   };
   return makers.length > 0 && makers.every(isPlain);
 }

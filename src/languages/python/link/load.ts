@@ -36,6 +36,7 @@ export function loadPrint(file: PythonFile, actions: Action[], alterations: Alte
       : (symbol.steps ?? []).flatMap((step) => [
           ...brokenNames(file, symbol, step),
           ...doubtfulOperations(file, symbol, step),
+          ...shapeOfCall(file, step),
         ]),
   );
   return fingerprintOf(
@@ -46,6 +47,14 @@ export function loadPrint(file: PythonFile, actions: Action[], alterations: Alte
     ...brokenExports(file),
     ...rivalImports(file.facts),
   );
+}
+
+/** A function or class of ours that only stores its arguments still refuses those that it does not take. */
+function shapeOfCall(file: PythonFile, step: Step): string[] {
+  const { call, callee = "" } = step;
+  if (!call || file.claimed.has(step) || file.resolve(callee).every(({ target }) => target.kind === "external"))
+    return [];
+  return [`${callee}(${[call.args.length, ...(call.keywords ?? []).map(([name]) => name).sort()]})`];
 }
 
 /** The imports that may run code. */
@@ -149,13 +158,17 @@ function isForTyping({ target }: Resolution): boolean {
   return "typing" in target;
 }
 
-function isMissing({ project, path }: PythonFile, { target, rest }: Resolution): boolean {
+function isMissing(file: PythonFile, { target, rest }: Resolution): boolean {
+  const { project, path } = file;
   // A module's `__getattr__` does not serve the names in its own code.
   if (target.kind === "missing")
     return !target.file || target.file === path || !outlineOf(project, target.file).bindings.has("__getattr__");
   if (target.kind !== "class" || rest.length === 0 || rest[0]!.startsWith("__")) return false;
   const info = classInfo(project, target.file, target.name);
-  return info.externals.every((name) => name.startsWith("enum.")) && !memberOf(info, rest[0]!);
+  const inner = memberOf(info, rest[0]!);
+  if (inner?.kind === "class")
+    return isMissing(file, { target: { kind: "class", file: inner.file, name: inner.symbol }, rest: rest.slice(1) });
+  return info.externals.every((name) => name.startsWith("enum.")) && !inner;
 }
 
 function isUnboundAt({ facts }: PythonFile, chain: Chain, line: number, symbol: PythonSymbol): boolean {
