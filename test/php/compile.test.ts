@@ -55,3 +55,10 @@ test.for([...casesOf(COMPILED, true), ...casesOf(REFUSED, false)])(
     expect(extractPhp("a.php", Buffer.from(source)).problem?.line).toBe(compiles ? undefined : 2);
   },
 );
+
+test.for([
+  "class A { public const ?string DISK = null; }",
+  "class A { function __construct(private(set) string $url { set => trim($value); }) {} }",
+])("`%s`, which needs a newer PHP, parses", (code) => {
+  expect(extractPhp("a.php", Buffer.from(`<?php ${code}`)).problem).toBeUndefined();
+});

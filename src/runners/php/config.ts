@@ -44,7 +44,8 @@ export function suitesIn(project: Project, runner: "phpunit" | "pest"): FoundSui
     .filter((root) => !configured.some((other) => isWithin(root, other) || isWithin(other, root)))
     .filter((root) =>
       manifestIn(project, root)?.packages.some((name) => /^(phpunit\/phpunit|pestphp\/pest)$/.test(name)),
-    );
+    )
+    .filter((root) => root === "" || project.under(joinPath(root, "tests")).length > 0);
   return unique([...configured, ...bare])
     .filter((root) => !/(^|\/)(vendor|node_modules|_?files|_*fixtures?_*|stubs)(\/|$)/i.test(root))
     .filter((root) => usesPest(project, root) === (runner === "pest"))

@@ -91,7 +91,11 @@ function readMembers(node: Syntax, docblocks: Syntax[], conversion: Conversion):
     return [member(node.kind, node, convertFunction(node, conversion))];
   if (node.kind === "enumcase") return [member("case", node, convertProperty(node, conversion))];
   return (node.properties ?? node.constants ?? []).map((each: Syntax) =>
-    member(node.properties ? "property" : "constant", each, convertProperty({ type: node.type, ...each }, conversion)),
+    member(
+      node.properties ? "property" : "constant",
+      each,
+      convertProperty({ type: node.type, nullable: node.nullable, ...each }, conversion),
+    ),
   );
 }
 

@@ -16,6 +16,8 @@ export interface Parser {
   read_top_statement(): Syntax;
   read_inner_statement(): Syntax;
   read_foreach_variable(): Syntax;
+  /** The visibility of a parameter for reading and for writing, 0 where none is given. */
+  read_promoted(): [number, number];
   read_argument(): Syntax | null;
   read_function_list(item: () => Syntax | null, separator: string): (Syntax | null)[];
   read_static_getter(what: null, encapsed: boolean): Syntax;
@@ -24,6 +26,8 @@ export interface Parser {
   read_what(isStatic?: boolean): Syntax;
 }
 
+const PUBLIC = 1;
+
 /**
  *     $job instanceof ($this->kind());
  *     $query->where(...$values, boolean: 'or');
@@ -31,6 +35,7 @@ export interface Parser {
  *     render(new #[Lazy] class {});
  *     foreach ($rows as list($name, list($x, $y))) {}
  *     function () use ($unused) {};
+ *     function __construct(private(set) string $url { set => trim($value); }) {}
  */
 export function extendGrammar(parser: Parser): void {
   const readClassName = parser.read_class_name_reference.bind(parser);
@@ -69,6 +74,12 @@ export function extendGrammar(parser: Parser): void {
     } finally {
       parser.innerList = false;
     }
+  };
+
+  const readPromoted = parser.read_promoted.bind(parser);
+  parser.read_promoted = () => {
+    const [forReading, forWriting] = readPromoted();
+    return [forReading || Math.min(forWriting, PUBLIC), forWriting];
   };
 
   const readMember = parser.read_what.bind(parser);
