@@ -1,5 +1,5 @@
 import { startsWith } from "../base/collections";
-import { isWithin } from "../base/paths";
+import { folderOf, isWithin, nameOf } from "../base/paths";
 import type { FileRun } from "../graph/plugins";
 import type { Named } from "../recording/matching";
 import type { Selection } from "../selection/model";
@@ -25,6 +25,12 @@ export function wouldRun(scope: Scope, suite: string, { file, name }: Named): bo
   if (files === null) return true;
   const run = files?.get(file);
   // pytest names a folder whose `conftest.py` fails.
-  if (!run) return name.length === 0 && [...(files?.keys() ?? [])].some((path) => isWithin(path, file));
+  const paths = run ? [] : [...(files?.keys() ?? [])];
+  if (!run) return paths.some((path) => (name.length === 0 && isWithin(path, file)) || collects(path, file));
   return !run.skipped.some((group) => startsWith(name, group));
+}
+
+/** A `conftest.py` among the tests stands for those that it makes of other files. */
+function collects(path: string, file: string): boolean {
+  return nameOf(path) === "conftest.py" && !file.endsWith(".py") && isWithin(file, folderOf(path));
 }

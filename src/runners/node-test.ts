@@ -17,6 +17,13 @@ const TEST_NAMES = [
   `**/test/**/*.${EXTENSION}`,
 ];
 
+/** Node's flags that mean the same under `--test`. */
+const WITH_VALUE = "-r|-C|--(require|import|(experimental-)?loader|conditions|env-file)";
+const LENT_WITH_VALUE = new RegExp(`^(${WITH_VALUE})$`);
+const LENT_FLAG = new RegExp(
+  `^((${WITH_VALUE})(=.*)?|--(expose[-_]gc|enable-source-maps|no-(warnings|deprecation)|experimental-(vm-modules|\\w+-types|test-module-mocks)))$`,
+);
+
 /** The names that Node tries a pattern on for one test: its own and its groups', alone and joined. */
 function namesTried(name: string[]): string[] {
   return name.flatMap((title, place) => [
@@ -53,7 +60,10 @@ export const nodeTest = javascriptRunner({
   tag: MARKERS.nodeTest,
   flagsWithin([program, ...args], isTest) {
     if (program === "borp") return args.filter((arg) => arg === "--expose-gc");
-    return program === "node" && args.some(isTest) ? args.slice(0, args.findIndex(isTest)) : undefined;
+    const flags = args.slice(0, Math.max(0, args.findIndex(isTest)));
+    const isKnown = (word: string, place: number): boolean =>
+      LENT_FLAG.test(word) || LENT_WITH_VALUE.test(flags[place - 1] ?? "");
+    return program === "node" && args.some(isTest) && flags.every(isKnown) ? flags : undefined;
   },
   flags: {
     takingValue:

@@ -161,6 +161,22 @@ test.for([
   expect(stderr).not.toContain("warning");
 });
 
+test.for([
+  "node --disable-warning ExperimentalWarning test/a.js && node test/b.js",
+  "MODE=a node test/a.js && node test/b.js",
+  "node run.js --bail test/a.js",
+])("node:test is given nothing of `%s`, and `run` says so", (script) => {
+  const spec = 'require("node:test")("runs", () => {});\n';
+  const repo = installedRepo({
+    "package.json": json({ scripts: { test: script } }),
+    "test/a.js": spec,
+    "test/b.js": spec,
+  });
+  const { stdout, stderr } = repo.whichtests(["run", "--all", "--dry-run"]);
+  expect(stdout).toMatch(/^node --test test\/a.js test\/b.js$/m);
+  expect(stderr).toContain("does not run as");
+});
+
 test("a `test` script that hides its runner is named, and no debugger is waited for", () => {
   const scripts = { test: "house-scripts test", "test:debug": "node --inspect-brk node_modules/.bin/mocha" };
   const { stdout, stderr } = edited(scripts).whichtests(["run", "--all", "--dry-run"]);

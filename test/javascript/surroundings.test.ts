@@ -209,3 +209,22 @@ for (const [runner, config] of [
     fatal: [["core.js", "1", "2"]],
   });
 }
+
+for (const config of [
+  'module.exports = require("wrapper")(own);',
+  'module.exports = async () => ({ ...(await require("next/jest")()(own)()) });',
+]) {
+  testEdits(`the setup files of \`${config}\``, {
+    files: {
+      "package.json": json({ scripts: { test: "jest" } }),
+      "jest.config.js": `const own = { roots: ["<rootDir>/src"], setupFiles: ["<rootDir>/src/setup"] };\n${config}`,
+      "src/setup.js": "globalThis.PORT = 80;",
+      "src/index.js": "exports.other = () => 90;",
+      "src/setup.test.js": 'require("./setup");\ntest("has", () => require("./index").other());',
+      "src/shop.test.js": 'test("listens", () => expect(PORT).toBe(80));',
+    },
+    bystander: "src/shop.test.js::listens",
+    harmless: [["src/index.js", "90", "91"]],
+    fatal: [["src/setup.js", "80", "81"]],
+  });
+}

@@ -35,11 +35,27 @@ test("a collector is given to pytest as its folder, and accounts for no data", (
   expect(repo.selected("--base", "HEAD")).toEqual(["run_all:unmapped_file"]);
 });
 
+test("a collector above `testpaths` is given to pytest as those", () => {
+  const files = {
+    ...FILES,
+    "conftest.py": CONFTEST,
+    "pytest.ini": "[pytest]\ntestpaths = docs\n",
+    "docs/test_a.py": "import calc\n",
+  };
+  expect(Repo.with(files).edit("calc.py", "* 2", "* 3").whichtests(["--format", "plain"]).stdout).toMatch(/^docs\n/);
+});
+
+test("a shadow run counts a collector's tests as selected", (context) => {
+  const repo = pytestRepo(context, { ...FILES, "docs/conftest.py": CONFTEST }).edit("calc.py", "* 2", "* 3");
+  expect(repo.whichtests(["run", "--shadow"]).stderr).toContain("holds every failing test");
+});
+
 const CASE = "import calc, unittest\nclass Calc(unittest.TestCase):\n    def test_it(self): calc.double(1)\n";
 const tox = (command) => ({ "tox.ini": `[testenv]\ncommands = ${command}\n` });
 
 test.for([
   tox('python -m unittest discover -p "check*.py"'),
+  { ...tox('python -m unittest discover -p "*.py"'), "setup.py": "import calc\ncalc.double(1)\n" },
   {
     "pyproject.toml": `[tool.hatch.envs.test.scripts]\ntest = 'python -m unittest discover -s . --pattern=check*.py'\n`,
   },
@@ -52,6 +68,7 @@ test.for([
 test.for([
   ["pytest {posargs:. --doctest-modules}", "--doctest-modules"],
   ["python -m django test", '"django test"'],
+  ['pytest e2e -o "python_files=e2e_*.py"', "python_files"],
   ["python runtests.py", '"runtests.py"'],
 ])("run says what it leaves out of `%s`", ([command, named]) => {
   const repo = Repo.with({ "calc.py": FILES["calc.py"], "test_calc.py": CASE, ...tox(command) });

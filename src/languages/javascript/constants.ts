@@ -97,6 +97,8 @@ export class Constants implements Dialect {
       const whole = this.plain(callee);
       return isKind(whole, "function") ? this.evaluator.apply(whole, args) : undefined;
     }
+    // `next/jest` gives a function that gives the config, and the config stands for both.
+    if (isKind(callee, "object") && args.length === 0) return callee;
     if (!isKind(callee, "external")) return undefined;
     return callBuiltin(
       this,

@@ -56,6 +56,9 @@ export const SUPER = "super.";
 export const OVERRIDDEN = "prototype.";
 export const SIBLING = "this()";
 
+/** How a path starts in a config of Jest's. */
+export const JEST_ROOT = "<rootDir>/";
+
 /** The methods that put their arguments into a collection. */
 export const STORING = /^(set|add|push|unshift)$/;
 

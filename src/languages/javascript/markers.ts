@@ -34,7 +34,7 @@ const PATTERNS: [tag: string, pattern: RegExp][] = [
     /\/\/(localhost|127\.|0\.0\.0\.0|\[::1\])|\benv[.["']+\w*(URL|URI|HOST|PORT|ORIGIN|ENDPOINT|API|BACKEND)|["':](child_process|execa|testcontainers)["']/,
   ],
   [MARKERS.generatedClient, /^[\s\S]{0,800}?\bgenerated (by|using|via)\b.{0,40}(openapi|swagger|orval|kubb)/i],
-  [MARKERS.readsManifest, /npm_package_/],
+  [MARKERS.readsManifest, /npm_package_|["'](read-(pkg|package)[\w-]*|pkginfo|meow)["']/],
   [MARKERS.inSource, /import\.meta\.vitest/],
   [MARKERS.nodeTest, /["']node:test["']/],
   [MARKERS.bun, /["']bun:test["']/],

@@ -141,7 +141,7 @@ function invocationOf(
   const filters = flags.filter(({ name }) => tool.flags.naming.test(name));
   return {
     root,
-    program: program.filter((word) => !word.startsWith("--inspect")),
+    program: program.filter((word) => !/^--inspect(-brk|-wait)?(=|$)/.test(word)),
     flags: wanted,
     filters,
     targets,

@@ -62,7 +62,7 @@ function textsOfReaders(project: Project, { configs }: Suite<JavaScriptSettings>
   return [
     ...(isRead ? texts : []),
     ...filesTagged(project, MARKERS.readsManifest).flatMap(
-      (path) => project.text(path)?.match(/npm_package_\w+/g) ?? [],
+      (path) => project.text(path)?.match(/npm_package_\w+/g) ?? "version description",
     ),
   ];
 }

@@ -18,6 +18,8 @@ const MAKES_TESTS = /storyshots|storybook.*(test-runner|jest|vitest|addon-test)|
 /** Programs and libraries that go through a whole project. */
 const CHECKER =
   /^(npm:)?(tsd|(vue-)?tsc|tsgo|tstyche|typescript|ts-morph|(build-)?storybook|madge|dependency-cruiser|.*storyshots.*)$/;
+/** Any program may build or check the project. */
+const STARTS_PROGRAMS = String.raw`["']((node:)?child_process|execa|tinyexec|cross-spawn|shelljs|zx)["']|\b(Bun\.(spawn|\$)|Deno\.Command)`;
 const CHORES = new RegExp(
   String.raw`(^|/)(\.storybook/|scripts/|[\w.-]*\.config\.\w+$|\.\w+rc\.\w+$)|${nameFor(KINDS.join("|"))}`,
 );
@@ -25,7 +27,8 @@ const CHORES = new RegExp(
 /** Nothing may be compiled or checked as a whole, since an error in any file would then stop the tests. */
 export function isSideFile(project: Project, { settings }: Suite<JavaScriptSettings>, path: string): boolean {
   const kind = KINDS.find((each) => new RegExp(nameFor(each)).test(path));
-  const { typecheck, start, groups } = settings;
+  const { typecheck, start, groups, hasUnreadPatterns } = settings;
+  if (hasUnreadPatterns && path.includes("-d.")) return false;
   if (kind === undefined || typecheck.length + start.steps.length > 0 || groups.some(({ compiled }) => compiled))
     return false;
   const installed = packagesAround(project, folderOf(path)).flatMap(({ dependencies }) => dependencies);
@@ -37,7 +40,7 @@ const isLookedFor = defineQuery("javascript side files are looked for", (project
   usesTooling(project, {
     ...TOOLING,
     isTool: (name) => CHECKER.test(name) || isTooling(name),
-    signs: new RegExp(String.raw`[.*/"'\x60][({]?(${kind})\b(?<!\bfrom ["'][^"'*]{0,200})`),
+    signs: new RegExp(String.raw`[.*/"'\x60][({]?(${kind})\b(?<!\bfrom ["'][^"'*]{0,200})|${STARTS_PROGRAMS}`),
     chores: CHORES,
   }),
 );

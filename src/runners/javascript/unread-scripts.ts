@@ -1,36 +1,50 @@
 /** `test` scripts that start their tests in some other way than by the runner's own command. */
+import { unique } from "../../base/collections";
 import { joinPath } from "../../base/paths";
 import type { Project } from "../../graph/project";
 import { splitFlags } from "./flags";
 import { hasMarker } from "./marked";
 import { type Command, commandsAt } from "./scripts";
-import { isCheck, isRunner, startsScripts } from "./steps";
+import { isCheck, isRunner } from "./steps";
 import type { Invocation, Tool } from "./tool";
+
+const MAY_HIDE = /^(node|tsx|ts-node|(ba)?sh|make|gulp|grunt|tsdx|dts|ng|[\w@/-]+-(scripts|service)|\.\/.+)$/;
 
 function testCommands(project: Project, root: string): Command[] {
   return commandsAt(project, root).filter(({ script, folder }) => script === "test" && folder === root);
 }
 
 function flagsWithin(project: Project, tool: Tool, { words, folder }: Command): string[] | undefined {
-  return tool.flagsWithin?.(words, (word) => hasMarker(project, joinPath(folder, word), tool.tag!));
+  return tool.flagsWithin?.(words, isTestIn(project, tool, folder));
+}
+
+function isTestIn(project: Project, tool: Tool, folder: string): (word: string) => boolean {
+  return (word) => hasMarker(project, joinPath(folder, word), tool.tag!);
+}
+
+/** The command that stands for the script, if all that start tests give them the same. */
+function lenderOf(project: Project, tool: Tool, root: string): Command | undefined {
+  const commands = testCommands(project, root).filter(
+    (each) => !isCheck(each.words, true) || flagsWithin(project, tool, each),
+  );
+  if (!commands.some((each) => flagsWithin(project, tool, each))) return undefined;
+  const first = commands.findIndex(
+    (each) => flagsWithin(project, tool, each) || each.words.some(isTestIn(project, tool, root)),
+  );
+  const ways = commands.slice(first).map((each) => JSON.stringify([flagsWithin(project, tool, each), each.env]));
+  return unique(ways).length === 1 ? commands[first] : undefined;
 }
 
 /** What such a script gives to the tests: `TZ=UTC node --conditions development test.js`. */
 export function borrowedFromScript(project: Project, tool: Tool, root: string): Pick<Invocation, "flags" | "env"> {
-  const command = testCommands(project, root).find((each) => flagsWithin(project, tool, each));
+  const command = lenderOf(project, tool, root);
   if (!command) return { flags: [], env: {} };
-  const { flags } = splitFlags(flagsWithin(project, tool, command)!, tool.flags, () => true);
-  return {
-    flags: flags.filter(({ name }) => !tool.flags.dropped.test(name) && !tool.flags.naming.test(name)),
-    env: command.env,
-  };
+  return { flags: splitFlags(flagsWithin(project, tool, command)!, tool.flags, () => true).flags, env: command.env };
 }
 
 /** The command that hides the runner, if the script shows none: `kcd-scripts test`. */
 export function unreadScript(project: Project, tool: Tool, root: string): string | undefined {
   const commands = testCommands(project, root);
-  if (commands.some((each) => isRunner(each.words) || flagsWithin(project, tool, each))) return undefined;
-  return commands
-    .findLast(({ words }) => !isCheck(words, true) && !startsScripts(words) && words[0] !== "exit")
-    ?.words.join(" ");
+  if (lenderOf(project, tool, root) || commands.some(({ words }) => isRunner(words))) return undefined;
+  return commands.findLast(({ words }) => MAY_HIDE.test(words[0] ?? ""))?.words.join(" ");
 }

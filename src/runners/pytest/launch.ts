@@ -2,7 +2,7 @@ import { mkdtempSync, statSync, writeFileSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
 import { unique } from "../../base/collections";
 import { textOf } from "../../base/files";
-import { isWithin, nameOf, relativeTo } from "../../base/paths";
+import { folderOf, isWithin, nameOf, relativeTo } from "../../base/paths";
 import type { FileRun, Launch, RunRequest, Suite } from "../../graph/plugins";
 import { batches, pathArgument } from "../command-line";
 import { isCollected } from "./collection";
@@ -20,6 +20,10 @@ const LARGEST_SCRIPT = 2 ** 16;
 export function nodeIds(suite: Suite<PytestSettings>, files: FileRun[]): string[] {
   const ids = files.flatMap(({ file, selected }) => {
     const path = pathArgument(relativeTo(suite.root, file));
+    const starts =
+      nameOf(file) === "conftest.py" ? suite.settings.testpaths.filter((start) => isWithin(start, folderOf(file))) : [];
+    if (starts.length > 0 && !starts.some((start) => /[*?[]|::/.test(start)))
+      return starts.map((start) => pathArgument(relativeTo(suite.root, start) || "."));
     const flaw = nameOf(file) === "conftest.py" && !path.match(UNNAMEABLE) ? path.length : path.search(UNNAMEABLE);
     if (flaw >= 0) return path.slice(0, Math.max(0, path.lastIndexOf("/", flaw))) || ".";
     return selected?.map((name) => [path, ...name].join("::")) ?? path;

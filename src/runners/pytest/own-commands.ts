@@ -6,10 +6,10 @@ import type { PytestSettings } from "./settings";
 export const TASK_FILES = ["tox.ini", "Makefile", "justfile"];
 const COMMAND = /^[^#\n]*?\b(?:pytest|manage\.py test) (.*)$/gm;
 /** The flags that decide which tests there are, or their settings. */
-const DECIDING = /(?<=^|[ :])(--doctest-(modules|glob)|--settings|--ds|--import-mode|-c)(?=[ =}]|$)/g;
+const DECIDING = /(?<=^|[ :"'])(python_files|--doctest-(modules|glob)|--settings|--ds|--import-mode|-c)(?=[ =}]|$)/g;
 /** Runners that prepare tests in ways of their own. */
 const OTHER_RUNNER =
-  /^[^#\n]*?\b(django(?:-admin(?:\.py)?)? test|(?:twisted\.)?trial(?= )|run_?tests\.py|zope-testrunner)\b/m;
+  /(?:^\s*@?|[=;&]\s*| -m | run |python[\d.}]* )(?:[\w.{}/]*\/)?(django(?:-admin(?:\.py)?)? test|(?:twisted\.)?trial(?= )|run_?tests\.py|zope-testrunner)\b/m;
 
 /** The commands in task files are not followed, so `run` says where one of them would run other tests. */
 export function caveatOf(

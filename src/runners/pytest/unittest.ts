@@ -4,6 +4,7 @@ import { defineQuery, type Project } from "../../graph/project";
 import { type OutlineSymbol, outlineOf } from "../../languages/python/resolve/outline";
 import { isInit } from "../../languages/python/sources";
 import { djangoRoots } from "../django/projects";
+import { fnmatch } from "./collection";
 import { TASK_FILES } from "./own-commands";
 
 /** What unittest's `test*.py` and its search of packages find beyond pytest's `test_*.py`. */
@@ -19,12 +20,16 @@ export function unittestPatterns(project: Project, root: string): string[] {
     djangoRoots(project).some((django) => isWithin(django, root) || isWithin(root, django))
   )
     return [];
-  const files = project.under(root).filter((path) => path.endsWith(".py") && UNITTEST_ONLY.test(path));
-  const patternOf = (path: string): string => (isInit(path) ? path.split("/").slice(-2).join("/") : nameOf(path));
-  return unique([
-    ...files.filter((path) => hasTestMethods(project, path)).map(patternOf),
-    ...givenPatterns(project, root),
-  ]);
+  const given = givenPatterns(project, root);
+  const isGiven = (path: string): boolean => given.some((pattern) => fnmatch(nameOf(path), pattern));
+  const files = project
+    .under(root)
+    .filter((path) => path.endsWith(".py") && (UNITTEST_ONLY.test(path) || isGiven(path)));
+  // Under `-p "*.py"`, a test's name may be that of a module elsewhere.
+  const patternOf = (path: string): string =>
+    isInit(path) || !UNITTEST_ONLY.test(path) ? path.split("/").slice(-2).join("/") : nameOf(path);
+  const isUsual = (path: string): boolean => /^test_|_test\.py$/.test(nameOf(path));
+  return unique(files.filter((path) => !isUsual(path) && hasTestMethods(project, path)).map(patternOf));
 }
 
 const DISCOVERY = /\bunittest discover\b.*? (?:-p ?|--pattern[ =])[\\"']*([\w*?.[\]-]+)/g;

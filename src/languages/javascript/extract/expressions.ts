@@ -5,6 +5,7 @@ import { isPathLike, isWord } from "../../../linking/strings";
 import {
   ANY_MEMBER,
   ANY_OWN_MEMBER,
+  JEST_ROOT,
   OVERRIDDEN,
   OWN_CLASS,
   OWN_EXPORTS,
@@ -186,7 +187,7 @@ export function unwrap(walker: Walker, node: Node): Node {
 
 export function readString(walker: Walker, text: string, fate: Fate, offset: number): void {
   walker.token(`"${text}`);
-  if (isWord(text) || isPathLike(text)) walker.note(walker.strings, text, fate, offset);
+  if (isWord(text) || isPathLike(text) || text.startsWith(JEST_ROOT)) walker.note(walker.strings, text, fate, offset);
   noteMarkup(walker, text, offset);
 }
 

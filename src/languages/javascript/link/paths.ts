@@ -5,8 +5,9 @@ import { linkData } from "../../../linking/data";
 import { type Expr, isTagged } from "../../../linking/expression";
 import { isWord, linkString, sourcesNamed } from "../../../linking/strings";
 import { textsOf } from "../../../linking/value";
-import type { Mention } from "../facts";
+import { JEST_ROOT, type Mention } from "../facts";
 import { isJavaScript } from "../files";
+import { moduleFiles } from "../resolve/files";
 import { resolveImport, resolveUnaliased } from "../resolve/resolve";
 import { hasSourceExtension } from "../sources";
 import type { JavaScriptFile } from "./file";
@@ -62,6 +63,7 @@ function namesOwnFolder(path: string, text: string): boolean {
  */
 function sourcesMeant(file: JavaScriptFile, text: string): string[] {
   const { project, path } = file;
+  if (text.startsWith(JEST_ROOT)) return setupFilesAt(file, text.slice(JEST_ROOT.length));
   const extension = extensionOf(text);
   const place = placeOf(path, text);
   if (text.includes("*")) return SOURCE_GLOB.test(text) ? sourcesGlobbed(file, text) : [];
@@ -74,6 +76,15 @@ function sourcesMeant(file: JavaScriptFile, text: string): string[] {
   if (isWithin(folderOf(path), place)) return [];
   const modules = resolveImport(project, path, specifierOf(path, text)).filter((found) => isJavaScript(project, found));
   return [...modules, ...(extension === "" ? sourcesUnder(project, place) : sourcesNamed(project, text))];
+}
+
+/** Jest's root is not known in a config that cannot be read. A folder or a glob there lists tests, and loads nothing. */
+function setupFilesAt({ project, path }: JavaScriptFile, below: string): string[] {
+  const roots = [folderOf(path), packageRoot(project, path)];
+  const places = roots.map((root) => joinPath(root, below)).filter((place) => project.under(place).length === 0);
+  const found = places.flatMap((place) => moduleFiles(project, place)).filter(hasSourceExtension);
+  const isFile = hasSourceExtension(below) && !below.includes("*") && !below.includes(HOLE);
+  return found.length === 0 && isFile ? sourcesNamed(project, below.replace(/^(\.\.?\/)+/, "")) : found;
 }
 
 /** The repository path of a text that starts at the root, or at the file's folder. */
