@@ -48,7 +48,7 @@ export function suitesOwning(project: Project, path: string): Suite[] {
 }
 
 const TEST_FILE =
-  /(^|\/)(test_[^/]+\.(py|c|cc|cpp)|tests?\/(.+\/)?(?!run_)[^/]+_tests\.py|[^/]+(\.tavern\.ya?ml|\.phpt|Ce[sp]t\.php)|[^/]+_(test|spec)\.(py|go|rb|exs|dart|cc|cpp)|[^/]+\.(test|spec|cy)\.[cm]?[jt]sx?|[^/]+Tests?\.(php|java|kt|cs|swift|scala)|[^/]+\.bats|FTEST_[^/]+\.umap|tests\/[^/]+\.rs)$/;
+  /(^|\/)(test_[^/]+\.(py|c|cc|cpp)|(^|\w*tests?\/(.+\/)?)(?!run_)[^/]+_tests\.py|[^/]+(\.tavern\.ya?ml|\.phpt|Ce[sp]t\.php)|[^/]+_(test|spec)\.(py|go|rb|exs|dart|cc|cpp)|[^/]+\.(test|spec|cy)\.[cm]?[jt]sx?|[^/]+Tests?\.(php|java|kt|cs|swift|scala)|[^/]+\.bats|FTEST_[^/]+\.umap|tests\/[^/]+\.rs)$/;
 const TEST_PLACE = /^(.*?(?:^|\/)(?:tests?|__tests__|spec))(?:\/|\.\w+$)/;
 /** Rules out most paths at a tenth of the cost. */
 const TEST_WORD = /[tT]est|FTEST|spec|\.cy\.|\.bats|Ce[sp]t\.|\.phpt/;

@@ -17,12 +17,8 @@ const TEST_NAMES = [
   `**/test/**/*.${EXTENSION}`,
 ];
 
-/** Node's flags that mean the same under `--test`. */
-const WITH_VALUE = "-r|-C|--(require|import|(experimental-)?loader|conditions|env-file)";
-const LENT_WITH_VALUE = new RegExp(`^(${WITH_VALUE})$`);
-const LENT_FLAG = new RegExp(
-  `^((${WITH_VALUE})(=.*)?|--(expose[-_]gc|enable-source-maps|no-(warnings|deprecation)|experimental-(vm-modules|\\w+-types|test-module-mocks)))$`,
-);
+const TAKING_VALUE =
+  /^(-r|-C|--(require|import|loader|experimental-loader|conditions|env-file.*|experimental-config-file|test-(global-setup|\w+-pattern|rerun-failures|reporter.*|coverage-\w+clude)))$/;
 
 /** The names that Node tries a pattern on for one test: its own and its groups', alone and joined. */
 function namesTried(name: string[]): string[] {
@@ -61,13 +57,13 @@ export const nodeTest = javascriptRunner({
   flagsWithin([program, ...args], isTest) {
     if (program === "borp") return args.filter((arg) => arg === "--expose-gc");
     const flags = args.slice(0, Math.max(0, args.findIndex(isTest)));
+    // Any other word is a program, or the value of a flag that would take a test file for it. Permissions stop the runner.
     const isKnown = (word: string, place: number): boolean =>
-      LENT_FLAG.test(word) || LENT_WITH_VALUE.test(flags[place - 1] ?? "");
+      word.startsWith("-") ? !word.endsWith("-permission") : TAKING_VALUE.test(flags[place - 1] ?? "");
     return program === "node" && args.some(isTest) && flags.every(isKnown) ? flags : undefined;
   },
   flags: {
-    takingValue:
-      /^(-r|-C|--(require|import|loader|experimental-loader|conditions|env-file.*|experimental-config-file|test-(global-setup|\w+-pattern|rerun-failures|reporter.*|coverage-\w+clude)))$/,
+    takingValue: TAKING_VALUE,
     dropped: /^--(watch.*|inspect.*|test-update-snapshots|test-shard|experimental-test-coverage|test-coverage-.*)$/,
     naming: /^--test-name-pattern$/,
   },

@@ -149,7 +149,10 @@ test("a second start that follows another build is not repeated", () => {
 });
 
 test.for([
-  ["ZONE=utc node --expose-gc test.js", 'gc(); require("node:assert").equal(process.env.ZONE, "utc");'],
+  [
+    "ZONE=utc node --max-old-space-size=512 --expose-gc test.js && node size.js",
+    'gc(); require("node:assert").equal(process.env.ZONE, "utc");',
+  ],
   ["borp --expose-gc", "gc();"],
 ])("node:test is given what `%s` gives it", ([script, body]) => {
   const repo = installedRepo({

@@ -9,6 +9,7 @@ test("the `test` script is followed through those that it calls", () => {
     unit: "phpunit --bootstrap boot.php",
   };
   expect(judgingFlags(scripts)).toEqual(["--bootstrap=boot.php", "--fail-on-risky"]);
+  expect(judgingFlags({ ...scripts, test: ["phpunit --fail-on-warning", "@unit"] })).toEqual(["--fail-on-warning"]);
 });
 
 test("a copied library without its tests makes no suite", () => {

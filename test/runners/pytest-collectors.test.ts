@@ -50,7 +50,8 @@ test("a shadow run counts a collector's tests as selected", (context) => {
   expect(repo.whichtests(["run", "--shadow"]).stderr).toContain("holds every failing test");
 });
 
-const CASE = "import calc, unittest\nclass Calc(unittest.TestCase):\n    def test_it(self): calc.double(1)\n";
+const CASE =
+  "import calc\nfrom unittest import TestCase as Fixture\nclass Calc(Fixture):\n    def test_it(self): calc.double(1)\n";
 const tox = (command) => ({ "tox.ini": `[testenv]\ncommands = ${command}\n` });
 
 test.for([
@@ -69,7 +70,7 @@ test.for([
   ["pytest {posargs:. --doctest-modules}", "--doctest-modules"],
   ["python -m django test", '"django test"'],
   ['pytest e2e -o "python_files=e2e_*.py"', "python_files"],
-  ["python runtests.py", '"runtests.py"'],
+  ["coverage run --source=. runtests.py", '"runtests.py"'],
 ])("run says what it leaves out of `%s`", ([command, named]) => {
   const repo = Repo.with({ "calc.py": FILES["calc.py"], "test_calc.py": CASE, ...tox(command) });
   expect(repo.whichtests(["run", "--all", "--dry-run"]).stderr).toContain(`runs without ${named}, which tox.ini`);

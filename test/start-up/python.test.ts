@@ -313,6 +313,9 @@ class Limits:
     most: int
 class Colour(enum.Enum):
     RED = 1
+class Size(enum.Enum):
+    SMALL = 1
+LEAST = Size.SMALL.value
 class Order:
     class Meta:
         table = "orders"
@@ -334,6 +337,7 @@ FIXED = tuple(SIZES)
     ["shop.py", "WIDER = Limits(most=9)"],
     ["shop.py", "[1]", "[1, 2]"],
     ["shop.py", '"orders"', '"sales"'],
+    ["shop.py", "SMALL = 1", "SMALL = 1\n    LARGE = 2"],
   ],
   fatal: [
     ["shop.py", "most=3", "mots=3"],

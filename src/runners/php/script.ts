@@ -18,9 +18,10 @@ export function judgingFlags(scripts: unknown): string[] {
   return (flags ?? []).flatMap((flag) => (flag.startsWith("-d") ? flag.split(" ") : flag.replace(" ", "=")));
 }
 
-/** With the scripts that it calls, as by `@phpunit --colors`, written out. */
+/** If it starts no runner itself: with the scripts that it calls, as by `@phpunit --colors`, written out. */
 function linesOf(scripts: JsonObject, name: string, open: string[]): string[] {
   const lines = [scripts[name]].flat().filter((line) => typeof line === "string");
+  if (lines.some((line) => RUNNER.test(line))) return lines;
   return lines.flatMap((line) => {
     const [, called = "", args = ""] = /^@(\S+)(.*)/.exec(line) ?? [];
     if (!Object.hasOwn(scripts, called)) return line;

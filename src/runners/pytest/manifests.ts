@@ -44,7 +44,7 @@ const stubsAreRead = defineQuery("python stubs are read", (project): boolean =>
   usesTooling(project, {
     ...PYTHON_TOOLING,
     signs:
-      /pyi\b|\b(attach_stub|stubtest|jedi|griffe|astroid|typeshed\w*|pytype|pyre|pyanalyze|pycroscope|mypyc)\b|["'](make|just|tox|nox|hatch|poe|invoke)["' ]/,
+      /pyi\b|\b(attach_stub|stubtest|jedi|griffe|astroid|typeshed\w*|pytype|pyre|pyanalyze|pycroscope|mypyc)\b|["'](make|just|tox|nox|hatch|poe|invoke)( |["'], ?["'])/,
   }),
 );
 

@@ -9,7 +9,7 @@ const COMMAND = /^[^#\n]*?\b(?:pytest|manage\.py test) (.*)$/gm;
 const DECIDING = /(?<=^|[ :"'])(python_files|--doctest-(modules|glob)|--settings|--ds|--import-mode|-c)(?=[ =}]|$)/g;
 /** Runners that prepare tests in ways of their own. */
 const OTHER_RUNNER =
-  /(?:^\s*@?|[=;&]\s*| -m | run |python[\d.}]* )(?:[\w.{}/]*\/)?(django(?:-admin(?:\.py)?)? test|(?:twisted\.)?trial(?= )|run_?tests\.py|zope-testrunner)\b/m;
+  /^(?!.*(?:#|\b(?:echo|flake8|ruff|black|isort|pylint|mypy)\b)).*?\b(django(?:-admin(?:\.py)?)? test|run_?tests\.py|zope-testrunner|twisted\.trial|(?<=^\s*|= |bin\/)trial(?= ))\b/m;
 
 /** The commands in task files are not followed, so `run` says where one of them would run other tests. */
 export function caveatOf(

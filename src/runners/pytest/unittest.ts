@@ -4,7 +4,6 @@ import { defineQuery, type Project } from "../../graph/project";
 import { type OutlineSymbol, outlineOf } from "../../languages/python/resolve/outline";
 import { isInit } from "../../languages/python/sources";
 import { djangoRoots } from "../django/projects";
-import { fnmatch } from "./collection";
 import { TASK_FILES } from "./own-commands";
 
 /** What unittest's `test*.py` and its search of packages find beyond pytest's `test_*.py`. */
@@ -20,27 +19,37 @@ export function unittestPatterns(project: Project, root: string): string[] {
     djangoRoots(project).some((django) => isWithin(django, root) || isWithin(root, django))
   )
     return [];
-  const given = givenPatterns(project, root);
-  const isGiven = (path: string): boolean => given.some((pattern) => fnmatch(nameOf(path), pattern));
-  const files = project
-    .under(root)
-    .filter((path) => path.endsWith(".py") && (UNITTEST_ONLY.test(path) || isGiven(path)));
-  // Under `-p "*.py"`, a test's name may be that of a module elsewhere.
-  const patternOf = (path: string): string =>
-    isInit(path) || !UNITTEST_ONLY.test(path) ? path.split("/").slice(-2).join("/") : nameOf(path);
-  const isUsual = (path: string): boolean => /^test_|_test\.py$/.test(nameOf(path));
-  return unique(files.filter((path) => !isUsual(path) && hasTestMethods(project, path)).map(patternOf));
+  const files = project.under(root).filter((path) => path.endsWith(".py") && UNITTEST_ONLY.test(path));
+  const patternOf = (path: string): string => (isInit(path) ? lastTwo(path) : nameOf(path));
+  return unique([
+    ...files.filter((path) => hasTestMethods(project, path)).map(patternOf),
+    ...givenPatterns(project, root),
+  ]);
 }
 
-const DISCOVERY = /\bunittest discover\b.*? (?:-p ?|--pattern[ =])[\\"']*([\w*?.[\]-]+)/g;
+function lastTwo(path: string): string {
+  return path.split("/").slice(-2).join("/");
+}
 
-/** The patterns that the project's own commands give to `unittest discover`. */
+const DISCOVERY = /\bunittest discover\b.*? (?:-p ?|--pattern[ =])[\\"']*([\w*?.[\]-]+).*/g;
+
+/** The patterns that the project's own commands give to `unittest discover`. `*.py` would fit `setup.py` too. */
 function givenPatterns(project: Project, root: string): string[] {
   const scripts = [...TASK_FILES, "pyproject.toml", "setup.cfg"].map((name) => joinPath(root, name));
-  return [...scripts, ...project.under(".github/workflows")].flatMap((path) =>
-    Array.from((project.text(path) ?? "").matchAll(DISCOVERY), ([, pattern]) => pattern!),
-  );
+  const commands = [...scripts, ...project.under(".github/workflows")].flatMap((path) => [
+    ...(project.text(path) ?? "").matchAll(DISCOVERY),
+  ]);
+  return commands.flatMap(([command, pattern]) => {
+    if (!/^\*+(\.?py)?$/.test(pattern!)) return pattern!;
+    const [, start = ""] = / (?:-s ?|--start-directory[ =])[\\"']*([\w./-]+)/.exec(command) ?? [];
+    const modules = project.under(joinPath(root, start)).filter((path) => path.endsWith(".py"));
+    return modules.filter((path) => hasSubclass(project, path)).map(lastTwo);
+  });
 }
+
+const hasSubclass = defineQuery("has a subclass", (project, path: string): boolean =>
+  [...outlineOf(project, path).symbols.values()].some(({ bases = [] }) => bases.length > 0),
+);
 
 export function hasConftest(project: Project, root: string): boolean {
   return project.named("conftest.py").some((path) => isWithin(path, root));

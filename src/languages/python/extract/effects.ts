@@ -7,7 +7,7 @@ import {
   INNER_PARAMETER,
   OTHER_PARAMETER,
 } from "../facts";
-import type { Call, Expression } from "../syntax/tree";
+import type { Call, Expression, Subscript } from "../syntax/tree";
 import { chainIn } from "./expr";
 import type { Local, Scope } from "./scope";
 import { calledName, FILLERS } from "./shapes";
@@ -48,8 +48,8 @@ export class EffectNotes {
   }
 
   /** What a function is given may lack the item: `options["host"]`. */
-  lookUp(object: Expression, scope: Scope): void {
-    if (object.kind === "name" && scope.find(object.id)?.parameter) this.raise();
+  lookUp({ object, index }: Subscript, scope: Scope): void {
+    if (index.kind === "text" && object.kind === "name" && scope.find(object.id)?.parameter) this.raise();
   }
 
   assign(target: Expression, value: Expression, scope: Scope): void {

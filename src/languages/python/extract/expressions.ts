@@ -187,7 +187,7 @@ export class ExpressionReader {
   }
 
   private subscript(node: Subscript, use: Use): void {
-    this.notes?.lookUp(node.object, this.scope);
+    this.notes?.lookUp(node, this.scope);
     if (!this.deferred && use !== "type") this.running?.push(node);
     const { object, index } = node;
     const name = object.kind === "call" ? calledName(object) : object.kind === "attribute" ? object.name : "";

@@ -1,5 +1,4 @@
 import { symbolKey } from "../../../graph/keys";
-import { classValueKey } from "../../../linking/members";
 import type { Step, Use } from "../facts";
 import type { PythonFile } from "../file";
 import { attributeKey } from "../keys";
@@ -39,10 +38,13 @@ function gettersOfClass({ project }: PythonFile, { file, name }: SymbolTarget, r
   const keys = [own, ...ofMetaclasses].flatMap((member) =>
     member && (first === undefined ? use === "keyed" : isProperty(member)) ? symbolKey(member.file, member.symbol) : [],
   );
-  if (first === undefined && info.externals.some((base) => base.startsWith("enum."))) return [symbolKey(file, name)];
+  const isEnum = info.externals.some((base) => /^enum\.|Choices$/.test(base));
+  if (first === undefined && isEnum) return [symbolKey(file, name)];
+  if (own?.kind !== "field" || further.length === 0) return keys;
+  if (!isEnum) return [...keys, ...further.map(attributeKey)];
   // `Status.PAID.label`
-  const isOnInstance = further.length > 0 && own?.kind === "field";
-  return isOnInstance ? [...keys, classValueKey(symbolKey(file, name)), ...further.map(attributeKey)] : keys;
+  const getter = memberOf(info, further[0]!);
+  return getter && isProperty(getter) ? [symbolKey(getter.file, getter.symbol)] : [];
 }
 
 /** Whether a variable is a library's object, or has this name as a method without a decorator or as a bare annotation. */

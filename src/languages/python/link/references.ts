@@ -165,7 +165,7 @@ function linkClassReference(file: PythonFile, target: SymbolTarget, rest: string
     return member.unsure ? rest : further;
   }
   edge(key, isCalled || use === "read" || use === "keyed" ? "opens" : use === "type" ? "stored" : "runs");
-  edge(classValueKey(key), isCalled || further.length > 0 ? "runs" : "stored");
+  edge(classValueKey(key), isCalled ? "runs" : "stored");
   return use === "write" ? further : rest;
 }
 
