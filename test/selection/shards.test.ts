@@ -48,8 +48,10 @@ test("shards run by pytest add up to exactly the selection", (context) => {
   expect(["1/3", "2/3", "3/3"].map((shard) => repo.select("--shard", shard).suites[0].selected)).toEqual([4, 4, 3]);
 });
 
-test("shards of a full run add up to all that pytest finds, tests that only a plugin collects included", (context) => {
-  const conftest = `import pytest
+test.for(["conftest.py", "rules.py"])(
+  "shards of a full run add up to all that pytest finds, with what %s collects",
+  (collector, context) => {
+    const hook = `import pytest
 
 
 class Check(pytest.Item):
@@ -66,12 +68,14 @@ def pytest_collect_file(parent, file_path):
     if file_path.name[::-1] == "elur.a":
         return Checks.from_parent(parent, path=file_path)
 `;
-  const repo = project({ ...pytestConfig(context), "conftest.py": conftest, "checks/a.rule": "" });
-  const shards = ["1/2", "2/2"].map((shard) => passed(repo, "--all", "--shard", shard));
-  expect(shards.flat().sort()).toEqual(passed(repo, "--all"));
-  expect(shards[0]).toContain("checks/a.rule::check");
-  expect(shards[1].length).toBeGreaterThan(5);
-});
+    const files = { "conftest.py": 'pytest_plugins = ["rules"]\n', [collector]: hook, "checks/a.rule": "" };
+    const repo = project({ ...pytestConfig(context), ...files });
+    const shards = ["1/2", "2/2"].map((shard) => passed(repo, "--all", "--shard", shard));
+    expect(shards.flat().sort()).toEqual(passed(repo, "--all"));
+    expect(shards.flat()).toContain("checks/a.rule::check");
+    expect(shards[1].length).toBeGreaterThan(5);
+  },
+);
 
 test("shards of a shadow run add up to every test", (context) => {
   const repo = changed(pytestConfig(context));

@@ -38,20 +38,30 @@ SKIPPED, FOLDERS = read_plan()
 # One shard of a full run takes all that pytest finds, but for the paths that belong to other shards and suites.
 OTHERS = {canonical(PLAN["root"], path) for path in PLAN["others"]}
 RANKS = {canonical(PLAN["root"], run["file"]): run.get("rank", 0) for run in PLAN["files"]}
-# A selected `conftest.py` stands for the tests that it makes of the files below it.
-COLLECTORS = tuple(os.path.dirname(path) + os.sep for path in SKIPPED if os.path.basename(path) == "conftest.py")
 THEIRS = {canonical(PLAN["root"], path) for path in PLAN["theirs"]}
 
 
-def may_be_collected(path):
-    is_module = any(fnmatch.fnmatch(os.path.basename(path), pattern) for pattern in PLAN["modules"])
-    return path.startswith(COLLECTORS) and path not in THEIRS and not is_module
+def folders_of_collectors(paths):
+    """A `conftest.py` among the tests stands for those that it makes of the files below it."""
+    return tuple(os.path.dirname(path) + os.sep for path in paths if os.path.basename(path) == "conftest.py")
+
+
+COLLECTORS = folders_of_collectors(SKIPPED)
+ALL_COLLECTORS = folders_of_collectors(OTHERS)
+
+
+def may_be_collected(path, folders):
+    if not path.startswith(folders) or path in THEIRS:
+        return False
+    return not any(fnmatch.fnmatch(os.path.basename(path), pattern) for pattern in PLAN["modules"])
 
 
 def is_unselected(path):
     """What lies outside the repository, such as an installed copy of the tests, was not ruled out."""
-    if (OTHERS and path not in OTHERS) or (COLLECTORS and may_be_collected(path)):
+    if may_be_collected(path, COLLECTORS):
         return False
+    if OTHERS and path not in OTHERS:
+        return may_be_collected(path, ALL_COLLECTORS) and not os.path.isdir(path)
     return path.startswith(ROOT) and path not in SKIPPED and path not in FOLDERS and "site-packages" not in path
 
 
