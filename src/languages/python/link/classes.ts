@@ -14,11 +14,12 @@ import { isTestCode } from "../sites";
 import { PYTHON } from "../sources";
 import { faultsOf } from "./class-faults";
 import { linkOfferedObjects } from "./handed-objects";
-import { handlingOf, handlingOfMethod, tableAt } from "./handling";
+import { handlingOf, handlingOfMethod } from "./handling";
 import { linkInspectedClass } from "./inspections";
 import { DJANGO_TEST_CASE, DJANGO_TEST_HOOK, PASSIVE_BASE, PROTOCOL_METHODS, TEST_CASE_METHODS } from "./known";
 import { linkAskedMembers, registeredPrints } from "./library-bases";
 import { matcherOf, memberPatterns } from "./lookups";
+import { tableAt } from "./registries";
 
 const PLAIN_DECORATOR =
   /(property|cache|contextmanager|(static|class|abstract)method)$|^([gs]etter|deleter|overload|override|final)$/;

@@ -5,7 +5,8 @@ import { type PythonSymbol, type Step, tailOf } from "../facts";
 import type { PythonFile } from "../file";
 import type { Resolution } from "../resolve/names";
 import { outlineOf, pythonFacts, symbolsByName } from "../resolve/outline";
-import { type Handling, tableAt } from "./handling";
+import type { Handling } from "./handling";
+import { tableAt } from "./registries";
 
 const CHECKS_SIGNATURE = /^pydantic\.(\w+\.)?(\w*validator|\w+_serializer|computed_field)$/;
 
@@ -54,10 +55,13 @@ export function linkNotes(
   }
 }
 
-/** Copying it to a wrapper does not count: `wrapper.__doc__ = function.__doc__`. */
+/** Keeping it on a wrapper or on the function itself does not count: `wrapper.__doc__ = function.__doc__`. */
 const passesDocstring = defineQuery("python passes a docstring", (project, path: string, name: string): boolean => {
   const facts = pythonFacts(project, path);
-  const { line = 1, endLine } = (facts && symbolsByName(facts).get(name)) ?? {};
+  const { line = 1, endLine, parameters = [] } = (facts && symbolsByName(facts).get(name)) ?? {};
   const lines = (project.text(path) ?? "").split("\n").slice(line - 1, endLine);
-  return lines.some((text) => /\.__doc__|\bgetdoc\(/.test(text) && !/\.__doc__ *\+?= /.test(text));
+  return lines.some((text) => {
+    const [, holder = "", attribute] = /^\s*(\w+)\.(\w+) *\+?= /.exec(text) ?? [];
+    return /\.__doc__|\bgetdoc\(/.test(text) && attribute !== "__doc__" && !parameters.includes(holder);
+  });
 });

@@ -11,7 +11,7 @@ import {
   receiverOf,
   tailOf,
 } from "../facts";
-import { attributeKey, generatedKey, keyedKey, readKey } from "../keys";
+import { attributeKey, generatedKey } from "../keys";
 import { classInfo, definitionOf, memberOf } from "../resolve/classes";
 import { type Resolution, resolveAliased } from "../resolve/names";
 import { effectsOf, outlineOf } from "../resolve/outline";
@@ -24,24 +24,8 @@ import {
   PASSIVE_BASE,
   WRAPPING_METHODS,
 } from "./known";
+import { inVariable, type Registry, tableAt } from "./registries";
 import { mayBeShared } from "./sharing";
-
-/** A place that keeps what is registered. */
-export interface Registry {
-  /** The node that readers of it reach. */
-  key: string;
-  /** The node that reads by key reach, if it is a variable. */
-  keyed?: string;
-  /** Whether entries go by their own name. */
-  byName?: boolean;
-  /** For an attribute: whether it is a class's or function's, which lasts, or that of an object which the call makes. */
-  owner?: "class" | "new object" | undefined;
-}
-
-/** The node that reads of a place reach, if it outlives any one object: a variable, or an attribute of a class. */
-export function tableAt({ key, keyed, owner }: Registry): string | undefined {
-  return keyed ?? (owner === "class" ? key : undefined);
-}
 
 /** What a callee does with what it is given. */
 export interface Handling {
@@ -92,10 +76,6 @@ export function plainStore(): Handling {
     spills: false,
     publishes: false,
   };
-}
-
-function inVariable(key: string): Registry {
-  return { key: readKey(key), keyed: keyedKey(key) };
 }
 
 class Inquiry {

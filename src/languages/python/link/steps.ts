@@ -12,9 +12,10 @@ import { resolve } from "../resolve/names";
 import { outlineOf } from "../resolve/outline";
 import { checkedByDecorator, linkNotes } from "./decorators";
 import { linkGetters } from "./getters";
-import { type Handling, handlingOf, isSharedPlace, plainStore, type Registry, registriesAt, tableAt } from "./handling";
+import { type Handling, handlingOf, isSharedPlace, plainStore, registriesAt } from "./handling";
 import type { Alteration } from "./order";
 import { isComposedPath } from "./references";
+import { type Registry, tableAt } from "./registries";
 import { linkUses } from "./uses";
 
 /** What a step means for its symbol, beyond the edges that it has been given. */
