@@ -29,7 +29,7 @@ describe("a Python stub", () => {
     { "shop/signatures.py": 'def stub_of(path): return path.with_suffix(".pyi")\n' },
     { "tests/test_types.py": "from mypy import api\n" },
     { "tests/test_types.py": 'import os\nos.system("stubtest shop")\n' },
-    { "tests/test_types.py": 'import subprocess\nsubprocess.run(["make", "typecheck"])\n' },
+    { "tests/test_types.py": 'import subprocess\nsubprocess.run(["house-checker"])\n' },
     { "requirements-test.txt": "pytest-mypy-plugins\n" },
   ])("runs everything with %j", (files) => {
     expect(afterEdit(files)).toEqual(ALL);
@@ -73,6 +73,7 @@ describe.for(["cart.stories.tsx", "cart.bench.ts", "cart.test-d.ts"])("%s", (nam
 
   test.for([
     manifest({ scripts: { pretest: "tsc", test: "vitest run" } }),
+    manifest({ scripts: { test: "house-scripts test" }, devDependencies: { vitest: "4" } }),
     manifest({ devDependencies: { "@storybook/addon-storyshots": "7" } }),
     { "src/all.test.ts": spec(`import { find } from "finder";\nfind(/\\${ending}$/);`) },
     { "src/build.test.ts": spec('import { execSync } from "node:child_process";\nexecSync("npm run compile");') },

@@ -355,7 +355,7 @@ testEdits("What a module's top level reads", {
     "pytest.ini": "[pytest]\npythonpath = .\n",
     "parts.py": [...GETTERS, "method", "unread"].map((name) => `def ${name}(): return "${name}"\n`).join(""),
     "shop.py": `import enum, types, parts
-class classproperty:
+class computed:
     def __init__(self, getter): self.getter = getter
     def __get__(self, instance, owner): return self.getter(owner)
 class Settings:
@@ -369,7 +369,7 @@ class Status(enum.Enum):
     @property
     def title(self): return parts.label()
 class Order:
-    @classproperty
+    @computed
     def name(cls): return parts.table()
     def __class_getitem__(cls, item): return parts.generic()
 settings = Settings()

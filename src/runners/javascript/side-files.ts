@@ -27,8 +27,8 @@ const CHORES = new RegExp(
 /** Nothing may be compiled or checked as a whole, since an error in any file would then stop the tests. */
 export function isSideFile(project: Project, { settings }: Suite<JavaScriptSettings>, path: string): boolean {
   const kind = KINDS.find((each) => new RegExp(nameFor(each)).test(path));
-  const { typecheck, start, groups, hasUnreadPatterns } = settings;
-  if (hasUnreadPatterns && path.includes("-d.")) return false;
+  const { typecheck, start, groups, hasUnreadPatterns, hiddenBy } = settings;
+  if (hiddenBy !== undefined || (hasUnreadPatterns && path.includes("-d."))) return false;
   if (kind === undefined || typecheck.length + start.steps.length > 0 || groups.some(({ compiled }) => compiled))
     return false;
   const installed = packagesAround(project, folderOf(path)).flatMap(({ dependencies }) => dependencies);

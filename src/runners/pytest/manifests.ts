@@ -39,12 +39,12 @@ const hooksAreRun = defineQuery("pre-commit is used", (project): boolean =>
   usesTooling(project, { ...PYTHON_TOOLING, isTool: (name) => /^(pre[-_]commit|prek)\b/.test(name) }),
 );
 
-/** Some libraries read the stubs beside a module, as `lazy_loader` does to learn what to import. */
+/** Some libraries read the stubs beside a module, as `lazy_loader` does to learn what to import, and so may any program. */
 const stubsAreRead = defineQuery("python stubs are read", (project): boolean =>
   usesTooling(project, {
     ...PYTHON_TOOLING,
     signs:
-      /pyi\b|\b(attach_stub|stubtest|jedi|griffe|astroid|typeshed\w*|pytype|pyre|pyanalyze|pycroscope|mypyc)\b|["'](make|just|tox|nox|hatch|poe|invoke)( |["'], ?["'])/,
+      /pyi\b|\b(attach_stub|stubtest|jedi|griffe|astroid|typeshed\w*|pytype|pyre|pyanalyze|pycroscope|mypyc|subprocess|os\.(system|popen))\b/,
   }),
 );
 

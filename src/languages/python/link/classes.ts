@@ -7,7 +7,15 @@ import { orderKey } from "../../../linking/order";
 import { type PythonSymbol, tailOf } from "../facts";
 import type { PythonFile } from "../file";
 import { ANY_PROPERTY, ANY_SETTER, ANY_SUBCLASS, attributeKey, subclassesKey } from "../keys";
-import { type ClassInfo, type ClassMember, classInfo, definitionOf, isPrivate, memberOf } from "../resolve/classes";
+import {
+  type ClassInfo,
+  type ClassMember,
+  classInfo,
+  definitionOf,
+  isPrivate,
+  isProperty,
+  memberOf,
+} from "../resolve/classes";
 import { resolve } from "../resolve/names";
 import { effectsOf, pythonFacts, symbolsByName } from "../resolve/outline";
 import { isTestCode } from "../sites";
@@ -71,7 +79,7 @@ export function linkPythonClass(file: PythonFile, symbol: PythonSymbol, runner: 
       implicit: implicit === "unmentioned" && matching.length > 0 ? "never" : implicit,
       isTest: implicit === "never" && file.isTestMethod(member.name) && (isTestCase(info) || /^Test/.test(symbol.name)),
     });
-    if (member.decorators?.some((chain) => /property$/.test(chain)))
+    if (isProperty(member))
       for (const hub of [attributeKey(`=${member.name}`), ANY_PROPERTY]) out.edge(hub, target, "reaches", line, gated);
     if (member.decorators?.some((chain) => tailOf(chain) === "setter"))
       out.edge(ANY_SETTER, target, "reaches", line, gated);
@@ -157,7 +165,7 @@ function implicitness(
   definition: Definition,
   isListed: boolean,
 ): Member["implicit"] {
-  const isHelper = !DJANGO_TEST_HOOK.test(name) && !decorators?.some((chain) => /property$/.test(chain));
+  const isHelper = !DJANGO_TEST_HOOK.test(name) && !isProperty({ decorators });
   const isForeign = info.externals.some(
     (base) => !PASSIVE_BASE.test(base) && !(isHelper && DJANGO_TEST_CASE.test(base)),
   );

@@ -2,7 +2,7 @@ import { symbolKey } from "../../../graph/keys";
 import type { Step, Use } from "../facts";
 import type { PythonFile } from "../file";
 import { attributeKey } from "../keys";
-import { classInfo, isProperty, memberOf } from "../resolve/classes";
+import { type ClassMember, classInfo, memberOf } from "../resolve/classes";
 import { type Resolution, resolveAliased, type SymbolTarget } from "../resolve/names";
 import { outlineOf } from "../resolve/outline";
 
@@ -28,6 +28,13 @@ export function linkGetters(file: PythonFile, { refs = [] }: Step, runner: strin
   }
 }
 
+const LEAVES_A_METHOD = /((static|class|abstract)method|cache|contextmanager|overload|override|final)$/;
+
+/** Any other decorator may make a descriptor. */
+function mayBeGetter({ kind, decorators = [] }: ClassMember): boolean {
+  return kind === "method" && decorators.some((chain) => !LEAVES_A_METHOD.test(chain));
+}
+
 function gettersOfClass({ project }: PythonFile, { file, name }: SymbolTarget, rest: string[], use: Use): string[] {
   const info = classInfo(project, file, name);
   const [first, ...further] = rest;
@@ -36,7 +43,9 @@ function gettersOfClass({ project }: PythonFile, { file, name }: SymbolTarget, r
     memberOf(classInfo(project, each.file, each.name), first ?? "__getitem__"),
   );
   const keys = [own, ...ofMetaclasses].flatMap((member) =>
-    member && (first === undefined ? use === "keyed" : isProperty(member)) ? symbolKey(member.file, member.symbol) : [],
+    member && (first === undefined ? use === "keyed" : mayBeGetter(member))
+      ? symbolKey(member.file, member.symbol)
+      : [],
   );
   const isEnum = info.externals.some((base) => /^enum\.|Choices$/.test(base));
   if (first === undefined && isEnum) return [symbolKey(file, name)];
@@ -44,17 +53,17 @@ function gettersOfClass({ project }: PythonFile, { file, name }: SymbolTarget, r
   if (!isEnum) return [...keys, ...further.map(attributeKey)];
   // `Status.PAID.label`
   const getter = memberOf(info, further[0]!);
-  return getter && isProperty(getter) ? [symbolKey(getter.file, getter.symbol)] : [];
+  return getter && mayBeGetter(getter) ? [symbolKey(getter.file, getter.symbol)] : [];
 }
 
-/** Whether a variable is a library's object, or has this name as a method without a decorator or as a bare annotation. */
+/** Whether a variable is a library's object, or has this name as a plain method or as a bare annotation. */
 function isPlainMember({ project }: PythonFile, variable: SymbolTarget, name: string): boolean {
   const madeBy = outlineOf(project, variable.file).symbols.get(variable.name)?.madeBy;
   const makers = madeBy === undefined ? [] : resolveAliased(project, variable.file, madeBy);
   const isPlain = ({ target, rest }: Resolution): boolean => {
     if (target.kind !== "class" || rest.length > 0) return target.kind === "external";
     const member = memberOf(classInfo(project, target.file, target.name), name);
-    if (member?.kind === "method") return member.decorators === undefined;
+    if (member?.kind === "method") return !mayBeGetter(member);
     return member !== undefined && member.unsure === true;
   };
   return makers.length > 0 && makers.every(isPlain);

@@ -113,7 +113,7 @@ function membersOf(project: Project, order: ClassName[], uncertain: Set<ClassNam
 }
 
 /** Whether reading the member runs it: `@property`, `@classproperty`. */
-export function isProperty({ decorators }: ClassMember): boolean {
+export function isProperty({ decorators }: { decorators?: Chain[] | undefined }): boolean {
   return decorators?.some((chain) => /property$/i.test(chain)) ?? false;
 }
 
