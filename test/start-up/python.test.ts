@@ -389,3 +389,48 @@ def show(): return settings.port
   harmless: ["method", "unread"].map((name) => ["parts.py", `return "${name}"`, "raise OSError"]),
   fatal: GETTERS.map((name) => ["parts.py", `return "${name}"`, "raise OSError"]),
 });
+
+testEdits("Enums and constants that a module's top level goes through", {
+  files: {
+    "pytest.ini": "[pytest]\npythonpath = .\n",
+    "shop.py": `import enum
+class Status(enum.Enum):
+    PAID = 1
+    def label(self): return "label"
+    def colour(self): return "colour"
+class Size(enum.Enum):
+    SMALL = 1
+    @property
+    def mark(self): return "mark"
+class Zone(enum.Enum):
+    HOME = 1
+def small(): return Size.SMALL.mark
+def home(): return Zone["HOME"]
+def page(rows): return rows
+PORTS = [80]
+PAIRS = [(1, 2)]
+LAYOUT = {"rows": 1}
+LABELS = [status.label() for status in Status]
+MARK = small()
+HOME = home()
+IS_OPEN = 80 in PORTS
+TABLE = dict(PAIRS)
+PAGE = page(**LAYOUT)
+`,
+    "test_shop.py": "import shop\ndef test_one(): pass\ndef test_other(): shop.Status.PAID.colour()\n",
+  },
+  bystander: "test_shop.py::test_one",
+  command: (context) => [...pytestCommand(context), "-k", "one"],
+  harmless: [
+    ["shop.py", 'return "colour"', "raise OSError"],
+    ["shop.py", "[80]", "[80, 443]"],
+  ],
+  fatal: [
+    ["shop.py", 'return "label"', "raise OSError"],
+    ["shop.py", 'return "mark"', "raise OSError"],
+    ["shop.py", "HOME = 1", "AWAY = 1"],
+    ["shop.py", "[80]", "None"],
+    ["shop.py", "(1, 2)", "(1, 2, 3)"],
+    ["shop.py", '{"rows"', '{"lines"'],
+  ],
+});

@@ -30,15 +30,17 @@ export function operationsOf(node: Expression, scope: Scope): Operation[] {
     case "operation": {
       if (isArithmetic(node.operator))
         return [{ operator: node.operator, operands: node.operands.map((each) => operandOf(each, scope)) }];
+      if (/^(not )?in$/.test(node.operator)) return demanding("iterable", node.operands.slice(1), scope);
       const demand = DEMANDS[node.operator];
       return demand && !isComposedText(node, scope) ? demanding(demand, node.operands, scope) : [];
     }
     case "call": {
       const { callee } = node;
       if (callee.kind === "name" && COLLECTS.test(callee.id))
-        return demanding("iterable", node.args.slice(0, 1), scope);
+        return demanding(callee.id === "dict" ? "exact" : "iterable", node.args.slice(0, 1), scope);
       const isMethod = callee.kind === "attribute" && !FILLERS.has(callee.name) && !isComposedText(node, scope);
-      return isMethod ? demanding("exact", [callee.object], scope) : [];
+      const spread = node.keywords.flatMap(({ name, value }) => (name ? [] : [value]));
+      return demanding("exact", isMethod ? [callee.object, ...spread] : spread, scope);
     }
     case "set":
       return demanding("hashable", node.items, scope);

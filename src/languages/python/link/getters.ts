@@ -2,7 +2,7 @@ import { symbolKey } from "../../../graph/keys";
 import type { Step, Use } from "../facts";
 import type { PythonFile } from "../file";
 import { attributeKey } from "../keys";
-import { type ClassMember, classInfo, memberOf } from "../resolve/classes";
+import { type ClassMember, classInfo, isEnum, memberOf } from "../resolve/classes";
 import { type Resolution, resolveAliased, type SymbolTarget } from "../resolve/names";
 import { outlineOf } from "../resolve/outline";
 
@@ -47,10 +47,9 @@ function gettersOfClass({ project }: PythonFile, { file, name }: SymbolTarget, r
       ? symbolKey(member.file, member.symbol)
       : [],
   );
-  const isEnum = info.externals.some((base) => /^enum\.|Choices$/.test(base));
-  if (first === undefined && isEnum) return [symbolKey(file, name)];
+  if (first === undefined && isEnum(info)) return [symbolKey(file, name)];
   if (own?.kind !== "field" || further.length === 0) return keys;
-  if (!isEnum) return [...keys, ...further.map(attributeKey)];
+  if (!isEnum(info)) return [...keys, ...further.map(attributeKey)];
   // `Status.PAID.label`
   const getter = memberOf(info, further[0]!);
   return getter && mayBeGetter(getter) ? [symbolKey(getter.file, getter.symbol)] : [];

@@ -1,7 +1,7 @@
 import { folderOf } from "../../../base/paths";
 import { exportsKey, HOLE, loadKey, ROOT, symbolKey } from "../../../graph/keys";
 import type { EdgeOptions, Timing } from "../../../graph/model";
-import { allMembersKey, classValueKey, computedAccessKey } from "../../../linking/members";
+import { allMembersKey, classValueKey, computedAccessKey, instanceKey } from "../../../linking/members";
 import { linkString } from "../../../linking/strings";
 import { optionsOf } from "../../../linking/value";
 import { isContainerOrPathCall } from "../extract/shapes";
@@ -17,7 +17,7 @@ import {
   topLevelKey,
   unboundKey,
 } from "../keys";
-import { classInfo, isProperty, memberOf } from "../resolve/classes";
+import { classInfo, isEnum, isProperty, memberOf } from "../resolve/classes";
 import { constantOf } from "../resolve/constants";
 import { findModule, type ModuleTarget } from "../resolve/modules";
 import { type MissingTarget, type Resolution, resolve, type SymbolTarget } from "../resolve/names";
@@ -149,11 +149,12 @@ function linkClassReference(file: PythonFile, target: SymbolTarget, rest: string
   if (name === undefined) {
     // `isinstance(x, Basket)` and `except CartError` make no instance.
     if (use === "type" || use === "probe") edge(key, "stored");
-    else edge(classValueKey(key), FOR_CALLABLE[use]);
+    else edge(classValueKey(key), isLookedInto(file, target, use) ? "runs" : FOR_CALLABLE[use]);
     return [];
   }
   if (name === "__dict__") edge(allMembersKey(key), "runs");
-  const member = memberOf(classInfo(file.project, target.file, target.name), name);
+  const info = classInfo(file.project, target.file, target.name);
+  const member = memberOf(info, name);
   if (member?.kind === "class") {
     edge(key, "stored");
     return linkClassReference(file, { kind: "class", file: member.file, name: member.symbol }, further, use, edge);
@@ -166,7 +167,14 @@ function linkClassReference(file: PythonFile, target: SymbolTarget, rest: string
   }
   edge(key, isCalled || use === "read" || use === "keyed" ? "opens" : use === "type" ? "stored" : "runs");
   edge(classValueKey(key), isCalled ? "runs" : "stored");
+  // An enum's member is an instance, whose methods and properties may be used where it ends up.
+  if (use !== "type" && isEnum(info)) edge(instanceKey(key), "runs");
   return use === "write" ? further : rest;
+}
+
+/** `for status in Status` and `Status[name]` give instances, though nothing is called. */
+function isLookedInto({ project }: PythonFile, { file, name }: SymbolTarget, use: Use): boolean {
+  return (use === "read" || use === "keyed") && isEnum(classInfo(project, file, name));
 }
 
 /**

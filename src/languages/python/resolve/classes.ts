@@ -141,3 +141,8 @@ export function memberOf(info: ClassInfo, name: string): (ClassMember & { file: 
 export function definitionOf({ order }: ClassInfo, { owner, name }: ClassMember): { file: string; symbol: string } {
   return { file: order[owner]!.file, symbol: `${order[owner]!.name}.${name}` };
 }
+
+/** Django's `TextChoices` and its kin are enums too. */
+export function isEnum({ externals }: ClassInfo): boolean {
+  return externals.some((base) => /^enum\.|Choices$/.test(base));
+}
