@@ -180,3 +180,19 @@ test.for(["export const limit = rates.MOST", "export const { MOST } = rates", "e
     expect(Repo.with(files).edit("rates.ts", "1", "2").selected()).toEqual(["rates.test.ts", "shop.test.ts"]);
   },
 );
+
+testEdits("A default with the name of a local", {
+  files: {
+    ...manifest,
+    "cart.js": `const size = () => 1;
+const rate = () => 3;
+exports.run = (rate = () => 1, count = size() * rate()) => { const size = 0; return count + size; };
+exports.rest = () => [size(), rate()];`,
+    "run.test.js": `${HEAD}it("runs", () => assert.equal(require("./cart").run(), 1));`,
+    "cart.test.js": `${HEAD}it("rests", () => require("./cart").rest());`,
+  },
+  bystander: "run.test.js::runs",
+  command,
+  harmless: [["cart.js", "=> 3", "=> 4"]],
+  fatal: [["cart.js", "size = () => 1", "size = () => 2"]],
+});

@@ -47,10 +47,26 @@ export function inFunction(walker: Walker, node: Callable, readBody: () => void)
   walker.inScope(node, true, () => {
     if (node.id) walker.token(node.id.name);
     if (node.id && node.type === "FunctionExpression") walker.declare(node.id.name);
+    const first = walker.chains.length;
     for (const parameter of node.params) declarePattern(walker, parameter, walker.scope);
+    hideBodyFrom(walker, first);
     walker.token(")");
     readType(walker, node.returnType);
     readBody();
   });
   walker.token("}");
+}
+
+/**
+ * A default does not see what the body declares.
+ *
+ *     function send(limit = size) { const size = 0; }
+ */
+function hideBodyFrom({ chains, scope }: Walker, first: number): void {
+  const outer = scope.parent!;
+  for (let index = first; index < chains.length; index++) {
+    const noted = chains[index]!;
+    const [module, name = ""] = noted.what;
+    if (module === null && noted.scope.find(name) === outer.find(name)) noted.scope = outer;
+  }
 }
