@@ -43,6 +43,15 @@ const NAMING: Naming = {
   },
 };
 
+/** Tests that share a database are often run one file at a time. */
+function flagsOfBorp(args: string[]): string[] {
+  const concurrency = /(?:^| )(?:-c ?|--concurrency[= ])(\d+)/.exec(args.join(" "))?.[1];
+  return [
+    ...args.filter((arg) => arg === "--expose-gc"),
+    ...(concurrency ? [`--test-concurrency=${concurrency}`] : []),
+  ];
+}
+
 /** https://nodejs.org/api/test.html#running-tests-from-the-command-line */
 export const nodeTest = javascriptRunner({
   id: "node-test",
@@ -55,7 +64,7 @@ export const nodeTest = javascriptRunner({
   },
   tag: MARKERS.nodeTest,
   flagsWithin([program, ...args], isTest) {
-    if (program === "borp") return args.filter((arg) => arg === "--expose-gc");
+    if (program === "borp") return flagsOfBorp(args);
     const flags = args.slice(0, Math.max(0, args.findIndex(isTest)));
     // Any other word is a program, or the value of a flag that would take a test file for it. Permissions stop the runner.
     const isKnown = (word: string, place: number): boolean =>

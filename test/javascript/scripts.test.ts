@@ -164,6 +164,15 @@ test.for([
   expect(stderr).not.toContain("warning");
 });
 
+test.for(["borp -c 1", "borp --concurrency=1 --coverage"])("node:test runs one file at a time for `%s`", (script) => {
+  const repo = installedRepo({
+    "package.json": json({ scripts: { test: script } }),
+    "one.test.js": 'require("node:test")("runs", () => {});\n',
+  });
+  expect(repo.whichtests(["run", "--all", "--dry-run"]).stdout).toContain("--test-concurrency=1");
+  expect(repo.whichtests(["run", "--all"]).status).toBe(0);
+});
+
 test.for([
   "node --disable-warning ExperimentalWarning test/a.js && node test/b.js",
   "MODE=a node test/a.js && node test/b.js",
