@@ -11,11 +11,22 @@ import { importsAny, isTestCode, sitesOf } from "../../languages/python/sites";
 import { isInit, PYTHON } from "../../languages/python/sources";
 import { classValueKey, computedAccessKey } from "../../linking/members";
 import { declareMiddleware } from "../../linking/routes";
+import { UNROUTED } from "../../linking/routes/hubs";
 import { textsOf } from "../../linking/value";
 import { isPytestSuite } from "../../runners/pytest/settings";
 import { fixtureKey } from "../pytest/keys";
 import { RENDERING } from "../python-web/templates";
-import { ADMIN, ALL_ROWS, ANY_COMMAND, DJANGO, LIBRARY_ROWS, LIBRARY_VIEW, MIDDLEWARE, SOME_ROW } from "./keys";
+import {
+  ADMIN,
+  ALL_ROWS,
+  ANY_COMMAND,
+  DJANGO,
+  ERROR_PAGE,
+  LIBRARY_ROWS,
+  LIBRARY_VIEW,
+  MIDDLEWARE,
+  SOME_ROW,
+} from "./keys";
 import { linkModels } from "./models";
 import { linkGivenNames, linkStockNames } from "./route-names";
 import { linkSettings } from "./settings";
@@ -34,6 +45,8 @@ const INDEXING = /^django_(elasticsearch|opensearch)_dsl$/;
 const COMPONENTS = /^django_(components|unicorn)$/;
 /** Commands that run with the tests, which an app may replace. */
 const TEST_COMMANDS = /^(test|migrate|flush|check|loaddata|createcachetable)$/;
+
+const ERROR_TEMPLATES = ["400", "403", "403_csrf", "404", "500"].map((name) => `${name}.html`);
 
 const usesDjango = defineQuery(
   "uses django",
@@ -65,6 +78,7 @@ export const django: Framework<PythonFile> = {
     for (const id of suitesUsingDjango(project)) out.edge(suiteKey(id), DJANGO, "sets up", 0, CONVENTION);
     declareMiddleware(out, { app: DJANGO, uses: [DJANGO, MIDDLEWARE], line: 0 });
     linkHubs(out);
+    linkErrorPages(project, out);
     linkStockNames(project, out);
   },
 };
@@ -84,7 +98,7 @@ function linkHubs(out: Fragment): void {
   const link = (from: string, ...targets: string[]): void => {
     for (const to of targets) out.edge(from, to, "may use", 0, CONVENTION);
   };
-  link(MIDDLEWARE, LIBRARY_ROWS, ...["400", "403", "403_csrf", "404", "500"].map((name) => pathKey(`${name}.html`)));
+  link(MIDDLEWARE, LIBRARY_ROWS, ...ERROR_TEMPLATES.map((name) => pathKey(name)));
   link(LIBRARY_VIEW, RENDERING, pathKey(`${HOLE}.html`), pathKey(`${HOLE}.txt`));
   link(ADMIN, LIBRARY_VIEW);
   link(ALL_ROWS, LIBRARY_ROWS);
@@ -93,6 +107,13 @@ function linkHubs(out: Fragment): void {
   link(SOME_ROW, computedAccessKey(PYTHON));
   for (const name of ["admin_user", "admin_client", "django_user_model"]) link(fixtureKey(name), LIBRARY_ROWS);
   link(fixtureKey("transactional_db"), SOME_ROW);
+}
+
+/** A project's own error pages may use its template tags. */
+function linkErrorPages(project: Project, out: Fragment): void {
+  if (ERROR_TEMPLATES.every((name) => project.named(name).length === 0)) return;
+  out.edge(UNROUTED, ERROR_PAGE, "gets", 0, { gate: MIDDLEWARE, ...CONVENTION });
+  out.edge(ERROR_PAGE, RENDERING, "renders", 0, { gate: MIDDLEWARE, ...CONVENTION });
 }
 
 /** Any folder that looks like an app counts, since `INSTALLED_APPS` may be computed, or differ under test. */

@@ -4,6 +4,8 @@ export const DJANGO = "django";
 export const MIDDLEWARE = "django middleware";
 /** A view from a library, which finds templates and users by itself. */
 export const LIBRARY_VIEW = "django library view";
+/** What may end in a page such as `404.html`. */
+export const ERROR_PAGE = "django error page";
 export const ADMIN = "django admin";
 export const ANY_COMMAND = "django commands";
 

@@ -8,8 +8,8 @@ import type { PythonFile } from "../../languages/python/file";
 import { valueKey } from "../../languages/python/keys";
 import { chainOfDottedName, linkDottedName } from "../../languages/python/link/strings";
 import { findModule } from "../../languages/python/resolve/modules";
-import { namesOf } from "../../languages/python/resolve/names";
-import { declarationsOf, sitesOf } from "../../languages/python/sites";
+import { namesOf, type SymbolTarget } from "../../languages/python/resolve/names";
+import { declarationsOf, isTestCode, sitesOf } from "../../languages/python/sites";
 import { allMembersKey } from "../../linking/members";
 import { linkRequest, linkRouteName, namedUrl } from "../../linking/routes";
 import { textsOf } from "../../linking/value";
@@ -49,7 +49,10 @@ export function linkSettings(file: PythonFile): void {
       declarationsOf(file, names.includes(name) ? name : "").length > 0 &&
       (file.symbol(name) || facts.stars.length > 0),
   );
-  if (!hasMark && !isClassBased && !configuredSettings(project).includes(path)) return;
+  if (!hasMark && !isClassBased && !configuredSettings(project).includes(path)) {
+    if (isTestCode(file)) linkOverrides(file);
+    return;
+  }
 
   out.edge(DJANGO, loadKey(path), "loads", 1, { timing: "loads", ...CONVENTION });
   for (const target of names.flatMap((name) => declarationsOf(file, name))) {
@@ -83,13 +86,40 @@ export function linkSettings(file: PythonFile): void {
   }
 }
 
-/** Middleware, a backend, a validator or a router needs no base class for Django to call its methods. */
-function linkNamed(file: PythonFile, setting: PythonSymbol, from: string, [text, line]: [string, number]): void {
-  const chain = /^\w+(\.\w+)+$/.test(text) ? chainOfDottedName(file, text) : undefined;
-  for (const target of declarationsOf(file, chain)) {
-    // This is what its module is there for, so no library need be looking for it.
-    file.out.edge(file.keyOf(setting), loadKey(target.file), "names", line, { timing: "never" });
-    if (target.kind === "class")
-      file.out.edge(from, allMembersKey(symbolKey(target.file, target.name)), "calls", line, CONVENTION);
+/**
+ * In a file that changes settings, a class that a string names may be one of them, unless it is there to be patched.
+ *
+ *     @override_settings(AUTHENTICATION_BACKENDS=["shop.auth.ByToken"])
+ */
+function linkOverrides(file: PythonFile): void {
+  const { symbols } = file.facts;
+  const namesIn = (symbol: PythonSymbol): string[] => [
+    ...(symbol.parameters ?? []),
+    ...[symbol, ...(symbol.steps ?? [])].flatMap(({ refs = [], members = [] }) =>
+      [...refs, ...members].map(([name]) => name),
+    ),
+  ];
+  if (!symbols.some((symbol) => namesIn(symbol).some((name) => /settings$/.test(name)))) return;
+  const patched = new Set(sitesOf(file).flatMap(({ name, call }) => (name === "patch" ? call.args.slice(0, 1) : [])));
+  for (const symbol of symbols) {
+    for (const row of [symbol, ...(symbol.steps ?? [])].flatMap(({ strings = [] }) => strings))
+      if (!patched.has(row[0])) linkNamedClass(file, file.keyOf(symbol), row);
   }
+}
+
+function linkNamed(file: PythonFile, setting: PythonSymbol, from: string, row: [string, number]): void {
+  // This is what its module is there for, so no library need be looking for it.
+  for (const target of namedBy(file, row[0]))
+    file.out.edge(file.keyOf(setting), loadKey(target.file), "names", row[1], { timing: "never" });
+  linkNamedClass(file, from, row);
+}
+
+/** Middleware, a backend, a validator or a router needs no base class for Django to call its methods. */
+function linkNamedClass(file: PythonFile, from: string, [text, line]: [string, number]): void {
+  for (const target of namedBy(file, text).filter(({ kind }) => kind === "class"))
+    file.out.edge(from, allMembersKey(symbolKey(target.file, target.name)), "calls", line, CONVENTION);
+}
+
+function namedBy(file: PythonFile, text: string): SymbolTarget[] {
+  return declarationsOf(file, /^\w+(\.\w+)+$/.test(text) ? chainOfDottedName(file, text) : undefined);
 }

@@ -15,10 +15,12 @@ import { argumentsOf } from "../python-web/registrations";
 import { RENDERING } from "../python-web/templates";
 import { linkClassHooks } from "./class-hooks";
 import { isPlainField } from "./fields";
-import { ADMIN, DJANGO, LIBRARY_VIEW, MIDDLEWARE } from "./keys";
+import { ADMIN, DJANGO, ERROR_PAGE, LIBRARY_VIEW, MIDDLEWARE } from "./keys";
 import { reviewQuerySets } from "./query-sets";
 
 const ADMIN_CLASS = /^django\.contrib\.admin\.|Admin$|Inline$/;
+const ENDS_IN_ERROR =
+  /^django\..*(Http404|_or_404|PermissionDenied|BadRequest|Suspicious\w+|permission_required|(Required|PassesTest)Mixin)$/;
 
 export function linkViews(file: PythonFile): void {
   for (const site of sitesOf(file)) {
@@ -29,6 +31,7 @@ export function linkViews(file: PythonFile): void {
   for (const symbol of file.facts.symbols) {
     if (symbol.kind === "class") linkViewClass(file, symbol);
     else if (/\.get_(absolute|success|redirect)_url$/.test(symbol.name)) linkReturnedUrl(file, symbol);
+    linkErrors(file, symbol);
     for (const [chain, , line] of symbol.refs ?? []) {
       const external = file.external(chain) ?? "";
       if (/^django\.template\./.test(external))
@@ -36,6 +39,13 @@ export function linkViews(file: PythonFile): void {
       if (isTestCode(file) && external.startsWith("django.contrib.admin"))
         file.out.edge(file.keyOf(symbol), ADMIN, "uses", line, CONVENTION);
     }
+  }
+}
+
+function linkErrors(file: PythonFile, symbol: PythonSymbol): void {
+  for (const [chain, , line] of [symbol, ...(symbol.steps ?? [])].flatMap(({ refs = [] }) => refs)) {
+    if (ENDS_IN_ERROR.test(file.external(chain) ?? ""))
+      file.out.edge(file.keyOf(symbol), ERROR_PAGE, "may end in", line, { timing: "stored", ...CONVENTION });
   }
 }
 
@@ -47,7 +57,9 @@ function linkViewClass(file: PythonFile, symbol: PythonSymbol): void {
   linkClassHooks(file, symbol, info);
   const key = file.keyOf(symbol);
   const value = classValueKey(key);
-  const has = (pattern: RegExp): boolean => info.externals.some((base) => pattern.test(base));
+  // After `from django.views.generic import *`, only its spelling tells what a base is.
+  const bases = info.externals.includes("") ? [...info.externals, ...symbol.bases!] : info.externals;
+  const has = (pattern: RegExp): boolean => bases.some((base) => pattern.test(base));
   if (
     has(
       /^(rest_framework(?!\.(pagination|permissions|authentication|throttling|exceptions)\.)|django\.(forms|contrib\.(sitemaps|syndication)))\b|View$/,

@@ -3,7 +3,7 @@ import { folderOf, foldersFrom, joinPath } from "../../base/paths";
 import { symbolKey } from "../../graph/keys";
 import { defineQuery, type Project } from "../../graph/project";
 import { entryPointsOf } from "../../languages/python/entry-points";
-import { classInfo, definitionOf } from "../../languages/python/resolve/classes";
+import { classInfo, definitionOf, memberOf } from "../../languages/python/resolve/classes";
 import { constantOf } from "../../languages/python/resolve/constants";
 import { findModule } from "../../languages/python/resolve/modules";
 import { namesOf, resolve } from "../../languages/python/resolve/names";
@@ -49,7 +49,8 @@ export const fixturesOfClass = defineQuery(
   (project, file: string, name: string): Fixture[] => {
     const info = classInfo(project, file, name);
     return info.members.flatMap((member): Fixture[] => {
-      if (!member.decorators) return [];
+      // A plain method of the same name hides a base's fixture.
+      if (!member.decorators || (member.shadowed && !memberOf(info, member.name)?.decorators)) return [];
       const { file: home, symbol } = definitionOf(info, member);
       const { fixture, wants } = requestsIn(project, home).get(symbol) ?? {};
       return fixture ? [{ ...fixture, key: symbolKey(home, symbol), wants: wants! }] : [];
@@ -88,8 +89,11 @@ export const installedPlugins = defineQuery("pytest installed plugins", (project
     .flatMap(({ manifest, target }) => filesOfModule(project, manifest, target.split(":")[0]!)),
 );
 
-/** What the fixtures of pytest-django and pytest-playwright ask for, which a project may override. */
+/** What the fixtures of pytest, pytest-django and pytest-playwright ask for, which a project may override. */
 const PLUGIN_WANTS = new Map([
+  ["tmp_path", ["tmp_path_factory"]],
+  ["tmpdir", ["tmp_path"]],
+  ["pytester", ["tmp_path_factory", "monkeypatch"]],
   ["admin_client", ["admin_user", "db"]],
   ["admin_user", ["django_user_model", "db"]],
   ["django_user_model", ["db"]],

@@ -7,6 +7,7 @@ import { externalName, resolve, resolveAliased } from "../../languages/python/re
 import { pythonFacts, symbolsByName } from "../../languages/python/resolve/outline";
 import { type Expr, isTagged } from "../../linking/expression";
 import { isKind, type Value } from "../../linking/value";
+import { FIXTURE, fixtureMaker, mayBeAutomatic } from "./fixture-makers";
 
 /** What a function or class asks pytest for, and whether it is a fixture itself. */
 export interface Requests {
@@ -18,8 +19,6 @@ export interface Requests {
   filled?: string[];
   fixture?: { name: string; autouse: boolean };
 }
-
-const FIXTURE = /(^|\.)(yield_|async_|trio_)?fixture$/;
 
 const requestsQuery = defineQuery("pytest requests", (project, path: string): [string, Requests][] => {
   const facts = pythonFacts(project, path);
@@ -53,12 +52,13 @@ function readRequests(project: Project, path: string, facts: PythonFacts, symbol
   const requests: Requests = { wants: parameters };
   const note = (callee: string, call: Call | undefined): void => {
     const name = externalName(resolveAliased(project, path, callee)) ?? callee;
-    if (FIXTURE.test(name) && symbol.kind !== "class") {
+    const isDefinition = symbol.kind !== "variable" && !/^test/i.test(tailOf(symbol.name));
+    const maker = isDefinition ? fixtureMaker(project, path, callee) : undefined;
+    if ((maker || FIXTURE.test(name)) && symbol.kind !== "class") {
       const given = call && constant(argument(call, 9, "name"));
-      const autouse = call && argument(call, 9, "autouse");
       requests.fixture = {
         name: typeof given === "string" ? given : tailOf(symbol.name),
-        autouse: autouse !== undefined && autouse !== false,
+        autouse: maker?.autouse === true || (call !== undefined && mayBeAutomatic(call)),
       };
     } else if (call && tailOf(name) === "usefixtures") requests.wants.push(...namesIn(constant(["list", call.args])));
     else if (call && tailOf(name) === "parametrize") {

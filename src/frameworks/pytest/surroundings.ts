@@ -60,7 +60,10 @@ export class Surroundings {
       ...installedPlugins(project),
     ]);
     this.files = files;
-    this.scopes = files.map((file) => fixturesIn(project, file));
+    const near = files.filter((file) => file === path || conftests.includes(file));
+    // Among plugins the one that is registered last wins, and that order is up to the installation too.
+    const ofPlugins = files.filter((file) => !near.includes(file)).flatMap((file) => fixturesIn(project, file));
+    this.scopes = [...near.map((file) => fixturesIn(project, file)), ofPlugins];
     this.automatic = this.scopes
       .flat()
       .filter(({ autouse, name }) => autouse || PLUGIN_SETTINGS.test(name))
@@ -100,7 +103,7 @@ export class Surroundings {
     const foreign = unknown.filter((name) => !BUILT_IN.has(name));
     // A fixture that is made by a call, or comes from a plugin list that we cannot read, is still found by its name.
     for (const name of foreign) {
-      for (const key of [fixtureKey(name), ...this.variablesNamed(name)])
+      for (const key of [fixtureKey(name), ...this.possibleFixtures(name)])
         out.edge(test, key, "gets the fixture", line, { confidence: 0.5 });
     }
     if (foreign.length > 0) this.linkPluginFixtures(test, line);
@@ -110,11 +113,11 @@ export class Surroundings {
     return filled.filter((name, place) => !isWanted(name) || filled.indexOf(name) < place);
   }
 
-  /** `admin = user_fixture("admin")` may be a fixture. */
-  private variablesNamed(name: string): string[] {
+  /** `admin = user_fixture("admin")` may be a fixture, and so may a function with a decorator that is not known. */
+  private possibleFixtures(name: string): string[] {
     return this.files
       .flatMap((file) => resolve(this.project, file, name))
-      .flatMap(({ target }) => (target.kind === "variable" ? valueKey(target) : []));
+      .flatMap(({ target }) => (target.kind === "variable" || target.kind === "function" ? valueKey(target) : []));
   }
 
   private closure(requests: Requests[], classScopes: Fixture[][]): Closure {

@@ -93,7 +93,11 @@ function linkSite(file: PythonFile, site: Site): void {
     // The framework may redirect there by itself, as to a form's `success_url`.
     if (isKnown && !isTestCode(file) && named !== HOLE) linkFollowed(place, namedUrl(named));
   } else if (/^(redirect|assertRedirects|\w*Redirect(Response)?)$/.test(name)) linkRedirect(file, site, value);
-  else if (name === "goto" || name === "visit") {
+  else if (name === "test_request_context") {
+    // Flask matches the URL, and keeps the route and its arguments on the request.
+    const given = argument(call, 0, "path");
+    if (given !== undefined) linkRequest(place, { method: null, url: value(given), transport: "process" });
+  } else if (name === "goto" || name === "visit") {
     if (!isTestCode(file) && !/page|browser/i.test(site.receiver)) return;
     file.out.edge(place.from, BROWSER, "drives", call.line);
     linkRequest(place, { method: "GET", url: value(argument(call, 0, "url")), transport: "network" });

@@ -11,7 +11,7 @@ import { calledName, FILLERS, isComposedText, isWorthKeeping, splitLiteral } fro
 import { isPlainMarking } from "./tables";
 
 /** Calls whose first argument is an object and whose second is the name of one of its attributes. */
-const ATTRIBUTE_CALLS = new Set(["getattr", "hasattr", "setattr", "delattr", "object", "spy"]);
+const ATTRIBUTE_CALLS = new Set(["getattr", "getattr_static", "hasattr", "setattr", "delattr", "object", "spy"]);
 /** Calls that hold on to their arguments for whoever gets the result. */
 const CARRIERS = new Set(["param", "partial", "dict", "list", "tuple"]);
 /** `Depends(page_size)` only notes what a request will call, wherever it stands. */

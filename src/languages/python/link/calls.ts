@@ -8,7 +8,7 @@ import { linkProcess, wordsOf } from "../../../linking/processes";
 import { isWord } from "../../../linking/strings";
 import { isKind, knownPath, textsOf, type Value } from "../../../linking/value";
 import { isPathCall } from "../extract/shapes";
-import { appendTo, type Call, calleeName, chainOf, type PythonSymbol } from "../facts";
+import { type Call, calleeName, chainOf, type PythonSymbol } from "../facts";
 import { argument } from "../file";
 import { ANY_IMPORT, ANY_SETTER, ANY_SUBCLASS, attributeKey, ENTRY_POINTS, subclassesKey, topLevelKey } from "../keys";
 import { classInfo, memberOf } from "../resolve/classes";
@@ -21,7 +21,8 @@ import { linkHandedObjects } from "./handed-objects";
 import { READS_ANY_MEMBER, STARTS_PROCESS, STRUCTURAL_BASE } from "./known";
 import { linkListed } from "./listings";
 import { linkLookup, linkModuleLookup, linkUnknownName, ownClass } from "./lookups";
-import { linkReference, linkResolution, type Place } from "./references";
+import { linkPatch } from "./patches";
+import { linkResolution, type Place } from "./references";
 import { linkComputedImport, linkDottedName, linkSpeltSiblings } from "./strings";
 
 export interface CallPlace extends Place {
@@ -45,7 +46,7 @@ export function linkDynamicCall(place: CallPlace): void {
   const external = chain === undefined || chain.endsWith("[]") ? undefined : file.external(chain);
   linkHandedObjects(place);
   linkListed(place, name, external);
-  if (chain?.endsWith("patch.multiple")) linkPatchedKeywords(place);
+  linkPatch(place, name);
   if (external === undefined) {
     if (isPathCall(name)) linkPassedModules(place);
     return;
@@ -116,17 +117,6 @@ function linkAttributeWrite(place: CallPlace): void {
   for (const name of textsOf(argumentValue(place, 1))) {
     if (name.includes(HOLE)) file.out.guess(from, ANY_SETTER, "computed_attribute", line);
     else file.out.edge(from, attributeKey(name), "uses", line);
-  }
-}
-
-/** `mock.patch.multiple("shop.mail", send=fake)` needs the names that its keywords spell. */
-function linkPatchedKeywords(place: CallPlace): void {
-  const chain = chainOf(place.call.args[0]);
-  const targets = textsOf(argumentValue(place, 0, "target")).filter((text) => !text.includes(HOLE));
-  for (const [name] of place.call.keywords ?? []) {
-    for (const target of targets) linkDottedName(place, `${target}.${name}`, "stored");
-    if (chain !== undefined && !chain.startsWith("$")) linkReference(place, appendTo(chain, name), "keep");
-    else place.file.out.edge(place.from, attributeKey(name), "uses", place.line);
   }
 }
 

@@ -1,6 +1,7 @@
 import { addTo, derived } from "../../../base/collections";
 import { type Fingerprint, fingerprintOf } from "../../../graph/fingerprint";
 import { loadKey, symbolKey } from "../../../graph/keys";
+import { CONVENTION } from "../../../graph/model";
 import { defineQuery, type Project } from "../../../graph/project";
 import { allMembersKey, classValueKey, instanceKey, linkClass, type Member } from "../../../linking/members";
 import { orderKey } from "../../../linking/order";
@@ -25,7 +26,7 @@ import { linkOfferedObjects } from "./handed-objects";
 import { handlingOf, handlingOfMethod } from "./handling";
 import { linkInspectedClass } from "./inspections";
 import { DJANGO_TEST_CASE, DJANGO_TEST_HOOK, PASSIVE_BASE, PROTOCOL_METHODS, TEST_CASE_METHODS } from "./known";
-import { linkAskedMembers, registeredPrints } from "./library-bases";
+import { isAskedAtDefinition, linkAskedMembers, registeredPrints } from "./library-bases";
 import { matcherOf, memberPatterns } from "./lookups";
 import { tableAt } from "./registries";
 
@@ -36,7 +37,7 @@ type Definition = { file: string; symbol: string };
 
 /** Whether a class is a `unittest.TestCase`, as far as the names of its bases tell. */
 export function isTestCase({ externals }: ClassInfo): boolean {
-  return externals.some((name) => /Test(Case|s)?(Base|Mixin)?$|TestCase/.test(tailOf(name)));
+  return externals.some((name) => /(?<!Passes)Test(Case|s)?(Base|Mixin)?$|TestCase/.test(tailOf(name)));
 }
 
 /** In product code, `test_connection` is a method like any other. */
@@ -68,6 +69,7 @@ export function linkPythonClass(file: PythonFile, symbol: PythonSymbol, runner: 
       const mangled = `_${tailOf(info.order[member.owner]!.name).replace(/^_+/, "")}${member.name}`;
       out.edge(attributeKey(mangled), target, "reaches", line, gated);
     }
+    if (member.owner === 0 && isAskedAtDefinition(member)) out.edge(runner, target, "offers", line, CONVENTION);
     if (member.shadowed) continue;
     if (isClassHook(member)) out.edge(key, target, "comes with", line, { confidence: 0.9 });
     const matching = patterns.filter(({ matcher }) => matcher.test(member.name));
@@ -170,7 +172,7 @@ function implicitness(
     (base) => !PASSIVE_BASE.test(base) && !(isHelper && DJANGO_TEST_CASE.test(base)),
   );
   if (decorators?.some((chain) => tailOf(chain) === "fixture")) return "never";
-  if (file.isTestMethod(name) && (!isForeign || isTestCase(info) || /Test/.test(info.order[0]!.name))) return "never";
+  if (file.isTestMethod(name) && holdsTests(file, info, isForeign)) return "never";
   if (name === "__init_subclass__") return "never";
   if (definition.file === file.path && file.runnerOwned.has(definition.symbol)) return "never";
   if (isForeign || PROTOCOL_METHODS.has(name) || /^__\w+__$|^pytest_|^_[a-z]\w*[a-z]_$/.test(name)) return "always";
@@ -180,6 +182,14 @@ function implicitness(
     return leaks || registries.length > 0 || tellsOwner(file.project, definition.file, chain);
   };
   return isListed || decorators?.some(isRegistered) ? "always" : "unmentioned";
+}
+
+/** A library calls `test_func` on a view, even one that is named `LabTestView`. */
+function holdsTests(file: PythonFile, info: ClassInfo, isForeign: boolean): boolean {
+  const { name } = info.order[0]!;
+  if (isTestCase(info)) return true;
+  if (!isTestCode(file) && !file.runnerOwned.has(name)) return !isForeign && /Test/.test(name);
+  return !isForeign || (/Test/.test(name) && !info.externals.some((base) => base.endsWith("PassesTestMixin")));
 }
 
 /** Whether a decorator is a descriptor whose `__set_name__` may list the method on its class. */

@@ -103,6 +103,8 @@ const passesToLibrary = defineQuery("python passes to library", (project, path: 
 );
 
 function keepsObjects(library: string): boolean {
+  // `@permission_classes([Owner])` leaves its function alone, but calls the classes.
+  if (library.startsWith("rest_framework.decorators.")) return true;
   return !BUILTINS.has(library.split(".")[0]!) && !DOES_NOT_REGISTER.test(library) && !ONLY_STORES.test(library);
 }
 

@@ -68,7 +68,8 @@ export const PROTOCOL_METHODS = words(`
 /** What a test case may override to take part in its own run. */
 export const TEST_CASE_METHODS = words(`
   run debug doCleanups doClassCleanups id shortDescription defaultTestResult countTestCases
-  _callSetUp _callTestMethod _callTearDown _callCleanup
+  _callSetUp _callTestMethod _callTearDown _callCleanup _formatMessage _baseAssertEqual fail addCleanup
+  assertListEqual assertTupleEqual assertDictEqual assertSetEqual assertSequenceEqual assertMultiLineEqual
 `);
 
 /** The test cases of Django and REST framework, and what they call beyond unittest's hooks and their own settings. */

@@ -5,7 +5,7 @@ import type { Fingerprint } from "../../../graph/fingerprint";
 import { type PythonSymbol, parentOf, tailOf } from "../facts";
 import type { PythonFile } from "../file";
 import { attributeKey } from "../keys";
-import { type ClassInfo, classInfo } from "../resolve/classes";
+import { type ClassInfo, type ClassMember, classInfo } from "../resolve/classes";
 import { fieldOptions, partsOf } from "../sites";
 
 const REGISTERS = /^(sqlalchemy\.orm\.(\w+\.)?DeclarativeBase\w*|sqlmodel\.(main\.)?SQLModel|yaml\.YAMLObject)$/;
@@ -32,6 +32,14 @@ export function registeredPrints(file: PythonFile, symbol: PythonSymbol, { exter
     (owner?.kind === "class" &&
       classInfo(file.project, file.path, owner.name).externals.some((base) => READS_META.test(base)));
   return isRegistered ? [symbol.print] : [];
+}
+
+/** SQLAlchemy and Pydantic call these as they build a model that inherits them, or that has a field of their class. */
+export function isAskedAtDefinition({ name, decorators = [] }: ClassMember): boolean {
+  return (
+    /^__(get_pydantic_core_schema|get_validators|pydantic_init_subclass|table_cls)__$/.test(name) ||
+    decorators.some((chain) => /(^|[.:])declared_attr(\.\w+)?$/.test(chain))
+  );
 }
 
 /**
