@@ -20,6 +20,7 @@ function rows(): iterable { return; yield; }
 function one(): int { $f = function (): void { return; }; return 1; }
 $fail = fn(): never => throw new E;
 function f(float $a = 1, int $b = null, int|string $c = 'a', iterable $d = [], mixed $e = true, bool $f = FALSE) {}
+enum A: string { case B = 'b'; case C = self::D; const D = 'd'; } enum E { case F; static function from() {} }
 switch ($a) { case 1: break; } foreach ($a as $b) { try { continue; } finally {} } do { break; } while (1);`;
 
 const REFUSED = String.raw`
@@ -37,6 +38,8 @@ class A { public string $name = null; }
 class A { function __construct(private int $id = null) {} }
 foreach ($a as $b) { array_map(function () { continue; }, $b); }
 if ($a) { break; }
+enum A: string { case B; }
+enum A { case B = 1; }
 f(...$a, 2);
 f(b: 1, 2);`;
 
@@ -61,4 +64,11 @@ test.for([
   "class A { function __construct(private(set) string $url { set => trim($value); }) {} }",
 ])("`%s`, which needs a newer PHP, parses", (code) => {
   expect(extractPhp("a.php", Buffer.from(`<?php ${code}`)).problem).toBeUndefined();
+});
+
+test("refuses a method that an enum has already, as PHP does when it declares the enum", (context) => {
+  need(context, "PHP 8.2", ["php", "-r", "exit(PHP_VERSION_ID >= 80200 ? 0 : 1);"]);
+  const source = "<?php\nenum A: int { case B = 1; static function from($value) {} }\n";
+  expect(spawnSync("php", { input: source }).status).not.toBe(0);
+  expect(extractPhp("a.php", Buffer.from(source)).problem?.line).toBe(2);
 });

@@ -1,5 +1,6 @@
 import { testEdits } from "../support/edits";
 import { EMPTY_APP, failsInPhp, php } from "../support/laravel";
+import { runPhpTests, sharedVendor } from "../support/php";
 
 const COMMAND = "app/Console/Commands/Prune.php";
 const TICK = "app/Tick.php";
@@ -112,5 +113,49 @@ testEdits("Laravel", {
     [COMMAND, "protected $", "private $"],
     [COMMAND, "protected $", "protected string $"],
     [COMMAND, "Command { ", "Command { use Missing; "],
+  ],
+});
+
+const PLAN = "app/Plan.php";
+const SALE = "app/Sale.php";
+testEdits("The classes that Laravel loads as it starts", {
+  files: {
+    ...files,
+    "config/shop.php": php("return ['plan' => App\\Plan::Free->value, 'size' => 1];"),
+    [PLAN]: php("namespace App;\nenum Plan: string { case Free = 'free'; }"),
+    "app/Limits.php": php("namespace App;\nclass Limits { const MOST = 5; }"),
+    "app/Priced.php": php("namespace App;\ninterface Priced {}"),
+    "app/Stamps.php": php("namespace App;\ntrait Stamps { function stamp() {} }"),
+    "app/Money.php": php("namespace App;\nclass Money { use \\Illuminate\\Support\\Traits\\Macroable; }"),
+    [SALE]: php(`namespace App;
+class Sale extends \\Illuminate\\Database\\Eloquent\\Model implements Priced {
+  use Stamps { stamp as protected; }
+  protected $fillable = ['total'];
+  protected $attributes = ['total' => Limits::MOST];
+}`),
+    "app/Providers/AppServiceProvider.php": files["app/Providers/AppServiceProvider.php"].replace(
+      "/* BOOT */",
+      "\\App\\Sale::observe(\\App\\Tick::class); \\App\\Money::macro('half', fn () => 1);",
+    ),
+    "tests/ShopTest.php": php(`class ShopTest extends Illuminate\\Foundation\\Testing\\TestCase {
+    public function test_shop() { $this->assertNotNull([config('shop'), new App\\Sale, new App\\Money]); }
+}`),
+  },
+  bystander: "tests/GreetTest.php::test_greet",
+  fails: (repo, context) => runPhpTests(repo, sharedVendor(context), ["--filter", "test_greet"]).status !== 0,
+  harmless: [
+    [PLAN, "'free';", "'basic'; case Paid = 'paid';"],
+    ["config/shop.php", "=> 1", "=> App\\Limits::MOST"],
+    ["app/Limits.php", "5", "6"],
+    [SALE, "['total']", "['total', 'note']"],
+  ],
+  fatal: [
+    [PLAN, "Free", "Basic"],
+    ["config/shop.php", "=> 1", "=> App\\Limits::LEAST"],
+    ["app/Limits.php", "MOST", "TOP"],
+    ["app/Priced.php", "{}", "{ function price(); }"],
+    ["app/Stamps.php", "stamp()", "mark()"],
+    [SALE, "protected $fillable", "protected array $fillable"],
+    ["app/Money.php", "use \\Illuminate\\Support\\Traits\\Macroable;", ""],
   ],
 });

@@ -29,6 +29,9 @@ export function reviewNames(place: Place, argument: Code): void {
       if (isMissing(place, each))
         doubt(place.file, place.from, `${each.on?.name ?? each.kind} ${each.name}`, each.line);
     }
+    // Reading a constant loads its class.
+    const owner = code.kind === "classConstant" && code.name !== "class" && classOf(code.on!, place.scope);
+    if (owner) reviewClass(place.file, place.from, owner, code.line);
     return code.kind !== "closure";
   });
 }

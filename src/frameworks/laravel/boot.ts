@@ -60,13 +60,9 @@ export const boot: Convention = (file, app) => {
     else if (mayBeDiscovered(each))
       file.edge(app.boot, value, "may discover", facts.line, { unless: value, confidence: 0.5 });
     if (descendsFrom(lineage, /^Illuminate\\Database\\Seeder$/)) {
-      file.edge(
-        shortName(facts.name) === "DatabaseSeeder" ? SEEDING : wordKey(shortName(facts.name)),
-        value,
-        "runs",
-        facts.line,
-        CONVENTION,
-      );
+      const name = shortName(facts.name);
+      for (const from of name === "DatabaseSeeder" ? [SEEDING, wordKey(name)] : [wordKey(name)])
+        file.edge(from, value, "runs", facts.line, CONVENTION);
     }
     if (descendsFrom(lineage, /^Illuminate\\Foundation\\Application$/))
       file.edge(value, allMembersKey(classKey(lineage)), "has", facts.line);
@@ -78,18 +74,23 @@ export const boot: Convention = (file, app) => {
       link(site, SEEDING, "seeds with", CONVENTION);
       // `db:seed --class=DemoSeeder`
       for (const word of code.name!.match(/\b[A-Z]\w*/g) ?? []) link(site, wordKey(word), "holds");
-    } else if (code.kind === "parameter" && code.name === "seed") link(site, SEEDING, "seeds with", CONVENTION);
+    } else if (asksForSeeding(code, site)) link(site, SEEDING, "seeds with", CONVENTION);
     else if (code.kind === "class" && STARTS_APP.test(code.name!)) link(site, app.boot, "starts", CONVENTION);
-    else if (code.kind === "class" && code.name!.endsWith("\\Attributes\\Seed"))
-      link(site, SEEDING, "seeds with", CONVENTION);
     else if (!isCall(code)) return;
-    else if (code.name === "seed" && code.parts!.length === 0) link(site, SEEDING, "seeds with", CONVENTION);
     else if (/^(load|withCommands|load(Views|Migrations|Translations)From)$/.test(code.name ?? "") && code.parts![0]) {
       mutePath(site, code.parts![0]);
       if (code.name === "loadTranslationsFrom") linkTranslations(site, code.parts![0]);
     }
   });
 };
+
+function asksForSeeding(code: Code, { symbol }: Site): boolean {
+  const { kind, name = "", key } = code;
+  if (kind === "class") return /\\(Attributes\\Seed|Seeds\\SeedCommand)$/.test(name);
+  if (kind === "assign") return key!.kind === "property" && key!.name === "seed";
+  if (kind === "return") return symbol.member?.name === "shouldSeed";
+  return name === "seed" && (kind === "parameter" || (isCall(code) && code.parts!.length === 0));
+}
 
 /** Translations are linked key by key only in a folder called `lang`. */
 function linkTranslations(site: Site, folder: Code): void {

@@ -13,7 +13,7 @@ import { facadeOf, isCall } from "./names";
 
 /** Of controllers, jobs, listeners, middleware, pipes, observers, composers, policies and whatever is notified. */
 const HOOK =
-  /^(handle|fire|failed|terminate|compose|before|after|(get)?middleware|callaction|routenotificationfor|retrieved|trashed|(creat|updat|sav|delet|restor|forcedelet|replicat)(ing|ed))$/;
+  /^(handle|fire|failed|terminate|compose|before|after|(get)?middleware|callaction|routenotificationfor|tries|backoff|retryuntil|displayname|unique(id|for|via)|retrieved|trashed|(creat|updat|sav|delet|restor|forcedelet|replicat)(ing|ed))$/;
 
 /** The place of an argument that names a method: `Pipeline::via('apply')`, `app()->call(Report::class, [], 'build')`. */
 const NAMES_METHOD = new Map([
@@ -51,7 +51,10 @@ export const calledByName: Convention = (file) => {
 function isHook({ slot, takes = [] }: Member, { name }: Lineage): boolean {
   // A notification's channel: `send($notifiable, $notification)`.
   if (slot === "send")
-    return name.includes("Channel") || (takes.length === 2 && takes[1]!.every((type) => type.includes("Notif")));
+    return (
+      name.includes("Channel") ||
+      (takes.length === 2 && (name.includes("Notif") || takes[1]!.every((type) => type.includes("Notif"))))
+    );
   // A feature of Pennant's.
   if (slot === "resolve") return name.includes("Feature");
   // A cast: `get($model, $key, $value)`.

@@ -2,10 +2,11 @@
 
 import { HOLE, wordKey } from "../../graph/keys";
 import { CONVENTION, type Fragment } from "../../graph/model";
-import { descendsFrom, isAbstract, membersOf } from "../../languages/php/classes";
+import { descendsFrom, isAbstract, lineageOf, membersOf } from "../../languages/php/classes";
 import { argumentOf, type Code, classNamedBy, findAll, isThis, shortName, textOf } from "../../languages/php/code";
 import { isTestCode, link, type PhpClass, type PhpFile, type Site } from "../../languages/php/file";
 import { classKey, kindKey } from "../../languages/php/keys";
+import { typeOf } from "../../languages/php/types";
 import { soleString, stringsOf } from "../../languages/php/values";
 import { classValueKey } from "../../linking/members";
 import type { App, Convention } from "./app";
@@ -55,6 +56,7 @@ export const artisan: Convention = (file, app) => {
     if (!isCall(code)) return;
     if (facadeOf(code) === "Schedule" && /^(events|dueEvents)$/.test(code.name ?? ""))
       link(site, SCHEDULE, "lists", CONVENTION);
+    else if (code.name === "all" && isService("Artisan", code.on, site.scope)) linkName(site, "command", HOLE, "lists");
     else if (code.name === "seed" && isTestCode(file.path)) link(site, ARTISAN, "starts");
     else if (runsCommand(code, site)) linkRun(site, argumentOf(code, 0, "command"));
     else if (/^(commands|withCommands)$/.test(code.name ?? "")) {
@@ -83,7 +85,11 @@ function runsCommand(code: Code, { file, scope }: Site): boolean {
   const isInCommand =
     isThis(on) &&
     file.classes.some(({ lineage }) => lineage.name === scope.self?.name && descendsFrom(lineage, /Command/));
-  return isInCommand || isService("Artisan", on, scope);
+  // A closure command, a trait of commands, a seeder's `$this->command`, or a command that was handed over.
+  const mayBeCommand = isThis(on)
+    ? !scope.self || lineageOf(scope.project, scope.self).kind === "trait"
+    : on !== undefined && (on.name === "command" || /Command$/.test(typeOf(on, scope) ?? ""));
+  return isInCommand || (mayBeCommand && !isTestCode(file.path)) || isService("Artisan", on, scope);
 }
 
 function linkRun(site: Site, command: Code | undefined): void {
@@ -93,7 +99,7 @@ function linkRun(site: Site, command: Code | undefined): void {
     if (name.startsWith("schedule:")) link(site, SCHEDULE, "runs", CONVENTION);
     if (/^(route:(list|cache)|optimize)$/.test(name)) link(site, EVERY_ROUTE, "lists", CONVENTION);
     if (name.startsWith("model:")) link(site, EVERY_MODEL, "may use", { confidence: 0.5 });
-    if (!name.includes("\\")) linkName(site, "command", name, "runs");
+    if (!name.includes("\\")) linkName(site, "command", name === "list" ? HOLE : name, "runs");
   }
 }
 

@@ -5,10 +5,11 @@ import { CONVENTION } from "../../graph/model";
 import { argumentOf, type Code, classNamedBy, isThis, textOf } from "../../languages/php/code";
 import { findClass } from "../../languages/php/declared";
 import { link, type PhpFile } from "../../languages/php/file";
-import { kindKey, libraryCallKey, methodKey, propertyKey } from "../../languages/php/keys";
+import { classKey, kindKey, libraryCallKey, methodKey, propertyKey } from "../../languages/php/keys";
 import { linkAllMembers } from "../../languages/php/link/targets";
+import type { Scope } from "../../languages/php/scope";
 import { classOf } from "../../languages/php/types";
-import { soleString } from "../../languages/php/values";
+import { soleString, stringsOf } from "../../languages/php/values";
 import type { App, Convention } from "./app";
 import { facadeOf } from "./names";
 import { entriesOf, isProvider, type Registration, register, type Statement, startUpStatements } from "./registrations";
@@ -20,6 +21,9 @@ const CORE_SERVICE =
 
 /** Laravel's middleware calls these macros of the request, which an application may replace. */
 const OWN_MACRO = /^hasValid(Relative)?Signature/;
+
+/** Leads to every binding that goes by a string. */
+const ANY_BINDING = "laravel any binding";
 
 export const container: Convention = (file, app) => {
   for (const statement of startUpStatements(file)) {
@@ -34,6 +38,9 @@ export const container: Convention = (file, app) => {
       // Carbon takes `getFiscalYear` for the property `fiscalYear`.
       const [, first, rest] = /^[gs]et([A-Z])(\w*)$/.exec(name) ?? [];
       if (first) own.push(propertyKey(first.toLowerCase() + rest));
+      // A class of the project's own takes a macro only while it has the trait for that.
+      const taker = classOf(call.on!, statement.scope);
+      if (taker) file.edge(statement.holder.key, classKey(taker), "extends", call.line);
       register(file, app, statement, `macro ${name}`, [methodKey(name), libraryCallKey(name), wordKey(name), ...own]);
     }
   }
@@ -44,10 +51,18 @@ export const container: Convention = (file, app) => {
     // `Str::mixin(new Slugs)` makes a macro of every method.
     const mixin = code.name === "mixin" && code.parts?.[0] && classOf(code.parts[0], site.scope);
     if (mixin) linkAllMembers(site, mixin);
+    if (isComputedKey(code, site.scope)) link(site, ANY_BINDING, "may resolve", { confidence: 0.5 });
     // `$app->till` is `$app['till']`.
     if (code.kind === "property" && code.name && code.on!.name === "app") link(site, wordKey(code.name), "resolves");
   });
 };
+
+/** `app("gateway.$driver")`. A key of which nothing is known is spelt elsewhere. */
+function isComputedKey({ kind, name = "", on, key, parts }: Code, scope: Scope): boolean {
+  const isOffset = kind === "offset" && on!.name === "app";
+  const asked = isOffset ? key : /^(app|resolve|make(With)?)$/.test(name) ? parts?.[0] : undefined;
+  return stringsOf(asked, scope).some((text) => text.includes(HOLE) && /\w/.test(text) && !text.includes("\\"));
+}
 
 function isContainer({ calls: [call] }: Statement): boolean {
   const { on } = call!;
@@ -61,7 +76,7 @@ function bind(file: PhpFile, app: App, statement: Registration, abstract: Code |
   if (findClass(file.project, file.path, name)) register(file, app, statement, `binding ${name}`, [kindKey(name)]);
   else if (!classNamedBy(abstract) && !name.includes("\\") && textOf(abstract) !== undefined) {
     file.muted.add(abstract!);
-    const { key, line } = register(file, app, statement, `binding ${name}`, [wordKey(name)]);
+    const { key, line } = register(file, app, statement, `binding ${name}`, [wordKey(name), ANY_BINDING]);
     file.edge(app.boot, key, "may resolve", line, { ...CONVENTION, unless: wordKey(name) });
   }
 }

@@ -10,7 +10,8 @@ import { type Code, chainOf } from "../../languages/php/code";
 import { findClass } from "../../languages/php/declared";
 import type { PhpFile } from "../../languages/php/file";
 import { type ClassRef, libraryCallKey } from "../../languages/php/keys";
-import { OF_COMPONENT } from "./inherited";
+import { faultsOf } from "../../languages/php/link/class-faults";
+import { MODEL_PROPERTY, OF_COMPONENT } from "./inherited";
 import { facadeOf } from "./names";
 
 /** The names of the methods that need no argument, of those that need one, and so on. */
@@ -48,7 +49,7 @@ const LABEL = /^(append|prepend|remove|replace|except|at|guests|users|uri|action
 const TAKES_SCALARS = /^(redirect|view|defaults|block|listen|validateCsrfTokens|(bind|singleton|scoped)(If)?)$/;
 /** The bases that ask nothing of a class. */
 const PLAIN_BASE =
-  /^Illuminate\\(Console\\Command|Routing\\Controller|Foundation\\\w+(\\\w+)?\\\w+(Requests|Jobs)|Contracts\\(Queue|Events)\\Should\w+|Queue\\(InteractsWithQueue|SerializesModels)|Support\\Traits\\\w+|(Bus|Foundation\\Queue)\\Queueable|Foundation\\Bus\\Dispatchable)$/;
+  /^Illuminate\\(Console\\Command|Routing\\Controller|Foundation\\\w+(\\\w+)?\\\w+(Requests|Jobs)|Contracts\\(Queue|Events)\\Should\w+|Queue\\(InteractsWithQueue|SerializesModels)|Support\\Traits\\\w+|(Bus|Foundation\\Queue)\\Queueable|Foundation\\Bus\\Dispatchable|Database\\Eloquent\\(Model|SoftDeletes|Factories\\HasFactory))$/;
 
 /**
  * Equal doubts are one node, so a registration changes nothing by repeating what another in its file has got away with.
@@ -124,7 +125,24 @@ const loadDoubts = defineQuery("laravel load doubts", (project: Project, path: s
     return unlike.length > 0 || isTaken ? `${name}::${member.name} as an override\n${detail}` : [];
   });
   const lacking = members.filter(isAbstract);
-  return [...foreign.map((each) => each.name), ...lacking.map((each) => `${name} without ${each.name}`), ...overrides];
+  const faults = [{ path, name }, ...ancestors].flatMap((each) =>
+    each.path === undefined ? [] : faultsOf(project, each.path, each.name).map((fault) => `${each.name} with ${fault}`),
+  );
+  // A property of a library's class must keep its type, which is mostly none.
+  const retyped = members.filter(
+    ({ kind, name: own, signature, modifiers }) =>
+      kind === "property" &&
+      ancestors.some((each) => each.path === undefined) &&
+      MODEL_PROPERTY.test(own) &&
+      (signature[1] !== 0 || modifiers.includes("private")),
+  );
+  return [
+    ...foreign.map((each) => each.name),
+    ...lacking.map((each) => `${name} without ${each.name}`),
+    ...overrides,
+    ...faults,
+    ...retyped.map((each) => `${name}::${each.slot}\n${each.signature} ${each.modifiers}`),
+  ];
 });
 
 /** An override is sure to fit if it repeats the types. A method may add a result's type, and be more visible. */

@@ -3,9 +3,10 @@
 import { isWithin, joinPath } from "../../base/paths";
 import { HOLE } from "../../graph/keys";
 import { CONVENTION } from "../../graph/model";
+import { defineQuery } from "../../graph/project";
 import { type Lineage, membersOf } from "../../languages/php/classes";
-import { type Code, parametersOf } from "../../languages/php/code";
-import { findClass } from "../../languages/php/declared";
+import { argumentOf, type Code, findAll, parametersOf } from "../../languages/php/code";
+import { findClass, phpFacts } from "../../languages/php/declared";
 import { isTestCode, type PhpClass, type PhpFile } from "../../languages/php/file";
 import { kindKey } from "../../languages/php/keys";
 import { methodRun } from "../../languages/php/link/targets";
@@ -23,7 +24,7 @@ export const events: Convention = (file, app) => {
   for (const statement of startUpStatements(file)) {
     const call = statement.calls[0]!;
     if (facadeOf(call) === "Event" && call.name === "listen")
-      listen(file, app, statement, eventsOf(call.parts![0], statement.scope));
+      listen(file, app, statement, eventsOf(argumentOf(call, 0, "events"), statement.scope));
     else if (facadeOf(call) && MODEL_EVENT.test(call.name ?? "")) observe(file, app, statement, call.on!.name!);
   }
   for (const each of file.classes) {
@@ -69,14 +70,30 @@ function observe(file: PhpFile, app: App, statement: Registration, name: string)
   if (!model) return;
   const { line } = register(file, app, statement, `observer of ${name}`, [kindKey(name)]);
   // Observing a model boots it.
+  reviewClass(file, statement.holder.key, model, line);
   for (const { slot, key } of membersOf(file.project, model)) {
     if (/^(boot|initialize|__construct)/.test(slot)) file.edge(app.boot, key, "boots", line, CONVENTION);
   }
 }
 
+/** The names of the folders that listeners are looked for in: `->withEvents(discover: [app_path('Domain/Handlers')])`. */
+const listenerFolders = defineQuery("laravel listener folders", (project, root: string): string[] => {
+  const [script, provider] = ["bootstrap/app.php", "app/Providers/EventServiceProvider.php"].map((path) =>
+    phpFacts(project, joinPath(root, path)),
+  );
+  const lists = [
+    ...(script ? findAll(script.code, ({ name }) => name === "withEvents").flatMap(({ parts = [] }) => parts) : []),
+    ...(provider?.classes ?? []).flatMap(({ members }) =>
+      members.flatMap(({ name, code }) => (name === "discoverEventsWithin" ? code : [])),
+    ),
+  ];
+  const paths = lists.flatMap((list) => findAll(list, ({ kind }) => kind === "string"));
+  return ["Listener", "Listeners", ...paths.flatMap(({ name }) => name!.match(/\w+/g)?.at(-1) ?? [])];
+});
+
 /** `class GrantPoints { function handle(MemberJoined $event) {} }` needs no registration. */
 function discover(file: PhpFile, app: App, { facts, lineage }: PhpClass): void {
-  const isListener = /(^|\/)Listeners?\//.test(file.path);
+  const isListener = listenerFolders(file.project, app.root).some((name) => `/${file.path}`.includes(`/${name}/`));
   if (lineage.kind !== "class" || lineage.modifiers.includes("abstract")) return;
   // Discovery loads every class there.
   if (isWithin(file.path, joinPath(app.root, "app/Listeners"))) reviewClass(file, app.boot, lineage, facts.line);

@@ -31,3 +31,8 @@ export const OF_COMPONENT = anyWord(
   `adderror all authorize dispatch except fill get(id|name|errorbag|rules|messages) id js only pull redirect(route|action|intended)?
    reset(except|errorbag|validation)? set(id|name) skiprender stream validate(only)?`,
 );
+
+export const MODEL_PROPERTY = anyWord(
+  `table connection primaryKey keyType incrementing timestamps dateFormat fillable guarded hidden visible appends casts
+   attributes with withCount touches perPage dispatchesEvents observables relations original changes exists`,
+);

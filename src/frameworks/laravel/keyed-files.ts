@@ -13,6 +13,7 @@ import type { Scope } from "../../languages/php/scope";
 import { stringsOf } from "../../languages/php/values";
 import { classValueKey } from "../../linking/members";
 import { type App, appAt, appRoots, type Convention } from "./app";
+import { reviewNames } from "./argument-doubts";
 import { isInert } from "./library";
 import { isCall } from "./names";
 import { isService, isSurelyService } from "./services";
@@ -53,14 +54,17 @@ export const keyedFiles: Convention = (file, app) => {
     const key =
       code.kind === "offset" ? code.key : argumentOf(code.name === "translate" ? code.on! : code, 0, "key", "keys");
     if (code.name === "all" || (code.name === "@lang" && !key)) linkRead(site, space, HOLE);
-    else if (key && (key.kind !== "array" || code.name === "getMany"))
+    else if (key && (key.kind !== "array" || /^get(Many)?$/.test(code.name ?? "")))
       for (const text of stringsOf(key, site.scope)) linkRead(site, space, text);
   });
 };
 
 function spaceReadBy(code: Code, scope: Scope): Space | undefined {
   const { kind, name = "", on } = code;
-  if (kind === "offset") return isSurelyService("Config", on!, scope) ? "config" : undefined;
+  if (kind === "offset") {
+    const isRepository = on!.kind === "call" && on!.name === "config" && on!.parts!.length === 0;
+    return isRepository || isSurelyService("Config", on!, scope) ? "config" : undefined;
+  }
   if (kind === "attribute") return on!.name === "Illuminate\\Container\\Attributes\\Config" ? "config" : undefined;
   if (!isCall(code)) return undefined;
   if (kind === "call")
@@ -130,6 +134,7 @@ function declareKeys(
     if (entries.length === 0) {
       file.edge(leafKey(space, key), symbol.key, "is", line);
       if (runsAtStart && runsCode(code)) file.edge(app.boot, symbol.key, "runs", line, CONVENTION);
+      if (runsAtStart) reviewNames({ file, from: app.boot, scope }, code);
       if (space === "translation") file.edge(symbol.key, leafKey(space, group), "is translated in", line);
     }
     for (const entry of entries)

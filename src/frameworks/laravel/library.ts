@@ -29,7 +29,9 @@ export function libraryOf({ root }: App): Library {
     if (!IS_URL.test(name)) return undefined;
     // `url('books', $book)` adds segments.
     const rest = extra === undefined || name.endsWith("query") ? "" : either(["", `/${HOLE}`]);
-    return combineTexts([first ?? null, rest], ([text, more]) => text!.replace(/(?<=[^/?#:])\/+$/, "") + more);
+    const trimmed = (text: string): string =>
+      text === "/" ? "http://localhost" : text.replace(/(?<=[^/?#:])\/+$/, "");
+    return combineTexts([first ?? null, rest], ([text, more]) => trimmed(text!) + more);
   };
 }
 

@@ -87,7 +87,9 @@ function linkArguments(site: Site, parts: Code[]): void {
 
 /** What `plan:pro`, `can:create,App\Models\Post` or a class's name leads to. */
 export function middlewareKeys(file: PhpFile, text: string): string[] {
-  const [name = "", parameters = ""] = text.split(/:(.*)/s);
+  const [name = "", parameters = ""] = text
+    .replace(/^\\?Illuminate\\Auth\\Middleware\\Authorize:/, "can:")
+    .split(/:(.*)/s);
   const classes = (names: string[]): string[] =>
     names
       .flatMap((each) => (each.includes("\\") ? classesNamed(file, each.replace(/^\\/, "")) : []))

@@ -2,11 +2,19 @@
 
 import { HOLE, wordKey } from "../../graph/keys";
 import { CONVENTION } from "../../graph/model";
-import { descendsFrom, type Lineage, lineageOf, type Member, membersOf } from "../../languages/php/classes";
-import { type Code, isThis, shortName } from "../../languages/php/code";
+import {
+  classesWithMethod,
+  descendsFrom,
+  type Lineage,
+  lineageOf,
+  type Member,
+  membersOf,
+} from "../../languages/php/classes";
+import { type Code, chainOf, isThis, shortName } from "../../languages/php/code";
 import { declarationsOf, nearest } from "../../languages/php/declared";
 import { guess, link, type PhpClass, type PhpFile, type Site } from "../../languages/php/file";
 import { builtKey, classKey, ITSELF, kindKey, methodKey, overridesKey, propertyKey } from "../../languages/php/keys";
+import { makesName } from "../../languages/php/link/calls";
 import { linkClassValue } from "../../languages/php/link/targets";
 import { type Scope, writesTo } from "../../languages/php/scope";
 import { classOf } from "../../languages/php/types";
@@ -78,7 +86,8 @@ export const models: Convention = (file) => {
   file.visitors.push((code, site) => {
     const { kind, name = "", on, key } = code;
     // `$post->{$kind . 'Comments'}`
-    if (kind === "property" && key?.kind === "template") link(site, ANY_RELATION, "may load", { confidence: 0.5 });
+    if (kind === "property" && key && isMade(key, site.scope))
+      link(site, ANY_RELATION, "may load", { confidence: 0.5 });
     if (kind !== "static" && kind !== "method") return;
     if (computesMember(code, site.scope))
       for (const any of [ANY_RELATION, ANY_SCOPE]) link(site, any, "may call", { confidence: 0.5 });
@@ -88,7 +97,7 @@ export const models: Convention = (file) => {
     else if (GUESSES_RELATION.test(name)) link(site, ANY_RELATION, "may load", { confidence: 0.5 });
     else if (
       /^(for|has)([A-Z]|$)/.test(name) &&
-      [on!, ...code.parts!.slice(0, 1)].some((each) => isFactory(each, site.scope))
+      (isMagic(file, name) || [on!, ...code.parts!.slice(0, 1)].some((each) => isFactory(each, site.scope)))
     )
       linkRelated(site, name);
   });
@@ -100,9 +109,19 @@ function computesMember({ name = "", on, key, parts: [first] = [] }: Code, scope
     const ref = classOf(on!, scope);
     return !ref || isModel(lineageOf(scope.project, ref));
   }
-  if (name === "scopes") return first !== undefined && first.kind !== "string" && first.kind !== "array";
-  const isName = (text: string): boolean => text.includes(HOLE) && /^[\w.]+$/.test(text.replaceAll(HOLE, ""));
-  return NAMES_MEMBER.test(name) && first?.kind === "template" && stringsOf(first, scope).some(isName);
+  if (name === "scopes")
+    return first !== undefined && (first.kind === "array" ? isMade(first, scope) : first.kind !== "string");
+  return NAMES_MEMBER.test(name) && first !== undefined && isMade(first, scope);
+}
+
+/** Whether a name is built or respelt, so that no string need hold it: `"{$kind}s"`, `Str::camel($include)`. */
+function isMade(code: Code, scope: Scope, depth = 0): boolean {
+  const isName = (text: string): boolean => text.includes(HOLE) && /^[\w.]*$/.test(text.replaceAll(HOLE, ""));
+  if (code.kind === "template") return stringsOf(code, scope).some(isName);
+  if (code.kind === "array") return code.parts!.some((entry) => isMade(entry.key ?? entry.on!, scope, depth));
+  if (code.kind !== "variable") return chainOf(code).some(makesName);
+  const writes = code.name && depth < 2 ? writesTo(code.name, scope) : [];
+  return writes.some((write) => write.how !== "parameter" && isMade(write.code, write.scope, depth + 1));
 }
 
 function scopeNameOf({ name, attributes }: Member): string | undefined {
@@ -150,6 +169,16 @@ function linkModel(file: PhpFile, { facts: { line }, lineage }: PhpClass): void 
         file.edge(ANY_RELATION, key, "may be", line, gated);
     }
   }
+}
+
+/** `hasBooks`, where no class has that method and one has `books`. */
+function isMagic({ project }: PhpFile, name: string): boolean {
+  const slot = name.toLowerCase();
+  const owners = classesWithMethod(project, slot.slice(3));
+  return (
+    classesWithMethod(project, slot).length === 0 &&
+    owners.some((ref) => isModel(lineageOf(project, ref)) || lineageOf(project, ref).kind === "trait")
+  );
 }
 
 /** `Shelf::factory()->count(2)`, a variable that holds it, or `$this` in a factory. */

@@ -13,7 +13,7 @@ import { type Scope, scopeIn } from "../../languages/php/scope";
 import { classOf } from "../../languages/php/types";
 import type { App } from "./app";
 import { reviewArguments, reviewNames } from "./argument-doubts";
-import { reviewRegistration } from "./doubts";
+import { reviewClass, reviewRegistration } from "./doubts";
 import { isInert } from "./library";
 
 /** A statement or an array's entry, with the symbol that it stands in. */
@@ -88,6 +88,7 @@ export function keepArguments(file: PhpFile, { code, scope, holder }: Registrati
       // `Schedule::job(new Prune)` makes the job, and does not run it.
       const made = each.kind === "new" ? classOf(each, scope) : undefined;
       if (made) {
+        reviewClass(file, holder.key, made, each.line);
         file.edge(holder.key, findMember(file.project, made, "__construct")?.key ?? classKey(made), "makes", each.line);
         return true;
       }

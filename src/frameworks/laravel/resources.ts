@@ -3,11 +3,17 @@ import { CONVENTION } from "../../graph/model";
 import { descendsFrom } from "../../languages/php/classes";
 import { shortName } from "../../languages/php/code";
 import { declarationsOf } from "../../languages/php/declared";
+import { link } from "../../languages/php/file";
 import { builtKey, classKey, kindKey, methodKey } from "../../languages/php/keys";
 import { classValueKey } from "../../linking/members";
 import type { Convention } from "./app";
 
 export const resources: Convention = (file) => {
+  file.visitors.push(({ kind, name }, site) => {
+    // `new JsonResource($summary)`
+    if (kind === "class" && name!.startsWith("Illuminate\\Http\\Resources\\"))
+      link(site, methodKey("toArray"), "may call", CONVENTION);
+  });
   for (const { facts, lineage } of file.classes) {
     if (!descendsFrom(lineage, /^Illuminate\\Http\\Resources\\/)) continue;
     file.edge(builtKey(lineage), methodKey("toArray"), "may call", facts.line, CONVENTION);

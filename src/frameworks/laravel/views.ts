@@ -54,7 +54,9 @@ export const views: Convention = (file, app) => {
   linkTemplate(file, app);
   for (const { facts, lineage } of file.classes) {
     if (!descendsFrom(lineage, /^Illuminate\\View\\Component$/)) continue;
-    for (const name of endingsOf(facts.name))
+    // Any of its namespaces may have been registered under a prefix: `<x-admin::button>`.
+    const prefixed = facts.name.split("\\").map((_, place, all) => `::${all.slice(place).join(".")}`);
+    for (const name of [...endingsOf(facts.name), ...prefixed])
       fileUnder(file, "component", name, classValueKey(classKey(lineage)), facts.line);
   }
   registerExtensions(file, app);
@@ -165,6 +167,7 @@ function linkComponent(site: Site, tag: string): void {
   const name = tag.replace(/^.*::/, "");
   linkName(site, "component", name, "renders");
   if (name.includes(HOLE)) return;
+  if (tag.includes("::")) linkName(site, "component", `::${name}`, "renders");
   const folder = tag.includes("::") ? "::" : tag.startsWith("flux.") ? "" : "components.";
   for (const ending of ["", ".index", `.${name.split(".").at(-1)}`]) linkView(site, folder + name + ending);
 }
@@ -198,7 +201,13 @@ function registerExtensions(file: PhpFile, app: App): void {
         name,
         kebab(name.split(/[.\\]/).at(-1)!),
       ]);
-      const triggers = [...aliases, HOLE].flatMap((name) => [nameKey("component", name), nameKey("directive", name)]);
+      const prefixed = stringsOf(argumentOf(call, 2, "prefix"), statement.scope).flatMap((prefix) =>
+        aliases.map((name) => `${prefix}-${name}`),
+      );
+      const triggers = [...aliases, ...prefixed, HOLE].flatMap((name) => [
+        nameKey("component", name),
+        nameKey("directive", name),
+      ]);
       const symbol = register(file, app, statement, `component ${names[0]}`, triggers);
       for (const part of call.parts!) linkViews({ file, symbol, scope: statement.scope, line: call.line }, part, false);
     }

@@ -7,7 +7,7 @@ import { defineQuery } from "../../graph/project";
 import { suitesOwning } from "../../graph/suites";
 import { classFactsOf, descendsFrom, isAbstract, type Member, membersOf } from "../../languages/php/classes";
 import { argumentOf, type Code, classNamedBy, type MemberFacts, shortName, textOf } from "../../languages/php/code";
-import { findClass } from "../../languages/php/declared";
+import { findClass, phpFacts } from "../../languages/php/declared";
 import {
   isTestCode,
   link,
@@ -168,12 +168,14 @@ const relationsOf = defineQuery(
       const match = /^@(dataProvider|depends) (?:!?(?:clone|shallowClone) )?(?:\\?([\w\\]+)::)?(\w+)/.exec(tag);
       return match ? [[match[1] === "depends" ? "producer" : "provider", match[2] ?? "", match[3]!]] : [];
     });
+    const scope = { project, path, self: { path, name }, body: phpFacts(project, path)!.code };
     const attributed = (method?.attributes ?? []).flatMap((attribute): Relation[] => {
       const [, kind, reach] = /^(DataProvider|Depends)(External|OnClass)?/.exec(shortName(attribute.on!.name!)) ?? [];
       if (!kind) return [];
       const holder = argumentOf(attribute, 0, "className");
       const className = reach ? (classNamedBy(holder) ?? textOf(holder)?.replace(/^\\/, "") ?? "") : "";
-      const target = reach === "OnClass" ? "class" : textOf(argumentOf(attribute, reach ? 1 : 0, "methodName"));
+      const target =
+        reach === "OnClass" ? "class" : stringsOf(argumentOf(attribute, reach ? 1 : 0, "methodName"), scope)[0];
       return [[kind === "Depends" ? "producer" : "provider", className === "self" ? "" : className, target ?? "class"]];
     });
     const prepared = [owner, method].flatMap((each) => (each ? preparersOf(each) : []));

@@ -3,7 +3,9 @@ import { HOLE } from "../../../graph/keys";
 import {
   argumentOf,
   type Code,
+  chainOf,
   findAll,
+  isRelativeClass,
   isThis,
   type MemberFacts,
   type PhpFacts,
@@ -62,7 +64,10 @@ export function requestsOf(call: Code, scope: Scope, read: Read): Request[] {
   const pairs = (methods: string[], urls: string[]): Request[] =>
     methods.flatMap((method) => urls.map((url) => ({ method, url })));
   if (facadeOf(call) === "Request" && name === "create")
-    return pairs(call.parts![1] ? read(call.parts![1]) : ["GET"], read(call.parts![0]));
+    return pairs(
+      read(argumentOf(call, 1, "method") ?? { kind: "string", name: "GET", line: call.line }),
+      read(argumentOf(call, 0, "uri")),
+    );
   const verb = VERB.exec(name);
   const takesMethod = name === "json" || name === "call";
   const address = argumentOf(call, takesMethod ? 1 : 0, "uri");
@@ -90,23 +95,24 @@ function computedRequestsOf({ kind, on, key, parts }: Code, scope: Scope, read: 
 }
 
 /** A `POST` stands for another method if its data or a header says so, and these may be put together anywhere in the file. */
-const spoofsMethod = derived(({ code, classes, globals }: PhpFacts): boolean => {
-  const members = [...globals, ...classes.flatMap((each) => each.members)];
+const spoofsMethod = derived((facts: PhpFacts): boolean => {
   const says = (each: Code): boolean => /(^|[?&])_method(=|$)|http.method.override$/i.test(textOf(each) ?? "");
-  return [code, ...members.map((member) => member.code)].some((root) => findAll(root, says).length > 0);
+  return codeOf(facts).some((root) => findAll(root, says).length > 0);
 });
 
 /** Whether an expression is the test case: `$this->actingAs($user)`, `test()`, or a variable that holds one of these. */
 function isClient(code: Code, scope: Scope, depth = 0): boolean {
-  if (isThis(code)) return true;
+  if (isThis(code) || (code.kind === "class" && isRelativeClass(code.name!))) return true;
+  if (code.kind === "choice") return code.parts!.some((each) => isClient(each, scope, depth));
   if (code.kind === "call") return !NOT_A_CLIENT.test(shortName(code.name ?? ""));
-  if (code.kind === "method")
+  if (code.kind === "method" || code.kind === "static")
     return (
       !VERB.test(code.name ?? "") &&
       !/^(json|call|artisan|mock|livewire)$/.test(code.name ?? "") &&
       isClient(code.on!, scope, depth)
     );
-  if (code.kind === "property") return /^(test(Case)?|client|browser)$/.test(code.name ?? "");
+  if (code.kind === "property")
+    return /^(test(Case)?|client|browser)$/.test(code.name ?? "") || (isThis(code.on) && keepsClient(code, scope));
   if (code.kind !== "variable" || code.name === undefined || depth > 2) return false;
   return (
     /^(test(Case)?|browser)$/.test(code.name) ||
@@ -116,4 +122,21 @@ function isClient(code: Code, scope: Scope, depth = 0): boolean {
         : isClient(write.code, write.scope, depth + 1),
     )
   );
+}
+
+/** `$this->api = $this->withToken($token)`, anywhere in the file. */
+function keepsClient({ name }: Code, { project, path }: Scope): boolean {
+  return clientProperties(phpFacts(project, path)!).has(name);
+}
+
+const clientProperties = derived((facts: PhpFacts): Set<string | undefined> => {
+  const keeps = ({ kind, key, on }: Code): boolean => {
+    const calls = kind === "assign" && key!.kind === "property" ? chainOf(on!) : [];
+    return isThis(calls[0]?.on) && calls.every(({ name }) => /^(with|actingAs|be$|from$)/.test(name ?? ""));
+  };
+  return new Set(codeOf(facts).flatMap((root) => findAll(root, keeps).map(({ key }) => key!.name)));
+});
+
+function codeOf({ code, classes, globals }: PhpFacts): Code[] {
+  return [code, ...[...globals, ...classes.flatMap(({ members }) => members)].map((member) => member.code)];
 }

@@ -25,6 +25,9 @@ export const requests: Convention = (file) => {
   file.visitors.push((code, site) => {
     if (isTest && code.name === "followRedirects" && !isCall(code))
       linkRequest(plainSite(site), { method: "GET", url: null, transport: "process" });
+    // An override of this may turn any URL into any other.
+    if (code.kind === "return" && site.symbol.member?.name === "prepareUrlForRequest")
+      linkRequest(plainSite(site), { method: null, url: null, transport: "process" });
     if (code.kind === "parameter" && code.name === "redirectRoute" && code.on)
       linkRouteName(plainSite(site), evaluate(code.on, site.scope));
     if (code.kind === "parameter" && code.name === "redirectAction" && code.on) linkAction(site, code.on);

@@ -53,15 +53,16 @@ export function linkMethodCall(site: Site, receiver: Code, name: string | undefi
 
 /** Notes code whose result could be the name of a method, or, like `"format_$type"`, that of a function. */
 export function linkMadeName(site: Site, code: Code): void {
-  const { kind, name = "", on } = code;
+  const { kind, name } = code;
   const isTemplate = kind === "template" || (kind === "call" && name === "sprintf");
   const names = isTemplate ? textsOf(evaluate(code, site.scope)).filter(isMadeName) : [];
   for (const pattern of names) if (/[a-z]{2}/i.test(pattern)) linkFunctionsMatching(site, pattern);
-  const makes =
-    kind === "call"
-      ? MAKES_NAME.test(name)
-      : (kind === "static" && /(Str|Inflector)$/.test(on!.name ?? "")) || (kind === "assign" && name === ".=");
-  if (makes || names.length > 0) link(site, SOME_MADE_NAME, "builds");
+  if (makesName(code) || names.length > 0) link(site, SOME_MADE_NAME, "builds");
+}
+
+export function makesName({ kind, name = "", on }: Code): boolean {
+  if (kind === "call") return MAKES_NAME.test(name);
+  return (kind === "static" && /(Str|Inflector)$/.test(on!.name ?? "")) || (kind === "assign" && name === ".=");
 }
 
 /** From outside, a call of a method that is not public goes to the class's magic method. */

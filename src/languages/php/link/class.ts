@@ -1,9 +1,7 @@
-import { groupBy, unique } from "../../../base/collections";
 import { loadKey, wordKey } from "../../../graph/keys";
 import { CONVENTION, HEARSAY } from "../../../graph/model";
 import { allMembersKey, classValueKey, computedAccessKey, instanceKey, linkClass } from "../../../linking/members";
-import { findMember, isAbstract, lineageOf, type Member, membersOf, slotOf } from "../classes";
-import { type ClassFacts, type Code, findAll } from "../code";
+import { isAbstract, lineageOf, type Member, membersOf } from "../classes";
 import { findClass } from "../declared";
 import { isTestCode, type PhpClass, type PhpFile } from "../file";
 import {
@@ -19,6 +17,7 @@ import {
   shadowedKey,
 } from "../keys";
 import { PHP } from "../sources";
+import { faultsOf } from "./class-faults";
 import { implicitnessOf, isRequired, mayClashWithLibrary } from "./implicit";
 import { linkLists } from "./lists";
 
@@ -131,30 +130,11 @@ function declareClass(
   });
   const scope = { ...file.top.pieces[0]!.scope, self: lineage };
   const pieces = attributes.map((code) => ({ code, scope }));
-  const extra = JSON.stringify([
-    head,
-    contracts.sort(),
-    repeatsValue(facts),
-    ...collisions(file, facts),
-    ...unknownConstants(file, facts, lineage),
-  ]);
+  const extra = JSON.stringify([head, contracts.sort(), faultsOf(file.project, file.path, facts.name)]);
   file.add({ key: classKey(lineage), id: facts.name, kind: "class", line, endLine, pieces, extra });
 }
 
-/** The methods that two of a class's traits have, where the class does not choose. */
-function collisions({ project, path }: PhpFile, { traits, members, excluded }: ClassFacts): string[] {
-  if (traits.length < 2) return [];
-  const settled = [...members.map(slotOf), ...excluded.map(({ method }) => method.toLowerCase())];
-  const methods = traits
-    .flatMap((trait) => findClass(project, path, trait) ?? [])
-    .flatMap((trait) => membersOf(project, trait))
-    .filter((member) => member.kind === "method" && !isAbstract(member) && !settled.includes(member.slot));
-  return [...groupBy(methods, ({ slot }) => slot)]
-    .flatMap(([slot, rivals]) => (rivals.some(({ key }) => key !== rivals[0]!.key) ? slot : []))
-    .sort();
-}
-
-/** An override may return a narrower type, so the class loads only while that type descends from the other. */
+/** An override may return a narrower type or take a wider one, so the class loads only while one descends from the other. */
 function linkNarrowedTypes(
   file: PhpFile,
   { facts, lineage }: Omit<PhpClass, "symbols">,
@@ -162,37 +142,19 @@ function linkNarrowedTypes(
   inherited: Map<string, Member>[],
 ): void {
   for (const member of members) {
-    if (member.type === undefined || replacedBy(member, inherited).every(({ type }) => !type || type === member.type))
-      continue;
-    const narrowed = findClass(file.project, file.path, member.type);
-    if (narrowed) file.edge(classKey(lineage), classKey(narrowed), "returns", facts.line, HEARSAY);
+    const replaced = replacedBy(member, inherited).filter(bindsOverride);
+    const returned = replaced.some(({ type }) => type && type !== member.type) ? [member.type ?? ""] : [];
+    const taken = replaced.flatMap(({ takes = [] }) =>
+      takes.flatMap((types, place) => types.filter((type) => !member.takes?.[place]?.includes(type))),
+    );
+    for (const name of [...returned, ...taken]) {
+      const narrower = findClass(file.project, file.path, name);
+      if (narrower) file.edge(classKey(lineage), classKey(narrower), "relies on", facts.line, HEARSAY);
+    }
   }
 }
 
 /** A constructor may be replaced by any other, unless it is final or abstract. */
 function bindsOverride(member: Member): boolean {
   return member.slot !== "__construct" || isAbstract(member) || member.modifiers.includes("final");
-}
-
-/** Two cases with one value make the whole enum unusable. */
-function repeatsValue({ members }: ClassFacts): boolean {
-  const values = members.flatMap(({ kind, code: { on } }) =>
-    kind === "case" && (on?.kind === "string" || on?.kind === "number") ? [on.name] : [],
-  );
-  return new Set(values).size < values.length;
-}
-
-/** PHP works out all of a class's constants and defaults when it first makes an object, so one that is gone fails that. */
-function unknownConstants(file: PhpFile, { members }: ClassFacts, self: ClassRef): string[] {
-  const isOwn = ({ name }: ClassRef): boolean => name === self.name;
-  const isUnknown = ({ kind, on, name }: Code): boolean => {
-    if (kind !== "classConstant" || on!.kind !== "class" || name === "class" || on!.name === "parent") return false;
-    const owner = on!.name === "self" ? self : findClass(file.project, file.path, on!.name!);
-    const found = owner && findMember(file.project, owner, `::${name}`);
-    return !found || (found.modifiers.includes("private") && !isOwn(found.owner));
-  };
-  const values = members.flatMap(({ kind, code }) => (kind !== "method" && code.on) || []);
-  return unique(
-    values.flatMap((value) => findAll(value, isUnknown)).map(({ on, name }) => `${on!.name}::${name}`),
-  ).sort();
 }

@@ -28,6 +28,8 @@ export function linkText(site: Site, text: string): void {
   if (text.includes("::")) linkCallableText(site, text);
   // `/posts?include=author&sort=newest` may name a relation and a scope.
   for (const word of /\?[\w[\]]+=\S*/.exec(text)?.[0].match(/[A-Za-z_]\w*/g) ?? []) link(site, wordKey(word), "holds");
+  // Columns may follow a relation in any form: `author:id,name as label`.
+  for (const word of /^[a-z][\w.]*(?=: ?[\w*])/.exec(text)?.[0].split(".") ?? []) link(site, wordKey(word), "holds");
   if (text.length > LONGEST_NAME && !text.startsWith(ROOT)) return;
   if (!text.includes(HOLE) && /^\S+$/.test(text)) link(site, wordKey(text.replace(/^\\(?=\w)/, "")), "holds");
   // `'author.books:id,title'` and `'books as total'` hold names too.

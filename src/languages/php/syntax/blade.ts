@@ -10,7 +10,7 @@ const PIECES = new RegExp(
     /(?<![\w@])@php\b(?![ \t]*\()(?<block>[\s\S]*?)@endphp/,
     /\{\{(?<echo>[\s\S]*?)\}\}|\{!!(?<raw>[\s\S]*?)!!\}/,
     /(?<![\w@])@(?<directive>\w+(?:::\w+)?)(?<open>[ \t]*\()?/,
-    /<\s*(?<family>x[-:]|livewire:|flux:)(?<tag>[\w.:-]+)(?=(?<attributes>(?:"[^"]*"|'[^']*'|->|[^>"'])*))/,
+    /<\s*(?<family>x[-:]|livewire:|flux:)(?<tag>[\w.:-]+)/,
     /(?<=\s):[\w.:-]+=(?:"(?<bound>[^"]*)"|'(?<quoted>[^']*)'|(?<bare>[^\s"'=<>]+))/,
     /(?<=\s)(?<link>href|action)="(?<url>\/[^"{@]*)"/,
   ]
@@ -62,10 +62,11 @@ export function readBlade(template: string, firstLine = 1): Code[] {
       else pieces.lastIndex = match.index + 1;
     } else if (found.url !== undefined) codes.push(call(`<${found.link}`, string(found.url)));
     else if (found.tag !== undefined) {
-      tagEnd = pieces.lastIndex + found.attributes!.length;
+      tagEnd = endOfTag(text, pieces.lastIndex);
       const name = found.family === "flux:" ? `flux.${found.tag}` : found.tag;
-      const [, colon, chosen] = /\s(:?)(?:component|is)="([^"]*)"/.exec(found.attributes!) ?? [];
-      const isDynamic = /^(dynamic-component|is)$/.test(name) && chosen !== undefined;
+      const attribute = /\s(:?)(?:component|is)=(["'])([\s\S]*?)\2/.exec(text.slice(pieces.lastIndex, tagEnd));
+      const [, colon = ":", , chosen = "$component"] = attribute ?? [];
+      const isDynamic = name === "dynamic-component" || (name === "is" && attribute !== null);
       const target = !isDynamic ? [string(name)] : colon || chosen.includes("{{") ? php(chosen) : [string(chosen)];
       codes.push(call(found.family === "livewire:" ? "<livewire" : "<x", ...target));
     } else if (found.directive !== undefined) {
@@ -113,6 +114,17 @@ function readPiece(source: string, line: number, names: Names): Code[] {
   } catch {
     return [{ kind: "unparsed", line, name: source }];
   }
+}
+
+/** A `>` in a value, an echo or a directive does not end it: `<x-button {{ $attributes->merge(['type' => 'submit']) }}>`. */
+function endOfTag(text: string, start: number): number {
+  const tokens = /"[^"]*"|'[^']*'|\{\{[\s\S]*?(?:\}\}|$)|@\w+ ?\(|->|>/g;
+  tokens.lastIndex = start;
+  for (let token = tokens.exec(text); token; token = tokens.exec(text)) {
+    if (token[0] === ">") return token.index;
+    if (token[0].startsWith("@")) tokens.lastIndex = closingParenthesis(text, tokens.lastIndex) + 1 || text.length;
+  }
+  return text.length;
 }
 
 function closingParenthesis(text: string, start: number): number {

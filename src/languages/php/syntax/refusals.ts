@@ -7,7 +7,7 @@ const LOOP = /^(for|while|do|switch)\b/;
 const JUMP = /^(break|continue)\b/;
 
 export function refusalIn({ code, classes, globals }: PhpFacts): ParseProblem | undefined {
-  const found = [...classes.flatMap(repeatedMembers), ...strayJumps(code)];
+  const found = [...classes.flatMap(repeatedMembers), ...classes.flatMap(misfitCases), ...strayJumps(code)];
   for (const member of [...globals, ...classes.flatMap(({ members }) => members)]) {
     if (member.kind === "property" || member.kind === "constant") found.push(...misfitDefault(member.code, false));
     else found.push(...refusalsInFunctions(member.code));
@@ -30,13 +30,28 @@ export function misplacedHeader({ children }: Syntax): ParseProblem | undefined 
   return isLate ? { message: "the namespace is not declared first", line: lineOf(namespace) } : undefined;
 }
 
-function repeatedMembers({ members }: ClassFacts): ParseProblem[] {
+function repeatedMembers({ kind, modifiers, members }: ClassFacts): ParseProblem[] {
+  const given = kind === "enum" ? ["cases()", ...(backingOf(modifiers) ? ["from()", "tryfrom()"] : [])] : [];
   const idOf = ({ kind, name }: ClassFacts["members"][0]): string =>
     kind === "method" ? `${name.toLowerCase()}()` : kind === "property" ? `$${name}` : name;
-  return repeatsIn(members, idOf).map((member) => ({
+  return [...repeatsIn(members, idOf), ...members.filter((member) => given.includes(idOf(member)))].map((member) => ({
     message: `${idOf(member)} is declared twice`,
     line: member.line,
   }));
+}
+
+function backingOf(modifiers: string[]): string | undefined {
+  return modifiers.find((each) => /^(int|string)$/i.test(each))?.toLowerCase();
+}
+
+/** The cases of a backed enum have a value of its type, and those of any other have none. */
+function misfitCases({ modifiers, members }: ClassFacts): ParseProblem[] {
+  const backing = backingOf(modifiers);
+  const fits = (value: Code | undefined): boolean =>
+    value && backing ? (typesHolding(value)?.test(backing) ?? true) : !value && !backing;
+  return members
+    .filter(({ kind, code }) => kind === "case" && !fits(code.on))
+    .map(({ name, line }) => ({ message: `the case ${name} does not fit its enum`, line }));
 }
 
 function refusalsInFunctions(root: Code): ParseProblem[] {

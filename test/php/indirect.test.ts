@@ -1,0 +1,156 @@
+/** Ways in which a Laravel test gets at code without naming it. Each leads to its own probe, which another test calls too. */
+import { testEdits } from "../support/edits";
+import { EMPTY_APP, failsInPhp, php } from "../support/laravel";
+
+const featureTest = (name, body, members = "") =>
+  php(`class ${name}Test extends Illuminate\\Foundation\\Testing\\TestCase {
+  ${members}
+  public function test_it() { $this->withoutExceptionHandling(); ${body}; $this->assertTrue(true); }
+}`);
+const provider = (code) => ({
+  "bootstrap/providers.php": php("return [App\\Provider::class];"),
+  "app/Provider.php": php(`namespace App;
+class Provider extends \\Illuminate\\Support\\ServiceProvider { function boot() { ${code} } }`),
+});
+const appClass = (name, text) => {
+  const space = name.split("/").slice(0, -1);
+  return { [`app/${name}.php`]: php(`namespace ${["App", ...space].join("\\")};\nuse App\\Probe;\n${text}`) };
+};
+
+/** The `probes` are static methods of `App\Probe`. `mentions` is what the other test also does. */
+function testProbes(name, { probes, files, body, members = "", mentions = "" }) {
+  const all = [...probes, "spare"];
+  const breaking = (probe) => ["app/Probe.php", `return '${probe}'`, "throw new \\Error"];
+  testEdits(name, {
+    files: {
+      ...EMPTY_APP,
+      "routes/web.php": php(""),
+      "routes/console.php": php(""),
+      "app/Probe.php": php(
+        `namespace App;\nclass Probe {\n${all.map((probe) => `static function ${probe}() { return '${probe}'; }\n`).join("")}}`,
+      ),
+      "tests/OtherTest.php": featureTest(
+        "Other",
+        `fn ($any) => [${all.map((probe) => `App\\Probe::${probe}()`)}, ${mentions}]`,
+      ),
+      "tests/ShopTest.php": featureTest("Shop", body, members),
+      ...files,
+    },
+    bystander: "tests/ShopTest.php::test_it",
+    fails: failsInPhp,
+    harmless: [breaking("spare")],
+    fatal: probes.map(breaking),
+  });
+}
+
+const component = (name, probe) =>
+  `class ${name} extends \\Illuminate\\View\\Component { function render() { return Probe::${probe}(); } }`;
+testProbes("Blade's components", {
+  probes: ["merged", "classed", "spaced", "prefixed"],
+  files: {
+    "resources/views/components/label.blade.php": "label",
+    "resources/views/components/card.blade.php": `<x-label {{ $attributes->merge(['class' => 'a']) }} :text="App\\Probe::merged()" />
+<x-label @class(['wide' => 2 > 1]) :text="App\\Probe::classed()" /> <x-admin::button /> <x-ui-badge />`,
+    ...appClass("View/Components/Admin/Button", component("Button", "spaced")),
+    ...appClass("Ui/Pill", component("Pill", "prefixed")),
+    ...provider(
+      "\\Blade::componentNamespace('App\\View\\Components\\Admin', 'admin'); \\Blade::component(Ui\\Pill::class, 'badge', 'ui');",
+    ),
+  },
+  body: "Blade::render('<x-card />')",
+  mentions: "new App\\View\\Components\\Admin\\Button, new App\\Ui\\Pill",
+});
+
+for (const tag of ["<x-dynamic-component :$component />", "<x-dynamic-component :component='$component' />"]) {
+  testProbes(tag, {
+    probes: ["chosen"],
+    files: {
+      "resources/views/page.blade.php": tag,
+      "resources/views/components/label.blade.php": "{{ App\\Probe::chosen() }}",
+    },
+    body: "view('page', ['component' => 'label'])->render()",
+    mentions: "view('components.label')",
+  });
+}
+
+const ROUTES = ["rooted", "inherited", "kept", "either", "labelled"];
+testProbes("Requests", {
+  probes: ROUTES,
+  files: {
+    "routes/web.php": php(
+      [...ROUTES, "spare"].map((name) => `Route::get('/${name}', fn () => App\\Probe::${name}());`).join("\n"),
+    ),
+  },
+  members: "private $api; function ask($url) { return parent::json('GET', $url); }",
+  body: `$this->get(url('/').'/rooted'); $this->ask('/inherited');
+    $this->api = $this->withHeaders([]); $this->api->get('kept');
+    (time() ? $this : $this->withHeaders([]))->get('either');
+    app()->handle(Illuminate\\Http\\Request::create(method: 'GET', uri: '/labelled'))`,
+});
+
+const command = (name, body) =>
+  appClass(
+    `Console/Commands/${name}`,
+    `class ${name} extends \\Illuminate\\Console\\Command { use \\App\\Steps; protected $signature = '${name.toLowerCase()}'; function handle() { ${body}; } }`,
+  );
+testProbes("Commands that call commands", {
+  probes: ["closure", "shared", "handed", "seeded"],
+  files: {
+    "routes/console.php": php("Artisan::command('all', function () { $this->call('sync'); });"),
+    ...appClass("Steps", "trait Steps { function step() { $this->call('pack'); } }"),
+    ...appClass(
+      "Ship",
+      "class Ship { static function by(\\Illuminate\\Console\\Command $via) { $via->call('post'); } }",
+    ),
+    ...command("Sync", "Probe::closure(); $this->step()"),
+    ...command("Pack", "Probe::shared(); \\App\\Ship::by($this)"),
+    ...command("Post", "Probe::handed()"),
+    ...command("Fill", "Probe::seeded()"),
+    ...command("Idle", "Probe::spare()"),
+    "composer.json": JSON.stringify({
+      require: { "laravel/framework": "^12" },
+      autoload: { "psr-4": { "App\\": "app/", "Database\\Seeders\\": "database/seeders/" } },
+    }),
+    "database/seeders/DatabaseSeeder.php": php(`namespace Database\\Seeders;
+class DatabaseSeeder extends \\Illuminate\\Database\\Seeder { function run() { $this->command->call('fill'); } }`),
+  },
+  body: "Artisan::call('all'); $this->seed('DatabaseSeeder')",
+  mentions: "new Database\\Seeders\\DatabaseSeeder",
+});
+
+testProbes("The container, events and plain classes", {
+  probes: ["bound", "heard", "listed", "tried"],
+  files: {
+    "bootstrap/app.php": EMPTY_APP["bootstrap/app.php"].replace(
+      "->withMiddleware",
+      "->withEvents(discover: [__DIR__.'/../app/Handlers'])->withMiddleware",
+    ),
+    ...provider("$this->app->bind('gateway.card', fn () => Probe::bound());"),
+    ...appClass("Paid", "class Paid {}"),
+    ...appClass("Handlers/Thank", "class Thank { function handle(\\App\\Paid $paid) { Probe::heard(); } }"),
+    ...appClass("Summary", "class Summary { function toArray() { return [Probe::listed()]; } }"),
+    ...appClass("Tidy", "class Tidy { function handle() {} function tries() { return strlen(Probe::tried()); } }"),
+  },
+  body: `(fn ($kind) => app("gateway.$kind"))('card'); event(new App\\Paid);
+    (new Illuminate\\Http\\Resources\\Json\\JsonResource(new App\\Summary))->resolve();
+    Queue::connection('sync')->push(new App\\Tidy)`,
+  mentions: "app('gateway.card'), new App\\Handlers\\Thank, $any->toArray(), $any->tries(), $any->handle()",
+});
+
+for (const body of [
+  "App\\Post::with('lateNotes:id,title as name')->eagerLoadRelations([new App\\Post])",
+  "(new App\\Post)->load(Str::camel('late-notes'))",
+  "$name = Str::plural('lateNote'); (new App\\Post)->$name",
+]) {
+  testProbes(body, {
+    probes: ["related"],
+    files: appClass(
+      "Post",
+      `class Post extends \\Illuminate\\Database\\Eloquent\\Model {
+  function lateNotes(): \\Illuminate\\Database\\Eloquent\\Relations\\HasMany { Probe::related(); return $this->hasMany(Post::class); }
+}`,
+    ),
+    // There are no tables.
+    body: `try { ${body}; } catch (Illuminate\\Database\\QueryException) {}`,
+  });
+}
