@@ -61,6 +61,16 @@ describe("JavaScript", () => {
     "class App { run() { this.server.addPlugin(new Listener()); } }\nexport const start = () => new App().run();",
     "class Own extends Listener { run() { watch({ on: this }); } }\nexport const start = () => new Own().run();",
     "const make = () => new Listener();\nexport function start() { watch(make()); }",
+    "const options = { inner: { on: new Listener() } };\nexport function start() { watch({ ...options.inner }); }",
+    "function make() { const made = new Listener(); made.size = 1; return { made }; }\nexport function start() { const { made } = make(); watch(made); }",
+    "class Own extends Listener { static create() { return new Own(); } }\nexport const start = () => watch(Own.create());",
+    "class Own extends Listener { static instance = new Own(); }\nexport const start = () => watch(Own.instance);",
+    "export function start() { const all = []; all.push(new Listener()); for (const one of all) watch(one); }",
+    "export const start = () => watch(Object.freeze(new Listener()));",
+    "const listener = new Listener();\nexport function start(app) { app.useLogger(listener); }",
+    "class Own extends watch { constructor() { super({ on: new Listener() }); } }\nexport const start = () => new Own();",
+    "class Own extends watch {}\nexport const start = () => Own.registerAsync({ useClass: Listener });",
+    'import { Provider } from "store";\nconst store = new Listener();\nexport const start = () => <Provider store={store} />;',
   ])("%j hands it over", (code) => {
     expect(selected(code)).toEqual(["start.test.js", "unit.test.js"]);
   });
@@ -68,6 +78,9 @@ describe("JavaScript", () => {
   test.for([
     "export class Cart { addItem() {} }\nexport function start(cart) { cart.addItem(new Listener()); }",
     "export function start(items) { items.push(new Listener()); }",
+    "const listener = new Listener();\nexport const start = () => watch(listener.size);",
+    "const options = { size: 1, on: new Listener() };\nexport const start = () => watch(options.size);",
+    "const Own = () => null;\nconst store = new Listener();\nexport const start = () => <Own store={store} />;",
     "class Own extends Listener { run(next) { next.apply(this); } }\nexport const start = () => new Own().run();",
   ])("%j does not", (code) => {
     expect(selected(code)).toEqual(["unit.test.js"]);

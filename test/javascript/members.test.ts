@@ -196,3 +196,32 @@ exports.rest = () => [size(), rate()];`,
   harmless: [["cart.js", "=> 3", "=> 4"]],
   fatal: [["cart.js", "size = () => 1", "size = () => 2"]],
 });
+
+testEdits("Members that a string or a proxy names", {
+  files: {
+    ...manifest,
+    "cart.js": `class Cart { $save() { return 1; } clear() {} spare() { return 4; } }
+class Defaults { get() { return 2; } }
+exports.Cart = Cart;
+exports.handler = new Defaults();
+exports.call = (object, name) => object[name]();
+exports.owner = (cart) => cart?.owner.name;`,
+    "run.test.js": `${HEAD}const { Cart, call, handler, owner } = require("./cart");
+it("runs", () => {
+  assert.equal(new Proxy({}, handler).size, 2);
+  assert.ok(Object.hasOwn(Object.getPrototypeOf(new Cart()), "clear"));
+  assert.equal(call(new Cart(), "$save"), 1);
+  owner();
+});`,
+    "cart.test.js": `${HEAD}it("mentions", () => (any) => [any.$save(), any.clear(), any.empty(), any.get(), any.spare()]);`,
+  },
+  bystander: "run.test.js::runs",
+  command,
+  harmless: [["cart.js", "return 4", "return 7"]],
+  fatal: [
+    SAVE,
+    ["cart.js", "return 2", "return 7"],
+    ["cart.js", "clear()", "empty()"],
+    ["cart.js", "cart?.owner.name", "(cart?.owner).name"],
+  ],
+});

@@ -36,3 +36,19 @@ test("a repository's first mock changes nothing else", () => {
   const repo = Repo.with(mocked("").files).write({ "new.test.js": 'jest.mock("./api");\ntest("starts", () => {});' });
   expect(repo.selected()).toEqual(["new.test.js"]);
 });
+
+testEdits(
+  "A factory that offers the real exports as a default one",
+  inVitest({
+    files: {
+      "api.js": "export const get = () => 1;\n",
+      "cart.js": 'import api from "./api";\nexport const load = () => api.get();\n',
+      "cart.test.js": `import { load } from "./cart";
+vi.mock("./api", async (original) => { const real = await original(); return { ...real, default: { ...real } }; });
+test("loads", () => expect(load()).toBe(1));`,
+    },
+    bystander: "cart.test.js::loads",
+    harmless: [],
+    fatal: [["api.js", "1", "2"]],
+  }),
+);

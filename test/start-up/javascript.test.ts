@@ -268,3 +268,45 @@ export function one() {}
     ["lib.js", "new Set([1])", "new Set([1, 2])"],
   ],
 });
+
+testEdits("What a module takes from others as Vitest loads it", {
+  files: {
+    "package.json": manifest("vitest run", { type: "module", devDependencies: { vitest: "*" } }),
+    "cart.js": `import "./line.js";
+export class Cart {}
+export const SIZES = { most: 1 };
+export const config = { level: 1 };
+export const FIXED = Object.freeze({ ...config });
+export function one() { config.level = 2; }
+`,
+    "line.js": 'import { Cart, SIZES } from "./cart.js";\nexport function both() { return [Cart, SIZES]; }\n',
+    "pool.js": "export let pool;\nexport function connect() { pool = 1; }\n",
+    "index.js": `import { promisify } from "node:util";
+export { connect, pool } from "./pool.js";
+const disk = { read() { return 1; } };
+export const read = promisify(disk.read);
+`,
+    "cart.test.js": `import { expect, test } from "vitest";
+import { one } from "./cart.js";
+import { connect, pool } from "./index.js";
+test("one", () => { one(); connect(); expect(pool).toBe(1); });
+`,
+  },
+  bystander: "cart.test.js::one",
+  command: () => [process.execPath, "node_modules/vitest/vitest.mjs", "run"],
+  harmless: [
+    ["line.js", "export const ALL = [Cart];"],
+    ["index.js", "return 1", "return 2"],
+  ],
+  fatal: [
+    ["line.js", "export class Line extends Cart {}"],
+    ["line.js", "export const MOST = SIZES.most;"],
+    ["cart.js", "{ ...config }", "config"],
+    ["index.js", "read() {", "load() {"],
+    [
+      "index.js",
+      'pool } from "./pool.js";',
+      '} from "./pool.js";\nimport { pool as own } from "./pool.js";\nexport const pool = own;',
+    ],
+  ],
+});

@@ -29,8 +29,8 @@ export const IMPORT_META = "#meta";
 export const SPREAD = "#spread";
 export const WRITE = "#write";
 export const RESOLVE = "#resolve";
-/** Is called with a decorator, and then with that one's arguments. */
-export const DECORATE = "#decorate";
+/** Is called with a decorator, a base class or a component, and then with what that is given. */
+export const HAND = "#hand";
 /** An address that a page leads to on a click, and one that it loads by itself. */
 export const LINK = "#link";
 export const RESOURCE = "#resource";
@@ -128,6 +128,7 @@ export interface Definition {
   shape: Shape;
   /** It is a function declaration, which has its value before its module runs. */
   isHoisted?: true | undefined;
+  isReassigned?: true | undefined;
   /** For each parameter that a function only returns or stores, the registries that it stores it in. */
   keeps?: (string[] | null)[] | undefined;
   /** A class's base, or `null` for one that is computed. */
@@ -153,8 +154,8 @@ export interface Facts {
   units: Unit[];
   calls: Call[];
   imports: Import[];
-  /** The imported names that the top level only stores or takes a property of. */
-  readAtLoad?: [specifier: string, names: string[], line: number][] | undefined;
+  /** The imported names that the top level only stores, extends or takes a property of. Those of the last two kinds are `opened`. */
+  readAtLoad?: [specifier: string, names: string[], line: number, opened: string[]][] | undefined;
   bindings: [name: string, binding: Binding][];
   values: [name: string, value: Expr][];
   /** The local variables that calls and values name, each with the unit that declares it. */

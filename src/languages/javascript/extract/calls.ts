@@ -1,12 +1,12 @@
 import type { CallExpression, NewExpression, Node } from "oxc-parser";
 import { REGISTERING } from "../../../linking/members";
-import { ANY_MEMBER, EVERY_BINDING, SIBLING, STORING } from "../facts";
+import { ANY_MEMBER, EVERY_BINDING, HAND, SIBLING, STORING } from "../facts";
 import { mayRequest, pathsGivenTo } from "./addresses";
 import { readGroupBody } from "./definitions";
 import { noteWrite, readChain, readExpression, readStored } from "./expressions";
 import { isRequire, readLoad } from "./loads";
 import { isRespelled, noteComputedCall, noteMadeName } from "./member-names";
-import { bare, handlerIn, isCallable, isNamed, lastName, namesOf, splitChain, textOf } from "./nodes";
+import { bare, handlerIn, isCallable, isNamed, lastName, mayHoldObject, namesOf, splitChain, textOf } from "./nodes";
 import { isPlainData } from "./plain-data";
 import { noteReflection, noteTraps } from "./reflection";
 import { readType } from "./types";
@@ -64,6 +64,8 @@ export function readCall(walker: Walker, node: CallNode, fate: Fate, whole = fal
   }
   readChain(walker, callee, fate === "run" ? "run" : "called");
   noteEffects(walker, node, name, receiver);
+  if (inner.type === "Super" && walker.base && args.some(mayHoldObject))
+    walker.noteCall(HAND, [walker.base, ...args], node.start);
   noteMadeName(walker, node);
   noteComputedCall(walker, name === "apply" && receiver && isNamed(receiver, "Reflect") ? (args[0] ?? callee) : callee);
   if (receiver?.type === "ThisExpression" && !walker.isModule && walker.unit.kind === "function")
@@ -93,7 +95,7 @@ export function readCall(walker: Walker, node: CallNode, fate: Fate, whole = fal
     mocked !== undefined ||
     REQUESTING.test(name) ||
     isOnImport(walker, callee) ||
-    handsOnObject(walker, receiver, name, args);
+    handsOnObject(receiver, name, args);
   const paths = REDIRECTING.test(name) && args[0] && !whole && !splits ? pathsGivenTo(walker, args[0]) : [];
   if (paths.length > 0) for (const path of paths) walker.calls.push({ ...call, args: [path] });
   else if (whole || (args.length > 0 && (isTelling || mayRequest(receiver, name, args[0])))) walker.calls.push(call);
@@ -132,11 +134,9 @@ function isOnImport(walker: Walker, callee: Node): boolean {
  *     client.addPlugin(new Retry())
  *     consumer.apply(Logger)
  */
-function handsOnObject(walker: Walker, receiver: Node | undefined, name: string, args: Node[]): boolean {
+function handsOnObject(receiver: Node | undefined, name: string, args: Node[]): boolean {
   if (receiver?.type === "Identifier" && args.some(({ type }) => type === "NewExpression")) return true;
-  const mayBeOurs = (node: Node): boolean =>
-    /^(New|This)Expression$/.test(walker.sourceOf(node).type) || /^[A-Z](.*[a-z]|$)/.test(lastName(node) ?? "");
-  return receiver !== undefined && REGISTERING.test(name) && args.some(mayBeOurs);
+  return receiver !== undefined && REGISTERING.test(name) && args.some(mayHoldObject);
 }
 
 function noteEffects(walker: Walker, node: CallNode, name: string, receiver: Node | undefined): void {

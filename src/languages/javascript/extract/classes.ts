@@ -1,5 +1,5 @@
 import type { Class, ClassElement, Node } from "oxc-parser";
-import { DECORATE, type Definition } from "../facts";
+import { type Definition, HAND } from "../facts";
 import { readExpression, unwrap } from "./expressions";
 import { readClosure, readDefinedFunction } from "./functions";
 import { bare, isCallable, keyOf, namesOf } from "./nodes";
@@ -77,7 +77,8 @@ export function readDefinedClass(walker: Walker, node: Class, variable: Variable
 }
 
 function inClass(walker: Walker, node: Class, read: () => void): void {
-  const { atLoad, thisIsExports } = walker;
+  const { atLoad, thisIsExports, base } = walker;
+  walker.base = node.superClass ?? undefined;
   walker.atLoad = false;
   walker.thisIsExports = false;
   walker.token(`class ${node.id?.name}`);
@@ -90,6 +91,7 @@ function inClass(walker: Walker, node: Class, read: () => void): void {
   walker.token("}");
   walker.atLoad = atLoad;
   walker.thisIsExports = thisIsExports;
+  walker.base = base;
 }
 
 function readBase(walker: Walker, { superClass }: Class, variable: Variable, definition: Definition): void {
@@ -150,7 +152,7 @@ function readDecorators(walker: Walker, node: Class | Member, fate: Fate): void 
     if (call.type !== "CallExpression") continue;
     for (const argument of call.arguments) readExpression(walker, argument, fate);
     if (call.arguments.some(({ type }) => type !== "Literal"))
-      walker.noteCall(DECORATE, [call.callee, ...call.arguments], call.start, true);
+      walker.noteCall(HAND, [call.callee, ...call.arguments], call.start, true);
     walker.token(")");
   }
 }

@@ -200,6 +200,8 @@ export function readChain(walker: Walker, node: Node, use: Use, fate?: Fate, imp
     if (name === undefined) break;
     walker.token(base.optional ? "?." : ".");
     walker.token(name);
+    // `(cart?.owner).name` throws where `cart?.owner.name` does not.
+    if (base.object.type === "ChainExpression") walker.token("()");
     names.push(name);
     base = unwrap(walker, base.object);
   }
@@ -279,7 +281,10 @@ function readObject(walker: Walker, node: ObjectExpression, fate: Fate): void {
       walker.note(walker.strings, key, fate, property.start);
       noteOnward(walker, key, property.value, node);
     }
+    const first = walker.chains.length;
     readExpression(walker, property.value, fate);
+    // Under `default`, the exports of a mocked module are reached by another name.
+    if (walker.mock) for (const noted of walker.chains.slice(first)) noted.mocking = undefined;
   }
 }
 

@@ -106,6 +106,8 @@ class Finisher {
       const variable = noted.scope.find(noted.what[1]!);
       // TypeScript may export a type in this way.
       if (variable || !this.source.isTypeScript) earlyReads.add(noted, variable);
+      const imported = variable && this.aliasOf(variable);
+      if (imported) this.noteReadAtLoad(imported, noted.offset);
       // `export default pool` is a copy, where `export { pool as default }` follows each later assignment.
       if (variable?.writes?.some(({ keys, scope }) => keys.length === 0 && scope.hoisting !== walker.top))
         walker.hazards.add(`copy of ${variable.name}`);
@@ -207,10 +209,11 @@ class Finisher {
     this.add("references", noted, target, target.join());
   }
 
-  private noteReadAtLoad([specifier, name]: Chain, offset: number): void {
+  private noteReadAtLoad([specifier, name, key]: Chain, offset: number, isOpened = key !== undefined): void {
     if (!specifier || name === undefined || !this.walker.isModule) return;
-    const [, names = [], line = this.source.lineOf(offset)] = this.readAtLoad.get(specifier) ?? [];
-    if (!names.includes(name)) this.readAtLoad.set(specifier, [specifier, [...names, name].sort(), line]);
+    const [, names = [], line = this.source.lineOf(offset), opened = []] = this.readAtLoad.get(specifier) ?? [];
+    const add = (list: string[]): string[] => (list.includes(name) ? list : [...list, name].sort());
+    this.readAtLoad.set(specifier, [specifier, add(names), line, isOpened ? add(opened) : opened]);
   }
 
   private useLocal(variable: Variable, noted: NotedChain): void {
@@ -230,7 +233,7 @@ class Finisher {
     const base = this.chainOf([null, ...names], scope);
     if (Array.isArray(base)) {
       variable.definition!.base = base;
-      this.noteReadAtLoad(base, node.start);
+      this.noteReadAtLoad(base, node.start, true);
     }
     if (node.start < (scope.find(names[0]!)?.readableFrom ?? 0)) this.walker.drafts[0]!.now.text(names[0]!);
   }
@@ -305,6 +308,7 @@ class Finisher {
 /** A variable that is assigned again stands for more than its first value. */
 function forget(variable: Variable): void {
   variable.alias = undefined;
+  if (variable.definition) variable.definition.isReassigned = true;
   if (variable.definition && variable.definition.shape !== "class") {
     variable.definition.shape = "other";
     variable.definition.keeps = undefined;

@@ -1,7 +1,8 @@
 import type { JSXElement, JSXFragment, Node } from "oxc-parser";
-import { JSX } from "../facts";
+import { HAND, JSX } from "../facts";
 import { noteAttribute } from "./addresses";
 import { readExpression, readString } from "./expressions";
+import { mayHoldObject } from "./nodes";
 import { readType } from "./types";
 import type { Fate, Walker } from "./walker";
 
@@ -27,10 +28,25 @@ export function readJsx(walker: Walker, node: JSXElement | JSXFragment, outer: F
       if (value?.type === "Literal" && String(value.value).includes("&")) walker.token("&");
       if (value) readChild(walker, value, fate);
     }
+    noteProps(walker, node, names[0]!);
   }
   walker.token(">");
   for (const child of node.children) readChild(walker, child, fate);
   walker.token("/>");
+}
+
+const PLAIN_PROP = /^(on[A-Z]|data-|aria-|(key|ref|id|className|style|sx|name|label|title|disabled)$)/;
+
+/** A library's component may call the methods of what it is given: `<Provider store={store}>`. */
+function noteProps(walker: Walker, { start, openingElement: { attributes } }: JSXElement, root: string): void {
+  if (!/^[^.]/.test(walker.scope.find(root)?.alias?.module ?? "")) return;
+  const values = attributes.flatMap((each) => {
+    if (each.type !== "JSXAttribute") return each.argument;
+    const { name, value } = each;
+    return value?.type === "JSXExpressionContainer" && !PLAIN_PROP.test(tagNames(name)[0]!) ? value.expression : [];
+  });
+  const given = values.filter(mayHoldObject);
+  if (given.length > 0) walker.noteCall(HAND, [{ type: "Identifier", name: root, start, end: start }, ...given], start);
 }
 
 function readChild(walker: Walker, node: Node, fate: Fate): void {

@@ -29,6 +29,11 @@ export function isCallable(node: Node): node is Callable {
   return type === "ArrowFunctionExpression" || type === "FunctionExpression" || type === "FunctionDeclaration";
 }
 
+/** Whether an argument may be, or list, an instance of a class. */
+export function mayHoldObject(node: Node): boolean {
+  return /^(Identifier|(New|This|Call|Await|Member|Object|Array)Expression)$/.test(bare(node).type);
+}
+
 export function isNamed(node: Node, name: string): boolean {
   return node.type === "Identifier" && node.name === name;
 }

@@ -40,7 +40,7 @@ export interface NotedChain extends Noted<Chain> {
   /** The name of what it is put into: `handlers` in `handlers.set(name, handler)`. */
   storedIn?: string;
   /** The module whose mock it is spread into. */
-  mocking?: string;
+  mocking?: string | undefined;
   /** Its properties are spread into another object. */
   isCopied?: true;
 }
@@ -104,6 +104,8 @@ export class Walker {
   thisIsExports = false;
   /** Starts the qualified names of what is defined inside a group of tests. */
   prefix = "";
+  /** What the class around the code extends. */
+  base: Node | undefined;
   /** Inside the factory of a mock: the module, and the parameter that loads the real one. */
   mock: { specifier: string; original: string | undefined } | undefined;
   private variables = 0;

@@ -149,7 +149,7 @@ function membersOf({ classes, isOpen }: Lineage, isDecorated: boolean): Member[]
     for (const [name, isImplicit, isStatic, isField] of own) {
       if (overridden.has(`${isStatic} ${name}`) && !isImplicit && !isField && !name.startsWith("#")) continue;
       // No string that counts as a word spells `"GET /users"` or `404`.
-      const isAlways = isImplicit || isOpen || isDecorated || PROTOCOL.has(name) || !isWord(name.replace(/[#$]/g, "_"));
+      const isAlways = isImplicit || isOpen || isDecorated || PROTOCOL.has(name) || !isWord(name.replace("#", "_"));
       members.push({ name, key: `${key}.${name}`, implicit: isAlways ? "always" : "unmentioned" });
     }
     for (const [name, , isStatic] of own) overridden.add(`${isStatic} ${name}`);

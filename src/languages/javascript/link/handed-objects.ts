@@ -1,18 +1,17 @@
 import { symbolKey } from "../../../graph/keys";
-import { type Expr, isTagged } from "../../../linking/expression";
+import { isTagged } from "../../../linking/expression";
 import { linkHandedClass, REGISTERING } from "../../../linking/members";
 import type { Call } from "../facts";
 import { isStandardGlobal } from "../globals";
-import { expressionOf, valuesIn } from "../outline";
+import { classesIn } from "./classes-in";
 import { chainOf } from "./externals";
 import type { JavaScriptFile } from "./file";
 import { SPACE } from "./keys";
-import { asValues, resolveChain } from "./targets";
+import type { Target } from "./targets";
 
 /** These only compare, print or replace what they are given. */
 const ONLY_LOOKS =
   /^(vitest|@jest|jest|vi|expect(TypeOf)?|chai|assert|sinon|mocha|[fx]?(it|test|describe)|bun:test|@playwright|@testing-library|util)\b/;
-const DEEPEST = 4;
 
 /**
  * A library calls the methods of what it is handed by names of its own.
@@ -25,7 +24,7 @@ export function linkHandedObjects(file: JavaScriptFile, call: Call, callee: stri
   if (method === undefined && (callee === undefined || onlyLooks(callee))) return;
   // `handler.apply(this, args)` is the language's own.
   const own = call.givesThis && method !== "apply" ? classAround(file, call.unit) : [];
-  const classes = [...own, ...call.args.flatMap((each) => classesIn(file, file.path, each, 0))];
+  const classes = [...own, ...classesIn(file, call.args)];
   if (classes.length === 0) return;
   file.atCall(call, (site) => {
     for (const key of classes)
@@ -37,36 +36,16 @@ function onlyLooks(callee: string): boolean {
   return callee.startsWith("#") || ONLY_LOOKS.test(callee) || isStandardGlobal(/^\w*/.exec(callee)![0]);
 }
 
-/** The method's name, if it is called on a parameter or a field. */
+/** The method's name, if it is called on a parameter, a field, or a class that may have it from a library. */
 function registeringMethodOf(file: JavaScriptFile, { callee }: Call): string | undefined {
   if (!isTagged(callee, "member") || typeof callee[2] !== "string" || !REGISTERING.test(callee[2])) return undefined;
   const chain = chainOf(callee[1]);
-  return !chain || file.resolve(chain).every(({ kind }) => kind === "global") ? callee[2] : undefined;
+  const isOpen = (target: Target): boolean =>
+    target.kind === "global" || (target.kind === "symbol" && target.definition.base !== undefined);
+  return !chain || file.resolve(chain).every(isOpen) ? callee[2] : undefined;
 }
 
 function classAround(file: JavaScriptFile, index: number): string[] {
   const unit = file.facts.units[index];
   return !unit ? [] : unit.kind === "class" ? [symbolKey(file.path, unit.name)] : classAround(file, unit.parent);
-}
-
-/** The classes that an expression of a file is, makes, lists or gets from a function. */
-function classesIn(file: JavaScriptFile, path: string, expr: Expr, depth: number): string[] {
-  if (!Array.isArray(expr) || depth > DEEPEST) return [];
-  const inner = (each: Expr): string[] => classesIn(file, path, each, depth + 1);
-  if (expr[0] === "list" || expr[0] === "either") return expr[1].flatMap(inner);
-  if (expr[0] === "object") return expr[1].flatMap(([, value]) => inner(value));
-  const isMade = isTagged(expr, "call");
-  const chain = chainOf(isMade ? expr[1] : expr);
-  const { project } = file;
-  return (chain ? asValues(project, resolveChain(project, path, chain)) : []).flatMap((target) => {
-    if (target.rest.length > 0) return [];
-    if (target.kind === "global")
-      return isMade || path !== file.path ? [] : inner(valuesIn(file.facts).get(target.name) ?? null);
-    if (target.kind !== "symbol") return [];
-    const { shape, symbol } = target.definition;
-    if (shape === "class") return symbolKey(target.file, symbol);
-    if (isMade !== (shape === "function")) return [];
-    const value = expressionOf(project, target.file, symbol);
-    return classesIn(file, target.file, isMade && isTagged(value, "function") ? value[2] : value, depth + 1);
-  });
 }

@@ -8,7 +8,7 @@ import { outlineOf } from "../outline";
 import { manifestAt, packagesAround } from "../resolve/packages";
 import { resolveImport } from "../resolve/resolve";
 import { isInCycle } from "./cycles";
-import { declareDoubt } from "./doubts";
+import { declareDoubt, doubtAtLoad } from "./doubts";
 import type { JavaScriptFile } from "./file";
 import { factoryMockKey, NATIVE_MODULES } from "./keys";
 import type { Target } from "./targets";
@@ -56,17 +56,26 @@ export function linkImportNames(file: JavaScriptFile, imports: Import[]): void {
   }
 }
 
-/** In a cycle, a module may run before the one that it imports from. Reading a name that has no value yet then throws. */
+/**
+ * In a cycle, a module may run before the one that it imports from. Node throws on reading a name that has no value yet.
+ * Vitest gives `undefined`, which throws once it is looked into.
+ */
 function linkEarlyReads(file: JavaScriptFile): void {
-  for (const [specifier, names, line] of file.facts.readAtLoad ?? []) {
+  for (const [specifier, names, line, opened] of file.facts.readAtLoad ?? []) {
     const mayLackValue = (target: Target): boolean =>
       target.kind === "symbol" &&
       !target.definition.isHoisted &&
       isInCycle(file.project, file.path) &&
       isInCycle(file.project, target.file);
-    for (const name of names)
-      if (file.resolve([specifier, name]).some(mayLackValue))
-        declare(file, NATIVE_MODULES, `early read of ${name}`, 0, line);
+    for (const name of names) {
+      const targets = file.resolve([specifier, name]);
+      // A copy no longer follows what is assigned later.
+      if (targets.some((target) => target.kind === "symbol" && target.definition.isReassigned))
+        doubtAtLoad(file, `copy of ${name}`, [specifier], line);
+      if (!targets.some(mayLackValue)) continue;
+      if (opened.includes(name)) doubtAtLoad(file, `early use of ${name}`, [specifier], line);
+      declare(file, NATIVE_MODULES, `early read of ${name}`, 0, line);
+    }
   }
 }
 

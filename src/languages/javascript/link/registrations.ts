@@ -2,6 +2,7 @@ import { loadKey, symbolKey } from "../../../graph/keys";
 import type { Timing } from "../../../graph/model";
 import { isTagged } from "../../../linking/expression";
 import type { Call, Unit } from "../facts";
+import { doubtAtLoad, whyNoFunction } from "./doubts";
 import { chainOf } from "./externals";
 import type { JavaScriptFile } from "./file";
 import { asValues, type SymbolTarget } from "./targets";
@@ -74,6 +75,7 @@ function keepArguments(file: JavaScriptFile, call: Call, entries: Entry[]): void
   const [callee, other] = asValues(file.project, chain ? file.resolve(chain) : []);
   const own = !other && callee?.kind === "symbol" && callee.rest.length === 0 ? callee : undefined;
   const wraps = call.result === "kept" && (call.pure || isWrapper(file, call));
+  if (wraps) doubtWrapped(file, call);
   const hasSpread = call.args.some((argument) => isTagged(argument, "spread"));
   for (const [place, index] of call.parts!.entries()) {
     if (index < 0 || file.detached.has(index) || file.kept.has(index)) continue;
@@ -97,6 +99,21 @@ function isWrapper(file: JavaScriptFile, { callee, args: [first] }: Call): boole
   // It changes its first argument, which is harmless only if that is new.
   if (name === "Object.assign") return Array.isArray(first) && (first[0] === "object" || first[0] === "function");
   return WRAPPERS.test(name);
+}
+
+/** Some wrappers refuse what is no function, and some alter an object that others may hold. */
+function doubtWrapped(file: JavaScriptFile, { callee, args, line }: Call): void {
+  const name = file.externalOf(callee) ?? "";
+  const given = name.endsWith(".createSelector") ? args : args.slice(0, 1);
+  if (/[./](createSelector|debounce|throttle|memoize|once|promisify|deprecate)$/.test(name))
+    doubtAtLoad(
+      file,
+      "wrapped function",
+      given.flatMap((each) => whyNoFunction(file, each)),
+      line,
+    );
+  const altered = /\.(freeze|seal|markRaw)$/.test(name) ? chainOf(args[0]) : undefined;
+  if (altered) doubtAtLoad(file, "altered object", [`${name} ${altered}`], line);
 }
 
 /** An entry is there only for a test that loads the module that adds it. */
