@@ -15,6 +15,8 @@ import { START_UP } from "./python-web/routing";
 const ANY_TASK = "celery tasks";
 /** The apps that a worker may be started from, for a task that belongs to none in particular. */
 const ANY_APP = "celery apps";
+/** The classes that apps make all their tasks from. */
+const TASK_BASES = "celery task bases";
 const APP = /^celery\.(app\.(base\.)?)?Celery$/;
 const SCHEDULE = /beat_?schedule$/i;
 
@@ -38,7 +40,11 @@ export const celery: Framework<PythonFile> = {
       }
       if (isTestCode(file) && readsTasksOfFixture(symbol))
         file.out.guess(file.keyOf(symbol), ANY_TASK, "computed_task", symbol.line);
-      for (const step of symbol.steps ?? []) if (isSchedule(symbol, step)) declareSchedule(file, symbol, step);
+      for (const step of symbol.steps ?? []) {
+        if (isSchedule(symbol, step)) declareSchedule(file, symbol, step);
+        if (step.writes?.some((place) => place.endsWith(".Task")))
+          file.out.edge(TASK_BASES, file.keyOf(symbol), "is set by", step.line, { gate: loadKey(file.path) });
+      }
     }
   },
 };
@@ -73,6 +79,7 @@ function declareTask(file: PythonFile, { symbol, step, call, receiver }: Site): 
   for (const used of [file.keyOf(symbol), START_UP, ANY_APP]) out.edge(key, used, "runs", line);
   out.edge(key, loadKey(path), "loads", line, { timing: "loads" });
   out.edge(ANY_TASK, key, "may run", line, { timing: "stored" });
+  out.edge(file.keyOf(symbol), TASK_BASES, "runs as", line, { timing: "stored" });
   // The app's settings decide how the task runs.
   for (const app of file.resolve(receiver)) {
     if (app.target.kind === "variable")
@@ -93,6 +100,8 @@ function linkApp(file: PythonFile, { symbol, step, call }: Site): void {
     file.out.edge(ANY_APP, file.keyOf(symbol), "runs in", call.line);
     file.out.edge(ANY_APP, loadKey(file.path), "loads", call.line, { timing: "loads" });
   }
+  if (keyword(call, "task_cls") !== undefined)
+    file.out.edge(TASK_BASES, file.keyOf(symbol), "is set by", call.line, { gate: loadKey(file.path) });
   const names = partsOf(keyword(call, "include")).texts;
   detach(file, step ?? symbol, names);
   for (const name of names) linkImport(file, file.keyOf(symbol), [name, [], call.line]);

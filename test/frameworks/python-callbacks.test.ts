@@ -1,6 +1,8 @@
 /** Methods that a library calls, and whose names another test mentions too. pytest runs each edit for real. */
+import { expect, test } from "vitest";
 import { testEdits } from "../support/edits";
 import { pytestCommand } from "../support/pytest";
+import { Repo } from "../support/repo";
 
 const runs = (modules) => (context) => [...pytestCommand(context, modules), "test_one.py"];
 const failing = (file) => (name) => [file, `"${name}"`, "1 / 0"];
@@ -144,4 +146,154 @@ class One(unittest.TestCase):
     ["shop.py", "<number>", "<code>"],
     ["test_one.py", "    def assertListEqual(self, *given, msg): self.fail()"],
   ],
+});
+
+const NAMES = ["fallback", "keyword", "resolved"];
+testEdits("The names that Django's redirects are given", {
+  files: {
+    ...DJANGO,
+    "urls.py": `from django.http import HttpResponse, HttpResponseRedirect
+from django.shortcuts import redirect, resolve_url
+from django.urls import path
+def page(request): return HttpResponse()
+def by_keyword(request): return redirect(to="keyword")
+def by_resolving(request): return HttpResponseRedirect(resolve_url("resolved"))
+def by_fallback(request): return redirect(request.GET.get("next", "fallback"))
+urlpatterns = [path("a", by_keyword), path("b", by_resolving), path("c", by_fallback),
+    ${NAMES.map((name) => `path("${name}", page, name="${name}")`).join(", ")}]
+`,
+    "test_one.py": 'def test_one(client): client.get("/a"), client.get("/b"), client.get("/c")\n',
+  },
+  bystander: "test_one.py::test_one",
+  command: runs(["pytest_django"]),
+  harmless: [["urls.py", "HttpResponse()", "1 / 0"]],
+  fatal: NAMES.map((name) => ["urls.py", `name="${name}"`, 'name="other"']),
+});
+
+testEdits("What Django calls for a row, a serializer and a handler", {
+  files: {
+    ...DJANGO,
+    "settings.py": `${DJANGO["settings.py"]}DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": ":memory:"}}
+MIDDLEWARE = ["shop.parts.timing"]
+`,
+    "shop/parts.py": 'def timing(get): return "middleware" and get\n',
+    "shop/models.py": `from django.db import models
+class ShelfField(models.ForeignKey): pass
+class Shelf(models.Model): pass
+class Book(models.Model):
+    shelf = ShelfField(Shelf, models.CASCADE, related_name="books")
+    @property
+    def price(self): return 1
+    @price.setter
+    def price(self, value): "setter"
+`,
+    "shop/api.py": `from rest_framework import serializers, viewsets
+from shop.models import Shelf
+class Out(serializers.ModelSerializer):
+    class Meta:
+        model = Shelf
+        fields = ["url"]
+class Shelves(viewsets.ReadOnlyModelViewSet):
+    queryset = Shelf.objects.all()
+`,
+    "urls.py": `from rest_framework.routers import SimpleRouter
+from shop.api import Shelves
+router = SimpleRouter()
+router.register("shelves", Shelves)
+urlpatterns = router.urls
+`,
+    "wsgi.py": "from django.core.wsgi import get_wsgi_application\napplication = get_wsgi_application()\n",
+    "test_one.py": `import wsgi
+from shop.api import Out
+from shop.models import Shelf
+def test_one(db):
+    shelf = Shelf.objects.create()
+    shelf.books.create(price=3)
+    assert Out(shelf, context={"request": None}).data["url"] == "/shelves/1/"
+`,
+    "test_other.py": "from shop.models import Book\ndef test_other(): Book().price\n",
+  },
+  bystander: "test_one.py::test_one",
+  command: runs(["pytest_django", "rest_framework"]),
+  harmless: [],
+  fatal: [
+    failing("shop/models.py")("setter"),
+    failing("shop/parts.py")("middleware"),
+    ["urls.py", '"shelves"', '"racks"'],
+  ],
+});
+
+testEdits("What a blueprint, a mounted app and a task's base do for others", {
+  files: {
+    "site_pages.py": `from flask import Blueprint, Flask, url_for
+app = Flask(__name__)
+pages = Blueprint("pages", __name__, url_prefix="/<language>")
+@pages.url_defaults
+def add_language(endpoint, values): values["language"] = "defaults"
+@pages.route("/about")
+def about(language): return "unused"
+app.register_blueprint(pages)
+@app.route("/")
+def home(): return url_for("pages.about")
+`,
+    "service.py": `from fastapi import APIRouter, FastAPI, Response
+from fastapi.routing import APIRoute
+class Logged(APIRoute):
+    def get_route_handler(self): return "route class" and super().get_route_handler()
+router = APIRouter(route_class=Logged)
+@router.get("/logged")
+def logged(): pass
+service = FastAPI()
+inner = FastAPI()
+@inner.exception_handler(404)
+def missing(request, error): return Response("handler")
+@inner.get("/stock")
+def stock(): pass
+service.include_router(router)
+service.mount("/v1", inner)
+`,
+    "worker.py": `from celery import Celery, Task, shared_task
+class Base(Task):
+    def __call__(self): return "task base" and self.run()
+queue = Celery("shop")
+queue.Task = Base
+@shared_task
+def tidy(): pass
+`,
+    "test_one.py": `from fastapi.testclient import TestClient
+from service import service
+from site_pages import app
+from worker import tidy
+def test_one():
+    assert app.test_client().get("/").status_code == 200
+    TestClient(service).get("/v1/nowhere")
+    tidy()
+`,
+  },
+  bystander: "test_one.py::test_one",
+  command: runs(["flask", "fastapi", "httpx", "celery"]),
+  harmless: [failing("site_pages.py")("unused")],
+  fatal: [
+    failing("site_pages.py")("defaults"),
+    ...["route class", "handler"].map(failing("service.py")),
+    failing("worker.py")("task base"),
+  ],
+});
+
+/** Model-labelled: Flask-RESTful is not among the packages that these tests install. */
+test("an extension that is given a blueprint serves requests to the app", () => {
+  const repo = Repo.with({
+    "api.py": `from flask import Blueprint
+from flask_restful import Api, Resource
+pages = Blueprint("api", __name__)
+api = Api(pages)
+class Books(Resource):
+    def get(self): return 1
+api.add_resource(Books, "/books")
+`,
+    "shop.py":
+      'from flask import Flask\nfrom api import pages\napp = Flask(__name__)\napp.register_blueprint(pages, url_prefix="/api")\n',
+    "test_one.py": 'from shop import app\ndef test_one(): app.test_client().get("/api/books")\n',
+  });
+  expect(repo.edit("api.py", "return 1", "return 2").selected()).toEqual(["test_one.py"]);
 });

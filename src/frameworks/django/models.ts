@@ -3,8 +3,17 @@ import { CONVENTION } from "../../graph/model";
 import { type Call, chainOf, type PythonSymbol, type Step, tailOf } from "../../languages/python/facts";
 import { argument, type PythonFile } from "../../languages/python/file";
 import { valueKey } from "../../languages/python/keys";
-import { type ClassInfo, classInfo, definitionOf } from "../../languages/python/resolve/classes";
-import { declarationsOf, detach, isMadeBy, keyword, partsOf, type Site, sitesOf } from "../../languages/python/sites";
+import { type ClassInfo, type ClassMember, classInfo, definitionOf } from "../../languages/python/resolve/classes";
+import {
+  declarationsOf,
+  detach,
+  isMadeBy,
+  keyword,
+  librariesOf,
+  partsOf,
+  type Site,
+  sitesOf,
+} from "../../languages/python/sites";
 import { type Expr, isTagged } from "../../linking/expression";
 import { classValueKey, instanceKey } from "../../linking/members";
 import { ALL_ROWS, DJANGO, LIBRARY_ROWS, rowsKey, SOME_ROW } from "./keys";
@@ -67,7 +76,7 @@ function linkModelClass(file: PythonFile, symbol: PythonSymbol, info: ClassInfo)
   out.edge(classValueKey(key), rows, "has", line, { timing: "stored" });
   out.edge(ALL_ROWS, rows, "may use", line, { confidence: 0.5 });
   for (const used of [key, instanceKey(key), SOME_ROW]) out.edge(rows, used, "is", line);
-  for (const member of info.members.filter(({ kind, name }) => kind === "method" && HOOK.test(name))) {
+  for (const member of info.members.filter(isHook)) {
     const { file: home, symbol: name } = definitionOf(info, member);
     out.edge(rows, symbolKey(home, name), "comes with", line, CONVENTION);
   }
@@ -76,8 +85,10 @@ function linkModelClass(file: PythonFile, symbol: PythonSymbol, info: ClassInfo)
     both(LIBRARY_ROWS);
     out.edge(rows, classValueKey(key), "is", line, CONVENTION);
   }
-  const relations = steps.filter(({ callee = "" }) => RELATION.test(callee));
-  for (const step of steps.filter((each) => isField(each) || relations.includes(each)))
+  const relations = steps.filter(({ callee = "" }) =>
+    [callee, ...librariesOf(file, callee)].some((name) => RELATION.test(name)),
+  );
+  for (const step of steps.filter((each) => isField(each) || RELATION.test(each.callee ?? "")))
     file.claimed.set(step, "registration");
   for (const step of relations) {
     if (/GenericForeignKey$/.test(step.callee!)) both(ALL_ROWS);
@@ -92,6 +103,11 @@ function linkModelClass(file: PythonFile, symbol: PythonSymbol, info: ClassInfo)
     out.edge(rows, rowsKey(base.name), "is", line);
     out.edge(`${rowsKey(base.name)} heirs`, rows, "may be", line, CONVENTION);
   }
+}
+
+/** `author.books.create(price=3)` sets a property by a keyword. */
+function isHook({ kind, name, decorators = [] }: ClassMember): boolean {
+  return kind === "method" && (HOOK.test(name) || decorators.some((chain) => tailOf(chain) === "setter"));
 }
 
 function targetsOf(call: Call | undefined): Expr[] {

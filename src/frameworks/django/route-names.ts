@@ -62,7 +62,10 @@ export function linkGivenNames(file: PythonFile): void {
     for (const { strings = [] } of symbol.steps ?? []) {
       if (strings.some(([text]) => text === "view_name")) for (const [name, line] of strings) link(key, line, name);
     }
-    if (symbol.bases!.some((base) => base.endsWith("HyperlinkedModelSerializer")))
+    const listsUrl = file
+      .symbol(`${symbol.name}.Meta`)
+      ?.steps?.some(({ strings }) => strings?.some(([text]) => text === "url"));
+    if (symbol.bases!.some((base) => base.endsWith(listsUrl ? "Serializer" : "HyperlinkedModelSerializer")))
       link(key, symbol.line, `${HOLE}-detail`);
   }
 }

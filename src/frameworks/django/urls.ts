@@ -13,7 +13,15 @@ import { classInfo } from "../../languages/python/resolve/classes";
 import { constantOf } from "../../languages/python/resolve/constants";
 import { findModule } from "../../languages/python/resolve/modules";
 import { resolve } from "../../languages/python/resolve/names";
-import { callIn, declarationsOf, librariesOf, partsOf, type Site, sitesOf } from "../../languages/python/sites";
+import {
+  callIn,
+  declarationsOf,
+  isMadeBy,
+  librariesOf,
+  partsOf,
+  type Site,
+  sitesOf,
+} from "../../languages/python/sites";
 import { type Expr, isTagged } from "../../linking/expression";
 import { patternOfRegex, routeNameKey } from "../../linking/routes";
 import { textsOf } from "../../linking/value";
@@ -200,7 +208,7 @@ const LISTS: ListSyntax = {
 /** `admin.site.urls`, or another object that brings its own namespace. */
 function readSite(place: ListPlace, view: Expr | undefined): Item[] {
   const chain = chainOf(view) ?? "";
-  const isAdmin = /admin|site/i.test(chain);
+  const isAdmin = /admin|site/i.test(chain) || isMadeBy(place.file, place.symbol, receiverOf(chain), /AdminSite$/);
   const isStock = place.file.external(chain)?.startsWith("django.contrib.admin");
   const items = readList(LISTS, { ...place, namespace: place.namespace + (isStock ? "admin:" : HOLE) }, view);
   return items.map((item) => (isAdmin ? { ...item, uses: [...item.uses, ADMIN] } : item));

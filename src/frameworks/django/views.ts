@@ -1,4 +1,4 @@
-import { HOLE, pathKey } from "../../graph/keys";
+import { HOLE, loadKey, pathKey } from "../../graph/keys";
 import { CONVENTION } from "../../graph/model";
 import { chainOf, type PythonSymbol, tailOf } from "../../languages/python/facts";
 import type { PythonFile } from "../../languages/python/file";
@@ -31,7 +31,7 @@ export function linkViews(file: PythonFile): void {
   for (const symbol of file.facts.symbols) {
     if (symbol.kind === "class") linkViewClass(file, symbol);
     else if (/\.get_(absolute|success|redirect)_url$/.test(symbol.name)) linkReturnedUrl(file, symbol);
-    linkErrors(file, symbol);
+    linkHandling(file, symbol);
     for (const [chain, , line] of symbol.refs ?? []) {
       const external = file.external(chain) ?? "";
       if (/^django\.template\./.test(external))
@@ -42,10 +42,18 @@ export function linkViews(file: PythonFile): void {
   }
 }
 
-function linkErrors(file: PythonFile, symbol: PythonSymbol): void {
+/** Code that may end in an error page, and code that makes a handler, and with it all middleware. */
+function linkHandling(file: PythonFile, symbol: PythonSymbol): void {
   for (const [chain, , line] of [symbol, ...(symbol.steps ?? [])].flatMap(({ refs = [] }) => refs)) {
-    if (ENDS_IN_ERROR.test(file.external(chain) ?? ""))
-      file.out.edge(file.keyOf(symbol), ERROR_PAGE, "may end in", line, { timing: "stored", ...CONVENTION });
+    const external = file.external(chain) ?? "";
+    const from = file.keyOf(symbol);
+    if (ENDS_IN_ERROR.test(external))
+      file.out.edge(from, ERROR_PAGE, "may end in", line, { timing: "stored", ...CONVENTION });
+    else if (/^django\.core\.\w+\.get_[aw]sgi_application$/.test(external))
+      file.out.edge(symbol.kind === "variable" ? loadKey(file.path) : from, MIDDLEWARE, "makes", line, {
+        timing: "escapes",
+        ...CONVENTION,
+      });
   }
 }
 

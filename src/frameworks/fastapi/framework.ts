@@ -47,7 +47,7 @@ export const fastapi: Framework<PythonFile> = {
     linkRouterConstructors(file);
     linkRouterEvents(file);
     for (const { site } of routers.madeIn(file)) claimOwnUrls(file, site);
-    routers.linkExtensions(file);
+    routers.linkExtensions(file, routing.placesOf);
   },
 };
 

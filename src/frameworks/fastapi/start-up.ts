@@ -56,12 +56,15 @@ export function linkSharedDependencies(file: PythonFile, site: Site): void {
   review.link(site, "signature");
 }
 
-/** A router's constructor runs at import. It is kept out of the load, since the dependencies that it names do not. */
+/**
+ * A router's constructor runs at import, and so does what makes a route's handler. They are kept out of the load, since the
+ * dependencies that they name do not.
+ */
 export function linkRouterConstructors(file: PythonFile): void {
   for (const { name, line, print } of file.facts.symbols) {
     if (
-      !name.endsWith(".__init__") ||
-      !librariesOf(file, `=${parentOf(name)}:`).some((base) => /^fastapi\..*Router$/.test(base))
+      !/\.(__init__|get_route_handler|add_api_route)$/.test(name) ||
+      !librariesOf(file, `=${parentOf(name)}:`).some((base) => /^fastapi\..*Router?$/.test(base))
     )
       continue;
     const key = `${file.path}#constructor ${name}`;

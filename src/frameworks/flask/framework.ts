@@ -13,8 +13,8 @@ import { routers, routing } from "./routes";
 import { linkStartUp } from "./start-up";
 
 const TAG = importTag("flask");
-/** A blueprint's hooks that act on the whole app: `before_app_request`, `app_template_filter`, `record_once`. */
-const APP_HOOK = /(^|_)app_|^record/;
+/** A blueprint's hooks that act on the whole app: `before_app_request`, `record_once`, or `url_defaults` for any `url_for`. */
+const APP_HOOK = /(^|_)app_|^record|^url_defaults$/;
 
 /** Flask: https://flask.palletsprojects.com/en/stable/blueprints/ */
 export const flask: Framework<PythonFile> = {
@@ -30,7 +30,7 @@ export const flask: Framework<PythonFile> = {
       linkFollowed({ out, from, line }, namedUrl(full));
     }
     linkStartUp(file);
-    routers.linkExtensions(file);
+    routers.linkExtensions(file, routing.placesOf);
     for (const site of sitesOf(file)) {
       if (site.name === "add_url_rule") linkSecondRule(file, site);
       const router = APP_HOOK.test(site.name) ? routers.named(file, site.symbol, site.receiver) : undefined;

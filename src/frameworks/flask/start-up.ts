@@ -21,7 +21,7 @@ const REGISTER: Parameters = { names: ["blueprint"], required: 1, options: /^\w+
 const BLUEPRINT: Parameters = {
   names: ["name", "import_name"],
   required: 2,
-  options: /^((static|template)_folder|static_url_path|url_prefix|subdomain|url_defaults|root_path|cli_group)$/,
+  options: /^(static_folder|static_url_path|url_prefix|subdomain|url_defaults|root_path|cli_group)$/,
 };
 const PLACEHOLDER =
   /<(?:(?:string|int|float|path|uuid|any\(\w+(?:, ?\w+)*\)|string\((?:min|max)?length=\d+\)):)?([a-z_]\w*)>/gi;

@@ -92,7 +92,8 @@ function linkSite(file: PythonFile, site: Site): void {
     if (keyword(call, "_method") !== undefined) linkRequest(place, { url: namedUrl(named), transport: "network" });
     // The framework may redirect there by itself, as to a form's `success_url`.
     if (isKnown && !isTestCode(file) && named !== HOLE) linkFollowed(place, namedUrl(named));
-  } else if (/^(redirect|assertRedirects|\w*Redirect(Response)?)$/.test(name)) linkRedirect(file, site, value);
+  } else if (/^(redirect(_to_login)?|resolve_url|assertRedirects|\w*Redirect(Response)?)$/.test(name))
+    linkRedirect(file, site, value);
   else if (name === "test_request_context") {
     // Flask matches the URL, and keeps the route and its arguments on the request.
     const given = argument(call, 0, "path");

@@ -29,11 +29,19 @@ export function linkRedirect(
   );
   if (!library && !isAssertion) return;
   const place = { out: file.out, from: file.keyOf(symbol), line: call.line };
-  const given = value(argument(call, isAssertion ? 1 : 0, isAssertion ? "expected_url" : "url"));
+  const given = isAssertion
+    ? argument(call, 1, "expected_url")
+    : name === "redirect_to_login"
+      ? argument(call, 1, "login_url")
+      : (keyword(call, "to") ?? keyword(call, "redirect_to") ?? keyword(call, "location") ?? argument(call, 0, "url"));
+  if (given === undefined && name === "redirect_to_login") return;
+  const takesName = /^django\..*\.(redirect|resolve_url|redirect_to_login)$/.test(library ?? "");
   const isName = (text: string): boolean =>
-    library === "django.shortcuts.redirect" && text !== HOLE && !/[/?]/.test(text) && !text.includes(NAME_MARK);
-  for (const text of textsOf(given)) {
-    if (isName(text)) linkRouteName(place, text);
+    takesName && text !== HOLE && !/[/?]/.test(text) && !text.includes(NAME_MARK);
+  for (const written of textsOf(value(given))) {
+    // `..` leads on from wherever the request was.
+    const text = /^\.\.?\/?$/.test(written) ? HOLE : written;
+    if (isName(text) || (takesName && written === HOLE)) linkRouteName(place, text);
     const keepsMethod = /^(starlette|fastapi)/.test(library ?? "");
     const gate = isAssertion || keepsMethod ? undefined : FOLLOWS_REDIRECTS;
     linkRequest(place, {

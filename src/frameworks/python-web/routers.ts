@@ -1,6 +1,6 @@
 import { fingerprintOf } from "../../graph/fingerprint";
 import { symbolKey } from "../../graph/keys";
-import { defineQuery } from "../../graph/project";
+import { defineQuery, type Project } from "../../graph/project";
 import { type Call, type Chain, chainOf, type PythonSymbol } from "../../languages/python/facts";
 import { argument, type PythonFile } from "../../languages/python/file";
 import { readKey } from "../../languages/python/keys";
@@ -16,7 +16,7 @@ import {
 } from "../../languages/python/sites";
 import type { Expr } from "../../linking/expression";
 import { textOf } from "./registrations";
-import { openFile, type Router } from "./routing";
+import { linkToApp, openFile, type Place, type Router } from "./routing";
 
 /** How a framework's apps and routers are made. */
 export interface RouterClasses {
@@ -36,12 +36,13 @@ export interface Routers {
   /** The constructor calls of the routers that a file makes. They no longer run what they are given at load. */
   madeIn(file: PythonFile): { router: Router; site: Site }[];
   /**
-   * An extension that is given an app at the top level adds its own routes and hooks to it. Call it once routes are claimed.
+   * An extension that is given an app or a router at the top level adds its own routes and hooks to the app. Call it once
+   * routes are claimed.
    *
    *     api = Api(app)
    *     login_manager.init_app(app)
    */
-  linkExtensions(file: PythonFile): void;
+  linkExtensions(file: PythonFile, placesOf: (project: Project, router: Router) => Place[]): void;
 }
 
 export function defineRouters(classes: RouterClasses): Routers {
@@ -104,14 +105,16 @@ export function defineRouters(classes: RouterClasses): Routers {
       const uses = file.keysOf(["name", receiver]);
       return { id: `${file.path}:?${receiver}`, file: file.path, prefix: "", namespace: "", uses, gate, isGuess: true };
     },
-    linkExtensions(file) {
+    linkExtensions(file, placesOf) {
       for (const { symbol, step, call, isOwn } of isTestCode(file) ? [] : sitesOf(file)) {
         if (!isOwn || file.claimed.has(step!) || (symbol.kind !== "variable" && symbol.kind !== "statement")) continue;
         const own = symbol.kind === "variable" ? readKey(file.keyOf(symbol)) : file.keyOf(symbol);
         for (const given of [...call.args, ...(call.keywords ?? []).map(([, value]) => value)]) {
-          for (const app of named(file, symbol, chainOf(given))?.uses ?? []) {
+          const router = named(file, symbol, chainOf(given));
+          for (const app of router?.uses ?? [])
             file.out.edge(app, own, "is extended by", call.line, { timing: "stored", confidence: 0.9 });
-          }
+          if (!router || router.gate !== undefined) continue;
+          for (const place of placesOf(file.project, router)) linkToApp(file, place, [own], call.line);
         }
       }
     },

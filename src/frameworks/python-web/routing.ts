@@ -139,6 +139,9 @@ export function defineRouting({ id, tags, read, uses }: Routing): {
       const places = placesOf(file.project, router);
       if (router.gate)
         declareMiddleware(file.out, { app: router.gate, uses: [loadKey(router.file), ...router.uses, ...uses], line });
+      // A mounted app also answers the requests below its prefix that none of its routes takes.
+      for (const place of router.gate ? places.filter(({ app }) => app !== router.gate) : [])
+        declareMiddleware(file.out, { ...place, line });
       const shadowPrint = shadowPrinter();
       const patterns = new Set(siblings.map(({ pattern }) => pattern));
       for (const item of siblings) {

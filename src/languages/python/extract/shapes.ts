@@ -20,7 +20,7 @@ const NOTABLE_CALLS = new Set(
     "run Popen call check_call check_output system popen getoutput getstatusoutput spawn execv execvp create_subprocess_exec create_subprocess_shell",
     "get post put patch delete head options request open stream send websocket_connect goto invoke reverse",
     "generic build_request ws_connect urlopen visit reverse_lazy url_for url_path_for assertRedirects",
-    "redirect HttpResponseRedirect HttpResponsePermanentRedirect RedirectResponse from_object config_from_object",
+    "redirect resolve_url redirect_to_login HttpResponseRedirect HttpResponsePermanentRedirect RedirectResponse from_object config_from_object",
     "render_async render_unicode stream_template stream_template_string get_template select_template compile_expression",
     "render render_template render_to_string render_template_string TemplateResponse include_router register_blueprint mount",
   ]
