@@ -52,3 +52,26 @@ test("loads", () => expect(load()).toBe(1));`,
     fatal: [["api.js", "1", "2"]],
   }),
 );
+
+testEdits("Jest's chained calls and serializers", {
+  files: {
+    "package.json": json({ scripts: { test: "jest" } }),
+    "tax.js": "exports.tax = () => 0;\n",
+    "rate.js": "exports.rate = () => 0;\n",
+    "__mocks__/rate.js": "exports.rate = () => 1;\n",
+    "words.js": 'module.exports = class { test() { return true; } serialize() { return "one"; } };\n',
+    "cart.test.js": `jest.mock("./tax").mock("./rate");
+const Words = require("./words");
+expect.addSnapshotSerializer(new Words());
+test("loads", () => { expect(require("./rate").rate()).toBe(1); expect(1).toMatchInlineSnapshot(\`one\`); });`,
+    "other.test.js":
+      'jest.mock("./rate");\ntest("mentions", () => void (() => [require("./rate").rate().serialize()]));',
+  },
+  bystander: "cart.test.js::loads",
+  command: () => [process.execPath, "node_modules/jest/bin/jest.js", "--ci"],
+  harmless: [],
+  fatal: [
+    ["__mocks__/rate.js", "1", "2"],
+    ["words.js", '"one"', '"two"'],
+  ],
+});

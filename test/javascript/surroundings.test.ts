@@ -228,3 +228,21 @@ for (const config of [
     fatal: [["src/setup.js", "80", "81"]],
   });
 }
+
+testEdits("A root hook in another of Mocha's specs", {
+  files: {
+    "package.json": json({ scripts: { test: "mocha" } }),
+    "seed.js": "exports.first = () => 1;\nexports.second = () => 3;\n",
+    "test/seeds.js": `const seed = require("../seed");
+beforeEach(function () { this.rows = seed.first() + 10; });
+describe("seeds", () => { beforeEach(() => seed.second()); it("runs", () => {}); });`,
+    "test/rows.js": 'it("counts", function () { require("node:assert").equal(this.rows, 11); });',
+  },
+  bystander: "test/rows.js::counts",
+  command: () => [process.execPath, "node_modules/mocha/bin/mocha.js"],
+  harmless: [["seed.js", "3", "4"]],
+  fatal: [
+    ["seed.js", "1", "2"],
+    ["test/seeds.js", "10", "20"],
+  ],
+});

@@ -14,7 +14,7 @@ export interface Made extends Omit<Request, "transport"> {
   transport: Request["transport"] | "click";
 }
 
-const VERB = /^(get|post|put|patch|delete|del|options|head)$/i;
+const VERB = /^(get|post|put|patch|delete|del|options|head)(Form)?$/i;
 /** Clients that take a path as it is, and those that may put a base URL in front. */
 const DIRECT_CLIENT =
   /^(supertest|chai(-http)?\.request|light-my-request|https?\.(get|request)$|undici|(node|cross)-fetch|isomorphic-(un)?fetch)/;
@@ -35,6 +35,8 @@ const ROUTER_METHOD = /(useRouter\(\)|next\/router)\.(push|replace)$|useNavigate
 
 export function requestOf(file: JavaScriptFile, call: Call, isTest: boolean): Made | undefined {
   if (call.args.length === 0) return undefined;
+  if (isTagged(call.callee, "member") && typeof call.callee[2] !== "string")
+    return requestByAnyVerb(file, call, call.callee[1], isTest);
   const [receiver, name = lastName(call.callee).replace(/#\d+$/, "")] = methodCalled(call) ?? [];
   const origin = file.externalOf(call.callee) ?? "";
   if (NO_CLIENT.test(origin) || TAKES_APP.test(origin) || name === REWRITE || name === NEW_PATH) return undefined;
@@ -56,8 +58,10 @@ export function requestOf(file: JavaScriptFile, call: Call, isTest: boolean): Ma
     return navigates || mayNavigate ? { url, transport: "link" } : undefined;
   }
   if (/^(redirect|permanentRedirect|rewrite)$/.test(name)) {
-    const [first, second] = call.args;
-    return { url: typeof first === "number" ? file.evaluate(second) : url, transport: "network" };
+    // A status may come first.
+    const second = file.evaluate(call.args[1]);
+    const next = typeof call.args[0] === "number" || isAddress(second) ? second : url;
+    return { url: /^(back|\.\.?\/?)$/.test(textsOf(next)[0] ?? "") ? null : next, transport: "network" };
   }
   // A link puts each procedure's name after its URL.
   if (/^@[to]rpc\/\w+.*Link$/.test(origin))
@@ -67,10 +71,14 @@ export function requestOf(file: JavaScriptFile, call: Call, isTest: boolean): Ma
   if (name === "inject" && receiver !== undefined) return { url, method, transport: "process" };
   if (isFetch(name, receiver, origin) || (isTest && /^(fetch|request)$/.test(name)))
     return { url, method, transport: "network" };
-  return clientRequest(
-    { name, receiver, origin, url, method: VERB.test(name) ? name.replace(/^del$/, "delete") : method },
-    isTest,
-  );
+  const verb = VERB.exec(name)?.[1]?.replace(/^del$/, "delete");
+  return clientRequest({ name, receiver, origin, url, method: verb ?? method }, isTest);
+}
+
+/** `request(app)[method](url)` is read as a `get` would be, but for its method. */
+function requestByAnyVerb(file: JavaScriptFile, call: Call, receiver: Expr, isTest: boolean): Made | undefined {
+  const made = requestOf(file, { ...call, callee: ["member", receiver, "get"] }, isTest);
+  return made && { ...made, method: null };
 }
 
 export function opensPage(call: Call): boolean {
@@ -107,7 +115,9 @@ function clientRequest({ name, receiver, origin, url, method }: Asked, isTest: b
   const isUnread = textsOf(url).includes(HOLE);
   const isNamedClient =
     isSending && (CLIENT_NAME.test(lastName(receiver)) || (isTest && /client|server|app/i.test(lastName(receiver))));
-  if (isNamedClient && isUnread) return direct;
+  // Little else in a test has these methods.
+  const isPosting = isTest && receiver !== undefined && /^(post|put|patch)$/.test(name);
+  if ((isNamedClient || isPosting) && isUnread) return direct;
   if (!isAddress(url) || INERT.test(name)) return undefined;
   // A test's client is usually given whole paths, and `/` under an unknown base would be any route.
   if (url === "/" || (isTest && isSending)) return direct;

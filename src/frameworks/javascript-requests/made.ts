@@ -25,7 +25,8 @@ export function madeBy(file: JavaScriptFile, call: Call): Made | undefined {
   // A generated client's operations name their paths, so its core needs no guess.
   if (isGeneratedClient(file) && textsOf(made.url).some((text) => !/\w/.test(text))) return undefined;
   const transport = made.transport === "network" && isInProcess(file, call) ? "process" : made.transport;
-  return { ...made, url: withoutPlaceholders(made.url), transport };
+  const isOverridden = textsOf(made.url).some((text) => /[?&]_method=/.test(text));
+  return { ...made, ...(isOverridden && { method: null }), url: withoutPlaceholders(made.url), transport };
 }
 
 /** `api.post("/cart", item)` on a parameter may be either, and then counts as both. */

@@ -4,7 +4,7 @@ import type { Framework } from "../../graph/plugins";
 import { suitesOwning } from "../../graph/suites";
 import { type Call, MODULE } from "../../languages/javascript/facts";
 import type { JavaScriptFile } from "../../languages/javascript/link/file";
-import type { Expr } from "../../linking/expression";
+import { type Expr, isTagged } from "../../linking/expression";
 import { declareMiddleware, declareRoute } from "../../linking/routes";
 import { linkAnyRoute, SERVER_LOADED } from "./any-route";
 import { linkDoubts } from "./doubts";
@@ -110,7 +110,12 @@ function linkHandedApp(file: JavaScriptFile, call: Call): void {
   const library = file.externalOf(call.callee);
   const isHanded =
     library !== undefined && !SERVING.test(library) && !/^(.*\.)?expect\b/.test(library) && call.args.some(isApp);
-  if (isHanded || (!methodCalled(call) && routersOf(file, call.callee, call.unit).some(isCertain))) {
+  // Hono's typed clients spell no URL, and may be given the app's own `request` to fetch with.
+  const [, options] = call.args;
+  const isTypedClient =
+    library === "hono/testing.testClient" ||
+    (library === "hono/client.hc" && isTagged(options, "object") && options[1].some(([key]) => key === "fetch"));
+  if (isHanded || isTypedClient || (!methodCalled(call) && routersOf(file, call.callee, call.unit).some(isCertain))) {
     linkAnyRoute(file.site(file.ownerOf(call), call.line));
   }
 }

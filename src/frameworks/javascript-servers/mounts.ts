@@ -4,12 +4,13 @@ import { HOLE } from "../../graph/keys";
 import { defineQuery, type Project } from "../../graph/project";
 import { suitesOwning } from "../../graph/suites";
 import type { Call, Facts } from "../../languages/javascript/facts";
+import { chainOf } from "../../languages/javascript/link/externals";
 import { JavaScriptFile } from "../../languages/javascript/link/file";
 import { MARKERS } from "../../languages/javascript/markers";
 import { JAVASCRIPT } from "../../languages/javascript/sources";
-import { isTagged } from "../../linking/expression";
+import { type Expr, isTagged } from "../../linking/expression";
 import { NOWHERE } from "../nowhere";
-import { registrationOf } from "./registrations";
+import { methodCalled, registrationOf } from "./registrations";
 import { definitionOf, isCertain, type Origin, type Router, routersOf, UNNAMED } from "./routers";
 
 interface Mount {
@@ -42,7 +43,7 @@ const mountsIn = defineQuery("js mounts", (project, path: string): { mounts: Mou
   const file = new JavaScriptFile(project, path, facts, NOWHERE);
   const locals = facts.locals.flatMap(([name, unit]) => routersOf(file, ["name", name], unit));
   return {
-    mounts: file.calls.flatMap((call) => mountsAt(file, call)),
+    mounts: file.calls.flatMap((call) => [...mountsAt(file, call), ...listedMountsAt(file, call)]),
     factories: unique(locals.filter(({ origin }) => origin === "app").map(({ id }) => definitionOf(id))),
   };
 });
@@ -60,6 +61,39 @@ function mountsAt(file: JavaScriptFile, call: Call): Mount[] {
     ),
   );
 }
+
+/**
+ * What a loop mounts may be any router that the file lists.
+ *
+ *     [{ path: "/v2", router: users }].forEach(({ path, router }) => app.use(path, router));
+ */
+function listedMountsAt(file: JavaScriptFile, call: Call): Mount[] {
+  const name = methodCalled(call)?.[1] ?? "";
+  const given = name === "register" ? call.args[0] : call.args.at(-1);
+  if (!/^(use|route|register)$/.test(name) || !/#\d+$/.test(chainOf(given)?.[1] ?? "")) return [];
+  const { routers = [], mounts = [] } = registrationOf(file, call) ?? {};
+  if (mounts.some((child) => child && child.origin !== "given")) return [];
+  const children = listedIn(file.facts)
+    .flatMap((item) => routersOf(file, item, call.unit))
+    .filter(({ origin }) => (origin === "given") === (name === "register"));
+  return routers.flatMap(({ id: parent, origin: parentOrigin, base }) =>
+    children.map(({ id: child }) => ({ child, parent, parentOrigin, prefix: `${base}/${HOLE}` })),
+  );
+}
+
+/** The names that stand in a file's arrays, directly or in an object there. */
+const listedIn = derived(({ values, calls }: Facts): Expr[] => {
+  const visit = (expr: Expr, isListed: boolean): Expr[] => {
+    if (!Array.isArray(expr)) return [];
+    if (chainOf(expr)) return isListed ? [expr] : [];
+    if (expr[0] === "list") return expr[1].flatMap((item) => visit(item, true));
+    if (expr[0] === "object") return expr[1].flatMap(([, value]) => visit(value, isListed));
+    return expr[0] === "member" || expr[0] === "call" ? visit(expr[1], false) : [];
+  };
+  return [...values.map(([, value]) => value), ...calls.map(({ callee }) => callee)].flatMap((expr) =>
+    visit(expr, false),
+  );
+});
 
 /**
  * A function that is handed a router adds its routes to that.
@@ -114,11 +148,10 @@ export const placesOf = defineQuery("js router places", (project: Project, id: s
   return visit(id, origin, []);
 });
 
-/** The variables and functions that are mounted on an app, and do not make one. */
+/** The variables and functions that are mounted on an app, but for those that make one with the same paths. */
 export const mountedDefinitions = defineQuery("js mounted routers", (project): string[] => {
   const { mounts, factories } = allMounts(project);
   const mounted = mounts.filter(({ child, parent }) => child !== "" && definitionOf(child) !== definitionOf(parent));
-  return unique(mounted.map(({ child }) => definitionOf(child)))
-    .filter((key) => !factories.includes(key))
-    .sort();
+  const alike = ({ child, prefix }: Mount): boolean => factories.includes(definitionOf(child)) && /^\/*$/.test(prefix);
+  return unique(mounted.filter((mount) => !alike(mount)).map(({ child }) => definitionOf(child))).sort();
 });

@@ -93,9 +93,13 @@ function isFastifyLike(file: JavaScriptFile, call: Call): boolean {
 
 /** In a chain, a call without a path has that of the call before it. */
 function pathsOf(file: JavaScriptFile, call: Pick<Call, "callee" | "args">): string[] {
-  if (givesPath(file, call)) return patternsOf(file.evaluate(call.args[0]));
+  const [first, second] = call.args;
+  if (isTagged(first, "spread")) return [HOLE];
+  // Koa's router takes a name first.
+  if (givesPath(file, call)) return patternsOf(file.evaluate(typeof second === "string" ? second : first));
   const before = callBefore(call);
-  return before && VERB.test(methodCalled(before)?.[1] ?? "") ? pathsOf(file, before) : [""];
+  const name = before && methodCalled(before)?.[1];
+  return before && name && (VERB.test(name) || name === "use") ? pathsOf(file, before) : [""];
 }
 
 function callBefore(call: Pick<Call, "callee">): Pick<Call, "callee" | "args"> | undefined {
@@ -119,7 +123,9 @@ function givesPath(file: JavaScriptFile, call: Pick<Call, "callee" | "args">): b
 function readUse(file: JavaScriptFile, call: Call): Added {
   const { args, unit } = call;
   const mountedAt = args.map((argument) =>
-    isLiteralFunction(argument) ? [] : routersOf(file, argument, unit).filter(({ origin }) => origin !== "given"),
+    (isTagged(argument, "list") ? argument[1] : [argument])
+      .flatMap((each) => (isLiteralFunction(each) ? [] : routersOf(file, each, unit)))
+      .filter(({ origin }) => origin !== "given"),
   );
   const hasPath = !mountedAt[0]?.some(isCertain) && givesPath(file, call);
   const handlers = placesFrom(isPath(file.evaluate(args[0])) ? 1 : 0, args).filter(
@@ -179,7 +185,11 @@ function isPath(value: Value): boolean {
 }
 
 function patternsOf(value: Value): string[] {
-  return itemsOf(value).flatMap((item) => (isKind(item, "regex") ? patternOfRegex(item.source) : textsOf(item)));
+  // Express 4 makes a regular expression of a string, anchors and all.
+  const ofText = (text: string): string => (/^\^|\$($|\|)/.test(text) ? HOLE : text);
+  return itemsOf(value).flatMap((item) =>
+    isKind(item, "regex") ? patternOfRegex(item.source) : textsOf(item).map(ofText),
+  );
 }
 
 function methodsOf(value: Value): string[] {

@@ -154,5 +154,10 @@ const homeOf = defineQuery("js local home", (project, path: string, name: string
   const isInline = facts.calls.some(
     ({ callee, parts }) => parts?.[0] === unit && Array.isArray(callee) && callee[2] === "register",
   );
+  // `async function adminRoutes(admin) {}`, inside another plugin.
+  const local = facts.values.find(
+    ([own, value]) => /#\d+$/.test(own) && isTagged(value, "function") && value[1][0] === name,
+  );
+  if (local) return { definition, plugin: `${definition} ${local[0]}` };
   return { definition, plugin: isInline ? inlinePlugin(path, facts, unit) : definition };
 });

@@ -2,6 +2,7 @@ import { groupBy } from "../../base/collections";
 import { exportsKey, loadKey, symbolKey } from "../../graph/keys";
 import type { Call } from "../../languages/javascript/facts";
 import type { Detached, JavaScriptFile } from "../../languages/javascript/link/file";
+import { topGroupKey } from "../../languages/javascript/link/keys";
 import { isTagged } from "../../linking/expression";
 import { entryOf } from "../../linking/value";
 import { type TestCall, testCallOf } from "./calls";
@@ -31,7 +32,7 @@ export function declareTests(file: JavaScriptFile): void {
   const callsByUnit = groupBy(file.calls, (call) => call.unit);
   const parents = new Set(facts.units.map(({ parent }) => parent));
   const statements = new Map(file.calls.filter(({ whole }) => whole).map((call) => [call.unit, call]));
-  const top: Group = { key: `${path}#group`, name: [], isClosed: false, parent: undefined, line: 1 };
+  const top: Group = { key: topGroupKey(path), name: [], isClosed: false, parent: undefined, line: 1 };
   const groups = [top];
   const counts = new Map<string, number>();
   const repeated = new Set<number>();

@@ -13,7 +13,7 @@ import { resolveImport } from "../../languages/javascript/resolve/resolve";
 import { type Expr, isTagged } from "../../linking/expression";
 import { textsOf } from "../../linking/value";
 
-const MOCKING = /(^|\.)(jest|vi|vitest)\.(mock|doMock|requireMock|importMock)$/;
+const MOCKING = /(^|\.)(jest|vi|vitest)(\.\w+\(\))*\.(mock|doMock|requireMock|importMock)$/;
 const AUTOMOCKING = /(^|\.)jest\.(enableAutomock|autoMockOn)$/;
 /** Libraries that load a module with some of its imports replaced. */
 const LOADERS =

@@ -22,7 +22,7 @@ export function shapeOf(pattern: string): string {
   const segments = segmentsOf(marked).map((segment) => {
     const ending = segment.slice(segment.lastIndexOf(HOLE) + 1);
     if (segment.includes(HOLE)) return /^[\w.-]+$/.test(ending) ? `${MANY}/${HOLE}${ending}` : MANY;
-    if (segment.replaceAll("\u0005", "") === "") return OPTIONAL;
+    if (segment.replaceAll(".\u0005", "").replaceAll("\u0005", "") === "") return OPTIONAL;
     return segment.includes("\u0004") || segment.includes("\u0005") || /[?+]/.test(segment) ? ONE : segment;
   });
   return segments.join("/");
@@ -33,7 +33,7 @@ function spansSegments(parameter: string): boolean {
     // A converter of the project's own may accept anything.
     return parameter.includes(":") && !ONE_SEGMENT_CONVERTER.test(parameter.slice(1, parameter.lastIndexOf(":")));
   }
-  return /^\{?\*|\.\.\.|:path\}$|[*+]$|\.[*+]|\//.test(parameter.replaceAll("[^/]", ""));
+  return /^\{?\*|\.\.\.|:path\}$|[*+]$|\(\*\)|\.[*+]|\//.test(parameter.replaceAll("[^/]", ""));
 }
 
 /** A pattern as users see it, the same in every framework: `/cart/{id}`. */

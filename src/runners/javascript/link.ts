@@ -4,7 +4,7 @@ import { exportsKey, fileKey, loadKey, runKey, suiteKey, testsKey } from "../../
 import { CONVENTION, type Fragment, HEARSAY } from "../../graph/model";
 import type { Suite } from "../../graph/plugins";
 import type { Project } from "../../graph/project";
-import { NATIVE_MODULES } from "../../languages/javascript/link/keys";
+import { NATIVE_MODULES, topGroupKey } from "../../languages/javascript/link/keys";
 import { hasSourceExtension } from "../../languages/javascript/sources";
 import { declareForSuite } from "../refusals";
 import { isInGroup } from "./groups";
@@ -44,7 +44,8 @@ function linkSteps(project: Project, { id, settings }: Suite<JavaScriptSettings>
 }
 
 function linkSetup(project: Project, out: Fragment, from: string, path: string): void {
-  const keys = languageOf(project, path) ? [runKey(path), exportsKey(path)] : [fileKey(path)];
+  // Under Mocha it may be a spec with a root hook.
+  const keys = languageOf(project, path) ? [runKey(path), exportsKey(path), topGroupKey(path)] : [fileKey(path)];
   for (const key of keys) out.edge(from, key, "is set up by", 1, CONVENTION);
 }
 

@@ -1,4 +1,4 @@
-import type { JSXAttribute, Node, ObjectExpression } from "oxc-parser";
+import type { CallExpression, JSXAttribute, NewExpression, Node, ObjectExpression } from "oxc-parser";
 import { HOLE } from "../../../graph/keys";
 import { LINK, NEW_PATH, RESOURCE, REWRITE } from "../facts";
 import { bare, isCallable, keyOf, lastName, textOf } from "./nodes";
@@ -102,6 +102,25 @@ export function pathsGivenTo(walker: Walker, url: Node): Node[] {
 export function mayRequest(receiver: Node | undefined, name: string, first: Node | undefined): boolean {
   const callee = `${(receiver && lastName(receiver)) ?? ""}.${name}`;
   return NAVIGATING.test(callee) || RENDERING.test(callee) || (first !== undefined && startsLikeAddress(first));
+}
+
+/** `request(app)[method](url)` */
+export function mayChooseVerb(callee: Node): boolean {
+  if (callee.type !== "MemberExpression" || !callee.computed) return false;
+  const object = bare(callee.object);
+  return (
+    object.type === "CallExpression" || /request|agent|api|client|axios|http|server|app/i.test(lastName(object) ?? "")
+  );
+}
+
+/** `response.setHeader("Location", next)` */
+export function noteLocation(
+  walker: Walker,
+  name: string,
+  { arguments: [header, value], start }: CallExpression | NewExpression,
+): void {
+  if (value && /^(set(Header)?|header|append)$/.test(name) && /^location$/i.test(textOf(header) ?? ""))
+    walker.noteCall("redirect", [value], start);
 }
 
 function startsLikeAddress(outer: Node): boolean {

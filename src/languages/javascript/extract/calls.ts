@@ -1,7 +1,7 @@
 import type { CallExpression, NewExpression, Node } from "oxc-parser";
 import { REGISTERING } from "../../../linking/members";
 import { ANY_MEMBER, EVERY_BINDING, HAND, SIBLING, STORING } from "../facts";
-import { mayRequest, pathsGivenTo } from "./addresses";
+import { mayChooseVerb, mayRequest, noteLocation, pathsGivenTo } from "./addresses";
 import { readGroupBody } from "./definitions";
 import { noteWrite, readChain, readExpression, readStored } from "./expressions";
 import { isRequire, readLoad } from "./loads";
@@ -66,6 +66,7 @@ export function readCall(walker: Walker, node: CallNode, fate: Fate, whole = fal
   noteEffects(walker, node, name, receiver);
   if (inner.type === "Super" && walker.base && args.some(mayHoldObject))
     walker.noteCall(HAND, [walker.base, ...args], node.start);
+  noteLocation(walker, name, node);
   noteMadeName(walker, node);
   noteComputedCall(walker, name === "apply" && receiver && isNamed(receiver, "Reflect") ? (args[0] ?? callee) : callee);
   if (receiver?.type === "ThisExpression" && !walker.isModule && walker.unit.kind === "function")
@@ -94,6 +95,7 @@ export function readCall(walker: Walker, node: CallNode, fate: Fate, whole = fal
     isRouting ||
     mocked !== undefined ||
     REQUESTING.test(name) ||
+    mayChooseVerb(inner) ||
     isOnImport(walker, callee) ||
     handsOnObject(receiver, name, args);
   const paths = REDIRECTING.test(name) && args[0] && !whole && !splits ? pathsGivenTo(walker, args[0]) : [];
@@ -226,9 +228,15 @@ function readPathParts(walker: Walker, node: CallNode, fate: Fate): void {
  *     vi.mock(import("./rates"), factory)
  */
 function mockedBy(node: CallNode, name: string, receiver: Node | undefined): string | undefined {
-  if (!receiver || !MOCKING.test(name) || !/^(jest|vi|vitest|mock)$/.test(lastName(receiver) ?? "")) return undefined;
+  if (!receiver || !MOCKING.test(name) || !isMocker(receiver)) return undefined;
   const first = node.arguments[0];
   return textOf(first?.type === "ImportExpression" ? first.source : first) || undefined;
+}
+
+/** Jest's methods can be chained: `jest.resetModules().doMock("./rates")`. */
+function isMocker(node: Node): boolean {
+  if (node.type !== "CallExpression") return /^(jest|vi|vitest|mock)$/.test(lastName(node) ?? "");
+  return node.callee.type === "MemberExpression" && isMocker(node.callee.object);
 }
 
 /** Naming a module to mock uses none of its exports. Those that the factory passes on are reached by their own users. */

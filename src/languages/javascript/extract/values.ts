@@ -146,13 +146,13 @@ export class Converter {
 
   private function(node: Callable, budget: Budget): Expr {
     const scope = this.scopes.get(node);
-    if (!scope || !node.body || node.generator || node.end - node.start > budget.functions)
-      return ["function", [], null];
+    if (!scope || !node.body || node.generator || budget.functions === 0) return ["function", [], null];
     const names = node.params.map((parameter) => (parameter.type === "Identifier" ? parameter.name : ""));
+    const parameters = names.map((name) => (scope.own(name) ? this.nameOf(scope.own(name)!) : ""));
+    if (node.end - node.start > budget.functions) return ["function", parameters, null];
     this.open.push({ node, parameters: new Set(names) });
     const results = this.results(node.body, scope, budget);
     this.open.pop();
-    const parameters = names.map((name) => (scope.own(name) ? this.nameOf(scope.own(name)!) : ""));
     return ["function", parameters, results.length > 1 ? ["either", results] : (results[0] ?? null)];
   }
 

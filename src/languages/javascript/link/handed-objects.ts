@@ -33,6 +33,7 @@ export function linkHandedObjects(file: JavaScriptFile, call: Call, callee: stri
 }
 
 function onlyLooks(callee: string): boolean {
+  if (callee.endsWith(".addSnapshotSerializer")) return false;
   return callee.startsWith("#") || ONLY_LOOKS.test(callee) || isStandardGlobal(/^\w*/.exec(callee)![0]);
 }
 

@@ -38,3 +38,8 @@ export const NATIVE_MODULES = `${JAVASCRIPT} native modules`;
 export function factoryMockKey(module: string): string {
   return `${JAVASCRIPT} factory ${module}`;
 }
+
+/** What every test of a file reaches: its load, and its hooks outside any group. */
+export function topGroupKey(path: string): string {
+  return `${path}#group`;
+}
