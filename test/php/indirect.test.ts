@@ -1,6 +1,8 @@
 /** Ways in which a Laravel test gets at code without naming it. Each leads to its own probe, which another test calls too. */
+import { expect, test } from "vitest";
 import { testEdits } from "../support/edits";
 import { EMPTY_APP, failsInPhp, php } from "../support/laravel";
+import { Repo } from "../support/repo";
 
 const featureTest = (name, body, members = "") =>
   php(`class ${name}Test extends Illuminate\\Foundation\\Testing\\TestCase {
@@ -154,3 +156,78 @@ for (const body of [
     body: `try { ${body}; } catch (Illuminate\\Database\\QueryException) {}`,
   });
 }
+
+const requiring = (...packages) => ({
+  "composer.json": JSON.stringify({
+    require: Object.fromEntries(["laravel/framework", ...packages].map((name) => [name, "*"])),
+    autoload: { "psr-4": { "App\\": "app/" } },
+  }),
+});
+
+testProbes("Livewire's components", {
+  probes: ["formed", "spaced"],
+  files: {
+    ...requiring("livewire/livewire"),
+    ...appClass("LoginForm", "class LoginForm extends \\Livewire\\Form { function check() { Probe::formed(); } }"),
+    "resources/views/livewire/login.blade.php": `<?php
+new class extends Livewire\\Component { public App\\LoginForm $form; function enter() { $this->form->check(); } }; ?>
+<div></div>`,
+    ...appClass(
+      "Livewire/Admin/Row",
+      "class Row extends \\Livewire\\Component { function render() { Probe::spaced(); return '<div></div>'; } }",
+    ),
+    ...provider("\\Livewire\\Livewire::addNamespace('admin', classNamespace: 'App\\Livewire\\Admin');"),
+  },
+  body: "Livewire\\Livewire::test('login')->call('enter'); Livewire\\Livewire::test('admin::row')",
+  mentions: "new App\\Livewire\\Admin\\Row, new App\\LoginForm, $any->check()",
+});
+
+/** Model-labelled: Pest finds a namespace through Composer's own class loader. */
+testEdits("Pest's rules for architecture", {
+  files: {
+    ...EMPTY_APP,
+    ...requiring("pestphp/pest"),
+    "routes/web.php": php(""),
+    "routes/console.php": php(""),
+    "tests/Pest.php": php(""),
+    ...appClass(
+      "Support/Base",
+      "abstract class Base implements \\Stringable { function __toString() { return ''; } function __invoke() {} }",
+    ),
+    ...appClass("Jobs/Pay", "class Pay extends \\App\\Support\\Base {}"),
+    "tests/RulesTest.php": php("arch('jobs')->expect('App\\Jobs')->toBeInvokable();"),
+    "tests/PayTest.php": php("it('pays', fn () => expect(new App\\Jobs\\Pay)->toBeObject());"),
+  },
+  bystander: "tests/RulesTest.php::jobs",
+  harmless: [],
+  fatal: [["app/Support/Base.php", "__invoke", "run"]],
+});
+
+/** Model-labelled: the shared packages have no Inertia, Volt or laravel-data. */
+const PAGES = {
+  ...EMPTY_APP,
+  ...requiring("inertiajs/inertia-laravel", "livewire/volt"),
+  "routes/web.php": php("Route::get('/posts', fn () => Inertia\\Inertia::render('Posts/Index'));"),
+  "config/inertia.php": php("return ['testing' => ['page_paths' => [resource_path('js/pages')]]];"),
+  "config/livewire.php": php("return ['view_path' => resource_path('views/livewire')];"),
+  ...provider("\\Livewire\\Volt\\Volt::mount([resource_path('views/livewire')]);"),
+  "resources/js/pages/Posts/Index.vue": "<template>posts</template>",
+  "resources/views/livewire/counter.blade.php": "<div>count</div>",
+  ...appClass("Song", "class Song extends \\Spatie\\LaravelData\\Data { public int $plays = 1; }"),
+  ...appClass(
+    "Album",
+    "class Album extends \\Spatie\\LaravelData\\Data { /** @param Song[] $songs */ function __construct(public array $songs) {} }",
+  ),
+  "tests/PostsTest.php": featureTest("Posts", "$this->get('/posts')"),
+  "tests/CounterTest.php": featureTest("Counter", "Livewire\\Volt\\Volt::test('counter')"),
+  "tests/AlbumTest.php": featureTest("Album", "App\\Album::from([])"),
+  "tests/SongTest.php": featureTest("Song", "new App\\Song"),
+};
+
+test.for([
+  ["resources/js/pages/Posts/Index.vue", "posts", ["Posts"]],
+  ["resources/views/livewire/counter.blade.php", "count", ["Counter"]],
+  ["app/Song.php", "1", ["Album", "Song"]],
+])("an edit to %s selects just its users", ([path, text, users]) => {
+  expect(Repo.with(PAGES).edit(path, text, "2").selected()).toEqual(users.map((name) => `tests/${name}Test.php`));
+});

@@ -89,7 +89,7 @@ function asksForSeeding(code: Code, { symbol }: Site): boolean {
   if (kind === "class") return /\\(Attributes\\Seed|Seeds\\SeedCommand)$/.test(name);
   if (kind === "assign") return key!.kind === "property" && key!.name === "seed";
   if (kind === "return") return symbol.member?.name === "shouldSeed";
-  return name === "seed" && (kind === "parameter" || (isCall(code) && code.parts!.length === 0));
+  return shortName(name) === "seed" && (kind === "parameter" || (isCall(code) && code.parts!.length === 0));
 }
 
 /** Translations are linked key by key only in a folder called `lang`. */

@@ -57,7 +57,7 @@ export const artisan: Convention = (file, app) => {
     if (facadeOf(code) === "Schedule" && /^(events|dueEvents)$/.test(code.name ?? ""))
       link(site, SCHEDULE, "lists", CONVENTION);
     else if (code.name === "all" && isService("Artisan", code.on, site.scope)) linkName(site, "command", HOLE, "lists");
-    else if (code.name === "seed" && isTestCode(file.path)) link(site, ARTISAN, "starts");
+    else if (shortName(code.name ?? "") === "seed" && isTestCode(file.path)) link(site, ARTISAN, "starts");
     else if (runsCommand(code, site)) linkRun(site, argumentOf(code, 0, "command"));
     else if (/^(commands|withCommands)$/.test(code.name ?? "")) {
       for (const { on } of code.parts![0]?.parts ?? []) if (classNamedBy(on)) file.muted.add(on!);

@@ -15,6 +15,7 @@ import { livewire } from "./livewire";
 import { middleware } from "./middleware";
 import { models } from "./models";
 import { linkPackages, packageClasses } from "./packages";
+import { pageFolders } from "./page-folders";
 import { policies } from "./policies";
 import { resources } from "./resources";
 import { routes } from "./routes/declare";
@@ -38,6 +39,7 @@ const CONVENTIONS: Convention[] = [
   keyedFiles,
   views,
   livewire,
+  pageFolders,
   routes,
   requests,
   routeListings,

@@ -10,7 +10,7 @@ import type { Convention } from "./app";
 import { facadeOf, fileUnder, isCall, kebab, linkName, nameKey } from "./names";
 import { register, startUpStatements } from "./registrations";
 import { viewNamesOf } from "./view-names";
-import { endingsOf, linkView } from "./views";
+import { endingsOf, linkView, prefixedNamesOf } from "./views";
 
 const LAYOUTS = ["components.layouts.app", "layouts.app"];
 
@@ -47,7 +47,8 @@ function mounts(code: Code): boolean {
   if (/^[@<]?livewire$/.test(shortName(name))) return facadeOf(code) !== "Route";
   let start = code;
   while (start.kind === "method") start = start.on!;
-  return /^(test|visit|mount)$/.test(name) && /^(Livewire|Volt)$/.test(facadeOf(start) ?? "");
+  // `Volt::mount` is given folders.
+  return /^(Livewire::(test|visit|mount)|Volt::(test|visit))$/.test(`${facadeOf(start)}::${name}`);
 }
 
 /** `admin.order-counter` is a class, or a component in one file or one folder of views. */
@@ -56,8 +57,10 @@ export function linkLivewire(site: Site, written: string): void {
   const name = written.replace(/^.*::/, "");
   linkName(site, "livewire", name, "mounts");
   if (name.includes(HOLE)) return;
+  if (written.includes("::")) linkName(site, "livewire", `::${name}`, "mounts");
   for (const folder of written.includes("::") ? ["::"] : ["livewire.", "components.", "pages."]) {
-    for (const ending of ["", ".index", `.${name.split(".").at(-1)}`]) linkView(site, folder + name + ending);
+    for (const ending of ["", ".index", ".index.index", `.${name.split(".").at(-1)}`])
+      linkView(site, folder + name + ending);
   }
 }
 
@@ -81,7 +84,8 @@ function declareComponent(file: PhpFile, { facts, lineage }: PhpClass): void {
   file.edge(key, classValueKey(classKey(lineage)), "is", line);
   file.edge(builtKey(lineage), key, "is", line);
   if (family !== "livewire") return;
-  for (const each of names) fileUnder(file, "livewire", each, key, line);
+  for (const each of [...names, ...prefixedNamesOf(name)]) fileUnder(file, "livewire", each, key, line);
   // Without `render()`, the view has the component's name.
-  linkView(siteOf(file, file.symbols.get(key)!), `livewire.${kebab(names[0]!)}`);
+  const viewNames = /\\Livewire\\/.test(name) ? names : names.slice(0, 1);
+  for (const each of viewNames) linkView(siteOf(file, file.symbols.get(key)!), `livewire.${kebab(each)}`);
 }

@@ -60,6 +60,8 @@ export const middleware: Convention = (file, app) => {
   }
   file.visitors.push((code, site) => {
     const { kind, name = "", on, key } = code;
+    if (name === "using" && facadeOf(code)?.endsWith("PermissionMiddleware"))
+      for (const ability of stringsOf(code.parts![0], site.scope)) linkMiddleware(site, [`permission:${ability}`]);
     const { member } = site.symbol;
     const isListing =
       (kind === "return" && member?.name === "middleware") ||
@@ -98,6 +100,9 @@ export function middlewareKeys(file: PhpFile, text: string): string[] {
   const [ability, ...subjects] = parameters.split(",");
   if (/^(verified|password\.confirm)$/.test(name) && ability)
     return [nameKey("middleware", name), routeNameKey(ability)];
+  // spatie/laravel-permission asks the gate.
+  if (/permission$/.test(name))
+    return [nameKey("middleware", name), ...ability!.split("|").map((each) => nameKey("ability", each))];
   return [nameKey("middleware", name), ...(name === "can" ? [nameKey("ability", ability!), ...classes(subjects)] : [])];
 }
 

@@ -54,9 +54,7 @@ export const views: Convention = (file, app) => {
   linkTemplate(file, app);
   for (const { facts, lineage } of file.classes) {
     if (!descendsFrom(lineage, /^Illuminate\\View\\Component$/)) continue;
-    // Any of its namespaces may have been registered under a prefix: `<x-admin::button>`.
-    const prefixed = facts.name.split("\\").map((_, place, all) => `::${all.slice(place).join(".")}`);
-    for (const name of [...endingsOf(facts.name), ...prefixed])
+    for (const name of [...endingsOf(facts.name), ...prefixedNamesOf(facts.name)])
       fileUnder(file, "component", name, classValueKey(classKey(lineage)), facts.line);
   }
   registerExtensions(file, app);
@@ -97,6 +95,11 @@ export function endingsOf(className: string): string[] {
   );
 }
 
+/** Any of a class's namespaces may have been registered under a prefix: `admin::button`. */
+export function prefixedNamesOf(className: string): string[] {
+  return className.split("\\").map((_, place, segments) => `::${segments.slice(place).join(".")}`);
+}
+
 function linkTemplate(file: PhpFile, app: App): void {
   for (const name of viewNamesOf(file.path)) {
     const { key } = file.top;
@@ -131,7 +134,9 @@ function linkCall(site: Site, code: Code): void {
     if (isService("View", code.on, site.scope)) linkViews(site, parts![0], name !== "exists");
   } else if (kind !== "call" && VIEW_METHOD_ARGUMENTS.has(name)) {
     for (const place of VIEW_METHOD_ARGUMENTS.get(name)!) linkViews(site, parts![place], name !== "nest");
-  } else if (kind !== "call" && MAY_TAKE_VIEW.test(name))
+  } else if (name === "theme") {
+    for (const theme of stringsOf(parts![0], site.scope)) linkView(site, `mail.${theme}`);
+  } else if (name === "Livewire\\Volt\\layout" || (kind !== "call" && MAY_TAKE_VIEW.test(name)))
     linkViews(site, parts![0], kind === "method" && /^(markdown|text)$/.test(name) && isInMail(site));
 }
 

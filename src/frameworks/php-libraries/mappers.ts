@@ -1,6 +1,7 @@
 /** Serializers, containers and Doctrine make objects for properties by their types, and find entities by their marks. */
 import { fingerprintOf } from "../../graph/fingerprint";
 import { HEARSAY } from "../../graph/model";
+import { descendsFrom } from "../../languages/php/classes";
 import { findAll, shortName } from "../../languages/php/code";
 import { declarationsOf } from "../../languages/php/declared";
 import type { PhpClass, PhpFile } from "../../languages/php/file";
@@ -18,7 +19,7 @@ export function linkMapped(file: PhpFile, { facts, lineage }: PhpClass): void {
   const isEntity = marks.some((mark) => /^(Doctrine\\|@(ORM|ODM)\\|@Entity\b)/.test(mark));
   if (isEntity) file.edge(EVERY_ENTITY, classValueKey(classKey(lineage)), "may be", facts.line, HEARSAY);
   const properties = facts.members.filter(({ kind }) => kind === "property");
-  const documented = properties.flatMap(({ name, documented }) =>
+  const documented = facts.members.flatMap(({ name, documented }) =>
     documented === undefined ? [] : `${name} ${documented}`,
   );
   const types = [
@@ -33,6 +34,9 @@ export function linkMapped(file: PhpFile, { facts, lineage }: PhpClass): void {
   const key = `${classKey(lineage)}#property types`;
   const { name: id, line } = facts;
   file.out.declare(key, { kind: "variable", id, line, print: fingerprintOf(...documented), minor: true, quiet: true });
-  file.edge(built, key, "is filled by", line, { ...(!isEntity && { gate: MAPPING }), confidence: 0.5 });
+  file.edge(built, key, "is filled by", line, {
+    ...(!isEntity && !descendsFrom(lineage, /^Spatie\\LaravelData\\/) && { gate: MAPPING }),
+    confidence: 0.5,
+  });
   for (const ref of types) file.edge(key, classValueKey(classKey(ref)), "makes", line, HEARSAY);
 }

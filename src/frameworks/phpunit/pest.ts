@@ -22,7 +22,7 @@ import { stringsOf } from "../../languages/php/values";
 import { declareFocus } from "../../linking/focus";
 import { linkStatementOrder, type Statement } from "../../linking/order";
 import { isUnknownBase, UNFOLLOWED_APP } from "../php-libraries/apps";
-import { linkArchitecture } from "./pest-arch";
+import { linkArchitecture, linkSharedRule } from "./pest-arch";
 
 const DECLARES_TEST = /^(it|test|arch|todo|describe)$/;
 const HOOK = /^(before|after)(Each|All)$/;
@@ -56,7 +56,7 @@ export const pestConventions: Framework<PhpFile> = {
     for (const place of foldersFrom(path)) file.edge(group.key, setUpKey(place), "runs with", 1);
     readGroup(file, facts.code.parts!, group, isTestFile);
     if (isTestFile) linkFocus(file);
-    file.visitors.push((code, site) => {
+    file.visitors.push(linkSharedRule, (code, site) => {
       if (code.kind !== "method" || code.name !== "with" || !isPestChain(code)) return;
       for (const part of code.parts!) {
         if (part.kind === "string") link(site, datasetKey(part.name!), "takes data from");

@@ -59,7 +59,7 @@ export interface MemberFacts {
   modifiers: string[];
   /** The docblock's tags that a program may read, such as `@dataProvider sizes`. */
   tags: string[];
-  /** A property's type as its `@var` gives it. */
+  /** The types that docblocks give to a property, or to a constructor's parameters. */
   documented?: string | undefined;
   attributes: Code[];
   /** A closure for a method or a function. For the rest, a parameter: the type, the value, and hooks as its parts. */

@@ -132,7 +132,8 @@ function linkCode(code: Code, parent: Code | undefined, site: Site): void {
 }
 
 /** A library that is handed a class may fill its properties by their types: `public PostForm $form` in a component. */
-function isFilledByLibrary({ file, symbol, scope: { self } }: Site): boolean {
+function isFilledByLibrary({ file, symbol, scope: { self, isAnonymous } }: Site): boolean {
+  if (isAnonymous) return true;
   if (
     !self ||
     isTestCode(file.path) ||

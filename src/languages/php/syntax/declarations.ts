@@ -7,7 +7,7 @@ import { endLineOf, identifier, lineOf, type Syntax } from "./parse";
 const PROSE_TAG =
   /^@(param|returns?|var|throws|see|link|since|author|copyright|license|package|subpackage|category|version|todo|note|example|deprecated|internal|api|inheritdoc|property|method|mixin|template|extends|implements|use|uses|final|readonly|immutable|noinspection|codeCoverageIgnore\w*|SuppressWarnings|phpstan|psalm|phan|phpcs|mago)\b/i;
 
-const DOCUMENTED_TYPE = /@var\s+((?:[^\s*]|(?<=[,:]) )+)/;
+const DOCUMENTED_TYPE = /(?<=@(?:var|param)\s+)(?:[^\s*]|(?<=[,:]) )+/g;
 
 /** Splits a file's tree into its declarations and the code that is left. */
 export function readProgram(program: Syntax, names: Names): PhpFacts {
@@ -57,7 +57,8 @@ function readClass(node: Syntax, docblocks: Syntax[], conversion: Conversion): C
   // By offset, because the parser hangs a docblock on whichever node comes next, an attribute or a modifier included.
   let start: number = node.name.loc?.end.offset ?? node.loc.start.offset;
   for (const member of node.body as Syntax[]) {
-    const end: number = (member.name?.loc ?? member.loc).start.offset;
+    // A constructor's parameters may be properties, with docblocks of their own.
+    const end: number = ((isConstructor(member) && member.body?.loc) || member.name?.loc || member.loc).start.offset;
     const comments = docblocks.filter(({ offset }) => offset >= start && offset < end);
     start = Math.max(end, member.loc.end.offset, member.body?.loc?.end.offset ?? 0);
     if (member.kind !== "traituse") facts.members.push(...readMembers(member, comments, conversion));
@@ -75,7 +76,8 @@ function readClass(node: Syntax, docblocks: Syntax[], conversion: Conversion): C
 
 function readMembers(node: Syntax, docblocks: Syntax[], conversion: Conversion): MemberFacts[] {
   const tags = tagsOf(docblocks);
-  const documented = node.properties && DOCUMENTED_TYPE.exec(docblocks.map(({ value }) => value).join("\n"))?.[1];
+  const typed = node.properties || isConstructor(node) ? docblocks : [];
+  const documented = typed.flatMap(({ value }) => value.match(DOCUMENTED_TYPE) ?? []).join(" ");
   const member = (kind: MemberFacts["kind"], each: Syntax, code: Code): MemberFacts => ({
     kind,
     name: identifier(each.name),
@@ -97,6 +99,10 @@ function readMembers(node: Syntax, docblocks: Syntax[], conversion: Conversion):
       convertProperty({ type: node.type, nullable: node.nullable, ...each }, conversion),
     ),
   );
+}
+
+function isConstructor({ kind, name }: Syntax): boolean {
+  return kind === "method" && identifier(name) === "__construct";
 }
 
 function modifiersOf(node: Syntax): string[] {
