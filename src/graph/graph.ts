@@ -181,6 +181,11 @@ export class Graph {
     return { kind, file: isFileUnit(name) ? name : undefined, line: this.columns.line[edge]! };
   }
 
+  /** Whether an edge is there on the new side. */
+  isCurrentEdge(edge: number): boolean {
+    return (this.sides[this.unitOfEdge(edge)]! & NEW) !== 0;
+  }
+
   /** Whether an edge stands for a blind spot. */
   isGuess(edge: number): boolean {
     const { kind, line } = this.describeEdge(edge);

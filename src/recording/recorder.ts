@@ -8,6 +8,8 @@ export interface OutlinedFunction {
   id: string;
   line: number;
   endLine: number;
+  /** From this line on, its code runs only once it is entered. If absent, no line is known to. */
+  bodyLine?: number | undefined;
   /** What only matters once the function is entered, without the bodies of nested functions. */
   body: Fingerprint;
   /** What can be seen without entering it: decorators, parameters, docstring. */

@@ -43,7 +43,9 @@ function gapsWithin(length: number): Check {
 
 const outline = having({
   skeleton: number,
-  functions: listOf(having({ id: text, line: number, endLine: number, body: number, head: number })),
+  functions: listOf(
+    having({ id: text, line: number, endLine: number, bodyLine: optional(number), body: number, head: number }),
+  ),
 });
 const test = { file: path, name: listOf(text), at: time };
 

@@ -65,11 +65,15 @@ export function fileStates(
 
 /** By node, for every symbol on the new side. Two signatures differ when `changedSymbols` would report the symbol. */
 export const signaturesOf = derived((graph: Graph): Map<number, Signature> => {
+  const units = [...graph.sides.keys()].filter((unit) => graph.sides[unit]! & NEW);
+  return signaturesIn(graph, units);
+});
+
+export function signaturesIn(graph: Graph, units: number[]): Map<number, Signature> {
   const { from, to, gate, traits, edgeEnd } = graph.columns;
   const keyPrints = new Float64Array(graph.size);
   const signatures = new Map<number, Signature>();
-  for (let unit = 0; unit < graph.sides.length; unit++) {
-    if (!(graph.sides[unit]! & NEW)) continue;
+  for (const unit of units) {
     const own = new Map<number, Signature>();
     for (const { node, print, header } of graph.symbolsOfUnit(unit)) {
       own.set(node, [graph.keyOf(node), print, header ?? 0, 0]);
@@ -89,4 +93,4 @@ export const signaturesOf = derived((graph: Graph): Map<number, Signature> => {
     for (const [node, signature] of own) signatures.set(node, signature);
   }
   return signatures;
-});
+}

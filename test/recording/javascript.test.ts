@@ -173,3 +173,20 @@ test("never", () => void (Math.PI < 0 && close()));`,
     { file: "worker.test.ts" },
   ]);
 });
+
+test.for([
+  ["a function's property", "size: 1", "size: 2"],
+  ["the last use of an import", "return zone;", "return 0;"],
+])("%s counts for a file that enters no function", ([, from, to]) => {
+  const repo = installedRepo({
+    "package.json": JSON.stringify({ scripts: { test: "vitest run" }, devDependencies: { vitest: "*" } }),
+    "zone.ts": "globalThis.zone = 1;\nexport const zone = 1;\n",
+    "menu.ts":
+      'import { zone } from "./zone";\nexport function Menu() {\n  return zone;\n}\nMenu.defaults = { size: 1 };\n',
+    "menu.test.ts": `import { expect, test } from "vitest";
+import { Menu } from "./menu";
+test("reads", () => expect(Menu.defaults.size + globalThis.zone).toBe(2));`,
+  });
+  expect(repo.whichtests(["run", "--all", "--record"]).stderr).toContain("Recorded 1 test");
+  expect(repo.edit("menu.ts", from, to).whichtests(["run"]).status).toBe(1);
+});

@@ -144,6 +144,25 @@ def test_passing():\n    price(0)\n`;
   });
 });
 
+test("what a decorator is given counts for a test that never enters the function below it", (context) => {
+  const repo = recorded(context, {
+    "pages.py": `EDITORS = ["ann"]
+def only(names):
+    return lambda view: lambda user: view(user) if user in names else 403
+@only(EDITORS)
+def edit(user):
+    return 200
+`,
+    "test_pages.py": `from pages import edit
+def test_allowed():
+    assert edit("ann") == 200
+def test_refused():
+    assert edit("bo") == 403
+`,
+  });
+  expect(chosen(repo.edit("pages.py", '["ann"]', '["ann", "bo"]'))).toEqual(["test_allowed", "test_refused"]);
+});
+
 describe("a stale recording", () => {
   test("doubts the tests whose code has changed since, until they are recorded again", (context) => {
     const repo = recorded(context).edit("shop.py", "n * RATE", "n * RATE + small(n) - 11").commit();
@@ -217,6 +236,16 @@ describe("work that is done once for many tests", () => {
       "TABLE = {}\n\ndef read(key):\n    return TABLE.get(key)\n\ndef save(key, it):\n    TABLE[key] = it\n\ndef get():\n    it = read(0)\n    if it is None:\n        it = build()\n        save(0, it)\n    return it\n",
     "a table that a function gives":
       "TABLE = {}\n\ndef table():\n    return TABLE\n\ndef get():\n    known = table()\n    if 0 not in known:\n        known[0] = build()\n    return known[0]\n",
+    "a cache that expires":
+      "import time\n\nclass Box:\n    until = 0\n    def fetch(self):\n        if time.time() > self.until:\n            self.it, self.until = build(), time.time() + 600\n        return self.it\n\nBOX = Box()\n\ndef get():\n    return BOX.fetch()\n",
+    "a class's table that a constructor fills":
+      "class Box:\n    made = {}\n    def __init__(self):\n        if 0 not in self.made:\n            self.made[0] = build()\n\ndef get():\n    return Box().made[0]\n",
+    "an object that is opened when it is first fetched":
+      "class Box:\n    it = None\n    def open(self):\n        self.it = build()\n\nBOX = Box()\n\ndef box():\n    return BOX\n\ndef get():\n    known = box()\n    if known.it is None:\n        known.open()\n    return known.it\n",
+    "a memoised class":
+      "import functools\n\n@functools.lru_cache(None)\nclass Box:\n    def __init__(self):\n        self.it = build()\n\ndef get():\n    return Box().it\n",
+    "a memoiser under another name":
+      "import functools\n\nkeep = functools.lru_cache(None)\n\n@keep\ndef get():\n    return build()\n",
     "code that runs at load": "IT = build()\n\ndef get():\n    return IT\n",
   };
   const lib = (shape) =>
@@ -248,6 +277,17 @@ describe("work that is done once for many tests", () => {
     const tests = "from lib import walk\n\ndef test_deep():\n    walk(2)\n\ndef test_flat():\n    walk(0)\n";
     const repo = recorded(context, { "lib.py": lib(walk), "test_lib.py": tests });
     expect(chosen(repo.edit("lib.py", "return 1", "return 2"))).toEqual(["test_deep"]);
+  });
+
+  test("a wide fixture counts for the users of one that asks for it by name", (context) => {
+    const repo = recorded(context, {
+      ...SHOP,
+      "test_wide.py": `import pytest\nfrom shop import price\n
+@pytest.fixture(scope="session")\ndef cost():\n    return price(1)\n
+@pytest.fixture(scope="module")\ndef chosen(request):\n    return request.getfixturevalue("cost")\n
+def test_one(cost): pass\ndef test_two(chosen): pass\ndef test_three(chosen): pass\n`,
+    });
+    expect(chosen(breakSmall(repo))).toEqual(["test_small", "test_one", "test_two", "test_three"]);
   });
 
   test("a wide fixture counts, with its teardown, for the tests that use it", (context) => {

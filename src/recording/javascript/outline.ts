@@ -54,6 +54,7 @@ export function outlineScript(path: string, bytes: Buffer): Outline | undefined 
       id,
       line: lineOf(node.start),
       endLine: lineOf(node.end - 1),
+      bodyLine: lineOf(node.start),
       body: printOf(node.body),
       head: printOf(node),
     }));

@@ -68,7 +68,8 @@ export function outlineOf(module: Module, bytes: Buffer): Outline {
   };
   const functions = functionsOf(module).map(({ id, line, node }) => {
     const body = withoutBodies({ body: node.body, docstring: null });
-    return { id, line, endLine: node.endLine, body, head: headOf(node) };
+    const bodyLine = Math.max(node.line + 1, node.body[0]?.line ?? node.endLine + 1);
+    return { id, line, endLine: node.endLine, bodyLine, body, head: headOf(node) };
   });
   return { skeleton: withoutBodies(module), functions };
 }

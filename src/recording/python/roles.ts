@@ -1,5 +1,5 @@
 import { addTo, groupBy } from "../../base/collections";
-import type { Call, Expression, FunctionDef, Module, Statement } from "../../languages/python/syntax/tree";
+import type { Call, ClassDef, Expression, FunctionDef, Module, Statement } from "../../languages/python/syntax/tree";
 import { isGenerator, lastName, type Node, nodesOf } from "./nodes";
 import { functionsOf } from "./outline";
 import { type Place, type Scope, scopeOf, staysInside } from "./places";
@@ -25,7 +25,7 @@ export interface FunctionFacts {
   /** The last names of its decorators, and of the calls in its file that are given it. */
   wrappers: string[];
   use: StateUse;
-  /** Whether an object of its module holds on to its work. */
+  /** Whether an object of its module, or a library, holds on to its work. */
   isKept: boolean;
 }
 
@@ -35,14 +35,21 @@ const COMPILER = /jit$|vectorize$|^(cfunc|ccall|stencil|overload_\w+|script|comp
 const CONSTRUCTOR = /^__(init|post_init|attrs_post_init)__$/;
 /** Python calls these only while an attribute or a key is absent, so what they store is never asked for again. */
 const FALLBACK = /^__(getattr|missing|get)__$/;
+/** SQLAlchemy keeps what these give for a type. */
+const TYPE_HOOK = /^((bind|column)_expression|(bind|result|literal)_processor|load_dialect_impl)$/;
 const CALL_DEPTH = 3;
 
 export function functionFactsOf(module: Module): FunctionFacts[] {
   const callees = new Map<string, string[]>();
+  /** What wraps a class wraps its constructors. */
+  const classes = new Map<FunctionDef, ClassDef>();
   const read = (body: Statement[]): Node[] => {
     const nodes = nodesOf(body);
     for (const node of nodes) {
-      if (node.kind === "class") read(node.body);
+      if (node.kind === "class") {
+        for (const inner of read(node.body))
+          if (inner.kind === "function" && /^__(new|init|post_init)__$/.test(inner.name)) classes.set(inner, node);
+      }
       const argument = node.kind === "call" ? node.args[0] : undefined;
       if (node.kind === "call" && (argument?.kind === "name" || argument?.kind === "attribute"))
         addTo(callees, lastName(argument), lastName(node));
@@ -58,9 +65,21 @@ export function functionFactsOf(module: Module): FunctionFacts[] {
     const factory = node.kind === "call" && lastName(node) === "defaultdict" ? node.args[0] : undefined;
     if (factory) for (const each of factory.kind === "lambda" ? callsIn(factory) : [factory]) kept.add(lastName(each));
   }
-  const called = new Set(
-    module.body.flatMap((node) => (node.kind === "assign" && node.value?.kind === "call" ? lastName(node.value) : [])),
+  const made = module.body.flatMap((node) =>
+    node.kind === "assign" && node.value?.kind === "call"
+      ? [[lastName(node.targets[0]!), lastName(node.value)] as const]
+      : [],
   );
+  const called = new Set(made.map(([, maker]) => maker));
+  // `remember = lru_cache(maxsize=None)`
+  const makers = new Map(made);
+  const wrappersOf = (node: FunctionDef | ClassDef | undefined): string[] =>
+    node
+      ? [...node.decorators.map(lastName), ...(callees.get(node.name) ?? [])].flatMap((name) => [
+          name,
+          makers.get(name) ?? name,
+        ])
+      : [];
   const functions = functionsOf(module);
   const parents = new Map<FunctionDef, [FunctionDef, Scope]>();
   const uses = functions.map(({ node }) => {
@@ -76,10 +95,16 @@ export function functionFactsOf(module: Module): FunctionFacts[] {
     name: node.name,
     line,
     receiver: node.parameters[0]?.name ?? "",
-    wrappers: [...node.decorators.map(lastName), ...(callees.get(node.name) ?? [])],
+    wrappers: [...wrappersOf(node), ...wrappersOf(classes.get(node)).filter((name) => MEMOISER.test(name))],
     use: uses[index]!,
-    isKept: kept.has(node.name) || (called.has(node.name) && isGenerator(node)),
+    isKept: kept.has(node.name) || (called.has(node.name) && isGenerator(node)) || isKeptByLibrary(node),
   }));
+}
+
+/** An app makes its middleware at the first request, and Django compiles a template's tags once. */
+function isKeptByLibrary({ name, parameters }: FunctionDef): boolean {
+  if (name === "__init__") return parameters[1]?.name === "app";
+  return TYPE_HOOK.test(name) || parameters.map((each) => each.name).join() === "parser,token";
 }
 
 function callsIn(node: Expression): Call[] {
@@ -96,9 +121,13 @@ export function rolesOf(functions: FunctionFacts[]): Map<FunctionFacts, Role> {
   const roles = new Map<FunctionFacts, Role>();
   for (const each of functions) {
     const filled = filledPlaces(each, byName, writers);
-    const receivers = CONSTRUCTOR.test(each.name) ? [] : filled.filter((place) => !place.shared);
+    const isNew = ({ path }: Place): boolean => CONSTRUCTOR.test(each.name) && path[0] === each.receiver;
+    const receivers = filled.filter((place) => !place.shared && !isNew(place));
     const sharesWork =
       each.isKept ||
+      each.use.ensures ||
+      // What a constructor fills without having made it belongs to the class.
+      filled.some((place) => isNew(place) && !each.use.rebound.includes(place.path[1] ?? "")) ||
       filled.some((place) => place.shared) ||
       each.use.writes.some((place) => place.shared) ||
       (FALLBACK.test(each.name) && stores(each, byName));

@@ -1,3 +1,4 @@
+import { STANDARD_MODULES } from "../../languages/python/resolve/standard";
 import type { Call, Expression, FunctionDef, Statement } from "../../languages/python/syntax/tree";
 import { lastName, type Node, nodesOf } from "./nodes";
 import { CACHE_NAME, type Place, placeOf, type Scope } from "./places";
@@ -11,6 +12,10 @@ export interface StateUse {
   answers: Place[];
   /** The parameters on which it stores anything, be it an attribute or an item. */
   changed: string[];
+  /** The attributes that it gives a new value, by their last names. */
+  rebound: string[];
+  /** Whether it sets up a long-lived object through a method, if that is not yet done. */
+  ensures: boolean;
   /** The last name of each callee, with the parameter that it is a method of, if any. */
   calls: [name: string, receiver: string | null][];
 }
@@ -19,7 +24,7 @@ const MUTATORS = /^(set|update|append|appendleft|add|put|insert|extend|store|__s
 
 /** `nodes` are those of the definition's body. */
 export function stateUseOf(definition: FunctionDef, nodes: Node[], scope: Scope): StateUse {
-  const use: StateUse = { probes: [], writes: [], answers: [], changed: [], calls: [] };
+  const use: StateUse = { probes: [], writes: [], answers: [], changed: [], rebound: [], ensures: false, calls: [] };
   const note = (places: Place[], node: Expression, ...more: string[]): void => {
     const place = placeOf(node, scope);
     if (place && !place.shared && places === use.writes) use.changed.push(place.path[0]!);
@@ -28,6 +33,7 @@ export function stateUseOf(definition: FunctionDef, nodes: Node[], scope: Scope)
     }
   };
   const write = (target: Expression): void => {
+    if (target.kind === "attribute") use.rebound.push(target.name);
     if (target.kind === "tuple" || target.kind === "list") target.items.forEach(write);
     else if (target.kind !== "name" || scope.outer.has(target.id)) note(use.writes, target);
   };
@@ -43,9 +49,10 @@ export function stateUseOf(definition: FunctionDef, nodes: Node[], scope: Scope)
       note(name.includes("set") ? use.writes : use.probes, subject, key?.kind === "text" ? key.value : "__dict__");
     }
     if (callee.kind !== "attribute") return;
-    if (name === "setdefault") note(use.writes, callee.object);
+    const fills = /^(setdefault|a?get_or_(set|compute|load|insert))$/.test(name);
+    if (fills) note(use.writes, callee.object);
     const isLookUp = name === "get" || (CACHE_NAME.test(lastName(callee.object)) && !MUTATORS.test(name));
-    if (isLookUp || name === "setdefault") note(use.probes, callee.object);
+    if (isLookUp || fills) note(use.probes, callee.object);
   };
   // Only a call that stands alone stores anything: `x = np.append(a, b)` does not.
   const mutate = (node: Expression): void => {
@@ -63,6 +70,8 @@ export function stateUseOf(definition: FunctionDef, nodes: Node[], scope: Scope)
     if (value && value.kind !== "call") note(use.probes, value);
     if (node.kind === "compound") for (const { body } of node.clauses) body.forEach(attempt);
   };
+  const isLasting = (name: string): boolean =>
+    fetchedIn(nodes).includes(name) || (!scope.locals.has(name) && !scope.parameters.has(name));
   for (const node of nodes) {
     if (node.kind === "assign" && (node.operator === "=" || node.operator === "|=")) node.targets.forEach(write);
     else if (node.kind === "call") call(node);
@@ -72,6 +81,7 @@ export function stateUseOf(definition: FunctionDef, nodes: Node[], scope: Scope)
     else if (node.kind === "operation" && node.operator === "or") probe(node);
     else if (node.kind === "compound") {
       for (const { keyword, values, body } of node.clauses) {
+        use.ensures ||= keyword === "if" && ensures(values[0]!, body, isLasting);
         if (/^(if|elif|while|match)$/.test(keyword)) values.forEach(probe);
         else if (keyword === "try" || (keyword === "with" && values.map(lastName).includes("suppress")))
           body.forEach(attempt);
@@ -110,18 +120,39 @@ function tablesOf({ parameters }: FunctionDef, nodes: Node[]): Place[] {
       if (isWork(node.args[1])) add(filled, node.callee.object);
     }
   }
-  const isFetched = (value: Expression | null): boolean =>
-    value?.kind === "call" &&
-    value.callee.kind === "name" &&
-    value.args.length + value.keywords.length === 0 &&
-    !/^([A-Z]|dict$)/.test(value.callee.id);
-  const fetched = nodes.flatMap((node) =>
-    node.kind === "assign" && isFetched(node.value) ? node.targets.map(lastName) : [],
-  );
   return [
     ...parameters.filter(({ form }) => !form.endsWith("star")).map(({ name }) => ({ path: [name], shared: false })),
-    ...fetched.map((name) => ({ path: [name], shared: true })),
+    ...fetchedIn(nodes).map((name) => ({ path: [name], shared: true })),
   ].filter(({ path: [name] }) => asked.has(name!) && filled.has(name!));
+}
+
+/** The locals whose value may be the same object each time. */
+function fetchedIn(nodes: Node[]): string[] {
+  const isFetched = (value: Expression | null): boolean => {
+    if (value?.kind !== "call") return false;
+    const isBare = value.callee.kind === "name" && value.args.length + value.keywords.length === 0;
+    return lastName(value) === "getLogger" || (isBare && !/^([A-Z]|(dict|list|set)$)/.test(lastName(value)));
+  };
+  return nodes.flatMap((node) => (node.kind === "assign" && isFetched(node.value) ? node.targets.map(lastName) : []));
+}
+
+/**
+ *     if client.session is None:
+ *         client.open_session()
+ */
+function ensures(condition: Expression, body: Statement[], isLasting: (name: string) => boolean): boolean {
+  const isAbsence = condition.kind === "operation" && /^(not|not in|is)$/.test(condition.operator);
+  const holderOf = (node: Expression): string => (node.kind === "attribute" ? holderOf(node.object) : lastName(node));
+  const asked = isAbsence ? subjectsOf(condition).map(holderOf).filter(Boolean) : [];
+  const called = body.flatMap((node) => (node.kind === "expression" ? node.values.map(receiverOf) : []));
+  return called.some((name) => asked.includes(name) && !STANDARD_MODULES.has(name) && isLasting(name));
+}
+
+/** `client` in `await client.open_session()`. */
+function receiverOf(node: Expression): string {
+  if (node.kind === "operation" && node.operator === "await") return receiverOf(node.operands[0]!);
+  const holder = node.kind === "call" && node.callee.kind === "attribute" ? node.callee.object : undefined;
+  return holder?.kind === "name" ? holder.id : "";
 }
 
 /** What a condition tests for being there. For `not self.is_ready()` that is `self.is_ready`, which may probe in turn. */
@@ -131,10 +162,6 @@ function subjectsOf(condition: Expression): Expression[] {
   if (condition.kind !== "operation") return [condition];
   const { operator, operands } = condition;
   if (operator === "in" || operator === "not in") return operands.slice(1);
-  const isAgainstNothing =
-    /^[=!<>]=?$/.test(operator) &&
-    operands.some((each) => each.kind === "constant" && /^(None|False|True|0)$/.test(each.value));
-  // A stamp that is compared with another, as in `self._built_for != version`, says whether a cache is still good.
-  const isStamp = operator === "!=" && operands.some(({ kind }) => kind === "name");
-  return /^(not|and|or|is|is not)$/.test(operator) || isAgainstNothing || isStamp ? operands.flatMap(subjectsOf) : [];
+  // A stamp, a status or a time says whether a cache is still good: `time() - self._built_at > LIFETIME`.
+  return /^(not|and|or|is|is not|[=!<>]=?|[-+])$/.test(operator) ? operands.flatMap(subjectsOf) : [];
 }

@@ -136,7 +136,7 @@ if trace:
         trace.fixtures[:] = [other for other in trace.fixtures if other is not items]
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
-    def pytest_fixture_setup(fixturedef):
+    def pytest_fixture_setup(fixturedef, request):
         if fixturedef.scope == "function":
             yield
             return
@@ -147,5 +147,9 @@ if trace:
         open_fixture(items)
         items.add("children " + trace.token)
         yield
+        # One that it asked for by name may have been set up long before.
+        if "getfixturevalue" in getattr(getattr(fixturedef.func, "__code__", None), "co_names", ()):
+            known = getattr(request, "_fixture_defs", {}).values()
+            items.update(group_of(fixture) for fixture in known if fixture.scope != "function")
         close_fixture(items)
         fixturedef.addfinalizer(lambda: open_fixture(items))

@@ -5,10 +5,10 @@ import { mentionedBy } from "../../changes/mentions";
 import { Names } from "../../changes/names";
 import { idOf } from "../../git/listing";
 import { languageOf } from "../../graph/facts";
-import { ANY_CHANGE } from "../../graph/keys";
+import { ANY_CHANGE, loadKey } from "../../graph/keys";
 import type { FileState, Recording } from "../model";
 import { codeTouch, folderTouch, type Outline, type Touch, UNRECORDED } from "../recorder";
-import { fileStates, type Subject, signaturesOf } from "../state";
+import { fileStates, type Subject, signaturesIn, signaturesOf } from "../state";
 import { changedBodies, changedHeads, holds, isCallable } from "./functions";
 
 /** How the repository differs from the one that a recording was made on. */
@@ -45,7 +45,8 @@ export async function driftOf(subject: Subject, recording: Recording): Promise<D
     const skeleton = old.get(path)?.outline?.skeleton;
     return skeleton !== undefined && skeleton === current.get(path)?.outline?.skeleton;
   };
-  if (!paths.every(keepsNames)) compareSymbols(subject, recording, drift);
+  if (paths.every(keepsNames)) compareLoads(subject, recording, drift, paths);
+  else compareSymbols(subject, recording, drift);
   const anyChange = graph.find(ANY_CHANGE);
   if (anyChange >= 0 && drift.files.some(({ effect }) => effect !== "ignored")) drift.unwitnessed.add(anyChange);
   return drift;
@@ -98,6 +99,18 @@ function compareFile(
     touches.add(codeTouch(path, changed.id));
     for (const symbol of symbols) if (isCallable(symbol) && holds(symbol, changed)) indirect.add(symbol.node);
   }
+}
+
+/** A body may still shape its module's load: by a `vi.mock`, or by the last use of an import, which TypeScript then drops. */
+function compareLoads({ analysis: { graph } }: Subject, recording: Recording, drift: Drift, paths: string[]): void {
+  const loads = paths.map((path) => graph.find(loadKey(path))).filter((node) => node >= 0 && graph.unitOf(node) >= 0);
+  const signatures = signaturesIn(
+    graph,
+    loads.map((node) => graph.unitOf(node)),
+  );
+  const keys = new Set(paths.map(loadKey));
+  const old = new Map(recording.signatures.filter(([key]) => keys.has(key)).map((each) => [each[0], each.join()]));
+  for (const node of loads) if (old.get(graph.keyOf(node)) !== signatures.get(node)?.join()) drift.indirect.add(node);
 }
 
 function compareSymbols({ analysis: { graph } }: Subject, recording: Recording, drift: Drift): void {

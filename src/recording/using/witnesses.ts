@@ -2,7 +2,7 @@ import type { Graph } from "../../graph/graph";
 import { loadKey } from "../../graph/keys";
 import { END, networkOf } from "../../graph/reach/network";
 import type { Recording } from "../model";
-import { ANYWHERE, codeTouch, partsOf, type Touch, UNRECORDED } from "../recorder";
+import { ANYWHERE, codeTouch, type OutlinedFunction, partsOf, type Touch, UNRECORDED } from "../recorder";
 import type { Drift } from "./drift";
 import { holdersOf, holds, isCallable } from "./functions";
 
@@ -44,7 +44,10 @@ export function stalenessOf(graph: Graph, recording: Recording, drift: Drift): S
   return { touches, nodes: [...nodes], everything };
 }
 
-/** Walks back from each change that no test enters, through variables and classes, to the functions that refer to it. */
+/**
+ * Walks back from each change that no test enters, through variables and classes, to the functions whose bodies refer to it.
+ * A test can depend on a decorator's argument, an annotation or a property of a function that it never enters.
+ */
 function findWitnesses(
   graph: Graph,
   drift: Drift,
@@ -53,24 +56,34 @@ function findWitnesses(
   nodes: Set<number>,
 ): void {
   const { from, firstIn, nextIn } = networkOf(graph);
-  const witnesses = new Map<number, boolean>();
-  const canWitness = (node: number): boolean => {
+  const witnesses = new Map<number, OutlinedFunction[]>();
+  const witnessesIn = (node: number): OutlinedFunction[] => {
     const symbol = graph.symbol(node);
-    if (!symbol || !wasWatched(symbol.file)) return false;
+    if (!symbol || !wasWatched(symbol.file)) return [];
     const inside = drift.outlineOf(symbol.file)?.functions.filter((inner) => holds(symbol, inner)) ?? [];
     for (const { id } of inside) touches.add(codeTouch(symbol.file, id));
-    return isCallable(symbol) && inside.length > 0;
+    return isCallable(symbol) ? inside : [];
+  };
+  const isWitnessed = (user: number, edge: number): boolean => {
+    if (!witnesses.has(user)) witnesses.set(user, witnessesIn(user));
+    const inside = witnesses.get(user)!;
+    // The lines of the old side are not those of the outline.
+    if (inside.length === 0 || !graph.isCurrentEdge(edge)) return inside.length > 0;
+    const { file, line } = graph.describeEdge(edge);
+    return (
+      file === graph.fileOf(user) &&
+      inside.some(({ bodyLine = Infinity, endLine }) => bodyLine <= line && line <= endLine)
+    );
   };
   const passed = new Set(drift.indirect);
   for (const node of passed) {
-    if (drift.indirect.has(node)) canWitness(node);
+    if (drift.indirect.has(node)) witnessesIn(node);
     if (graph.kindOf(node) === "load" || graph.kindOf(node) === "test") nodes.add(node);
     if (graph.kindOf(node) === "load") continue;
     for (let edge = firstIn[node]!; edge !== END; edge = nextIn[edge]!) {
       const user = from[edge]!;
-      if (!witnesses.has(user)) witnesses.set(user, canWitness(user));
       // A test also has what its runner gives it, which no line of its own asks for.
-      if (!witnesses.get(user) || graph.kindOf(user) === "test") passed.add(user);
+      if (!isWitnessed(user, edge) || graph.kindOf(user) === "test") passed.add(user);
     }
   }
 }
