@@ -38,8 +38,9 @@ const listed = require("./listed");
 const looped = require("./looped");
 const STATUS = { found: 302 };
 const app = express();
-app.use("/v1", listed, looped);
-app.use("/v2", [express.json(), listed]);
+const guarded = [express.json(), listed];
+app.use("/v1", [listed], looped);
+app.use("/v2", guarded);
 [{ path: "/v3", router: looped }].forEach(({ path, router }) => app.use(path, router));
 app.get("/old", (request, response) => response.redirect(STATUS.found, "/moved"));
 app.get("/older", (request, response) => response.status(302).set("Location", "/headed").end());
@@ -61,7 +62,10 @@ testRoutes("Fastify", {
     "app.js": `const app = require("fastify")();
 async function routes(api) {
   async function adminRoutes(admin) { admin.get("/users", async () => "at inner"); }
+  async function stockRoutes(stock) { stock.get("/stock", async () => "at called"); }
   api.register(adminRoutes, { prefix: "/admin" });
+  api.register(stockRoutes, { prefix: "/v1" });
+  await stockRoutes(api);
   api.get("/users", async () => "at unused");
 }
 app.register(routes, { prefix: "/api" });
@@ -69,8 +73,9 @@ module.exports = app;`,
   },
   head: "",
   plain: 'app.inject("/")',
-  checks: 'assert.equal((await app.inject("/api/admin/users")).body, "at inner");',
-  fatal: ["inner"],
+  checks: `assert.equal((await app.inject("/api/admin/users")).body, "at inner");
+    assert.equal((await app.inject("/api/stock")).body, "at called");`,
+  fatal: ["inner", "called"],
 });
 
 testRoutes("Hono", {

@@ -130,3 +130,51 @@ testEdits("Jest under next/jest", {
     ["packages.js", "one", "two"],
   ],
 });
+
+const ONWARD = ["assigned", "constant", "fallback", "pushed"];
+testEdits("Addresses that a page keeps in names, or goes to by itself", {
+  files: site(
+    {
+      "routes.js": 'export const HOME = "/constant";\nexport const NEXT = "/pushed";\n',
+      "app/page.js": page(
+        `[location.href = "/assigned", signIn({ redirectTo: HOME }), signIn({ callbackUrl: from() || "/fallback" }),
+          nav.push(NEXT), new XMLHttpRequest().open("GET", "/api/stock")]`,
+        'import { useRouter } from "next/navigation";\nimport { HOME, NEXT } from "../routes";\nconst nav = useRouter();',
+      ),
+      ...Object.fromEntries(ONWARD.map((name) => [`app/${name}/page.js`, page("1")])),
+      "app/api/stock/route.js": "export const GET = () => 1;\n",
+    },
+    'await page.goto("/");',
+  ),
+  bystander,
+  harmless: [terms],
+  fatal: [...ONWARD.map((name) => [`app/${name}/page.js`, "1", "2"]), ["app/api/stock/route.js", "1", "2"]],
+});
+
+testEdits("What Next.js refuses", {
+  files: site(
+    {
+      "actions.js": '"use server";\nexport async function save() {}\nexport async function clear() {}\n',
+      "parts.js": 'import { useMemo } from "react";\nexport const Title = () => null;\n',
+      "app/books/[id]/page.js": page(
+        "[save, Title]",
+        'import { save } from "../../../actions";\nimport { Title } from "../../../parts";',
+      ),
+    },
+    'await page.goto("/books/1");',
+  ),
+  bystander,
+  harmless: [
+    ["actions.js", "export async function archive() {}"],
+    ["parts.js", "useMemo", "useId, useMemo"],
+    ["app/books/[id]/reviews/page.js", page("1")],
+  ],
+  fatal: [
+    ["actions.js", "export const EMPTY = { error: null };"],
+    ["actions.js", "async function clear", "function clear"],
+    ["parts.js", "useMemo", "useMemo, useState"],
+    ["parts.js", 'export const later = () => import("./gone");'],
+    ["app/books/[slug]/reviews/page.js", page("1")],
+    ["app/books/[id]/route.js", "export const POST = () => 1;"],
+  ],
+});

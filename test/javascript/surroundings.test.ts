@@ -246,3 +246,27 @@ describe("seeds", () => { beforeEach(() => seed.second()); it("runs", () => {});
     ["test/seeds.js", "10", "20"],
   ],
 });
+
+/** Model-labelled: Vue's and Svelte's compilers are not installed here. */
+testEdits("What a component's compiler imports or refuses", {
+  files: {
+    "package.json": json({ scripts: { test: "vitest --globals" } }),
+    "tsconfig.json": json({ compilerOptions: { paths: { "@/*": ["./src/*"] } } }),
+    "src/logo.svg": "<svg/>",
+    "src/focus.js": "export const vFocus = { mounted: () => 1 };\n",
+    "src/Card.vue": '<template><img v-focus src="@/logo.svg"/></template>',
+    "src/count.svelte.js": "export let count = $state(1);\nconst double = $derived(2);\nexport const zero = () => 0;\n",
+    "src/card.test.js":
+      'import Card from "./Card.vue";\nimport { zero } from "./count.svelte.js";\ntest("shows", () => mount(Card, zero()));',
+    "src/other.test.js":
+      'import logo from "./logo.svg";\nimport { vFocus } from "./focus";\ntest("uses", () => [logo, vFocus]);',
+  },
+  bystander: "src/card.test.js::shows",
+  harmless: [["src/count.svelte.js", "export const one = () => 1;"]],
+  fatal: [
+    ["src/logo.svg", "<svg/>", "<svg></svg>"],
+    ["src/focus.js", "1", "2"],
+    ["src/count.svelte.js", "export function add() { count++; }"],
+    ["src/count.svelte.js", "const double", "export const double"],
+  ],
+});

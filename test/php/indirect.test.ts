@@ -207,11 +207,13 @@ testEdits("Pest's rules for architecture", {
 const PAGES = {
   ...EMPTY_APP,
   ...requiring("inertiajs/inertia-laravel", "livewire/volt"),
-  "routes/web.php": php("Route::get('/posts', fn () => Inertia\\Inertia::render('Posts/Index'));"),
+  "routes/web.php": php("Route::get('/posts', fn () => Inertia\\Inertia::render('Posts'));"),
   "config/inertia.php": php("return ['testing' => ['page_paths' => [resource_path('js/pages')]]];"),
   "config/livewire.php": php("return ['view_path' => resource_path('views/livewire')];"),
   ...provider("\\Livewire\\Volt\\Volt::mount([resource_path('views/livewire')]);"),
-  "resources/js/pages/Posts/Index.vue": "<template>posts</template>",
+  "resources/js/pages/Posts.tsx": "export default () => <p>posts</p>;",
+  "resources/views/pages/home.blade.php": "@volt('clock') <div>time</div> @endvolt",
+  "tests/ClockTest.php": featureTest("Clock", "Livewire\\Volt\\Volt::test('clock')"),
   "resources/views/livewire/counter.blade.php": "<div>count</div>",
   ...appClass("Song", "class Song extends \\Spatie\\LaravelData\\Data { public int $plays = 1; }"),
   ...appClass(
@@ -225,7 +227,8 @@ const PAGES = {
 };
 
 test.for([
-  ["resources/js/pages/Posts/Index.vue", "posts", ["Posts"]],
+  ["resources/js/pages/Posts.tsx", "posts", ["Posts"]],
+  ["resources/views/pages/home.blade.php", "time", ["Clock"]],
   ["resources/views/livewire/counter.blade.php", "count", ["Counter"]],
   ["app/Song.php", "1", ["Album", "Song"]],
 ])("an edit to %s selects just its users", ([path, text, users]) => {

@@ -55,6 +55,7 @@ testEdits("Laravel", {
     [COMMAND, "{days?}", "{days?} {--force : Do not ask} {--Q|queue=default}"],
     [ONCE, "return 1", "return 2"],
     [LISTENER, "'Thanks'", "'Thank you'"],
+    [LISTENER, "Mailer {", "Mailer { const DAY = \\Carbon\\Carbon::MONDAY; public string $connection = 'sync';"],
     [LISTENER, "subject()", "subject(): string"],
     [LISTENER, "Mailer {", "Mailer implements \\Illuminate\\Contracts\\Queue\\ShouldQueue {"],
     [TICK, "return 1", "return 2"],

@@ -2,7 +2,7 @@ import { HOLE } from "../../graph/keys";
 import { defineQuery } from "../../graph/project";
 import { suitesOf } from "../../graph/suites";
 import { RENDERING } from "../../languages/javascript/extract/addresses";
-import { type Call, LINK, NEW_PATH, RESOURCE, REWRITE } from "../../languages/javascript/facts";
+import { type Call, LINK, NEW_PATH, POSSIBLE, RESOURCE, REWRITE } from "../../languages/javascript/facts";
 import type { JavaScriptFile } from "../../languages/javascript/link/file";
 import { type Expr, isTagged } from "../../linking/expression";
 import type { Request } from "../../linking/routes";
@@ -21,6 +21,7 @@ const DIRECT_CLIENT =
 const BASED_CLIENT =
   /^(axios|ky|got|superagent|ofetch|\$fetch|wretch|needle|pactum|openapi-fetch|redaxios|swr(\/\w+)?$|useFetch|jquery|\$\.)/;
 const CLIENT_NAME = /^(request|agent|\$?https?|http[cC]lient|axios\w*|\$?api(Client|Context|Request)?)(#\d+)?$/;
+const STORE_NAME = /cache|stor(e|age)|db|map|queue|table|bucket|kv/i;
 /** Libraries that answer requests in the app's place, or take paths of another kind. */
 const NO_CLIENT =
   /^(msw|nock|fetch-mock|axios-mock-adapter|path|fs|url|console|assert|(vitest\.|@playwright\/test\.|@jest\/globals\.)?(expect|vi|jest|describe|it|test)\b)/;
@@ -41,6 +42,13 @@ export function requestOf(file: JavaScriptFile, call: Call, isTest: boolean): Ma
   const origin = file.externalOf(call.callee) ?? "";
   if (NO_CLIENT.test(origin) || TAKES_APP.test(origin) || name === REWRITE || name === NEW_PATH) return undefined;
   const { url, method } = targetOf(file, call.args);
+  if (name.startsWith(POSSIBLE)) {
+    const addresses = textsOf(url).filter((text) => ADDRESS.test(text));
+    const transport = name.endsWith(LINK) ? "click" : "network";
+    return addresses.length > 0 ? { url: either(addresses), transport } : undefined;
+  }
+  if (name === "open" && VERB.test(String(call.args[0])))
+    return { url: file.evaluate(call.args[1]), method: String(call.args[0]), transport: "network" };
   if (name === LINK) return { url, transport: "click" };
   if (name === RESOURCE) return isAddress(url) ? { url, method: "GET", transport: "link" } : undefined;
   if (receiver !== undefined && RENDERING.test(`${lastName(receiver)}.${name}`)) {
@@ -116,7 +124,8 @@ function clientRequest({ name, receiver, origin, url, method }: Asked, isTest: b
   const isNamedClient =
     isSending && (CLIENT_NAME.test(lastName(receiver)) || (isTest && /client|server|app/i.test(lastName(receiver))));
   // Little else in a test has these methods.
-  const isPosting = isTest && receiver !== undefined && /^(post|put|patch)$/.test(name);
+  const isPosting =
+    isTest && receiver !== undefined && /^(post|put|patch)$/.test(name) && !STORE_NAME.test(lastName(receiver));
   if ((isNamedClient || isPosting) && isUnread) return direct;
   if (!isAddress(url) || INERT.test(name)) return undefined;
   // A test's client is usually given whole paths, and `/` under an unknown base would be any route.

@@ -63,14 +63,16 @@ function mountsAt(file: JavaScriptFile, call: Call): Mount[] {
 }
 
 /**
- * What a loop mounts may be any router that the file lists.
+ * What a list or a loop mounts may be any router that the file lists.
  *
  *     [{ path: "/v2", router: users }].forEach(({ path, router }) => app.use(path, router));
  */
 function listedMountsAt(file: JavaScriptFile, call: Call): Mount[] {
   const name = methodCalled(call)?.[1] ?? "";
   const given = name === "register" ? call.args[0] : call.args.at(-1);
-  if (!/^(use|route|register)$/.test(name) || !/#\d+$/.test(chainOf(given)?.[1] ?? "")) return [];
+  const isSpread =
+    isTagged(given, "list") || isTagged(given, "spread") || (chainOf(given) !== undefined && name !== "register");
+  if (!/^(use|route|register)$/.test(name) || !(isSpread || /#\d+$/.test(chainOf(given)?.[1] ?? ""))) return [];
   const { routers = [], mounts = [] } = registrationOf(file, call) ?? {};
   if (mounts.some((child) => child && child.origin !== "given")) return [];
   const children = listedIn(file.facts)
@@ -90,8 +92,8 @@ const listedIn = derived(({ values, calls }: Facts): Expr[] => {
     if (expr[0] === "object") return expr[1].flatMap(([, value]) => visit(value, isListed));
     return expr[0] === "member" || expr[0] === "call" ? visit(expr[1], false) : [];
   };
-  return [...values.map(([, value]) => value), ...calls.map(({ callee }) => callee)].flatMap((expr) =>
-    visit(expr, false),
+  return [...values.map(([, value]) => value), ...calls.flatMap(({ callee, args }) => [callee, ...args])].flatMap(
+    (expr) => visit(expr, false),
   );
 });
 

@@ -123,9 +123,7 @@ function givesPath(file: JavaScriptFile, call: Pick<Call, "callee" | "args">): b
 function readUse(file: JavaScriptFile, call: Call): Added {
   const { args, unit } = call;
   const mountedAt = args.map((argument) =>
-    (isTagged(argument, "list") ? argument[1] : [argument])
-      .flatMap((each) => (isLiteralFunction(each) ? [] : routersOf(file, each, unit)))
-      .filter(({ origin }) => origin !== "given"),
+    isLiteralFunction(argument) ? [] : routersOf(file, argument, unit).filter(({ origin }) => origin !== "given"),
   );
   const hasPath = !mountedAt[0]?.some(isCertain) && givesPath(file, call);
   const handlers = placesFrom(isPath(file.evaluate(args[0])) ? 1 : 0, args).filter(

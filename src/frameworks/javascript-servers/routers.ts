@@ -102,7 +102,7 @@ function followLocal(file: JavaScriptFile, name: string, place: Place): Router[]
   const home = homeOf(file.project, place.path, name);
   if (!home) return [];
   const value = expressionOf(file.project, place.path, name);
-  if (value === null) return [{ id: home.plugin, origin: "given", base: "" }];
+  if (value === null) return home.plugins.map((id) => ({ id, origin: "given", base: "" }));
   return follow(file, value, { ...place, holder: `${home.definition} ${name}` });
 }
 
@@ -145,7 +145,7 @@ function definitionAround(path: string, { units }: Facts, start: number): { defi
   return { definition: symbolKey(path, unit.name), isVariable: unit.kind === "variable" };
 }
 
-/** Where a local variable is declared: its definition, and the plugin whose instance it is if it is a parameter. */
+/** Where a local variable is declared: its definition, and the plugins whose instance it may be if it is a parameter. */
 const homeOf = defineQuery("js local home", (project, path: string, name: string) => {
   const facts = factsOf<Facts>(project, JAVASCRIPT, path);
   const unit = facts?.locals.find(([local]) => local === name)?.[1];
@@ -154,10 +154,10 @@ const homeOf = defineQuery("js local home", (project, path: string, name: string
   const isInline = facts.calls.some(
     ({ callee, parts }) => parts?.[0] === unit && Array.isArray(callee) && callee[2] === "register",
   );
-  // `async function adminRoutes(admin) {}`, inside another plugin.
+  // `async function adminRoutes(admin) {}`, inside another plugin, which may register it or call it.
   const local = facts.values.find(
     ([own, value]) => /#\d+$/.test(own) && isTagged(value, "function") && value[1][0] === name,
   );
-  if (local) return { definition, plugin: `${definition} ${local[0]}` };
-  return { definition, plugin: isInline ? inlinePlugin(path, facts, unit) : definition };
+  const around = isInline ? inlinePlugin(path, facts, unit) : definition;
+  return { definition, plugins: local ? [`${definition} ${local[0]}`, around] : [around] };
 });

@@ -2,20 +2,23 @@
 
 import { joinPath } from "../../base/paths";
 import { languageOf } from "../../graph/facts";
-import { fileKey, HOLE, runKey } from "../../graph/keys";
+import { fileKey, HOLE, pathKey, runKey } from "../../graph/keys";
 import { CONVENTION } from "../../graph/model";
 import { defineQuery } from "../../graph/project";
 import { shortName } from "../../languages/php/code";
+import { holePattern } from "../../languages/php/declared";
 import { isTestCode, link } from "../../languages/php/file";
 import { stringsOf } from "../../languages/php/values";
 import { BROWSER } from "../../linking/routes";
+import { rooted } from "../../linking/value";
 import type { Convention } from "./app";
 import { facadeOf, isCall } from "./names";
 import { linkView } from "./views";
 
-const pagesNamed = defineQuery("inertia pages named", (project, root: string, page: string): string[] =>
-  project.under(joinPath(root, "resources")).filter((path) => path.replace(/\.\w+$/, "").endsWith(`ages/${page}`)),
-);
+const pagesNamed = defineQuery("inertia pages named", (project, root: string, page: string): string[] => {
+  const pattern = holePattern(`${HOLE}ages/${page}.${HOLE}`);
+  return project.under(joinPath(root, "resources/js")).filter((path) => pattern.test(path));
+});
 
 export const assets: Convention = (file, app) => {
   file.visitors.push((code, site) => {
@@ -30,12 +33,12 @@ export const assets: Convention = (file, app) => {
         });
       }
       file.muted.add(code.parts![0]);
-    } else if (name === "inertia" || (facadeOf(code) === "Inertia" && name === "render")) linkView(site, "app");
-    else if (name === "component" && isTestCode(file.path)) {
-      // `assertInertia` fails if the page has no file. The edge leads nowhere, but the test differs without it.
-      for (const page of stringsOf(code.parts![0], site.scope))
-        for (const path of pagesNamed(file.project, app.root, page))
-          link(site, fileKey(path), "needs", { timing: "never" });
+    } else if (name === "inertia" || (facadeOf(code) === "Inertia" && name === "render")) {
+      linkView(site, "app");
+      // A test may insist that the page has a file.
+      const pages = stringsOf(code.parts![facadeOf(code) === "Route" ? 1 : 0], site.scope);
+      for (const path of pages.flatMap((page) => pagesNamed(file.project, app.root, page)))
+        link(site, pathKey(rooted(path)), "renders", CONVENTION);
     } else if (isTestCode(file.path) && (name === "browse" || (name === "visit" && code.kind === "call")))
       link(site, BROWSER, "drives");
   });

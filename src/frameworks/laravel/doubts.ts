@@ -49,7 +49,7 @@ const LABEL = /^(append|prepend|remove|replace|except|at|guests|users|uri|action
 const TAKES_SCALARS = /^(redirect|view|defaults|block|listen|validateCsrfTokens|(bind|singleton|scoped)(If)?)$/;
 /** The bases that ask nothing of a class. */
 const PLAIN_BASE =
-  /^Illuminate\\(Console\\Command|Routing\\Controller|Foundation\\\w+(\\\w+)?\\\w+(Requests|Jobs)|Contracts\\(Queue|Events)\\Should\w+|Queue\\(InteractsWithQueue|SerializesModels)|Support\\Traits\\\w+|(Bus|Foundation\\Queue)\\Queueable|Foundation\\Bus\\Dispatchable|Database\\Eloquent\\(Model|SoftDeletes|Factories\\HasFactory))$/;
+  /^Illuminate\\(Console\\Command|Routing\\Controller|Foundation\\\w+(\\\w+)?\\\w+(Requests|Jobs)|Contracts\\(Queue|Events)\\Should\w+|Queue\\(InteractsWithQueue|SerializesModels)|Support\\Traits\\\w+|(Bus|Foundation\\Queue)\\Queueable|Foundation\\Bus\\Dispatchable|Database\\Eloquent\\(Model|SoftDeletes|Factories\\HasFactory|Concerns\\\w+)|Foundation\\Auth\\User|Notifications\\Notifiable)$/;
 
 /**
  * Equal doubts are one node, so a registration changes nothing by repeating what another in its file has got away with.
@@ -125,14 +125,18 @@ const loadDoubts = defineQuery("laravel load doubts", (project: Project, path: s
     return unlike.length > 0 || isTaken ? `${name}::${member.name} as an override\n${detail}` : [];
   });
   const lacking = members.filter(isAbstract);
+  // A library's constant is unknown too, but no fault.
+  const isOurs = (fault: string): boolean => !fault.includes("\\") || fault.startsWith(`${name.split("\\")[0]}\\`);
   const faults = [{ path, name }, ...ancestors].flatMap((each) =>
-    each.path === undefined ? [] : faultsOf(project, each.path, each.name).map((fault) => `${each.name} with ${fault}`),
+    (each.path === undefined ? [] : faultsOf(project, each.path, each.name))
+      .filter(isOurs)
+      .map((fault) => `${each.name} with ${fault}`),
   );
-  // A property of a library's class must keep its type, which is mostly none.
+  // Eloquent's own properties have no type, and must keep it so.
   const retyped = members.filter(
     ({ kind, name: own, signature, modifiers }) =>
       kind === "property" &&
-      ancestors.some((each) => each.path === undefined) &&
+      ancestors.some((each) => /\\(Eloquent\\Model|Auth\\User)$/.test(each.name)) &&
       MODEL_PROPERTY.test(own) &&
       (signature[1] !== 0 || modifiers.includes("private")),
   );

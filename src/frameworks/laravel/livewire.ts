@@ -36,6 +36,9 @@ export const livewire: Convention = (file, app) => {
       );
   }
   file.visitors.push((code, site) => {
+    // A fragment of a page: `@volt('counter')`.
+    for (const name of code.name === "@volt" && isCall(code) ? stringsOf(code.parts![0], site.scope) : [])
+      fileUnder(file, "livewire", name, file.top.key, code.line);
     if (!isCall(code) || !mounts(code)) return;
     for (const name of code.parts![0] ? stringsOf(argumentOf(code, 0, "name"), site.scope) : [HOLE])
       linkLivewire(site, name);

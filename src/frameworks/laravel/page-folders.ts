@@ -5,7 +5,7 @@ import { facadeOf } from "./names";
 import { startUpStatements } from "./registrations";
 
 /** Only in these are names looked up. */
-const USUAL_FOLDER = /^(views\/(livewire|pages|components|layouts)|js\/[pP]ages)\/?$/;
+const USUAL_FOLDER = /^(views\/(livewire|pages)|js\/[pP]ages)\/?$/;
 
 export const pageFolders: Convention = (file) => {
   const mounts = startUpStatements(file).filter(

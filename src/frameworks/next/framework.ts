@@ -11,7 +11,7 @@ import { exportTargets } from "../../languages/javascript/link/targets";
 import { outlineOf } from "../../languages/javascript/outline";
 import { itemsOf, settingOf, textsIn } from "../../languages/javascript/resolve/config-values";
 import { firstIn, namesOf } from "../../languages/javascript/resolve/configs";
-import { packageAt } from "../../languages/javascript/resolve/packages";
+import { packageAt, packagesAround } from "../../languages/javascript/resolve/packages";
 import { resolveImport } from "../../languages/javascript/resolve/resolve";
 import { hasSourceExtension } from "../../languages/javascript/sources";
 import { BROWSER, declareMiddleware, declareRoute } from "../../linking/routes";
@@ -31,6 +31,7 @@ import {
 import { type App, servedBy } from "./app";
 import { linkBuild, linkWitness } from "./build";
 import { linkConfig, linkLocalPaths, prefixOf } from "./config";
+import { linkClashes, linkRefusedModule } from "./refusals";
 
 const METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"];
 /** Those after Next.js's own are where next-intl and Sentry look. */
@@ -39,10 +40,17 @@ const SERVER_FILES = [
   ...["i18n", "i18n/request", "sentry.client.config", "sentry.server.config", "sentry.edge.config"],
 ];
 
+const usesNext = defineQuery("uses next", (project, folder: string): boolean =>
+  packagesAround(project, folder).some(({ dependencies }) => dependencies.includes("next")),
+);
+
 /** Next.js finds routes by the names of files: https://nextjs.org/docs/app/api-reference/file-conventions */
 export const next: Framework<JavaScriptFile> = {
   id: "next",
-  link: linkWitness,
+  link(file) {
+    linkWitness(file);
+    if (usesNext(file.project, folderOf(file.path))) linkRefusedModule(file);
+  },
   linkProject(project, out) {
     const configured = namesOf("next.config").flatMap((name) => project.named(name).map(folderOf));
     const depending = packageFolders(project).filter((folder) =>
@@ -82,6 +90,7 @@ function routedFiles({ project }: App, folder: string): string[] {
 function linkAppRouter(app: App, folder: string): void {
   const files = routedFiles(app, folder).filter((path) => !/(^|\/)_/.test(relativeTo(folder, folderOf(path))));
   const wrapping = files.filter((path) => WRAPPING_ROLES.test(roleOf(path)));
+  linkClashes(app, folder, files);
   const images = files.filter((path) => IMAGE_ROLES.test(roleOf(path)));
   for (const path of files) {
     const role = roleOf(path);

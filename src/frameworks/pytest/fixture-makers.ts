@@ -30,7 +30,13 @@ const makersIn = defineQuery("pytest fixture makers", (project, path: string): [
     // A top-level function's own decorator makes it a fixture, and not a maker of them.
     const stretches = [symbol, ...(symbol.steps ?? []).filter(({ role }) => symbol.local || role !== "decorator")];
     if (!stretches.some(({ refs }) => refs?.some(([chain]) => FIXTURE.test(chain)))) return [];
-    return [[symbol.name.split(".")[0]!, callsOf(symbol).some(mayBeAutomatic)]];
+    // A function's `**options` are those of its callers, which are read there.
+    const calls = callsOf(symbol).map((call) =>
+      symbol.kind === "variable"
+        ? call
+        : { ...call, keywords: (call.keywords ?? []).filter(([name]) => name !== "**") },
+    );
+    return [[symbol.name.split(".")[0]!, calls.some(mayBeAutomatic)]];
   });
 });
 

@@ -34,6 +34,8 @@ export const HAND = "#hand";
 /** An address that a page leads to on a click, and one that it loads by itself. */
 export const LINK = "#link";
 export const RESOURCE = "#resource";
+/** Before `LINK` or `redirect`: the argument counts only as far as it is known to be an address. */
+export const POSSIBLE = "#possible ";
 /** A rule that sends requests for one path on to another. */
 export const REWRITE = "#rewrite";
 /** The path that a server gives to a request that it has received. */
@@ -128,6 +130,7 @@ export interface Definition {
   shape: Shape;
   /** It is a function declaration, which has its value before its module runs. */
   isHoisted?: true | undefined;
+  isAsync?: true | undefined;
   isReassigned?: true | undefined;
   /** For each parameter that a function only returns or stores, the registries that it stores it in. */
   keeps?: (string[] | null)[] | undefined;
@@ -166,6 +169,8 @@ export interface Facts {
   typeExports: string[];
   /** `commonjs` may have further exports, and is its own default export. An `opaque` file is its load and no more. */
   format: "module" | "commonjs" | "opaque";
+  /** `use client` or `use server`. */
+  directive?: string | undefined;
   /** Whether it adds to the global types or to those of a package, with `declare global` or `declare module`. */
   augments?: true | undefined;
   /** For TypeScript: the fingerprint of the type syntax alone, and that of all tokens. */

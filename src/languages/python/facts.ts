@@ -74,8 +74,8 @@ export const NEW_PATH = "path_info[]";
 
 export type Sort = "None" | "number" | "text" | "bytes" | "list" | "tuple" | "dictionary";
 
-/** What an operation needs of its operands: `exact` is anything that their types alone do not decide. */
-export type Demand = "exact" | "hashable" | "iterable" | "mapping" | "union" | "generic";
+/** What an operation needs of its operands: `exact` is anything that their types alone do not decide, as is `pairs` for all but a dictionary. */
+export type Demand = "exact" | "pairs" | "hashable" | "iterable" | "mapping" | "union" | "generic";
 
 export interface Operation {
   /** A `Demand`, or an arithmetic operator. */

@@ -1,6 +1,6 @@
 import type { CallExpression, JSXAttribute, NewExpression, Node, ObjectExpression } from "oxc-parser";
 import { HOLE } from "../../../graph/keys";
-import { LINK, NEW_PATH, RESOURCE, REWRITE } from "../facts";
+import { LINK, NEW_PATH, POSSIBLE, RESOURCE, REWRITE } from "../facts";
 import { bare, isCallable, keyOf, lastName, textOf } from "./nodes";
 import type { Walker } from "./walker";
 
@@ -8,10 +8,10 @@ const ATTRIBUTE =
   /\s(href|(?:form)?action|src|hx-(?:get|post|put|patch|delete))=(?:"([^"]*)"|'([^']*)'|([\w./][^\s>"']*))/gi;
 /** Calls that lead to another page, or that show a template. */
 const NAVIGATING =
-  /^(router|history|location|window|\$router)\.(push|replace|assign|open|navigate)$|^\.(navigate|fetch)$/;
+  /^(\w*[rR]outer|nav(igation)?|history|location|window|\$router)\.(push|replace|assign|open|navigate)$|^\.(navigate|fetch)$/;
 /** Options and headers that say where to go next. */
 const ONWARD =
-  /^(destination|[lL]ocation|signIn|returnTo|(\w+R|r)edirect(To|U[rR][lLiI])?|(callback|success)U[rR][lL])$/;
+  /^(destination|[lL]ocation|signIn|verifyRequest|newUser|returnTo|(\w+R|r)edirect(To|U[rR][lLiI])?|(callback|success|handleUpload)U[rR][lL])$/;
 export const RENDERING = /^(r|rs|re[sp]\w*|c|ctx)(#\d+)?\.(render|view|sendFile)$/;
 
 /** The addresses in HTML. A browser fetches one that `isLoaded` by itself, and any other on a click. */
@@ -44,9 +44,10 @@ export function noteAttribute(walker: Walker, tag: string, { name, value, start 
   if (!address || address.type === "JSXEmptyExpression" || name.type !== "JSXIdentifier" || isCallable(bare(address)))
     return;
   const isLink = name.name === "href" || (name.name === "to" && /Link$|^Navigate$/.test(tag));
-  if (isLink || (/^(to|action|formAction)$/.test(name.name) && startsLikeAddress(address)))
-    walker.noteCall(LINK, [address], start);
-  else if (name.name === "src") walker.noteCall(RESOURCE, [address], start);
+  if (name.name === "src" || (isLink && tag === "link")) walker.noteCall(RESOURCE, [address], start);
+  else if (isLink) walker.noteCall(LINK, [address], start);
+  else if (/^(to|action|formAction)$/.test(name.name)) notePossible(walker, LINK, address);
+  else if (ONWARD.test(name.name)) notePossible(walker, "redirect", address);
 }
 
 /**
@@ -58,7 +59,7 @@ export function noteNavigation(walker: Walker, target: Node, value: Node): void 
   if (inner.type !== "MemberExpression") return;
   const place = `${lastName(inner.object)}.${lastName(inner)}`;
   if (/^location\.(href|pathname)$|^(window|document)\.location$/.test(place))
-    walker.noteCall(LINK, [value], target.start);
+    walker.noteCall("navigate", [value], target.start);
   else if (/^_?(r|q|rq|req|request|raw)\.(url|method)$/.test(place)) walker.noteCall(NEW_PATH, [value], target.start);
 }
 
@@ -68,7 +69,7 @@ export function noteNavigation(walker: Walker, target: Node, value: Node): void 
  */
 export function noteOnward(walker: Walker, key: string, value: Node, { properties }: ObjectExpression): void {
   // `<Link {...item} />`
-  if (key === "href" && startsLikeAddress(value)) walker.noteCall(LINK, [value], value.start);
+  if (key === "href") notePossible(walker, LINK, value);
   if (!ONWARD.test(key)) return;
   const sibling = (name: RegExp): Node | undefined =>
     properties.flatMap((each) =>
@@ -77,7 +78,15 @@ export function noteOnward(walker: Walker, key: string, value: Node, { propertie
   const source = key === "destination" ? sibling(/^source$/) : undefined;
   const isSure = key === "Location" || (key === "destination" && sibling(/^(permanent|statusCode)$/) !== undefined);
   if (source) walker.noteCall(REWRITE, [source, value], value.start);
-  else if (isSure || startsLikeAddress(value)) walker.noteCall("redirect", [value], value.start);
+  else if (isSure) walker.noteCall("redirect", [value], value.start);
+  else notePossible(walker, "redirect", value);
+}
+
+/** Notes a value that is an address only if it looks like one, which for a name takes linking to tell. */
+function notePossible(walker: Walker, callee: string, value: Node): void {
+  if (startsLikeAddress(value)) walker.noteCall(callee, [value], value.start);
+  else if (/^(Identifier|(Member|Logical|Conditional|Call)Expression)$/.test(bare(value).type))
+    walker.noteCall(POSSIBLE + callee, [value], value.start);
 }
 
 /**
@@ -101,6 +110,8 @@ export function pathsGivenTo(walker: Walker, url: Node): Node[] {
 /** Whether a call may be a request or a navigation, by its name or by its first argument. */
 export function mayRequest(receiver: Node | undefined, name: string, first: Node | undefined): boolean {
   const callee = `${(receiver && lastName(receiver)) ?? ""}.${name}`;
+  // An `XMLHttpRequest` is given the method first.
+  if (name === "open" && /^(GET|POST|PUT|PATCH|DELETE)$/i.test(textOf(first) ?? "")) return true;
   return NAVIGATING.test(callee) || RENDERING.test(callee) || (first !== undefined && startsLikeAddress(first));
 }
 

@@ -60,6 +60,10 @@ export function readMarkup(walker: Walker, markup: string, length: number): void
     for (const tag of new Set(markup.match(/(?<=<)(?:[A-Z]\w*|\w+-[\w-]+)/g))) {
       walker.refer([null, pascalCase(tag).replace(/^Lazy(?=[A-Z])/, "")], "kept", 0);
     }
+    for (const directive of new Set(
+      markup.match(/(?<=\sv)-(?!(if|else|for|on|bind|model|show|slot|html|text)\b)[\w-]+/g),
+    ))
+      walker.refer([null, `v${pascalCase(directive)}`], "kept", 0);
     for (const [, text] of markup.matchAll(/["'(]([^"'()\s]+)["')]/g)) {
       if (isPathLike(text!)) walker.note(walker.strings, text!, "kept", 0);
     }
@@ -73,7 +77,9 @@ export function readMarkup(walker: Walker, markup: string, length: number): void
       markup.matchAll(/<(?:script|template|style)\b[^>]*\ssrc=["']([^"']+)/g),
       (match) => match[1]!,
     );
-    for (const specifier of [...specifiersIn(markup).map(([name]) => name), ...sources]) {
+    // Vue makes an import of `<img src="@/assets/logo.svg">`.
+    const assets = markup.match(/(?<=["'(])[@~]\/[^"'()\s]+\.\w+(?=["')])/g) ?? [];
+    for (const specifier of [...specifiersIn(markup).map(([name]) => name), ...sources, ...assets]) {
       walker.note(walker.loads, specifier, "run", 0);
       walker.refer([specifier], "kept", 0);
     }

@@ -94,6 +94,7 @@ class Finisher {
       exports,
       stars: walker.stars,
       typeExports: walker.typeExports,
+      directive: ["use client", "use server"].find((each) => walker.hazards.has(each)),
       augments: walker.augments || undefined,
       format: walker.isModule ? "module" : "commonjs",
       types: source.isTypeScript ? this.typePrints(units) : undefined,

@@ -17,6 +17,7 @@ export function readDefinedFunction(walker: Walker, node: Callable, definition?:
   readFunction(walker, node, "kept", () => {
     walker.unit.header = walker.unit.now.finish();
     if (!definition) return;
+    definition.isAsync = node.async || undefined;
     definition.keeps = node.params.map((parameter, place) => {
       const variable = parameter.type === "Identifier" ? walker.scope.own(parameter.name) : undefined;
       if (variable) variable.parameter = [definition, place];

@@ -1,4 +1,5 @@
 /** Follows a value back through variables, containers and small functions to the classes that it may be of. */
+import { derived } from "../../../base/collections";
 import { symbolKey } from "../../../graph/keys";
 import { type Expr, isTagged } from "../../../linking/expression";
 import { SPREAD, WRITE } from "../facts";
@@ -17,10 +18,20 @@ const SOLE_INSTANCE = /instance|singleton|^(default|shared)$/i;
 
 /** The classes that the expressions are, make, hold or get from a function. */
 export function classesIn(file: JavaScriptFile, exprs: Expr[]): string[] {
-  const tracer = new Tracer(file);
-  for (const expr of exprs) tracer.follow(file.path, expr, []);
-  return [...tracer.classes];
+  const known = tracedIn(file);
+  return exprs.filter(Array.isArray).flatMap((expr) => {
+    const id = JSON.stringify(expr);
+    if (!known.has(id)) {
+      const tracer = new Tracer(file);
+      tracer.follow(file.path, expr as Expr, []);
+      known.set(id, [...tracer.classes]);
+    }
+    return known.get(id)!;
+  });
 }
+
+/** A file may hand the same large table to many calls. */
+const tracedIn = derived((_: JavaScriptFile) => new Map<string, string[]>());
 
 class Tracer {
   readonly classes = new Set<string>();

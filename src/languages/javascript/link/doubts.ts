@@ -41,6 +41,15 @@ export function linkBoundFunctions(file: JavaScriptFile): void {
   }
 }
 
+/** Svelte refuses a module that exports derived state, or state that it assigns again. */
+export function linkExportedRunes(file: JavaScriptFile): void {
+  for (const [name, chain] of /\.svelte\.[jt]s$/.test(file.path) ? file.facts.exports : []) {
+    const isRefused = (target: Target): boolean =>
+      target.kind === "symbol" && (target.definition.isReassigned || makerOf(file, target)?.[1] === "$derived");
+    if (file.resolve(chain).some(isRefused)) doubtAtLoad(file, `export of ${name}`, [""], 1);
+  }
+}
+
 /** Empty if the expression is known to be a function, or a list of them. */
 export function whyNoFunction(file: JavaScriptFile, expr: Expr | undefined): string[] {
   // A call runs with the code around it.

@@ -97,13 +97,14 @@ export function isMissing({ project, path }: JavaScriptFile, specifier: string):
 
 const isCompiledForPage = defineQuery("js compiled for a page", (project, folder: string): boolean => {
   const names = packagesAround(project, folder).flatMap(({ dependencies }) => dependencies);
+  if (names.includes("next")) return true;
   return names.includes("vitest") && names.some((name) => /^(jsdom|happy-dom|@vitest\/browser.*)$/.test(name));
 });
 
 /** `require()` and `import()`. What is taken from a module with a literal specifier is a reference of its own. */
 export function linkLoad(file: JavaScriptFile, sinks: Sink[], [use, line, expr]: Mention<Expr>): void {
   const isLiteral = typeof expr === "string" && !expr.includes(HOLE);
-  // For a page, Vite resolves the dynamic imports of a module as it compiles it.
+  // For a page, Vite and Next.js resolve the dynamic imports of a module as they compile it.
   if (isLiteral && isCompiledForPage(file.project, folderOf(file.path)) && isMissing(file, expr))
     doubtAtLoad(file, `missing ${expr}`, [""], line);
   for (const sink of sinks) {

@@ -1,6 +1,6 @@
 import { runKey, symbolKey } from "../../../graph/keys";
 import { linkClasses, linkMember } from "./classes";
-import { linkBoundFunctions } from "./doubts";
+import { linkBoundFunctions, linkExportedRunes } from "./doubts";
 import { linkConventions, linkExports } from "./exports";
 import type { JavaScriptFile } from "./file";
 import { linkImports, linkLoad } from "./imports";
@@ -18,6 +18,7 @@ export function linkFile(file: JavaScriptFile): void {
   const entries = findRegistrations(file);
   linkLibraryCalls(file);
   linkBoundFunctions(file);
+  linkExportedRunes(file);
   const layout = layOut(file);
   linkImports(file, layout.load);
   linkEntries(file, layout, entries);

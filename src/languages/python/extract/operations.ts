@@ -37,7 +37,7 @@ export function operationsOf(node: Expression, scope: Scope): Operation[] {
     case "call": {
       const { callee } = node;
       if (callee.kind === "name" && COLLECTS.test(callee.id))
-        return demanding(callee.id === "dict" ? "exact" : "iterable", node.args.slice(0, 1), scope);
+        return demanding(callee.id === "dict" ? "pairs" : "iterable", node.args.slice(0, 1), scope);
       const isMethod = callee.kind === "attribute" && !FILLERS.has(callee.name) && !isComposedText(node, scope);
       const spread = node.keywords.flatMap(({ name, value }) => (name ? [] : [value]));
       return demanding("exact", isMethod ? [callee.object, ...spread] : spread, scope);

@@ -9,7 +9,7 @@ import { outlineOf, pythonFacts, symbolsByName } from "../resolve/outline";
 const MOST_HOPS = 8;
 
 /** The types that do not meet a demand. `exact` is decided by values. */
-const REFUSED: Record<Exclude<Demand, "exact">, Sort[]> = {
+const REFUSED: Record<Exclude<Demand, "exact" | "pairs">, Sort[]> = {
   hashable: ["list", "dictionary"],
   iterable: ["None", "number"],
   mapping: ["None", "number", "text", "bytes", "list", "tuple"],
@@ -37,9 +37,9 @@ export function doubtfulOperations(file: PythonFile, symbol: PythonSymbol, { ope
     const { operator, operands, inAnnotation } = operation;
     if (inAnnotation && facts.lazyAnnotations) return [];
     const types = new Types(project, symbol);
-    if (operator === "exact") {
-      for (const operand of operands) types.sortOf(operand, path, 0);
-      return types.describe(types.literals);
+    if (operator === "exact" || operator === "pairs") {
+      const sorts = operands.map((operand) => types.sortOf(operand, path, 0));
+      return operator === "pairs" && sorts[0] === "dictionary" ? [] : types.describe(types.literals);
     }
     const refused = REFUSED[operator as keyof typeof REFUSED];
     if (!refused) {
