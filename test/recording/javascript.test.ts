@@ -190,3 +190,30 @@ test("reads", () => expect(Menu.defaults.size + globalThis.zone).toBe(2));`,
   expect(repo.whichtests(["run", "--all", "--record"]).stderr).toContain("Recorded 1 test");
   expect(repo.edit("menu.ts", from, to).whichtests(["run"]).status).toBe(1);
 });
+
+test.for([
+  ["a wrapper's argument", "guards.js", '["ann"]', '["bo"]'],
+  ["a name that leads elsewhere", "app.js", "deny as", "allow as"],
+])("%s counts for a request that never enters the handler", ([, file, from, to]) => {
+  const repo = installedRepo({
+    "package.json": JSON.stringify({ scripts: { test: "vitest run" }, devDependencies: { vitest: "*" } }),
+    "guards.js": `export const EDITORS = ["ann"];
+export const only = (names, page) => (c) => (names.includes("bo") ? page(c) : c.text("", 403));
+export const deny = (c) => c.text("", 403);
+export const allow = (c, next) => next();`,
+    "app.js": `import { Hono } from "hono";
+import { EDITORS, only, deny as guard } from "./guards";
+export const app = new Hono();
+app.get("/edit", only(EDITORS, (c) => {
+  return c.text("edit");
+}));
+app.get("/admin", guard, (c) => c.text("admin"));`,
+    "app.test.js": `import { expect, test } from "vitest";
+import { app } from "./app";
+test("edit", async () => expect((await app.request("/edit")).status).toBe(403));
+test("admin", async () => expect((await app.request("/admin")).status).toBe(403));`,
+  });
+  expect(repo.whichtests(["run", "--all", "--record"]).stderr).toContain("Recorded 2 tests");
+  if (file === "app.js") repo.edit(file, 'text("admin")', 'text("Admin")');
+  expect(repo.edit(file, from, to).whichtests(["run"]).status).toBe(1);
+});

@@ -246,6 +246,8 @@ describe("work that is done once for many tests", () => {
       "import functools\n\n@functools.lru_cache(None)\nclass Box:\n    def __init__(self):\n        self.it = build()\n\ndef get():\n    return Box().it\n",
     "a memoiser under another name":
       "import functools\n\nkeep = functools.lru_cache(None)\n\n@keep\ndef get():\n    return build()\n",
+    "a function that a schema asks once":
+      "import functools\n\ndef examples():\n    return build()\n\ndef field(json_schema_extra):\n    return functools.cache(json_schema_extra)\n\nget = field(json_schema_extra=examples)\n",
     "code that runs at load": "IT = build()\n\ndef get():\n    return IT\n",
   };
   const lib = (shape) =>

@@ -37,10 +37,13 @@ const CONSTRUCTOR = /^__(init|post_init|attrs_post_init)__$/;
 const FALLBACK = /^__(getattr|missing|get)__$/;
 /** SQLAlchemy keeps what these give for a type. */
 const TYPE_HOOK = /^((bind|column)_expression|(bind|result|literal)_processor|load_dialect_impl)$/;
+/** The options of a relationship or a schema whose function is called once. */
+const ASKED_ONCE = /^(order_by|(primary|secondary)join|secondary|foreign_keys|json_schema_extra)$/;
 const CALL_DEPTH = 3;
 
 export function functionFactsOf(module: Module): FunctionFacts[] {
   const callees = new Map<string, string[]>();
+  const kept = new Set<string>();
   /** What wraps a class wraps its constructors. */
   const classes = new Map<FunctionDef, ClassDef>();
   const read = (body: Statement[]): Node[] => {
@@ -53,6 +56,8 @@ export function functionFactsOf(module: Module): FunctionFacts[] {
       const argument = node.kind === "call" ? node.args[0] : undefined;
       if (node.kind === "call" && (argument?.kind === "name" || argument?.kind === "attribute"))
         addTo(callees, lastName(argument), lastName(node));
+      for (const { name, value } of node.kind === "call" ? node.keywords : [])
+        if (ASKED_ONCE.test(name ?? "")) kept.add(lastName(value));
       // `SimpleLazyObject(lambda: connect())` is given `connect` in all but name.
       if (node.kind === "call" && argument?.kind === "lambda")
         for (const inner of callsIn(argument)) addTo(callees, lastName(inner), lastName(node));
@@ -60,7 +65,6 @@ export function functionFactsOf(module: Module): FunctionFacts[] {
     return nodes;
   };
   // A module's `defaultdict` keeps what its factory makes, and a module's generator keeps its place.
-  const kept = new Set<string>();
   for (const node of read(module.body)) {
     const factory = node.kind === "call" && lastName(node) === "defaultdict" ? node.args[0] : undefined;
     if (factory) for (const each of factory.kind === "lambda" ? callsIn(factory) : [factory]) kept.add(lastName(each));

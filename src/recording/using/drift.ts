@@ -5,11 +5,12 @@ import { mentionedBy } from "../../changes/mentions";
 import { Names } from "../../changes/names";
 import { idOf } from "../../git/listing";
 import { languageOf } from "../../graph/facts";
+import type { Graph } from "../../graph/graph";
 import { ANY_CHANGE, loadKey } from "../../graph/keys";
 import type { FileState, Recording } from "../model";
 import { codeTouch, folderTouch, type Outline, type Touch, UNRECORDED } from "../recorder";
 import { fileStates, type Subject, signaturesIn, signaturesOf } from "../state";
-import { changedBodies, changedHeads, holds, isCallable } from "./functions";
+import { changedBodies, changedHeads, holds, isCallable, isDefinedFunction, isInBody } from "./functions";
 
 /** How the repository differs from the one that a recording was made on. */
 export interface Drift {
@@ -120,13 +121,16 @@ function compareSymbols({ analysis: { graph } }: Subject, recording: Recording, 
     gone.delete(key);
     if (old?.[1] === print && old[3] === links) continue;
     const symbol = graph.symbol(node)!;
-    const inside = (drift.outlineOf(symbol.file)?.functions ?? [])
-      .filter((inner) => holds(symbol, inner))
-      .map(({ id }) => codeTouch(symbol.file, id));
-    const isEdited = isCallable(symbol) && old?.[2] === header && inside.some((touch) => drift.touches.has(touch));
+    const functions = (drift.outlineOf(symbol.file)?.functions ?? []).filter((inner) => holds(symbol, inner));
+    const inside = functions.map(({ id }) => codeTouch(symbol.file, id));
+    const isEdited =
+      isDefinedFunction(symbol) && old?.[2] === header && inside.some((touch) => drift.touches.has(touch));
     if (!isEdited) drift.indirect.add(node);
-    // A name that leads elsewhere may be in any function of the symbol.
-    else if (old[3] !== links) for (const touch of inside) drift.touches.add(touch);
+    else if (old[3] !== links) {
+      // A name that leads elsewhere may be in any function of the symbol, or in its head.
+      for (const touch of inside) drift.touches.add(touch);
+      if (ownEdgesOf(graph, node).some((edge) => !isInBody(graph, edge, functions))) drift.indirect.add(node);
+    }
   }
   // That a member is gone can show without a call, as in `hasattr`, so its class counts as changed.
   for (const key of gone.keys()) {
@@ -134,4 +138,13 @@ function compareSymbols({ analysis: { graph } }: Subject, recording: Recording, 
       if (node >= 0) drift.indirect.add(node);
     }
   }
+}
+
+/** The edges that a symbol's own file gives it. */
+function ownEdgesOf(graph: Graph, node: number): number[] {
+  const { from, edgeEnd } = graph.columns;
+  const unit = graph.unitOf(node);
+  const edges: number[] = [];
+  for (let edge = edgeEnd[unit - 1] ?? 0; edge < edgeEnd[unit]!; edge++) if (from[edge] === node) edges.push(edge);
+  return edges;
 }

@@ -1,4 +1,4 @@
-import type { GraphSymbol } from "../../graph/graph";
+import type { Graph, GraphSymbol } from "../../graph/graph";
 import type { Outline, OutlinedFunction } from "../recorder";
 
 /** The ids of the old functions whose bodies differ or are gone, and of all that is nested in them. */
@@ -24,6 +24,18 @@ export function holds(symbol: GraphSymbol, { endLine }: OutlinedFunction): boole
 
 export function isCallable({ kind }: GraphSymbol): boolean {
   return kind === "function" || kind === "method" || kind === "test";
+}
+
+/** A route's argument is a symbol too, but may be a call that runs as the module loads: `withRole(ROLES, handler)`. */
+export function isDefinedFunction(symbol: GraphSymbol): boolean {
+  return isCallable(symbol) && symbol.header !== undefined;
+}
+
+/** Whether an edge of a symbol stands in the body of one of the functions in it. */
+export function isInBody(graph: Graph, edge: number, inside: OutlinedFunction[]): boolean {
+  const { file, line } = graph.describeEdge(edge);
+  if (file !== graph.fileOf(graph.columns.from[edge]!)) return false;
+  return inside.some(({ bodyLine = Infinity, endLine }) => bodyLine <= line && line <= endLine);
 }
 
 /** The symbols of a file through which the graph gets at a function; none if it lies in the module's own code. */

@@ -4,7 +4,7 @@ import { END, networkOf } from "../../graph/reach/network";
 import type { Recording } from "../model";
 import { ANYWHERE, codeTouch, type OutlinedFunction, partsOf, type Touch, UNRECORDED } from "../recorder";
 import type { Drift } from "./drift";
-import { holdersOf, holds, isCallable } from "./functions";
+import { holdersOf, holds, isDefinedFunction, isInBody } from "./functions";
 
 /** Drift in the two forms that can be checked against a test. */
 export interface Staleness {
@@ -62,18 +62,13 @@ function findWitnesses(
     if (!symbol || !wasWatched(symbol.file)) return [];
     const inside = drift.outlineOf(symbol.file)?.functions.filter((inner) => holds(symbol, inner)) ?? [];
     for (const { id } of inside) touches.add(codeTouch(symbol.file, id));
-    return isCallable(symbol) ? inside : [];
+    return isDefinedFunction(symbol) || symbol.kind === "test" ? inside : [];
   };
   const isWitnessed = (user: number, edge: number): boolean => {
     if (!witnesses.has(user)) witnesses.set(user, witnessesIn(user));
     const inside = witnesses.get(user)!;
     // The lines of the old side are not those of the outline.
-    if (inside.length === 0 || !graph.isCurrentEdge(edge)) return inside.length > 0;
-    const { file, line } = graph.describeEdge(edge);
-    return (
-      file === graph.fileOf(user) &&
-      inside.some(({ bodyLine = Infinity, endLine }) => bodyLine <= line && line <= endLine)
-    );
+    return inside.length > 0 && (!graph.isCurrentEdge(edge) || isInBody(graph, edge, inside));
   };
   const passed = new Set(drift.indirect);
   for (const node of passed) {
