@@ -120,6 +120,12 @@ function chooseRow(input: FileInput, usage: Usage, isClaimed: boolean, isIgnored
   if (claimOn(analysis.graph, path) !== undefined && !isSubmodule) return { effect: "claimed" };
   const isEnvironment =
     AMBIENT.test(nameOf(path)) && !isFurniture(path) && suites.some(({ root }) => isWithin(root, folderOf(path)));
+  if (takesFolderAlong(analysis, path)) {
+    const message = `the folder ${folderOf(path)} goes with ${path}, and code may write there`;
+    const affected = suitesAround(suites, path).filter((suite) => !ignores(suite, path));
+    if (affected.length > 0)
+      return { effect: "unmapped", reasons: reasonsFor(affected, path, "unmapped_file", message) };
+  }
   if (isClaimed && !isSubmodule && !isEnvironment) {
     const readers = suitesAround(suites, path).filter(
       (suite) => runnerNamed(project, suite.runner).readsUnnamed?.(path) && !ignores(suite, path),
@@ -141,6 +147,14 @@ function chooseRow(input: FileInput, usage: Usage, isClaimed: boolean, isIgnored
   return affected.length > 0 || suites.length === 0
     ? { effect: "unmapped", reasons: reasonsFor(affected, path, "unmapped_file", message) }
     : { effect: "ignored" };
+}
+
+/** Whether a placeholder is gone that was all that its folder had. */
+function takesFolderAlong({ before, project }: Analysis, path: string): boolean {
+  const folder = folderOf(path);
+  if (!/^\.git(keep|ignore)$/.test(nameOf(path)) || isFurniture(`${folder}/_`) || project.under(folder).length > 0)
+    return false;
+  return before.paths().every((other) => other === path || !isWithin(other, folder));
 }
 
 /** Whether a manifest has changed only in parts that no suite minds, such as its version. */

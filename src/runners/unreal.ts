@@ -2,10 +2,12 @@ import { unique } from "../base/collections";
 import { foldersAbove, isWithin } from "../base/paths";
 import { UserError } from "../base/user-error";
 import type { FileRun, FoundSuite, Runner } from "../graph/plugins";
+import { buildFaults } from "../languages/unreal/faults";
 import { linkTestFile } from "../languages/unreal/language";
 import { isDescriptor, isLoadedByEngine, isRulesFile } from "../languages/unreal/layout";
 import { buildFiles, moduleAt, moduleOfTest } from "../languages/unreal/modules";
 import { batches, pathArgument } from "./command-line";
+import { declareForSuite } from "./refusals";
 
 const MODULES = "{modules}";
 
@@ -26,6 +28,9 @@ export const unreal: Runner<null> = {
   owns: (project, suite, path) => isWithin(path, suite.root) && moduleOfTest(project, path) !== undefined,
   isManifest: isDescriptor,
   readsUnnamed: isLoadedByEngine,
+  linkSuite(project, { id }, out) {
+    for (const fault of buildFaults(project)) declareForSuite(out, id, `${fault.file} ${fault.about}`, fault);
+  },
   linkFile: (project, _, path, out) => linkTestFile(project, path, out),
   plain: (_, files) => modulesOf(files),
   launch({ suite, files, extra }) {

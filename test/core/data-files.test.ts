@@ -137,3 +137,20 @@ test("each file of a large change is judged as it would be alone", () => {
   const unmapped = repo.select().reasons.map(({ file }) => file);
   expect(unmapped.toSorted()).toEqual(names.filter((name) => !isRead(name)).sort());
 });
+
+test.for([
+  ["the only file of its folder", {}, ["unmapped_file"]],
+  ["beside another file", { "out/README.md": "Output\n" }, []],
+])("a placeholder that is gone and was %s", ([, files, reasons]) => {
+  const repo = Repo.with({ ...PROJECT, "out/.gitkeep": "", ...files });
+  repo.git("rm", "-q", "out/.gitkeep");
+  expect(repo.select().reasons.map(({ code }) => code)).toEqual(reasons);
+});
+
+test("a test that lists its own folder depends on the data there", () => {
+  const repo = Repo.with({
+    "cases/test_all.py": "from pathlib import Path\ndef test_all(): list(Path(__file__).parent.iterdir())\n",
+    "test_one.py": 'def test_one(): open("cases/new.json")\n',
+  });
+  expect(repo.write({ "cases/new.json": "[]" }).selected()).toContain("cases/test_all.py");
+});

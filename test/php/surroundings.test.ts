@@ -264,3 +264,16 @@ testEdits("A proxy that is asked for a made name", {
   harmless: [],
   fatal: [SHELF],
 });
+
+test("every test is selected when a folder is gone that Composer scans", () => {
+  const { files } = app("", "", { "legacy/Old.php": php("class Old {}") });
+  const manifest = JSON.parse(files["composer.json"]);
+  manifest.autoload.classmap = ["legacy"];
+  const repo = Repo.with({
+    ...files,
+    "composer.json": JSON.stringify(manifest),
+    "tests/OldTest.php": featureTest("Old", "new Old();"),
+  });
+  repo.git("rm", "-rq", "legacy");
+  expect(repo.selected()).toEqual(["tests/LinkTest.php", "tests/OldTest.php"]);
+});

@@ -90,3 +90,26 @@ test.for(["test_own.ambr", "test_own/test_page.svg"])("the snapshot %s belongs t
   const repo = Repo.with({ ...OTHER, [path]: "1\n", "tests/test_own.py": "def test_page(snapshot): pass\n" });
   expect(repo.edit(path, "1", "2").selected()).toEqual(["tests/test_own.py"]);
 });
+
+const usedHelper = (path, name) => [
+  [path, "SIZE = 1"],
+  ["tests/test_own.py", `def test_own(): from ${name} import SIZE`],
+];
+
+testEdits("a module that hides another", {
+  files: {
+    ...OTHER,
+    "prices.py": "RATE = 1\n",
+    "shop/__init__.py": "from prices import RATE\nimport statistics\n",
+    "tests/test_shop.py": "def test_rate(): import shop\n",
+  },
+  bystander: "tests/test_shop.py::test_rate",
+  command: (context) => [...pytestCommand(context), "-k", "test_rate"],
+  harmless: [usedHelper("tests/sizes.py", "sizes")],
+  // `statistics` imports `fractions`.
+  fatal: [
+    usedHelper("tests/fractions.py", "fractions"),
+    usedHelper("fractions/__init__.py", "fractions"),
+    usedHelper("tests/prices.py", "prices"),
+  ],
+});

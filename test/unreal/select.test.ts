@@ -100,6 +100,8 @@ test.for(["Source/Tools/Private/Hay.cpp", "Source/Tools/Private/HaySpec.h", "Sou
 
 test.for([
   ['#include "../../Tools/Public/Rake.h"', true],
+  ["#include <Tools/Public/Rake.h>", true],
+  ['#include "../../../Source/Tools/Public/Rake.h"', true],
   ['FModuleManager::LoadModuleChecked<FTools>(TEXT("Tools"));', true],
   ['LoadClass<AActor>(nullptr, TEXT("/Script/Tools.Rake"));', true],
   ['AutomationOpenMap(TEXT("/Game/Maps/Field"));', true],
@@ -113,6 +115,10 @@ test.for([
 
 test.for([
   'PrivateIncludePaths.Add(Path.Combine(ModuleDirectory, ".."));',
+  'PrivateIncludePaths.Add(ModuleDirectory + "/../");',
+  'PrivateIncludePaths.Add(Path.Combine(PluginDirectory, "Source"));',
+  "PrivateIncludePaths.Add(Path.GetDirectoryName(ModuleDirectory));",
+  'RuntimeDependencies.Add("$(ProjectDir)/Source/Tools/Rake.dll");',
   'PublicAdditionalLibraries.Add(Path.Combine(ModuleDirectory, "../Tools/Rake.lib"));',
   'PublicDefinitions.Add(File.ReadAllText(Path.Combine(ModuleDirectory, "..", "Tools", "Version.txt")));',
 ])("%s reaches into a neighbour", (statement) => {
@@ -149,4 +155,13 @@ test("the engine reads a config that a tool's test names", () => {
   expect(repo.edit("Config/Game.ini", "1", "2").select().reasons).toMatchObject([
     { code: "unmapped_file", suite: "unreal" },
   ]);
+});
+
+test.for([
+  ["lists a module that is gone", (repo) => repo.git("rm", "-rq", "Source/Tools")],
+  ["has two modules of one name", (repo) => repo.write(module("Source/More/Tools"))],
+])("every test is selected in a project that %s", ([, change]) => {
+  const repo = Repo.with({ ...FARM, "Farm.uproject": '{ "Modules": [{ "Name": "Tools", "Type": "Runtime" },] }' });
+  change(repo);
+  expect(repo.select().modules).toEqual(["BarnTests", "MarketTests"]);
 });

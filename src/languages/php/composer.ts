@@ -6,6 +6,8 @@ export interface Manifest {
   packages: string[];
   /** The repository paths that the autoloader includes at once. */
   files: string[];
+  /** The repository paths that Composer scans for classes, and refuses to do without. */
+  scanned: string[];
   /** Relative to the manifest's folder. */
   binFolder: string;
 }
@@ -16,13 +18,15 @@ export const manifestIn = defineQuery("composer manifest", (project, folder: str
   if (text === undefined) return undefined;
   try {
     const json = JSON.parse(text);
-    const files: string[] = [...(json.autoload?.files ?? []), ...(json["autoload-dev"]?.files ?? [])];
+    const listed = (key: string): string[] =>
+      [...(json.autoload?.[key] ?? []), ...(json["autoload-dev"]?.[key] ?? [])].map((path) => joinPath(folder, path));
     return {
       packages: Object.keys({ ...json.require, ...json["require-dev"] }),
-      files: files.map((file) => joinPath(folder, file)),
+      files: listed("files"),
+      scanned: listed("classmap"),
       binFolder: joinPath(json.config?.["bin-dir"] ?? `${json.config?.["vendor-dir"] ?? "vendor"}/bin`),
     };
   } catch {
-    return { packages: [], files: [], binFolder: "vendor/bin" };
+    return { packages: [], files: [], scanned: [], binFolder: "vendor/bin" };
   }
 });

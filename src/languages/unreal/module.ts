@@ -4,7 +4,7 @@ import type { RulesClass, RulesFile } from "./rules/classes";
 import { Flow, SELF } from "./rules/flow";
 import type { ClassLookup, Placed } from "./rules/lookup";
 import { type Scope, scopeOf } from "./rules/scope";
-import { OWN_FOLDER, type Term } from "./rules/terms";
+import { OWN_FOLDER, PLUGIN_FOLDER, type Term } from "./rules/terms";
 
 /** The properties are described at https://dev.epicgames.com/documentation/unreal-engine/module-properties-in-unreal-engine */
 const DEPENDENCY_LISTS = [
@@ -16,10 +16,10 @@ const DEPENDENCY_LISTS = [
 ];
 const PATH_LISTS = [
   ...["PublicIncludePaths", "PrivateIncludePaths", "PublicSystemIncludePaths", "InternalIncludePaths"],
-  ...["PublicAdditionalLibraries", "ExternalDependencies"],
+  ...["PublicAdditionalLibraries", "ExternalDependencies", "RuntimeDependencies"],
 ];
 /** The folder around the module, and so around its neighbours. */
-const PARENT_FOLDER = new RegExp(`^${OWN_FOLDER}([\\\\/]+\\.\\.)+[\\\\/]*$`);
+const PARENT_FOLDER = new RegExp(String.raw`^((${OWN_FOLDER})?([\\/]+\.\.)+|${PLUGIN_FOLDER}[\\/]+Source)[\\/]*$`);
 
 const TEST_BASE = "TestModuleRules";
 /** The build tool's own classes and methods, with the modules that they bring in. */

@@ -11,7 +11,7 @@ import { buildFiles, moduleAt, readsSources } from "./modules";
  *     LoadClass<AActor>(nullptr, TEXT("/Script/Combat.Sword"))
  */
 const NAMING =
-  /#\s*include\s*"(?:\.\.\/)*(\w+)\/|\b(?:Load|Get)Module\w*(?:<[^>]*>)?\(\s*(?:\w+\()*"(\w+)"|\/Script\/(\w+)\./g;
+  /#\s*include\s*["<](?:\.\.\/)*(?:Source\/)?(\w+)\/|\b(?:Load|Get)Module\w*(?:<[^>]*>)?\(\s*(?:\w+\()*"(\w+)"|\/Script\/(\w+)\./g;
 /** A map or an asset may hold the classes of any module, and any module may declare a console command or variable. */
 const BLIND_SPOTS = Object.entries({
   opens_map:

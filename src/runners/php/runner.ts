@@ -2,6 +2,7 @@ import { folderOf, joinPath, nameOf } from "../../base/paths";
 import { loadKey, suiteKey, wordKey } from "../../graph/keys";
 import { HEARSAY } from "../../graph/model";
 import type { Runner } from "../../graph/plugins";
+import { manifestIn } from "../../languages/php/composer";
 import { findClass } from "../../languages/php/declared";
 import { classKey } from "../../languages/php/keys";
 import { variablesOf } from "../../linking/environment";
@@ -36,7 +37,8 @@ function runner(id: "phpunit" | "pest"): Runner<PhpSettings> {
     },
     linkSuite(project, suite, out) {
       const { id: name, root, settings } = suite;
-      linkRefusals(out, suite, absentPaths(project, settings.isListed ? settings.sources.map(({ path }) => path) : []));
+      const listed = settings.isListed ? settings.sources.map(({ path }) => path) : [];
+      linkRefusals(out, suite, absentPaths(project, [...listed, ...(manifestIn(project, root)?.scanned ?? [])]));
       const tests = joinPath(root, "tests");
       const booted =
         id === "pest" ? project.under(tests).filter((path) => PEST_BOOT.test(path.slice(tests.length + 1))) : [];

@@ -7,6 +7,7 @@ import { launchLoadTests, launchPytest, nodeIds } from "./launch";
 import { essence, isIdleStub, isManifest } from "./manifests";
 import { caveatOf } from "./own-commands";
 import type { PytestSettings } from "./settings";
+import { linkShadows } from "./shadows";
 import { isTestFile } from "./test-files";
 
 /** Syrupy keeps a module's snapshots in one file or in one folder: https://syrupy-project.github.io/syrupy/ */
@@ -26,7 +27,10 @@ export const pytest: Runner<PytestSettings> = {
     const owner = `${folder}${stem}.py`;
     return stem !== undefined && project.exists(owner) && isTestFile(project, suite, owner) ? [owner] : [];
   },
-  linkSuite: (_project, suite, out) => linkRefusals(out, suite, suite.settings.refusals),
+  linkSuite(project, suite, out) {
+    linkRefusals(out, suite, suite.settings.refusals);
+    linkShadows(project, suite, out);
+  },
   linkFile: linkDoctestFile,
   plain: nodeIds,
   keepGoing: ["--continue-on-collection-errors", "--maxfail=0", "--tb=no"],

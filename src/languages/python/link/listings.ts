@@ -1,8 +1,11 @@
 /** The calls that go through a folder. */
 import { derived } from "../../../base/collections";
+import { folderOf } from "../../../base/paths";
+import { pathKey, ROOT } from "../../../graph/keys";
+import { HEARSAY } from "../../../graph/model";
 import { type Expr, isTagged } from "../../../linking/expression";
 import { linkListing } from "../../../linking/listings";
-import { isKind, textsOf } from "../../../linking/value";
+import { isKind, rooted, textsOf } from "../../../linking/value";
 import { chainOf, type PythonSymbol, receiverOf, tailOf } from "../facts";
 import type { PythonFile } from "../file";
 import { importsAny, isTestCode } from "../sites";
@@ -29,6 +32,10 @@ export function linkListed(place: CallPlace, name: string, external: string | un
   const { file, from, line, symbol } = place;
   const globs = globsListed(place, name, external).filter((glob) => /(\*|\.pyi?)$/.test(glob));
   if (globs.length === 0) return;
+  // `Path(__file__).parent.iterdir()` names its folder, and so the data there, by no string.
+  const own = rooted(folderOf(file.path));
+  if (name === "iterdir" && own !== ROOT && globs.includes(`${own}/*`))
+    file.out.edge(from, pathKey(own), "lists", line, HEARSAY);
   const isTest = isTestCode(file);
   linkListing(
     { project: file.project, out: file.out, from, line },

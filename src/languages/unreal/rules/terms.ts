@@ -14,6 +14,7 @@ export type Term = { line: number } & (
 
 /** The property that holds the module's own folder. */
 export const OWN_FOLDER = "ModuleDirectory";
+export const PLUGIN_FOLDER = "PluginDirectory";
 
 /** `Names.Where(…).ToArray()` holds nothing that `Names` does not. */
 const KEEPS_ITEMS =
@@ -52,7 +53,7 @@ function partsOf(tokens: Token[], parts: Term[] = [], areArguments = false): Ter
   let path: { text: string; line: number } | undefined;
   for (const [index, { kind, text, line, items }] of tokens.entries()) {
     if (kind === "group") partsOf(items, parts, text === "(");
-    else if (kind === "string" || kind === "template" || text === OWN_FOLDER) {
+    else if (kind === "string" || kind === "template" || text === OWN_FOLDER || text === PLUGIN_FOLDER) {
       const segment = kind === "word" ? text : text.slice(1);
       if (path && areArguments) path.text += `/${segment}`;
       else {
@@ -131,6 +132,9 @@ function readName(tokens: Token[]): { terms: Term[]; end: number } {
   const owner = tokens[at - 2]?.text;
   if (name === "Empty" && owner !== undefined) return { terms: [], end: at + (tokens[at + 1]?.text === "<" ? 5 : 1) };
   const given = tokens[at + 1]?.text === "(" ? partsOf([tokens[at + 1]!]) : undefined;
+  const [only, other] = given ?? [];
+  if (/^Get(DirectoryName|Parent)$/.test(name) && !other && only && "text" in only && only.text === OWN_FOLDER)
+    return { terms: [{ text: `${OWN_FOLDER}/..`, line }], end: tokens.length };
   const term = { name, line, ...(owner !== undefined && { owner }), ...(given && { given }) };
   return { terms: [term], end: at + (given ? 2 : 1) };
 }
