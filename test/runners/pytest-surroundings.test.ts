@@ -99,8 +99,8 @@ const usedHelper = (path, name) => [
 testEdits("a module that hides another", {
   files: {
     ...OTHER,
-    "prices.py": "RATE = 1\n",
-    "shop/__init__.py": "from prices import RATE\nimport statistics\n",
+    "contest.py": "RATE = 1\n",
+    "shop/__init__.py": "from contest import RATE\nimport statistics\n",
     "tests/test_shop.py": "def test_rate(): import shop\n",
   },
   bystander: "tests/test_shop.py::test_rate",
@@ -110,6 +110,6 @@ testEdits("a module that hides another", {
   fatal: [
     usedHelper("tests/fractions.py", "fractions"),
     usedHelper("fractions/__init__.py", "fractions"),
-    usedHelper("tests/prices.py", "prices"),
+    usedHelper("tests/contest.py", "contest"),
   ],
 });

@@ -1,6 +1,7 @@
 /** The build tool refuses a whole target for these, whichever of its modules a test needs. */
 import { groupBy } from "../../base/collections";
-import { defineQuery, type Project } from "../../graph/project";
+import type { Project } from "../../graph/project";
+import { listedIn } from "./descriptor";
 import { isRulesFile, moduleNameOf } from "./layout";
 import { buildFiles } from "./modules";
 
@@ -11,8 +12,8 @@ export function buildFaults(project: Project): { file: string; about: string }[]
   const lost = files
     .filter((path) => /\.u(plugin|project)$/i.test(path))
     .flatMap((file) =>
-      modulesListedIn(project, file)
-        .filter((name) => !byName.has(name.toLowerCase()))
+      listedIn(project, file)
+        .modules.filter((name) => !byName.has(name.toLowerCase()))
         .map((name) => ({ file, about: `no module ${name}` })),
     );
   const repeated = [...byName.values()].flatMap((paths) =>
@@ -20,9 +21,3 @@ export function buildFaults(project: Project): { file: string; about: string }[]
   );
   return [...lost, ...repeated];
 }
-
-/** By pattern, since Unreal takes trailing commas. Only the list of plugins has names too. */
-const modulesListedIn = defineQuery("unreal listed modules", (project, path: string): string[] => {
-  const [, list = ""] = /"Modules"\s*:\s*\[([\s\S]*?)(?:"Plugins"|$)/.exec(project.text(path) ?? "") ?? [];
-  return Array.from(list.matchAll(/"Name"\s*:\s*"([^"]+)"/g), ([, name]) => name!);
-});

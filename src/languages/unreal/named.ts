@@ -2,6 +2,7 @@
 import { derived, groupBy, unique } from "../../base/collections";
 import { folderOf, foldersAbove, stemOf } from "../../base/paths";
 import { defineQuery } from "../../graph/project";
+import { listedIn } from "./descriptor";
 import { isRulesFile, moduleNameOf } from "./layout";
 import { buildFiles, moduleAt, readsSources } from "./modules";
 
@@ -46,15 +47,13 @@ const targetsByFolder = derived((files: string[]) =>
 export const neededByPlugin = defineQuery("unreal needed plugins", (project, rules: string): string[] => {
   const plugins = buildFiles(project).filter((path) => /\.uplugin$/i.test(path));
   const home = foldersAbove(rules).find((folder) => plugins.some((path) => folderOf(path) === folder));
-  const needed = plugins.filter((path) => folderOf(path) === home).flatMap((path) => pluginsListedIn(project, path));
+  const needed = plugins
+    .filter((path) => folderOf(path) === home)
+    .flatMap((path) => listedIn(project, path).plugins)
+    .map((name) => name.toLowerCase());
   const listed = new Set(moduleAt(project, rules)?.dependencies.map(({ name }) => name.toLowerCase()));
   return plugins
     .filter((path) => needed.includes(stemOf(path).toLowerCase()))
     .map((path) => project.under(folderOf(path)).filter(isRulesFile).map(moduleNameOf))
     .flatMap((modules) => (modules.some((name) => listed.has(name.toLowerCase())) ? [] : modules));
-});
-
-const pluginsListedIn = defineQuery("unreal plugin references", (project, path: string): string[] => {
-  const [, list = ""] = /"Plugins"\s*:\s*\[([\s\S]*)/.exec(project.text(path) ?? "") ?? [];
-  return Array.from(list.matchAll(/"Name"\s*:\s*"([^"]+)"/g), ([, name]) => name!.toLowerCase());
 });

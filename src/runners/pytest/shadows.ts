@@ -7,6 +7,9 @@ import { STANDARD_MODULES } from "../../languages/python/resolve/standard";
 import { declareForSuite } from "../refusals";
 import { isTestModule, type PytestSuite } from "./settings";
 
+/** Many folders have these, and the rules for test files cover the clashes among them. */
+const LOADED_BY_PATH = /^(__\w+__|conftest|test_.*)$/;
+
 export function linkShadows(project: Project, suite: PytestSuite, out: Fragment): void {
   const { id, root, settings } = suite;
   const sources = project.under(root).filter((path) => path.endsWith(".py"));
@@ -24,7 +27,7 @@ export function linkShadows(project: Project, suite: PytestSuite, out: Fragment)
     const isHome = homes.includes(base);
     if (!isHome && !bases.has(base)) continue;
     const name = topNameOf(base, file);
-    const isShadow = STANDARD_MODULES.has(name) || (!isHome && own.has(name) && !/^_|test/.test(name));
+    const isShadow = STANDARD_MODULES.has(name) || (!isHome && own.has(name) && !LOADED_BY_PATH.test(name));
     if (isShadow) declareForSuite(out, id, `${file} on the path`, { file, about: `hides ${name}` });
   }
 }
