@@ -39,9 +39,13 @@ export function buildIndex(
   const roots = names.map((name, done) => {
     context.onProgress?.(done, names.length);
     const unit = earlierUnits.get(UNIT + name);
-    if (unit === undefined || !memo.holds(earlier!.units[unit]!)) return link(project, name, store).id;
-    copy!(unit);
-    return earlier!.units[unit]!;
+    if (unit !== undefined && memo.holds(earlier!.units[unit]!)) {
+      copy!(unit);
+      return earlier!.units[unit]!;
+    }
+    const { id } = link(project, name, store);
+    memo.release(UNIT + name);
+    return id;
   });
   roots.push(memo.perform(UNIT + JOINS, () => joinHubs(context, store, 0)));
   const packed = memo.pack(roots);

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { readContainer, writeContainer } from "./cache/container";
-import { parseKeepingText } from "./memo";
-import type { Extraction, KnownLanguage } from "./plugins";
+import { type ExtractionText, textOfExtraction } from "./extraction-text";
+import type { KnownLanguage } from "./plugins";
 import { Workers } from "./workers";
 
 const FILE = "edits.bin";
@@ -12,8 +12,9 @@ export class Extractor {
   parsed = 0;
   private workers: Workers | undefined;
   private readonly earlier = new Map<string, Buffer>();
+  private readonly texts = new Map<string, ExtractionText>();
   /** Set once the base is indexed: what is extracted from then on belongs to the edits. */
-  private edits: Map<string, Buffer> | undefined;
+  private edits: Set<string> | undefined;
 
   constructor(private readonly folder: string | undefined) {
     const container = folder === undefined ? undefined : readContainer<string[]>(join(folder, FILE));
@@ -27,27 +28,30 @@ export class Extractor {
   }
 
   has(path: string, contentId: string): boolean {
-    return this.earlier.has(`${contentId} ${path}`);
+    const key = `${contentId} ${path}`;
+    return this.texts.has(key) || this.earlier.has(key);
   }
 
-  extract(known: KnownLanguage, path: string, contentId: string, read: () => Buffer): Extraction<unknown> {
+  extract(known: KnownLanguage, path: string, contentId: string, read: () => Buffer): ExtractionText {
     const key = `${contentId} ${path}`;
-    const saved = this.earlier.get(key);
-    if (!saved) this.parsed++;
-    const json = saved?.toString() ?? this.workers?.take(path);
-    const extraction =
-      json === undefined ? known.load().language.extract(path, read()) : parseKeepingText<Extraction<unknown>>(json);
-    this.edits?.set(key, saved ?? Buffer.from(json ?? JSON.stringify(extraction)));
-    return extraction;
+    let text = this.texts.get(key) ?? this.earlier.get(key)?.toString();
+    if (text === undefined) {
+      this.parsed++;
+      text = this.workers?.take(path) ?? textOfExtraction(known.load().language.extract(path, read()));
+    }
+    this.texts.set(key, text);
+    this.edits?.add(key);
+    return text;
   }
 
   startEdits(): void {
-    this.edits = new Map();
+    this.edits = new Set();
   }
 
   saveEdits(): void {
-    const keys = [...(this.edits?.keys() ?? [])];
+    const keys = [...(this.edits ?? [])];
     if (this.folder === undefined || keys.every((key) => this.earlier.has(key))) return;
-    writeContainer(join(this.folder, FILE), keys, [...this.edits!.values()]);
+    const sections = keys.map((key) => this.earlier.get(key) ?? Buffer.from(this.texts.get(key)!));
+    writeContainer(join(this.folder, FILE), keys, sections);
   }
 }

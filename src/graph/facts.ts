@@ -1,9 +1,9 @@
 import { addTo, derived } from "../base/collections";
 import { extensionOf, nameOf } from "../base/paths";
 import { idOf } from "../git/listing";
+import { type ExtractionText, factsIn, type SourceTraits, textOfExtraction, traitsIn } from "./extraction-text";
 import { SEPARATOR } from "./memo";
-import type { ParseProblem } from "./model";
-import type { Extraction, KnownLanguage } from "./plugins";
+import type { KnownLanguage } from "./plugins";
 import { defineQuery, type Project } from "./project";
 
 /** Larger source files are not parsed. The largest hand-written files, such as TypeScript's checker, have about 3 MB. */
@@ -28,7 +28,7 @@ const scriptLanguage = defineQuery("script language", (project, path: string) =>
   return project.plugins.languages.find((language) => language.ownsScript?.(path, start))?.id;
 });
 
-const extractionOf = defineQuery("facts", (project, path: string): Extraction<unknown> | undefined => {
+function extractionOf(project: Project, path: string): ExtractionText | undefined {
   const entry = project.entry(path);
   const language = entry === undefined ? undefined : languageOf(project, path);
   if (!language || !entry) return undefined;
@@ -36,9 +36,14 @@ const extractionOf = defineQuery("facts", (project, path: string): Extraction<un
   const read = (): Buffer => project.bytes(path) ?? Buffer.alloc(0);
   if (!project.extractor.has(path, idOf(entry)) && (project.bytes(path)?.length ?? Infinity) > LARGEST_SOURCE) {
     const problem = { message: `the file cannot be read, or is over ${LARGEST_SOURCE / 2 ** 20} MB`, line: 1 };
-    return { ...language.load().language.extract(path, Buffer.alloc(0)), problem, tags: [UNREAD] };
+    return textOfExtraction({ ...language.load().language.extract(path, Buffer.alloc(0)), problem, tags: [UNREAD] });
   }
   return project.extractor.extract(language, path, idOf(entry), read);
+}
+
+const anyFactsOf = defineQuery("facts", (project, path: string): object | undefined => {
+  const extraction = extractionOf(project, path);
+  return extraction === undefined ? undefined : factsIn(extraction);
 });
 
 /** The tag of a source file that was not even scanned, so that it may depend on anything. */
@@ -49,24 +54,18 @@ export const UNREAD = "unread";
  * the one being linked, go through a query that keeps just the part that is needed.
  */
 export function factsOf<Facts>(project: Project, language: string, path: string): Facts | undefined {
-  const extraction = extractionOf(project, path);
-  return extraction && languageOf(project, path)?.id === language ? (extraction.facts as Facts) : undefined;
+  const facts = anyFactsOf(project, path);
+  return facts && languageOf(project, path)?.id === language ? (facts as Facts) : undefined;
 }
 
 export function releaseFacts(project: Project, path: string): void {
   project.memo.release(`facts${SEPARATOR}${path}`);
 }
 
-export interface SourceTraits {
-  tags?: string[] | undefined;
-  script?: boolean | undefined;
-  problem?: ParseProblem | undefined;
-}
-
-/** What the core knows about a source file; absent for any other file. */
+/** Absent for a file that is not source. */
 export const traitsOf = defineQuery("traits", (project, path: string): SourceTraits | undefined => {
   const extraction = extractionOf(project, path);
-  return extraction && { tags: extraction.tags, script: extraction.script, problem: extraction.problem };
+  return extraction === undefined ? undefined : traitsIn(extraction);
 });
 
 const tagIndex = defineQuery("tags", (project) => {

@@ -1,5 +1,6 @@
 import type { MessagePort } from "node:worker_threads";
 import { sumOf } from "../base/collections";
+import { type ExtractionText, textOfExtraction } from "./extraction-text";
 import type { KnownLanguage } from "./plugins";
 
 /** What a worker is started with. File `index` is `bytes` from `ends[index - 1]` to `ends[index]`. */
@@ -18,7 +19,7 @@ const DONE = 2;
 /** A worker takes as long to start and warm up as parsing about this much. */
 const BYTES_PER_WORKER = 2 ** 20;
 /** With less to parse than this, V8's optimising compiler keeps one core busy throughout. */
-const OUTLASTS_COMPILING = 16 * 2 ** 20;
+const OUTLASTS_COMPILING = 2 * 2 ** 20;
 const MOST_WORKERS = 6;
 /** A worker that has died never answers, so after this long the file is parsed here. */
 const PATIENCE_MS = 2000;
@@ -31,7 +32,7 @@ export class Workers {
   private readonly indexes: Map<string, number>;
   private readonly states: Int32Array;
   private readonly ports: MessagePort[] = [];
-  private readonly results = new Map<number, string>();
+  private readonly results = new Map<number, ExtractionText>();
   private readonly threads = require("node:worker_threads") as typeof import("node:worker_threads");
 
   static start(files: { path: string; bytes: Buffer }[]): Workers | undefined {
@@ -68,8 +69,8 @@ export class Workers {
     }
   }
 
-  /** A file's extraction as JSON, if a worker has it. Otherwise the file is now the caller's. */
-  take(path: string): string | undefined {
+  /** A file's extraction, if a worker has it. Otherwise the file is now the caller's. */
+  take(path: string): ExtractionText | undefined {
     const index = this.indexes.get(path);
     if (index === undefined || Atomics.compareExchange(this.states, index, FREE, DONE) === FREE) return undefined;
     Atomics.wait(this.states, index, TAKEN, PATIENCE_MS);
@@ -78,9 +79,9 @@ export class Workers {
         this.results.set(got.message[0], got.message[1]);
       }
     }
-    const json = this.results.get(index);
+    const text = this.results.get(index);
     this.results.delete(index);
-    return json;
+    return text;
   }
 }
 
@@ -92,7 +93,7 @@ export function extractAhead({ paths, bytes, ends, states, port }: WorkerInput, 
       const path = paths[index]!;
       const source = Buffer.from(bytes.subarray(ends[index - 1] ?? 0, ends[index]));
       const { language } = languages.find((each) => each.owns(path))!.load();
-      port.postMessage([index, JSON.stringify(language.extract(path, source))]);
+      port.postMessage([index, textOfExtraction(language.extract(path, source))]);
     } finally {
       Atomics.store(states, index, DONE);
       Atomics.notify(states, index);
