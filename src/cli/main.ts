@@ -11,6 +11,7 @@ import { note, print } from "./output";
 import { select } from "./select";
 
 export { withDefaultFlags } from "../base/v8-flags";
+export { hasIndexedMany } from "./start/tuning";
 
 /** The other commands' code is read only when it is used. */
 const COMMANDS: Record<string, () => Promise<Command>> = {

@@ -13,16 +13,15 @@ interface Bytecode {
   rewrites: number;
 }
 
-/** A bundle that this run has loaded. `rewrites` is absent if it had no bytecode. */
+/** A bundle that this run has loaded. */
 export interface Running {
   name: string;
   script: Script;
-  rewrites: number | undefined;
+  /** Absent if it had none that V8 accepted. */
+  stored: Bytecode | undefined;
 }
 
-/** A run this long has indexed a repository, and so has compiled more of the code than the runs before it. */
-const THOROUGH_MS = 1000;
-/** The runs that follow a first or a thorough one use an index, which that one did not. */
+/** A first run may have had no change to look at, so the next ones add to what it stored. */
 const REWRITES = 2;
 /** After the bytecode come the number of rewrites and a checksum. */
 const TRAILER = 5;
@@ -41,19 +40,22 @@ export function readBytecode(name: string): Bytecode | undefined {
   }
 }
 
-/** Stores the bundles' bytecode where that is likely to add to what is stored. */
-export function writeBytecode(running: Running[]): void {
-  const isThorough = process.cpuUsage().user > THOROUGH_MS * 1000;
-  const due = running.filter(({ rewrites }) => isThorough || rewrites !== 0);
+/**
+ * Stores the bundles' bytecode where that is likely to add to what is stored. A run that has indexed a repository has
+ * compiled much that a warm one would only have to load, so it keeps its own out, and lets the next runs add theirs.
+ */
+export function writeBytecode(running: Running[], hasIndexed: boolean): void {
+  const due = running.filter(({ stored }) =>
+    hasIndexed ? stored && stored.rewrites < REWRITES : stored?.rewrites !== 0,
+  );
   if (due.length === 0) return;
   try {
     mkdirSync(FOLDER, { recursive: true });
     removeOutdated();
-    for (const { name, script, rewrites } of due)
-      write(name, {
-        bytes: script.createCachedData(),
-        rewrites: rewrites && !isThorough ? rewrites - 1 : REWRITES,
-      });
+    for (const { name, script, stored } of due) {
+      if (hasIndexed) write(name, { bytes: stored!.bytes, rewrites: REWRITES });
+      else write(name, { bytes: script.createCachedData(), rewrites: stored ? stored.rewrites - 1 : REWRITES });
+    }
   } catch {
     // Without a writable cache folder, each run compiles for itself.
   }

@@ -17,7 +17,7 @@ let withDefaultFlags: Main["withDefaultFlags"] = (work) => work();
 export function loadMain(): Main {
   const main = requireCompiled("./main.cjs") as Main;
   withDefaultFlags = main.withDefaultFlags;
-  process.once("exit", () => withDefaultFlags(() => writeBytecode(running)));
+  process.once("exit", () => withDefaultFlags(() => writeBytecode(running, main.hasIndexedMany())));
   return main;
 }
 
@@ -37,6 +37,6 @@ function compile(name: string, file: string): Script {
   const stored = readBytecode(name);
   const source = `(function (module, require, __filename, __dirname) {${readFileSync(file, "latin1")}\n})`;
   const script = new Script(source, { filename: file, ...(stored && { cachedData: stored.bytes }) });
-  running.push({ name, script, rewrites: script.cachedDataRejected ? undefined : stored?.rewrites });
+  running.push({ name, script, stored: script.cachedDataRejected ? undefined : stored });
   return script;
 }

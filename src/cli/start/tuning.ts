@@ -20,11 +20,15 @@ export function tuneForShortRun(): void {
   });
 }
 
-let hasIndexedMany = false;
+let mostFiles = 0;
+
+export function hasIndexedMany(): boolean {
+  return mostFiles >= MANY_FILES;
+}
 
 export function tuneForIndexing(files: number): void {
-  hasIndexedMany ||= files >= MANY_FILES;
-  if (hasIndexedMany) setV8Flags({ "--semi-space-growth-factor=16": "--semi-space-growth-factor=2" });
+  mostFiles = Math.max(mostFiles, files);
+  if (hasIndexedMany()) setV8Flags({ "--semi-space-growth-factor=16": "--semi-space-growth-factor=2" });
   // It would start to mark the whole heap just before a warm run ends. After indexing, it may be marking already.
   else if (IS_NODE_20) setV8Flags({ "--no-incremental-marking": "--incremental-marking" });
 }
