@@ -22,7 +22,8 @@ export function selectWithRecording(
     if (chain && (hasChanged || origin !== undefined || !testimony?.vouched.has(test))) return { chain };
     return declared.get(test) ?? (origin === undefined ? undefined : { origin, because: "recording" });
   };
-  const selection = selectInSuite(analysis, suite, tests, causeOf, reasons);
+  const candidates = [...chains.keys(), ...declared.keys(), ...(testimony?.seen.keys() ?? [])];
+  const selection = selectInSuite(analysis, suite, tests, { candidates, causeOf }, reasons);
   const ruledOut = new Set(testimony && tests.filter((test) => chains.has(test) && !selection.selected.has(test)));
   return testimony ? { ...selection, recorded: { ...testimony, ruledOut } } : selection;
 }

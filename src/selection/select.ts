@@ -1,6 +1,5 @@
 import type { Analysis } from "../analysis/analyse";
 import { clock } from "../base/clock";
-import { unique } from "../base/collections";
 import { type Changes, findChanges, type GivenChanges } from "../changes/changes";
 import { claimants } from "../changes/claims";
 import type { Reason } from "../changes/reason";
@@ -13,7 +12,7 @@ import { DEFAULT_BUDGET_MS, trippedLimits } from "./limits";
 import type { Limits, Selection, SuiteSelection } from "./model";
 import { selectWithRecording } from "./recorded";
 import { declaredTests } from "./rules";
-import { chooseSuites, runsWhole, testsOfSuites } from "./suites";
+import { allTests, chooseSuites, runsWhole, testsOfSuites } from "./suites";
 
 export interface SelectOptions extends Limits {
   given?: GivenChanges | undefined;
@@ -39,10 +38,10 @@ export async function selectTests(analysis: Analysis, options: SelectOptions = {
     maxSymbols: options.maxSymbols ?? config["max-symbols"],
     budgetMs: options.budgetMs ?? config["budget-ms"] ?? DEFAULT_BUDGET_MS,
   };
-  const tests = unique(([] as number[]).concat(...testsBySuite.values()));
+  const tests = allTests(graph, testsBySuite);
   const entries = graph.nodesOfKind("entry");
   const deadline = limits.budgetMs > 0 ? clock() + limits.budgetMs : undefined;
-  const walk = reach(graph, [...tests, ...entries], [...origins.keys()], deadline);
+  const walk = reach(graph, tests.concat(entries), [...origins.keys()], deadline);
 
   const reasons = [
     ...generalReasons(analysis, options),
@@ -60,11 +59,8 @@ export async function selectTests(analysis: Analysis, options: SelectOptions = {
     suites.push(selectWithRecording(analysis, suite, own, causes, reasons, testimony));
   }
 
-  const isTested = testedBy(
-    graph,
-    tests.filter((test) => walk.chains.has(test)),
-    walk.chains,
-  );
+  const reached = [...walk.chains.keys()].filter((root) => graph.kindOf(root) === "test");
+  const isTested = testedBy(graph, reached, walk.chains);
   const entryPoints = entries.flatMap((entry) => {
     const chain = walk.chains.get(entry);
     return chain ? [{ entry: graph.symbol(entry)!, chain, tested: isTested(entry) }] : [];

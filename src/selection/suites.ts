@@ -1,5 +1,5 @@
 import type { Analysis } from "../analysis/analyse";
-import { groupBy, unique } from "../base/collections";
+import { groupBy } from "../base/collections";
 import { nearest } from "../base/text";
 import { UserError } from "../base/user-error";
 import type { Reason } from "../changes/reason";
@@ -31,7 +31,23 @@ function testsInto(graph: Graph, hub: number): number[] {
     while (unit > 0 && edge < edgeEnd[unit - 1]!) unit--;
     if (graph.sides[unit]! & NEW && graph.kindOf(from[edge]!) === "test") tests.push(from[edge]!);
   }
-  return unique(tests.reverse());
+  return distinct(graph, tests.reverse());
+}
+
+/** The tests of all suites, each once. */
+export function allTests(graph: Graph, testsBySuite: Map<string, number[]>): number[] {
+  const tests = ([] as number[]).concat(...testsBySuite.values());
+  return testsBySuite.size > 1 ? distinct(graph, tests) : tests;
+}
+
+/** Several times faster than a `Set`, for the tens of thousands of tests that a suite may have. */
+function distinct(graph: Graph, nodes: number[]): number[] {
+  const isMet = new Uint8Array(graph.size);
+  return nodes.filter((node) => {
+    if (isMet[node]) return false;
+    isMet[node] = 1;
+    return true;
+  });
 }
 
 export function chooseSuites(suites: Suite[], id: string | undefined): Suite[] {
@@ -44,16 +60,22 @@ export function chooseSuites(suites: Suite[], id: string | undefined): Suite[] {
   );
 }
 
+export interface Causes {
+  /** Every test that has a cause is among these. */
+  candidates: number[];
+  causeOf: (test: number) => Cause | undefined;
+}
+
 export function selectInSuite(
   { graph, project }: Analysis,
   suite: Suite,
   tests: number[],
-  causeOf: (test: number) => Cause | undefined,
+  { candidates, causeOf }: Causes,
   reasons: Reason[],
 ): SuiteSelection {
   const { wholeFiles } = runnerNamed(project, suite.runner);
   const selected = new Map<number, Cause>();
-  for (const inFile of groupBy(tests, (test) => graph.unitOf(test)).values()) {
+  for (const inFile of groupBy(inFilesOf(graph, candidates, tests), (test) => graph.unitOf(test)).values()) {
     const hit = inFile.filter(causeOf);
     if (hit.length === 0) continue;
     if (hit.length === inFile.length) {
@@ -67,6 +89,13 @@ export function selectInSuite(
     }
   }
   return { suite, verdict: runsWhole(suite, reasons) ? "run_all" : "selected", tests, selected };
+}
+
+/** Those of the tests that share a file with one of the nodes. */
+export function inFilesOf(graph: Graph, nodes: Iterable<number>, tests: number[]): number[] {
+  const isWanted = new Uint8Array(graph.sides.length);
+  for (const node of nodes) isWanted[graph.unitOf(node)] = 1;
+  return tests.filter((test) => isWanted[graph.unitOf(test)]);
 }
 
 export function runsWhole(suite: Suite, reasons: Reason[]): boolean {

@@ -3,6 +3,7 @@ import { compareText } from "../base/text";
 import type { Graph, GraphSymbol } from "../graph/graph";
 import type { FileRun } from "../graph/plugins";
 import type { Cause, SuiteSelection } from "./model";
+import { inFilesOf } from "./suites";
 
 export interface SelectedFile {
   file: string;
@@ -14,8 +15,7 @@ export interface SelectedFile {
 
 /** A suite's selection by file, sorted. */
 export function selectedFiles(graph: Graph, { tests, selected }: SuiteSelection): SelectedFile[] {
-  const units = new Set([...selected.keys()].map((test) => graph.unitOf(test)));
-  const symbols = tests.filter((test) => units.has(graph.unitOf(test))).map((test) => graph.symbol(test)!);
+  const symbols = inFilesOf(graph, selected.keys(), tests).map((test) => graph.symbol(test)!);
   const files = [...groupBy(symbols, (test) => test.file)].map(([file, inFile]): SelectedFile => {
     const chosen = inFile
       .filter(({ node }) => selected.has(node))

@@ -14,8 +14,8 @@ const FINER = 5;
 const SMALLEST = 6;
 /** A round that keeps more of the roots than this is the last. */
 const LITTLE_USE = 0.9;
-/** Narrowing the network costs about as much as two blocks in the whole of it. */
-const WORTH_NARROWING = 2 * BLOCK;
+/** Following every gate back, or narrowing the network, costs about as much as two blocks in the whole of it. */
+const FEW = 2 * BLOCK;
 
 /** Two values of `gateBias`. Each finds every root that has a way, and they err about different ones. */
 const RARER_GATES = 2;
@@ -42,11 +42,11 @@ export function sift(network: Network, roots: number[], sifting: Sifting): { lef
   };
   let left = [...groupBy(roots, sifting.toBeat).values()].flatMap((alike) => {
     const possible = possibleAmong(alike, alike.map(groupOf), overview, sifting, RARER_GATES);
-    if (possible.length <= BLOCK) return possible;
+    if (possible.length <= FEW) return possible;
     return possibleAmong(possible, possible.map(groupOf), overview, sifting, ALL_GATES);
   });
   if (left.length === 0) return { left };
-  if (left.length <= WORTH_NARROWING) return { left, spread: new Spread(network) };
+  if (left.length <= FEW) return { left, spread: new Spread(network) };
 
   const groups = left.reduce((all, root) => all | groupOf(root), 0);
   const spread = new Spread(narrowed(network, overview, groups, sifting.targets));
