@@ -8,11 +8,12 @@ import type { FileChange } from "./files";
 
 /** The node of the nearest folder that a module claims, if the file is part of that module without being read. */
 export function claimOn(graph: Graph, path: string): number | undefined {
-  // A source folder may well be called Docs or Charts, so the name must be that of furniture too.
-  if (isFurniture(nameOf(path)) && isFurniture(path)) return undefined;
   for (const folder of foldersAbove(path)) {
     const node = graph.find(folderKey(folder));
-    if (node >= 0) return claimsItsFolder(graph, path) ? undefined : node;
+    if (node < 0) continue;
+    // A source folder may well be called Docs or Charts, so the name must be that of furniture too.
+    const isApart = (isFurniture(nameOf(path)) && isFurniture(path)) || claimsItsFolder(graph, path);
+    return isApart ? undefined : node;
   }
   return undefined;
 }

@@ -13,20 +13,29 @@ export interface Site {
   line: number;
 }
 
-const WORD = /^[\p{L}_][\p{L}\p{N}_-]{0,99}$/u;
-const DOTTED = /^[\p{L}_][\p{L}\p{N}_]*([.:][\p{L}_][\p{L}\p{N}_]*)+$/u;
 /** `sales/year=2024`, `data/Smith, J.csv` or `year=2024.csv`. */
 const UNUSUAL_PATH =
   /^[^\s?=;,:]+\/[^?]*$|^[^?;:]{0,80}\.(csv|tsv|json|ya?ml|txt|xml|pdf|xlsx|docx|png|jpe?g|parquet)$/;
 const LONGEST_PATH = 260;
 
+/** An expression with a Unicode class takes a millisecond to compile, so each has a twin for the usual text. */
+const BEYOND_ASCII = /[\u0080-\uffff]/;
+
 export function isWord(text: string): boolean {
-  return WORD.test(text);
+  return (
+    /^[A-Za-z_][\w-]{0,99}$/.test(text) || (BEYOND_ASCII.test(text) && /^[\p{L}_][\p{L}\p{N}_-]{0,99}$/u.test(text))
+  );
+}
+
+export function hasLetter(text: string): boolean {
+  return /[A-Za-z]/.test(text) || (BEYOND_ASCII.test(text) && /\p{L}/u.test(text));
 }
 
 /** Such as `shop.mail.send` or `shop.storage:Disk`. */
 export function isDottedName(text: string): boolean {
-  return DOTTED.test(text);
+  return BEYOND_ASCII.test(text)
+    ? /^[\p{L}_][\p{L}\p{N}_]*([.:][\p{L}_][\p{L}\p{N}_]*)+$/u.test(text)
+    : /^[A-Za-z_]\w*([.:][A-Za-z_]\w*)+$/.test(text);
 }
 
 /**
@@ -53,7 +62,7 @@ export function isPathLike(text: string): boolean {
   if (/[=;]|[,:.] /.test(text) && !UNUSUAL_PATH.test(text)) return false;
   if (text.startsWith(ROOT)) return true;
   if (/^\.[\w-]{4,}$/.test(text)) return true;
-  return /\p{L}/u.test(text) && (/[/\\]/.test(text) || /.\.[A-Za-z][\w-]*$/.test(text) || text.endsWith(`.${HOLE}`));
+  return hasLetter(text) && (/[/\\]/.test(text) || /.\.[A-Za-z][\w-]*$/.test(text) || text.endsWith(`.${HOLE}`));
 }
 
 /** The source files that a fully known path names: itself if it starts at the root, else those that end with it. */

@@ -1,4 +1,3 @@
-import { FAILSAFE_SCHEMA } from "js-yaml";
 import { addTo, groupBy } from "../../base/collections";
 import { type JsonObject, objectIn } from "../../base/objects";
 import { nameOf } from "../../base/paths";
@@ -107,7 +106,7 @@ function npmLock(text: string): Locked[] {
 }
 
 function pnpmLock(text: string): Locked[] {
-  return parseYaml(text, FAILSAFE_SCHEMA).flatMap((document) => {
+  return parseYaml(text, "text").flatMap((document) => {
     const { importers, packages, snapshots, catalogs, ...rest } = objectIn(document);
     if (!importers) return unread(text);
     return [

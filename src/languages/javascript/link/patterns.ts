@@ -2,6 +2,7 @@ import { matchesGlob } from "../../../base/globs";
 import { folderOf, joinPath, relativeTo } from "../../../base/paths";
 import { belowRoot, HOLE, ROOT } from "../../../graph/keys";
 import { defineQuery, type Project } from "../../../graph/project";
+import { hasLetter } from "../../../linking/strings";
 import { packageAt, packagesAround } from "../resolve/packages";
 import { resolveImport } from "../resolve/resolve";
 import { hasSourceExtension } from "../sources";
@@ -42,7 +43,7 @@ export function filesMatching(project: Project, from: string, pattern: string): 
 
 /** Whether some folder or name in it is known, beyond a source file's extension. */
 function hasFixedName(pattern: string): boolean {
-  return /\p{L}/u.test(pattern.replace(/\.([cm]?[jt]s|[jt]sx)$/, ""));
+  return hasLetter(pattern.replace(/\.([cm]?[jt]s|[jt]sx)$/, ""));
 }
 
 function nameFits(project: Project, manifest: string, pattern: string): boolean {
