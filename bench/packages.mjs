@@ -17,6 +17,10 @@ import { ROOT, run } from "./measure.mjs";
 
 const DOWNLOADS = join(ROOT, ".tools/bench");
 
+export function git(root, ...args) {
+  run(["git", "-c", "user.name=bench", "-c", "user.email=bench@example.invalid", "-c", "gc.auto=0", ...args], root);
+}
+
 export function repositoryOf(fill) {
   const root = mkdtempSync(join(tmpdir(), "whichtests-bench-"));
   process.on("exit", () => rmSync(root, { recursive: true, force: true }));
@@ -25,14 +29,12 @@ export function repositoryOf(fill) {
     writeFileSync(join(root, path), text);
   };
   fill(root, write);
-  const git = (...args) =>
-    run(["git", "-c", "user.name=bench", "-c", "user.email=bench@example.invalid", "-c", "gc.auto=0", ...args], root);
-  git("init", "-q", "-b", "main");
-  git("add", "-A");
-  git("commit", "-q", "-m", "base");
+  git(root, "init", "-q", "-b", "main");
+  git(root, "add", "-A");
+  git(root, "commit", "-q", "-m", "base");
   // Git re-reads files that are as new as its index, until the index is written again a second later.
   execFileSync(process.execPath, ["-e", "setTimeout(() => {}, 1100)"]);
-  git("status");
+  git(root, "status");
   return root;
 }
 

@@ -2,7 +2,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { BARE_NODE, ROOT, race, report, run, WHICHTESTS } from "./measure.mjs";
-import { editor, networkx, repositoryOf, zod } from "./packages.mjs";
+import { editor, git, networkx, repositoryOf, zod } from "./packages.mjs";
 
 const SELECT = [...WHICHTESTS, "select", "--base", "main", "--format", "json"];
 const PARSE_ALL = 'import ast, pathlib\nfor path in pathlib.Path().rglob("*.py"): ast.parse(path.read_bytes())';
@@ -27,8 +27,14 @@ const parts = {
     const root = networkx();
     const times = race(root, 3, { ours: cold(root), python: { argv: [PYTHON, "-c", PARSE_ALL] } });
     report("networkx, cold / ast.parse", times.ours, times.python, 1);
-    const { ours, node } = warm(root, editBridges(root, "networkx"));
+    const edit = editBridges(root, "networkx");
+    const { ours, node } = warm(root, edit);
     report("networkx, warm / node -e 0", ours, node, 7);
+    const commit = () => {
+      edit();
+      git(root, "commit", "-q", "-a", "-m", "edit");
+    };
+    report("networkx, base moved / cold", race(root, 5, { ours: { argv: SELECT, before: commit } }).ours, times.ours);
   },
 
   zod() {
@@ -78,13 +84,13 @@ const parts = {
           );
       }
     });
-    const { ours, git } = warm(
+    const { ours, status } = warm(
       root,
       editor(root, "app/part5/unit5.py", "    return", (n) => `    edit = ${n}\n`),
-      { git: { argv: ["git", "status"] } },
+      { status: { argv: ["git", "status"] } },
       7,
     );
-    report("50,000 files, warm / git status", ours, git, 5);
+    report("50,000 files, warm / git status", ours, status, 5);
   },
 };
 

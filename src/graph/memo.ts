@@ -1,6 +1,6 @@
 import { IntList } from "./cache/int-list";
 import { type PackedStrings, StringTable } from "./cache/string-table";
-import { type Values, ValuesWriter } from "./cache/values";
+import { packValues, type Values } from "./cache/values";
 
 /** Separates a query's name and arguments in its key. */
 export const SEPARATOR = "\0";
@@ -118,19 +118,19 @@ export class Memo {
     const newRoots = Int32Array.from(roots, visit);
     const readStart = new IntList();
     const reads = new IntList();
-    const values = new ValuesWriter();
+    const values: (string | number)[] = [];
     for (const id of order) {
       const answer = this.answers[id];
       readStart.push(reads.length);
       const own = readsOf(id);
       for (let index = 0; index < own.length; index++) reads.push(renumbered[own[index]!]!);
-      if (answer?.reads) values.add(answer.json ?? stringify(answer.value));
-      else values.add(id < this.state.length ? this.stored!.values.bytes(id) : "");
+      if (answer?.reads) values.push(answer.json ?? stringify(answer.value));
+      else values.push(id < this.state.length ? id : "");
     }
     readStart.push(reads.length);
     const keys = StringTable.pack(order.map((id) => this.keys.text(id)));
     return {
-      memo: { keys, readStart: readStart.view(), reads: reads.view(), values: values.finish() },
+      memo: { keys, readStart: readStart.view(), reads: reads.view(), values: packValues(values, this.stored?.values) },
       roots: newRoots,
     };
   }

@@ -12,7 +12,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
-import { CacheDamaged, checksum } from "./values";
+import { CacheDamaged, checksum, type ReadRange } from "./values";
 
 /** Set by the build to a hash of the source, so that a cache is only ever read by the code that wrote it. */
 declare const WHICHTESTS_BUILD: string | undefined;
@@ -25,7 +25,7 @@ const BUILD = typeof WHICHTESTS_BUILD === "string" ? WHICHTESTS_BUILD : "unbuilt
 export interface Container<Header> {
   header: Header;
   sections: Buffer[];
-  readTail(start: number, end: number): Buffer;
+  readTail: ReadRange;
   close(): void;
 }
 
@@ -68,7 +68,7 @@ function open(file: string): Opened | undefined {
   let descriptor = -1;
   try {
     descriptor = openSync(file, "r");
-    const preamble = readRange(descriptor, 0, PREAMBLE);
+    const preamble = fill(Buffer.alloc(PREAMBLE), descriptor, 0);
     const size = preamble.readUInt32LE(4);
     if (PREAMBLE + size > fstatSync(descriptor).size) throw new CacheDamaged();
     return { descriptor, preamble, body: Buffer.allocUnsafeSlow(size) };
@@ -95,7 +95,7 @@ function unpack<Header>({ descriptor, preamble, body }: Opened, filled: number):
     return {
       header,
       sections,
-      readTail: (from, to) => readRange(descriptor, end + from, end + to),
+      readTail: (from, to, into = Buffer.allocUnsafeSlow(to - from)) => fill(into, descriptor, end + from),
       close: () => closeSync(descriptor),
     };
   } catch {
@@ -137,10 +137,6 @@ export function writeContainer(file: string, header: unknown, sections: ArrayBuf
 
 export function integers(section: Buffer): Int32Array {
   return new Int32Array(section.buffer, section.byteOffset, section.length / 4);
-}
-
-function readRange(descriptor: number, start: number, end: number): Buffer {
-  return fill(Buffer.allocUnsafeSlow(end - start), descriptor, start);
 }
 
 function fill(bytes: Buffer, descriptor: number, start: number): Buffer {
