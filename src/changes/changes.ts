@@ -2,7 +2,6 @@ import type { Analysis } from "../analysis/analyse";
 import { unique } from "../base/collections";
 import { matchesAny } from "../base/globs";
 import { compareText } from "../base/text";
-import { languageOf } from "../graph/facts";
 import type { Graph } from "../graph/graph";
 import { reachedByAny } from "../graph/reach/reach";
 import { claimOn } from "./claims";
@@ -27,17 +26,15 @@ export interface GivenChanges {
 }
 
 export async function findChanges(analysis: Analysis, given?: GivenChanges): Promise<Changes> {
-  const { before, after, graph, project, config } = analysis;
+  const { before, after, graph, config } = analysis;
   const stated = given && statedChanges(analysis, given);
   const symbols = withoutUnread(graph, stated?.symbols ?? changedSymbols(graph));
   symbols.sort(
     ({ symbol: one }, { symbol: other }) => compareText(one.file, other.file) || compareText(one.id, other.id),
   );
   const paths = stated?.paths ?? after.differences(before);
-  const data = paths.filter(
-    (path) => !languageOf(project, path) && !matchesAny(path, config.ignore) && claimOn(graph, path) === undefined,
-  );
-  const holders = await mentionedBy(analysis, data);
+  const counted = paths.filter((path) => !matchesAny(path, config.ignore) && claimOn(graph, path) === undefined);
+  const holders = await mentionedBy(analysis, counted);
   const names = new Names(analysis);
   const withSymbols = new Set(symbols.filter(({ symbol }) => !symbol.minor).map(({ symbol }) => symbol.file));
   const wholly = new Set(given?.files);

@@ -1,5 +1,5 @@
 import type { Analysis } from "../analysis/analyse";
-import { unique } from "../base/collections";
+import { groupBy, unique } from "../base/collections";
 import { isFurniture } from "../base/furniture";
 import { extensionOf, folderOf, nameOf, stemOf } from "../base/paths";
 import { decodeText, escapeRegExp } from "../base/text";
@@ -7,42 +7,100 @@ import { filesContaining, unsearchableTexts } from "../git/search";
 import { languageOf } from "../graph/facts";
 import { claimOn } from "./claims";
 
+/** How many characters in front of a name are read as its folders. */
+const LONGEST_LEAD = 200;
+const NO_PATH = /[\s"'`()<>{}=,:;*$]/;
+/** The start of a path, up to its last step that names no folder: `/`, `./`, `../`, `@/` or `~/`. */
+const UNPLACED = /^(.*\/)?(\.{0,2}|[@~])\//;
 const LOCK_FILE = /\.lock$|-lock\.(json|yaml)$/;
 const HIDDEN_SETTINGS = /(^|\/)\.([^/]+|.+\.(json|ya?ml|toml|xml))$/;
 
+/** Gives the data files that may contain any of some strings, with their texts. */
+type DataSearch = (strings: string[]) => Promise<{ holder: string; text: string }[]>;
+
 /**
- * For each file, the data files that mention it, directly or through one another: a template that includes it, a
- * manifest that lists it. Data is not indexed, so git searches it when a data file has changed.
+ * For each of the changed files that is data, or is source and gone, the data files that mention it. Data is not indexed,
+ * so git searches it.
  */
 export async function mentionedBy(analysis: Analysis, paths: string[]): Promise<Map<string, string[]>> {
-  const { repository, comparison, project, after, graph } = analysis;
-  if (paths.length === 0) return new Map();
+  const data = paths.filter((path) => !languageOf(analysis.project, path));
+  const gone = paths.filter((path) => languageOf(analysis.project, path) && !analysis.after.entry(path));
+  if (data.length + gone.length === 0) return new Map();
+  const search = await dataSearch(analysis);
+  return new Map([...(await holdersOfData(search, data)), ...(await holdersOfSource(analysis, search, gone))]);
+}
+
+async function dataSearch({ repository, comparison, project, after, graph }: Analysis): Promise<DataSearch> {
   const unsearchable = await unsearchableTexts(repository.root, comparison, after.paths());
-  const direct = new Map<string, string[]>();
-  for (let round = paths; round.length > 0; ) {
-    const stems = round.flatMap(shortNamesOf).filter((stem) => stem !== "" && !stem.includes("\n"));
-    const found = stems.length > 0 ? await filesContaining(repository.root, comparison, stems) : [];
+  return async (strings) => {
+    if (strings.length === 0) return [];
+    const wanted = unique(strings).filter((each) => each !== "" && !each.includes("\n"));
+    const found = wanted.length > 0 ? await filesContaining(repository.root, comparison, wanted) : [];
     const holders = unique([...found, ...unsearchable]).filter(
       (path) => !languageOf(project, path) && claimOn(graph, path) === undefined,
     );
     after.prefetch(holders);
-    const texts = holders.map((path) => decodeText(after.read(path) ?? Buffer.alloc(0)));
+    return holders.map((holder) => ({ holder, text: decodeText(after.read(holder) ?? Buffer.alloc(0)) }));
+  };
+}
+
+/** Many files are called `index.js`, so the folders in front of the name must fit, and a bare one must be unambiguous. */
+async function holdersOfSource(
+  { before, after }: Analysis,
+  search: DataSearch,
+  paths: string[],
+): Promise<[string, string[]][]> {
+  const files = await search(paths.map(nameOf));
+  return [...groupBy(paths, nameOf)].flatMap(([name, namesakes]) => {
+    const mentions = files.map(({ holder, text }) => ({ holder, leads: unique(foldersBefore(name, text)) }));
+    const isAmbiguous = after.named(name).some((other) => before.entry(other));
+    return namesakes.map((path): [string, string[]] => {
+      const holding = mentions.filter(({ holder, leads }) =>
+        leads.some((lead) =>
+          lead === ""
+            ? !isAmbiguous || folderOf(holder) === folderOf(path)
+            : path.endsWith(lead + name) || `/${lead}${name}`.endsWith(`/${path}`),
+        ),
+      );
+      return [path, holding.map(({ holder }) => holder)];
+    });
+  });
+}
+
+/** Wherever a text has a file's whole name, what stands in front of it: `pay/` in `"../pay/card.js"`. */
+function foldersBefore(name: string, text: string): string[] {
+  const found: string[] = [];
+  for (let at = text.indexOf(name); at >= 0; at = text.indexOf(name, at + 1)) {
+    const lead = text.slice(Math.max(0, at - LONGEST_LEAD), at).replace(/\\+\/?/g, "/");
+    const folders = lead.split(NO_PATH).at(-1)!;
+    if (/(^|\/)$/.test(folders) && !/\w/.test(text.charAt(at + name.length))) found.push(folders.replace(UNPLACED, ""));
+  }
+  return found;
+}
+
+/** Directly or through one another: a template that includes it, a manifest that lists it. */
+async function holdersOfData(search: DataSearch, paths: string[]): Promise<[string, string[]][]> {
+  const direct = new Map<string, string[]>();
+  for (let round = paths; round.length > 0; ) {
+    const files = await search(round.flatMap(shortNamesOf));
     for (const path of round) {
       const byStem = new RegExp(`["'/](${shortNamesOf(path).map(escapeRegExp).join("|")})["']`);
-      const mentions = (holder: string, index: number): boolean =>
-        spells(texts[index]!, path) || (extensionOf(holder) === extensionOf(path) && byStem.test(texts[index]!));
-      direct.set(path, holders.filter(mentions));
+      const holding = files.filter(
+        ({ holder, text }) => spells(text, path) || (extensionOf(holder) === extensionOf(path) && byStem.test(text)),
+      );
+      direct.set(
+        path,
+        holding.map(({ holder }) => holder),
+      );
     }
     round = unique(round.flatMap((path) => direct.get(path)!)).filter((path) => !direct.has(path) && !isLastLink(path));
   }
-  return new Map(
-    paths.map((path) => {
-      const closure = new Set([path]);
-      for (const member of closure)
-        if (member === path || !isLastLink(member)) for (const holder of direct.get(member)!) closure.add(holder);
-      return [path, [...closure].slice(1)];
-    }),
-  );
+  return paths.map((path) => {
+    const closure = new Set([path]);
+    for (const member of closure)
+      if (member === path || !isLastLink(member)) for (const holder of direct.get(member)!) closure.add(holder);
+    return [path, [...closure].slice(1)];
+  });
 }
 
 /** A link to the changelog on some site does not read the repository's. */

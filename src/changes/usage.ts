@@ -74,7 +74,10 @@ export class Usage {
       return fit !== "loose" || !isFurniture(path) || (typed && this.analysis.graph.keyOf(node).includes(ROOT));
     };
     const own = names.of(this.path).filter((naming) => counts(this.path, naming));
-    const indirect = holders.flatMap((holder) => {
+    const indirect = holders.flatMap((holder): Naming[] => {
+      // Data does not account for source, which may be loaded from there in any way.
+      if (languageOf(this.analysis.project, this.path))
+        return names.of(holder).flatMap((naming) => (naming.fit === "loose" ? [] : { ...naming, fit: "loose" }));
       // A path that could be any file's does not count for a README, so it does not through a manifest that lists one.
       const onlyLists = LISTING.test(holder) && isFurniture(this.path);
       return names.of(holder).filter((naming) => counts(holder, naming) && !(onlyLists && naming.isBlank));

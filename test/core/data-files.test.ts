@@ -154,3 +154,46 @@ test("a test that lists its own folder depends on the data there", () => {
   });
   expect(repo.write({ "cases/new.json": "[]" }).selected()).toContain("cases/test_all.py");
 });
+
+const moved = (from, to) => (repo) => {
+  repo.git("mv", from, to);
+  return repo.edit("src/main.js", from.replace("src", "."), to.replace("src", "."));
+};
+
+describe("source that is gone", () => {
+  const shop = (listed) =>
+    Repo.with({
+      "package.json": '{"scripts": {"test": "node --test"}}',
+      "src/main.js":
+        'module.exports = [require("./pay/card.js"), require("./pay/index.js"), require("./ship/index.js")];\n',
+      "src/pay/card.js": "exports.card = 1;\n",
+      "src/pay/index.js": "exports.pay = 1;\n",
+      "src/ship/index.js": "exports.ship = 1;\n",
+      "parts.json": JSON.stringify([listed]),
+      "test/main.test.js": 'require("node:test")("loads", () => require("../src/main.js"));\n',
+      "test/parts.test.js": `const fs = require("node:fs");
+require("node:test")("exist", () => JSON.parse(fs.readFileSync("parts.json")).forEach((part) => fs.statSync(part)));\n`,
+    });
+
+  test.for([
+    ["src/pay/card.js", "src/pay/card.js", true],
+    ["./pay/card.js", "src/pay/card.js", true],
+    ["src\\pay\\card.js", "src/pay/card.js", true],
+    ["@/pay/card.js", "src/pay/card.js", true],
+    ["see [the code](../src/pay/card.js#L1)", "src/pay/card.js", true],
+    ["card.js", "src/pay/card.js", true],
+    ["src/pay/index.js", "src/pay/index.js", true],
+    ["src/ship/index.js", "src/pay/index.js", false],
+    ["index.js", "src/pay/index.js", false],
+    ["src/pay/giftcard.js", "src/pay/card.js", false],
+    ["src/pay/card.json", "src/pay/card.js", false],
+  ])("data that lists %s, when %s moves, selects its reader: %s", ([listed, from, isSelected]) => {
+    const others = moved(
+      from,
+      "src/pay/other.js",
+    )(shop(listed))
+      .selected()
+      .filter((id) => !id.startsWith("test/main"));
+    expect(others).toEqual(isSelected ? ["test/parts.test.js"] : []);
+  });
+});

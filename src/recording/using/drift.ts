@@ -4,7 +4,6 @@ import { classifyFile, type FileChange } from "../../changes/files";
 import { mentionedBy } from "../../changes/mentions";
 import { Names } from "../../changes/names";
 import { idOf } from "../../git/listing";
-import { languageOf } from "../../graph/facts";
 import type { Graph } from "../../graph/graph";
 import { ANY_CHANGE, loadKey } from "../../graph/keys";
 import type { FileState, Recording } from "../model";
@@ -60,8 +59,7 @@ async function classify(
   old: Map<string, FileState>,
   current: Map<string, FileState>,
 ): Promise<FileChange[]> {
-  const data = paths.filter((path) => !languageOf(analysis.project, path));
-  const holders = await mentionedBy(analysis, data);
+  const holders = await mentionedBy(analysis, paths);
   const common = { analysis: { ...analysis, before: analysis.after }, names: new Names(analysis), whole: true };
   return paths.map((path) => {
     const [before, now] = [old.get(path), current.get(path)];
