@@ -1,11 +1,12 @@
-/** Valid PHP that php-parser refuses. */
+/** Valid PHP that php-parser refuses or misreads. */
+import { unescaped } from "./escapes";
 import type { Syntax } from "./parse";
 
 /** The part of php-parser's parser that is used here. Its published types leave all of it out. */
 export interface Parser {
   token: string | number;
   tok: Record<string, number>;
-  lexer: { _input: string; offset: number };
+  lexer: { _input: string; offset: number; heredoc_label: { label: string; finished: boolean } };
   /** Whether a `list()` here is part of another, and so needs no `=`. */
   innerList: boolean;
   next(): Parser;
@@ -24,6 +25,7 @@ export interface Parser {
   read_class_name_reference(): Syntax;
   read_non_empty_argument_list(): (Syntax | null)[];
   read_what(isStatic?: boolean): Syntax;
+  resolve_special_chars(text: string, isDoubleQuoted: boolean): string;
 }
 
 const PUBLIC = 1;
@@ -84,6 +86,12 @@ export function extendGrammar(parser: Parser): void {
 
   const readMember = parser.read_what.bind(parser);
   parser.read_what = (isStatic) => (isStatic ? parser.read_static_getter(null, false).offset : readMember());
+
+  const resolveEscapes = parser.resolve_special_chars.bind(parser);
+  parser.resolve_special_chars = (text, isDoubleQuoted) => {
+    const { label, finished } = parser.lexer.heredoc_label;
+    return isDoubleQuoted ? unescaped(text, label !== "" && !finished) : resolveEscapes(text, false);
+  };
 }
 
 /**
