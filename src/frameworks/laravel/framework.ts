@@ -4,6 +4,7 @@ import { aliases } from "./aliases";
 import { appOf, type Convention } from "./app";
 import { assets } from "./assets";
 import { boot, linkApps } from "./boot";
+import { callbacks } from "./callbacks";
 import { calledByName } from "./called-by-name";
 import { artisan, linkArtisan } from "./console";
 import { container } from "./container";
@@ -28,6 +29,7 @@ const CONVENTIONS: Convention[] = [
   boot,
   packageClasses,
   calledByName,
+  callbacks,
   container,
   aliases,
   events,

@@ -56,11 +56,6 @@ export function isHelper({ name, code, tags, attributes }: MemberFacts): boolean
 export function requestsOf(call: Code, scope: Scope, read: Read): Request[] {
   if (call.name === undefined) return computedRequestsOf(call, scope, read);
   const name = shortName(call.name);
-  const [callable, ...passed] = name === "call_user_func" ? call.parts! : [];
-  if (callable?.kind === "array" && callable.parts!.length === 2) {
-    const [on, key] = callable.parts!.map((entry) => entry.on);
-    return computedRequestsOf({ kind: "method", line: call.line, on, key, parts: passed }, scope, read);
-  }
   const pairs = (methods: string[], urls: string[]): Request[] =>
     methods.flatMap((method) => urls.map((url) => ({ method, url })));
   if (facadeOf(call) === "Request" && name === "create")

@@ -2,6 +2,7 @@
 import { derived, groupBy } from "../../../base/collections";
 import { HOLE } from "../../../graph/keys";
 import { defineQuery, type Project } from "../../../graph/project";
+import { callsThrough } from "../../../languages/php/callbacks";
 import { type Code, childrenOf, parametersOf, shortName } from "../../../languages/php/code";
 import { phpFacts, phpFiles } from "../../../languages/php/declared";
 import { isTestCode } from "../../../languages/php/file";
@@ -59,14 +60,14 @@ const helpersIn = defineQuery("laravel request helpers in", (project, path: stri
       };
       const visit = (code: Code, outer: Scope): void => {
         const scope = code.kind === "closure" && code !== outer.body ? scopeIn(code, outer) : outer;
-        if (isCall(code)) {
+        for (const call of isCall(code) ? [code, ...callsThrough(code, scope)] : []) {
           const read = reader(scope, member);
           helper.requests.push(
-            ...requestsOf(code, scope, read).filter(({ method, url }) => (method + url).includes(PARAMETER)),
+            ...requestsOf(call, scope, read).filter(({ method, url }) => (method + url).includes(PARAMETER)),
           );
-          const args = code.parts!.map((part) => ({ label: part.label, texts: read(part) }));
-          if (code.name !== undefined && args.some(({ texts }) => texts.join().includes(PARAMETER)))
-            helper.calls.push({ name: shortName(code.name).toLowerCase(), args });
+          const args = call.parts!.map((part) => ({ label: part.label, texts: read(part) }));
+          if (call.name !== undefined && args.some(({ texts }) => texts.join().includes(PARAMETER)))
+            helper.calls.push({ name: shortName(call.name).toLowerCase(), args });
         }
         for (const child of childrenOf(code)) visit(child, scope);
       };

@@ -1,0 +1,77 @@
+/** Helpers, macros, relations and routes that a test reaches by a name which is not written at the call. */
+import { testEdits } from "../support/edits";
+import { EMPTY_APP, failsInPhp, php } from "../support/laravel";
+
+const featureTest = (name, body) =>
+  php(`class ${name}Test extends Illuminate\\Foundation\\Testing\\TestCase {
+  public function test_it() { $this->withoutExceptionHandling(); ${body}; $this->assertTrue(true); }
+}`);
+
+/** The other test `mentions` what is edited, so that nothing is selected for want of a user. */
+const application = (files, body, mentions = "") => ({
+  files: {
+    ...EMPTY_APP,
+    "routes/web.php": php(""),
+    "routes/console.php": php(""),
+    "tests/OtherTest.php": featureTest("Other", `fn ($any) => [${mentions}]`),
+    "tests/ShopTest.php": featureTest("Shop", body),
+    ...files,
+  },
+  bystander: "tests/ShopTest.php::test_it",
+  fails: failsInPhp,
+});
+const breaking = (file, word) => [file, `'${word}!'`, "throw new \\Error"];
+const WEB = "routes/web.php";
+
+const NAMED = {
+  "config/shop.php": php("return ['rate' => 'rate!'];"),
+  "config/till.php": php("return ['size' => 'size!'];"),
+  "config/spare.php": php("return ['key' => 'key!'];"),
+  "lang/en/shop.php": php("return ['hi' => 'hi!'];"),
+  "resources/views/card.blade.php": "card!",
+  [WEB]: php("Route::get('/cart', fn () => 'cart!')->name('cart');"),
+};
+const NAMED_USES = "config('shop.rate'), config('till.size'), config('spare.key'), __('shop.hi'), view('card')";
+const RATE = ["config/shop.php", "rate!", "other"];
+const GREETING = ["lang/en/shop.php", "hi!", "other"];
+const CARD = ["resources/views/card.blade.php", "card!", "other"];
+const ADDRESS = [WEB, "/cart", "/basket"];
+
+testEdits("Helpers as callables", {
+  ...application(
+    NAMED,
+    `$this->assertSame([['rate' => 'rate!']], array_map('config', ['shop']));
+    $this->assertSame(['size' => 'size!'], call_user_func('Config::get', 'till'));
+    $this->assertSame([['hi' => 'hi!']], array_map('\\__', ['shop']));
+    $this->assertSame('card!', array_map('view', ['card'])[0]->render());
+    $address = 'route';
+    $this->assertSame('http://localhost/cart', $address('cart'));
+    collect([])->sortBy('config')`,
+    NAMED_USES,
+  ),
+  harmless: [["config/spare.php", "key!", "other"], breaking(WEB, "cart")],
+  fatal: [RATE, ["config/till.php", "size!", "other"], GREETING, CARD, ADDRESS],
+});
+
+testEdits("Helpers as a collection's callbacks", {
+  ...application(
+    NAMED,
+    "$this->assertSame([['rate' => 'rate!']], collect(['shop'])->map('config')->all())",
+    NAMED_USES,
+  ),
+  harmless: [["config/spare.php", "key!", "other"]],
+  fatal: [RATE],
+});
+
+testEdits("Helpers as first-class callables", {
+  ...application(
+    NAMED,
+    `$this->assertSame([['rate' => 'rate!']], array_map(config(...), ['shop']));
+    $this->assertSame([['hi' => 'hi!']], array_map(trans(...), ['shop']));
+    $this->assertSame('card!', array_map(view(...), ['card'])[0]->render());
+    $this->assertSame(['http://localhost/cart'], array_map(route(...), ['cart']))`,
+    NAMED_USES,
+  ),
+  harmless: [breaking(WEB, "cart")],
+  fatal: [RATE, GREETING, CARD, ADDRESS],
+});
