@@ -75,3 +75,51 @@ testEdits("Helpers as first-class callables", {
   harmless: [breaking(WEB, "cart")],
   fatal: [RATE, GREETING, CARD, ADDRESS],
 });
+
+const PROVIDER = "app/Provider.php";
+const provider = (code) => ({
+  "bootstrap/providers.php": php("return [App\\Provider::class];"),
+  [PROVIDER]: php(`namespace App;
+use Illuminate\\Support\\{Collection, Str};
+class Provider extends \\Illuminate\\Support\\ServiceProvider { function boot() { ${code} } }`),
+});
+
+const MACROS = provider(
+  ["toCsv", "csvRows", "spare"].map((name) => `Collection::macro('${name}', fn () => '${name}!');`).join("\n"),
+);
+
+testEdits("Macros that are called by a part of their names", {
+  ...application(
+    MACROS,
+    "(fn ($kind) => [collect()->{'to' . ucfirst($kind)}(), Illuminate\\Support\\Collection::{$kind . 'Rows'}()])('csv')",
+  ),
+  harmless: [breaking(PROVIDER, "spare")],
+  fatal: [breaking(PROVIDER, "toCsv"), breaking(PROVIDER, "csvRows")],
+});
+
+testEdits("A macro that is called by a name which is made", {
+  ...application(MACROS, "(fn ($name) => collect()->$name())(Str::camel('to csv'))"),
+  harmless: [],
+  fatal: [breaking(PROVIDER, "toCsv")],
+});
+
+testEdits("Macros that are registered in a loop", {
+  ...application(
+    {
+      ...provider(`foreach (['shout'] as $name) Str::macro($name, fn () => 'shout!');
+      foreach (['whisper' => Whisper::class] as $name => $class) Str::macro($name, (new $class)());
+      foreach (get_class_methods(Tones::class) as $name) Str::macro($name, (new Tones)->$name());`),
+      "app/Whisper.php": php("namespace App; class Whisper { function __invoke() { return fn () => 'whisper!'; } }"),
+      "app/Tones.php": php("namespace App; class Tones { function sing() { return fn () => 'sing!'; } }"),
+    },
+    "Str::shout(); Str::whisper(); Str::sing()",
+    "(new App\\Whisper)(), (new App\\Tones)->sing()",
+  ),
+  harmless: [],
+  fatal: [
+    breaking(PROVIDER, "shout"),
+    [PROVIDER, "['shout']", "['yell']"],
+    breaking("app/Whisper.php", "whisper"),
+    breaking("app/Tones.php", "sing"),
+  ],
+});

@@ -1,14 +1,12 @@
-/** Bindings, macros and other things that providers register: https://laravel.com/docs/container */
+/** The bindings that providers register: https://laravel.com/docs/container */
 
 import { HOLE, wordKey } from "../../graph/keys";
 import { CONVENTION } from "../../graph/model";
 import { argumentOf, type Code, classNamedBy, isThis, textOf } from "../../languages/php/code";
 import { findClass } from "../../languages/php/declared";
 import { link, type PhpFile } from "../../languages/php/file";
-import { classKey, kindKey, libraryCallKey, methodKey, propertyKey } from "../../languages/php/keys";
-import { linkAllMembers } from "../../languages/php/link/targets";
+import { kindKey } from "../../languages/php/keys";
 import type { Scope } from "../../languages/php/scope";
-import { classOf } from "../../languages/php/types";
 import { soleString, stringsOf } from "../../languages/php/values";
 import type { App, Convention } from "./app";
 import { facadeOf } from "./names";
@@ -19,9 +17,6 @@ const BINDS = /^((bind|singleton|scoped)(If)?|extend|(after|before)?[Rr]esolving
 const CORE_SERVICE =
   /^(app|auth|blade|cache|command|composer|config|cookie|date|db|encrypter|env|events|files|filesystem|hash|log|mail|mailer|migration|migrator|path|queue|redirect|redis|request|router|session|translation|translator|url|validat\w+|view)\b/;
 
-/** Laravel's middleware calls these macros of the request, which an application may replace. */
-const OWN_MACRO = /^hasValid(Relative)?Signature/;
-
 /** Leads to every binding that goes by a string. */
 const ANY_BINDING = "laravel any binding";
 
@@ -31,26 +26,11 @@ export const container: Convention = (file, app) => {
     if (!call || next) continue;
     if (BINDS.test(call.name ?? "") && isContainer(statement))
       bind(file, app, statement, argumentOf(call, 0, "abstract"));
-    // A grammar's macros are called by names that Laravel puts together.
-    else if (call.name === "macro" && textOf(call.parts![0]) && facadeOf(call)?.endsWith("Grammar") === false) {
-      const name = textOf(call.parts![0])!;
-      const own = OWN_MACRO.test(name) ? [app.http] : [];
-      // Carbon takes `getFiscalYear` for the property `fiscalYear`.
-      const [, first, rest] = /^[gs]et([A-Z])(\w*)$/.exec(name) ?? [];
-      if (first) own.push(propertyKey(first.toLowerCase() + rest));
-      // A class of the project's own takes a macro only while it has the trait for that.
-      const taker = classOf(call.on!, statement.scope);
-      if (taker) file.edge(statement.holder.key, classKey(taker), "extends", call.line);
-      register(file, app, statement, `macro ${name}`, [methodKey(name), libraryCallKey(name), wordKey(name), ...own]);
-    }
   }
   for (const each of file.classes.filter(isProvider)) {
     for (const entry of entriesOf(each, "bindings", "singletons")) bind(file, app, entry, entry.code.key);
   }
   file.visitors.push((code, site) => {
-    // `Str::mixin(new Slugs)` makes a macro of every method.
-    const mixin = code.name === "mixin" && code.parts?.[0] && classOf(code.parts[0], site.scope);
-    if (mixin) linkAllMembers(site, mixin);
     if (isComputedKey(code, site.scope)) link(site, ANY_BINDING, "may resolve", { confidence: 0.5 });
     // `$app->till` is `$app['till']`.
     if (code.kind === "property" && code.name && code.on!.name === "app") link(site, wordKey(code.name), "resolves");

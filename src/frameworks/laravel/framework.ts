@@ -13,6 +13,7 @@ import { jobs } from "./jobs/dispatch";
 import { keyedFiles, linkJsonTranslations } from "./keyed-files";
 import { libraryOf } from "./library";
 import { livewire } from "./livewire";
+import { macros } from "./macros";
 import { middleware } from "./middleware";
 import { models } from "./models";
 import { linkPackages, packageClasses } from "./packages";
@@ -31,6 +32,7 @@ const CONVENTIONS: Convention[] = [
   calledByName,
   callbacks,
   container,
+  macros,
   aliases,
   events,
   models,
