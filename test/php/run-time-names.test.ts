@@ -123,3 +123,47 @@ testEdits("Macros that are registered in a loop", {
     breaking("app/Tones.php", "sing"),
   ],
 });
+
+const POST = "app/Post.php";
+const relation = (name) =>
+  `function ${name}(): \\Illuminate\\Database\\Eloquent\\Relations\\HasMany { '${name}!'; return $this->hasMany(Post::class, 'id'); }`;
+const withPosts = (route, body) =>
+  application(
+    {
+      [POST]: php(`namespace App;
+class Post extends \\Illuminate\\Database\\Eloquent\\Model { ${relation("notes")} ${relation("drafts")} }`),
+      "app/Notes.php": php("namespace App; class Notes { function show(Post $post, Post $note) {} }"),
+      [WEB]: php(route),
+    },
+    `Schema::create('posts', fn ($table) => $table->id()); DB::table('posts')->insert(['id' => 1]); ${body}`,
+    "(new App\\Post)->notes(), (new App\\Post)->drafts()",
+  );
+
+for (const use of ["$post->$relation", "$post->load($relation)"]) {
+  testEdits(`A relation in a URL, for ${use}`, {
+    ...withPosts(
+      `Route::get('/posts/{post}/{relation}', fn (App\\Post $post, $relation) => ${use});`,
+      '$id = 1; $this->get("/posts/$id/notes")',
+    ),
+    harmless: [breaking(POST, "drafts")],
+    fatal: [breaking(POST, "notes")],
+  });
+}
+
+testEdits("A word in a URL where no relation is looked up", {
+  ...withPosts("Route::get('/posts/{post}/notes', fn (App\\Post $post) => $post->id);", "$this->get('/posts/1/notes')"),
+  harmless: [breaking(POST, "notes")],
+  fatal: [],
+});
+
+for (const route of [
+  "Route::get('/posts/{post}/notes/{note:id}', [App\\Notes::class, 'show']);",
+  "Route::resource('posts.notes', App\\Notes::class)->scoped();",
+  "$child = function () { Route::get('notes/{note:id}', [App\\Notes::class, 'show']); }; Route::prefix('posts/{post}')->group($child);",
+]) {
+  testEdits(route, {
+    ...withPosts(route, "$this->get('/posts/1/notes/1')"),
+    harmless: [],
+    fatal: [breaking(POST, "notes")],
+  });
+}

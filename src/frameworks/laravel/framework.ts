@@ -23,6 +23,7 @@ import { resources } from "./resources";
 import { routes } from "./routes/declare";
 import { routeListings } from "./routes/listing";
 import { linkOwnRouteNames, requests } from "./routes/requests";
+import { urlRelations } from "./url-relations";
 import { views } from "./views";
 
 // biome-ignore format: one convention a line
@@ -36,6 +37,7 @@ const CONVENTIONS: Convention[] = [
   aliases,
   events,
   models,
+  urlRelations,
   resources,
   policies,
   middleware,

@@ -44,7 +44,7 @@ const MODEL_HOOK = new RegExp(
 /** These work out a relation's name for themselves. */
 const GUESSES_RELATION = /^((or)?[wW]here(BelongsTo|AttachedTo)|chaperone|inverse|through[A-Z]\w*)$/;
 /** These take the name of a relation. */
-const NAMES_MEMBER =
+export const NAMES_MEMBER =
   /^((with|load)(Count|Sum|Exists|Missing)?|has|doesntHave|(or|with)?[wW]here(Has|DoesntHave|Relation))$/;
 /** These find a user, whose model need not be named anywhere if the application has no `config/auth.php`. */
 const FINDS_USER = /^(attempt(When)?|(login|once)UsingId|onceBasic|sendResetLink)$/;

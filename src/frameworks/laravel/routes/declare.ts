@@ -196,6 +196,7 @@ function declare(
     declareAddress(file.out, place);
     return;
   }
+  const mayHaveParent = parameters.length > (written.includes(HOLE) ? 0 : 1);
   const uses = [
     symbol.key,
     ...controllers.flatMap((ref) =>
@@ -207,7 +208,7 @@ function declare(
     ...(endpoint.isOptional || written.includes(HOLE) ? [HOLE] : [...parameters, ...defaults]).map((name) =>
       nameKey("parameter", name),
     ),
-    ...(parameters.length > 1 && (context.isScoped || /\{\w+:/.test(written)) ? [ANY_RELATION] : []),
+    ...(mayHaveParent && (context.isScoped || /\{\w+:/.test(written)) ? [ANY_RELATION] : []),
   ];
   if (controllers.some((ref) => descendsFrom(lineageOf(file.project, ref), /^Livewire\\/)))
     linkLayouts(siteOf(file, symbol));
