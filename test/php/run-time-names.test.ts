@@ -167,3 +167,21 @@ for (const route of [
     fatal: [breaking(POST, "notes")],
   });
 }
+
+testEdits("The values of whereIn", {
+  ...application(
+    {
+      "app/Page.php": php("namespace App; enum Page: string { case Terms = 'legal/terms'; }"),
+      "app/Size.php": php("namespace App; enum Size: string { case Small = 'small'; }"),
+      [WEB]: php(`Route::get('/docs/{page}', fn () => 'list!')->whereIn('page', ['api/intro']);
+      Route::whereIn(['page'], App\\Page::cases())->group(function () { Route::get('/site/{page}', fn () => 'enum!'); });
+      Route::get('/{word}', fn () => 'word!')->whereIn('word', ['about']);
+      Route::get('/{size}', fn () => 'size!')->whereIn('size', array_column(App\\Size::cases(), 'value'));
+      Route::get('/last', fn () => 'last!');`),
+    },
+    "$this->get('/docs/api/intro'); $this->get('/site/legal/terms')",
+    "$this->get('/docs/any'), $this->get('/site/any'), $this->get('/about')",
+  ),
+  harmless: [breaking(WEB, "word"), breaking(WEB, "size")],
+  fatal: [breaking(WEB, "list"), breaking(WEB, "enum")],
+});

@@ -8,6 +8,7 @@ import { type Scope, scopeIn } from "../../../languages/php/scope";
 import { evaluate, soleString, stringsOf } from "../../../languages/php/values";
 import { isKind, type Value } from "../../../linking/value";
 import { facadeOf } from "../names";
+import { wideChoices, wideParameters } from "./constraints";
 import { isResource, isResourceTable } from "./verbs";
 
 /** What the groups around a route, and its own chain of calls, say about it. */
@@ -215,15 +216,9 @@ function attribute(name: string, args: Code[], scope: Scope): Context {
       return { ...NO_CONTEXT, middleware: [`can:${args.flatMap((each) => stringsOf(each, scope)).join(",")}`] };
     case "where":
       return { ...NO_CONTEXT, wide: wideParameters(args, scope) };
+    case "whereIn":
+      return { ...NO_CONTEXT, wide: wideChoices(args, scope) };
     default:
       return { ...NO_CONTEXT, isScoped: /^(scopeBindings|scoped|scope_bindings)$/.test(name) };
   }
-}
-
-/** `->where('path', '.*')` */
-function wideParameters([first, second]: Code[], scope: Scope): string[] {
-  const pairs = first?.kind === "array" ? first.parts!.map(({ key, on }) => [key, on]) : [[first, second]];
-  const isWide = (pattern: string): boolean =>
-    pattern.includes(HOLE) || /(?<!\\)\.|\/|\\[SWD]|\[\^/.test(pattern.replace(/\[\^[^\]]*\/[^\]]*\]/g, ""));
-  return pairs.flatMap(([name, pattern]) => (stringsOf(pattern, scope).some(isWide) ? stringsOf(name, scope) : []));
 }
