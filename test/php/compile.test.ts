@@ -72,3 +72,8 @@ test("refuses a method that an enum has already, as PHP does when it declares th
   expect(spawnSync("php", { input: source }).status).not.toBe(0);
   expect(extractPhp("a.php", Buffer.from(source)).problem?.line).toBe(2);
 });
+
+test("facts hold a node's own fields, and none of the parser's methods", () => {
+  const { facts } = extractPhp("a.php", Buffer.from("<?php echo 1;"));
+  expect(facts.code.parts![0]!.name).toBe("echo expressions");
+});

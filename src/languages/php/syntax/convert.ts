@@ -154,7 +154,7 @@ function convertOther(node: Syntax, conversion: Conversion): Code {
   const line = lineOf(node);
   const parts: Code[] = [];
   let name = node.kind;
-  for (const field in node) {
+  for (const field of Object.keys(node)) {
     const value = node[field];
     if (NOT_CODE.has(field) || value === null || value === undefined || value === false) continue;
     name += typeof value === "object" ? ` ${field}` : ` ${field}=${value}`;
