@@ -185,3 +185,35 @@ testEdits("The values of whereIn", {
   harmless: [breaking(WEB, "word"), breaking(WEB, "size")],
   fatal: [breaking(WEB, "list"), breaking(WEB, "enum")],
 });
+
+const routes = (...words) => ({
+  [WEB]: php(words.map((word) => `Route::any('/${word}', fn () => '${word}!');`).join("\n")),
+});
+
+for (const body of [
+  "$arguments = ['GET', '/cart']; $this->call(...$arguments)",
+  "array_map($this->json(...), ['GET'], ['/cart'])",
+  "Route::dispatch(Request::create(...['/cart', 'PUT']))",
+]) {
+  testEdits(body, {
+    ...application(routes("cart"), body, "$this->get('/cart')"),
+    harmless: [],
+    fatal: [breaking(WEB, "cart")],
+  });
+}
+
+testEdits("Requests that are built by hand", {
+  ...application(
+    routes("cart", "till", "shelf", "door", "", "spare"),
+    `app()->handle(new Illuminate\\Http\\Request(server: ['REQUEST_URI' => '/cart']));
+    $request = new Illuminate\\Http\\Request;
+    $request->server->set('REQUEST_URI', '/till');
+    app()->handle($request);
+    app()->handle(request()->create('/shelf'));
+    array_map([$this, 'get'], ['/door']);
+    app()->handle(new Illuminate\\Http\\Request)`,
+    "$this->get($any)",
+  ),
+  harmless: [breaking(WEB, "spare")],
+  fatal: ["cart", "till", "shelf", "door", ""].map((word) => breaking(WEB, word)),
+});

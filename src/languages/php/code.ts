@@ -108,12 +108,16 @@ export function findAll(root: Code, matches: (code: Code) => boolean): Code[] {
   return found;
 }
 
-/** An argument by its name, or else by its place. */
+/** An argument by its name, or else by its place. `...$rest`, and the `...` of `config(...)`, stand for all that follow. */
 export function argumentOf(call: Code, place: number, ...labels: string[]): Code | undefined {
-  const positional = call.parts?.[place];
+  const positional = call.parts?.find((part, index) => index === place || (index < place && isOpenEnded(part)));
   return (
     call.parts?.find(({ label }) => label && labels.includes(label)) ?? (positional?.label ? undefined : positional)
   );
+}
+
+function isOpenEnded({ kind, name }: Code): boolean {
+  return kind === "spread" || (kind === "other" && name === "variadicplaceholder");
 }
 
 /** `Route::get(…)->name(…)` is two calls, in that order. The first one's `on` is what the chain starts from. */

@@ -58,7 +58,7 @@ export function requestsOf(call: Code, scope: Scope, read: Read): Request[] {
   const name = shortName(call.name);
   const pairs = (methods: string[], urls: string[]): Request[] =>
     methods.flatMap((method) => urls.map((url) => ({ method, url })));
-  if (facadeOf(call) === "Request" && name === "create")
+  if (createsRequest(call))
     return pairs(
       read(argumentOf(call, 1, "method") ?? { kind: "string", name: "GET", line: call.line }),
       read(argumentOf(call, 0, "uri")),
@@ -80,6 +80,12 @@ export function requestsOf(call: Code, scope: Scope, read: Read): Request[] {
     methods.filter((method) => /^(get|post|put|patch|delete|options|head|\W.*)$/i.test(method)),
     urls,
   );
+}
+
+/** `Request::create('/cart')` or `request()->create('/cart')` */
+export function createsRequest(call: Code): boolean {
+  const { name, on } = call;
+  return name === "create" && (facadeOf(call) === "Request" || (on?.kind === "call" && on.name === "request"));
 }
 
 /** `$this->{$verb}($url)` */

@@ -11,7 +11,8 @@ import { appAt, appRoots, type Convention } from "../app";
 import { actionKey, facadeOf, isCall, nameKey } from "../names";
 import { isService } from "../services";
 import { placeKey } from "./addresses";
-import { isHelper, PARAMETER, reader, requestsOf } from "./request-calls";
+import { builtUrlOf } from "./built-requests";
+import { createsRequest, isHelper, PARAMETER, reader, requestsOf } from "./request-calls";
 import { filledIn, helpersNamed } from "./request-helpers";
 
 /** These request a URL that the application chose. */
@@ -31,6 +32,8 @@ export const requests: Convention = (file) => {
     if (code.kind === "parameter" && code.name === "redirectRoute" && code.on)
       linkRouteName(plainSite(site), evaluate(code.on, site.scope));
     if (code.kind === "parameter" && code.name === "redirectAction" && code.on) linkAction(site, code.on);
+    const built = isTest ? builtUrlOf(code, site.scope) : undefined;
+    if (built !== undefined) linkRequest(plainSite(site), { url: built, transport: "process" });
     if (!isCall(code)) return;
     const name = shortName(code.name ?? "");
     if (name) linkAddress(site, code, isTest);
@@ -59,8 +62,8 @@ export const requests: Convention = (file) => {
 
 /** `Request::create('/cart')`, or a call on a test case that was handed over. */
 function isRequestFromApp(code: Code, { scope }: Site): boolean {
-  if (code.kind === "static") return facadeOf(code) === "Request" && code.name === "create";
-  return code.on?.kind === "variable" && /TestCase$/.test(typeOf(code.on, scope) ?? "");
+  if (createsRequest(code)) return true;
+  return code.kind !== "static" && code.on?.kind === "variable" && /TestCase$/.test(typeOf(code.on, scope) ?? "");
 }
 
 /** Building a URL depends on the route's address. In the application it is also a link that a browser may follow. */
