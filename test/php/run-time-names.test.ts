@@ -217,3 +217,23 @@ testEdits("Requests that are built by hand", {
   harmless: [breaking(WEB, "spare")],
   fatal: ["cart", "till", "shelf", "door", ""].map((word) => breaking(WEB, word)),
 });
+
+const MAILER = "app/Mailer.php";
+const hiding = (name) => [MAILER, `public function ${name}`, `protected function ${name}`];
+
+testEdits("The methods that Mockery is told of", {
+  ...application(
+    {
+      [MAILER]: php(
+        `namespace App; class Mailer { ${["send", "queue", "retry", "open", "spare"].map((name) => `public function ${name}() {}`).join(" ")} }`,
+      ),
+    },
+    `$mailer = Mockery::mock(App\\Mailer::class);
+    $mailer->shouldNotReceive('send', 'queue');
+    $mailer->shouldReceive(['retry' => 'spare']);
+    $mailer->allows('open')`,
+    "$mailer = new App\\Mailer, $mailer->send(), $mailer->queue(), $mailer->retry(), $mailer->open(), $mailer->spare()",
+  ),
+  harmless: [hiding("spare")],
+  fatal: [...["send", "queue", "retry", "open"].map(hiding), [MAILER, "class Mailer", "final class Mailer"]],
+});

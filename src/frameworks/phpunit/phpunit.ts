@@ -1,33 +1,24 @@
 import { groupBy } from "../../base/collections";
 import { anyWord } from "../../base/text";
-import { HOLE, symbolKey } from "../../graph/keys";
+import { symbolKey } from "../../graph/keys";
 import { CONVENTION, HEARSAY } from "../../graph/model";
 import type { Framework } from "../../graph/plugins";
 import { defineQuery } from "../../graph/project";
 import { suitesOwning } from "../../graph/suites";
 import { classFactsOf, descendsFrom, isAbstract, type Member, membersOf } from "../../languages/php/classes";
-import { argumentOf, type Code, classNamedBy, type MemberFacts, shortName, textOf } from "../../languages/php/code";
+import { argumentOf, classNamedBy, type MemberFacts, shortName, textOf } from "../../languages/php/code";
 import { findClass, phpFacts } from "../../languages/php/declared";
-import {
-  isTestCode,
-  link,
-  type PhpClass,
-  type PhpFile,
-  type PhpSymbol,
-  type Site,
-  siteOf,
-} from "../../languages/php/file";
+import { isTestCode, link, type PhpClass, type PhpFile, type PhpSymbol, siteOf } from "../../languages/php/file";
 import { builtKey, type ClassRef, classKey, selfKey } from "../../languages/php/keys";
-import { linkProbe } from "../../languages/php/link/calls";
 import { linkText } from "../../languages/php/link/strings";
 import { linkMember } from "../../languages/php/link/targets";
-import { PHP } from "../../languages/php/sources";
 import { stringsOf } from "../../languages/php/values";
-import { computedAccessKey, instanceKey } from "../../linking/members";
+import { instanceKey } from "../../linking/members";
 import { declareOrder, orderKey } from "../../linking/order";
 import { isUnknownBase, linkAsApp } from "../php-libraries/apps";
 import { linkClashes } from "./clashes";
 import { linkMatchers } from "./matchers";
+import { linkMockedMethods } from "./mocks";
 
 const HOOK = /^(set_?up|tear_?down|assertp(re|ost)conditions|onnotsuccessfultest|run(test|bare)?$|transformexception)/;
 const INHERITED = anyWord(
@@ -68,20 +59,6 @@ export const phpunitConventions: Framework<PhpFile> = {
     }
   },
 };
-
-/** PHPUnit refuses to mock a method that is not there, or a result that does not fit its type. */
-function linkMockedMethods({ kind, name = "", parts }: Code, site: Site): void {
-  if (kind !== "method" && kind !== "static") return;
-  const isConfigured = name.startsWith("createConfigured");
-  const place = isConfigured || name === "createPartialMock" ? 1 : /^(method|onlyMethods)$/.test(name) ? 0 : -1;
-  const given = kind === "static" && place === 0 ? undefined : parts![place];
-  if (!given) return;
-  const names = isConfigured ? (given.kind === "array" ? given.parts!.map(({ key }) => key) : [undefined]) : [given];
-  for (const method of names.flatMap((each) => (each ? stringsOf(each, site.scope) : HOLE))) {
-    if (/^\w+$/.test(method)) linkProbe(site, method);
-    else if (method.includes(HOLE)) link(site, computedAccessKey(PHP), "may mock", { confidence: 0.5 });
-  }
-}
 
 /** PHPUnit runs the hooks of a kind by their order in the class. */
 function linkHookOrder({ out }: PhpFile, { facts, lineage }: PhpClass): void {
