@@ -76,6 +76,8 @@ export function exportValue(walker: Walker, name: string, value: Node, span: Nod
         exportValue(walker, keyOf(property.key, property.computed)!, property.value, property);
       else {
         const star = moduleOf(walker, bare(property.argument))!;
+        // A copy lacks what is inherited, and what is assigned later.
+        walker.token("...");
         noteLoad(walker, star, property.start);
         walker.stars.push(star);
       }

@@ -37,7 +37,8 @@ export class Places {
   }
 
   /**
-   * An alias has no fingerprint, so its place counts for each unit that uses it.
+   * An alias has no fingerprint, so its place counts for each unit that uses it. So does its being a copy, which a spy on
+   * the module does not replace.
    *
    *     connect();
    *     const { pool } = database;
@@ -46,6 +47,7 @@ export class Places {
     const { alias, source } = variable ?? {};
     if (alias?.module !== null || !source || depth > DEEPEST_ALIAS) return;
     const above = alias.names.length > 1 ? this.lastRunning(variable!.unit, source.node.start) : undefined;
+    if (user.kind !== "load") user.later.text("copy");
     if (above) user.later.integer(above.all);
     this.addUser(user, alias.scope.find(alias.names[0]!), depth + 1);
   }

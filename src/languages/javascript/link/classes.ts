@@ -23,7 +23,7 @@ import { isBrowserGlobal, isStandardGlobal } from "../globals";
 import { isExternal } from "../resolve/resolve";
 import { doubtAtLoad } from "./doubts";
 import type { JavaScriptFile } from "./file";
-import { globalKey, SPACE } from "./keys";
+import { globalKey, overrideKey, SPACE } from "./keys";
 import { type Layout, type Sink, timingIn } from "./nodes";
 import { linkTarget } from "./references";
 import { asValues, describeTarget, resolveChainIn, type Target } from "./targets";
@@ -194,13 +194,15 @@ function receivesExports({ exports }: Facts, { kind, name }: Unit): boolean {
 }
 
 /**
- * An export that calls on `this` what its own module lacks has been merged with the exports of others.
+ * An export that calls on `this` what its own module lacks has been merged with the exports of others. What the module has,
+ * those may replace.
  *
  *     exports.total = function () { return this.rate(); };
  *     module.exports = { ...require("./totals"), ...require("./rates") };
  */
-function siblingsNamed({ facts }: JavaScriptFile, unit: Unit, name: string): string[] {
-  return receivesExports(facts, unit) && !facts.exports.some(([own]) => own === name) ? [globalKey(name)] : [];
+function siblingsNamed({ path, facts }: JavaScriptFile, unit: Unit, name: string): string[] {
+  if (!receivesExports(facts, unit)) return [];
+  return [facts.exports.some(([own]) => own === name) ? overrideKey(path, name) : globalKey(name)];
 }
 
 function lineageAround(units: Unit[], lineages: Lineages, index: number): Lineage | undefined {

@@ -4,13 +4,15 @@ import { suitesOwning } from "../../../graph/suites";
 import { allMembersKey, memberKey } from "../../../linking/members";
 import { COMPONENT_EXTENSIONS, pascalCase } from "../extract/components";
 import { type Chain, JSX, WHOLE } from "../facts";
+import { outlineOf } from "../outline";
+import { resolveImport } from "../resolve/resolve";
 import type { JavaScriptFile } from "./file";
 import { linkMigration, linkNeighbours } from "./found-by-tools";
-import { globalKey, mockedPackageOf, packageMockKey, SPACE } from "./keys";
+import { globalKey, mockedPackageOf, overrideKey, packageMockKey, SPACE } from "./keys";
 import { OwnNode } from "./nodes";
 import { linkLibraryUse } from "./orphans";
 import { keyOf, linkTarget } from "./references";
-import { valueKeyOf } from "./targets";
+import { exportTargets, valueKeyOf } from "./targets";
 
 const GUESSED = { confidence: 0.5 } as const;
 
@@ -24,6 +26,7 @@ export function linkExports(file: JavaScriptFile): OwnNode {
     for (const target of file.resolve(chain)) linkTarget(file, node, target, "exports", 1, "runs");
   }
   linkAddedProperties(file);
+  if (facts.format === "commonjs") linkOverrides(file);
   // Awaiting a module, as `import()` does, calls this one.
   for (const [, chain] of facts.exports.filter(([name]) => name === "then"))
     for (const key of file.resolve(chain).flatMap((target) => keyOf(target) ?? []))
@@ -57,6 +60,21 @@ function linkAddedProperties(file: JavaScriptFile): void {
       const gate = symbolKey(path, definition.symbol);
       for (const [name, chain] of exports.filter(([each]) => each !== WHOLE))
         for (const key of keysOf(chain)) file.out.edge(memberKey(SPACE, name), key, "reaches", 1, { ...GUESSED, gate });
+    }
+  }
+}
+
+/**
+ * An export that is called on a barrel finds the barrel's names on `this`, whichever module gave them.
+ *
+ *     module.exports = { ...require("./totals"), ...require("./rates") };
+ */
+function linkOverrides({ project, path, facts, out }: JavaScriptFile): void {
+  for (const module of facts.stars.flatMap((star) => resolveImport(project, path, star))) {
+    for (const name of outlineOf(project, module)?.exports.keys() ?? []) {
+      for (const target of exportTargets(project, path, name))
+        if (target.kind === "symbol" && target.file !== module)
+          out.edge(overrideKey(module, name), valueKeyOf(target), "may be", 1, GUESSED);
     }
   }
 }

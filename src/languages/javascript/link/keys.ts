@@ -8,6 +8,11 @@ export function globalKey(name: string): string {
   return `${JAVASCRIPT} global ${name}`;
 }
 
+/** Leads to what takes the place of a module's export where a barrel merges it with others. */
+export function overrideKey(path: string, name: string): string {
+  return `${path}#override ${name}`;
+}
+
 /** Leads to the files in `__mocks__` folders that stand in for a package. */
 export function packageMockKey(specifier: string): string {
   return `${JAVASCRIPT} mock ${specifier.replace(/^node:/, "")}`;
