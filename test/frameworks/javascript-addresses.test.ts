@@ -57,6 +57,27 @@ module.exports = app;`,
   fatal: ["listed", "looped", "moved", "headed", "chosen"],
 });
 
+testRoutes("supertest with a base URL", {
+  files: {
+    "client.js":
+      'exports.clientOf = (server) => require("supertest").agent("http://127.0.0.1:" + server.address().port + "/v3/");',
+    "app.js": `const app = require("express")();
+app.get("/users", ${sending("unused")});
+${["v1", "v2", "v3"].map((name) => `app.get("/${name}/users", ${sending(name)});`).join("\n")}
+module.exports = app;`,
+  },
+  head: 'const request = require("supertest");\nconst { clientOf } = require("./client");\nlet api;',
+  plain: 'request(app).get("/")',
+  checks: `const server = app.listen(0, "127.0.0.1").unref();
+    await require("node:events").once(server, "listening");
+    const origin = "http://127.0.0.1:" + server.address().port;
+    api = request(origin + "/v2");
+    await request(origin + "/v1").get("/users").expect("at v1");
+    await api.get("/users").expect("at v2");
+    await clientOf(server).get("users").expect("at v3");`,
+  fatal: ["v1", "v2", "v3"],
+});
+
 testRoutes("Fastify", {
   files: {
     "app.js": `const app = require("fastify")();

@@ -1,8 +1,9 @@
 import { HOLE } from "../../graph/keys";
 import { defineQuery } from "../../graph/project";
 import { suitesOf } from "../../graph/suites";
+import { MAKES_CLIENT } from "../../languages/javascript/builtins";
 import { RENDERING } from "../../languages/javascript/extract/addresses";
-import { type Call, LINK, NEW_PATH, POSSIBLE, RESOURCE, REWRITE } from "../../languages/javascript/facts";
+import { BASE_URL, type Call, LINK, NEW_PATH, POSSIBLE, RESOURCE, REWRITE } from "../../languages/javascript/facts";
 import type { JavaScriptFile } from "../../languages/javascript/link/file";
 import { type Expr, isTagged } from "../../linking/expression";
 import type { Request } from "../../linking/routes";
@@ -25,11 +26,11 @@ const STORE_NAME = /cache|stor(e|age)|db|map|queue|table|bucket|kv/i;
 /** Libraries that answer requests in the app's place, or take paths of another kind. */
 const NO_CLIENT =
   /^(msw|nock|fetch-mock|axios-mock-adapter|path|fs|url|console|assert|(vitest\.|@playwright\/test\.|@jest\/globals\.)?(expect|vi|jest|describe|it|test)\b)/;
-const TAKES_APP = /^(supertest|chai(-http)?\.request)(\.(agent|execute))?$/;
 /** Calls that only compare, cut up or name a string that looks like a path. */
 const INERT =
   /^(to[A-Z]\w*|(starts|ends)With|includes|(last)?[iI]ndexOf|split|join|resolve|match|test|has|set|add|equal\w*|strictEqual|concat|replaceAll|waitFor\w+|route|unroute|describe|it|expect|URL|Request|revalidatePath|create\w*Route|use|basePath|Error)$/;
 const ADDRESS = new RegExp(`^(${HOLE}?/(?![*/\\s])|https?://)`);
+const ORIGIN = /^[^/]*(\/\/[^/]*|\/?$)/;
 const ADDRESS_KEYS = ["url", "path", "pathname", "to", "href", "uri", "api"];
 const NAVIGATOR = /^(router|history|location|window|navigation|navigate|\$router)(#\d+)?$/i;
 const ROUTER_METHOD = /(useRouter\(\)|next\/router)\.(push|replace)$|useNavigate\(\)$/;
@@ -40,7 +41,7 @@ export function requestOf(file: JavaScriptFile, call: Call, isTest: boolean): Ma
     return requestByAnyVerb(file, call, call.callee[1], isTest);
   const [receiver, name = lastName(call.callee).replace(/#\d+$/, "")] = methodCalled(call) ?? [];
   const origin = file.externalOf(call.callee) ?? "";
-  if (NO_CLIENT.test(origin) || TAKES_APP.test(origin) || name === REWRITE || name === NEW_PATH) return undefined;
+  if (NO_CLIENT.test(origin) || MAKES_CLIENT.test(origin) || name === REWRITE || name === NEW_PATH) return undefined;
   const { url, method } = targetOf(file, call.args);
   if (name.startsWith(POSSIBLE)) {
     const addresses = textsOf(url).filter((text) => ADDRESS.test(text));
@@ -80,7 +81,19 @@ export function requestOf(file: JavaScriptFile, call: Call, isTest: boolean): Ma
   if (isFetch(name, receiver, origin) || (isTest && /^(fetch|request)$/.test(name)))
     return { url, method, transport: "network" };
   const verb = VERB.exec(name)?.[1]?.replace(/^del$/, "delete");
-  return clientRequest({ name, receiver, origin, url, method: verb ?? method }, isTest);
+  const whole = verb === undefined ? url : belowClient(file, receiver, url);
+  return clientRequest({ name, receiver, origin, url: whole, method: verb ?? method }, isTest);
+}
+
+/**
+ * A client that is made for a URL puts the path of that in front. A base without a known path adds nothing.
+ *
+ *     request("http://localhost:3000/api").get("/users")
+ */
+function belowClient(file: JavaScriptFile, client: Expr | undefined, url: Value): Value {
+  const bases = optionsOf(file.evaluate(client)).map((each) => entryOf(each, BASE_URL) ?? "");
+  if (bases.every((base) => base === "")) return url;
+  return combineTexts([either(bases), url], ([base, path]) => base!.replace(ORIGIN, "") + path);
 }
 
 /** `request(app)[method](url)` is read as a `get` would be, but for its method. */

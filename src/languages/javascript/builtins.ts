@@ -15,13 +15,15 @@ import {
   type ValueOf,
 } from "../../linking/value";
 import type { Constants } from "./constants";
-import { RESOLVE, SPREAD, WRITE } from "./facts";
+import { BASE_URL, RESOLVE, SPREAD, WRITE } from "./facts";
 
 /** Functions that give back their first argument, as far as a constant is concerned. */
 const IDENTITY =
   /^(Object\.(freeze|seal)|Promise\.resolve|Array\.from|Set|String|structuredClone|url\.(fileURLToPath|pathToFileURL)|path\.normalize|fs\.realpathSync|slash|@hono\/zod-openapi\.createRoute|vite\.normalizePath|next\/jest(\.js)?\(\))$/;
 /** `defineConfig`, `defineProject`, `defineVitestConfig`, `getViteConfig` and the like. */
 const DEFINING = /\.(define\w*(Config|Project|Workspace)|getViteConfig)$/;
+/** These make a client for an app, or for a URL. */
+export const MAKES_CLIENT = /^(supertest|chai(-http)?\.request)(\.(agent|execute))?$/;
 
 /** A call of something from outside the repository. One that is not known gives an external named like `vue()`. */
 export function callBuiltin(constants: Constants, callee: string, args: Value[]): Value {
@@ -34,6 +36,8 @@ export function callBuiltin(constants: Constants, callee: string, args: Value[])
   if (IDENTITY.test(name)) return first;
   if (DEFINING.test(name)) return args.map(called).reduce((base, next) => merge(base, next, false), EMPTY);
   if (/(\.mergeConfig|^deepmerge|^lodash[./]merge)$/.test(name)) return merge(called(first), called(second), true);
+  if (MAKES_CLIENT.test(name) && optionsOf(first).some((option) => typeof option === "string"))
+    return object([[BASE_URL, first]], false);
   switch (name) {
     case SPREAD:
       return spread(first);

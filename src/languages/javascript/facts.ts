@@ -58,6 +58,9 @@ export const SUPER = "super.";
 export const OVERRIDDEN = "prototype.";
 export const SIBLING = "this()";
 
+/** The key under which the value of a test client has the URL that it puts in front of each path. */
+export const BASE_URL = "#base";
+
 /** How a path starts in a config of Jest's. */
 export const JEST_ROOT = "<rootDir>/";
 
