@@ -78,6 +78,25 @@ module.exports = app;`,
   fatal: ["v1", "v2", "v3"],
 });
 
+const FRESH = "const fresh = (path) => { delete require.cache[require.resolve(path)]; return require(path); };";
+testRoutes("Routers that a helper loads", {
+  files: {
+    "twice.js": router("twice"),
+    "alone.js": router("alone"),
+    "unused.js": router("unused"),
+    "app.js": `${FRESH}
+const app = require("express")();
+app.use("/v1", require("./twice"), require("./alone"), require("./unused"));
+app.use("/v2", fresh("./twice"));
+module.exports = app;`,
+  },
+  head: `const request = require("supertest");\n${FRESH}`,
+  plain: 'request(app).get("/")',
+  checks: `await request(app).get("/v2/twice").expect("at twice");
+    await request(require("express")().use(fresh("./alone"))).get("/alone").expect("at alone");`,
+  fatal: ["twice", "alone"],
+});
+
 testRoutes("Fastify", {
   files: {
     "app.js": `const app = require("fastify")();

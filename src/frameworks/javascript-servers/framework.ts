@@ -11,7 +11,7 @@ import { linkDoubts } from "./doubts";
 import { hasServers, mountedDefinitions, placesOf } from "./mounts";
 import { methodCalled, type Registration, registrationOf } from "./registrations";
 import { linkRewrites } from "./rewrites";
-import { isCertain, routersOf, targetsOf } from "./routers";
+import { isCertain, moduleNamed, routersOf, targetsOf } from "./routers";
 import { linkStaticFiles } from "./static-files";
 
 /** Libraries that do no more with an app than serve it, or whose requests are followed. */
@@ -124,27 +124,31 @@ function linkHandedApp(file: JavaScriptFile, call: Call): void {
  * A test that takes a router for itself, or reaches into an app, can run any of its routes.
  *
  *     express().use("/", ordersRouter)
+ *     express().use("/", fresh("../routes/orders"))
  *     app.handle(request, response)
  */
 function linkDirectUses(file: JavaScriptFile): void {
   const { project, path, out } = file;
   const mounted = new Set(mountedDefinitions(project));
-  for (const [unit, { references = [], members = [] }] of file.facts.units.entries()) {
+  for (const [unit, { references = [], members = [], strings = [] }] of file.facts.units.entries()) {
     const names = [...members, ...references.map(([use, line, chain]) => [use, line, chain.at(-1)] as const)];
     const internal = names.find(([, , name]) => INTERNAL.test(name ?? ""));
     if (internal) linkAnyRoute(file.site(file.ownerOf({ unit }), internal[1]));
-    for (const [use, line, [module, ...rest]] of references) {
-      if (use === "probed") continue;
-      const start: Expr = ["name", module === null ? rest.shift()! : MODULE + module];
-      for (const target of targetsOf(
-        project,
-        path,
-        rest.reduce((object: Expr, key): Expr => ["member", object, key], start),
-      )) {
+    const take = (expr: Expr | undefined, line: number): void => {
+      for (const target of expr ? targetsOf(project, path, expr) : []) {
         const key = target.kind === "symbol" ? symbolKey(target.file, target.definition.symbol) : "";
         if (mounted.has(key))
           out.edge(file.ownerOf({ unit }), routesKey(key), "may request", line, { confidence: 0.5 });
       }
+    };
+    for (const [use, line, [module, ...rest]] of references) {
+      if (use === "probed") continue;
+      const start: Expr = ["name", module === null ? rest.shift()! : MODULE + module];
+      take(
+        rest.reduce((object: Expr, key): Expr => ["member", object, key], start),
+        line,
+      );
     }
+    for (const [, line, text] of strings) take(moduleNamed(text), line);
   }
 }

@@ -11,7 +11,7 @@ import { JAVASCRIPT } from "../../languages/javascript/sources";
 import { type Expr, isTagged } from "../../linking/expression";
 import { NOWHERE } from "../nowhere";
 import { methodCalled, registrationOf } from "./registrations";
-import { definitionOf, isCertain, type Origin, type Router, routersOf, UNNAMED } from "./routers";
+import { definitionOf, isCertain, moduleNamed, type Origin, type Router, routersOf, UNNAMED } from "./routers";
 
 interface Mount {
   /** Empty for a router that cannot be followed. */
@@ -33,6 +33,7 @@ export interface Place {
 }
 
 const MOST_PLACES = 16;
+const MOUNTING = /^(use|route|register)$/;
 
 export const hasServers = defineQuery("js has servers", (project) => filesTagged(project, MARKERS.server).length > 0);
 
@@ -43,7 +44,11 @@ const mountsIn = defineQuery("js mounts", (project, path: string): { mounts: Mou
   const file = new JavaScriptFile(project, path, facts, NOWHERE);
   const locals = facts.locals.flatMap(([name, unit]) => routersOf(file, ["name", name], unit));
   return {
-    mounts: file.calls.flatMap((call) => [...mountsAt(file, call), ...listedMountsAt(file, call)]),
+    mounts: file.calls.flatMap((call) => [
+      ...mountsAt(file, call),
+      ...listedMountsAt(file, call),
+      ...loadedMountsAt(file, call),
+    ]),
     factories: unique(locals.filter(({ origin }) => origin === "app").map(({ id }) => definitionOf(id))),
   };
 });
@@ -72,7 +77,7 @@ function listedMountsAt(file: JavaScriptFile, call: Call): Mount[] {
   const given = name === "register" ? call.args[0] : call.args.at(-1);
   const isSpread =
     isTagged(given, "list") || isTagged(given, "spread") || (chainOf(given) !== undefined && name !== "register");
-  if (!/^(use|route|register)$/.test(name) || !(isSpread || /#\d+$/.test(chainOf(given)?.[1] ?? ""))) return [];
+  if (!MOUNTING.test(name) || !(isSpread || /#\d+$/.test(chainOf(given)?.[1] ?? ""))) return [];
   const { routers = [], mounts = [] } = registrationOf(file, call) ?? {};
   if (mounts.some((child) => child && child.origin !== "given")) return [];
   const children = listedIn(file.facts)
@@ -80,6 +85,26 @@ function listedMountsAt(file: JavaScriptFile, call: Call): Mount[] {
     .filter(({ origin }) => (origin === "given") === (name === "register"));
   return routers.flatMap(({ id: parent, origin: parentOrigin, base }) =>
     children.map(({ id: child }) => ({ child, parent, parentOrigin, prefix: `${base}/${HOLE}` })),
+  );
+}
+
+/**
+ * A call that is given the path of a router's module may give that router, under a further prefix of its own.
+ *
+ *     app.use("/users", fresh("./routes/users"));
+ */
+function loadedMountsAt(file: JavaScriptFile, call: Call): Mount[] {
+  const name = methodCalled(call)?.[1] ?? "";
+  if (!MOUNTING.test(name)) return [];
+  const children = call.args
+    .flatMap((argument) => (isTagged(argument, "call") ? argument[2] : []))
+    .flatMap((given) => routersOf(file, moduleNamed(given), call.unit))
+    .filter(({ origin }) => (origin === "given") === (name === "register"));
+  const { routers = [], paths = [] } = (children.length > 0 ? registrationOf(file, call) : undefined) ?? {};
+  return routers.flatMap(({ id: parent, origin: parentOrigin, base }) =>
+    children.flatMap(({ id: child }) =>
+      paths.map((path) => ({ child, parent, parentOrigin, prefix: `${base}/${path}/${HOLE}` })),
+    ),
   );
 }
 

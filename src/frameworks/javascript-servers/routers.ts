@@ -1,7 +1,7 @@
 import { factsOf } from "../../graph/facts";
 import { HOLE, symbolKey } from "../../graph/keys";
 import { defineQuery, type Project } from "../../graph/project";
-import { type Facts, WHOLE, WRITE } from "../../languages/javascript/facts";
+import { type Facts, MODULE, WHOLE, WRITE } from "../../languages/javascript/facts";
 import { chainOf, externalOf } from "../../languages/javascript/link/externals";
 import { isPart, type JavaScriptFile } from "../../languages/javascript/link/file";
 import { exportTargets, resolveChain, type Target } from "../../languages/javascript/link/targets";
@@ -96,6 +96,11 @@ export function targetsOf(project: Project, path: string, expr: Expr): Target[] 
       .flatMap((name) => exportTargets(project, target.file, name))
       .filter(({ kind }) => kind === "symbol");
   });
+}
+
+/** The module that a relative path in a string would load, as an expression. */
+export function moduleNamed(text: Expr | undefined): Expr | undefined {
+  return typeof text === "string" && /^\.\.?\//.test(text) ? ["name", MODULE + text] : undefined;
 }
 
 function followLocal(file: JavaScriptFile, name: string, place: Place): Router[] {
