@@ -71,6 +71,13 @@ describe("JavaScript", () => {
     "class Own extends watch { constructor() { super({ on: new Listener() }); } }\nexport const start = () => new Own();",
     "class Own extends watch {}\nexport const start = () => Own.registerAsync({ useClass: Listener });",
     'import { Provider } from "store";\nconst store = new Listener();\nexport const start = () => <Provider store={store} />;',
+    "export function start() { const source = new watch.Source(); source.logger = new Listener(); }",
+    "const source = watch();\nsource.options.logger = new Listener();\nexport const start = () => source.run();",
+    "export function start() { const listener = new Listener(); watch.defaults.logger ??= listener; }",
+    "let source;\nexport function start() { source = watch(); Object.assign(source, { logger: new Listener() }); }",
+    "export async function start() { const source = await watch(); const one = new Listener(); source.all.push(one); }",
+    "export function start() { class Own extends Listener {} watch({ logger: new Own() }); }",
+    "export const start = () => watch(new (class extends Listener {})());",
   ])("%j hands it over", (code) => {
     expect(selected(code)).toEqual(["start.test.js", "unit.test.js"]);
   });
@@ -78,6 +85,10 @@ describe("JavaScript", () => {
   test.for([
     "export class Cart { addItem() {} }\nexport function start(cart) { cart.addItem(new Listener()); }",
     "export function start(items) { items.push(new Listener()); }",
+    "const make = () => ({});\nexport function start() { const own = make(); own.logger = new Listener(); }",
+    "export function start() { const app = watch(); app.locals.listener = new Listener(); }",
+    "export function start() { const held = watch.useRef(); held.current = new Listener(); }",
+    "export function start() { class Own extends Listener {} return new Own(); }",
     "const listener = new Listener();\nexport const start = () => watch(listener.size);",
     "const options = { size: 1, on: new Listener() };\nexport const start = () => watch(options.size);",
     "const Own = () => null;\nconst store = new Listener();\nexport const start = () => <Own store={store} />;",

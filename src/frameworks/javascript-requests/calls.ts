@@ -3,7 +3,16 @@ import { defineQuery } from "../../graph/project";
 import { suitesOf } from "../../graph/suites";
 import { MAKES_CLIENT } from "../../languages/javascript/builtins";
 import { RENDERING } from "../../languages/javascript/extract/addresses";
-import { BASE_URL, type Call, LINK, NEW_PATH, POSSIBLE, RESOURCE, REWRITE } from "../../languages/javascript/facts";
+import {
+  BASE_URL,
+  type Call,
+  LINK,
+  NEW_PATH,
+  POSSIBLE,
+  RESOURCE,
+  REWRITE,
+  STORE,
+} from "../../languages/javascript/facts";
 import type { JavaScriptFile } from "../../languages/javascript/link/file";
 import { type Expr, isTagged } from "../../linking/expression";
 import type { Request } from "../../linking/routes";
@@ -15,6 +24,7 @@ export interface Made extends Omit<Request, "transport"> {
   transport: Request["transport"] | "click";
 }
 
+const NO_REQUEST = new Set([REWRITE, NEW_PATH, STORE]);
 const VERB = /^(get|post|put|patch|delete|del|options|head)(Form)?$/i;
 /** Clients that take a path as it is, and those that may put a base URL in front. */
 const DIRECT_CLIENT =
@@ -41,7 +51,7 @@ export function requestOf(file: JavaScriptFile, call: Call, isTest: boolean): Ma
     return requestByAnyVerb(file, call, call.callee[1], isTest);
   const [receiver, name = lastName(call.callee).replace(/#\d+$/, "")] = methodCalled(call) ?? [];
   const origin = file.externalOf(call.callee) ?? "";
-  if (NO_CLIENT.test(origin) || MAKES_CLIENT.test(origin) || name === REWRITE || name === NEW_PATH) return undefined;
+  if (NO_CLIENT.test(origin) || MAKES_CLIENT.test(origin) || NO_REQUEST.has(name)) return undefined;
   const { url, method } = targetOf(file, call.args);
   if (name.startsWith(POSSIBLE)) {
     const addresses = textsOf(url).filter((text) => ADDRESS.test(text));

@@ -2,7 +2,7 @@ import { unique } from "../../base/collections";
 import { loadKey, runKey, symbolKey } from "../../graph/keys";
 import type { Framework } from "../../graph/plugins";
 import { suitesOwning } from "../../graph/suites";
-import { type Call, MODULE } from "../../languages/javascript/facts";
+import { type Call, MODULE, STORE } from "../../languages/javascript/facts";
 import type { JavaScriptFile } from "../../languages/javascript/link/file";
 import { type Expr, isTagged } from "../../linking/expression";
 import { declareMiddleware, declareRoute } from "../../linking/routes";
@@ -108,6 +108,7 @@ function linkHandedApp(file: JavaScriptFile, call: Call): void {
         (router.origin === "returned" && placesOf(file.project, router.id, "returned").some(({ isKnown }) => isKnown)),
     );
   const library = file.externalOf(call.callee);
+  if (library === STORE) return;
   const isHanded =
     library !== undefined && !SERVING.test(library) && !/^(.*\.)?expect\b/.test(library) && call.args.some(isApp);
   // Hono's typed clients spell no URL, and may be given the app's own `request` to fetch with.

@@ -31,6 +31,8 @@ export const WRITE = "#write";
 export const RESOLVE = "#resolve";
 /** Is called with a decorator, a base class or a component, and then with what that is given. */
 export const HAND = "#hand";
+/** Is called with a place in an object that a library may have made, and then with what is put there. */
+export const STORE = "#store";
 /** An address that a page leads to on a click, and one that it loads by itself. */
 export const LINK = "#link";
 export const RESOURCE = "#resource";

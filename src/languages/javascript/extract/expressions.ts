@@ -35,6 +35,7 @@ import {
 } from "./nodes";
 import { readPattern } from "./patterns";
 import type { Write } from "./scopes";
+import { noteStore } from "./stores";
 import { readModifiers, readType } from "./types";
 import type { Fate, Walker } from "./walker";
 
@@ -371,6 +372,8 @@ export function noteWrite(walker: Walker, target: Node, values: Node[], how: Wri
   for (; base.type === "MemberExpression"; base = bare(base.object)) {
     keys.unshift(keyOf(base.property, base.computed) ?? null);
   }
-  if (base.type === "Identifier")
-    walker.writes.push({ name: base.name, scope: walker.scope, keys, values, how, offset: target.start });
+  if (base.type !== "Identifier") return;
+  const write: Write = { name: base.name, scope: walker.scope, keys, values, how, offset: target.start };
+  walker.writes.push(write);
+  noteStore(walker, target, write);
 }

@@ -32,7 +32,7 @@ export function readStatement(walker: Walker, node: Node, declared: Fate = "run"
       readClosure(walker, node, declared);
       break;
     case "ClassDeclaration":
-      if (node.id) walker.declare(node.id.name);
+      if (node.id) walker.declare(node.id.name).source = { ...walker.scoped(node), keys: [] };
       readInlineClass(walker, node);
       break;
     case "ReturnStatement":

@@ -33,8 +33,8 @@ export class Converter {
   }
 
   /** A variable's first value, and what is written to it later. */
-  valueOf({ source, startsEmpty, writes }: Variable, budget: Budget): Expr {
-    let value: Expr = source ? this.convert(source.node, source.scope, budget) : null;
+  valueOf({ source, startsEmpty, writes, definition }: Variable, budget: Budget): Expr {
+    let value: Expr = source && definition?.shape !== "class" ? this.convert(source.node, source.scope, budget) : null;
     for (const key of source?.keys ?? []) value = ["member", value, key];
     let isSet = source !== undefined || !startsEmpty;
     for (const { how, keys, values, scope } of writes ?? []) {
@@ -118,6 +118,10 @@ export class Converter {
                 ],
           ),
         ];
+      case "ClassDeclaration":
+      case "ClassExpression":
+        // A class that is no symbol is its base, or something that is not known.
+        return node.superClass && ["either", [null, convert(node.superClass)]];
       case "ArrowFunctionExpression":
       case "FunctionExpression":
       case "FunctionDeclaration":
