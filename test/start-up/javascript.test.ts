@@ -310,3 +310,50 @@ test("one", () => { one(); connect(); expect(pool).toBe(1); });
     ],
   ],
 });
+
+testEdits("Getters and conversions", {
+  files: {
+    "package.json": manifest("node --test", { type: "module" }),
+    "values.js": `export const NAME = "shop";
+export const PLAIN = { size: 1, show() { return "plain"; } };
+export const version = { toString() { return "text"; } };
+export const units = { price: { valueOf: () => 10 } };
+export const weight = Object.freeze({ [Symbol.toPrimitive]() { return 20; } });
+export const defaults = { get port() { return 30; } };
+export const late = {};
+Object.defineProperty(late, "host", { get() { return 40; } });
+export const brand = { toString() { return "brand"; } };
+export const stored = { toString() { return "stored"; } };
+`,
+    "lib.js": `import * as values from "./values.js";
+const title = () => "by " + values.brand;
+export const LABEL = \`\${values.NAME} \${values.PLAIN.size} \${values.version}\`;
+export const DOUBLE = values.units.price * 2;
+export const LESS = -values.weight;
+export const OPTIONS = { ...values.PLAIN, ...values.defaults };
+export const HOST = values.late.host;
+export const TITLE = title();
+export const ALL = [values.stored, values.stored === null];
+export function one() {}
+`,
+    "lib.test.js": 'import { test } from "node:test";\nimport { one } from "./lib.js";\ntest("one", () => one());\n',
+  },
+  bystander: "lib.test.js::one",
+  command: nodeTest,
+  harmless: [
+    ["values.js", '"shop"', '"store"'],
+    ["values.js", 'return "plain"', "throw 1"],
+    ["values.js", 'return "stored"', "throw 1"],
+    ["lib.js", "export const MORE = values.PLAIN.size * 2;"],
+  ],
+  fatal: [
+    ["values.js", 'return "text"', "throw 1"],
+    ["values.js", "=> 10", "=> null.price"],
+    ["values.js", "return 20", "throw 1"],
+    ["values.js", "return 30", "throw 1"],
+    ["values.js", "return 40", "throw 1"],
+    ["values.js", 'return "brand"', "throw 1"],
+    ["values.js", "size: 1,", "get size() { throw 1; },"],
+    ["lib.js", "export const SUM = { toString() { throw 1; } } + 1;"],
+  ],
+});

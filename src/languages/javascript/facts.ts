@@ -6,11 +6,12 @@ import type { Expr } from "../../linking/expression";
  * - `kept`: stores or returns it, or mentions it in a function that is itself only kept.
  * - `read`: takes a property and keeps that.
  * - `probed`: takes a property under another name, which can throw and does nothing else.
+ * - `converted`: makes a text or a number of it, or copies its properties.
  * - `written`: assigns one of its properties.
  * - `called`: calls it, and keeps or drops the result.
  * - `run`: anything else, so the value and all that it holds may be called.
  */
-export type Use = "kept" | "read" | "probed" | "written" | "called" | "run";
+export type Use = "kept" | "read" | "probed" | "converted" | "written" | "called" | "run";
 
 /** `ns.a.b` or `require("m").a.b`. Without a module, the first name is one of the file's bindings, or a global. */
 export type Chain = [module: string | null, ...names: string[]];
@@ -137,6 +138,8 @@ export interface Definition {
   isHoisted?: true | undefined;
   isAsync?: true | undefined;
   isReassigned?: true | undefined;
+  /** It holds a getter, or a method that converts it, which runs without a call. */
+  hasHooks?: true | undefined;
   /** For each parameter that a function only returns or stores, the registries that it stores it in. */
   keeps?: (string[] | null)[] | undefined;
   /** A class's base, or `null` for one that is computed. */

@@ -3,6 +3,7 @@ import { type Definition, EXPORTED, type Shape, SOME_MEMBER, STORING } from "../
 import { appends, labelOf, readCall } from "./calls";
 import { readDefinedClass } from "./classes";
 import { exportedByAssignment, readCommonExport } from "./commonjs";
+import { hasHooks, noteDefinedGetter } from "./conversions";
 import { noteWrite, readExpression, unwrap } from "./expressions";
 import { inFunction, readDefinedFunction } from "./functions";
 import { declareAliases, moduleOf } from "./loads";
@@ -78,6 +79,7 @@ export function defineValue(walker: Walker, name: string, value: Node, span: Nod
   const definition = define(walker, variable, shapeOf(inner));
   variable.source = { ...walker.scoped(value), keys: [] };
   if (inner.type === "FunctionDeclaration") definition.isHoisted = true;
+  if (hasHooks(inner)) definition.hasHooks = true;
   const isClass = inner.type === "ClassDeclaration" || inner.type === "ClassExpression";
   if (isClass || kind !== "") variable.readableFrom ??= span.start;
   walker.inUnit(isClass ? "class" : isCallable(inner) ? "function" : "variable", definition.symbol, span, () => {
@@ -215,6 +217,7 @@ function readRegistration(walker: Walker, node: Node, always: boolean): boolean 
     const name = lastName(node.callee)!;
     walker.note(walker.members, name, "kept", node.start);
     if (name === "assign") noteWrite(walker, found.target, found.values, "merge");
+    else if (name.startsWith("define")) noteDefinedGetter(walker, names[0]!, found.values);
     else if (appends(walker, found.target, name)) noteWrite(walker, found.target, found.values, "append");
   }
   for (const value of found.values) readExpression(walker, value, "kept");

@@ -17,6 +17,7 @@ import {
 import { noteMarkup, noteNavigation, noteOnward } from "./addresses";
 import { readCall } from "./calls";
 import { readInlineClass } from "./classes";
+import { converted } from "./conversions";
 import { readClosure } from "./functions";
 import { noteDeepRead } from "./hazards";
 import { readJsx } from "./jsx";
@@ -38,6 +39,9 @@ import type { Write } from "./scopes";
 import { noteStore } from "./stores";
 import { readModifiers, readType } from "./types";
 import type { Fate, Walker } from "./walker";
+
+/** The operators that convert their operands. */
+const ARITHMETIC = /^[-+*/%<>&|^~]/;
 
 /** Feeds an expression to the fingerprint and notes what it mentions. */
 export function readExpression(walker: Walker, node: Node, fate: Fate): void {
@@ -148,7 +152,12 @@ function readCompound(walker: Walker, node: Node, fate: Fate): void {
     case "UnaryExpression":
       if (node.operator === "typeof" && node.argument.type === "Identifier") walker.typeChecked.add(node.argument.name);
       if (node.operator === "delete") readTarget(walker, node.argument, [], "change");
-      else readExpression(walker, node.argument, fate);
+      else
+        readExpression(
+          walker,
+          node.argument,
+          ARITHMETIC.test(node.operator) ? converted(walker, node.argument, fate) : fate,
+        );
       break;
     case "SequenceExpression":
       for (const item of node.expressions) readExpression(walker, item, "run");
@@ -266,8 +275,9 @@ function readObject(walker: Walker, node: ObjectExpression, fate: Fate): void {
   for (const property of node.properties) {
     if (property.type === "SpreadElement") {
       walker.token("...");
+      const copied = converted(walker, property.argument, fate);
       const first = walker.chains.length;
-      readExpression(walker, property.argument, fate);
+      readExpression(walker, property.argument, copied);
       const noted = walker.chains.length === first + 1 ? walker.chains[first] : undefined;
       if (noted) noted.isCopied = true;
       if (noted && walker.mock) noted.mocking = walker.mock.specifier;
@@ -291,7 +301,7 @@ function readObject(walker: Walker, node: ObjectExpression, fate: Fate): void {
 
 function readTemplate(walker: Walker, node: TemplateLiteral, fate: Fate): void {
   for (const { value } of node.quasis) walker.token(value.raw);
-  for (const part of node.expressions) readExpression(walker, part, fate);
+  for (const part of node.expressions) readExpression(walker, part, converted(walker, part, fate));
   noteMadeName(walker, node);
   noteMarkup(walker, node.quasis.map(({ value }) => value.cooked).join(HOLE), node.start);
   if (isPathLike(node.quasis.map(({ value }) => value.raw).join("x"))) {
@@ -310,7 +320,9 @@ function readBinary(walker: Walker, node: BinaryExpression, fate: Fate): void {
   terms.reverse();
   if (node.operator === "+") noteMadeName(walker, node);
   const canThrow = node.operator === "in" || node.operator === "instanceof";
-  for (const term of terms) readExpression(walker, term, canThrow ? "run" : fate);
+  const converts = ARITHMETIC.test(node.operator);
+  for (const term of terms)
+    readExpression(walker, term, canThrow ? "run" : converts ? converted(walker, term, fate) : fate);
   const member = node.operator === "in" ? textOf(node.left) : undefined;
   if (member !== undefined) walker.note(walker.members, member, fate, node.start);
   else if (node.operator === "in" && bare(left).type !== "PrivateIdentifier")

@@ -27,6 +27,8 @@ export class EarlyReads {
   ) {}
 
   add(noted: NotedChain, variable: Variable | undefined): void {
+    // It repeats another mention.
+    if (noted.use === "converted") return;
     const { top, drafts } = this.walker;
     const { hoisting } = noted.scope;
     if (noted.atLoad && hoisting !== top) this.places.add(this.outermost(noted), noted, variable);

@@ -80,7 +80,9 @@ function timingOf(use: Use, target: Target): Timing | undefined {
     case "read":
       return canThrow(target) ? "unwraps" : "stored";
     case "probed":
-      return canThrow(target) ? "runs" : undefined;
+      return !canThrow(target) ? undefined : hasHooks(target) ? "unwraps" : "runs";
+    case "converted":
+      return hasHooks(target) ? "unwraps" : undefined;
     case "written":
       return target.kind === "module" ? undefined : rest.length === 0 ? "runs" : "unwraps";
     case "called":
@@ -90,9 +92,14 @@ function timingOf(use: Use, target: Target): Timing | undefined {
   }
 }
 
+function hasHooks(target: Target): boolean {
+  return target.kind === "symbol" && target.definition.hasHooks === true;
+}
+
 /** Whether taking the properties in `rest` can run a getter, or meet `undefined`. */
 function canThrow(target: Target): boolean {
   if (target.kind !== "symbol") return /^(data|unknown|missing|type)$/.test(target.kind) && target.rest.length > 1;
+  if (target.definition.hasHooks) return target.rest.length > 0;
   const isMethod = target.definition.members?.some(([name, isImplicit]) => name === target.rest[0] && !isImplicit);
   if (isMethod) return target.rest.length > 1;
   // It stands for a spread too, which only a collection is sure to allow.
