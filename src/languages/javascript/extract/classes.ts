@@ -2,7 +2,7 @@ import type { Class, ClassElement, Node } from "oxc-parser";
 import { type Definition, HAND } from "../facts";
 import { readExpression, unwrap } from "./expressions";
 import { readClosure, readDefinedFunction } from "./functions";
-import { bare, isCallable, keyOf, namesOf } from "./nodes";
+import { bare, type Callable, isCallable, keyOf, namesOf } from "./nodes";
 import type { Variable } from "./scopes";
 import { readStatement } from "./statements";
 import { readMetadata, readModifiers, readType } from "./types";
@@ -44,6 +44,7 @@ export function readDefinedClass(walker: Walker, node: Class, variable: Variable
       const name = keyOf(member.key, member.computed);
       const value = member.value && bare(member.value);
       if (isDecorated) readMemberMetadata(walker, member);
+      if (value && isCallable(value)) noteParameterDecorators(walker, value);
       if (name !== undefined && value && isCallable(value)) {
         const isImplicit = ("kind" in member && member.kind !== "method") || member.decorators.length > 0;
         members.push([name, isImplicit, member.static, member.type === "PropertyDefinition"]);
@@ -154,6 +155,27 @@ function readDecorators(walker: Walker, node: Class | Member, fate: Fate): void 
     if (call.arguments.some(({ type }) => type !== "Literal"))
       walker.noteCall(HAND, [call.callee, ...call.arguments], call.start, true);
     walker.token(")");
+  }
+}
+
+/**
+ * A parameter's decorator runs as the class is defined. Its text counts for the method alone, and what it calls for both.
+ *
+ *     constructor(@Inject(tokenOf("db")) pool) {}
+ */
+function noteParameterDecorators(walker: Walker, { params }: Callable): void {
+  const note = (outer: Node): void => {
+    const node = bare(outer);
+    const isCall = node.type === "CallExpression" || node.type === "NewExpression";
+    const names = namesOf(isCall ? node.callee : node);
+    if (names) walker.refer([null, ...names], "run", node.start);
+    for (const argument of isCall ? node.arguments : []) if ("callee" in bare(argument)) note(argument);
+  };
+  for (const { decorators } of params) {
+    for (const { expression } of decorators ?? []) {
+      walker.runs();
+      note(expression);
+    }
   }
 }
 
