@@ -1,6 +1,7 @@
 import { loadKey, symbolKey } from "../../../graph/keys";
 import type { Timing } from "../../../graph/model";
 import { isTagged } from "../../../linking/expression";
+import { isKind, type Value } from "../../../linking/value";
 import type { Call, Unit } from "../facts";
 import { doubtAtLoad, whyNoFunction } from "./doubts";
 import { chainOf } from "./externals";
@@ -112,8 +113,15 @@ function doubtWrapped(file: JavaScriptFile, { callee, args, line }: Call): void 
       given.flatMap((each) => whyNoFunction(file, each)),
       line,
     );
+  if (name.endsWith(".createSelector") && hasMisplacedList(args.map((each) => file.evaluate(each))))
+    doubtAtLoad(file, "list for a selector", [""], line);
   const altered = /\.(freeze|seal|markRaw)$/.test(name) ? chainOf(args[0]) : undefined;
   if (altered) doubtAtLoad(file, "altered object", [`${name} ${altered}`], line);
+}
+
+/** Only the first argument of `createSelector` may be a list, and none of its items. */
+function hasMisplacedList([first, ...rest]: Value[]): boolean {
+  return [...(isKind(first, "list") ? first.items : []), ...rest].some((each) => isKind(each, "list"));
 }
 
 /** An entry is there only for a test that loads the module that adds it. */
