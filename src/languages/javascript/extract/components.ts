@@ -58,7 +58,7 @@ export function readMarkup(walker: Walker, markup: string, length: number): void
     const code = markup.match(/\{[^{}]*\}?|\}[^{}<]*\}|\s(?:[:@#]|v-)[^\s=>]*=(?:"[^"]*"|'[^']*')/g)?.join(" ") ?? "";
     for (const name of new Set(code.match(/(?<![.\w$-])[A-Za-z_$][\w$]*/g))) walker.refer([null, name], "kept", 0);
     for (const tag of new Set(markup.match(/(?<=<)(?:[A-Z]\w*|\w+-[\w-]+)/g))) {
-      walker.refer([null, pascalCase(tag).replace(/^Lazy(?=[A-Z])/, "")], "kept", 0);
+      walker.refer([null, componentName(tag)], "kept", 0);
     }
     for (const directive of new Set(
       markup.match(/(?<=\sv)-(?!(if|else|for|on|bind|model|show|slot|html|text)\b)[\w-]+/g),
@@ -84,6 +84,11 @@ export function readMarkup(walker: Walker, markup: string, length: number): void
       walker.refer([specifier], "kept", 0);
     }
   });
+}
+
+/** `PriceCard` for `price-card`, and for Nuxt's `LazyPriceCard`. */
+export function componentName(tag: string): string {
+  return pascalCase(tag).replace(/^Lazy(?=[A-Z])/, "");
 }
 
 export function pascalCase(name: string): string {

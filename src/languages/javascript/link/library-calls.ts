@@ -7,6 +7,7 @@ import { linkSearch } from "../../../linking/listings";
 import { linkProcess, wordsOf } from "../../../linking/processes";
 import { isWord, type Site, sourcesNamed } from "../../../linking/strings";
 import { either, entryOf, isKind, optionsOf, textsOf, type Value } from "../../../linking/value";
+import { componentName } from "../extract/components";
 import { specifiersIn } from "../extract/opaque";
 import { type Call, HAND, STORE } from "../facts";
 import { isJavaScript } from "../files";
@@ -17,7 +18,7 @@ import { declareDoubt } from "./doubts";
 import type { JavaScriptFile } from "./file";
 import { linkHandedObjects } from "./handed-objects";
 import { canFailImport, isMissing } from "./imports";
-import { SPACE } from "./keys";
+import { globalKey, SPACE } from "./keys";
 import { isTestCode, linkListed } from "./listings";
 import { linkNamedFolders } from "./orphans";
 import { filesGlobbed, filesMatching, packageRoot, specifierOf } from "./patterns";
@@ -33,6 +34,7 @@ const RULES: [callee: RegExp, rule: Rule][] = [
   [/^((worker_threads\.|Shared)?Worker|web-worker|jest-worker\.Worker)$/, startWorker],
   [/^(eval|Function|vm\.(run\w+|Script|compileFunction))$/, runCode],
   [/^#meta\.glob(Eager)?$/, importGlob],
+  [/^((vue|#imports)\.)?resolve(Dynamic)?Component$/, findComponent],
   [/^require\.context$/, importFolder],
   [/^(require|module\.createRequire\(\))\.resolve$/, findModule],
   [/^(module\.createRequire\(\)|import-fresh|jiti(\.createJiti)?\(\)(\.import)?)$/, importModule],
@@ -170,6 +172,12 @@ function importModule(file: JavaScriptFile, { from, line }: Site, [specifier = n
 function findModule(file: JavaScriptFile, { out, from, line }: Site, [specifier = null]: Value[]): void {
   for (const text of textsOf(specifier).filter((each) => isMissing(file, each)))
     out.edge(from, declareDoubt(file, `missing ${text}`, line), "needs", line);
+}
+
+/** Vue's `resolveComponent("PriceCard")` finds what that tag in a template would. */
+function findComponent(_file: JavaScriptFile, { out, from, line }: Site, [name = null]: Value[]): void {
+  for (const text of textsOf(name).filter((each) => !each.includes(HOLE)))
+    out.edge(from, globalKey(componentName(text)), "uses", line, { timing: "stored" });
 }
 
 /** `import.meta.glob("./commands/*.ts", { eager: true })` */
