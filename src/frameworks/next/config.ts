@@ -27,6 +27,8 @@ export function prefixOf(project: Project, config: string): string {
   return words.includes("locales") || words.includes("i18n") ? `${base}/{locale?}` : base;
 }
 
+const ORIGIN = /^https?:\/\/[^/]*/;
+
 type Rule = [source: string, destination: string];
 
 /** `null` if a rule is computed, or stands in data. */
@@ -45,7 +47,20 @@ function rewritesOf(project: Project, config: string): Rule[] {
   if (rules.every((each) => each !== null)) return rules.flat();
   const pathsIn = (path: string): string[] =>
     hasSourceExtension(path) ? stringsOf(project, path) : (project.text(path)?.match(/(?<=")\/[^"\s]*/g) ?? []);
-  return [...files].flatMap(pathsIn).map((text) => ["", text]);
+  const hasPath = (text: string): boolean => text.replace(ORIGIN, "") !== "";
+  return [...files]
+    .flatMap(pathsIn)
+    .filter(hasPath)
+    .map((text) => ["", text]);
+}
+
+/**
+ * Whether a rule hands each path on as it is, but for a prefix. The request is matched with the other server's routes anyway.
+ *
+ *     { source: "/api/:rest*", destination: "http://localhost:8000/:rest*" }
+ */
+function isProxy(source: string, path: string): boolean {
+  return path.includes(":") && (source.endsWith(path) || path.endsWith(source));
 }
 
 /** The config applies to every request, and its rewrites and redirects send some of them on. */
@@ -53,12 +68,14 @@ export function linkConfig(app: App, config: string): void {
   const { project, out, prefix } = app;
   declareMiddleware(out, { ...servedBy(app), uses: [runKey(config)] });
   for (const [source, destination] of rewritesOf(project, config)) {
-    if (!destination.startsWith("/")) continue;
+    const origin = ORIGIN.exec(destination)?.[0] ?? "";
+    const path = destination.slice(origin.length);
+    if (origin === "" ? !path.startsWith("/") : isProxy(source, path)) continue;
     // A rule may opt out of the prefix.
     const start = prefix === "" ? fixedStart(source) : "";
     const from = `${config}#rewrites ${start}`;
     declareMiddleware(out, { ...servedBy(app), prefix: start, uses: [from] });
-    linkRequest({ out, from, line: 1 }, { url: destination.replace(/:\w+[*+?]?/g, HOLE), transport: "network" });
+    linkRequest({ out, from, line: 1 }, { url: origin + path.replace(/:\w+[*+?]?/g, HOLE), transport: "network" });
   }
 }
 
