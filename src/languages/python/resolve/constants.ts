@@ -55,10 +55,10 @@ function afterWrites(initial: Value): Value {
 }
 
 const SAME_PATH =
-  /^(str|os\.fspath|os\.path\.(abspath|realpath|normpath|expanduser)|glob\.i?glob|list|tuple|sorted|set|frozenset)$/;
+  /^(str|os\.fspath|os\.path\.(abspath|realpath|normpath|expanduser)|glob\.i?glob|importlib[._]resources\.as_file|list|tuple|sorted|set|frozenset)$/;
 const JOINS_PATHS = /^(os\.path\.join|posixpath\.join|pathlib\.\w*Path|py\.path\.local)$/;
-const PACKAGE_FOLDER =
-  /^(importlib[._]resources\.(files|path|open_\w+|read_\w+)|pkgutil\.get_data|pkg_resources\.resource_\w+)$/;
+export const PACKAGE_FOLDER =
+  /^(importlib[._]resources\.(files|contents|path|open_\w+|read_\w+)|pkgutil\.get_data|pkg_resources\.resource_\w+)$/;
 export const URL_BY_NAME =
   /^((django\.urls(\.base)?|rest_framework\.reverse|django\.shortcuts)\.reverse(_lazy)?|flask\.(helpers\.)?url_for)$/;
 /** Bounds the work for one value, which variables that are defined by each other could otherwise multiply. */
@@ -88,7 +88,7 @@ class PythonDialect implements Dialect {
     return this.field(object.file, object.name, key);
   }
 
-  call(callee: Value, args: Value[]): Value | undefined {
+  call(callee: Value, args: Value[], keywords: Keywords): Value | undefined {
     if (!isKind(callee, "external")) return undefined;
     const { name } = callee;
     const [first = null, ...rest] = args;
@@ -101,8 +101,9 @@ class PythonDialect implements Dialect {
     if (name === "shlex.split" || name === "shutil.which" || name === "textwrap.dedent") return first;
     if (name === "urllib.parse.urljoin")
       return combineTexts(args, ([base, path]) => (path?.startsWith("/") ? path : `${base}${path}`));
-    if (PACKAGE_FOLDER.test(name)) return joinPaths([this.packageFolder(first), ...rest.slice(0, 1)]);
-    return undefined;
+    if (!PACKAGE_FOLDER.test(name)) return undefined;
+    const anchor = first ?? keywords.find(([key]) => key === "package" || key === "anchor")?.[1] ?? null;
+    return joinPaths([this.packageFolder(anchor), ...rest.slice(0, 1)]);
   }
 
   method(receiver: Value, name: string, args: Value[], keywords: Keywords): Value | undefined {
