@@ -41,3 +41,21 @@ for (const [code, argument] of [
     fatal: addedTo("rules"),
   });
 }
+
+const loader = (args) =>
+  `import jinja2\nENV = jinja2.Environment(loader=jinja2.PackageLoader(${args}))
+def find(): return [ENV.loader.get_source(ENV, name)[0] for name in ENV.list_templates(["j2"])]`;
+const TEMPLATE = ["shop/templates/a.j2", "one", "two"];
+const MAIL = ["shop/mail/a.j2", "one", "two"];
+
+testEdits("Templates in the default folder of Jinja's PackageLoader", {
+  ...shop(loader('"shop"'), 'find() == ["one"]', ["pytest", "jinja2"]),
+  harmless: [MAIL],
+  fatal: [TEMPLATE, ["shop/templates/new.j2", "two"]],
+});
+
+testEdits("Templates in a package that Jinja's PackageLoader is given", {
+  ...shop(loader('__package__, package_path="mail"'), 'find() == ["one"]', ["pytest", "jinja2"]),
+  harmless: [TEMPLATE],
+  fatal: [MAIL],
+});

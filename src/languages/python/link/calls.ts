@@ -16,7 +16,7 @@ import { findModule } from "../resolve/modules";
 import { callIn, isTestCode } from "../sites";
 import { PYTHON } from "../sources";
 import { linkDocstringRun, linkTextRun } from "./doctests";
-import { linkFileRun, linkUnknownCode, linkWalk } from "./files";
+import { linkFileRun, linkPackageTemplates, linkUnknownCode, linkWalk } from "./files";
 import { linkHandedObjects } from "./handed-objects";
 import { READS_ANY_MEMBER, STARTS_PROCESS, STRUCTURAL_BASE } from "./known";
 import { linkListed } from "./listings";
@@ -100,6 +100,8 @@ const HANDLERS = new Map<string, (place: CallPlace) => void>([
   ["importlib.resources.read_text", linkResource],
   ["importlib.resources.read_binary", linkResource],
   ["pkgutil.get_data", linkResource],
+  ["jinja2.PackageLoader", linkPackageTemplates],
+  ["jinja2.loaders.PackageLoader", linkPackageTemplates],
 ]);
 
 function argumentValue({ file, symbol, call }: CallPlace, position: number, keyword?: string): Value {

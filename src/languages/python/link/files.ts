@@ -4,6 +4,7 @@ import { ANY_CHANGE, HOLE, pathKey, ROOT, runKey } from "../../../graph/keys";
 import { HEARSAY } from "../../../graph/model";
 import { fitOf, pathPattern } from "../../../graph/path-pattern";
 import { filesEndingIn } from "../../../linking/data";
+import type { Expr } from "../../../linking/expression";
 import { knownPath, textsOf } from "../../../linking/value";
 import { argument } from "../file";
 import { ANY_IMPORT, ANY_UNIMPORTED } from "../keys";
@@ -50,4 +51,16 @@ export function linkWalk({ file, from, line, symbol, call }: CallPlace): void {
   const spelt = (symbol.strings ?? []).flatMap(([text]) => /^\*?(\.\w+)$/.exec(text)?.[1] ?? []);
   for (const extension of spelt.length > 0 ? unique(spelt) : PROSE)
     file.out.edge(from, pathKey([ROOT, folder, HOLE + extension].filter(Boolean).join("/")), "walks", line);
+}
+
+/**
+ * A loader may be asked for any template of its folder, by a name that no string spells.
+ *
+ *     Environment(loader=PackageLoader("shop"))
+ */
+export function linkPackageTemplates({ file, from, line, symbol, call }: CallPlace): void {
+  const home: Expr = ["call", ["name", "importlib.resources:files"], [argument(call, 0, "package_name") ?? null]];
+  const given = argument(call, 1, "package_path");
+  for (const folder of textsOf(file.evaluate(["binary", "/", home, given === undefined ? "templates" : given], symbol)))
+    file.out.edge(from, pathKey(folder), "loads templates from", line, { ...HEARSAY, timing: "stored" });
 }
