@@ -1,6 +1,6 @@
 import { pathKey, symbolKey, wordKey } from "../../graph/keys";
 import { CONVENTION } from "../../graph/model";
-import { type Call, chainOf, type PythonSymbol, type Step, tailOf } from "../../languages/python/facts";
+import { chainOf, type PythonSymbol, type Step, tailOf } from "../../languages/python/facts";
 import { argument, type PythonFile } from "../../languages/python/file";
 import { valueKey } from "../../languages/python/keys";
 import { type ClassInfo, type ClassMember, classInfo, definitionOf } from "../../languages/python/resolve/classes";
@@ -17,9 +17,9 @@ import {
 import { type Expr, isTagged } from "../../linking/expression";
 import { classValueKey, instanceKey } from "../../linking/members";
 import { ALL_ROWS, DJANGO, LIBRARY_ROWS, rowsKey, SOME_ROW } from "./keys";
+import { RELATION, rowsNamed, rowsRelatedBy, targetsOf } from "./relations";
 
 const MODEL = /^django\.(contrib\.gis\.)?db\.models\.(base\.)?Model$/;
-const RELATION = /(ForeignKey|OneToOneField|ManyToManyField|GenericRelation|ParentalKey)$/;
 /** What Django calls on a row that a test has only through a relation. */
 const HOOK =
   /^(__\w+__|_?save\w*|_do_\w+|delete|a(save|delete)|\w*clean\w*|validate_\w+|from_db|refresh_from_db|natural_key|get_absolute_url|check)$/;
@@ -94,11 +94,19 @@ function linkModelClass(file: PythonFile, symbol: PythonSymbol, info: ClassInfo)
     if (/GenericForeignKey$/.test(step.callee!)) both(ALL_ROWS);
     else for (const target of targetsOf(step.call)) both(relatedRows(file, symbol, step, target));
   }
+  const madeElsewhere = steps.flatMap((step) =>
+    step.role === "value" && step.call && !isField(step) && !relations.includes(step)
+      ? rowsRelatedBy(file.project, file.path, symbol.name, step.call)
+      : [],
+  );
+  for (const other of madeElsewhere) both(other ?? ALL_ROWS);
+  if (madeElsewhere.includes(undefined)) out.edge(SOME_ROW, rows, "may relate to", line, { confidence: 0.5 });
   // An abstract base without relations would only tie together models that have nothing else in common.
   const isAbstract = file
     .symbol(`${symbol.name}.Meta`)
     ?.fields?.some(([name, value]) => name === "abstract" && value === true);
-  if (!isAbstract || relations.length > 0) out.edge(rows, `${rows} heirs`, "may be", line, CONVENTION);
+  if (!isAbstract || relations.length + madeElsewhere.length > 0)
+    out.edge(rows, `${rows} heirs`, "may be", line, CONVENTION);
   for (const base of info.order.slice(1)) {
     out.edge(rows, rowsKey(base.name), "is", line);
     out.edge(`${rowsKey(base.name)} heirs`, rows, "may be", line, CONVENTION);
@@ -108,11 +116,6 @@ function linkModelClass(file: PythonFile, symbol: PythonSymbol, info: ClassInfo)
 /** `author.books.create(price=3)` sets a property by a keyword. */
 function isHook({ kind, name, decorators = [] }: ClassMember): boolean {
   return kind === "method" && (HOOK.test(name) || decorators.some((chain) => tailOf(chain) === "setter"));
-}
-
-function targetsOf(call: Call | undefined): Expr[] {
-  const through = call && keyword(call, "through");
-  return [(call && argument(call, 0, "to")) ?? null, ...(through === undefined ? [] : [through])];
 }
 
 /** A relation gives a test the other model's rows, which is less than all its methods. */
@@ -127,7 +130,7 @@ function relatedRows(file: PythonFile, symbol: PythonSymbol, step: Step, target:
 
 /** The rows of `Book`, `"Book"` or `"shelf.Book"`, if that is a model of the repository. */
 function modelOf(file: PythonFile, expr: Expr | undefined): string | undefined {
-  if (typeof expr === "string") return /^(auth|contenttypes|sites)\./.test(expr) ? undefined : rowsKey(expr);
+  if (typeof expr === "string") return rowsNamed(expr);
   const [target] = declarationsOf(file, chainOf(expr));
   return target?.kind === "class" ? rowsKey(target.name) : undefined;
 }

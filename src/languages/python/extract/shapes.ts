@@ -14,6 +14,7 @@ const NOTABLE_CALLS = new Set(
   [
     "getattr hasattr setattr vars dir globals locals eval exec getmembers getdoc import_module __import__ iter_modules walk_packages",
     "load_command_class PackageLoader listdir scandir iterdir contents resource_listdir glob iglob rglob",
+    "ForeignKey OneToOneField ManyToManyField",
     "attrgetter methodcaller __getattribute__ getattr_static render_doc",
     "testmod testfile DocTestSuite DocFileSuite DocTestFinder run_docstring_examples",
     "entry_points iter_entry_points load_entry_point run_module run_path spec_from_file_location SourceFileLoader walk __subclasses__ getfixturevalue get_data getsource multiple",
