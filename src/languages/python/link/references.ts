@@ -25,6 +25,7 @@ import { outlineOf } from "../resolve/outline";
 import { BUILTINS } from "../resolve/standard";
 import { PYTHON } from "../sources";
 import { linkCompiled } from "./embedded";
+import { linkImportedNames } from "./imported-names";
 import { isTypingOnly } from "./type-checking";
 
 /** The code that is being linked: the node that it belongs to, and the line. */
@@ -188,6 +189,7 @@ function linkModuleValue({ file, from, line }: Place, module: ModuleTarget, rest
     rest.length === 0 ? use === "pass" || use === "given" || use === "keep" || use === "read" : rest[0] === "__dict__";
   if (rest[0] === "__doc__") file.out.edge(from, symbolKey(module.file, "__doc__"), "reads", line);
   if (!escapes) return;
+  if (module.file) linkImportedNames({ file, from, line }, module.file);
   const files = module.file ? [module.file] : file.project.under(module.folder!).filter((path) => path.endsWith(".py"));
   for (const path of files)
     file.out.edge(from, exportsKey(path), "passes on", line, { timing: use === "keep" ? "stored" : "runs" });
