@@ -26,3 +26,30 @@ def test_it(module, monkeypatch):
     ["shop.py", ", fee", ""],
   ],
 });
+
+const documented = (result) => `def price():\n    """\n    >>> price()\n    1\n    """\n    return ${result}\n`;
+
+for (const [name, head] of [
+  ["a list", 'def test_it():\n  for name in ["prices", "shop.cart"]:'],
+  ["a parameter", '@pytest.mark.parametrize("name", ["prices", "shop.cart"])\ndef test_it(name):'],
+]) {
+  testEdits(`Doctests of the modules that ${name} names`, {
+    ...IN_TEST_FILE,
+    files: {
+      "prices.py": documented("+1"),
+      "spare.py": documented("+1"),
+      "shop/__init__.py": "",
+      "shop/cart.py": documented("+1"),
+      "test_other.py": "import prices, spare, shop.cart\ndef test_other(): pass\n",
+      "test_shop.py": `import doctest, pytest, unittest\n${head}
+    assert unittest.TextTestRunner().run(doctest.DocTestSuite(name)).wasSuccessful()\n`,
+    },
+    harmless: [["spare.py", "+1", "2"]],
+    fatal: [
+      ["prices.py", "+1", "2"],
+      ["prices.py", "    1", "    2"],
+      ["prices.py", "raise ImportError"],
+      ["shop/cart.py", "    1", "    2"],
+    ],
+  });
+}

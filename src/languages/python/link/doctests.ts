@@ -1,6 +1,6 @@
 import { nameOf } from "../../../base/paths";
 import { filesTagged } from "../../../graph/facts";
-import { HOLE, loadKey } from "../../../graph/keys";
+import { HOLE, loadKey, wordKey } from "../../../graph/keys";
 import { defineQuery } from "../../../graph/project";
 import { textsOf } from "../../../linking/value";
 import { exampleCode } from "../extract/doctest";
@@ -22,6 +22,11 @@ export function linkExamples(file: PythonFile, linkCode: (from: string, code: st
   if (documented.length === 0 || !runsDoctests(project)) return;
   const hub = examplesKey(path);
   out.edge(ANY_EXAMPLES, hub, "runs the examples of", 1, { gate: loadKey(path) });
+  // `DocTestSuite("prices")` imports the module. A dotted name counts as an import wherever it stands, but a word does not.
+  if (!file.module.includes(".")) {
+    out.edge(ANY_EXAMPLES, hub, "runs the examples of", 1, { gate: wordKey(file.module) });
+    out.edge(hub, loadKey(path), "imports", 1, { timing: "loads" });
+  }
   for (const { name, line, doctest } of documented) {
     out.edge(hub, file.keyOf({ name: name === "" ? "__doc__" : `${name}.__doc__` }), "runs", line);
     linkCode(hub, doctest!, line);
