@@ -11,14 +11,14 @@ import { isPathCall } from "../extract/shapes";
 import { type Call, calleeName, chainOf, type PythonSymbol } from "../facts";
 import { argument } from "../file";
 import { ANY_IMPORT, ANY_SETTER, ANY_SUBCLASS, attributeKey, ENTRY_POINTS, subclassesKey, topLevelKey } from "../keys";
-import { classInfo, memberOf } from "../resolve/classes";
 import { findModule } from "../resolve/modules";
 import { callIn, isTestCode } from "../sites";
 import { PYTHON } from "../sources";
+import { linkCheckHooks, linkSubclassCheck } from "./class-checks";
 import { linkDocstringRun, linkTextRun } from "./doctests";
 import { linkFileRun, linkPackageTemplates, linkUnknownCode, linkWalk } from "./files";
 import { linkHandedObjects } from "./handed-objects";
-import { READS_ANY_MEMBER, STARTS_PROCESS, STRUCTURAL_BASE } from "./known";
+import { READS_ANY_MEMBER, STARTS_PROCESS } from "./known";
 import { linkListed } from "./listings";
 import { linkLookup, linkModuleLookup, linkUnknownName, ownClass } from "./lookups";
 import { linkPatch } from "./patches";
@@ -61,6 +61,7 @@ const HANDLERS = new Map<string, (place: CallPlace) => void>([
   ["getattr", linkAttributeRead],
   ["hasattr", linkAttributeRead],
   ["setattr", linkAttributeWrite],
+  ["isinstance", linkCheckHooks],
   ["issubclass", linkSubclassCheck],
   ["globals", linkOwnNames],
   ["vars", (place) => (listsModule(place) ? linkOwnNames(place) : linkReflection(place, "vars"))],
@@ -129,22 +130,6 @@ function linkPassedModules(place: CallPlace): void {
     for (const resolution of place.file.resolve(chainOf(arg) ?? ""))
       if (resolution.target.kind === "module") linkResolution(place, resolution, "pass");
   }
-}
-
-/** `issubclass(Basket, Sized)` asks the class for methods, as a check against a protocol does. */
-function linkSubclassCheck({ file, from, line, call: { args } }: CallPlace): void {
-  const [subject, bases] = args;
-  const isStructural = (base: Expr | undefined): boolean => {
-    if (isTagged(base, "list")) return base[1].some(isStructural);
-    if (isTagged(base, "binary")) return isStructural(base[2]) || isStructural(base[3]);
-    return file.resolve(chainOf(base) ?? "").some(({ target }) => {
-      if (target.kind !== "class") return target.kind === "external" && STRUCTURAL_BASE.test(target.name);
-      const info = classInfo(file.project, target.file, target.name);
-      return memberOf(info, "__subclasshook__") || info.externals.some((name) => name.endsWith(".Protocol"));
-    });
-  };
-  if (isStructural(bases))
-    for (const key of file.keysOf(subject)) file.out.edge(from, key, "checks", line, { timing: "stored" });
 }
 
 /** Flask and Celery read every setting of an object or a module: `app.config.from_object("config")`. */

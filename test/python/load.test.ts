@@ -1,0 +1,37 @@
+/** What a module runs as it loads, and so fails every test that imports it. pytest runs each case for real. */
+import { testEdits } from "../support/edits";
+import { pytestCommand } from "../support/pytest";
+
+const shop = (code) => ({
+  files: { "shop.py": code, "test_shop.py": "import shop\ndef test_it(): pass\n" },
+  bystander: "test_shop.py::test_it",
+  command: (context) => [...pytestCommand(context), "test_shop.py"],
+});
+const edit = (from, to) => ["shop.py", from, to];
+
+const checked = (name, hook, result) => `class ${name}Meta(type):
+    def ${hook}(cls, other): return ${result}
+class ${name}(metaclass=${name}Meta): pass
+`;
+
+testEdits("A check against a class with a hook", {
+  ...shop(`import abc
+${checked("Price", "__instancecheck__", 11)}
+${checked("Rate", "__subclasscheck__", 12)}
+${checked("Fee", "__instancecheck__", 13)}
+${checked("Tax", "__instancecheck__", 14)}
+${checked("Spare", "__instancecheck__", 15)}
+class Sized(abc.ABC):
+    @classmethod
+    def __subclasshook__(cls, other): return 16 > 0
+class Net(Price): pass
+KINDS = (str, Fee)
+def check(): return isinstance(1, KINDS)
+def later(): return isinstance(1, Spare)
+assert isinstance(1, Net) and issubclass(int, str | Rate) and isinstance(1, Sized)
+CHECKED = check()
+TAXED = isinstance(1, Tax)
+`),
+  harmless: [edit("15", "1 / 0")],
+  fatal: ["11", "12", "13", "14", "16"].map((result) => edit(result, "1 / 0")),
+});
