@@ -35,3 +35,21 @@ TAXED = isinstance(1, Tax)
   harmless: [edit("15", "1 / 0")],
   fatal: ["11", "12", "13", "14", "16"].map((result) => edit(result, "1 / 0")),
 });
+
+const nested = (name, result) => `def ${name}():
+    def middle():
+        def inner(): return ${result}
+        return inner
+    return middle
+`;
+
+testEdits("A call of what two calls have returned", {
+  ...shop(`${nested("price", 11)}${nested("rate", 12)}${nested("fee", 13)}
+def total(): return rate()()()
+PRICE = price()()()
+TOTAL = total()
+FEE = fee()
+`),
+  harmless: [edit("13", "1 / 0")],
+  fatal: [edit("11", "1 / 0"), edit("12", "1 / 0")],
+});

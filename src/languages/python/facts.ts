@@ -18,6 +18,8 @@ export type Use =
   | "call"
   /** Called, and what it returns is called too: `make()()`, `make().run()`. */
   | "chained"
+  /** Stands beside `chained` where the calls go on: `make()()()`. */
+  | "unwrapped"
   /** An argument of a call. `given` is one of a step's own call, which may be known only to store it. */
   | "pass"
   | "given"

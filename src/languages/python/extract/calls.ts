@@ -34,6 +34,7 @@ export function readCall(reader: ExpressionReader, node: Call, use: Use, argumen
   const wasComposing = reader.composing;
   reader.composing &&= isComposedText(node, reader.scope) || name === "str";
   readCallee(reader, callee, name, node, use === "chained" ? use : "call");
+  if (use === "chained" && callee.kind === "call") readUnwrapped(reader, callee);
   if (name === "setdefault" && use !== "write") readDefaultedEntry(reader, node);
 
   let rest = args;
@@ -77,6 +78,11 @@ export function readDefaultedEntry(reader: ExpressionReader, { callee, args: [ke
   const origins = fallback?.kind === "name" ? (reader.scope.find(fallback.id)?.origins ?? 0) : 0;
   if (callee.kind === "attribute" && !(origins & (FIRST_PARAMETER | INNER_PARAMETER)))
     reader.read(callee.object, isPlainKey(key) ? "keyed" : "read");
+}
+
+/** The last call in `make()()()` runs a function that is nested two deep. */
+function readUnwrapped(reader: ExpressionReader, { callee }: Call): void {
+  if (rootOf(callee).kind === "name") reader.chain(callee, "unwrapped");
 }
 
 function readCounted(reader: ExpressionReader, node: Expression): void {

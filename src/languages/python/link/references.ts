@@ -38,6 +38,7 @@ export interface Place {
 const FOR_CALLABLE: Record<Use, Timing> = {
   call: "runs",
   chained: "opens",
+  unwrapped: "unwraps",
   pass: "runs",
   given: "runs",
   read: "stored",
@@ -54,6 +55,7 @@ const FOR_CALLABLE: Record<Use, Timing> = {
 const FOR_VARIABLE: Record<Use, Timing> = {
   call: "unwraps",
   chained: "unwraps",
+  unwrapped: "unwraps",
   pass: "opens",
   given: "opens",
   read: "opens",
