@@ -53,3 +53,24 @@ FEE = fee()
   harmless: [edit("13", "1 / 0")],
   fatal: [edit("11", "1 / 0"), edit("12", "1 / 0")],
 });
+
+testEdits("An operator that refuses the types of its operands", {
+  ...shop(`LETTER = "a"
+KEY = "k"
+ITEM = "i"
+MASK = 11
+FLAG = 12
+SIZE = 13
+BITS = 14
+IS_KNOWN = LETTER in "abc", KEY not in {"k": 1}, ITEM in {"i"}, "t" in "text"
+OTHERS = MASK & 1, FLAG | 1, 0 < SIZE <= 20, ~BITS
+`),
+  harmless: [edit('"a"', '"b"'), edit('= "k"', "= 1"), edit("11", "1"), edit("12", "2"), edit("13", "3")],
+  fatal: [
+    edit('"a"', "1"),
+    edit('"t"', "1"),
+    edit('= "k"', "= []"),
+    edit('= "i"', "= []"),
+    ...["11", "12", "13", "14"].map((value) => edit(value, "None")),
+  ],
+});

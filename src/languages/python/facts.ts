@@ -79,8 +79,11 @@ export type Sort = "None" | "number" | "text" | "bytes" | "list" | "tuple" | "di
 /** What an operation needs of its operands: `exact` is anything that their types alone do not decide, as is `pairs` for all but a dictionary. */
 export type Demand = "exact" | "pairs" | "hashable" | "iterable" | "mapping" | "union" | "generic";
 
+/** An operation whose operands must fit each other, which is only checked where all their types are known. */
+export type Match = "bits" | "contains";
+
 export interface Operation {
-  /** A `Demand`, or an arithmetic operator. */
+  /** A `Demand`, a `Match`, or an arithmetic operator. */
   operator: string;
   operands: Operand[];
   inAnnotation?: boolean;

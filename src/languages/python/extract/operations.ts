@@ -1,11 +1,12 @@
 /** What a module does as it loads that only some values allow. */
-import type { Demand, Operand, Operation, Sort } from "../facts";
+import type { Demand, Match, Operand, Operation, Sort } from "../facts";
 import type { Expression, Subscript } from "../syntax/tree";
 import { chainIn } from "./expr";
 import type { Scope } from "./scope";
 import { FILLERS, isComposedText, lastName } from "./shapes";
 
-const ARITHMETIC = /^([-+*<>]|\*\*|[<>]=)$/;
+const ARITHMETIC = /^([-+*]|\*\*|[<>]=?(,[<>]=?)*)$/;
+const BITWISE = /^[&|^~]$/;
 const COLLECTS = /^(dict|list|tuple|set|frozenset)$/;
 const DEMANDS: Record<string, Demand> = {
   "/": "exact",
@@ -30,9 +31,10 @@ export function operationsOf(node: Expression, scope: Scope): Operation[] {
     case "operation": {
       if (isArithmetic(node.operator))
         return [{ operator: node.operator, operands: node.operands.map((each) => operandOf(each, scope)) }];
-      if (/^(not )?in$/.test(node.operator)) return demanding("iterable", node.operands.slice(1), scope);
+      if (/^(not )?in$/.test(node.operator)) return searching(node.operands, scope);
       const demand = DEMANDS[node.operator];
-      return demand && !isComposedText(node, scope) ? demanding(demand, node.operands, scope) : [];
+      const demands = demand && !isComposedText(node, scope) ? demanding(demand, node.operands, scope) : [];
+      return BITWISE.test(node.operator) ? [...demands, ...matching("bits", node.operands, scope)] : demands;
     }
     case "call": {
       const { callee } = node;
@@ -55,6 +57,18 @@ export function operationsOf(node: Expression, scope: Scope): Operation[] {
     default:
       return [];
   }
+}
+
+/** `item in container` */
+function searching(operands: Expression[], scope: Scope): Operation[] {
+  const [item, container] = operands as [Expression, Expression];
+  if (container.kind === "set") return demanding("hashable", [item], scope);
+  return [...demanding("iterable", [container], scope), ...matching("contains", operands, scope)];
+}
+
+function matching(match: Match, nodes: Expression[], scope: Scope): Operation[] {
+  const operands = nodes.flatMap((node) => typeOf(node, scope) ?? []);
+  return operands.length === nodes.length ? [{ operator: match, operands }] : [];
 }
 
 /** The same for an annotation, or a base with type arguments. */

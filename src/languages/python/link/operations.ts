@@ -1,6 +1,6 @@
 import { unique } from "../../../base/collections";
 import { defineQuery, type Project } from "../../../graph/project";
-import type { Chain, Demand, Operand, Operation, PythonSymbol, Sort, Step } from "../facts";
+import type { Chain, Demand, Match, Operand, Operation, PythonSymbol, Sort, Step } from "../facts";
 import type { PythonFile } from "../file";
 import { classInfo, memberOf } from "../resolve/classes";
 import { type Resolution, resolve } from "../resolve/names";
@@ -15,6 +15,15 @@ const REFUSED: Record<Exclude<Demand, "exact" | "pairs">, Sort[]> = {
   mapping: ["None", "number", "text", "bytes", "list", "tuple"],
   union: ["text", "bytes", "list", "tuple"],
   generic: ["None", "number", "text", "bytes", "list", "tuple"],
+};
+
+const FITS: Record<Match, (sorts: Sort[]) => boolean> = {
+  bits: (sorts) => sorts.every((sort) => sort === "number") || sorts.every((sort) => sort === "dictionary"),
+  contains: ([item, container]) => {
+    if (container === "text") return item === "text";
+    if (container === "bytes") return item === "bytes" || item === "number";
+    return container !== "dictionary" || !REFUSED.hashable.includes(item!);
+  },
 };
 
 const printOf = defineQuery("python print", (project, path: string, name: string): number => {
@@ -40,6 +49,10 @@ export function doubtfulOperations(file: PythonFile, symbol: PythonSymbol, { ope
     if (operator === "exact" || operator === "pairs") {
       const sorts = operands.map((operand) => types.sortOf(operand, path, 0));
       return operator === "pairs" && sorts[0] === "dictionary" ? [] : types.describe(types.literals);
+    }
+    if (operator === "bits" || operator === "contains") {
+      const sorts = operands.flatMap((operand) => types.sortOf(operand, path, 0) ?? []);
+      return sorts.length < operands.length || FITS[operator](sorts) ? [] : [`${operator} ${sorts}`];
     }
     const refused = REFUSED[operator as keyof typeof REFUSED];
     if (!refused) {
