@@ -1,5 +1,5 @@
 import { loadKey } from "../../graph/keys";
-import type { Project } from "../../graph/project";
+import { defineQuery, type Project } from "../../graph/project";
 import type { PythonFile } from "../../languages/python/file";
 import { valueKey } from "../../languages/python/keys";
 import { constantOf } from "../../languages/python/resolve/constants";
@@ -12,11 +12,16 @@ export const MODULE_HOOK =
   /^(pytest_generate_tests|pytestmark|__test__|load_tests|(setup|teardown)(_module|_function)?|(setUp|tearDown)Module)$/;
 
 export function hooksIn(project: Project, path: string, pattern: RegExp): string[] {
-  return namesOf(project, path)
-    .filter((name) => pattern.test(name))
+  return namesMatching(project, path, pattern.source)
     .flatMap((name) => resolve(project, path, name))
     .flatMap(({ target }) => (target.kind === "function" || target.kind === "variable" ? valueKey(target) : []));
 }
+
+/** Every test file asks this of the packages above it, and a library's barrel has thousands of names. */
+const namesMatching = defineQuery("python names matching", (project, path: string, source: string): string[] => {
+  const pattern = new RegExp(source);
+  return namesOf(project, path).filter((name) => pattern.test(name));
+});
 
 /**
  * Makes a module's load differ when it starts or stops bringing in a hook or a plugin, whose own code is unchanged.
