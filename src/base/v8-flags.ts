@@ -1,5 +1,15 @@
 /** The flags that have been set, each with the one that undoes it. */
 const undoing = new Map<string, string>();
+let isFrozen = false;
+
+/** All threads share the flags, and V8 may crash if one changes under a worker. So from the first worker on, none does. */
+export function freezeV8Flags(): void {
+  isFrozen = true;
+}
+
+export function areV8FlagsFrozen(): boolean {
+  return isFrozen;
+}
 
 /** Only for the command: the library leaves its host's flags alone. */
 export function setV8Flags(flags: Record<string, string>): void {
@@ -19,5 +29,6 @@ export function withDefaultFlags<Result>(work: () => Result): Result {
 }
 
 function apply(flags: string[]): void {
-  if (flags.length > 0) (require("node:v8") as typeof import("node:v8")).setFlagsFromString(flags.join(" "));
+  if (flags.length > 0 && !isFrozen)
+    (require("node:v8") as typeof import("node:v8")).setFlagsFromString(flags.join(" "));
 }

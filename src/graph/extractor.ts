@@ -10,6 +10,7 @@ const FILE = "edits.bin";
 export class Extractor {
   /** How many files this run has parsed. */
   parsed = 0;
+  private expected: { path: string; bytes: Buffer }[] | undefined;
   private workers: Workers | undefined;
   private readonly earlier = new Map<string, Buffer>();
   private readonly texts = new Map<string, ExtractionText>();
@@ -24,7 +25,7 @@ export class Extractor {
 
   /** Says which files of one snapshot will be asked for, so that other cores can start on them. */
   expect(files: { path: string; bytes: Buffer }[]): void {
-    this.workers = Workers.start(files);
+    this.expected = files;
   }
 
   has(path: string, contentId: string): boolean {
@@ -37,7 +38,11 @@ export class Extractor {
     let text = this.texts.get(key) ?? this.earlier.get(key)?.toString();
     if (text === undefined) {
       this.parsed++;
-      text = this.workers?.take(path) ?? textOfExtraction(known.load().language.extract(path, read()));
+      const { language } = known.load();
+      // No sooner, since they put an end to tuning V8 and to using stored bytecode.
+      if (this.expected) this.workers = Workers.start(this.expected);
+      this.expected = undefined;
+      text = this.workers?.take(path) ?? textOfExtraction(language.extract(path, read()));
     }
     this.texts.set(key, text);
     this.edits?.add(key);

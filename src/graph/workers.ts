@@ -1,5 +1,6 @@
 import type { MessagePort } from "node:worker_threads";
 import { sumOf } from "../base/collections";
+import { freezeV8Flags } from "../base/v8-flags";
 import { type ExtractionText, textOfExtraction } from "./extraction-text";
 import type { KnownLanguage } from "./plugins";
 
@@ -45,6 +46,7 @@ export class Workers {
   }
 
   private constructor(files: { path: string; bytes: Buffer }[], size: number, count: number) {
+    freezeV8Flags();
     const paths = files.map(({ path }) => path);
     const bytes = new Uint8Array(new SharedArrayBuffer(size));
     const ends: number[] = [];

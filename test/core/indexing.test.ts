@@ -18,11 +18,17 @@ function largeShop() {
   return editNet(demoShop(files));
 }
 
-/** Makes the command see a number of cores, and say when a worker hands it a file. */
+/** Makes the command see a number of cores, and say when it sets V8's flags, starts a worker, and gets a file from one. */
 const withCores = (cores) => `
   import os from "node:os";
+  import v8 from "node:v8";
   import threads from "node:worker_threads";
   os.availableParallelism = () => ${cores};
+  const { setFlagsFromString } = v8;
+  v8.setFlagsFromString = (flags) => (process.stderr.write("F"), setFlagsFromString(flags));
+  threads.Worker = new Proxy(threads.Worker, {
+    construct: (Worker, args) => (process.stderr.write("S"), new Worker(...args)),
+  });
   const receive = threads.receiveMessageOnPort;
   threads.receiveMessageOnPort = (port) => {
     const got = receive(port);
@@ -30,22 +36,26 @@ const withCores = (cores) => `
     return got;
   };`;
 
-test.skipIf(availableParallelism() < 2)("workers change no byte of the index", () => {
-  const repo = largeShop();
-  const indexWith = (cores) => {
-    const folder = scratchFolder();
-    const preload = `data:text/javascript,${encodeURIComponent(withCores(cores))}`;
-    const { stderr } = spawnSync(process.execPath, ["--import", preload, COMMAND, "--format", "json"], {
-      cwd: repo.root,
-      env: cleanEnv({ WHICHTESTS_CACHE_DIR: folder }),
-      encoding: "utf8",
-    });
-    return { usedWorkers: stderr.includes("+"), bytes: readFileSync(`${folder}/index.bin`) };
-  };
-  const [alone, helped] = [indexWith(1), indexWith(4)];
-  expect([alone.usedWorkers, helped.usedWorkers]).toEqual([false, true]);
-  expect(helped.bytes.equals(alone.bytes)).toBe(true);
-});
+test.skipIf(availableParallelism() < 2)(
+  "workers change no byte of the index, and V8's flags stay as they are under them",
+  () => {
+    const repo = largeShop();
+    const indexWith = (cores) => {
+      const folder = scratchFolder();
+      const preload = `data:text/javascript,${encodeURIComponent(withCores(cores))}`;
+      const { stderr } = spawnSync(process.execPath, ["--import", preload, COMMAND, "--format", "json"], {
+        cwd: repo.root,
+        env: cleanEnv({ WHICHTESTS_CACHE_DIR: folder }),
+        encoding: "utf8",
+      });
+      return { events: stderr, bytes: readFileSync(`${folder}/index.bin`) };
+    };
+    const [alone, helped] = [indexWith(1), indexWith(4)];
+    expect(alone.events).toMatch(/^F+$/);
+    expect(helped.events).toMatch(/^F+S+\++$/);
+    expect(helped.bytes.equals(alone.bytes)).toBe(true);
+  },
+);
 
 test("the bytecode that is stored is a warm run's, without the other languages that indexing loads", () => {
   const repo = largeShop();

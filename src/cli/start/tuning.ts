@@ -1,4 +1,4 @@
-import { setV8Flags } from "../../base/v8-flags";
+import { areV8FlagsFrozen, setV8Flags } from "../../base/v8-flags";
 
 /** With fewer files than this to index, a larger young generation costs more to touch than it saves. */
 const MANY_FILES = 100;
@@ -14,6 +14,8 @@ export function tuneForShortRun(): void {
     ...(IS_NODE_20 && {
       // Node 20 optimises so eagerly that a warm run pays for code it never gets to use. Later ones lack the flag.
       "--interrupt-budget=170000": "--interrupt-budget=67584",
+      // A regular expression is interpreted only once before it is compiled, so polishing its bytecode never pays.
+      "--no-regexp-peephole-optimization": "--regexp-peephole-optimization",
       // What is flushed would be missing from the stored bytecode. A threshold, unlike a mode, may change during a collection.
       "--bytecode-old-age=1000": "--bytecode-old-age=5",
     }),
@@ -22,8 +24,9 @@ export function tuneForShortRun(): void {
 
 let mostFiles = 0;
 
+/** Many files, or enough bytes for a worker. */
 export function hasIndexedMany(): boolean {
-  return mostFiles >= MANY_FILES;
+  return mostFiles >= MANY_FILES || areV8FlagsFrozen();
 }
 
 export function tuneForIndexing(files: number): void {

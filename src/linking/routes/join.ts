@@ -120,10 +120,13 @@ function segmentKey(segment: string): string {
 }
 
 function linkSegments(keys: JoinKeys, out: Fragment): void {
+  const strings = [PATH_PREFIX, wordKey("")];
+  // Going through all the keys is slow in a large repository, and most edits add none of these.
+  if ([segmentKey(""), ...strings].every((prefix) => keys.fresh(prefix).length === 0)) return;
   const needed = new Set(keys.all(segmentKey("")));
   if (needed.size === 0) return;
   const keysWith = keys.fresh(segmentKey("")).length > 0 ? keys.all : keys.fresh;
-  for (const prefix of [PATH_PREFIX, wordKey("")]) {
+  for (const prefix of strings) {
     for (const key of keysWith(prefix)) {
       for (const segment of segmentsOf(key.slice(prefix.length).replaceAll(HOLE, "/").replace(/[?#]/, "/"))) {
         if (needed.has(segmentKey(segment))) out.edge(key, segmentKey(segment), "holds", 0);
