@@ -162,6 +162,16 @@ describe("Next.js", () => {
     expect(isVisited({ ...files, "playwright.config.js": config })).toBe(true);
   });
 
+  test.for([
+    'await request.get("shop");',
+    'await page.request.get("./shop");',
+    'const context = await playwright.request.newContext({ baseURL: "http://localhost/" });\nawait context.get("shop");',
+  ])("a client is given a path without a leading slash: %s", (code) => {
+    const files = { ...app(""), "app/shop/route.js": `${RATE}export const GET = () => rate();` };
+    expect(isVisited({ ...files, ...visit(code) })).toBe(true);
+    expect(isVisited({ ...files, ...visit(code.replace('shop"', 'other"')) })).toBe(false);
+  });
+
   test("next-intl may give a page another path", () => {
     const middleware = 'import create from "next-intl/middleware";\nexport default create({ pathnames: {} });';
     expect(isVisited({ ...app(""), "middleware.js": middleware })).toBe(true);

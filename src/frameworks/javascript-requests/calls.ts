@@ -32,6 +32,7 @@ const DIRECT_CLIENT =
 const BASED_CLIENT =
   /^(axios|ky|got|superagent|ofetch|\$fetch|wretch|needle|pactum|openapi-fetch|redaxios|swr(\/\w+)?$|useFetch|jquery|\$\.)/;
 const CLIENT_NAME = /^(request|agent|\$?https?|http[cC]lient|axios\w*|\$?api(Client|Context|Request)?)(#\d+)?$/;
+const TEST_CLIENT = /^(request|agent|context|api|\w*(Request|[aA]pi)(Context|Client)?|requestContext)(#\d+)?$/;
 const STORE_NAME = /cache|stor(e|age)|db|map|queue|table|bucket|kv/i;
 /** Libraries that answer requests in the app's place, or take paths of another kind. */
 const NO_CLIENT =
@@ -150,6 +151,8 @@ function clientRequest({ name, receiver, origin, url, method }: Asked, isTest: b
   const isPosting =
     isTest && receiver !== undefined && /^(post|put|patch)$/.test(name) && !STORE_NAME.test(lastName(receiver));
   if ((isNamedClient || isPosting) && isUnread) return direct;
+  // Such a client has a base URL, so its paths need no leading slash: `request.get("users")`.
+  if (isTest && VERB.test(name) && TEST_CLIENT.test(lastName(receiver)) && !isAddress(url)) return based();
   if (!isAddress(url) || INERT.test(name)) return undefined;
   // A test's client is usually given whole paths, and `/` under an unknown base would be any route.
   if (url === "/" || (isTest && isSending)) return direct;
@@ -157,7 +160,7 @@ function clientRequest({ name, receiver, origin, url, method }: Asked, isTest: b
 }
 
 function withUnknownBase(text: string): string {
-  return /^(\w+:)?\/\//.test(text) || text.startsWith(HOLE) ? text : `${HOLE}/${text.replace(/^\//, "")}`;
+  return /^(\w+:)?\/\//.test(text) || text.startsWith(HOLE) ? text : `${HOLE}/${text.replace(/^\.?\//, "")}`;
 }
 
 /** A relative address goes below the path of the base URL, which a config or the test's file may set. */
