@@ -35,6 +35,8 @@ export function buildIndex(
   const store = new GraphStore();
   const copy = earlier && store.copier(earlier.graph);
   const earlierUnits = new Map(Array.from(earlier?.units ?? [], (id, unit) => [memo.keyOf(id), unit]));
+  // Before the plugins are loaded, since the command tunes itself to the size of the work.
+  context.onProgress?.(0, snapshot.paths().length);
   const names = [...snapshot.paths(), ...pluginUnits(project)];
   const roots = names.map((name, done) => {
     context.onProgress?.(done, names.length);

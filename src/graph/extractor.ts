@@ -39,7 +39,7 @@ export class Extractor {
     if (text === undefined) {
       this.parsed++;
       const { language } = known.load();
-      // No sooner, since they put an end to tuning V8 and to using stored bytecode.
+      // No sooner, since they put an end to tuning V8.
       if (this.expected) this.workers = Workers.start(this.expected);
       this.expected = undefined;
       text = this.workers?.take(path) ?? textOfExtraction(language.extract(path, read()));

@@ -57,11 +57,17 @@ test.skipIf(availableParallelism() < 2)(
   },
 );
 
-test("the bytecode that is stored is a warm run's, without the other languages that indexing loads", () => {
+test("indexing and warm runs each store their own bytecode", () => {
   const repo = largeShop();
   repo.env.XDG_CACHE_HOME = scratchFolder();
   expect(repo.selected()).toEqual(NET_TESTS);
   expect(repo.edit("shop/price.py", "def net", "def  net").selected()).toEqual(NET_TESTS);
-  const stored = readdirSync(`${repo.env.XDG_CACHE_HOME}/whichtests`).join();
-  expect(stored.match(/python|javascript|php|unreal/g)).toEqual(["python"]);
+  const stored = readdirSync(`${repo.env.XDG_CACHE_HOME}/whichtests`).sort();
+  const languagesIn = (ending) =>
+    stored
+      .filter((name) => name.endsWith(ending))
+      .join()
+      .match(/python|javascript|php|unreal/g);
+  expect(languagesIn(".cjs")).toEqual(["python"]);
+  expect(languagesIn(".indexing")).toEqual(["javascript", "php", "python", "unreal"]);
 });

@@ -15,6 +15,7 @@ interface Bytecode {
 
 /** A bundle that this run has loaded. */
 export interface Running {
+  /** That of its bytecode. */
   name: string;
   script: Script;
   /** Absent if it had none that V8 accepted. */
@@ -23,6 +24,9 @@ export interface Running {
 
 /** A first run may have had no change to look at, so the next ones add to what it stored. */
 const REWRITES = 2;
+/** A run this long has indexed from scratch, and may have compiled more of the code than the runs before it. */
+const THOROUGH_MS = 1000;
+const INDEXING = ".indexing";
 /** After the bytecode come the number of rewrites and a checksum. */
 const TRAILER = 5;
 
@@ -41,24 +45,38 @@ export function readBytecode(name: string): Bytecode | undefined {
 }
 
 /**
- * Stores the bundles' bytecode where that is likely to add to what is stored. A run that has indexed a repository has
- * compiled much that a warm one would only have to load, so it keeps its own out, and lets the next runs add theirs.
+ * Indexing compiles much that a warm run would only have to load, so a bundle has a second file for when it is loaded
+ * to index. This is its name.
  */
+export function forIndexing(bundle: string): string {
+  return bundle + INDEXING;
+}
+
+/** Stores the bundles' bytecode where that is likely to add to what is stored. */
 export function writeBytecode(running: Running[], hasIndexed: boolean): void {
-  const due = running.filter(({ stored }) =>
-    hasIndexed ? stored && stored.rewrites < REWRITES : stored?.rewrites !== 0,
-  );
+  const due = running.flatMap((each) => {
+    const bytecode = nextBytecode(each, hasIndexed);
+    return bytecode ? { name: each.name, bytecode } : [];
+  });
   if (due.length === 0) return;
   try {
     mkdirSync(FOLDER, { recursive: true });
     removeOutdated();
-    for (const { name, script, stored } of due) {
-      if (hasIndexed) write(name, { bytes: stored!.bytes, rewrites: REWRITES });
-      else write(name, { bytes: script.createCachedData(), rewrites: stored ? stored.rewrites - 1 : REWRITES });
-    }
+    for (const { name, bytecode } of due) write(name, bytecode);
   } catch {
     // Without a writable cache folder, each run compiles for itself.
   }
+}
+
+function nextBytecode({ name, script, stored }: Running, hasIndexed: boolean): Bytecode | undefined {
+  if (name.endsWith(INDEXING)) {
+    const isThorough = process.cpuUsage().user > THOROUGH_MS * 1000;
+    return isThorough || !stored ? { bytes: script.createCachedData(), rewrites: 0 } : undefined;
+  }
+  // The next runs are on a new index, and may need other functions than the last ones.
+  if (hasIndexed) return stored && stored.rewrites < REWRITES ? { ...stored, rewrites: REWRITES } : undefined;
+  if (stored?.rewrites === 0) return undefined;
+  return { bytes: script.createCachedData(), rewrites: stored ? stored.rewrites - 1 : REWRITES };
 }
 
 function write(name: string, { bytes, rewrites }: Bytecode): void {
@@ -75,7 +93,7 @@ function write(name: string, { bytes, rewrites }: Bytecode): void {
 
 function removeOutdated(): void {
   for (const file of readdirSync(FOLDER).filter((each) => each === PREFIX || each.startsWith(`${PREFIX}-`))) {
-    const bundle = file.slice(PREFIX.length + 1);
+    const bundle = file.slice(PREFIX.length + 1).replace(INDEXING, "");
     if (!bundle || !existsSync(join(__dirname, bundle))) rmSync(join(FOLDER, file), { force: true });
   }
 }

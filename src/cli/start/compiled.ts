@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Script } from "node:vm";
-import { type Running, readBytecode, writeBytecode } from "./bytecode";
+import { forIndexing, type Running, readBytecode, writeBytecode } from "./bytecode";
 
 type Main = typeof import("../main");
 
@@ -9,6 +9,7 @@ const modules = new Map<string, unknown>();
 const running: Running[] = [];
 /** Until the main bundle is loaded, nothing has set a flag. */
 let withDefaultFlags: Main["withDefaultFlags"] = (work) => work();
+let hasIndexedMany: Main["hasIndexedMany"] = () => false;
 
 /**
  * Loads the command's bundles with the bytecode that V8 made for them last time, which saves a warm run a third of its
@@ -16,8 +17,8 @@ let withDefaultFlags: Main["withDefaultFlags"] = (work) => work();
  */
 export function loadMain(): Main {
   const main = requireCompiled("./main.cjs") as Main;
-  withDefaultFlags = main.withDefaultFlags;
-  process.once("exit", () => withDefaultFlags(() => writeBytecode(running, main.hasIndexedMany())));
+  ({ withDefaultFlags, hasIndexedMany } = main);
+  process.once("exit", () => withBytecodeFlags(() => writeBytecode(running, hasIndexedMany())));
   return main;
 }
 
@@ -27,10 +28,20 @@ function requireCompiled(specifier: string): unknown {
   if (!modules.has(name)) {
     const module = { exports: {} };
     const file = join(__dirname, name);
-    withDefaultFlags(() => compile(name, file)).runInThisContext()(module, requireCompiled, file, __dirname);
+    withBytecodeFlags(() => compile(hasIndexedMany() ? forIndexing(name) : name, file)).runInThisContext()(
+      module,
+      requireCompiled,
+      file,
+      __dirname,
+    );
     modules.set(name, module.exports);
   }
   return modules.get(name);
+}
+
+/** Once indexing has begun the flags stay as they are, so its bytecode is read and written under those. */
+function withBytecodeFlags<Result>(work: () => Result): Result {
+  return hasIndexedMany() ? work() : withDefaultFlags(work);
 }
 
 function compile(name: string, file: string): Script {
