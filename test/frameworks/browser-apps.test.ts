@@ -165,11 +165,15 @@ describe("Next.js", () => {
   test.for([
     'await request.get("shop");',
     'await page.request.get("./shop");',
-    'const context = await playwright.request.newContext({ baseURL: "http://localhost/" });\nawait context.get("shop");',
+    'const admin = await playwright.request.newContext({ baseURL: "http://localhost/" });\nawait admin.get("shop");',
   ])("a client is given a path without a leading slash: %s", (code) => {
     const files = { ...app(""), "app/shop/route.js": `${RATE}export const GET = () => rate();` };
     expect(isVisited({ ...files, ...visit(code) })).toBe(true);
     expect(isVisited({ ...files, ...visit(code.replace('shop"', 'other"')) })).toBe(false);
+  });
+
+  test("a look-up in a file without a client is no request", () => {
+    expect(isVisited({ ...app(""), ...visit("context.get(key);") })).toBe(false);
   });
 
   test("next-intl may give a page another path", () => {

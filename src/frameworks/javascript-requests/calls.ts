@@ -32,7 +32,6 @@ const DIRECT_CLIENT =
 const BASED_CLIENT =
   /^(axios|ky|got|superagent|ofetch|\$fetch|wretch|needle|pactum|openapi-fetch|redaxios|swr(\/\w+)?$|useFetch|jquery|\$\.)/;
 const CLIENT_NAME = /^(request|agent|\$?https?|http[cC]lient|axios\w*|\$?api(Client|Context|Request)?)(#\d+)?$/;
-const TEST_CLIENT = /^(request|agent|context|api|\w*(Request|[aA]pi)(Context|Client)?|requestContext)(#\d+)?$/;
 const STORE_NAME = /cache|stor(e|age)|db|map|queue|table|bucket|kv/i;
 /** Libraries that answer requests in the app's place, or take paths of another kind. */
 const NO_CLIENT =
@@ -93,7 +92,7 @@ export function requestOf(file: JavaScriptFile, call: Call, isTest: boolean): Ma
     return { url, method, transport: "network" };
   const verb = VERB.exec(name)?.[1]?.replace(/^del$/, "delete");
   const whole = verb === undefined ? url : belowClient(file, receiver, url);
-  return clientRequest({ name, receiver, origin, url: whole, method: verb ?? method }, isTest);
+  return clientRequest(file, { name, receiver, origin, url: whole, method: verb ?? method }, isTest);
 }
 
 /**
@@ -137,7 +136,11 @@ interface Asked extends Pick<Request, "url" | "method"> {
  *     await client.get(path);
  *     useQuery("/api/cart");
  */
-function clientRequest({ name, receiver, origin, url, method }: Asked, isTest: boolean): Made | undefined {
+function clientRequest(
+  file: JavaScriptFile,
+  { name, receiver, origin, url, method }: Asked,
+  isTest: boolean,
+): Made | undefined {
   const isSending = VERB.test(name) || /^(request|fetch|ajax|getJSON)$/.test(name);
   const isCalledWhole = receiver === undefined && !/\.(create|is\w+|[A-Z]\w*)$/.test(origin);
   const direct: Made = { url, method, transport: "network" };
@@ -152,12 +155,18 @@ function clientRequest({ name, receiver, origin, url, method }: Asked, isTest: b
     isTest && receiver !== undefined && /^(post|put|patch)$/.test(name) && !STORE_NAME.test(lastName(receiver));
   if ((isNamedClient || isPosting) && isUnread) return direct;
   // Such a client has a base URL, so its paths need no leading slash: `request.get("users")`.
-  if (isTest && VERB.test(name) && TEST_CLIENT.test(lastName(receiver)) && !isAddress(url)) return based();
+  const isRelative = isTest && receiver !== undefined && VERB.test(name) && !isAddress(url);
+  if (isRelative && (CLIENT_NAME.test(lastName(receiver)) || makesClient(file.project, file.path))) return based();
   if (!isAddress(url) || INERT.test(name)) return undefined;
   // A test's client is usually given whole paths, and `/` under an unknown base would be any route.
   if (url === "/" || (isTest && isSending)) return direct;
   return isSending ? based() : { ...based(), method: null };
 }
+
+/** A client of Playwright's may be kept under any name. */
+const makesClient = defineQuery("js makes client", (project, path: string): boolean =>
+  /\b(request\s*\.newContext|APIRequestContext)\b/.test(project.text(path) ?? ""),
+);
 
 function withUnknownBase(text: string): string {
   return /^(\w+:)?\/\//.test(text) || text.startsWith(HOLE) ? text : `${HOLE}/${text.replace(/^\.?\//, "")}`;
