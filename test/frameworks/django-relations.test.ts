@@ -49,6 +49,19 @@ testEdits("A relation from a function that works its model out", {
   fatal: [NOTE],
 });
 
+const steps = Array.from({ length: 6 }, (_, depth) => `def step${depth + 1}(): return step${depth}()`);
+
+testEdits("A relation from behind many functions, one of them recursive", {
+  ...shop(
+    `def step0(again=False): return step6() if again else models.ForeignKey("shop.Shelf", models.CASCADE)
+${steps.join("\n")}
+def link(): return step6()`,
+    "link()",
+  ),
+  harmless: [],
+  fatal: [NOTE],
+});
+
 testEdits("A relation from a function to the user", {
   ...shop(
     `from django.conf import settings

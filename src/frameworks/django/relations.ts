@@ -1,5 +1,5 @@
 /** The relations that a model gets from a function of the project, rather than from a field that it spells. */
-import { HOLE } from "../../graph/keys";
+import { HOLE, symbolKey } from "../../graph/keys";
 import { defineQuery, type Project } from "../../graph/project";
 import { type Call, chainOf } from "../../languages/python/facts";
 import { argument } from "../../languages/python/file";
@@ -13,6 +13,7 @@ import { LIBRARY_ROWS, rowsKey } from "./keys";
 
 export const RELATION = /(ForeignKey|OneToOneField|ManyToManyField|GenericRelation|ParentalKey)$/;
 const LIBRARY_MODEL = /\b(AUTH_USER_MODEL|get_user_model)$|\.models\.[A-Z]/;
+/** Past this many calls, each function is read just once, and the model of any relation there is not known. */
 const MOST_HOPS = 4;
 
 /** An expression, with the file whose names it uses. */
@@ -45,7 +46,7 @@ export function rowsNamed(name: string): string | undefined {
  *         return models.ForeignKey(model, on_delete=models.CASCADE)
  */
 export function rowsRelatedBy(project: Project, path: string, model: string, call: Call): (string | undefined)[] {
-  return targetsBehind(project, path, call, 0).map((target) => rowsOf(project, model, target));
+  return targetsBehind(project, path, call, 0, new Set()).map((target) => rowsOf(project, model, target));
 }
 
 function rowsOf(project: Project, model: string, { path, expr }: Placed): string | undefined {
@@ -60,7 +61,7 @@ function rowsOf(project: Project, model: string, { path, expr }: Placed): string
   return LIBRARY_MODEL.test(maker ?? externalName(resolutions) ?? "") ? LIBRARY_ROWS : undefined;
 }
 
-function targetsBehind(project: Project, path: string, call: Call, hops: number): Placed[] {
+function targetsBehind(project: Project, path: string, call: Call, hops: number, seen: Set<string>): Placed[] {
   const chain = chainOf(call.callee) ?? "";
   const resolutions = resolveAliased(project, path, chain);
   const bases = resolutions.flatMap(({ target }) =>
@@ -68,15 +69,19 @@ function targetsBehind(project: Project, path: string, call: Call, hops: number)
   );
   if ([chain, externalName(resolutions) ?? "", ...bases].some((name) => RELATION.test(name)))
     return targetsOf(call).map((expr) => ({ path, expr }));
-  if (hops >= MOST_HOPS) return [];
   return resolutions.flatMap(({ target, rest }) => {
     if ((target.kind !== "function" && target.kind !== "variable") || rest.length > 0) return [];
+    const isFar = hops >= MOST_HOPS;
+    const key = symbolKey(target.file, target.name);
+    if (isFar && seen.has(key)) return [];
+    if (isFar) seen.add(key);
     const { parameters, calls } = makerOf(project, target.file, target.name);
     const given = (placed: Placed): Placed => {
+      if (isFar) return { path, expr: null };
       const position = parameters.findIndex((name) => chainOf(placed.expr) === `$${name}`);
       return position < 0 ? placed : { path, expr: argument(call, position, parameters[position]) ?? null };
     };
-    return calls.flatMap((inner) => targetsBehind(project, target.file, inner, hops + 1)).map(given);
+    return calls.flatMap((inner) => targetsBehind(project, target.file, inner, hops + 1, seen)).map(given);
   });
 }
 
