@@ -34,6 +34,8 @@ export const RESOLVE = "#resolve";
 export const HAND = "#hand";
 /** Is called with a place in an object that a library may have made, and then with what is put there. */
 export const STORE = "#store";
+/** Is called with a field or a parameter and what is put there, or with `this` and what its method returns. */
+export const KEEP = "#keep";
 /** An address that a page leads to on a click, and one that it loads by itself. */
 export const LINK = "#link";
 export const RESOURCE = "#resource";
@@ -123,9 +125,15 @@ export interface Call {
   whole?: true | undefined;
   /** It is marked `@__PURE__`. */
   pure?: true | undefined;
-  /** `this` is an argument, or an item or a property of one. */
-  givesThis?: true | undefined;
+  /** What the arguments are, or have as an item or a property. */
+  gives?: [place: number, carrier: Carrier][] | undefined;
 }
+
+/** `THIS`, `OBJECT`, a field of `this` such as `.logger`, or a parameter: the index of its unit, a space and its place. */
+export type Carrier = string;
+export const THIS = "this";
+/** A class, a new instance or an import. */
+export const OBJECT = "object";
 
 /** `collection` is a new array, map or set, `object` a literal without accessors, and `result` what a call gave. */
 export type Shape = "function" | "class" | "collection" | "object" | "result" | "other";

@@ -2,6 +2,7 @@ import type { CallExpression, NewExpression, Node } from "oxc-parser";
 import { REGISTERING } from "../../../linking/members";
 import { ANY_MEMBER, EVERY_BINDING, HAND, SIBLING, STORING } from "../facts";
 import { mayChooseVerb, mayRequest, noteLocation, pathsGivenTo } from "./addresses";
+import { makesObject } from "./carriers";
 import { readGroupBody } from "./definitions";
 import { noteWrite, readChain, readExpression, readStored } from "./expressions";
 import { isRequire, readLoad } from "./loads";
@@ -97,7 +98,9 @@ export function readCall(walker: Walker, node: CallNode, fate: Fate, whole = fal
     REQUESTING.test(name) ||
     mayChooseVerb(inner) ||
     isOnImport(walker, callee) ||
-    handsOnObject(receiver, name, args);
+    handsOnObject(receiver, name, args) ||
+    ((receiver?.type === "ThisExpression" || isDefined(walker, inner)) &&
+      args.some((each) => makesObject(walker, each)));
   const paths = REDIRECTING.test(name) && args[0] && !whole && !splits ? pathsGivenTo(walker, args[0]) : [];
   if (paths.length > 0) for (const path of paths) walker.calls.push({ ...call, args: [path] });
   else if (whole || (args.length > 0 && (isTelling || mayRequest(receiver, name, args[0])))) walker.calls.push(call);
@@ -111,6 +114,10 @@ export function readCall(walker: Walker, node: CallNode, fate: Fate, whole = fal
     for (const argument of args) readStored(walker, argument, registry);
   }
   walker.token(")");
+}
+
+function isDefined(walker: Walker, callee: Node): boolean {
+  return callee.type === "Identifier" && walker.scope.find(callee.name)?.definition !== undefined;
 }
 
 /** Whether the callee may come from a library, so that linking may know what it does with its arguments. */

@@ -1,5 +1,6 @@
 import type { Class, ClassElement, Node } from "oxc-parser";
 import { type Definition, HAND } from "../facts";
+import { noteKept } from "./carriers";
 import { readExpression, unwrap } from "./expressions";
 import { readClosure, readDefinedFunction } from "./functions";
 import { bare, type Callable, isCallable, keyOf, namesOf } from "./nodes";
@@ -136,7 +137,10 @@ function readMember(walker: Walker, member: Member, fate: Fate): void {
   if (name === undefined) readExpression(walker, member.key, "run");
   else walker.token(name);
   if (member.value && isCallable(member.value)) readClosure(walker, member.value, fate);
-  else if (member.value) readExpression(walker, member.value, fate);
+  else if (member.value) {
+    readExpression(walker, member.value, fate);
+    if (name !== undefined) noteKept(walker, name, [member.value]);
+  }
 }
 
 /** A decorator runs as the class is defined. Whether it calls its arguments is left to linking, which knows some. */

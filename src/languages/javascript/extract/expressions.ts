@@ -16,6 +16,7 @@ import {
 } from "../facts";
 import { noteMarkup, noteNavigation, noteOnward } from "./addresses";
 import { readCall } from "./calls";
+import { noteKept } from "./carriers";
 import { readInlineClass } from "./classes";
 import { converted } from "./conversions";
 import { readClosure } from "./functions";
@@ -384,6 +385,7 @@ export function noteWrite(walker: Walker, target: Node, values: Node[], how: Wri
   for (; base.type === "MemberExpression"; base = bare(base.object)) {
     keys.unshift(keyOf(base.property, base.computed) ?? null);
   }
+  if (base.type === "ThisExpression" && keys[0] !== null) noteKept(walker, keys[0], values);
   if (base.type !== "Identifier") return;
   const write: Write = { name: base.name, scope: walker.scope, keys, values, how, offset: target.start };
   walker.writes.push(write);

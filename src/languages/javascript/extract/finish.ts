@@ -2,8 +2,9 @@ import type { Node } from "oxc-parser";
 import { fingerprintOf, Hasher } from "../../../graph/fingerprint";
 import type { Expr } from "../../../linking/expression";
 import { type Binding, type Call, type Chain, type Facts, type Mention, OWN_EXPORTS, type Unit } from "../facts";
+import { carriersAmong } from "./carriers";
 import { mayBeMissing } from "./hazards";
-import { bare, handlerIn, holdsThis, namesOf } from "./nodes";
+import { bare, handlerIn, namesOf } from "./nodes";
 import { EarlyReads } from "./order";
 import { Places } from "./places";
 import type { Scope, Scoped, Variable } from "./scopes";
@@ -120,7 +121,6 @@ class Finisher {
   private call({ unit, callee, args, scope, offset, result, parts, deferred, whole, pure }: NotedCall): Call {
     const convert = (node: Node): Expr => this.convert({ node, scope });
     const line = this.source.lineOf(offset);
-    const givesThis = args.some(holdsThis) || undefined;
     return {
       unit,
       line,
@@ -131,7 +131,7 @@ class Finisher {
       deferred,
       whole,
       pure,
-      givesThis,
+      gives: carriersAmong(args, scope),
     };
   }
 

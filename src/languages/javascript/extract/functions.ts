@@ -1,4 +1,5 @@
 import type { Definition } from "../facts";
+import { noteKept } from "./carriers";
 import { readExpression } from "./expressions";
 import type { Callable } from "./nodes";
 import { declarePattern } from "./patterns";
@@ -16,6 +17,7 @@ export function readClosure(walker: Walker, node: Callable, fate: Fate): void {
 export function readDefinedFunction(walker: Walker, node: Callable, definition?: Definition): void {
   readFunction(walker, node, "kept", () => {
     walker.unit.header = walker.unit.now.finish();
+    noteParameters(walker, node);
     if (!definition) return;
     definition.isAsync = node.async || undefined;
     definition.keeps = node.params.map((parameter, place) => {
@@ -25,6 +27,26 @@ export function readDefinedFunction(walker: Walker, node: Callable, definition?:
     });
     if (node.type !== "ArrowFunctionExpression") walker.declare("arguments").parameter = [definition, -1];
   });
+}
+
+function noteParameters(walker: Walker, { params }: Callable): void {
+  for (const [place, outer] of params.entries()) {
+    const parameter = outer.type === "TSParameterProperty" ? outer.parameter : outer;
+    const whole = parameter.type === "AssignmentPattern" ? parameter.left : parameter;
+    const parts =
+      whole.type === "ObjectPattern"
+        ? whole.properties.map((each) => (each.type === "Property" ? each.value : each.argument))
+        : [whole];
+    for (const part of parts) {
+      const name = part.type === "AssignmentPattern" ? part.left : part;
+      const variable = name.type === "Identifier" ? walker.scope.own(name.name) : undefined;
+      if (!variable) continue;
+      variable.place = place;
+      const holder = part === whole ? parameter : part;
+      if (holder.type === "AssignmentPattern") noteKept(walker, name, [holder.right]);
+      if (outer !== parameter) noteKept(walker, variable.name, [name]);
+    }
+  }
 }
 
 function readFunction(walker: Walker, node: Callable, returns: Fate, onBody?: () => void): void {

@@ -95,11 +95,3 @@ export function handlerIn(node: Node): Node | undefined {
   );
   return found?.type === "Property" ? found.value : undefined;
 }
-
-/** Whether a value is `this`, or a literal that holds it. */
-export function holdsThis(outer: Node | null): boolean {
-  const node = outer && bare(outer);
-  if (node?.type === "ArrayExpression") return node.elements.some(holdsThis);
-  if (node?.type !== "ObjectExpression") return node?.type === "ThisExpression";
-  return node.properties.some((each) => each.type === "Property" && holdsThis(each.value));
-}

@@ -48,6 +48,8 @@ export interface Variable {
   writes?: Write[];
   /** For a parameter of a top-level function: the function, and the place in its list. */
   parameter?: [owner: Definition, place: number];
+  /** For a parameter of a function or a method that is a symbol, or a part of one: its place in the list. */
+  place?: number;
   used?: boolean;
 }
 

@@ -1,5 +1,6 @@
 import type { ForInStatement, ForOfStatement, Node, TSEnumDeclaration, VariableDeclaration } from "oxc-parser";
 import { MADE_NAME } from "../../../linking/members";
+import { makesObject, noteKept } from "./carriers";
 import { readInlineClass } from "./classes";
 import { readLoadExpression } from "./definitions";
 import { readExpression, readTarget } from "./expressions";
@@ -37,6 +38,8 @@ export function readStatement(walker: Walker, node: Node, declared: Fate = "run"
       break;
     case "ReturnStatement":
       if (node.argument) readExpression(walker, node.argument, walker.returns);
+      if (walker.base && node.argument && makesObject(walker, node.argument))
+        noteKept(walker, undefined, [node.argument]);
       break;
     case "BlockStatement":
     case "StaticBlock":

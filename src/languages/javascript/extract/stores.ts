@@ -5,9 +5,6 @@ import { mayHoldObject, splitChain } from "./nodes";
 import type { Write } from "./scopes";
 import type { Walker } from "./walker";
 
-/** Where libraries keep values for their users, and do not look themselves: a ref, and Express's `locals`. */
-const LEFT_ALONE = /^(current|value|locals)$/;
-
 /**
  * A library calls the methods of what is put into its objects.
  *
@@ -17,7 +14,7 @@ const LEFT_ALONE = /^(current|value|locals)$/;
 export function noteStore(walker: Walker, target: Node, { name, keys, values, how }: Write): void {
   const isFilling = keys.length > 0 || how === "merge" || how === "append";
   if (!isFilling || !values.some(mayHoldObject) || !mayBeImported(walker, name)) return;
-  if (!keys.some((key) => LEFT_ALONE.test(key ?? ""))) walker.noteCall(STORE, [target, ...values], target.start);
+  walker.noteCall(STORE, [target, ...values], target.start);
 }
 
 /** Whether a variable may hold an import, or what one has made. Linking knows if that is a library. */

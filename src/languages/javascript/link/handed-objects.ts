@@ -1,8 +1,8 @@
-import { symbolKey } from "../../../graph/keys";
 import { isTagged } from "../../../linking/expression";
 import { linkHandedClass, REGISTERING } from "../../../linking/members";
-import type { Call } from "../facts";
+import { type Call, HAND, KEEP, STORE } from "../facts";
 import { isStandardGlobal } from "../globals";
+import { holdersIn, linkKept, linkPassed } from "./carriers";
 import { classesIn } from "./classes-in";
 import { chainOf } from "./externals";
 import type { JavaScriptFile } from "./file";
@@ -12,6 +12,8 @@ import type { Target } from "./targets";
 /** These only compare, print or replace what they are given. */
 const ONLY_LOOKS =
   /^(vitest|@jest|jest|vi|expect(TypeOf)?|chai|assert|sinon|mocha|[fx]?(it|test|describe)|bun:test|@playwright|@testing-library|util)\b/;
+/** Where these libraries keep values for their users, and do not look themselves: a ref, and Express's `locals`. */
+const LEFT_ALONE = /^(p?react|vue|express)\b.*\.(current|value|locals)\b/;
 
 /**
  * A library calls the methods of what it is handed by names of its own.
@@ -19,12 +21,24 @@ const ONLY_LOOKS =
  *     @UseGuards(SessionGuard)
  *     new ApolloServer({ plugins: [new Timing()] })
  */
-export function linkHandedObjects(file: JavaScriptFile, call: Call, callee: string | undefined): void {
-  const method = callee === undefined ? registeringMethodOf(file, call) : undefined;
-  if (method === undefined && (callee === undefined || onlyLooks(callee))) return;
+export function linkHandedObjects(file: JavaScriptFile, call: Call, name: string | undefined): void {
+  const first = name === HAND || name === STORE || name === KEEP ? 1 : 0;
+  const callee = first === 1 ? file.externalOf(call.args[0]!) : name;
+  if (name === KEEP) {
+    if (linkKept(file, call)) linkHanded(file, call, first);
+  } else if (callee !== undefined) {
+    if (!onlyLooks(callee) && !(name === STORE && LEFT_ALONE.test(callee))) linkHanded(file, call, first);
+  } else if (call.gives && name !== STORE && linkPassed(file, call, first)) linkHanded(file, call, first);
+  else {
+    const method = registeringMethodOf(file, call);
+    if (method !== undefined) linkHanded(file, call, first, method);
+  }
+}
+
+function linkHanded(file: JavaScriptFile, call: Call, first: number, method?: string): void {
   // `handler.apply(this, args)` is the language's own.
-  const own = call.givesThis && method !== "apply" ? classAround(file, call.unit) : [];
-  const classes = [...own, ...classesIn(file, call.args)];
+  const holders = method === "apply" ? [] : holdersIn(file, call, first);
+  const classes = [...holders, ...classesIn(file, call.args.slice(first))];
   if (classes.length === 0) return;
   file.atCall(call, (site) => {
     for (const key of classes)
@@ -44,9 +58,4 @@ function registeringMethodOf(file: JavaScriptFile, { callee }: Call): string | u
   const isOpen = (target: Target): boolean =>
     target.kind === "global" || (target.kind === "symbol" && target.definition.base !== undefined);
   return !chain || file.resolve(chain).every(isOpen) ? callee[2] : undefined;
-}
-
-function classAround(file: JavaScriptFile, index: number): string[] {
-  const unit = file.facts.units[index];
-  return !unit ? [] : unit.kind === "class" ? [symbolKey(file.path, unit.name)] : classAround(file, unit.parent);
 }

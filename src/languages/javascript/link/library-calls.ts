@@ -9,7 +9,7 @@ import { isWord, type Site, sourcesNamed } from "../../../linking/strings";
 import { either, entryOf, isKind, optionsOf, textsOf, type Value } from "../../../linking/value";
 import { componentName } from "../extract/components";
 import { specifiersIn } from "../extract/opaque";
-import { type Call, HAND, STORE } from "../facts";
+import type { Call } from "../facts";
 import { isJavaScript } from "../files";
 import { resolveImport } from "../resolve/resolve";
 import { JAVASCRIPT } from "../sources";
@@ -49,7 +49,7 @@ export function linkLibraryCalls(file: JavaScriptFile): void {
   linkHandedOnStarters(file);
   for (const call of file.calls) {
     const callee = file.externalOf(call.callee);
-    linkHandedObjects(file, call, callee === HAND || callee === STORE ? file.externalOf(call.args[0]!) : callee);
+    linkHandedObjects(file, call, callee);
     if (callee === undefined) continue;
     linkNamedFolders(file, call, callee);
     linkListed(file, call, callee);
