@@ -11,6 +11,36 @@ const jest = (config) => ({ "package.json": json({ scripts: { test: "jest" }, je
 /** What it is about, the specifier in `app/a.test.ts`, the file that it means, and the rest of the repository. */
 const CASES = [
   ["a query string", "../lib/rate.ts?inline", "lib/rate.ts", {}],
+  ["a fragment", "../lib/rate.js#fresh", "lib/rate.js", {}],
+  ["NODE_PATH", "rate", "x/rate.js", { "package.json": json({ scripts: { test: "NODE_PATH=y:x jest" } }) }],
+  [
+    "module-alias",
+    "@tax",
+    "x/rate.js",
+    { "package.json": json({ scripts: { test: "jest" }, _moduleAliases: { "@tax": "x/rate" } }) },
+  ],
+  ...[{ alias: { tax: "./x" } }, { alias: { "^tax/(.+)": "./x/\\1" } }, { root: ["./x"] }].map((options) => [
+    `Babel's ${JSON.stringify(options)}`,
+    options.root ? "rate" : "tax/rate",
+    "x/rate.js",
+    { ...jest({}), ".babelrc": json({ env: { test: { plugins: [["module-resolver", options]] } } }) },
+  ]),
+  ["a double extension in Jest", "./rate", "app/rate.cloud.js", jest({ moduleFileExtensions: ["cloud.js", "ts"] })],
+  [
+    "a double extension in Vite",
+    "../x",
+    "x/index.cloud.ts",
+    { "vite.config.js": 'export default { resolve: { extensions: [".cloud.ts", ".ts"] } };' },
+  ],
+  [
+    "a project of Rush",
+    "tax",
+    "libs/tax/index.js",
+    {
+      "rush.json": json({ projects: [{ projectFolder: "libs/tax" }] }),
+      "libs/tax/package.json": json({ name: "tax" }),
+    },
+  ],
   ["a folder with a main file", "../lib", "lib/start.js", { "lib/package.json": json({ main: "start" }) }],
   [
     "paths in a referenced tsconfig",

@@ -6,6 +6,7 @@ import type { FoundSuite } from "../../graph/plugins";
 import type { Project } from "../../graph/project";
 import { sectionAt } from "../../languages/javascript/resolve/configs";
 import { packageAt } from "../../languages/javascript/resolve/packages";
+import { aliasesAround } from "./aliases";
 import { compilationsIn } from "./compiled";
 import { withSupport } from "./configs";
 import { type Flag, splitFlags } from "./flags";
@@ -199,7 +200,7 @@ function candidateOf(project: Project, tool: Tool, invocation: Invocation, comma
       setup: unique([...group.setup, ...preloads]),
       ...(compiled && { compiled }),
     }));
-    const reading = { ...read, groups };
+    const reading = { ...read, groups, aliases: [...(read.aliases ?? []), ...aliasesAround(project, given)] };
     return { invocation: given, reading, command, files: filesOf(project, reading) };
   };
   const written = readAs(invocation);

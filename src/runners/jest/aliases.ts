@@ -1,6 +1,6 @@
 import { unique } from "../../base/collections";
 import type { Project } from "../../graph/project";
-import type { Alias } from "../../languages/javascript/resolve/aliases";
+import { type Alias, suffixAliases } from "../../languages/javascript/resolve/aliases";
 import { entriesOf, settingOf, textsIn } from "../../languages/javascript/resolve/config-values";
 import { rooted } from "../../linking/value";
 import { type JestProject, option, pathAt, rootsOf } from "./projects";
@@ -23,6 +23,7 @@ export function aliasesOf(project: Project, own: JestProject): Alias[] {
       targets: textsIn(target).map((text) => text.replace("<rootDir>", `${rooted(folder)}/`)),
       folder,
     })),
+    ...suffixAliases(option(own, "moduleFileExtensions"), folder),
     ...(folders.length > 0
       ? [{ pattern: "^(?:node:)?([^.].*)", targets: folders.map((each) => `${rooted(each)}/$1`), folder }]
       : []),

@@ -1,3 +1,4 @@
+import { unique } from "../../../base/collections";
 import { escapeRegExp } from "../../../base/text";
 import { isKind } from "../../../linking/value";
 import { entriesOf, itemsOf, type Setting, settingOf, textsIn } from "./config-values";
@@ -37,6 +38,13 @@ export function prefixAlias(name: string, targets: string[], folder: string): Al
   return { pattern: `^${escapeRegExp(name)}`, targets: targets.map((target) => target.replace(/\/?$/, "/")), folder };
 }
 
+/** An extension such as `.cloud.ts` lets `./store` mean `store.cloud.ts`. */
+export function suffixAliases(extensions: Setting, folder: string): Alias[] {
+  const suffixes = unique(textsIn(extensions).flatMap((text) => /^\.?([\w-]{2,})\.\w+$/.exec(text)?.[1] ?? []));
+  const targets = suffixes.flatMap((suffix) => [`$&.${suffix}`, `$&/index.${suffix}`]);
+  return targets.length > 0 ? [{ pattern: "^\\..*", targets, folder }] : [];
+}
+
 /**
  * Vite's two forms.
  *
@@ -45,13 +53,14 @@ export function prefixAlias(name: string, targets: string[], folder: string): Al
  */
 export function viteAliases(config: Setting, folder: string): Alias[] {
   const settings = [settingOf(config, "test", "alias"), settingOf(config, "resolve", "alias")];
-  return settings.flatMap(itemsOf).flatMap((item): Alias[] => {
+  const aliases = settings.flatMap(itemsOf).flatMap((item): Alias[] => {
     const find = settingOf(item, "find");
     if (!find) return entriesOf(item).map(([name, target]) => prefixAlias(name, textsIn(target), folder));
     const targets = textsIn(settingOf(item, "replacement"));
     if (isKind(find, "regex")) return [{ pattern: find.source, flags: find.flags, targets, folder }];
     return textsIn(find).map((name) => prefixAlias(name, targets, folder));
   });
+  return [...aliases, ...suffixAliases(settingOf(config, "resolve", "extensions"), folder)];
 }
 
 /** `kit: { alias: { $ui: "src/ui", "$db/*": "src/db/*" } }` */

@@ -53,10 +53,12 @@ export function packagesAround(project: Project, folder: string): Package[] {
   return foldersFrom(folder).flatMap((each) => packageAt(project, each) ?? []);
 }
 
-/** The folders of the packages that a workspace in this folder lists, for npm, Yarn, Bun, pnpm and Lerna. */
+/** The folders of the packages that a workspace in this folder lists, for npm, Yarn, Bun, pnpm, Lerna and Rush. */
 export const workspaceMembers = defineQuery("javascript workspace", (project, root: string): string[] => {
   const { workspaces } = manifestAt(project, root) ?? {};
+  const rushProjects = jsonAt(project, joinPath(root, "rush.json"))?.projects;
   const globs = [
+    ...[rushProjects].flat().flatMap((each) => stringsIn(objectIn(each).projectFolder)),
     ...stringsIn(workspaces),
     ...stringsIn(objectIn(workspaces).packages),
     ...stringsIn(jsonAt(project, joinPath(root, "lerna.json"))?.packages),

@@ -21,9 +21,9 @@ export function isExternal(project: Project, fromPath: string, specifier: string
   return !isPath(bare) && isExternalIn(project, folderOf(fromPath), bare);
 }
 
-/** Drops `?raw`, and webpack's loaders as in `raw-loader!./a.txt`. */
+/** Drops `?raw` and `#fresh`, and webpack's loaders as in `raw-loader!./a.txt`. */
 function withoutQuery(specifier: string): string {
-  return specifier.replace(/^.*!(?=\.\.?\/)/, "").replace(/(?<=.)\?.*$/, "");
+  return specifier.replace(/^.*!(?=\.\.?\/)/, "").replace(/(?<=.)\?.*$|(?<=\.[cm]?[jt]s)#.*$/, "");
 }
 
 function isPath(specifier: string): boolean {
