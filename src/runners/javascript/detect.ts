@@ -17,7 +17,7 @@ import { type Command, commandsAt, variablesAround, withoutLauncher } from "./sc
 import type { JavaScriptSettings, Start } from "./settings";
 import { isRunner, type Step } from "./steps";
 import { type Invocation, preloadsOf, type Reading, type Tool } from "./tool";
-import { borrowedFromScript, unreadScript } from "./unread-scripts";
+import { borrowedFromScript, setupFilesIn, unreadScript, wrappedWords } from "./unread-scripts";
 import { allExpanded } from "./variables";
 
 type Found = FoundSuite<JavaScriptSettings>;
@@ -28,6 +28,7 @@ interface Candidate {
   command?: Command | undefined;
   files: string[];
   repeats?: Candidate[];
+  hiddenBy?: string | undefined;
 }
 
 /** Scripts that run tests for a purpose other than checking them. */
@@ -104,9 +105,11 @@ export function configureSuite(project: Project, tool: Tool, root: string): Foun
 
 function scripted(project: Project, tool: Tool, folder: string): Candidate[] {
   const candidates = commandsAt(project, folder).flatMap((own) => {
-    if (!tool.recognise(own.words)) return [];
-    const command = { ...own, env: { ...variablesAround(project, folder), ...own.env } };
-    return [candidateOf(project, tool, invocationOf(project, tool, command)!, command)];
+    const words = tool.recognise(own.words) ? own.words : wrappedWords(project, tool, own);
+    if (!words) return [];
+    const command = { ...own, words, env: { ...variablesAround(project, folder), ...own.env } };
+    const hiddenBy = words === own.words ? undefined : own.words.join(" ");
+    return [{ ...candidateOf(project, tool, invocationOf(project, tool, command)!, command), hiddenBy }];
   });
   const main = candidates.filter(({ command }) => !SIDE_SCRIPT.test(command!.script));
   const isKept = keepsTestsOut(candidates);
@@ -255,7 +258,9 @@ function toSuite(project: Project, tool: Tool, candidate: Candidate, all: Candid
   const { configs, appConfigs = [], inputs = [], ...read } = candidate.reading;
   const repeats = (candidate.repeats ?? []).map(startOf);
   const problem = problemIn(project, root, configs);
-  const hiddenBy = command?.script === "test" ? undefined : unreadScript(project, tool, root);
+  const hiddenBy = command?.script === "test" ? candidate.hiddenBy : unreadScript(project, tool, root);
+  const unseen = hiddenBy !== undefined && !command && configs.length === 0 ? setupFilesIn(project, root) : [];
+  read.groups = read.groups.map((group) => ({ ...group, setup: unique([...group.setup, ...unseen]) }));
   const isFirst = (all.find((other) => other.invocation.root === root) ?? candidate) === candidate;
   return {
     ...(!isFirst && command && { id: [tool.id, root, command.script].filter(Boolean).join(":") }),

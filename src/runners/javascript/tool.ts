@@ -79,7 +79,7 @@ export interface Tool {
   arguments(work: Work): string[];
 }
 
-const WRAPPER = /^(node|tsx|dotenv|dotenvx|env-cmd|xvfb-run|with-env|bun)$/;
+const WRAPPER = /^(node|tsx|dotenv|dotenvx|env-cmd|xvfb-run|with-env|bun|doppler|infisical|op|varlock|sst)$/;
 
 /**
  * Splits a command after the word that names a program, if it comes first or after a wrapper.

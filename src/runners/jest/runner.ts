@@ -3,7 +3,7 @@ import { joinPath } from "../../base/paths";
 import { escapeRegExp } from "../../base/text";
 import type { Project } from "../../graph/project";
 import { isOpen, mayBeOn, pathIn, settingOf, valueOfJson } from "../../languages/javascript/resolve/config-values";
-import { packagesAround } from "../../languages/javascript/resolve/packages";
+import { packageAt, packagesAround } from "../../languages/javascript/resolve/packages";
 import { namesLoadedBy, withPlugins } from "../javascript/compilers";
 import { valuesOf } from "../javascript/flags";
 import { FULL_NAMES } from "../javascript/narrowing";
@@ -23,18 +23,22 @@ import {
   rootsOf,
 } from "./projects";
 
-/** Create React App starts Jest with a config of its own. */
-const REACT_SCRIPTS = /^(react-scripts|craco|react-app-rewired)$/;
-const REACT_CONFIG = valueOfJson({ roots: ["src"], setupFilesAfterEnv: ["./src/setupTests"] });
+/** Programs whose `test` command passes its arguments on to Jest, with a config of their own. */
+const WRAPPERS: [program: RegExp, config: object][] = [
+  [/^(react-scripts|craco|react-app-rewired|rescripts)$/, { roots: ["src"], setupFilesAfterEnv: ["./src/setupTests"] }],
+  [/^(tsdx|dts)$/, { testMatch: ["**/*.{spec,test}.{ts,tsx,js,jsx}"], transform: { ".tsx?$": "ts-jest" } }],
+];
+
+function wrapperConfig(program = ""): object | undefined {
+  return WRAPPERS.find(([name]) => name.test(program))?.[1];
+}
 
 /** https://jestjs.io/docs/configuration */
 export const jest = javascriptRunner({
   id: "jest",
   program: ["jest"],
   recognise: (words) =>
-    REACT_SCRIPTS.test(words[0] ?? "") && words[1] === "test"
-      ? [words.slice(0, 2), words.slice(2)]
-      : splitAt(words, /^jest$/),
+    wrapperConfig(words[0]) && words[1] === "test" ? [words.slice(0, 2), words.slice(2)] : splitAt(words, /^jest$/),
   configNames: CONFIG_NAMES,
   dependency: "jest",
   flags: {
@@ -69,7 +73,11 @@ function read(project: Project, invocation: Invocation): Reading {
   const found = projectGiven(project, root, valuesOf(flags, "-c", "--config")[0]);
   const [givenRoot] = valuesOf(flags, "--rootDir").map((text) => pathIn(root, text));
   const main = { ...found, layers: [layerOf(flags), ...found.layers], rootDir: givenRoot ?? found.rootDir };
-  if (REACT_SCRIPTS.test(program[0]!)) main.layers = [...main.layers, REACT_CONFIG];
+  const lent = wrapperConfig(program[0]);
+  // From version 2 on, tsdx starts Vitest.
+  if (program[0] === "tsdx" && packageAt(project, root)?.dependencies.includes("vitest"))
+    return { configs: [], groups: [] };
+  if (lent) main.layers = [...main.layers, valueOfJson(lent)];
   const projects = projectsOf(project, main, root).map((each) => ({
     ...each,
     rootDir: givenRoot ?? each.rootDir,

@@ -1,0 +1,57 @@
+/** Scripts that leave it to another program to start their runner. */
+import { expect, test } from "vitest";
+import { Repo } from "../support/repo";
+import { installedRepo, json, ran, testFiles } from "./projects";
+
+const manifest = (script, name = "jest", more = {}) => ({
+  "package.json": json({ scripts: { test: script }, devDependencies: { [name]: "1" }, ...more }),
+});
+const SPEC = 'test("works", () => require("fs").appendFileSync(process.env.RAN, "works\\n"));';
+const flows = { "flows.json": json({ testMatch: ["**/*.flow.js"] }), "pay.flow.js": SPEC };
+
+test.for([
+  "doppler run -- jest -c flows.json",
+  "time jest -c flows.json",
+  'firebase emulators:exec "jest -c flows.json"',
+  "start-test 3000 'npx jest -c flows.json'",
+])("%s is read", (script) => {
+  expect(testFiles(Repo.with({ ...manifest(script), ...flows }))).toEqual({ jest: ["pay.flow.js"] });
+});
+
+test("a workspace's script may start the runner anywhere", () => {
+  const files = { ...manifest("lerna exec -- jest -c flows.json", "jest", { workspaces: ["tax"] }), ...flows };
+  const repo = Repo.with({ ...files, "tax/package.json": json({ scripts: { test: "jest" } }), "tax/a.test.js": SPEC });
+  expect(testFiles(repo)).toEqual({ "jest:tax": ["tax/a.test.js"] });
+});
+
+test("run leaves out a program that is not known, and says so", () => {
+  const { tests, output } = ran(installedRepo({ ...manifest('emulate "jest -c flows.json"'), ...flows }), "--all");
+  expect(tests).toEqual(["works"]);
+  expect(output).toContain('does not run as "emulate');
+});
+
+test.for([
+  ["tsdx test", "tsdx", ["test/tax.test.ts"]],
+  ["jest", "jest", []],
+])("a change of types under %s", ([script, name, selected]) => {
+  const repo = Repo.with({
+    ...manifest(script, name),
+    "src/tax.ts": "export const tax = (price: number) => price;",
+    "test/tax.test.ts": 'import { tax } from "../src/tax";\ntest("works", () => tax(1));',
+  });
+  expect(repo.edit("src/tax.ts", "number", "string").selected()).toEqual(selected);
+});
+
+test.for([
+  ["kcd-scripts test", ["a.test.js", "clock.test.js"]],
+  ["jest", ["clock.test.js"]],
+])("what looks like a set-up file under %s", ([script, selected]) => {
+  const repo = Repo.with({
+    ...manifest(script),
+    "clock.js": "exports.freeze = () => 1;",
+    "tests/setup-env.js": 'require("../clock").freeze();',
+    "clock.test.js": 'test("works", () => require("./clock").freeze());',
+    "a.test.js": SPEC,
+  });
+  expect(repo.edit("clock.js", "1", "2").selected()).toEqual(selected);
+});
