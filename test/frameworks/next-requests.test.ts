@@ -167,6 +167,7 @@ testEdits("What Next.js refuses", {
   harmless: [
     ["actions.js", "export async function archive() {}"],
     ["parts.js", "useMemo", "useId, useMemo"],
+    ["parts.js", 'export const later = () => import("react-dom");'],
     ["app/books/[id]/reviews/page.js", page("1")],
   ],
   fatal: [
@@ -174,6 +175,7 @@ testEdits("What Next.js refuses", {
     ["actions.js", "async function clear", "function clear"],
     ["parts.js", "useMemo", "useMemo, useState"],
     ["parts.js", 'export const later = () => import("./gone");'],
+    ["parts.js", 'export const later = () => import("fs");'],
     ["app/books/[slug]/reviews/page.js", page("1")],
     ["app/books/[id]/route.js", "export const POST = () => 1;"],
   ],

@@ -1,4 +1,5 @@
 /** What Next.js refuses to compile or to route. That fails more than the code which is at fault. */
+import { isBuiltin } from "node:module";
 import { groupBy, unique } from "../../base/collections";
 import { folderOf, relativeTo } from "../../base/paths";
 import { loadKey } from "../../graph/keys";
@@ -12,6 +13,7 @@ import { type App, servedBy } from "./app";
 
 /** https://nextjs.org/docs/messages/react-client-hook-in-server-component */
 const FOR_CLIENTS = /^(use(?!(Memo|Callback|Id|DebugValue)$)[A-Z]\w*|createContext|(Pure)?Component)$/;
+const FOR_SERVERS = /^(server-only|next\/headers)$/;
 
 /** These count for the tests that get a page from a server and so load the file. */
 export function linkRefusedModule(file: JavaScriptFile): void {
@@ -21,6 +23,11 @@ export function linkRefusedModule(file: JavaScriptFile): void {
   for (const { specifier, names, line } of facts.directive === "use client" ? [] : facts.imports) {
     if (!/^(react|react-dom|next\/navigation)$/.test(specifier)) continue;
     for (const name of names.filter((each) => FOR_CLIENTS.test(each))) refuse(`${name} on a server`, line);
+  }
+  // Whether or not it is ever called, an import is bundled for the browser with the module that has it.
+  for (const [, line, specifier] of facts.units.flatMap(({ loads = [] }) => loads)) {
+    if (typeof specifier === "string" && (isBuiltin(specifier) || FOR_SERVERS.test(specifier)))
+      refuse(`${specifier} in a browser`, line);
   }
   for (const [name, chain] of facts.directive === "use server" ? facts.exports : []) {
     const isAction = asValues(project, file.resolve(chain)).every(
