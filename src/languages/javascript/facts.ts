@@ -180,6 +180,8 @@ export interface Facts {
   /** The local variables that calls and values name, each with the unit that declares it. */
   locals: [name: string, unit: number][];
   exports: [name: string, target: Chain][];
+  /** The CommonJS exports that Node does not offer to an ES module by name. */
+  unseenExports?: string[] | undefined;
   /** The specifiers of `export *`. */
   stars: string[];
   typeExports: string[];

@@ -71,6 +71,7 @@ export function exportValue(walker: Walker, name: string, value: Node, span: Nod
     walker.exports.push([name, [null, base.name]]);
     walker.touch(base.name, base.start);
   } else if (name === WHOLE && inner.type === "ObjectExpression" && isListOfExports(walker, inner)) {
+    noteUnseenExports(walker, inner);
     for (const property of inner.properties) {
       if (property.type === "Property")
         exportValue(walker, keyOf(property.key, property.computed)!, property.value, property);
@@ -90,6 +91,23 @@ export function exportValue(walker: Walker, name: string, value: Node, span: Nod
     defineValue(walker, variable, value, span);
     walker.thisIsExports = false;
     walker.exports.push([name, [null, variable]]);
+  }
+}
+
+/**
+ * Node finds the names for an ES module's import in the text, and gives up at the first value that is more than a word.
+ *
+ *     module.exports = { total, limit: 5, rate };
+ */
+function noteUnseenExports(walker: Walker, { properties }: ObjectExpression): void {
+  let isLost = false;
+  for (const property of properties) {
+    if (property.type !== "Property") continue;
+    const { value } = property;
+    const isWord = value.type === "Identifier" || (value.type === "Literal" && /^[a-z]+$/.test(value.raw ?? ""));
+    const startsWithWord = isWord || /^(Function|Class|New|Call|Member)Expression$/.test(value.type);
+    if (isLost || !startsWithWord) walker.unseenExports.push(keyOf(property.key, property.computed)!);
+    isLost ||= !isWord;
   }
 }
 

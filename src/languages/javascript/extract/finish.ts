@@ -93,6 +93,7 @@ class Finisher {
       }),
       readAtLoad: this.readAtLoad.size > 0 ? [...this.readAtLoad.values()] : undefined,
       exports,
+      unseenExports: walker.unseenExports.length > 0 ? walker.unseenExports : undefined,
       stars: walker.stars,
       typeExports: walker.typeExports,
       directive: ["use client", "use server"].find((each) => walker.hazards.has(each)),

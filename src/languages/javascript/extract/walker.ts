@@ -72,6 +72,7 @@ export class Walker {
   /** An import statement has `variables`, which an export from another module has not. */
   readonly imports: (Import & { variables?: Variable[] | undefined })[] = [];
   readonly exports: [name: string, target: Chain][] = [];
+  readonly unseenExports: string[] = [];
   readonly stars: string[] = [];
   readonly typeExports: string[] = [];
   /** What the top level's `type` declarations stand for. */

@@ -1,12 +1,14 @@
 /** The ways in which an imported name fails a whole module for some tests only. */
 import { folderOf } from "../../../base/paths";
+import { factsOf } from "../../../graph/facts";
 import { type Fingerprint, fingerprintOf } from "../../../graph/fingerprint";
 import { loadKey } from "../../../graph/keys";
 import { defineQuery, type Project } from "../../../graph/project";
-import type { Import } from "../facts";
+import type { Facts, Import } from "../facts";
 import { outlineOf } from "../outline";
 import { manifestAt, packagesAround } from "../resolve/packages";
 import { resolveImport } from "../resolve/resolve";
+import { JAVASCRIPT } from "../sources";
 import { isInCycle } from "./cycles";
 import { declareDoubt, doubtAtLoad } from "./doubts";
 import type { JavaScriptFile } from "./file";
@@ -45,16 +47,22 @@ export function linkImportNames(file: JavaScriptFile, imports: Import[]): void {
   if (!/\.m[jt]s$/.test(path) && !isModulePackage(project, folderOf(path))) return;
   // Node refuses a name that a package or JSON lacks, or that it cannot find in the text of a CommonJS file.
   for (const { specifier, names, line } of imports) {
-    const outlines = resolveImport(project, path, specifier).map((each) => outlineOf(project, each));
-    const common = outlines.find((outline) => outline?.format === "commonjs");
+    const common = resolveImport(project, path, specifier).find(
+      (each) => outlineOf(project, each)?.format === "commonjs",
+    );
     for (const name of names) {
       const isForeign = file.resolve([specifier, name]).some(({ kind }) => kind === "external" || kind === "data");
-      const print = Number(common?.exports.has(name) ?? false);
+      const print = Number(common !== undefined && namesSeenIn(project, common).includes(name));
       if (name !== "default" && (common || (isForeign && !isInEveryNode(specifier, name))))
         declare(file, NATIVE_MODULES, `import of ${name} from ${specifier}`, print, line);
     }
   }
 }
+
+const namesSeenIn = defineQuery("js names that Node sees", (project, path: string): string[] => {
+  const { exports = [], unseenExports = [] } = factsOf<Facts>(project, JAVASCRIPT, path) ?? {};
+  return exports.map(([name]) => name).filter((name) => !unseenExports.includes(name));
+});
 
 /**
  * In a cycle, a module may run before the one that it imports from. Node throws on reading a name that has no value yet.
