@@ -1,4 +1,5 @@
-import { HOLE, pathKey } from "../graph/keys";
+import { isWithin, nameOf } from "../base/paths";
+import { fileKey, HOLE, pathKey } from "../graph/keys";
 import { HEARSAY } from "../graph/model";
 import type { Framework } from "../graph/plugins";
 import { defineQuery } from "../graph/project";
@@ -6,6 +7,7 @@ import { RENDERING } from "../languages/javascript/extract/addresses";
 import type { Call } from "../languages/javascript/facts";
 import type { JavaScriptFile } from "../languages/javascript/link/file";
 import { SPACE } from "../languages/javascript/link/keys";
+import { packageRoot } from "../languages/javascript/link/patterns";
 import { anyMemberKey } from "../linking/members";
 import { lastName, methodCalled } from "./javascript-servers/registrations";
 
@@ -22,8 +24,12 @@ const GRAPHQL =
 export const javascriptTemplates: Framework<JavaScriptFile> = {
   id: "javascript-templates",
   link(file) {
-    for (const call of file.calls.filter((each) => renders(file, each)))
-      file.atCall(call, ({ out, from, line }) => out.edge(from, TEMPLATES, "renders", line, { timing: "escapes" }));
+    for (const call of file.calls.filter((each) => renders(file, each))) {
+      const views = viewsOf(file, call);
+      file.atCall(call, ({ out, from, line }) => {
+        for (const to of [TEMPLATES, ...views.map(fileKey)]) out.edge(from, to, "renders", line, { timing: "escapes" });
+      });
+    }
     for (const call of file.calls.filter(({ callee }) => GRAPHQL.test(file.externalOf(callee) ?? ""))) {
       file.atCall(call, ({ out, from, line }) =>
         out.edge(from, anyMemberKey(SPACE), "may resolve", line, { timing: "escapes", confidence: 0.5 }),
@@ -42,6 +48,19 @@ function renders(file: JavaScriptFile, call: Call): boolean {
   const [receiver, name] = methodCalled(call) ?? [];
   return name !== "sendFile" && RENDERING.test(`${lastName(receiver)}.${name}`) && hasTemplates(file.project);
 }
+
+/** `response.render("orders/list")` accounts for that view, so an edit to it need not run the tests that render nothing. */
+function viewsOf(file: JavaScriptFile, { args: [name] }: Call): string[] {
+  return typeof name === "string" && /^[\w/-]+$/.test(name)
+    ? viewsNamed(file.project, packageRoot(file.project, file.path), name)
+    : [];
+}
+
+const viewsNamed = defineQuery("js views named", (project, root: string, name: string): string[] =>
+  [...EXTENSIONS, "html"]
+    .flatMap((extension) => project.named(`${nameOf(name)}.${extension}`))
+    .filter((path) => isWithin(path, root) && `/${path}`.includes(`/views/${name}.`)),
+);
 
 const hasTemplates = defineQuery("js has templates", (project): boolean =>
   project.under("").some((path) => TEMPLATE.test(path)),

@@ -151,3 +151,44 @@ test("Jest's docblock counts as gone once it is a line comment", () => {
   };
   expect(selects(files, "a.test.js", `/** ${directive} */`, `// ${directive}`)).toEqual(["a.test.js"]);
 });
+
+test.for([
+  ["~pages", true],
+  ["vue-router/auto-routes", true],
+  ["virtual:generated-layouts", true],
+  ["virtual:react-router/server-build", true],
+  ["./routeTree.gen", true],
+  ["virtual:pwa-register", false],
+  ["vue-router", false],
+] as const)("whether %s leads to the pages: %s", ([specifier, leads]) => {
+  const files = {
+    "src/pages/cart.ts": "export default () => 1;",
+    "src/router.ts": `export { routes } from "${specifier}";`,
+    "router.test.ts": spec('import { routes } from "./src/router";', "routes.at(0)"),
+    "unit.test.ts": spec('import page from "./src/pages/cart";', "page()"),
+  };
+  expect(selects(files, "src/pages/cart.ts", "1", "2")).toEqual([...(leads ? ["router.test.ts"] : []), "unit.test.ts"]);
+});
+
+test.for(['"/data/zones.json?v=1"', "`/data/zones.json?v=${Date.now()}`"])("%s names its file", (url) => {
+  const files = {
+    "public/data/zones.json": "[1]",
+    "zones.test.ts": spec("", `fetch(${url})`),
+    "rates.test.ts": spec("", 'fetch("/data/rates.json?v=1")'),
+  };
+  expect(selects(files, "public/data/zones.json", "1", "2")).toEqual(["zones.test.ts"]);
+});
+
+test("a view that code names selects the tests that render any, and another is unmapped", () => {
+  const files = {
+    "views/orders/list.ejs": "1",
+    "views/footer.ejs": "1",
+    "pages.ts":
+      'export const list = (res) => res.render("orders/list");\nexport const any = (res, name) => res.render(name);',
+    "any.test.ts": spec('import { any } from "./pages";', "any()"),
+    "list.test.ts": spec('import { list } from "./pages";', "list()"),
+    "unit.test.ts": spec(""),
+  };
+  expect(selects(files, "views/orders/list.ejs", "1", "2")).toEqual(["any.test.ts", "list.test.ts"]);
+  expect(selects(files, "views/footer.ejs", "1", "2")[0]).toMatch(/^run_all/);
+});

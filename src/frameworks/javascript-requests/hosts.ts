@@ -1,4 +1,4 @@
-/** Tests that leave it to a tool to find and run the code of their package. */
+/** Tests and routers that leave it to a tool to find and run the code of their package. */
 import { HOLE, loadKey, runKey } from "../../graph/keys";
 import { HEARSAY } from "../../graph/model";
 import { defineQuery } from "../../graph/project";
@@ -14,6 +14,9 @@ import { linkPage } from "./html";
 
 const HOST =
   /^(@nuxt\/test-utils(\/(e2e|playwright))?|nuxt|nitropack|astro|next|cloudflare:test|wrangler|miniflare|@oclif\/test|egg-mock(\/bootstrap)?|sails|@strapi\/strapi|@11ty\/eleventy|@vscode\/test-electron)$/;
+/** A module that a router by files makes up, or writes where git ignores it. Its settings may name any folder. */
+const ROUTE_TABLE =
+  /^(virtual:.*(page|route|layout|server-build)|~[\w-]*(pages|routes)$|vue-router\/auto-routes|@generouted\/|@qwik-city-plan|@solidjs\/start\/router|expo-router\/testing-library)|route\w*\.gen\b/i;
 const BUILDING = /^(build|createServer|preview)$/;
 const TOOL = /^(eslint|prettier|stylelint|webpack|@babel\/(core|helper-plugin-test-runner)|postcss-load-config)($|\.)/;
 /** It is handed the rule that it tests. */
@@ -22,9 +25,11 @@ const PLUGIN = /plugin|preset|config|loader/;
 const BROWSER = /^(jsdom|happy-dom|puppeteer(-core)?|playwright(-core)?|selenium-webdriver)$/;
 
 export function linkHosts(file: JavaScriptFile): void {
-  const { project, path, facts, out } = file;
+  const { project, path, facts } = file;
   const imports = facts.imports.filter(({ kind }) => kind === "value" || kind === "effect");
   const specifiers = specifiersOf({ imports, units: facts.units });
+  if (specifiers.some((each) => ROUTE_TABLE.test(each) && resolveImport(project, path, each).length === 0))
+    linkApp(file);
   const builds = imports.some(
     ({ specifier, names }) => specifier === "vite" && names.some((name) => BUILDING.test(name)),
   );
@@ -32,7 +37,10 @@ export function linkHosts(file: JavaScriptFile): void {
   const opensPages = specifiers.some((each) => BROWSER.test(each));
   if (!(isHosted || opensPages) || !isTestCode(project, path)) return;
   if (opensPages) linkPages(file);
-  if (!isHosted) return;
+  if (isHosted) linkApp(file);
+}
+
+function linkApp({ project, path, out }: JavaScriptFile): void {
   const root = packageRoot(project, path);
   const app = `${root}/#app`;
   out.guess(loadKey(path), app, "unfollowed_app", 1, { timing: "escapes" });

@@ -14,6 +14,7 @@ import {
   SUPER,
   type Use,
 } from "../facts";
+import { fileInUrl } from "../specifiers";
 import { noteMarkup, noteNavigation, noteOnward } from "./addresses";
 import { readCall } from "./calls";
 import { noteKept } from "./carriers";
@@ -198,7 +199,8 @@ export function unwrap(walker: Walker, node: Node): Node {
 
 export function readString(walker: Walker, text: string, fate: Fate, offset: number): void {
   walker.token(`"${text}`);
-  if (isWord(text) || isPathLike(text) || text.startsWith(JEST_ROOT)) walker.note(walker.strings, text, fate, offset);
+  if (isWord(text) || isPathLike(fileInUrl(text)) || text.startsWith(JEST_ROOT))
+    walker.note(walker.strings, text, fate, offset);
   noteMarkup(walker, text, offset);
 }
 
@@ -305,7 +307,7 @@ function readTemplate(walker: Walker, node: TemplateLiteral, fate: Fate): void {
   for (const part of node.expressions) readExpression(walker, part, converted(walker, part, fate));
   noteMadeName(walker, node);
   noteMarkup(walker, node.quasis.map(({ value }) => value.cooked).join(HOLE), node.start);
-  if (isPathLike(node.quasis.map(({ value }) => value.raw).join("x"))) {
+  if (isPathLike(fileInUrl(node.quasis.map(({ value }) => value.raw).join("x")))) {
     walker.note(walker.strings, walker.scoped(node), fate, node.start);
   }
 }
@@ -328,7 +330,7 @@ function readBinary(walker: Walker, node: BinaryExpression, fate: Fate): void {
   if (member !== undefined) walker.note(walker.members, member, fate, node.start);
   else if (node.operator === "in" && bare(left).type !== "PrivateIdentifier")
     walker.note(walker.members, isBuiltName(walker, node.left) ? ANY_MEMBER : SOME_MEMBER, fate, node.start);
-  if (node.operator === "+" && isPathLike(terms.map((term) => textOf(term) ?? "x").join(""))) {
+  if (node.operator === "+" && isPathLike(fileInUrl(terms.map((term) => textOf(term) ?? "x").join("")))) {
     walker.note(walker.strings, walker.scoped(node), fate, node.start);
   }
 }

@@ -10,6 +10,7 @@ import { isJavaScript } from "../files";
 import { moduleFiles } from "../resolve/files";
 import { resolveImport, resolveUnaliased } from "../resolve/resolve";
 import { hasSourceExtension } from "../sources";
+import { fileInUrl } from "../specifiers";
 import type { JavaScriptFile } from "./file";
 import { SPACE } from "./keys";
 import { type Sink, timingIn } from "./nodes";
@@ -21,7 +22,7 @@ const OPEN_GLOB = new RegExp(`(\\[[jt]+\\]sx?(\\?\\(x\\))?|[jt]sx?(\\?\\(x|[|.\\
 
 /** Strings are references: to members, to files, and to source that whoever gets the string may load. */
 export function linkText(file: JavaScriptFile, sinks: Sink[], [use, line, expr]: Mention<Expr>): void {
-  for (const text of textsIn(file, expr)) {
+  for (const text of textsIn(file, expr).map(fileInUrl)) {
     if (namesOwnFolder(file.path, text)) continue;
     const sources = isWord(text) ? [] : sourcesMeant(file, text);
     const data = linkData(file, SPACE, text, line);
