@@ -158,6 +158,7 @@ test.for([
   ["virtual:generated-layouts", true],
   ["virtual:react-router/server-build", true],
   ["./routeTree.gen", true],
+  ["virtual:registry", true],
   ["virtual:pwa-register", false],
   ["vue-router", false],
 ] as const)("whether %s leads to the pages: %s", ([specifier, leads]) => {
@@ -191,4 +192,27 @@ test("a view that code names selects the tests that render any, and another is u
   };
   expect(selects(files, "views/orders/list.ejs", "1", "2")).toEqual(["any.test.ts", "list.test.ts"]);
   expect(selects(files, "views/footer.ejs", "1", "2")[0]).toMatch(/^run_all/);
+});
+
+test("JSX reaches the factory that a tsconfig names", () => {
+  const files = {
+    "tsconfig.json": json({ compilerOptions: { jsxFactory: "Dom.make" } }),
+    "dom.ts": "export const make = () => 1;",
+    "card.tsx": 'import * as Dom from "./dom";\nexport const card = () => <i />;\nexport const size = () => 0;',
+    "card.test.ts": spec('import { card } from "./card";', "card()"),
+    "size.test.ts": spec('import { size } from "./card";', "size()"),
+    "unit.test.ts": spec('import { make } from "./dom";', "make()"),
+  };
+  expect(selects(files, "dom.ts", "1", "2")).toEqual(["card.test.ts", "unit.test.ts"]);
+});
+
+test("a dependency is not taken for a package of the repository with its name", () => {
+  const files = {
+    "package.json": json({ scripts: { test: "vitest" }, dependencies: { tax: "1" } }),
+    "libs/tax/package.json": json({ name: "tax" }),
+    "libs/tax/index.js": "export const rate = () => 1;",
+    "app.test.ts": spec('import { rate } from "tax";', "rate()"),
+    "unit.test.ts": spec('import { rate } from "./libs/tax";', "rate()"),
+  };
+  expect(selects(files, "libs/tax/index.js", "1", "2")).toEqual(["unit.test.ts"]);
 });

@@ -125,6 +125,7 @@ export default { resolve: { alias: [{ find: /^ui:(.*)/, replacement: path.resolv
       "libs/tax/tsup.config.ts": 'export default { entry: { index: "src/main.ts" } };',
     },
   ],
+  ["a package that no workspace lists", "tax", "libs/tax/index.js", { "libs/tax/package.json": json({ name: "tax" }) }],
   ["an alias from a config that is not read", "$lib/rate", "src/lib/rate.ts", {}],
 ];
 

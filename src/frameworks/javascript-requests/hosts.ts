@@ -16,7 +16,9 @@ const HOST =
   /^(@nuxt\/test-utils(\/(e2e|playwright))?|nuxt|nitropack|astro|next|cloudflare:test|wrangler|miniflare|@oclif\/test|egg-mock(\/bootstrap)?|sails|@strapi\/strapi|@11ty\/eleventy|@vscode\/test-electron)$/;
 /** A module that a router by files makes up, or writes where git ignores it. Its settings may name any folder. */
 const ROUTE_TABLE =
-  /^(virtual:.*(page|route|layout|server-build)|~[\w-]*(pages|routes)$|vue-router\/auto-routes|@generouted\/|@qwik-city-plan|@solidjs\/start\/router|expo-router\/testing-library)|route\w*\.gen\b/i;
+  /^(~[\w-]*(pages|routes)$|vue-router\/auto-routes|@generouted\/|@qwik-city-plan|@solidjs\/start\/router|expo-router\/testing-library)|route\w*\.gen\b/i;
+/** A plugin may write any import into a module of its own, unless that is for styles, pictures, texts or a service worker. */
+const VIRTUAL = /^virtual:(?!.*(css|svg|icon|\buno|windi|i18n|pwa))/;
 const BUILDING = /^(build|createServer|preview)$/;
 const TOOL = /^(eslint|prettier|stylelint|webpack|@babel\/(core|helper-plugin-test-runner)|postcss-load-config)($|\.)/;
 /** It is handed the rule that it tests. */
@@ -28,7 +30,11 @@ export function linkHosts(file: JavaScriptFile): void {
   const { project, path, facts } = file;
   const imports = facts.imports.filter(({ kind }) => kind === "value" || kind === "effect");
   const specifiers = specifiersOf({ imports, units: facts.units });
-  if (specifiers.some((each) => ROUTE_TABLE.test(each) && resolveImport(project, path, each).length === 0))
+  if (
+    specifiers.some(
+      (each) => (ROUTE_TABLE.test(each) || VIRTUAL.test(each)) && resolveImport(project, path, each).length === 0,
+    )
+  )
     linkApp(file);
   const builds = imports.some(
     ({ specifier, names }) => specifier === "vite" && names.some((name) => BUILDING.test(name)),

@@ -66,6 +66,9 @@ export const SIBLING = "this()";
 /** The key under which the value of a test client has the URL that it puts in front of each path. */
 export const BASE_URL = "#base";
 
+/** The names under which the classic JSX transform finds its factory. */
+export const JSX_FACTORIES = ["React", "h", "jsx", "createElement", "Fragment", "preact", "m"];
+
 /** How a path starts in a config of Jest's. */
 export const JEST_ROOT = "<rootDir>/";
 

@@ -2,7 +2,7 @@ import type { Comment } from "oxc-parser";
 import { extensionOf, nameOf } from "../../../base/paths";
 import { decodeText } from "../../../base/text";
 import type { Extraction } from "../../../graph/plugins";
-import { type Facts, JSX, READS_TYPES } from "../facts";
+import { type Facts, JSX, JSX_FACTORIES, READS_TYPES } from "../facts";
 import { markersIn } from "../markers";
 import { isUnparsed } from "../sources";
 import { COMPONENT_EXTENSIONS, readMarkup, splitComponent } from "./components";
@@ -16,8 +16,6 @@ const FLOW = /@(no)?flow\b|^\s*(import|export) type(of)? [\w{]/m;
 /** Comments that a compiler or a test runner obeys. A docblock's options may run over several lines. */
 const DIRECTIVE = /@(jsx\w*|(vitest|jest)-environment|module-tag)\b/;
 const TYPE_DIRECTIVE = /@ts-(ignore|expect-error|nocheck)|^\/\s*<reference\b.*/;
-/** The names under which the classic JSX transform finds its factory. */
-const JSX_FACTORIES = ["React", "h", "jsx", "createElement", "Fragment", "preact", "m"];
 
 export function extract(path: string, bytes: Buffer): Extraction<Facts> {
   const text = decodeText(bytes);

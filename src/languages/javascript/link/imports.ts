@@ -14,6 +14,7 @@ import { linkComputed, linkOverridden } from "./computed-imports";
 import { doubtAtLoad } from "./doubts";
 import type { JavaScriptFile } from "./file";
 import { linkImportNames } from "./import-names";
+import { jsxFactoriesIn } from "./jsx-factories";
 import { packageMockKey } from "./keys";
 import { type OwnNode, type Sink, timingIn } from "./nodes";
 import { modulesNamed } from "./targets";
@@ -40,6 +41,7 @@ export function linkImports(file: JavaScriptFile, load: OwnNode): void {
 /** TypeScript drops an import whose names are only used as types, unless it is told not to. Node itself never does. */
 function isLoaded({ project, path }: JavaScriptFile, { kind, specifier }: Import): boolean {
   if (kind !== "unused") return kind !== "type";
+  if (path.endsWith(".tsx") && jsxFactoriesIn(project, folderOf(path)).length > 0) return true;
   return /\.[cm]?ts$/.test(specifier) || mayKeepImports(project, folderOf(path));
 }
 

@@ -1,11 +1,22 @@
-import { stemOf } from "../../../base/paths";
+import { folderOf, stemOf } from "../../../base/paths";
 import { exportsKey, fileKey, ROOT, runKey, symbolKey } from "../../../graph/keys";
 import { HEARSAY, type Timing } from "../../../graph/model";
 import { linkData } from "../../../linking/data";
 import { allMembersKey, memberKey } from "../../../linking/members";
-import { type Chain, EVERY_BINDING, type Mention, OWN_EXPORTS, STORING, type Unit, type Use, WHOLE } from "../facts";
+import {
+  type Chain,
+  EVERY_BINDING,
+  JSX,
+  type Mention,
+  OWN_EXPORTS,
+  STORING,
+  type Unit,
+  type Use,
+  WHOLE,
+} from "../facts";
 import { isStandardGlobal } from "../globals";
 import type { JavaScriptFile } from "./file";
+import { jsxFactoriesIn } from "./jsx-factories";
 import { annotationsKey, globalKey, SPACE } from "./keys";
 import { type OwnNode, type Sink, timingIn } from "./nodes";
 import { asValues, describeTarget, type Target, valueKeyOf } from "./targets";
@@ -47,6 +58,10 @@ function targetsOf(file: JavaScriptFile, use: Use, chain: Chain): Target[] {
   if (module === null && root === EVERY_BINDING)
     return file.facts.bindings.flatMap(([name]) => file.resolve([null, name]));
   const targets = file.resolve(chain);
+  if (root === JSX) {
+    const factories = jsxFactoriesIn(file.project, folderOf(file.path));
+    return [...targets, ...factories.flatMap((name) => file.resolve([null, ...name.split(".")]))];
+  }
   // Calling a module calls `module.exports`, and none of the other exports.
   if (use === "called") {
     const called = asValues(file.project, targets);

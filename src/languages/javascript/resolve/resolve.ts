@@ -1,3 +1,4 @@
+import { isBuiltin } from "node:module";
 import { unique } from "../../../base/collections";
 import { folderOf, isWithin, joinPath, nameOf, relativeTo } from "../../../base/paths";
 import { ROOT } from "../../../graph/keys";
@@ -117,14 +118,16 @@ function packageFiles(project: Project, folder: string, specifier: string): stri
     );
   }
   const [name, subpath] = splitSpecifier(specifier);
-  return localPackages(project, folder, name).flatMap((root) => {
-    const { exports, mains } = packageAt(project, root)!;
-    const exported = targetsOf(exports, subpath);
-    const targets = exported.length > 0 ? exported : [subpath];
-    const files = targets.flatMap((target) => filesFrom(project, root, target));
-    const isBuilt = subpath === "." ? mains.length > 0 || exported.length > 0 : exported.length > 0 || !exports;
-    return files.some(isRunnable) || !isBuilt ? files : [...sourcesOfPackage(project, root, subpath), ...files];
-  });
+  return localPackages(project, folder, name).flatMap((root) => filesOfPackage(project, root, subpath));
+}
+
+function filesOfPackage(project: Project, root: string, subpath: string): string[] {
+  const { exports, mains } = packageAt(project, root)!;
+  const exported = targetsOf(exports, subpath);
+  const targets = exported.length > 0 ? exported : [subpath];
+  const files = targets.flatMap((target) => filesFrom(project, root, target));
+  const isBuilt = subpath === "." ? mains.length > 0 || exported.length > 0 : exported.length > 0 || !exports;
+  return files.some(isRunnable) || !isBuilt ? files : [...sourcesOfPackage(project, root, subpath), ...files];
 }
 
 function importsTargets(project: Project, folder: string, specifier: string): [root: string, target: string][] {
@@ -138,13 +141,23 @@ function isDeclared(project: Project, folder: string, name: string): boolean {
 
 /**
  * A name that is no dependency is an alias from a config that was not read (webpack, Babel, SvelteKit, Nuxt, `NODE_PATH`).
- * It stands for the package's files whose paths end like it.
+ * It stands for the repository's package of that name, and for the package's files whose paths end like it.
  *
  *     import { total } from "$lib/cart"   may mean   src/lib/cart.ts
  */
 function guessedFiles(project: Project, folder: string, specifier: string): string[] {
-  const [name] = splitSpecifier(specifier);
+  const [name, subpath] = splitSpecifier(specifier);
   if (SCHEME.test(specifier) || isDeclared(project, folder, name)) return [];
+  const namesakes = isBuiltin(name) ? [] : packagesByName(project).filter(([each]) => each === name);
+  const inPackages = namesakes.flatMap(([, home]) => {
+    const files = filesOfPackage(project, home, subpath);
+    return files.length > 0 ? files : sourcesOfPackage(project, home, subpath);
+  });
+  return unique([...inPackages, ...filesEndingLike(project, folder, specifier)]);
+}
+
+function filesEndingLike(project: Project, folder: string, specifier: string): string[] {
+  const [name] = splitSpecifier(specifier);
   const root = packagesAround(project, folder)[0]?.folder ?? "";
   const whole = specifier.replace(/^[@~$#]+\/?/, "");
   const below = (tail: string): string[] =>
@@ -156,6 +169,14 @@ function guessedFiles(project: Project, folder: string, specifier: string): stri
   const tail = PACKAGE_NAME.test(name) ? whole : whole.slice(whole.indexOf("/") + 1);
   return endingWith(project, root, tail);
 }
+
+const SAMPLE = /(^|\/)(node_modules|_*(tests?|specs?|[\w-]*fixtures?|mocks|examples?|templates?)_*)\//;
+
+const packagesByName = defineQuery("javascript packages by name", (project): [name: string, folder: string][] => {
+  const manifests = project.named("package.json").filter((path) => !SAMPLE.test(path));
+  project.prefetch(manifests);
+  return manifests.map(folderOf).map((folder) => [packageAt(project, folder)?.name ?? "", folder]);
+});
 
 const endingWith = defineQuery("javascript files ending", (project, root: string, tail: string): string[] => {
   const stem = tail.replace(/\.[cm]?js$/, "");
