@@ -1,5 +1,7 @@
 /** Strings are equal only if their bytes are. */
+import { expect, test } from "vitest";
 import { testEdits } from "../support/edits";
+import { Repo } from "../support/repo";
 import { need } from "../support/tools";
 
 const editing = (from, to) => ["shop.php", from, to];
@@ -28,4 +30,29 @@ function texts($n) { return ["\xe9", "$n\350", "\x41", "\u{e7}", "say \"", <<<TE
     editing('"say \\""', `'say "'`),
   ],
   fatal: [editing("\\xe9", "\\u{e9}"), editing("\\xe9", "é"), editing("\\350", "è"), editing('a\\"b', 'a"b')],
+});
+
+const TEXTS = {
+  Accent: "'café'",
+  Lines: "<<<TEXT\n    one\n\n    two\n    TEXT",
+  Plain: '"one\\ntwo" /* café */',
+};
+
+test.for([
+  ["Latin-1", (text) => Buffer.from(text, "latin1"), ["Accent"]],
+  ["CRLF", (text) => text.replaceAll("\n", "\r\n"), ["Lines"]],
+  ["UTF-16", (text) => Buffer.from(`\ufeff${text}`, "utf16le"), ["Accent", "Lines", "Plain"]],
+])("saving a file in %s changes the strings whose bytes differ", ([, save, changed]) => {
+  const source = `<?php\n${Object.entries(TEXTS)
+    .map(([name, text]) => `function text${name}() {\n  return ${text};\n}\n`)
+    .join("")}`;
+  const tests = Object.keys(TEXTS).map((name) => `function test${name}() { text${name}(); }`);
+  const repo = Repo.with({
+    "phpunit.xml": "<phpunit><testsuite name='all'><directory>tests</directory></testsuite></phpunit>",
+    "shop.php": source,
+    "tests/ShopTest.php": `<?php class ShopTest extends PHPUnit\\Framework\\TestCase { ${tests.join("\n")} function testNone() {} }`,
+  });
+  expect(repo.write({ "shop.php": save(source) }).selected()).toEqual(
+    changed.map((name) => `tests/ShopTest.php::test${name}`),
+  );
 });

@@ -1,4 +1,3 @@
-import { decodeText } from "../../base/text";
 import { messageOf } from "../../base/user-error";
 import { fingerprintOf } from "../../graph/fingerprint";
 import type { Extraction } from "../../graph/plugins";
@@ -8,14 +7,16 @@ import { readProgram } from "./syntax/declarations";
 import { Names } from "./syntax/names";
 import { parse } from "./syntax/parse";
 import { misplacedHeader, refusalIn } from "./syntax/refusals";
+import { hasMark, isUtf16, sourceOf } from "./syntax/source";
 
 const INLINE_BLADE = /<\s*x[-:]\w|<livewire:|(?<![\w@])@(\w+ ?\(|end\w)|\{\{[^}]*[$(]|\{!!/;
 /** What a directive gives. */
 const COMPILED = /^<\?(php\s|=)[\s\S]*\?>\s*$/;
 
 export function extractPhp(path: string, bytes: Buffer): Extraction<PhpFacts> {
-  const text = decodeText(bytes);
-  if (path.endsWith(".blade.php")) return { facts: topLevel([markupOf(text), ...readBlade(text)]) };
+  const text = sourceOf(bytes);
+  if (path.endsWith(".blade.php"))
+    return { facts: topLevel([markupOf(bytes, text), ...readBlade(text.replace(/\r\n?/g, "\n"))]) };
   const script = text.startsWith("#!");
   try {
     const names = new Names();
@@ -23,6 +24,7 @@ export function extractPhp(path: string, bytes: Buffer): Extraction<PhpFacts> {
     const facts = readProgram(program, names);
     const problem = names.clash ?? misplacedHeader(program) ?? refusalIn(facts);
     if (hasFatalMark(bytes, text)) facts.code.parts!.push({ kind: "other", line: 1, name: "byte order mark" });
+    if (isUtf16(bytes)) facts.code.parts!.push({ kind: "other", line: 1, name: "UTF-16" });
     if (INLINE_BLADE.test(text) || /["']<\?(php|=)/.test(text)) readInlineBlade(facts);
     return { facts, script, ...(problem && { problem }) };
   } catch (error) {
@@ -34,8 +36,7 @@ export function extractPhp(path: string, bytes: Buffer): Extraction<PhpFacts> {
 
 /** PHP prints a byte order mark, and nothing may come before a namespace or `strict_types`. */
 function hasFatalMark(bytes: Buffer, text: string): boolean {
-  if (bytes.toString("latin1", 0, 3) !== "\xef\xbb\xbf") return false;
-  return /^(<\?php)?[ \t]*(namespace [\w\\]+ ?[;{]|declare ?\(strict_types)/m.test(text);
+  return hasMark(bytes) && /^(<\?php)?[ \t]*(namespace [\w\\]+ ?[;{]|declare ?\(strict_types)/m.test(text);
 }
 
 function topLevel(parts: Code[]): PhpFacts {
@@ -43,8 +44,9 @@ function topLevel(parts: Code[]): PhpFacts {
 }
 
 /** Stands for the text of a template, all of which is output. */
-function markupOf(text: string): Code {
-  return { kind: "other", line: 1, name: `markup ${fingerprintOf(withoutBladeComments(text, false))}` };
+function markupOf(bytes: Buffer, text: string): Code {
+  const print = fingerprintOf(withoutBladeComments(text, false), `${hasMark(bytes)} ${isUtf16(bytes)}`);
+  return { kind: "other", line: 1, name: `markup ${print}` };
 }
 
 /** A file that does not parse still declares what its text seems to, so that its users lead to all that it names. */

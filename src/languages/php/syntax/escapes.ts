@@ -11,6 +11,10 @@ export function unescaped(text: string, isHeredoc: boolean): string {
     if (letter) return letter === '"' && isHeredoc ? written : (CONTROLS[letter] ?? letter);
     if (point) return String.fromCodePoint(Number.parseInt(point, 16));
     const byte = hex ? Number.parseInt(hex, 16) : Number.parseInt(octal!, 8) % 256;
-    return String.fromCharCode(byte < 0x80 ? byte : BYTES + byte);
+    return characterOf(byte);
   });
+}
+
+export function characterOf(byte: number): string {
+  return String.fromCharCode(byte < 0x80 ? byte : BYTES + byte);
 }

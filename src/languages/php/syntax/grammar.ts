@@ -12,6 +12,7 @@ export interface Parser {
   next(): Parser;
   expect(token: string): boolean;
   raiseError(message: string): void;
+  check_heredoc_indentation_level(text: string, ...rest: unknown[]): void;
   read_expr(): Syntax;
   read_statement(): Syntax;
   read_top_statement(): Syntax;
@@ -92,6 +93,10 @@ export function extendGrammar(parser: Parser): void {
     const { label, finished } = parser.lexer.heredoc_label;
     return isDoubleQuoted ? unescaped(text, label !== "" && !finished) : resolveEscapes(text, false);
   };
+
+  // It takes a blank line that ends in CRLF for one that is not indented enough.
+  const checkIndentation = parser.check_heredoc_indentation_level.bind(parser);
+  parser.check_heredoc_indentation_level = (text, ...rest) => checkIndentation(text.replaceAll("\r", ""), ...rest);
 }
 
 /**
