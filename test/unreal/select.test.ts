@@ -107,10 +107,54 @@ test.for([
   ['AutomationOpenMap(TEXT("/Game/Maps/Field"));', true],
   ['LoadClass<AActor>(nullptr, TEXT("/Game/Props/BP_Rake.BP_Rake_C"));', true],
   ['IConsoleManager::Get().FindConsoleVariable(TEXT("rake.Teeth"));', true],
+  ['const FName Name("Tools"); FModuleManager::Get().LoadModule(Name);', true],
+  ['FModuleManager::Get().IsModuleLoaded("Tools");', true],
+  ["for (TObjectIterator<UClass> It; It; ++It) {}", true],
+  ["Registry.GetAssetsByClass(Class, Assets);", true],
+  ['LoadObject<UBlueprint>(nullptr, TEXT("/Rain/BP_Cloud"));', true],
+  ['LoadObject<UStaticMesh>(nullptr, TEXT("/Engine/BasicShapes/Cube"));', false],
   ['TestEqual(TEXT("Tools"), 1, 1);', false],
 ])("a test with %s depends on that module: %s", ([code, depends]) => {
   const path = "Source/Barn/Tests/Hay.cpp";
-  expect(selectedAfter({ [path]: code }, TOOLS)).toEqual(depends ? [path] : []);
+  expect(selectedAfter({ [path]: code, "Plugins/Rain/Rain.uplugin": "{}" }, TOOLS)).toEqual(depends ? [path] : []);
+});
+
+test.for([
+  ['#include "../../Tools/Public/Rake.h"', true],
+  ['#include "..\\..\\Tools\\Public\\Rake.h"', true],
+  ['#include "Tools/Public/Rake.h"', true],
+  ['FModuleManager::Get().LoadModule(TEXT("Tools"));', true],
+  ['LoadClass<AActor>(nullptr, TEXT("/Script/Tools.Rake"));', true],
+  ['#include "Tools/Fork.h"', false],
+  ['FClassFinder<APawn> Pawn(TEXT("/Game/Farmer"));', false],
+])("a module with %s depends on that module: %s", ([code, depends]) => {
+  const files = {
+    "Source/Barn/Public/Loft.h": code,
+    "Source/Barn/Public/Tools/Fork.h": "",
+    "Source/Tools/Public/Rake.h": "",
+  };
+  expect(selectedAfter(files, TOOLS)).toEqual(depends ? ["Source/BarnTests/Private/Main.cpp"] : []);
+});
+
+test("a test needs what the helpers that it includes need", () => {
+  const files = {
+    "Source/Barn/Tests/Hay.cpp": '#include "Kit/Fields.h"',
+    "Source/Barn/Tests/Straw.cpp": "",
+    ...module("Source/TestKit"),
+    "Source/TestKit/Public/Kit/Fields.h": "void OpenField();",
+    "Source/TestKit/Private/Fields.cpp": "void OpenField() { AutomationOpenMap(Field); }",
+  };
+  expect(selectedAfter(files, TOOLS)).toEqual(["Source/Barn/Tests/Hay.cpp"]);
+});
+
+test("a target cannot be built without a module that it links in", () => {
+  const without = (listed) => {
+    const repo = Repo.with({ ...FARM, "Source/Farm.Target.cs": `ExtraModuleNames.Add("${listed}");` });
+    repo.git("rm", "-rq", "Source/Tools");
+    return repo.selected();
+  };
+  expect(without("Tools")).toContain("Source/BarnTests/Private/Main.cpp");
+  expect(without("Barn")).not.toContain("Source/BarnTests/Private/Main.cpp");
 });
 
 test.for([
@@ -118,6 +162,7 @@ test.for([
   'PrivateIncludePaths.Add(ModuleDirectory + "/../");',
   'PrivateIncludePaths.Add(Path.Combine(PluginDirectory, "Source"));',
   "PrivateIncludePaths.Add(Path.GetDirectoryName(ModuleDirectory));",
+  'ForceIncludeFiles.Add("Tools/Public/Rake.h");',
   'RuntimeDependencies.Add("$(ProjectDir)/Source/Tools/Rake.dll");',
   'PublicAdditionalLibraries.Add(Path.Combine(ModuleDirectory, "../Tools/Rake.lib"));',
   'PublicDefinitions.Add(File.ReadAllText(Path.Combine(ModuleDirectory, "..", "Tools", "Version.txt")));',

@@ -6,6 +6,7 @@ import type { Fragment } from "../../graph/model";
 import type { Language } from "../../graph/plugins";
 import type { Project } from "../../graph/project";
 import { isRulesFile, moduleNameOf } from "./layout";
+import { mentionedByModule } from "./mentions";
 import type { Module } from "./module";
 import { moduleAt, moduleOfTest, modulesAround, nestedRules } from "./modules";
 import { addedByTarget, namedByTest, neededByPlugin } from "./named";
@@ -78,6 +79,8 @@ function linkModule({ project, path, rules, out }: OpenRules, module: Module): v
     for (const holder of modulesAround(project, outside.path))
       out.edge(key, loadKey(holder.path), "reads from", outside.line, { confidence: 0.9 });
   }
+  for (const each of mentionedByModule(project, path))
+    if (each !== name) out.edge(key, moduleKey(each), "names", line, { confidence: 0.9 });
   if (module.unreadAt !== undefined) out.guess(key, ANY_MODULE, "unread_dependencies", module.unreadAt);
 }
 

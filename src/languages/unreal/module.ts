@@ -16,7 +16,7 @@ const DEPENDENCY_LISTS = [
 ];
 const PATH_LISTS = [
   ...["PublicIncludePaths", "PrivateIncludePaths", "PublicSystemIncludePaths", "InternalIncludePaths"],
-  ...["PublicAdditionalLibraries", "ExternalDependencies", "RuntimeDependencies"],
+  ...["PublicAdditionalLibraries", "ExternalDependencies", "RuntimeDependencies", "ForceIncludeFiles"],
 ];
 /** The folder around the module, and so around its neighbours. */
 const PARENT_FOLDER = new RegExp(String.raw`^((${OWN_FOLDER})?([\\/]+\.\.)+|${PLUGIN_FOLDER}[\\/]+Source)[\\/]*$`);

@@ -1,39 +1,66 @@
 /** The modules that a test needs although no rules file lists them. */
 import { derived, groupBy, unique } from "../../base/collections";
-import { folderOf, foldersAbove, stemOf } from "../../base/paths";
+import { folderOf, foldersAbove, nameOf, stemOf } from "../../base/paths";
 import { defineQuery } from "../../graph/project";
-import { listedIn } from "./descriptor";
-import { isRulesFile, moduleNameOf } from "./layout";
+import { extraModulesOf, listedIn } from "./descriptor";
+import { isHeader, isRulesFile, moduleNameOf } from "./layout";
+import { isCpp, mentionsIn, modulesMentionedBy } from "./mentions";
 import { buildFiles, moduleAt, readsSources } from "./modules";
 
-/**
- *     #include "../../Combat/Public/Sword.h"
- *     LoadModuleChecked<FCombat>("Combat")
- *     LoadClass<AActor>(nullptr, TEXT("/Script/Combat.Sword"))
- */
-const NAMING =
-  /#\s*include\s*["<](?:\.\.\/)*(?:Source\/)?(\w+)\/|\b(?:Load|Get)Module\w*(?:<[^>]*>)?\(\s*(?:\w+\()*"(\w+)"|\/Script\/(\w+)\./g;
+/** `#include "Combat/Public/Sword.h"` */
+const INCLUDED_FOLDER = /^(?:\.\.\/)*(?:Source\/)?(\w+)\//;
 /** A map or an asset may hold the classes of any module, and any module may declare a console command or variable. */
 const BLIND_SPOTS = Object.entries({
   opens_map:
     /\b(AutomationOpenMap|FLoadGameMapCommand|FEditorLoadMap|FStartPIECommand|FMapTestSpawner|LoadMap|OpenLevel)\b/,
-  loads_asset: /["']\/Game\//,
+  loads_asset: /["']\/Game[/"]|\b(Get(All)?Assets(By\w+)?|(Get|Load)PrimaryAsset\w*)\s*\(/,
   uses_console: /\b(FindT?Console\w+|\w*ConsoleCommand|FExec\w*LatentCommand|GE(ngine|ditor)->Exec)\s*\(/,
+  computed_class:
+    /\bTObject(Iterator|Range)<\s*U(Class|(Script)?Struct|Enum|Function)\b|\b(GetDerivedClasses|FindFirstObject\w*|TryFindTypeSlow\w*|ANY_PACKAGE)\b/,
 });
 
-/** The modules that a test file's own text names, or the blind spot by which it may need any. */
+const blindSpotIn = defineQuery("unreal blind spot", (project, path: string): string | undefined => {
+  const text = project.text(path) ?? "";
+  // A plugin's content lies under its name: `/Inventory/BP_Chest`.
+  const isPlugin = (name: string): boolean => buildFiles(project).some((file) => nameOf(file) === `${name}.uplugin`);
+  const hasContent = unique(text.match(/(?<=["']\/)\w+(?=\/)/g) ?? []).some(isPlugin);
+  return BLIND_SPOTS.find(([, pattern]) => pattern.test(text))?.[0] ?? (hasContent ? "loads_asset" : undefined);
+});
+
+/** The modules that a test file or its helpers name, or the blind spot by which it may need any. */
 export const namedByTest = defineQuery("unreal named modules", (project, path: string): string[] | string => {
-  const text = (readsSources(project) && project.text(path)) || "";
-  const blindSpot = BLIND_SPOTS.find(([, pattern]) => pattern.test(text));
-  if (blindSpot) return blindSpot[0];
-  return unique(Array.from(text.matchAll(NAMING), (match) => match.slice(1).join(""))).sort();
+  if (!readsSources(project)) return [];
+  const files = new Set([path]);
+  const names: string[] = [];
+  for (const file of files) {
+    const blindSpot = blindSpotIn(project, file);
+    if (blindSpot) return blindSpot;
+    names.push(...modulesMentionedBy(project, file));
+    for (const included of mentionsIn(project, file).includes) {
+      names.push(...(INCLUDED_FOLDER.exec(included)?.slice(1) ?? []));
+      for (const helper of helpersNamed(project, stemOf(included))) files.add(helper);
+    }
+  }
+  return unique(names).sort();
+});
+
+/** `Tests/Worlds.h` or `TestKit/Private/Worlds.cpp`. A header comes with the source file of its name. */
+const helpers = defineQuery("unreal test helpers", (project) =>
+  project
+    .under("")
+    .filter((path) => isCpp(path) && /Test|Automation|\btests?\//.test(path.replace(/^(.*\/)?Source\//, ""))),
+);
+
+const byStem = derived((paths: string[]) => groupBy(paths, stemOf));
+
+const helpersNamed = defineQuery("unreal test helper", (project, stem: string): string[] => {
+  const paths = byStem(helpers(project)).get(stem) ?? [];
+  return paths.some(isHeader) ? paths : [];
 });
 
 /** A low-level test has a target of its own beside its rules, which may link further modules in. */
 export const addedByTarget = defineQuery("unreal target modules", (project, folder: string): string[] =>
-  (targetsByFolder(buildFiles(project)).get(folder) ?? [])
-    .flatMap((path) => project.text(path)?.match(/\bExtraModuleNames\b[^;]*/g) ?? [])
-    .flatMap((statement) => Array.from(statement.matchAll(/"(\w+)"/g), ([, name]) => name!)),
+  (targetsByFolder(buildFiles(project)).get(folder) ?? []).flatMap((path) => extraModulesOf(project, path)),
 );
 
 const targetsByFolder = derived((files: string[]) =>
