@@ -234,3 +234,51 @@ test.for([
 ])("an edit to %s selects just its users", ([path, text, users]) => {
   expect(Repo.with(PAGES).edit(path, text, "2").selected()).toEqual(users.map((name) => `tests/${name}Test.php`));
 });
+
+const GROUPS = ["loaded", "injected", "listed", "applied"];
+const SETTINGS = ["handed", "dug", "kept", "rooted", "many"];
+const groupFiles = (folder, names) => names.map((name) => `${folder}/${name}.php`);
+const KEYED = [...groupFiles("lang/en", GROUPS), ...groupFiles("config", SETTINGS)];
+const UNREAD = ["lang/en/spare.php", "config/spare.php"];
+const rewording = (path) => [path, "'old'", "'new'"];
+const keyedApp = (body) => ({
+  ...EMPTY_APP,
+  "routes/web.php": php(""),
+  "routes/console.php": php(""),
+  ...Object.fromEntries([...KEYED, ...UNREAD].map((path) => [path, php("return ['text' => 'old'];")])),
+  ...appClass(
+    "Texts",
+    `class Texts {
+      function __construct(private \\Illuminate\\Translation\\FileLoader $source) {}
+      function all() { return $this->source->load('en', 'injected'); }
+      static function apply($read, $key) { return $read($key); }
+      static function label($word, $key) { return ['text' => 'old']; }
+    }`,
+  ),
+  "tests/OtherTest.php": featureTest(
+    "Other",
+    [...GROUPS, ...SETTINGS, "spare"].map((name) => `__('${name}.text'); config('${name}.text')`).join(";"),
+  ),
+  "tests/ShopTest.php": featureTest(
+    "Shop",
+    `$settings = config(); foreach ([${body}] as $each) $this->assertSame('old', $each['text'])`,
+  ),
+});
+
+testEdits("Config and translations that are read in roundabout ways", {
+  files: keyedApp(`Lang::getLoader()->load('en', 'loaded'), (new App\\Texts(app('translation.loader')))->all(),
+    File::getRequire(app()->langPath('en/listed.php')), data_get(config(), 'dug'), $settings['kept'],
+    Config::getFacadeRoot()['rooted'], Config::get(['many' => []])['many'], App\\Texts::label('config', 'none')`),
+  bystander: "tests/ShopTest.php::test_it",
+  fails: failsInPhp,
+  harmless: UNREAD.map(rewording),
+  fatal: KEYED.filter((path) => !/applied|handed/.test(path)).map(rewording),
+});
+
+testEdits("A helper that is handed to a function which calls it", {
+  files: keyedApp("App\\Texts::apply('config', 'handed')"),
+  bystander: "tests/ShopTest.php::test_it",
+  fails: failsInPhp,
+  harmless: [rewording("lang/en/applied.php")],
+  fatal: [rewording("config/handed.php")],
+});

@@ -15,7 +15,7 @@ import { classValueKey } from "../../linking/members";
 import { type App, appAt, appRoots, type Convention } from "./app";
 import { reviewNames } from "./argument-doubts";
 import { isInert } from "./library";
-import { isCall } from "./names";
+import { facadeOf, isCall } from "./names";
 import { isService, isSurelyService } from "./services";
 
 type Space = "config" | "translation";
@@ -51,22 +51,32 @@ export const keyedFiles: Convention = (file, app) => {
   file.visitors.push((code, site) => {
     const space = spaceReadBy(code, site.scope);
     if (!space) return;
-    const key =
-      code.kind === "offset" ? code.key : argumentOf(code.name === "translate" ? code.on! : code, 0, "key", "keys");
+    const key = keyReadBy(code);
     if (code.name === "all" || (code.name === "@lang" && !key)) linkRead(site, space, HOLE);
     else if (key && (key.kind !== "array" || /^get(Many)?$/.test(code.name ?? "")))
-      for (const text of stringsOf(key, site.scope)) linkRead(site, space, text);
+      for (const each of key.kind === "array" ? key.parts!.map((entry) => entry.key ?? entry) : [key])
+        for (const text of stringsOf(each, site.scope)) linkRead(site, space, text);
   });
 };
 
+function keyReadBy(code: Code): Code | undefined {
+  if (code.kind === "offset") return code.key;
+  if (code.name === "load" || digsInto(code)) return argumentOf(code, 1, "group", "key");
+  return argumentOf(code.name === "translate" ? code.on! : code, 0, "key", "keys");
+}
+
+/** `data_get(config(), 'shop')` */
+function digsInto(code: Code): boolean {
+  return (code.name === "data_get" || facadeOf(code) === "Arr") && code.parts!.length > 1;
+}
+
 function spaceReadBy(code: Code, scope: Scope): Space | undefined {
   const { kind, name = "", on } = code;
-  if (kind === "offset") {
-    const isRepository = on!.kind === "call" && on!.name === "config" && on!.parts!.length === 0;
-    return isRepository || isSurelyService("Config", on!, scope) ? "config" : undefined;
-  }
+  if (kind === "offset") return isSurelyService("Config", on!, scope) ? "config" : undefined;
   if (kind === "attribute") return on!.name === "Illuminate\\Container\\Attributes\\Config" ? "config" : undefined;
   if (!isCall(code)) return undefined;
+  if (digsInto(code)) return isSurelyService("Config", code.parts![0]!, scope) ? "config" : undefined;
+  if (kind === "method" && name === "load") return isService("Loader", on, scope) ? "translation" : undefined;
   if (kind === "call")
     return name === "config"
       ? "config"

@@ -16,14 +16,17 @@ const FOLDERS: Record<string, string> = {
   storage_path: "storage",
 };
 
+/** `app()->langPath()` is `lang_path()`. */
+const FOLDER_METHOD = /^(?:app\(\)|(?:.*\\)?App|Illuminate\\.*\\Application)::(\w+)path$/;
 const NAMES_ROUTE = /^(route|(url\(\)|(.*\\)?URL)::(route|signedroute|temporarysignedroute))$/;
 const IS_URL = /^(url|secure_url|(url\(\)|(.*\\)?URL)::(to|secure|query))$/;
 
 /** Laravel's helpers for paths and URLs, as the evaluator sees them. */
 export function libraryOf({ root }: App): Library {
   return (name, [first, extra]) => {
-    if (Object.hasOwn(FOLDERS, name))
-      return joinPaths([rooted(joinPath(root, FOLDERS[name]!)), first === undefined ? "" : concatenate([first])]);
+    const helper = name.endsWith("path") ? name.replace(FOLDER_METHOD, "$1_path") : "";
+    if (Object.hasOwn(FOLDERS, helper))
+      return joinPaths([rooted(joinPath(root, FOLDERS[helper]!)), first === undefined ? "" : concatenate([first])]);
     if (NAMES_ROUTE.test(name)) return namedUrl(first ?? null);
     // The slash that is dropped matters to what is appended: `url('/books/1/') . '-copy'`.
     if (!IS_URL.test(name)) return undefined;

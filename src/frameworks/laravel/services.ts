@@ -8,10 +8,12 @@ import { typeOf } from "../../languages/php/types";
 const SERVICES = {
   Config: [/^config$/i, /^Illuminate\\(Contracts\\)?Config\\Repository$/],
   Lang: [/^(Lang|trans|translator)$/, /^Illuminate\\(Contracts\\)?Translation\\Translator$/],
+  Loader: [/^(getLoader|translation\.loader)$/, /^Illuminate\\(Contracts\\)?Translation\\\w*Loader$/],
   View: [/^(view|__env)$/i, /^Illuminate\\(Contracts\\)?View\\Factory$/],
   Gate: [/^(gate|forUser)$/i, /^Illuminate\\(Contracts\\)?Auth\\Access\\Gate$/],
   Route: [/^router?$/i, /^Illuminate\\(Routing\\Router|Contracts\\Routing\\Registrar)$/],
   Artisan: [/^(artisan|kernel|console)$/i, /\\Console\\(Kernel|Application)$/],
+  Exceptions: [/^Exceptions$/, /^(Illuminate\\Contracts\\Debug\\Exception|\w+(\\\w+)?\\Exceptions\\)Handler$/],
 } as const;
 
 type Service = keyof typeof SERVICES;
@@ -31,9 +33,11 @@ export function isSurelyService(service: Service, code: Code, scope: Scope): boo
   return type.test(declared) || asked.some((each) => name.test(each) || type.test(each));
 }
 
-/** The key or the class that is asked of the container. */
+/** The key or the class that is asked of the container, or what hands a service out: `config()`, `Lang::getLoader()`. */
 function resolvedBy({ kind, name = "", on, key, parts }: Code): string | undefined {
   if (kind === "property" && on!.name === "app") return name;
+  if (name === "getFacadeRoot") return shortName(on?.name ?? "");
+  if (parts?.length === 0 && (kind === "call" || name === "getLoader")) return name;
   const asked = kind === "offset" ? key : /^(app|resolve|make)$/.test(name) ? parts?.[0] : undefined;
   return textOf(asked) ?? classNamedBy(asked);
 }

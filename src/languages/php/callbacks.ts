@@ -1,6 +1,10 @@
 /** The calls that are made through a callable, written out as if they were direct. */
-import { type Code, classNamedBy, textOf } from "./code";
+import { defineQuery } from "../../graph/project";
+import { classesWithMethod, classFactsOf, findMember, slotOf } from "./classes";
+import { type Code, classNamedBy, findAll, parametersOf, textOf } from "./code";
+import { findGlobals, phpFacts } from "./declared";
 import type { Scope } from "./scope";
+import { classOf } from "./types";
 import { stringsOf } from "./values";
 
 /** The place of a callback among the arguments, and what it is given. */
@@ -30,6 +34,53 @@ export function callsThrough(call: Code, scope: Scope): Code[] {
   if (name === undefined) return callsOf(on!, parts, scope);
   const [, place = -1, given] = FUNCTIONS.find(([pattern]) => pattern.test(name)) ?? [];
   return parts[place] ? callsOf(parts[place], given!(parts), scope) : [];
+}
+
+/** The calls of the functions with these `names` that the repository's own function makes: `apply('config', $key)`. */
+export function handedCalls(call: Code, scope: Scope, names: RegExp): Code[] {
+  if (!call.parts?.some((part) => names.test(textOf(part) ?? ""))) return [];
+  const called = calleesOf(call, scope).flatMap((callee) => calledParameters(scope.project, ...callee));
+  return call.parts.flatMap((part, place) =>
+    names.test(textOf(part) ?? "") && called.includes(part.label ?? place)
+      ? callsOf(part, [unknownAt(call)], scope)
+      : [],
+  );
+}
+
+/** The empty slot is a function. */
+function calleesOf(call: Code, scope: Scope): [path: string, name: string, slot: string][] {
+  const { project } = scope;
+  if (call.kind === "call")
+    return call.name
+      ? findGlobals(project, scope.path, "function", call).map(({ path, name }) => [path, name, ""])
+      : [];
+  if (call.kind !== "new" && call.kind !== "method" && call.kind !== "static") return [];
+  const slot = call.kind === "new" ? "__construct" : (call.name ?? "").toLowerCase();
+  const receiver = classOf(call.on!, scope);
+  const owner = receiver && findMember(project, receiver, slot)?.owner;
+  const owners = owner ? [owner] : call.kind === "new" ? [] : classesWithMethod(project, slot);
+  return owners.map(({ path, name }) => [path, name, slot]);
+}
+
+/** The places and the names of the parameters that are declared `callable`, or that the body calls. */
+const calledParameters = defineQuery(
+  "php called parameters",
+  (project, path: string, owner: string, slot: string): (number | string)[] => {
+    const member = slot
+      ? classFactsOf(project, { path, name: owner }).members.find((each) => slotOf(each) === slot)
+      : phpFacts(project, path)?.globals.find((each) => each.name === owner);
+    if (!member) return [];
+    const called = findAll(member.code, () => true).flatMap((code) => callableIn(code) ?? []);
+    return parametersOf(member.code).flatMap(({ name, key }, place) =>
+      /callable/i.test(key?.name ?? "") || called.some((each) => each.name === name) ? [place, name!] : [],
+    );
+  },
+);
+
+function callableIn({ kind, name, on, parts }: Code): Code | undefined {
+  if (kind === "method" || kind === "static") return TAKES_CALLBACK.test(name ?? "") ? parts![0] : undefined;
+  if (kind !== "call") return undefined;
+  return name === undefined ? on : parts![FUNCTIONS.find(([pattern]) => pattern.test(name))?.[1] ?? -1];
 }
 
 function callsOf(callable: Code, parts: Code[], scope: Scope): Code[] {

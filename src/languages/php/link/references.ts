@@ -44,6 +44,7 @@ import { classesNamed, linkAllMembers, linkClassValue, linkMember } from "./targ
 
 const STARTS_PROCESS = /^(exec|shell_exec|system|passthru|proc_open|popen|pcntl_exec)$/i;
 const REFLECTS = /^(Reflection(Class|Object|Method|Property|Enum|ClassConstant)|get_class_(methods|vars))$/i;
+const BUILDS_PATH = /^(base|config|database|lang|public|resource|storage)Path$/;
 const READS_CASES = /^(cases|from|tryFrom)$/i;
 
 export function linkSymbol(file: PhpFile, symbol: PhpSymbol): void {
@@ -66,6 +67,8 @@ export function linkSymbol(file: PhpFile, symbol: PhpSymbol): void {
 function linkCode(code: Code, parent: Code | undefined, site: Site): void {
   if (code.kind === "call" || code.kind === "new" || code.kind === "method" || code.kind === "static")
     linkListed(site, code);
+  if ((code.kind === "method" || code.kind === "static") && BUILDS_PATH.test(code.name ?? ""))
+    linkComputedText(site, code);
   linkMadeName(site, code);
   switch (code.kind) {
     case "string":
