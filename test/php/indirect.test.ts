@@ -282,3 +282,54 @@ testEdits("A helper that is handed to a function which calls it", {
   harmless: [rewording("lang/en/applied.php")],
   fatal: [rewording("config/handed.php")],
 });
+
+const LAYERS = ["pushed", "appended", "broadcast", "tabled"];
+const layerName = (name) => name[0].toUpperCase() + name.slice(1);
+testProbes("Middleware that is named outside a route", {
+  probes: LAYERS,
+  files: {
+    "bootstrap/app.php": EMPTY_APP["bootstrap/app.php"].replace(
+      "withMiddleware()",
+      `withMiddleware(function ($middleware) {
+        $middleware->alias([${[...LAYERS, "spare"].map((name) => `'${name}' => App\\${layerName(name)}::class`)}]);
+      })`,
+    ),
+    ...Object.assign(
+      {},
+      ...[...LAYERS, "spare"].map((name) =>
+        appClass(
+          layerName(name),
+          `class ${layerName(name)} { function handle($request, $next) { Probe::${name}(); return $next($request); } }`,
+        ),
+      ),
+    ),
+    ...appClass("Posts", "class Posts { function index() {} }"),
+    ...provider(`app(\\Illuminate\\Contracts\\Http\\Kernel::class)->appendMiddlewareToGroup('web', 'appended');
+      \\Route::pushMiddlewareToGroup('web', 'pushed'); \\Route::pushMiddlewareToGroup('api', 'spare');
+      \\Broadcast::routes(['middleware' => ['broadcast']]);`),
+    "routes/web.php": php(`Route::softDeletableResources(['posts' => App\\Posts::class], ['middleware' => 'tabled']);
+Route::get('/spare', fn () => 1)->middleware('spare');`),
+  },
+  body: "$this->get('/posts'); $this->post('/broadcasting/auth')",
+});
+
+testEdits("Laravel's middleware, run by hand", {
+  files: {
+    ...EMPTY_APP,
+    "bootstrap/app.php": EMPTY_APP["bootstrap/app.php"].replace(
+      "withMiddleware()",
+      "withMiddleware(function ($middleware) { $middleware->validateCsrfTokens(except: ['hooks']); $middleware->alias(['a' => 'b']); })",
+    ),
+    "routes/web.php": php(""),
+    "routes/console.php": php(""),
+    "tests/ShopTest.php": featureTest(
+      "Shop",
+      `app(Illuminate\\Contracts\\Http\\Kernel::class);
+      $this->assertSame(['hooks'], app(Illuminate\\Foundation\\Http\\Middleware\\ValidateCsrfToken::class)->getExcludedPaths())`,
+    ),
+  },
+  bystander: "tests/ShopTest.php::test_it",
+  fails: failsInPhp,
+  harmless: [["bootstrap/app.php", "'b'", "'c'"]],
+  fatal: [["bootstrap/app.php", "'hooks'", "'calls'"]],
+});

@@ -2,19 +2,22 @@
 
 import { HOLE } from "../../graph/keys";
 import { CONVENTION } from "../../graph/model";
-import { argumentOf, type Code, findAll, textOf } from "../../languages/php/code";
+import { argumentOf, type Code, classNamedBy, findAll, textOf } from "../../languages/php/code";
 import { isTestCode, link, type PhpFile, type PhpSymbol, type Site, siteOf } from "../../languages/php/file";
 import { classKey, kindKey, libraryCallKey } from "../../languages/php/keys";
 import { classesNamed } from "../../languages/php/link/targets";
 import { stringsOf } from "../../languages/php/values";
 import { classValueKey } from "../../linking/members";
 import { routeNameKey } from "../../linking/routes";
-import type { Convention } from "./app";
+import { UNROUTED } from "../../linking/routes/hubs";
+import type { App, Convention } from "./app";
 import { facadeOf, isCall, linkName, nameKey } from "./names";
 import { entriesOf, isKernel, type Registration, register, startUpStatements } from "./registrations";
 
 const ADDS_TO_GROUP =
   /^(group|(append|prepend)ToGroup|middlewareGroup|(push|prepend)MiddlewareToGroup|aliasMiddleware)$/;
+const PUSHES = /^((push|prepend|append)MiddlewareToGroup|middlewareGroup)$/;
+const OWN_MIDDLEWARE = /^Illuminate\\(?!Queue\\).*\\Middleware\\/;
 /** Jobs use limiters too. */
 const LIMITS = [
   ...["RateLimited", "RateLimitedWithRedis"].map((name) => kindKey(`Illuminate\\Queue\\Middleware\\${name}`)),
@@ -58,8 +61,15 @@ export const middleware: Convention = (file, app) => {
       linkList(register(file, app, statement, `middleware stack ${name}`, [app.http]), parts!);
     }
   }
+  const isConfig = /(^|\/)config\//.test(file.path) && file.classes.length === 0;
   file.visitors.push((code, site) => {
     const { kind, name = "", on, key } = code;
+    if (isCall(code) && PUSHES.test(name)) linkPushed(site, code);
+    else if (isConfig && kind === "entry") linkOption(site, app, code);
+    else if (isCall(code) && /^(routes|withBroadcasting)$/.test(name))
+      for (const entry of code.parts!.flatMap(({ parts = [] }) => parts)) linkOption(site, app, entry);
+    // What `bootstrap/app.php` says of Laravel's own middleware also holds where a test runs one by hand.
+    if (isTestCode(file.path) && OWN_MIDDLEWARE.test(classMadeBy(code) ?? "")) link(site, app.http, "runs", CONVENTION);
     if (name === "using" && facadeOf(code)?.endsWith("PermissionMiddleware"))
       for (const ability of stringsOf(code.parts![0], site.scope)) linkMiddleware(site, [`permission:${ability}`]);
     const { member } = site.symbol;
@@ -78,6 +88,28 @@ export const middleware: Convention = (file, app) => {
     else if (isCall(code) && /^(auth)?[mM]iddleware$/.test(name)) linkArguments(site, code.parts!);
   });
 };
+
+/** `Route::pushMiddlewareToGroup('web', 'plan')`, on the router or the kernel and from anywhere. */
+function linkPushed({ file, symbol, scope, line }: Site, call: Code): void {
+  const keys = stringsOf(call.parts![1], scope).flatMap((text) => middlewareKeys(file, text));
+  for (const group of stringsOf(call.parts![0], scope)) {
+    const from = group.includes(HOLE) ? symbol.key : nameKey("middleware", group);
+    for (const key of keys) file.edge(from, key, "holds", line, { ...CONVENTION, gate: symbol.key });
+  }
+}
+
+/** `'middleware' => ['plan']` in the settings of routes that a package declares. */
+function linkOption({ file, scope, line }: Site, app: App, { kind, key, on }: Code): void {
+  if (kind !== "entry" || !/middlewares?$/i.test(textOf(key) ?? "")) return;
+  for (const text of stringsOf(on, scope).filter((each) => !each.includes(HOLE)))
+    for (const to of middlewareKeys(file, text))
+      file.edge(app.http, to, "may pass through", line, { gate: UNROUTED, confidence: 0.5 });
+}
+
+function classMadeBy(code: Code): string | undefined {
+  if (code.kind === "new") return code.on!.name;
+  return isCall(code) && /^(app|resolve|make)$/.test(code.name ?? "") ? classNamedBy(code.parts![0]) : undefined;
+}
 
 function textsIn(code: Code): string[] {
   return findAll(code, ({ kind }) => kind === "string").map(({ name }) => name!);

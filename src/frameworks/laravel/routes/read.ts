@@ -63,7 +63,7 @@ export interface RouteReader {
 }
 
 const VERB =
-  /^(get|post|put|patch|delete|options|any|match|view|redirect|permanentRedirect|fallback|inertia|livewire|route|auth|(api)?([rR]esource|[sS]ingleton)s?)$/;
+  /^(get|post|put|patch|delete|options|any|match|view|redirect|permanentRedirect|fallback|inertia|livewire|route|auth|(api|softDeletable)?([rR]esource|[sS]ingleton)s?)$/;
 
 export function nested(outer: Context, inner: Context): Context {
   return {
