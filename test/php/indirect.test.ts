@@ -333,3 +333,93 @@ testEdits("Laravel's middleware, run by hand", {
   harmless: [["bootstrap/app.php", "'b'", "'c'"]],
   fatal: [["bootstrap/app.php", "'hooks'", "'calls'"]],
 });
+
+const HANDLING = {
+  "composer.json": EMPTY_APP["composer.json"].replace('"require":{', '"require":{"livewire/livewire":"^4",'),
+  "bootstrap/app.php": EMPTY_APP["bootstrap/app.php"].replace(
+    "withExceptions()",
+    `withExceptions(function ($exceptions) {
+      $exceptions->report(function (App\\Late $late) { App\\Probe::reported(); })->stop();
+      $exceptions->render(fn (App\\Lost $lost) => App\\Probe::spare());
+      $exceptions->render(function (Throwable $any) { App\\Probe::rendered(); });
+    })`,
+  ),
+  ...appClass("Late", "class Late extends \\Exception {}"),
+  ...appClass("Later", "class Later extends Late {}"),
+  ...appClass("Lost", "class Lost extends \\Exception {}"),
+  ...appClass("Livewire/Shut", "class Shut extends \\Livewire\\Component { function mount() { abort(403); } }"),
+  "resources/views/errors/403.blade.php": "{{ App\\Probe::shown() }}",
+  "routes/web.php": php("Route::get('/shut', fn () => abort(403));"),
+};
+for (const [name, body] of Object.entries({
+  "a request": "$this->get('/shut')->assertForbidden()",
+  "a component": "Livewire\\Livewire::test('shut')",
+  "the handler": `app(Illuminate\\Contracts\\Debug\\ExceptionHandler::class)
+    ->render(request(), new Illuminate\\Auth\\Access\\AuthorizationException)`,
+})) {
+  testProbes(`An exception that ${name} renders`, {
+    probes: ["reported", "rendered", "shown"],
+    files: HANDLING,
+    body: `$this->withExceptionHandling(); config(['app.debug' => true]); report(new App\\Later); ${body}->getStatusCode()`,
+    mentions: "view('errors.403')",
+  });
+}
+
+testEdits("Exception callbacks, for a test that renders none", {
+  files: {
+    ...EMPTY_APP,
+    ...HANDLING,
+    "routes/console.php": php(""),
+    "tests/OtherTest.php": featureTest("Other", "$this->get('/shut'); fn () => [new App\\Later, new App\\Lost]"),
+    "tests/ShopTest.php": featureTest("Shop", "$this->withExceptionHandling(); report(new Exception)"),
+  },
+  bystander: "tests/ShopTest.php::test_it",
+  harmless: ["reported", "rendered"].map((name) => ["bootstrap/app.php", `App\\Probe::${name}()`, "throw new Error"]),
+  fatal: [
+    ["bootstrap/app.php", "App\\Late $late", "Exception $late"],
+    ["bootstrap/app.php", "->stop()", "->halt()"],
+  ],
+});
+
+const singleFile = (probe) => `<?php new class extends Livewire\\Component {}; ?>\n<p>{{ App\\Probe::${probe}() }}</p>`;
+const PUBLISHED = {
+  "composer.json": HANDLING["composer.json"],
+  "config/livewire.php": php(`return [
+    'component_locations' => [resource_path('views/components'), resource_path('views/livewire')],
+    'component_namespaces' => ['layouts' => resource_path('views/layouts')],
+    'component_layout' => 'layouts::shell',
+  ];`),
+  "routes/web.php": php("Route::livewire('/cart', 'cart');"),
+  "resources/views/components/cart.blade.php": singleFile("mounted"),
+  "resources/views/components/note.blade.php": "{{ App\\Probe::viewed() }}",
+  "resources/views/components/idle.blade.php": "{{ App\\Probe::spare() }}",
+  "resources/views/livewire/badge.blade.php": "{{ App\\Probe::tagged() }}",
+  "resources/views/layouts/shell.blade.php": "{{ App\\Probe::framed() }} {{ $slot }}",
+};
+const SEEN_ELSEWHERE = ["components.cart", "components.note", "components.idle", "livewire.badge", "layouts.shell"];
+for (const [name, probes, body] of [
+  ["by name", ["viewed", "tagged"], "view('note')->render(); Blade::render('<x-badge />')"],
+  ["as a page", ["mounted", "framed"], "$this->get('/cart')"],
+  ["by a computed name", ["mounted"], "Livewire\\Livewire::test(strrev('trac'))"],
+]) {
+  testProbes(`Livewire's published folders, ${name}`, {
+    probes,
+    files: PUBLISHED,
+    body,
+    mentions: SEEN_ELSEWHERE.map((each) => `view('${each}')`).join(),
+  });
+}
+
+testProbes("Views and commands that are named in passing", {
+  probes: ["mailed", "described"],
+  files: {
+    "resources/views/note.blade.php": "{{ App\\Probe::mailed() }}",
+    ...appClass(
+      "Console/Commands/Sync",
+      "class Sync extends \\Illuminate\\Console\\Command { protected $signature = 'sync'; function getHelp(): string { return Probe::described(); } }",
+    ),
+  },
+  body: `Mail::mailer('array')->plain('note', [], fn ($mail) => $mail->to('a@example.com'));
+    Artisan::call('help', ['command_name' => 'sync'])`,
+  mentions: "view('note'), (new App\\Console\\Commands\\Sync)->getHelp()",
+});

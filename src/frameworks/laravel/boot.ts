@@ -15,6 +15,7 @@ import { allMembersKey, classValueKey, SOME_MADE_NAME } from "../../linking/memb
 import { declareMiddleware } from "../../linking/routes";
 import { textsOf } from "../../linking/value";
 import { appAt, appRoots, type Convention, PACKAGES_BOOT, PACKAGES_HTTP, requires } from "./app";
+import { errorsKey } from "./exceptions";
 import { OF_CONTROLLER, OF_TEST_CASE } from "./inherited";
 import { isCall, nameKey } from "./names";
 import { isProvider, isStartUpScript } from "./registrations";
@@ -110,9 +111,11 @@ function mayBeDiscovered({ lineage }: PhpClass): boolean {
 
 export function linkApps(project: Project, out: Fragment): void {
   declareMiddleware(out, { app: PACKAGES_BOOT, uses: [PACKAGES_BOOT, PACKAGES_HTTP], line: 1 });
+  out.edge(PACKAGES_HTTP, errorsKey({ http: PACKAGES_HTTP }), "may fail with", 1);
   for (const root of appRoots(project)) {
     const app = appAt(root);
     out.edge(app.boot, PACKAGES_BOOT, "loads", 1);
+    out.edge(app.http, errorsKey(app), "may fail with", 1);
     // Laravel cuts command lines, rules and URLs into words.
     out.edge(app.boot, SOME_MADE_NAME, "builds", 1);
     const web = requires(project, app, HAS_ROUTES) ? [nameKey("middleware", "web")] : [];

@@ -99,7 +99,7 @@ function linkRun(site: Site, command: Code | undefined): void {
     if (name.startsWith("schedule:")) link(site, SCHEDULE, "runs", CONVENTION);
     if (/^(route:(list|cache)|optimize)$/.test(name)) link(site, EVERY_ROUTE, "lists", CONVENTION);
     if (name.startsWith("model:")) link(site, EVERY_MODEL, "may use", { confidence: 0.5 });
-    if (!name.includes("\\")) linkName(site, "command", name === "list" ? HOLE : name, "runs");
+    if (!name.includes("\\")) linkName(site, "command", name === "list" || name === "help" ? HOLE : name, "runs");
   }
 }
 

@@ -33,9 +33,10 @@ const SCHEDULING = methods(
 );
 const REGISTERING = methods(
   `web api statefulApi throttleApi throttleWithRedis trust(Hosts|Proxies) encryptCookies validateCsrfTokens trimStrings
-   authenticateSessions convertEmptyStringsToNull`,
+   authenticateSessions convertEmptyStringsToNull stop`,
   `(bind|singleton|scoped)(If)? listen observe addGlobalScope retrieved (creat|updat|sav|delet|restor|forceDelet)(ing|ed)
-   component include append prepend remove use alias priority redirect(Guests|Users)To view`,
+   component include append prepend remove use alias priority redirect(Guests|Users)To view
+   (render|report)(able)? respond shouldRenderJsonWhen`,
   `define policy for macro extend (after|before)?[Rr]esolving composer creator directive if alias(Include|Component) model
    channel replace group (append|prepend)ToGroup middlewareGroup (push|prepend)MiddlewareToGroup aliasMiddleware`,
 );

@@ -9,6 +9,7 @@ import { calledByName } from "./called-by-name";
 import { artisan, linkArtisan } from "./console";
 import { container } from "./container";
 import { events } from "./events";
+import { exceptions } from "./exceptions";
 import { jobs } from "./jobs/dispatch";
 import { keyedFiles, linkJsonTranslations } from "./keyed-files";
 import { libraryOf } from "./library";
@@ -41,6 +42,7 @@ const CONVENTIONS: Convention[] = [
   resources,
   policies,
   middleware,
+  exceptions,
   artisan,
   keyedFiles,
   views,

@@ -1,12 +1,14 @@
 /** Livewire components, by class and by name, and admin panels built on them: https://livewire.laravel.com/docs */
 import { HOLE } from "../../graph/keys";
+import { CONVENTION } from "../../graph/model";
 import { descendsFrom, isAbstract } from "../../languages/php/classes";
-import { argumentOf, type Code, shortName } from "../../languages/php/code";
-import { isTestCode, type PhpClass, type PhpFile, type Site, siteOf } from "../../languages/php/file";
+import { argumentOf, type Code, findAll, shortName } from "../../languages/php/code";
+import { isTestCode, link, type PhpClass, type PhpFile, type Site, siteOf } from "../../languages/php/file";
 import { builtKey, classKey } from "../../languages/php/keys";
 import { soleString, stringsOf } from "../../languages/php/values";
 import { classValueKey } from "../../linking/members";
 import type { Convention } from "./app";
+import { errorsKey } from "./exceptions";
 import { facadeOf, fileUnder, isCall, kebab, linkName, nameKey } from "./names";
 import { register, startUpStatements } from "./registrations";
 import { viewNamesOf } from "./view-names";
@@ -19,9 +21,7 @@ export const livewire: Convention = (file, app) => {
     if (descendsFrom(each.lineage, /^(Livewire\\Component$|Filament\\|Laravel\\Nova\\)/) && !isAbstract(each.lineage))
       declareComponent(file, each);
   }
-  if (viewNamesOf(file.path).some((name) => /^(livewire|pages)\./.test(name)) || file.path.includes("⚡")) {
-    file.edge(nameKey("livewire", HOLE), file.top.key, "may be", 1);
-  }
+  if (mayBeComponent(file)) file.edge(nameKey("livewire", HOLE), file.top.key, "may be", 1);
   for (const statement of startUpStatements(file)) {
     const call = statement.calls[0]!;
     if (facadeOf(call) !== "Livewire" || call.name !== "component") continue;
@@ -40,10 +40,24 @@ export const livewire: Convention = (file, app) => {
     for (const name of code.name === "@volt" && isCall(code) ? stringsOf(code.parts![0], site.scope) : [])
       fileUnder(file, "livewire", name, file.top.key, code.line);
     if (!isCall(code) || !mounts(code)) return;
+    // Livewire's tests leave an `abort()` or a refusal to the exception handler.
+    if (isTestCode(file.path)) link(site, errorsKey(app), "may fail with", CONVENTION);
     for (const name of code.parts![0] ? stringsOf(argumentOf(code, 0, "name"), site.scope) : [HOLE])
       linkLivewire(site, name);
   });
 };
+
+/** Among Blade's components and layouts, it takes a class: in the template, or in a file beside it. */
+function mayBeComponent({ project, path, facts }: PhpFile): boolean {
+  const folders = viewNamesOf(path).map((name) => name.split(".")[0]);
+  if (path.includes("⚡") || folders.includes("livewire") || folders.includes("pages")) return true;
+  if (!folders.includes("components") && !folders.includes("layouts")) return false;
+  return project.exists(path.replace(/\.blade\.php$/, ".php")) || findAll(facts.code, isClass).length > 0;
+}
+
+function isClass({ kind }: Code): boolean {
+  return kind === "anonymous";
+}
 
 function mounts(code: Code): boolean {
   const { name = "" } = code;

@@ -9,7 +9,8 @@ import { classKey, libraryCallKey, methodKey } from "../../languages/php/keys";
 import { classOf } from "../../languages/php/types";
 import { stringsOf } from "../../languages/php/values";
 import { classValueKey } from "../../linking/members";
-import type { App, Convention } from "./app";
+import { type App, appOf, type Convention, requires } from "./app";
+import { errorsKey } from "./exceptions";
 import { facadeOf, fileUnder, isCall, kebab, linkName, nameKey } from "./names";
 import { register, startUpStatements } from "./registrations";
 import { isRouteChain } from "./routes/read";
@@ -41,11 +42,11 @@ const VIEW_METHOD_ARGUMENTS = new Map([
 ]);
 /** Methods of mail, responses, paginators and components that may be given a view. */
 const MAY_TAKE_VIEW =
-  /^(markdown|text|html|layout|template|extends|links|render|send|queue|loadView|setRootView|rootView|\w+View)$/;
+  /^(markdown|text|html|layout|template|extends|links|render|send|sendNow|plain|queue|loadView|setRootView|rootView|\w+View)$/;
 
 /** Methods whose result a library may take for a view's name. */
 const RETURNS_VIEW = /^(render|view|layout)$|(View|Layout)$/;
-const VIEW_LABEL = /^(markdown|text|html|(\w+_)?(view|layout|template|placeholder))$/;
+const VIEW_LABEL = /^(markdown|text|html|--render|(\w+_)?(view|layout|template|placeholder))$/;
 /** Routes, translations and config have dotted names too, often the very names of views. Any other call may render one. */
 const TAKES_OTHER_NAMES =
   /route|^(name|as|names|is|get|set|has|__|trans\w*|@lang|@choice|config|assert\w+|expect\w*|to[A-Z]\w*|<\w+)$/i;
@@ -108,7 +109,7 @@ function linkTemplate(file: PhpFile, app: App): void {
     // A view that no known call names is meant by whichever string spells its name.
     file.edge(wordKey(name), key, "names", 1, { ...CONVENTION, unless: key });
     if (/^errors\.(\d\d\d|\dxx|minimal|(illustrated-)?layout)$/.test(name))
-      file.edge(app.http, key, "may render", 1, CONVENTION);
+      file.edge(errorsKey(app), key, "may render", 1, CONVENTION);
     // These replace the views of Laravel and its packages.
     if (name.startsWith("vendor.")) file.edge(app.boot, key, "may render", 1, CONVENTION);
     if (name.startsWith("components.")) file.edge(nameKey("component", HOLE), key, "may be", 1);
@@ -158,8 +159,17 @@ function linkViews(site: Site, code: Code | undefined, isSure: boolean): void {
   for (const name of stringsOf(code, site.scope)) {
     if (!/\w/.test(name)) {
       if (isSure && name.includes(HOLE)) guess(site, EVERY_VIEW, "computed_view");
-    } else if (!/[\s<]/.test(name.trim())) linkView(site, name.trim());
+    } else if (!/[\s<]/.test(name.trim())) {
+      linkView(site, name.trim());
+      if (isSure) for (const folder of livewireFolders(site, name.trim())) linkView(site, folder + name.trim());
+    }
   }
+}
+
+/** Livewire 4 has Blade look in its folders too, for what is not found in the usual place. */
+function livewireFolders({ file: { project, path } }: Site, usual: string): string[] {
+  if (!usual.includes(HOLE) && viewsNamed(project, usual).length > 0) return [];
+  return requires(project, appOf(project, path)!, /^(livewire|filament)\//) ? ["components.", "livewire."] : [];
 }
 
 export function linkView(site: Site, name: string): void {
@@ -174,7 +184,8 @@ function linkComponent(site: Site, tag: string): void {
   if (name.includes(HOLE)) return;
   if (tag.includes("::")) linkName(site, "component", `::${name}`, "renders");
   const folder = tag.includes("::") ? "::" : tag.startsWith("flux.") ? "" : "components.";
-  for (const ending of ["", ".index", `.${name.split(".").at(-1)}`]) linkView(site, folder + name + ending);
+  for (const each of new Set([folder, ...(folder === "components." ? livewireFolders(site, folder + name) : [])]))
+    for (const ending of ["", ".index", `.${name.split(".").at(-1)}`]) linkView(site, each + name + ending);
 }
 
 function registerExtensions(file: PhpFile, app: App): void {
