@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { folderOf, foldersAbove, nameOf } from "../base/paths";
 import { type Blobs, LARGEST_READ } from "./blobs";
 import { git, splitFields } from "./command";
+import { convertLineEnds } from "./line-ends";
 import { type Edits, MODES } from "./listing";
 import { STATUS } from "./questions";
 
@@ -63,6 +64,8 @@ export function workingTreeEdits(root: string, rows: StatusRow[], blobs: Blobs):
     if (dirty || !staged) edits.set(path, entryOnDisk(join(root, path), mode, blobs));
     else edits.set(path, staged.mode === ABSENT ? null : `${staged.mode} ${staged.id}`);
   }
+  const modified = rows.filter(({ staged, dirty }) => staged && dirty).map(({ path }) => path);
+  convertLineEnds(root, modified, edits, blobs);
   return edits;
 }
 

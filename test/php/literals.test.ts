@@ -38,21 +38,32 @@ const TEXTS = {
   Plain: '"one\\ntwo" /* café */',
 };
 
+const SOURCE = `<?php\n${Object.entries(TEXTS)
+  .map(([name, text]) => `function text${name}() {\n  return ${text};\n}\n`)
+  .join("")}`;
+const TESTS = Object.keys(TEXTS).map((name) => `function test${name}() { text${name}(); }`);
+const shop = () =>
+  Repo.with({
+    "phpunit.xml": "<phpunit><testsuite name='all'><directory>tests</directory></testsuite></phpunit>",
+    "my shöp.php": SOURCE,
+    "tests/ShopTest.php": `<?php class ShopTest extends PHPUnit\\Framework\\TestCase { ${TESTS.join("\n")} function testNone() {} }`,
+  });
+
 test.for([
   ["Latin-1", (text) => Buffer.from(text, "latin1"), ["Accent"]],
   ["CRLF", (text) => text.replaceAll("\n", "\r\n"), ["Lines"]],
   ["UTF-16", (text) => Buffer.from(`\ufeff${text}`, "utf16le"), ["Accent", "Lines", "Plain"]],
 ])("saving a file in %s changes the strings whose bytes differ", ([, save, changed]) => {
-  const source = `<?php\n${Object.entries(TEXTS)
-    .map(([name, text]) => `function text${name}() {\n  return ${text};\n}\n`)
-    .join("")}`;
-  const tests = Object.keys(TEXTS).map((name) => `function test${name}() { text${name}(); }`);
-  const repo = Repo.with({
-    "phpunit.xml": "<phpunit><testsuite name='all'><directory>tests</directory></testsuite></phpunit>",
-    "shop.php": source,
-    "tests/ShopTest.php": `<?php class ShopTest extends PHPUnit\\Framework\\TestCase { ${tests.join("\n")} function testNone() {} }`,
-  });
-  expect(repo.write({ "shop.php": save(source) }).selected()).toEqual(
-    changed.map((name) => `tests/ShopTest.php::test${name}`),
-  );
+  expect(
+    shop()
+      .write({ "my shöp.php": save(SOURCE) })
+      .selected(),
+  ).toEqual(changed.map((name) => `tests/ShopTest.php::test${name}`));
+});
+
+test("line ends that git converts change no string", () => {
+  const repo = shop();
+  repo.git("config", "core.autocrlf", "true");
+  repo.write({ "my shöp.php": SOURCE.replace("café", "tea").replaceAll("\n", "\r\n") });
+  expect(repo.selected()).toEqual(["tests/ShopTest.php::testAccent"]);
 });
