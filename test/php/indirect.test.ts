@@ -283,7 +283,7 @@ testEdits("A helper that is handed to a function which calls it", {
   fatal: [rewording("config/handed.php")],
 });
 
-const LAYERS = ["pushed", "appended", "broadcast", "tabled"];
+const LAYERS = ["pushed", "appended", "broadcast", "tabled", "kept"];
 const layerName = (name) => name[0].toUpperCase() + name.slice(1);
 testProbes("Middleware that is named outside a route", {
   probes: LAYERS,
@@ -292,6 +292,7 @@ testProbes("Middleware that is named outside a route", {
       "withMiddleware()",
       `withMiddleware(function ($middleware) {
         $middleware->alias([${[...LAYERS, "spare"].map((name) => `'${name}' => App\\${layerName(name)}::class`)}]);
+        $more = ['kept']; $middleware->web(append: $more);
       })`,
     ),
     ...Object.assign(
@@ -354,6 +355,9 @@ const HANDLING = {
 for (const [name, body] of Object.entries({
   "a request": "$this->get('/shut')->assertForbidden()",
   "a component": "Livewire\\Livewire::test('shut')",
+  "a component in a variable": "$as = Livewire\\Livewire::withQueryParams([]); $as->test('shut')",
+  "the handler in a closure": `(fn () => app(Illuminate\\Contracts\\Debug\\ExceptionHandler::class))()
+    ->render(request(), new Illuminate\\Auth\\Access\\AuthorizationException)`,
   "the handler": `app(Illuminate\\Contracts\\Debug\\ExceptionHandler::class)
     ->render(request(), new Illuminate\\Auth\\Access\\AuthorizationException)`,
 })) {
@@ -423,3 +427,18 @@ testProbes("Views and commands that are named in passing", {
     Artisan::call('help', ['command_name' => 'sync'])`,
   mentions: "view('note'), (new App\\Console\\Commands\\Sync)->getHelp()",
 });
+
+for (const [name, body] of Object.entries({
+  "an error page":
+    "$this->withExceptionHandling(); config(['app.debug' => true]); $this->get('/none')->assertNotFound()",
+  "a paginator": "(string) (new Illuminate\\Pagination\\LengthAwarePaginator([1], 9, 1))->links()",
+  "a notification": "(new Illuminate\\Notifications\\Messages\\MailMessage)->render()",
+})) {
+  testProbes(`A composer of every view, for ${name}`, {
+    probes: ["composed"],
+    files: provider(
+      "\\View::composer('*', fn () => Probe::composed()); \\View::composer('home', fn () => Probe::spare());",
+    ),
+    body,
+  });
+}

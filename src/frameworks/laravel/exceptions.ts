@@ -2,12 +2,14 @@
 import { CONVENTION } from "../../graph/model";
 import { type Code, parametersOf } from "../../languages/php/code";
 import { findClass } from "../../languages/php/declared";
-import { link, type PhpFile } from "../../languages/php/file";
+import { isTestCode, link, type PhpFile } from "../../languages/php/file";
 import { kindKey } from "../../languages/php/keys";
 import type { App, Convention } from "./app";
 import { isCall } from "./names";
 import { register, startUpStatements } from "./registrations";
 import { isService } from "./services";
+
+const HANDLER = /\\(Debug\\Exception|Exceptions\\)Handler$/;
 
 /** Reached by whatever may turn an exception into a response. */
 export function errorsKey(app: Pick<App, "http">): string {
@@ -27,6 +29,8 @@ export const exceptions: Convention = (file, app) => {
     if (triggers) register(file, app, statement, `${job} callback`, triggers);
   }
   file.visitors.push((code, site) => {
+    if (code.kind === "class" && HANDLER.test(code.name!) && isTestCode(file.path))
+      link(site, errorsKey(app), "may render", CONVENTION);
     if (
       isCall(code) &&
       code.name === "render" &&

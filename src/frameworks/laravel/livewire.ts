@@ -2,9 +2,10 @@
 import { HOLE } from "../../graph/keys";
 import { CONVENTION } from "../../graph/model";
 import { descendsFrom, isAbstract } from "../../languages/php/classes";
-import { argumentOf, type Code, findAll, shortName } from "../../languages/php/code";
+import { argumentOf, type Code, findAll, shortName, textOf } from "../../languages/php/code";
 import { isTestCode, link, type PhpClass, type PhpFile, type Site, siteOf } from "../../languages/php/file";
 import { builtKey, classKey } from "../../languages/php/keys";
+import { type Scope, writesTo } from "../../languages/php/scope";
 import { soleString, stringsOf } from "../../languages/php/values";
 import { classValueKey } from "../../linking/members";
 import type { Convention } from "./app";
@@ -39,7 +40,7 @@ export const livewire: Convention = (file, app) => {
     // A fragment of a page: `@volt('counter')`.
     for (const name of code.name === "@volt" && isCall(code) ? stringsOf(code.parts![0], site.scope) : [])
       fileUnder(file, "livewire", name, file.top.key, code.line);
-    if (!isCall(code) || !mounts(code)) return;
+    if (!isCall(code) || !mounts(code, site.scope)) return;
     // Livewire's tests leave an `abort()` or a refusal to the exception handler.
     if (isTestCode(file.path)) link(site, errorsKey(app), "may fail with", CONVENTION);
     for (const name of code.parts![0] ? stringsOf(argumentOf(code, 0, "name"), site.scope) : [HOLE])
@@ -59,13 +60,21 @@ function isClass({ kind }: Code): boolean {
   return kind === "anonymous";
 }
 
-function mounts(code: Code): boolean {
+function mounts(code: Code, scope: Scope): boolean {
   const { name = "" } = code;
   if (/^[@<]?livewire$/.test(shortName(name))) return facadeOf(code) !== "Route";
-  let start = code;
-  while (start.kind === "method") start = start.on!;
-  // `Volt::mount` is given folders.
-  return /^(Livewire::(test|visit|mount)|Volt::(test|visit))$/.test(`${facadeOf(start)}::${name}`);
+  if (!/^(test|visit|mount)$/.test(name)) return false;
+  const start = startOf(code);
+  const kept = start.kind === "variable" && start.name ? writesTo(start.name, scope) : [];
+  return [start, ...kept.map((write) => startOf(write.code))].some((each) => {
+    const owner = each.kind === "call" ? textOf(each.parts![0]) : facadeOf(each);
+    // `Volt::mount` is given folders.
+    return /^[Ll]ivewire$/.test(owner ?? "") || (owner === "Volt" && name !== "mount");
+  });
+}
+
+function startOf(code: Code): Code {
+  return code.kind === "method" ? startOf(code.on!) : code;
 }
 
 /** `admin.order-counter` is a class, or a component in one file or one folder of views. */

@@ -6,6 +6,7 @@ import { argumentOf, type Code, classNamedBy, findAll, textOf } from "../../lang
 import { isTestCode, link, type PhpFile, type PhpSymbol, type Site, siteOf } from "../../languages/php/file";
 import { classKey, kindKey, libraryCallKey } from "../../languages/php/keys";
 import { classesNamed } from "../../languages/php/link/targets";
+import type { Scope } from "../../languages/php/scope";
 import { stringsOf } from "../../languages/php/values";
 import { classValueKey } from "../../linking/members";
 import { routeNameKey } from "../../linking/routes";
@@ -32,7 +33,7 @@ export const middleware: Convention = (file, app) => {
   };
   const linkList = (symbol: PhpSymbol, list: Code[]): void => {
     const site = siteOf(file, symbol);
-    for (const code of list) linkMiddleware(site, textsIn(code));
+    for (const code of list) linkMiddleware(site, namesIn(code, site.scope));
   };
   for (const kernel of file.classes.filter(isKernel)) {
     for (const entry of entriesOf(kernel, "routeMiddleware", "middlewareAliases", "middlewareGroups")) {
@@ -76,10 +77,8 @@ export const middleware: Convention = (file, app) => {
     const isListing =
       (kind === "return" && member?.name === "middleware") ||
       (kind === "parameter" && member?.kind === "property" && name === "middleware" && !file.classes.some(isKernel));
-    if (isListing && on) {
-      const known = stringsOf(on, site.scope).filter((text) => !text.includes(HOLE));
-      linkMiddleware(site, [...known, ...textsIn(on)]);
-    } else if (kind === "entry" && textOf(key) === "middleware" && isTestCode(file.path))
+    if (isListing && on) linkMiddleware(site, namesIn(on, site.scope));
+    else if (kind === "entry" && textOf(key) === "middleware" && isTestCode(file.path))
       linkMiddleware(site, stringsOf(on, site.scope));
     else if ((kind === "new" || kind === "attribute") && /\\Middleware$/.test(on!.name ?? ""))
       linkArguments(site, code.parts!.slice(0, 1));
@@ -111,8 +110,10 @@ function classMadeBy(code: Code): string | undefined {
   return isCall(code) && /^(app|resolve|make)$/.test(code.name ?? "") ? classNamedBy(code.parts![0]) : undefined;
 }
 
-function textsIn(code: Code): string[] {
-  return findAll(code, ({ kind }) => kind === "string").map(({ name }) => name!);
+/** What is known of a list, and any string that is written in it. */
+function namesIn(list: Code, scope: Scope): string[] {
+  const known = stringsOf(list, scope).filter((text) => !text.includes(HOLE));
+  return [...known, ...findAll(list, ({ kind }) => kind === "string").map(({ name }) => name!)];
 }
 
 function linkArguments(site: Site, parts: Code[]): void {

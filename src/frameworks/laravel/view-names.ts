@@ -12,7 +12,7 @@ export function viewNamesOf(path: string): string[] {
   if (inViews === undefined && !path.endsWith(".blade.php")) return [];
   const segments = (inViews ?? path)
     .replace(/(\.blade)?\.php$/, "")
-    .replace(/⚡\uFE0F?/g, "")
+    .replace(/⚡(\uFE0E|\uFE0F)?/g, "")
     .split("/");
   return (inViews === undefined ? segments : [""]).map((_, start) => segments.slice(start).join("."));
 }

@@ -5,7 +5,7 @@ import { CONVENTION, HEARSAY } from "../../graph/model";
 import { descendsFrom, findMember, lineageOf } from "../../languages/php/classes";
 import { argumentOf, type Code, textOf } from "../../languages/php/code";
 import { guess, link, type PhpFile, type Site } from "../../languages/php/file";
-import { classKey, libraryCallKey, methodKey } from "../../languages/php/keys";
+import { classKey, kindKey, libraryCallKey, methodKey } from "../../languages/php/keys";
 import { classOf } from "../../languages/php/types";
 import { stringsOf } from "../../languages/php/values";
 import { classValueKey } from "../../linking/members";
@@ -50,6 +50,12 @@ const VIEW_LABEL = /^(markdown|text|html|--render|(\w+_)?(view|layout|template|p
 /** Routes, translations and config have dotted names too, often the very names of views. Any other call may render one. */
 const TAKES_OTHER_NAMES =
   /route|^(name|as|names|is|get|set|has|__|trans\w*|@lang|@choice|config|assert\w+|expect\w*|to[A-Z]\w*|<\w+)$/i;
+/** Templates in strings, and those of Laravel's mail and paginators, are views too. */
+const RENDERS_UNLISTED = [
+  libraryCallKey("render"),
+  ...["blade", "links"].map(methodKey),
+  ...["Mail\\Mailable", "Notifications\\Messages\\MailMessage"].map((name) => kindKey(`Illuminate\\${name}`)),
+];
 
 export const views: Convention = (file, app) => {
   linkTemplate(file, app);
@@ -181,6 +187,8 @@ export function linkView(site: Site, name: string): void {
 function linkComponent(site: Site, tag: string): void {
   const name = tag.replace(/^.*::/, "");
   linkName(site, "component", name, "renders");
+  // A prefix is mostly the name of its folder: `layouts::app`.
+  if (name.includes(HOLE) && /^[\w-]+::/.test(tag)) linkView(site, tag.replace("::", "."));
   if (name.includes(HOLE)) return;
   if (tag.includes("::")) linkName(site, "component", `::${name}`, "renders");
   const folder = tag.includes("::") ? "::" : tag.startsWith("flux.") ? "" : "components.";
@@ -197,8 +205,7 @@ function registerExtensions(file: PhpFile, app: App): void {
     if (owner === "View" && /^(composer|creator)$/.test(call.name!) && !names.some((name) => name.includes("::"))) {
       const paths = names.flatMap((name) => viewsNamed(file.project, name.replaceAll("*", HOLE)));
       file.muted.add(call.parts![0]!);
-      // A template in a string is a view too: `Blade::render('…')`, `$this->blade('…')`.
-      const inline = names.includes("*") ? [libraryCallKey("render"), methodKey("blade")] : [];
+      const inline = names.includes("*") ? [...RENDERS_UNLISTED, errorsKey(app)] : [];
       const symbol = register(file, app, statement, `composer of ${names.join(", ")}`, [
         ...paths.map(loadKey),
         ...inline,
