@@ -73,3 +73,38 @@ def owner(): return models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, 
   harmless: [LOAN],
   fatal: [NOTE],
 });
+
+const key = (parameters, body) =>
+  `class link(models.ForeignKey):\n    def __init__(self, ${parameters}**options): ${body}`;
+
+for (const [name, maker, field, harmless = [LOAN]] of [
+  ["a constant", 'link = "shop.Shelf"', "models.ForeignKey(link, models.CASCADE)"],
+  [
+    "a static method",
+    'class link:\n    @staticmethod\n    def shelf(): return models.ForeignKey("shop.Shelf", models.CASCADE)',
+    "link.shelf()",
+  ],
+  [
+    "a method that is given its model",
+    "class Links:\n    def to(self, model): return models.ForeignKey(model, models.CASCADE)\nlink = Links()",
+    "link.to(Shelf)",
+  ],
+  [
+    "a field that names its model",
+    key("label=None, ", 'super().__init__("shop.Shelf", models.CASCADE)'),
+    'link("Loan")',
+  ],
+  [
+    "a field that passes its model on",
+    key("*args, ", "super().__init__(*args, **options)"),
+    "link(Shelf, models.CASCADE)",
+  ],
+  [
+    "a field that sets its model as an option",
+    key("", 'options["to"] = "shop.Shelf"; super().__init__(**options)'),
+    "link(on_delete=models.CASCADE)",
+    [],
+  ],
+] as const) {
+  testEdits(`A relation from ${name}`, { ...shop(maker, field), harmless, fatal: [NOTE] });
+}

@@ -92,21 +92,21 @@ function linkModelClass(file: PythonFile, symbol: PythonSymbol, info: ClassInfo)
     file.claimed.set(step, "registration");
   for (const step of relations) {
     if (/GenericForeignKey$/.test(step.callee!)) both(ALL_ROWS);
-    else for (const target of targetsOf(step.call)) both(relatedRows(file, symbol, step, target));
+    else if (step.call) for (const target of targetsOf(step.call)) detachModel(file, step, target);
   }
-  const madeElsewhere = steps.flatMap((step) =>
-    step.role === "value" && step.call && !isField(step) && !relations.includes(step)
-      ? rowsRelatedBy(file.project, file.path, symbol.name, step.call)
-      : [],
-  );
-  for (const other of madeElsewhere) both(other ?? ALL_ROWS);
-  if (madeElsewhere.includes(undefined)) out.edge(SOME_ROW, rows, "may relate to", line, { confidence: 0.5 });
+  const related = steps.flatMap((step) => {
+    const isRelation = relations.includes(step);
+    if (!step.call || /GenericForeignKey$/.test(step.callee ?? "")) return [];
+    if (!isRelation && (step.role !== "value" || isField(step))) return [];
+    return rowsRelatedBy(file.project, file.path, symbol.name, step.call);
+  });
+  for (const other of related) both(other ?? ALL_ROWS);
+  if (related.includes(undefined)) out.edge(SOME_ROW, rows, "may relate to", line, { confidence: 0.5 });
   // An abstract base without relations would only tie together models that have nothing else in common.
   const isAbstract = file
     .symbol(`${symbol.name}.Meta`)
     ?.fields?.some(([name, value]) => name === "abstract" && value === true);
-  if (!isAbstract || relations.length + madeElsewhere.length > 0)
-    out.edge(rows, `${rows} heirs`, "may be", line, CONVENTION);
+  if (!isAbstract || relations.length + related.length > 0) out.edge(rows, `${rows} heirs`, "may be", line, CONVENTION);
   for (const base of info.order.slice(1)) {
     out.edge(rows, rowsKey(base.name), "is", line);
     out.edge(`${rowsKey(base.name)} heirs`, rows, "may be", line, CONVENTION);
@@ -119,13 +119,8 @@ function isHook({ kind, name, decorators = [] }: ClassMember): boolean {
 }
 
 /** A relation gives a test the other model's rows, which is less than all its methods. */
-function relatedRows(file: PythonFile, symbol: PythonSymbol, step: Step, target: Expr): string {
-  detach(
-    file,
-    step,
-    [typeof target === "string" ? target : (chainOf(target) ?? "")].filter(() => modelOf(file, target)),
-  );
-  return target === "self" ? rowsKey(symbol.name) : (modelOf(file, target) ?? LIBRARY_ROWS);
+function detachModel(file: PythonFile, step: Step, target: Expr): void {
+  if (modelOf(file, target)) detach(file, step, [typeof target === "string" ? target : (chainOf(target) ?? "")]);
 }
 
 /** The rows of `Book`, `"Book"` or `"shelf.Book"`, if that is a model of the repository. */
