@@ -28,6 +28,32 @@ test.for([
   expect(runPytest(repo)).toMatchObject({ status: 1, ran, failed: ["example"] });
 });
 
+test.for([
+  { "conftest.py": 'pytest_plugins = ["support.pages"]\n' },
+  { "conftest.py": "from support.pages import *\n" },
+  { "conftest.py": "", "pytest.ini": "[pytest]\npythonpath = .\naddopts = -p support.pages\n" },
+])("the tests that a plugin makes of other files run, with %j", (files, context) => {
+  const repo = pytestRepo(context, { ...FILES, "support/pages.py": CONFTEST, ...files }).edit("calc.py", "* 2", "* 3");
+  expect(runPytest(repo)).toMatchObject({ status: 1, failed: ["example"] });
+});
+
+test("a plugin without the hook makes no collector", () => {
+  const repo = Repo.with({ ...FILES, "conftest.py": 'pytest_plugins = ["pages"]\n', "pages.py": "" });
+  expect(repo.edit("calc.py", "return 1", "return 2").selected()).toEqual(["tests/test_one.py"]);
+});
+
+test("the tests that a hook makes of other definitions run", (context) => {
+  const repo = pytestRepo(context, {
+    ...FILES,
+    "conftest.py": `import pytest
+def pytest_pycollect_makeitem(collector, name):
+    if name.startswith("check_"): return pytest.Function.from_parent(collector, name=name)
+`,
+    "tests/test_two.py": "import calc\ndef check_two(): assert calc.double(1) == 2\ndef test_idle(): pass\n",
+  }).edit("calc.py", "* 2", "* 3");
+  expect(runPytest(repo)).toMatchObject({ status: 1, failed: ["check_two"] });
+});
+
 test("a collector is given to pytest as its folder, and accounts for no data", () => {
   const repo = Repo.with({ ...FILES, "docs/conftest.py": CONFTEST }).edit("calc.py", "* 2", "* 3");
   expect(repo.whichtests(["--format", "plain"]).stdout).toBe("docs\n");

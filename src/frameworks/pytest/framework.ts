@@ -9,8 +9,8 @@ import { packageAbove } from "../../languages/python/resolve/modules";
 import { outlineOf } from "../../languages/python/resolve/outline";
 import { classValueKey } from "../../linking/members";
 import { rooted } from "../../linking/value";
+import { isCollector } from "../../runners/pytest/collectors";
 import { isPytestSuite, isTestModule } from "../../runners/pytest/settings";
-import { isCollector } from "../../runners/pytest/test-files";
 import { Doubts } from "../python-doubts/doubts";
 import { type CollectedTest, collectTests, matchesName } from "./collect";
 import { linkCollectionFaults } from "./collection-faults";
@@ -18,7 +18,7 @@ import { linkCollectedFiles, linkIgnoreLists, linkSessionHooks } from "./conftes
 import { declareDoctests } from "./doctests";
 import { linkFixtureNames } from "./fixture-names";
 import { fixturesOfClass } from "./fixtures";
-import { generatesTests, linkUncollectedTests } from "./generated";
+import { generatesTests, linkCustomItems, linkUncollectedTests } from "./generated";
 import { linkBorrowedHooks } from "./hooks";
 import { ANY_FIXTURE, testKey } from "./keys";
 import { linkMarkArguments, linkWarningFilters } from "./mark-arguments";
@@ -48,7 +48,8 @@ export const pytestConventions: Framework<PythonFile> = {
     const doctests = suite.settings.doctestModules ? declareDoctests(file, surroundings) : 0;
     const collects = isCollector(file.project, suite, file.path);
     if (collects) linkCollectedFiles(file);
-    if (collects || generatesTests(file) || tests.length + doctests === 0)
+    const hasItems = holdsTests && surroundings.hasHook("pytest_pycollect_makeitem") && linkCustomItems(file, tests);
+    if (collects || generatesTests(file) || hasItems || tests.length + doctests === 0)
       tests.push({ name: [], line: 1, code: generatedKey(file.path), classes: [], requests: [] });
     const marks = moduleMarks(file.project, file.path);
     for (const test of tests) declareTest(file, surroundings, { ...test, requests: [...marks, ...test.requests] });

@@ -9,6 +9,8 @@ import { mayBeTests } from "../../languages/python/link/classes";
 import { outlineOf } from "../../languages/python/resolve/outline";
 import { classValueKey } from "../../linking/members";
 import { openFile } from "../python-web/routing";
+import type { CollectedTest } from "./collect";
+import { requestsIn } from "./requests";
 
 /** Leads to the test methods of such classes as the test reaches. */
 const REACHED_CASES = "python reached cases";
@@ -41,6 +43,26 @@ export function generatesTests(file: PythonFile): boolean {
   for (const symbol of generators) file.out.edge(generatedKey(file.path), file.keyOf(symbol), "holds", symbol.line);
   if (generators.length > 0) file.out.edge(generatedKey(file.path), REACHED_CASES, "may hold", 1);
   return generators.length > 0;
+}
+
+/** `pytest_pycollect_makeitem` may make a test of any definition that is no test or fixture. Returns whether there is one. */
+export function linkCustomItems(file: PythonFile, tests: CollectedTest[]): boolean {
+  const { project, path, facts, out } = file;
+  const collected = new Set(tests.flatMap(({ name }) => [name.join("."), name[0]]));
+  const items = facts.symbols.filter(
+    ({ kind, name, local }) =>
+      (kind === "function" || kind === "method" || kind === "class") &&
+      !local &&
+      !collected.has(name) &&
+      !/^(_|set_?up|tear_?down)/i.test(tailOf(name)) &&
+      !requestsIn(project, path).get(name)?.fixture,
+  );
+  for (const { kind, name, line } of items) {
+    if (kind !== "class") out.edge(generatedKey(path), symbolKey(path, name), "may hold", line);
+    const owner = kind === "class" ? name : parentOf(name);
+    if (owner) out.edge(generatedKey(path), classValueKey(symbolKey(path, owner)), "may hold", line);
+  }
+  return items.length > 0;
 }
 
 /** Whether a class has a test method, or a function defines a class that has one. */

@@ -17,6 +17,10 @@ export function hooksIn(project: Project, path: string, pattern: RegExp): string
     .flatMap(({ target }) => (target.kind === "function" || target.kind === "variable" ? valueKey(target) : []));
 }
 
+export function hasHook(project: Project, path: string, name: string): boolean {
+  return namesMatching(project, path, HOOK.source).includes(name);
+}
+
 /** Every test file asks this of the packages above it, and a library's barrel has thousands of names. */
 const namesMatching = defineQuery("python names matching", (project, path: string, source: string): string[] => {
   const pattern = new RegExp(source);

@@ -1,4 +1,5 @@
 /** By default, pytest imports each test file by the name that its packages give it, and a name can mean only one file. */
+import { unique } from "../../base/collections";
 import { folderOf, foldersAbove, joinPath, nameOf } from "../../base/paths";
 import { loadKey } from "../../graph/keys";
 import { defineQuery, type Project } from "../../graph/project";
@@ -21,9 +22,27 @@ export function linkNameClashes(file: PythonFile, suite: PytestSuite): void {
       : topPackagesNamed(project, nameOf(top)).filter((other) => other !== top)),
     // `from conftest import helper` gets whichever was loaded last.
     ...(importsAny(file, /^conftest$/) ? project.named("conftest.py").filter(isBare) : []),
+    ...helpersBeside(file).flatMap((name) =>
+      project.named(name).filter((other) => isBare(other) && holdsTests(project, folderOf(other), suite.id)),
+    ),
   ];
   for (const rival of rivals) out.edge(loadKey(path), `${rival}#name`, "shares a name with", 1, { timing: "never" });
 }
+
+/** The modules that a test imports from its own folder. One of that name beside other tests may be loaded first. */
+function helpersBeside({ project, path, facts }: PythonFile): string[] {
+  const modules = facts.symbols.flatMap(({ imports = [] }) => imports.map(([module]) => module));
+  return unique(modules)
+    .filter((module) => !module.includes("."))
+    .map((module) => `${module}.py`)
+    .filter((name) => project.exists(joinPath(folderOf(path), name)));
+}
+
+const holdsTests = defineQuery("pytest folder of tests", (project, folder: string, id: string): boolean =>
+  project
+    .under(folder)
+    .some((path) => folderOf(path) === folder && suitesOwning(project, path).some((suite) => suite.id === id)),
+);
 
 function isPackage(project: Project, folder: string): boolean {
   return project.exists(joinPath(folder, "__init__.py"));

@@ -16,7 +16,7 @@ import {
   installedPlugins,
   withPlugins,
 } from "./fixtures";
-import { HOOK, hooksIn, MODULE_HOOK } from "./hooks";
+import { HOOK, hasHook, hooksIn, MODULE_HOOK } from "./hooks";
 import { ANY_FIXTURE, fixtureKey } from "./keys";
 import type { Requests } from "./requests";
 
@@ -81,6 +81,10 @@ export class Surroundings {
         for (const key of hooksIn(project, init, MODULE_HOOK))
           out.edge(this.hub, key, "is run with", 1, { confidence: 0.9 });
     }
+  }
+
+  hasHook(name: string): boolean {
+    return this.files.some((file) => hasHook(this.project, file, name));
   }
 
   /** Links a test to its surroundings and fixtures. Returns the names that it is parametrized by in vain, or twice. */

@@ -1,8 +1,8 @@
-import { folderOf, isWithin, nameOf } from "../../base/paths";
+import { nameOf } from "../../base/paths";
 import { traitsOf } from "../../graph/facts";
 import { defineQuery, type Project } from "../../graph/project";
-import { outlineOf } from "../../languages/python/resolve/outline";
 import { isCollected, isStart, matchesPattern } from "./collection";
+import { isCollector } from "./collectors";
 import { isTestModule, type Scope } from "./settings";
 
 /** Whether pytest finds tests in a file: a test module, a module with doctests, a doctest text file, or a collector. */
@@ -21,14 +21,6 @@ function collects(project: Project, { root, settings }: Scope, path: string): bo
     settings.doctestGlobs.some((glob) => matchesPattern(path, glob)) ||
     (/\.(txt|rst)$/.test(path) && isStart(suite, path));
   return isText && isCollected(suite, path) && hasExamples(project, path);
-}
-
-/** A `conftest.py` that makes tests of other files. It stands for all of those, as one test. */
-export function isCollector(project: Project, suite: Scope, path: string): boolean {
-  if (nameOf(path) !== "conftest.py" || !isWithin(path, suite.root)) return false;
-  const isLoaded =
-    isCollected(suite, path) || suite.settings.testpaths.some((start) => isWithin(start, folderOf(path)));
-  return isLoaded && outlineOf(project, path).bindings.has("pytest_collect_file");
 }
 
 /** `test-requirements.txt` fits the default pattern for doctests, and holds none. */
