@@ -5,6 +5,7 @@ import { attributeKey } from "../keys";
 import { type ClassMember, classInfo, isEnum, memberOf } from "../resolve/classes";
 import { type Resolution, resolveAliased, type SymbolTarget } from "../resolve/names";
 import { outlineOf } from "../resolve/outline";
+import { attributeHooksOf, operatorsOf } from "./metaclasses";
 
 /**
  * What only looks like a stored reference may run code as the module loads.
@@ -15,7 +16,7 @@ import { outlineOf } from "../resolve/outline";
 export function linkGetters(file: PythonFile, { refs = [] }: Step, runner: string): void {
   for (const row of refs) {
     const [chain, use, line] = row;
-    const mayRun = use === "keyed" || (use !== "write" && use !== "call" && chain.includes("."));
+    const mayRun = use === "keyed" || use === "probe" || (use !== "write" && use !== "call" && chain.includes("."));
     if (!mayRun || file.detached.has(row)) continue;
     for (const { target, rest } of file.resolve(chain)) {
       if (target.kind === "class") {
@@ -38,6 +39,7 @@ function mayBeGetter({ kind, decorators = [] }: ClassMember): boolean {
 function gettersOfClass({ project }: PythonFile, { file, name }: SymbolTarget, rest: string[], use: Use): string[] {
   const info = classInfo(project, file, name);
   const [first, ...further] = rest;
+  if (first === undefined && use === "probe") return operatorsOf(project, info, use);
   const own = memberOf(info, first ?? "__class_getitem__");
   const ofMetaclasses = info.metaclasses.map((each) =>
     memberOf(classInfo(project, each.file, each.name), first ?? "__getitem__"),
@@ -47,6 +49,7 @@ function gettersOfClass({ project }: PythonFile, { file, name }: SymbolTarget, r
       ? symbolKey(member.file, member.symbol)
       : [],
   );
+  if (first !== undefined && !own) keys.push(...attributeHooksOf(project, info));
   if (first === undefined && isEnum(info)) return [symbolKey(file, name)];
   if (own?.kind !== "field" || further.length === 0) return keys;
   if (!isEnum(info)) return [...keys, ...further.map(attributeKey)];

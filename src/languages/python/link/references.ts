@@ -17,8 +17,9 @@ import {
   topLevelKey,
   unboundKey,
 } from "../keys";
-import { classInfo, isEnum, isProperty, memberOf } from "../resolve/classes";
+import { type ClassInfo, classInfo, isEnum, isProperty, memberOf } from "../resolve/classes";
 import { constantOf } from "../resolve/constants";
+import { hidersOf } from "../resolve/hiding";
 import { findModule, type ModuleTarget } from "../resolve/modules";
 import { type MissingTarget, type Resolution, resolve, type SymbolTarget } from "../resolve/names";
 import { outlineOf } from "../resolve/outline";
@@ -26,6 +27,7 @@ import { BUILTINS } from "../resolve/standard";
 import { PYTHON } from "../sources";
 import { linkCompiled } from "./embedded";
 import { linkImportedNames } from "./imported-names";
+import { attributeHooksOf, operatorsOf } from "./metaclasses";
 import { isTypingOnly } from "./type-checking";
 
 /** The code that is being linked: the node that it belongs to, and the line. */
@@ -149,15 +151,17 @@ export function isComposedPath(value: unknown): value is string {
 function linkClassReference(file: PythonFile, target: SymbolTarget, rest: string[], use: Use, edge: Edge): string[] {
   const key = symbolKey(target.file, target.name);
   const [name, ...further] = rest;
+  const info = classInfo(file.project, target.file, target.name);
   if (name === undefined) {
+    for (const operator of operatorsOf(file.project, info, use)) edge(operator, "runs");
     // `isinstance(x, Basket)` and `except CartError` make no instance.
     if (use === "type" || use === "probe") edge(key, "stored");
-    else edge(classValueKey(key), isLookedInto(file, target, use) ? "runs" : FOR_CALLABLE[use]);
+    else edge(classValueKey(key), isLookedInto(info, use) ? "runs" : FOR_CALLABLE[use]);
     return [];
   }
   if (name === "__dict__") edge(allMembersKey(key), "runs");
-  const info = classInfo(file.project, target.file, target.name);
   const member = memberOf(info, name);
+  if (!member) for (const hook of attributeHooksOf(file.project, info)) edge(hook, "runs");
   if (member?.kind === "class") {
     edge(key, "stored");
     return linkClassReference(file, { kind: "class", file: member.file, name: member.symbol }, further, use, edge);
@@ -176,8 +180,8 @@ function linkClassReference(file: PythonFile, target: SymbolTarget, rest: string
 }
 
 /** `for status in Status` and `Status[name]` give instances, though nothing is called. */
-function isLookedInto({ project }: PythonFile, { file, name }: SymbolTarget, use: Use): boolean {
-  return (use === "read" || use === "keyed") && isEnum(classInfo(project, file, name));
+function isLookedInto(info: ClassInfo, use: Use): boolean {
+  return (use === "read" || use === "keyed") && isEnum(info);
 }
 
 /**
@@ -246,6 +250,9 @@ export function missingNames(file: PythonFile, [module, names]: ImportUse): stri
 export function linkImport(file: PythonFile, from: string, use: ImportUse): void {
   for (const path of modulesLoaded(file, use))
     file.out.edge(from, loadKey(path), "imports", use[2], { timing: "loads" });
+  if (/\w\./.test(use[0]))
+    for (const hider of hidersOf(file.project, folderOf(file.path), use[0]))
+      file.out.edge(from, loadKey(hider), "imports", use[2], { timing: "loads" });
   linkImportProbe({ file, from, line: use[2] }, use);
   linkCompiled({ file, from, line: use[2] }, use);
   // The import fails whether or not the name is used. A module's load has this in its fingerprint.

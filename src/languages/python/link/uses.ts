@@ -1,15 +1,14 @@
 import { HOLE, symbolKey } from "../../../graph/keys";
 import type { Timing } from "../../../graph/model";
 import type { Expr } from "../../../linking/expression";
-import { anyMemberKey } from "../../../linking/members";
 import { textsOf } from "../../../linking/value";
 import { looksLikeCode } from "../extract/collector";
 import { usesOfCode } from "../extract/extract";
 import { type Call, type Chain, type PythonSymbol, QUOTED, type Step, type Use, type Uses } from "../facts";
 import type { PythonFile } from "../file";
 import { attributeKey } from "../keys";
-import { PYTHON } from "../sources";
 import { linkDynamicCall } from "./calls";
+import { linkPiece, linkWrittenImports } from "./generators";
 import { linkPublished } from "./published";
 import { linkImport, linkReference, type Place } from "./references";
 import { linkText } from "./strings";
@@ -64,8 +63,8 @@ function linkQuotedType({ file, from, line }: Place, chain: Chain): void {
   linkReference({ file, from: hub, line }, chain, "keep");
 }
 
-function linkQuoted({ file, from, line }: Place, code: string, { quoted }: UsesOptions): void {
-  if (!quoted) linkCode(file, from, code, line);
+function linkQuoted(place: Place, code: string, { quoted }: UsesOptions): void {
+  if (!quoted) linkPiece(place, linkCode(place.file, place.from, code, place.line));
 }
 
 function linkComposed(place: Place, symbol: PythonSymbol, expr: Expr, options: UsesOptions): void {
@@ -76,22 +75,6 @@ function linkComposed(place: Place, symbol: PythonSymbol, expr: Expr, options: U
       linkQuoted(place, text.replaceAll(HOLE, "_"), options);
       linkWrittenImports(place, text);
     } else if (text !== HOLE && !options.skipsText?.(text)) linkText(place, text);
-  }
-}
-
-const COMPUTED_NAMES = new RegExp(`\\bfrom +([\\w.]+) +import\\b[^\n;]*${HOLE}`, "g");
-
-/**
- * Code that writes an import of computed names is a generator. What it writes may use all of that module, and any member.
- *
- *     self.writeline("from engine.runtime import " + ", ".join(names))
- */
-function linkWrittenImports(place: Place, text: string): void {
-  const { file, from, line } = place;
-  for (const [, module] of text.matchAll(COMPUTED_NAMES)) {
-    if (!file.resolve(`${module}:`).some(({ target }) => target.kind === "module")) continue;
-    linkReference(place, `${module}:`, "pass");
-    file.out.guess(from, anyMemberKey(PYTHON), "evaluated_code", line);
   }
 }
 
@@ -110,9 +93,10 @@ function literalArguments(expr: Expr): string[] {
 }
 
 /** Links code that stands in a string or a docstring, as if it were `from`'s own and all on one line. */
-export function linkCode(file: PythonFile, from: string, code: string, line: number): void {
+export function linkCode(file: PythonFile, from: string, code: string, line: number): PythonSymbol[] {
   const isOwn = (chain: Chain): null | undefined => (chain.startsWith("=") ? null : undefined);
-  for (const symbol of usesOfCode(code)) {
+  const symbols = usesOfCode(code);
+  for (const symbol of symbols) {
     for (const uses of [symbol, ...(symbol.steps ?? [])]) {
       for (const row of [
         ...(uses.refs ?? []),
@@ -129,4 +113,5 @@ export function linkCode(file: PythonFile, from: string, code: string, line: num
       linkUses(file, from, symbol, uses, { timingOf: isOwn, quoted: true });
     }
   }
+  return symbols;
 }
