@@ -1,4 +1,4 @@
-/** Programs that code writes piece by piece. pytest runs each for real. */
+/** Programs that code writes piece by piece, and configs that stand in a string. pytest runs each for real. */
 import { testEdits } from "../support/edits";
 import { pytestCommand } from "../support/pytest";
 
@@ -32,5 +32,24 @@ for (const [name, files] of Object.entries({
     command: (context) => [...pytestCommand(context), "test_page.py"],
     harmless: [["engine/spare.py", "1", "2"]],
     fatal: [["engine/runtime.py", "1", "2"]],
+  });
+}
+
+for (const [name, text, read] of [
+  ["an INI file", "[steps]\\nfirst = engine.runtime.first\\n", "text.split()[-1]"],
+  ["YAML", "steps:\\n  first: engine.runtime:first", "text.split()[-1]"],
+  ["a template", "<use function='engine.runtime.first' />", `text.split("'")[1]`],
+]) {
+  testEdits(`A name in ${name} that stands in a string`, {
+    files: {
+      "engine/__init__.py": `import pkgutil\ndef run(text): return pkgutil.resolve_name(${read})()\n`,
+      "engine/runtime.py": "def first(): return 1\ndef last(): return 2\n",
+      "test_other.py": "from engine import runtime\ndef test_it(): runtime.first(), runtime.last()\n",
+      "test_page.py": `from engine import run\ndef test_it(): assert run("${text}") == 1\n`,
+    },
+    bystander: "test_page.py::test_it",
+    command: (context) => [...pytestCommand(context), "test_page.py"],
+    harmless: [["engine/runtime.py", "2", "3"]],
+    fatal: [["engine/runtime.py", "1", "3"]],
   });
 }

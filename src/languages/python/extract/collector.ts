@@ -5,6 +5,8 @@ const LONGEST_STRING = 260;
 /** A longer string is kept only if it looks like code that a child process or `exec` could be given. */
 const IMPORTS = /(^|[\n;])\s*(import|from) [\w.]/;
 const LONGEST_CODE = 20_000;
+/** A value in a config or a template that stands in a string: `class = shop.logs.Audit`, `<%include file="row.html"/>`. */
+const NAMED_VALUE = /(?:[=:][ \t]*["']?|\w ["'])([A-Za-z_][\w/-]*(?:[.:][A-Za-z_]\w*)+)(?=["',]|[ \t]*$)/gm;
 
 /** Gathers the uses of one stretch of code, each once. */
 export class Collector {
@@ -34,10 +36,14 @@ export class Collector {
 
   string(text: string, line: number): void {
     this.seenStrings ??= new Set();
-    if (text.length > LONGEST_CODE || this.seenStrings.has(text) || !mayName(text)) return;
+    if (text.length > LONGEST_CODE || this.seenStrings.has(text)) return;
     this.seenStrings.add(text);
-    this.uses.strings ??= [];
-    this.uses.strings.push([text, line]);
+    if (mayName(text)) {
+      this.uses.strings ??= [];
+      this.uses.strings.push([text, line]);
+    }
+    if (text.includes(".") && /\s/.test(text) && !looksLikeCode(text))
+      for (const [, name] of text.matchAll(NAMED_VALUE)) this.string(name!, line);
   }
 
   text(expr: Expr, line: number): void {
