@@ -98,7 +98,8 @@ class Finisher {
       typeExports: walker.typeExports,
       directive: ["use client", "use server"].find((each) => walker.hazards.has(each)),
       augments: walker.augments || undefined,
-      format: walker.isModule ? "module" : "commonjs",
+      // A compiler such as Babel lets a file with imports set `exports` too, and its default export is then all of those.
+      format: walker.isModule && !walker.hazards.has("exports") ? "module" : "commonjs",
       types: source.isTypeScript ? this.typePrints(units) : undefined,
     };
   }

@@ -37,7 +37,7 @@ const NODE_EXPORTS = new Map(
 
 export function linkImportNames(file: JavaScriptFile, imports: Import[]): void {
   const { project, path, facts } = file;
-  if (facts.format !== "module") return;
+  if (facts.format !== "module" && imports.length === 0) return;
   // A mock may leave a name out. Vitest then throws even if the value is only stored.
   for (const [specifier, names, line] of facts.readAtLoad ?? []) {
     for (const mocked of mockedAs(project, path, specifier))
