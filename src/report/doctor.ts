@@ -1,3 +1,4 @@
+import { groupBy } from "../base/collections";
 import { count, grouped } from "../base/text";
 import type { Advice } from "../doctor/advice";
 import type { History } from "../doctor/history";
@@ -22,7 +23,10 @@ const CAUSES: Record<string, string> = {
 
 export function renderDiagnosis(diagnosis: Diagnosis, options: TextOptions): string {
   const { files, source_files: sources, symbols, suites, unparsed, dead_rules: deadRules, history } = diagnosis;
-  const spots = diagnosis.blind_spots.filter(({ tests }) => tests > 0 || options.verbose);
+  // Several symbols may share a line.
+  const spots = [...groupBy(diagnosis.blind_spots, ({ file, line, kind }) => `${file}:${line} ${kind}`).values()]
+    .map(([widest]) => widest!)
+    .filter(({ tests }) => tests > 0 || options.verbose);
   const section = (title: string, items: string[], otherwise: string): string[] =>
     items.length > 0 ? listSection(title, items, options) : [options.style.green(otherwise)];
   const sections = [

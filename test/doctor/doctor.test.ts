@@ -18,6 +18,17 @@ test("counts the tests, names the files that do not parse, and ranks the blind s
   expect(repo.whichtests(["doctor"]).stdout).toContain("40  shop/themes.py:5 computed import");
 });
 
+test("shows a blind spot once, though several symbols share its line", () => {
+  const repo = Repo.with({
+    "package.json": JSON.stringify({ scripts: { test: "vitest" } }),
+    "all.test.js": `import { describe, it } from "vitest";
+describe("all", () => describe(process.env.KIND, async () => it((await import(process.env.NAME)).title, () => {})));
+`,
+  });
+  expect(repo.json(["doctor"]).blind_spots.length).toBeGreaterThan(1);
+  expect(repo.whichtests(["doctor"]).stdout.match(/computed import/g)).toHaveLength(1);
+});
+
 test("names dead rules, and no live one", () => {
   const config = `ignore = ["design/**", "README.md"]
 always = ["tests/test_smoke.py"]
