@@ -345,6 +345,22 @@ def test_forked():\n    child = multiprocessing.Process(target=price, args=[1])\
     expect(chosen(breakSmall(repo))).toEqual(["test_small", "test_unheard", "test_git", "test_forked"]);
   });
 
+  test("a wide fixture has its own children, and not those of its first user", (context) => {
+    const start = (n) => `subprocess.run([sys.executable, "tool.py", "${n}"], check=True)`;
+    const fixture = (name, body) => `@pytest.fixture(scope="module")\ndef ${name}(): ${body}\n`;
+    const repo = recorded(context, {
+      "shop.py": SHOP["shop.py"],
+      "tool.py": "import shop, sys\nshop.price(int(sys.argv[1]))\n",
+      "test_children.py": `import pytest, subprocess, sys\nfrom shop import price
+${fixture("idle", "pass")}${fixture("busy", start(1))}
+def test_first(idle): ${start(1)}
+def test_second(idle): price(10)
+def test_third(busy): price(10)
+def test_fourth(busy): price(10)\n`,
+    });
+    expect(chosen(breakSmall(repo))).toEqual(["test_first", "test_third", "test_fourth"]);
+  });
+
   test("does not vouch for a test that calls a server in another process", async (context) => {
     const server = (await import("node:net")).createServer().listen(0, "127.0.0.1");
     context.onTestFinished(() => void server.close());

@@ -145,8 +145,12 @@ if trace:
         # Finalizers run last to first, so this pair encloses the fixture's own teardown.
         fixturedef.addfinalizer(lambda: close_fixture(items))
         open_fixture(items)
+        # The children of the test that happens to ask first are not the fixture's.
+        outer = trace.token.partition("-")[2]
+        trace.set_token(str(next(serials)))
         items.add("children " + trace.token)
         yield
+        trace.set_token(outer)
         # One that it asked for by name may have been set up long before.
         if "getfixturevalue" in getattr(getattr(fixturedef.func, "__code__", None), "co_names", ()):
             known = getattr(request, "_fixture_defs", {}).values()
