@@ -7,8 +7,7 @@ import { chainOf } from "../../languages/javascript/link/externals";
 import type { JavaScriptFile } from "../../languages/javascript/link/file";
 import { mockedAs } from "../../languages/javascript/link/import-names";
 import { factoryMockKey } from "../../languages/javascript/link/keys";
-import { valueKeyOf } from "../../languages/javascript/link/targets";
-import { outlineOf } from "../../languages/javascript/outline";
+import { declaredIn, valueKeyOf } from "../../languages/javascript/link/targets";
 import { resolveImport } from "../../languages/javascript/resolve/resolve";
 import { type Expr, isTagged } from "../../linking/expression";
 import { textsOf } from "../../linking/value";
@@ -47,7 +46,8 @@ export function linkMocks(file: JavaScriptFile): void {
       if (isLifted(file, call, callee) && from !== loadKey(path))
         out.edge(loadKey(path), from, "runs the mock in", line, { timing: "escapes", confidence: 0.9 });
       if (callee === "rewire")
-        for (const key of modules.flatMap((module) => privateKeys(project, module))) link(key, "may read");
+        for (const target of modules.flatMap((module) => declaredIn(project, module)))
+          link(valueKeyOf(target), "may read");
     });
   }
 }
@@ -78,11 +78,4 @@ function manualMocks(project: Project, module: string): string[] {
 /** While Jest mocks every module, each of these stands in wherever its module is imported. */
 export function manualMocksUnder(project: Project, folder: string): string[] {
   return project.under(folder).filter((path) => /(^|\/)__mocks__\//.test(path));
-}
-
-/** `rewire` hands out what a module does not export. */
-function privateKeys(project: Project, file: string): string[] {
-  return [...(outlineOf(project, file)?.bindings.values() ?? [])].flatMap((definition) =>
-    "alias" in definition ? [] : [valueKeyOf({ kind: "symbol", file, definition, rest: [] })],
-  );
 }

@@ -246,7 +246,8 @@ function callOnString(text: string, name: string, args: Value[]): Value | undefi
 /** `require.resolve("@shop/tools/cli")` in a file. The name of an installed package stays as it is. */
 function resolved({ surroundings }: Constants, file: Value, specifier: Value): Value {
   if (typeof specifier !== "string" || typeof file !== "string") return specifier;
-  if (specifier.startsWith(".")) return joinPaths([parentPath(file), specifier]);
-  const paths = specifier.includes(HOLE) ? [] : surroundings.resolve(belowRoot(file), specifier);
-  return paths.length > 0 ? either(paths.map(rooted)) : specifier;
+  const written = specifier.startsWith(".") ? joinPaths([parentPath(file), specifier]) : specifier;
+  if (specifier.includes(HOLE) || /^\..*\.([cm]?[jt]sx?|json)$/.test(specifier)) return written;
+  const paths = surroundings.resolve(belowRoot(file), specifier);
+  return paths.length > 0 ? either(paths.map(rooted)) : written;
 }

@@ -109,7 +109,10 @@ function linkGlobals(file: JavaScriptFile): void {
     for (const global of name === "default" || name === WHOLE ? defaultNames(path) : [name]) {
       for (const target of file.resolve(chain)) {
         const key = target.kind === "global" ? undefined : keyOf(target);
-        if (key !== undefined) out.edge(globalKey(global), key, "may be", 1, GUESSED);
+        if (key === undefined) continue;
+        out.edge(globalKey(global), key, "may be", 1, GUESSED);
+        // A script's names are also properties of the `vm` context or the window that it runs in.
+        if (isScript) out.edge(exportsKey(path), key, "may use", 1, { ...GUESSED, gate: memberKey(SPACE, name) });
       }
       out.edge(globalKey(global), loadKey(path), "may load", 1, { timing: "loads", confidence: 0.9 });
     }

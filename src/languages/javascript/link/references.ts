@@ -15,15 +15,18 @@ import {
   WHOLE,
 } from "../facts";
 import { isStandardGlobal } from "../globals";
+import { resolveImport } from "../resolve/resolve";
 import type { JavaScriptFile } from "./file";
 import { jsxFactoriesIn } from "./jsx-factories";
 import { annotationsKey, globalKey, SPACE } from "./keys";
 import { type OwnNode, type Sink, timingIn } from "./nodes";
-import { asValues, describeTarget, type Target, valueKeyOf } from "./targets";
+import { asValues, declaredIn, describeTarget, type Target, valueKeyOf } from "./targets";
 
 const TYPE_ASSERTION = /(^|\.)(expectTypeOf|assertType)$/;
 /** Nuxt's auto-imports can also be imported by name. */
 const AUTO_IMPORT = /^#(imports\.|components\.(Lazy(?=[A-Z]))?)/;
+/** What babel-plugin-rewire adds to every module, and to its default export. */
+const REWIRING = /^__(get|GetDependency|RewireAPI)__$/;
 
 export function linkReference(file: JavaScriptFile, sinks: Sink[], [use, line, chain]: Mention<Chain>): void {
   for (const target of targetsOf(file, use, chain)) {
@@ -61,6 +64,10 @@ function targetsOf(file: JavaScriptFile, use: Use, chain: Chain): Target[] {
   if (root === JSX) {
     const factories = jsxFactoriesIn(file.project, folderOf(file.path));
     return [...targets, ...factories.flatMap((name) => file.resolve([null, ...name.split(".")]))];
+  }
+  if (module && (REWIRING.test(root ?? "") || REWIRING.test(member ?? ""))) {
+    const modules = resolveImport(file.project, file.path, module);
+    return [...targets, ...modules.flatMap((path) => declaredIn(file.project, path))];
   }
   // Calling a module calls `module.exports`, and none of the other exports.
   if (use === "called") {
@@ -157,6 +164,8 @@ export function keyOf(target: Target): string | undefined {
       return fileKey(target.file);
     case "program":
       return runKey(target.file);
+    case "missing":
+      return runKey(target.module);
     case "global":
       return isStandardGlobal(target.name) ? undefined : globalKey(target.name);
     case "external":

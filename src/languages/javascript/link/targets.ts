@@ -16,8 +16,10 @@ export type Target = { rest: string[]; isAmbiguous?: true } & (
   /** A `module` is taken whole, `data` is a file's bytes, and a `program` runs apart, as a worker does. */
   | { kind: "module" | "data" | "program"; file: string }
   | { kind: "external" | "global"; name: string }
-  /** An export that is not there, or is only a type, or may be set in a way that is not followed. */
-  | { kind: "missing" | "type" | "unknown" }
+  /** An export that is only a type, or may be set in a way that is not followed. */
+  | { kind: "type" | "unknown" }
+  /** An export that a `module` does not have. A compiler may still make it of the others, as Babel's plugins do. */
+  | { kind: "missing"; module: string }
 );
 
 export type SymbolTarget = Extract<Target, { kind: "symbol" }>;
@@ -52,7 +54,7 @@ export const exportTargets = defineQuery("js export targets", (project, path: st
   const done = new Map<string, Target[]>();
   const step: Step = (file, wanted) => {
     const key = `${file}:${wanted}`;
-    if (open.has(key)) return done.get(key) ?? [{ kind: "missing", rest: [] }];
+    if (open.has(key)) return done.get(key) ?? [{ kind: "missing", module: file, rest: [] }];
     open.add(key);
     done.set(key, findExport(project, file, wanted, step));
     return done.get(key)!;
@@ -64,6 +66,13 @@ export const exportTargets = defineQuery("js export targets", (project, path: st
 export function asValues(project: Project, targets: Target[]): Target[] {
   return targets.flatMap((target) =>
     target.kind === "module" ? exportTargets(project, target.file, WHOLE) : [target],
+  );
+}
+
+/** All that a module declares, exported or not, as `rewire` hands it out. */
+export function declaredIn(project: Project, file: string): SymbolTarget[] {
+  return [...(outlineOf(project, file)?.bindings.values() ?? [])].flatMap((definition) =>
+    "alias" in definition ? [] : [{ kind: "symbol", file, definition, rest: [] }],
   );
 }
 
@@ -88,12 +97,11 @@ function findExport(project: Project, file: string, name: string, step: Step): T
   if (real.length > 1 && !isCommon && disagree(offers)) return real.map((target) => ({ ...target, isAmbiguous: true }));
   if (real.length > 0) return real;
   const isType = outline.typeExports.has(name) || outline.typeExports.has("*");
-  return [
-    found.find(({ kind }) => kind !== "missing") ?? {
-      kind: isType ? "type" : isCommon ? "unknown" : "missing",
-      rest: [name],
-    },
-  ];
+  const lacking: Target =
+    isType || isCommon
+      ? { kind: isType ? "type" : "unknown", rest: [name] }
+      : { kind: "missing", module: file, rest: [name] };
+  return [found.find(({ kind }) => kind !== "missing") ?? lacking];
 }
 
 function disagree(offers: Target[][]): boolean {
