@@ -7,6 +7,7 @@ import { defineQuery, type Project } from "../../graph/project";
 import { allMembersKey } from "../../linking/members";
 import { attributeKey, ENTRY_POINTS, libraryUseKey, valueKey } from "./keys";
 import { resolve } from "./resolve/names";
+import { MANIFESTS } from "./resolve/renamed";
 
 /** What a manifest tells installers about: `disk-summary = "diskreport.cli:entry"`. */
 export interface EntryPoint {
@@ -17,8 +18,6 @@ export interface EntryPoint {
   /** As a chain: `diskreport.cli:entry`. */
   target: string;
 }
-
-const MANIFESTS = ["pyproject.toml", "setup.cfg", "setup.py"];
 
 const declaredIn = defineQuery("python entry points in", (project, manifest: string): EntryPoint[] => {
   const text = project.text(manifest) ?? "";

@@ -55,6 +55,10 @@ export const ALL_ROUTES = `${PYTHON} routes`;
 export const ANY_PROPERTY = `${PYTHON} properties`;
 export const ANY_SETTER = `${PYTHON} setters`;
 
+/** Leads to the overridden methods of the classes that the test holds. */
+export const ANY_OVERRIDDEN = `${PYTHON} overridden`;
+/** A module that is loaded already, and of which nothing else is known. Leads to the classes whose names the test spells. */
+export const ANY_MODULE = `${PYTHON} module`;
 /** An import of which nothing is known. */
 export const ANY_IMPORT = `${PYTHON} import`;
 /** Leads to the files that nothing imports, test files aside. */

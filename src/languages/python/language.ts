@@ -5,6 +5,7 @@ import { extractPython } from "./extract/extract";
 import type { PythonFacts } from "./facts";
 import { pythonFaultSites } from "./faults";
 import { PythonFile } from "./file";
+import { ANY_OVERRIDDEN, attributeKey } from "./keys";
 import { linkPython } from "./link/link";
 import { PYTHON } from "./sources";
 
@@ -18,5 +19,7 @@ export const python: Language<PythonFacts, PythonFile> = {
   linkProject(project, out) {
     linkEntryPoints(project, out);
     linkMadeNames(out, PYTHON);
+    for (const name of ["__mro__", "mro", "__bases__", "__base__"])
+      out.edge(attributeKey(name), ANY_OVERRIDDEN, "may call", 1);
   },
 };

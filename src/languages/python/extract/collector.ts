@@ -6,7 +6,7 @@ const LONGEST_STRING = 260;
 const IMPORTS = /(^|[\n;])\s*(import|from) [\w.]/;
 const LONGEST_CODE = 20_000;
 /** A value in a config or a template that stands in a string: `class = shop.logs.Audit`, `<%include file="row.html"/>`. */
-const NAMED_VALUE = /(?:[=:][ \t]*["']?|\w ["'])([A-Za-z_][\w/-]*(?:[.:][A-Za-z_]\w*)+)(?=["',]|[ \t]*$)/gm;
+const NAMED_VALUE = /(?:[=:][ \t]*["']?|\w ["'])([A-Za-z_][\w/-]*(?:[.:][A-Za-z_]\w*)+)(?=["',]|[ \t]*($|[[{]))/gm;
 
 /** Gathers the uses of one stretch of code, each once. */
 export class Collector {

@@ -10,7 +10,16 @@ import { isKind, knownPath, textsOf, type Value } from "../../../linking/value";
 import { isPathCall } from "../extract/shapes";
 import { type Call, calleeName, chainOf, type PythonSymbol } from "../facts";
 import { argument } from "../file";
-import { ANY_IMPORT, ANY_SETTER, ANY_SUBCLASS, attributeKey, ENTRY_POINTS, subclassesKey, topLevelKey } from "../keys";
+import {
+  ANY_IMPORT,
+  ANY_MODULE,
+  ANY_SETTER,
+  ANY_SUBCLASS,
+  attributeKey,
+  ENTRY_POINTS,
+  subclassesKey,
+  topLevelKey,
+} from "../keys";
 import { findModule } from "../resolve/modules";
 import { callIn, isTestCode } from "../sites";
 import { PYTHON } from "../sources";
@@ -86,6 +95,7 @@ const HANDLERS = new Map<string, (place: CallPlace) => void>([
   ["operator.attrgetter", linkGetter],
   ["operator.methodcaller", linkGetter],
   ["inspect.getattr_static", linkAttributeRead],
+  ["inspect.getmodule", linkLoadedModule],
   ["inspect.getdoc", linkDocstringRead],
   ["pydoc.getdoc", linkDocstringRead],
   ["pydoc.render_doc", linkDocstringRead],
@@ -170,8 +180,15 @@ function linkNamespaceLookup(place: CallPlace, name: string): void {
   if (place.call.args[1] === true) return;
   for (const pattern of textsOf(argumentValue(place, 0))) {
     if (name === "globals[]") linkModuleLookup(place, place.file.path, pattern, true);
-    else if (!pattern.includes(HOLE)) linkDottedName(place, pattern, "runs");
+    else if (pattern.includes(HOLE)) linkLoadedModule(place);
+    else linkDottedName(place, pattern, "runs");
   }
+}
+
+/** `sys.modules[cls.__module__].RATE`, and `getattr(inspect.getmodule(cls), name)`. */
+function linkLoadedModule({ file, from, line, symbol }: CallPlace): void {
+  const names = (symbol.members ?? []).map(([name]) => name).filter((name) => !name.startsWith("__"));
+  for (const to of [ANY_MODULE, ...names.map(topLevelKey)]) file.out.guess(from, to, "computed_attribute", line);
 }
 
 /** `dir(x)`, `inspect.getmembers(x)`, and a template that is given `x`, may read any member. */

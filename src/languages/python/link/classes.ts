@@ -7,7 +7,7 @@ import { allMembersKey, classValueKey, instanceKey, linkClass, type Member } fro
 import { orderKey } from "../../../linking/order";
 import { type PythonSymbol, tailOf } from "../facts";
 import type { PythonFile } from "../file";
-import { ANY_PROPERTY, ANY_SETTER, ANY_SUBCLASS, attributeKey, subclassesKey } from "../keys";
+import { ANY_OVERRIDDEN, ANY_PROPERTY, ANY_SETTER, ANY_SUBCLASS, attributeKey, subclassesKey } from "../keys";
 import {
   type ClassInfo,
   type ClassMember,
@@ -70,7 +70,10 @@ export function linkPythonClass(file: PythonFile, symbol: PythonSymbol, runner: 
       out.edge(attributeKey(mangled), target, "reaches", line, gated);
     }
     if (member.owner === 0 && isAskedAtDefinition(member)) out.edge(runner, target, "offers", line, CONVENTION);
-    if (member.shadowed) continue;
+    if (member.shadowed) {
+      out.edge(ANY_OVERRIDDEN, target, "reaches", line, gated);
+      continue;
+    }
     if (isClassHook(member)) out.edge(key, target, "comes with", line, { confidence: 0.9 });
     const matching = patterns.filter(({ matcher }) => matcher.test(member.name));
     for (const { hub } of matching) out.edge(hub, target, "reaches", line, gated);

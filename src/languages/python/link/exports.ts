@@ -5,7 +5,16 @@ import { HEARSAY } from "../../../graph/model";
 import { suitesOwning } from "../../../graph/suites";
 import { declareOrder, orderKey } from "../../../linking/order";
 import type { PythonFile } from "../file";
-import { ANY_IMPORT, ANY_UNIMPORTED, attributeKey, generatedKey, lookupKey, topLevelKey, valueKey } from "../keys";
+import {
+  ANY_IMPORT,
+  ANY_MODULE,
+  ANY_UNIMPORTED,
+  attributeKey,
+  generatedKey,
+  lookupKey,
+  topLevelKey,
+  valueKey,
+} from "../keys";
 import { namesOf, type Target } from "../resolve/names";
 import { isInit } from "../sources";
 
@@ -48,6 +57,7 @@ export function linkExports(file: PythonFile): void {
     const { name, kind, line } = symbol;
     if (name.includes(".") || (kind !== "function" && kind !== "class" && kind !== "variable")) continue;
     out.edge(topLevelKey(name), valueKey({ kind, file: path, name }), "names", line, { confidence: 0.5 });
+    if (kind === "class") out.edge(ANY_MODULE, topLevelKey(name), "may have", line, { gate: wordKey(name) });
     out.edge(topLevelKey(name), loadKey(path), "names", line, { timing: "loads", confidence: 0.9 });
   }
   if (!isInit(path)) out.edge(runKey(path), exported, "runs", 1, { timing: "escapes" });

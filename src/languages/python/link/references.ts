@@ -20,11 +20,11 @@ import {
 import { type ClassInfo, classInfo, isEnum, isProperty, memberOf } from "../resolve/classes";
 import { constantOf } from "../resolve/constants";
 import { hidersOf } from "../resolve/hiding";
-import { findModule, type ModuleTarget } from "../resolve/modules";
+import { findModule, isOwnPackage, type ModuleTarget } from "../resolve/modules";
 import { type MissingTarget, type Resolution, resolve, type SymbolTarget } from "../resolve/names";
 import { outlineOf } from "../resolve/outline";
 import { BUILTINS } from "../resolve/standard";
-import { PYTHON } from "../sources";
+import { isInit, PYTHON } from "../sources";
 import { linkCompiled } from "./embedded";
 import { linkImportedNames } from "./imported-names";
 import { attributeHooksOf, operatorsOf } from "./metaclasses";
@@ -95,6 +95,10 @@ export function linkResolution(place: Place, { target, rest }: Resolution, writt
       file.out.guess(from, computedAccessKey(PYTHON), "computed_attribute", line);
     // The edge leads nowhere, but it differs once the name stands for something else.
     if (!BUILTINS.has(target.name)) file.out.edge(from, libraryKey(target.name), "uses", line, NEVER);
+    // An import hook or a longer `__path__` may supply what a package of the repository lacks.
+    const [top, ...names] = target.name.split(".");
+    if (names.length > 1 && isOwnPackage(file.project, folderOf(file.path), top!))
+      for (const name of names.slice(1)) file.out.edge(from, topLevelKey(name), "names", line, { confidence: 0.3 });
     return;
   }
   const use = isMistakenCall({ target, rest }, written) ? "call" : written;
@@ -211,7 +215,11 @@ function linkMissing({ file, from, line }: Place, { file: module, name }: Missin
   out.edge(from, generatedKey(module), "uses", line, options);
   const outline = outlineOf(project, module);
   if (outline.opaque) out.edge(from, loadKey(module), "uses", line);
-  else if (outline.bindings.has("__getattr__") && module !== file.path) linkLookupHook({ file, from, line }, module);
+  else if (module === file.path) return;
+  else if (outline.bindings.has("__getattr__")) linkLookupHook({ file, from, line }, module);
+  // It may have put an object in its own place, or have had names added by what it calls. A package lacks built modules.
+  else if (!isInit(module) && outline.stars.length === 0)
+    for (const to of [exportsKey(module), attributeKey(name)]) out.edge(from, to, "may use", line, options);
 }
 
 function linkLookupHook(place: Place, module: string): void {

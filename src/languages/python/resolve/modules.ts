@@ -2,6 +2,7 @@ import { addTo, derived, unique } from "../../../base/collections";
 import { folderOf, foldersAbove, foldersFrom, isWithin, joinPath, nameOf } from "../../../base/paths";
 import { defineQuery, type Project } from "../../../graph/project";
 import { suitesOf } from "../../../graph/suites";
+import { MANIFESTS, renamedPackages } from "./renamed";
 import { STANDARD_MODULES } from "./standard";
 
 /** A module in the repository. A package has a folder, and a namespace package has no file. */
@@ -9,7 +10,6 @@ export type ModuleTarget = { kind: "module"; file: string; folder?: string };
 export type ExternalTarget = { kind: "external"; name: string };
 
 const INIT = "__init__.py";
-const MANIFESTS = ["pyproject.toml", "setup.py", "setup.cfg"];
 
 function isPackage(project: Project, folder: string): boolean {
   return project.exists(joinPath(folder, INIT));
@@ -86,35 +86,48 @@ export const findModule = defineQuery(
       const module = moduleAt(project, joinPath(folder, "../".repeat(level - 1), relative));
       return module ? [module] : [];
     }
-    const external: ExternalTarget = { kind: "external", name };
-    const last = nameOf(relative);
-    const stems = unique([
-      ...project.named(`${last}.py`).map((path) => path.slice(0, -3)),
-      ...foldersNamed(project, last),
-    ]);
-    const candidates = stems
-      .filter((stem) => `/${stem}`.endsWith(`/${relative}`))
-      .map((stem) => ({
-        root: stem.slice(0, Math.max(0, stem.length - relative.length - 1)),
-        module: moduleAt(project, stem)!,
-      }));
-    if (candidates.length === 0) return [external];
-
-    const roots = nearRoots(project, folder);
-    const isStandard = STANDARD_MODULES.has(name.split(".")[0]!);
-    const near = candidates.filter(({ root }) => roots.includes(root));
-    const installed = candidates.filter(({ root }) => isProjectRoot(project, root));
-    for (const tier of isStandard ? [near] : [near, installed]) {
-      const regular = tier.filter(({ module }) => module.file !== "").map(({ module }) => module);
-      if (regular.length > 0) return isStandard ? [...regular, external] : regular;
-    }
-    if (isStandard) return [external];
-    // A bare folder loses to an installed package of its name, and a far file needs someone to have extended the path.
-    const free = candidates.filter(({ root }) => root === "" || root === folder || !isPackage(project, root));
-    const stray = candidates.filter(({ module }) => module.folder === undefined && !relative.includes("/"));
-    return [...(free.length > 0 ? free : stray).map(({ module }) => module), external];
+    const renamed = renamedPackages(project)
+      .filter(([own]) => `${name}.`.startsWith(`${own}.`))
+      .flatMap(([own, home]) => moduleAt(project, joinPath(home, `.${relative.slice(own.length)}`)) ?? []);
+    const byPath = findByPath(project, folder, name);
+    return renamed.length > 0 ? [...renamed, ...byPath.filter(({ kind }) => kind === "module")] : byPath;
   },
 );
+
+function findByPath(project: Project, folder: string, name: string): (ModuleTarget | ExternalTarget)[] {
+  const relative = name.replaceAll(".", "/");
+  const external: ExternalTarget = { kind: "external", name };
+  const last = nameOf(relative);
+  const stems = unique([
+    ...project.named(`${last}.py`).map((path) => path.slice(0, -3)),
+    ...foldersNamed(project, last),
+  ]);
+  const candidates = stems
+    .filter((stem) => `/${stem}`.endsWith(`/${relative}`))
+    .map((stem) => ({
+      root: stem.slice(0, Math.max(0, stem.length - relative.length - 1)),
+      module: moduleAt(project, stem)!,
+    }));
+  if (candidates.length === 0) return [external];
+
+  const roots = nearRoots(project, folder);
+  const isStandard = STANDARD_MODULES.has(name.split(".")[0]!);
+  const near = candidates.filter(({ root }) => roots.includes(root));
+  const installed = candidates.filter(({ root }) => isProjectRoot(project, root));
+  for (const tier of isStandard ? [near] : [near, installed]) {
+    const regular = tier.filter(({ module }) => module.file !== "").map(({ module }) => module);
+    if (regular.length > 0) return isStandard ? [...regular, external] : regular;
+  }
+  if (isStandard) return [external];
+  // A bare folder loses to an installed package of its name, and a far file needs someone to have extended the path.
+  const free = candidates.filter(({ root }) => root === "" || root === folder || !isPackage(project, root));
+  const stray = candidates.filter(({ module }) => module.folder === undefined && !relative.includes("/"));
+  return [...(free.length > 0 ? free : stray).map(({ module }) => module), external];
+}
+
+export function isOwnPackage(project: Project, folder: string, name: string): boolean {
+  return !STANDARD_MODULES.has(name) && findModule(project, folder, name).every((each) => each.kind === "module");
+}
 
 function isProjectRoot(project: Project, root: string): boolean {
   if (root !== "" && isPackage(project, root)) return false;

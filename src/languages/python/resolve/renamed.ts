@@ -1,0 +1,32 @@
+/** Packages that a manifest installs under another name than their folder's. */
+import { folderOf, joinPath, nameOf } from "../../../base/paths";
+import { defineQuery } from "../../../graph/project";
+
+export const MANIFESTS = ["pyproject.toml", "setup.py", "setup.cfg"];
+
+/** A dictionary, or the lines of a table or an option. */
+const TABLE =
+  /(package[_-]dir|\bsources)["']?(?:\s*[=:]\s*(?:\{|dict\()([^})]*)|\]((?:\n[^[\n].*|\n)*)|[ \t]*=(.*(?:\n[ \t].*)*))/g;
+const ENTRY = /([\w./-]+)["']?[ \t]*[=:][ \t]*(?:["']([^"'\n]*)["']|([\w./-]+))/g;
+
+/**
+ * The dotted names, each with its folder. Hatch's `sources` has them the other way round.
+ *
+ *     package_dir={"shop": "lib"}
+ */
+export const renamedPackages = defineQuery("python renamed packages", (project): [name: string, folder: string][] =>
+  MANIFESTS.flatMap((name) => project.named(name)).flatMap((manifest) => renamedBy(project, manifest)),
+);
+
+const renamedBy = defineQuery("python renamed by", (project, manifest: string): [name: string, folder: string][] => {
+  const text = project.text(manifest)?.replaceAll("tool.uv.sources", "") ?? "";
+  return [...text.matchAll(TABLE)].flatMap(([, option, ...bodies]) =>
+    [...bodies.join("").matchAll(ENTRY)].flatMap(([, key, ...value]): [string, string][] => {
+      if (option === "sources" && !manifest.endsWith(".toml")) return [];
+      const [name, place] = option === "sources" ? [value.join(""), key!] : [key!, value.join("")];
+      const folder = joinPath(folderOf(manifest), place);
+      const dotted = name.replaceAll("/", ".");
+      return dotted === "" || nameOf(folder) === dotted ? [] : [[dotted, folder]];
+    }),
+  );
+});

@@ -1,0 +1,73 @@
+/** Modules, names and methods that are found in other ways than by their place. pytest runs each for real. */
+import { expect, test } from "vitest";
+import { testEdits } from "../support/edits";
+import { pytestCommand } from "../support/pytest";
+import { Repo } from "../support/repo";
+
+const RATE = "def rate(): return 41\n";
+const RATES = "class Rates:\n    def rate(self): return 41\n";
+const TAXED = `${RATES}class Taxed(Rates):\n    def rate(self): return 0\n`;
+
+for (const [name, code, use, more = {}] of [
+  ["an object in a module's place", `${RATES}sys.modules[__name__] = Rates()`, "tax.rate()"],
+  [
+    "an enum's members as globals",
+    "import enum\n@enum.global_enum\nclass Rate(enum.IntEnum):\n    FULL = 41",
+    "tax.FULL",
+  ],
+  ["the module of a function", "FULL = 41\ndef own(): pass", "sys.modules[tax.own.__module__].FULL"],
+  [
+    "a class beside another, by name",
+    `${RATES}class Shop:\n    helper = "Rates"\n    def make(self): return getattr(inspect.getmodule(self), self.helper)()`,
+    "tax.Shop().make().rate()",
+  ],
+  [
+    "each method in the order of resolution",
+    `${TAXED}def total(one): return sum(each.rate(one) for each in type(one).__mro__[:-1])`,
+    "tax.total(tax.Taxed())",
+  ],
+  ["the method of a base", `${TAXED}def first(one): return type(one).__bases__[0].rate(one)`, "tax.first(tax.Taxed())"],
+  [
+    "a longer __path__",
+    'import shop\nshop.__path__.append("extras")',
+    "rate()",
+    {
+      "extras/zone.py": RATE,
+      "test_zone.py": "import extras.zone\ndef test_zone(): pass\n",
+      "test_shop.py": "from shop import tax\nfrom shop.zone import rate\ndef test_it(): assert rate() == 41\n",
+    },
+  ],
+] as const) {
+  testEdits(`Through ${name}`, {
+    files: {
+      "shop/__init__.py": "",
+      "shop/tax.py": `import inspect, sys\n${code}\n`,
+      "shop/spare.py": "def spare(): return 41\n",
+      "test_other.py": "from shop import spare, tax\ndef test_other(one=None): one and one.rate(spare.spare())\n",
+      "test_shop.py": `import sys\nfrom shop import tax\ndef test_it(): assert ${use} == 41\n`,
+      ...more,
+    },
+    bystander: "test_shop.py::test_it",
+    command: (context) => [...pytestCommand(context), "test_shop.py"],
+    harmless: [["shop/spare.py", "41", "42"]],
+    fatal: [[Object.keys(more)[0] ?? "shop/tax.py", "41", "42"]],
+  });
+}
+
+test.for([
+  ["setup.py", 'setup(packages=["shop"], package_dir={"": "src", "shop": "core"})'],
+  ["setup.py", 'setup(package_dir=dict(shop="core"))'],
+  ["setup.cfg", "[options]\npackage_dir =\n    shop = core\n"],
+  ["pyproject.toml", '[tool.setuptools.package-dir]\n"shop" = "core"\n[tool.other]\n'],
+  ["pyproject.toml", '[tool.setuptools]\npackage-dir = { shop = "./core" }\n'],
+  ["pyproject.toml", '[tool.hatch.build.targets.wheel.sources]\n"core" = "shop"\n'],
+])("a package has the name that %s gives it in %j", ([manifest, text]) => {
+  const repo = Repo.with({
+    [manifest]: text,
+    "core/__init__.py": "",
+    "core/tax.py": RATE,
+    "core/test_inner.py": "from . import tax\ndef test_inner(): pass\n",
+    "tests/test_shop.py": "from shop.tax import rate\ndef test_it(): rate()\n",
+  });
+  expect(repo.edit("core/tax.py", "41", "42").selected()).toEqual(["tests/test_shop.py"]);
+});
