@@ -6,6 +6,11 @@ import { need } from "../support/tools";
 
 const editing = (from, to) => ["shop.php", from, to];
 
+function command(context) {
+  need(context, "PHPUnit", ["phpunit", "--version"]);
+  return ["phpunit", "--do-not-cache-result"];
+}
+
 testEdits("Escapes in strings", {
   files: {
     "phpunit.xml": `<phpunit bootstrap="shop.php"><testsuites><testsuite name="all"><directory>tests</directory></testsuite></testsuites></phpunit>`,
@@ -19,10 +24,7 @@ function texts($n) { return ["\xe9", "$n\350", "\x41", "\u{e7}", "say \"", <<<TE
 }`,
   },
   bystander: "tests/ShopTest.php::testIt",
-  command: (context) => {
-    need(context, "PHPUnit", ["phpunit", "--version"]);
-    return ["phpunit", "--do-not-cache-result"];
-  },
+  command,
   harmless: [
     editing("\\xe9", "\\351"),
     editing("\\x41", "A"),
@@ -31,6 +33,29 @@ function texts($n) { return ["\xe9", "$n\350", "\x41", "\u{e7}", "say \"", <<<TE
   ],
   fatal: [editing("\\xe9", "\\u{e9}"), editing("\\xe9", "é"), editing("\\350", "è"), editing('a\\"b', 'a"b')],
 });
+
+for (const pieces of ["'$tax = new Tax;', 'return $tax->rate();'", "'return Tax::rate(', ');'"]) {
+  testEdits(`Code that is written as ${pieces}`, {
+    files: {
+      "phpunit.xml":
+        '<phpunit bootstrap="shop.php"><testsuite name="all"><directory>tests</directory></testsuite></phpunit>',
+      "shop.php": `<?php
+class Tax { static function rate() { return 41; } static function spare() { return 0; } }
+class Fee { static function amount() { return 7; } }
+function render() { return eval(implode(array_map('trim', [${pieces}]))); }
+function advice() { return 'Use Fee::amount() instead.'; }
+`,
+      "tests/OtherTest.php":
+        "<?php class OtherTest extends PHPUnit\\Framework\\TestCase { function test_it() { $this->assertTrue(Tax::rate() + Fee::amount() > 0); } }",
+      "tests/ShopTest.php":
+        "<?php class ShopTest extends PHPUnit\\Framework\\TestCase { function test_it() { $this->assertSame(41, render(), advice()); } }",
+    },
+    bystander: "tests/ShopTest.php::test_it",
+    command,
+    harmless: [editing("7", "8")],
+    fatal: [editing("41", "42")],
+  });
+}
 
 const TEXTS = {
   Accent: "'café'",

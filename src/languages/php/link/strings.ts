@@ -21,9 +21,11 @@ const LONGEST_NAME = 120;
 /** `App\Jobs\Export`, with holes, a method, or a final backslash. */
 const CLASS_NAME = new RegExp(`([A-Za-z_${HOLE}][\\w${HOLE}]*(?:\\\\+[\\w${HOLE}]*)+)(?:(?:@|::?)(\\w+))?`, "g");
 const WHOLE_WORD = new RegExp(`(?<![A-Za-z_${HOLE}])[A-Za-z_]\\w*(?![\\w${HOLE}])`, "g");
+/** A program, or a piece that a template compiler writes. A message such as "Use Cart::total() instead" is neither. */
+const CODE = /<\?php|(->|::|\bnew )\w+(\(|\(.*;\s*|;)$/;
 
 export function linkText(site: Site, text: string): void {
-  if (text.includes("<?php")) linkUnparsed(site, text);
+  if (CODE.test(text)) linkUnparsed(site, text);
   if (text.includes("\\")) linkClassNames(site, text);
   if (text.includes("::")) linkCallableText(site, text);
   // `/posts?include=author&sort=newest` may name a relation and a scope.
