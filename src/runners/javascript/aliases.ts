@@ -20,15 +20,20 @@ export function aliasesAround(project: Project, { root, env }: Invocation): Alia
   ];
   const targets = folders.map((folder) => `${rooted(pathIn(root, folder))}/$1`);
   return [
-    ...[sectionAt(project, root, "_moduleAliases"), ...given("alias")]
-      .flatMap(entriesOf)
-      .map(([name, target]) =>
-        /^\^|\$$/.test(name)
-          ? { pattern: name, targets: textsIn(target).map((text) => text.replace(/\\(?=\d)/g, "$")), folder: root }
-          : prefixAlias(name, textsIn(target), root),
-      ),
+    ...aliasesIn(sectionAt(project, root, "_moduleAliases"), root),
+    ...given("alias").flatMap((table) =>
+      aliasesIn(table, root).map((alias): Alias => ({ ...alias, isCompiled: true })),
+    ),
     ...(targets.length > 0 ? [{ pattern: "^([^.].*)", targets, folder: root }] : []),
   ];
+}
+
+function aliasesIn(table: Setting, folder: string): Alias[] {
+  return entriesOf(table).map(([name, target]) =>
+    /^\^|\$$/.test(name)
+      ? { pattern: name, targets: textsIn(target).map((text) => text.replace(/\\(?=\d)/g, "$")), folder }
+      : prefixAlias(name, textsIn(target), folder),
+  );
 }
 
 function babelConfigsIn(project: Project, folder: string): Setting[] {

@@ -60,7 +60,7 @@ const FOR_PACKAGE = /^\^(?:\.\*\?\(\?:\^)?((?:@[\w-]+\/)?\w[\w-]*)(?:\(\?=\/\|\$
 
 /** An alias that no source imports is there for installed packages, which any test may load. */
 function linkAliasesOfDependencies(project: Project, { id, root, settings }: OwnSuite, out: Fragment): void {
-  for (const { pattern, targets, folder } of settings.aliases) {
+  for (const { pattern, targets, folder } of settings.aliases.filter(({ isCompiled }) => !isCompiled)) {
     const name = FOR_PACKAGE.exec(pattern.replace(/\\(x2d|-|\/)/g, (_, sign) => (sign === "/" ? sign : "-")))?.[1];
     if (name === undefined || name.includes("-environment-") || localPackages(project, root, name).length > 0) continue;
     const paths = targets.map((target) => pathIn(folder, target)).filter((path) => project.under(path).length === 0);

@@ -10,6 +10,8 @@ export interface Alias {
   targets: string[];
   /** The folder that relative targets start from. */
   folder: string;
+  /** A compiler applies it, so installed packages go without. */
+  isCompiled?: true;
 }
 
 const regexes = new Map<string, RegExp | undefined>();
