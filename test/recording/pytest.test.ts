@@ -285,11 +285,24 @@ describe("work that is done once for many tests", () => {
     const repo = recorded(context, {
       ...SHOP,
       "test_wide.py": `import pytest\nfrom shop import price\n
+def ask(request, name):\n    return request.getfixturevalue(name)\n
 @pytest.fixture(scope="session")\ndef cost():\n    return price(1)\n
-@pytest.fixture(scope="module")\ndef chosen(request):\n    return request.getfixturevalue("cost")\n
-def test_one(cost): pass\ndef test_two(chosen): pass\ndef test_three(chosen): pass\n`,
+@pytest.fixture(scope="session")\ndef total(cost):\n    return cost\n
+@pytest.fixture(scope="module")\ndef chosen(request):\n    return ask(request, "total")\n
+def test_one(total): pass\ndef test_two(chosen): pass\ndef test_three(chosen): pass\n`,
     });
     expect(chosen(breakSmall(repo))).toEqual(["test_small", "test_one", "test_two", "test_three"]);
+  });
+
+  test("one that asks by name, as pytest-django's do, does not take over the others of its first user", (context) => {
+    const repo = recorded(context, {
+      ...SHOP,
+      "test_wide.py": `import pytest\nfrom shop import price\n
+@pytest.fixture(scope="session")\ndef cost():\n    return price(1)\n
+@pytest.fixture(scope="module", autouse=True)\ndef around(request):\n    request.getfixturevalue("pytestconfig")\n
+def test_one(cost): pass\ndef test_two():\n    price(10)\n`,
+    });
+    expect(chosen(breakSmall(repo))).toEqual(["test_small", "test_one"]);
   });
 
   test("a wide fixture counts, with its teardown, for the tests that use it", (context) => {

@@ -135,6 +135,23 @@ if trace:
     def close_fixture(items):
         trace.fixtures[:] = [other for other in trace.fixtures if other is not items]
 
+    def note_requests(request, parameters, items):
+        """What a fixture asks for, as a parameter or by name, may have been set up long before."""
+        get_value = request.getfixturevalue
+
+        def note(names):
+            known = getattr(request, "_fixture_defs", {})
+            items.update(group_of(known[name]) for name in names if name in known)
+
+        def getfixturevalue(argname):
+            try:
+                return get_value(argname)
+            finally:
+                note([argname])
+
+        note(parameters)
+        request.getfixturevalue = getfixturevalue
+
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_fixture_setup(fixturedef, request):
         if fixturedef.scope == "function":
@@ -145,15 +162,12 @@ if trace:
         # Finalizers run last to first, so this pair encloses the fixture's own teardown.
         fixturedef.addfinalizer(lambda: close_fixture(items))
         open_fixture(items)
+        note_requests(request, fixturedef.argnames, items)
         # The children of the test that happens to ask first are not the fixture's.
         outer = trace.token.partition("-")[2]
         trace.set_token(str(next(serials)))
         items.add("children " + trace.token)
         yield
         trace.set_token(outer)
-        # One that it asked for by name may have been set up long before.
-        if "getfixturevalue" in getattr(getattr(fixturedef.func, "__code__", None), "co_names", ()):
-            known = getattr(request, "_fixture_defs", {}).values()
-            items.update(group_of(fixture) for fixture in known if fixture.scope != "function")
         close_fixture(items)
         fixturedef.addfinalizer(lambda: open_fixture(items))
