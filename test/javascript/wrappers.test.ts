@@ -43,11 +43,15 @@ test.for([
 });
 
 test.for([
-  ["kcd-scripts test", ["a.test.js", "clock.test.js"]],
-  ["jest", ["clock.test.js"]],
-])("what looks like a set-up file under %s", ([script, selected]) => {
+  ["kcd-scripts test", null, ["a.test.js", "clock.test.js"]],
+  ["kcd-scripts test", "{}", ["a.test.js", "clock.test.js"]],
+  ["jest", '{ ...require("kcd-scripts/jest") }', ["a.test.js", "clock.test.js"]],
+  ["jest", "{ verbose: true }", ["clock.test.js"]],
+  ["jest", null, ["clock.test.js"]],
+])("what looks like a set-up file under %s, with the config %s", ([script, config, selected]) => {
   const repo = Repo.with({
     ...manifest(script),
+    "jest.config.js": config && `module.exports = ${config};`,
     "clock.js": "exports.freeze = () => 1;",
     "tests/setup-env.js": 'require("../clock").freeze();',
     "clock.test.js": 'test("works", () => require("./clock").freeze());',

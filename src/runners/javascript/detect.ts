@@ -259,7 +259,7 @@ function toSuite(project: Project, tool: Tool, candidate: Candidate, all: Candid
   const repeats = (candidate.repeats ?? []).map(startOf);
   const problem = problemIn(project, root, configs);
   const hiddenBy = command?.script === "test" ? candidate.hiddenBy : unreadScript(project, tool, root);
-  const unseen = hiddenBy !== undefined && !command && configs.length === 0 ? setupFilesIn(project, root) : [];
+  const unseen = hiddenBy !== undefined && !command ? setupFilesIn(project, root) : [];
   read.groups = read.groups.map((group) => ({ ...group, setup: unique([...group.setup, ...unseen]) }));
   const isFirst = (all.find((other) => other.invocation.root === root) ?? candidate) === candidate;
   return {

@@ -2,13 +2,21 @@ import { unique } from "../../base/collections";
 import { joinPath } from "../../base/paths";
 import { escapeRegExp } from "../../base/text";
 import type { Project } from "../../graph/project";
-import { isOpen, mayBeOn, pathIn, settingOf, valueOfJson } from "../../languages/javascript/resolve/config-values";
+import {
+  isOpen,
+  mayBeOn,
+  pathIn,
+  settingOf,
+  textsIn,
+  valueOfJson,
+} from "../../languages/javascript/resolve/config-values";
 import { packageAt, packagesAround } from "../../languages/javascript/resolve/packages";
 import { namesLoadedBy, withPlugins } from "../javascript/compilers";
 import { valuesOf } from "../javascript/flags";
 import { FULL_NAMES } from "../javascript/narrowing";
 import { javascriptRunner } from "../javascript/runner";
 import { type Invocation, type Reading, splitAt, withoutCoverage } from "../javascript/tool";
+import { setupFilesIn } from "../javascript/unread-scripts";
 import { absentPaths } from "../refusals";
 import { aliasesOf } from "./aliases";
 import { groupsOf } from "./groups";
@@ -87,7 +95,7 @@ function read(project: Project, invocation: Invocation): Reading {
   return {
     configs: unique([main, ...projects].flatMap(({ files }) => files)),
     inputs: projects.flatMap((each) => compilerFilesOf(project, each)),
-    groups: projects.flatMap((each) => groupsOf(project, each, invocation, shared)),
+    groups: projects.flatMap((each) => groupsOf(project, each, invocation, [...shared, ...unseenSetup(project, each)])),
     refusals: [
       ...absentPaths(project, projects.flatMap(rootsOf)),
       // A folder among the projects needs a config or a manifest.
@@ -101,6 +109,12 @@ function read(project: Project, invocation: Invocation): Reading {
     checksTypes: projects.some((each) => checksTypes(project, each)),
     demandsCoverage: option(main, "coverageThreshold") !== undefined && mayBeOn(option(main, "collectCoverage")),
   };
+}
+
+/** A config that a package builds, as `require("kcd-scripts/jest")` does, may load files that it knows by their names. */
+function unseenSetup(project: Project, own: JestProject): string[] {
+  const isStated = textsIn(option(own, "setupFilesAfterEnv")).length > 0;
+  return !isStated && own.layers.some(isOpen) ? setupFilesIn(project, own.rootDir) : [];
 }
 
 /** What the options of a transformer name: `["babel-jest", { configFile: "./config/babel.js" }]`. */
