@@ -8,6 +8,7 @@ import { entryOf } from "../../linking/value";
 import { type TestCall, testCallOf } from "./calls";
 import { linkDoubts } from "./doubts";
 import { linkFocus } from "./focus";
+import { testFilesLoadedBy, testsKey } from "./loaded-tests";
 import { linkPlaces } from "./places";
 
 interface Group {
@@ -59,6 +60,8 @@ export function declareTests(file: JavaScriptFile): void {
       const key = symbolKey(path, `${labelOf(group)}${found.words.at(-1)}()`);
       claim(index, { key, kind: "function", id: key, place: group.namesakes });
       out.edge(group.key, key, "runs", line, { confidence: 0.9 });
+      // A helper may count as a test file by its place, and its hooks are then those of every file that loads it.
+      if (group.key === top.key) out.edge(loadKey(path), key, "adds", line, { timing: "escapes", confidence: 0.9 });
       if (entryOf(found.words.includes("configure") ? file.evaluate(call.args[0]) : null, "mode") === "serial")
         group.isClosed = true;
     } else if (found && hasBody) {
@@ -82,10 +85,15 @@ export function declareTests(file: JavaScriptFile): void {
     const node = testNode(path, name);
     claim(index, node);
     out.edge(node.key, group.key, "is in", facts.units[index]!.line);
+    out.edge(testsKey(path), node.key, "has", facts.units[index]!.line);
     for (let outer: Group | undefined = group; outer; outer = outer.parent) outer.hasTests = true;
   }
   linkPlaces(file, (unit) => groupOf[unit]!.key, repeated);
   for (const group of groups.slice(1)) if (group.mayHideTests || !group.hasTests) declareUnseen(file, group);
+  for (const other of testFilesLoadedBy(file)) {
+    declareUnseen(file, top);
+    out.edge(testNode(path, []).key, testsKey(other), "runs the tests of", 1);
+  }
   // Storybook makes a test of each export.
   if (/\.stor(y|ies)\.\w+$/.test(path)) {
     declareUnseen(file, top);
@@ -128,4 +136,5 @@ function declareUnseen({ path, out }: JavaScriptFile, group: Group): void {
   const { key, ...declaration } = testNode(path, (closedAround(group) ?? group).name);
   out.declare(key, { ...declaration, line: group.line, print: 0 });
   out.edge(key, group.key, "is in", group.line);
+  out.edge(testsKey(path), key, "has", group.line);
 }
