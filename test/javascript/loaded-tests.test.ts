@@ -1,4 +1,4 @@
-/** Test files that load other test files. Jest runs each for real. */
+/** Test files that load other test files. Jest or Vitest runs each for real. */
 import { testEdits } from "../support/edits";
 import { json } from "./projects";
 
@@ -29,13 +29,18 @@ testEdits("A hook in a helper that lies among the tests", {
   ],
 });
 
-for (const own of ["", 'test("own", () => {});\n']) {
-  testEdits(`Tests that another file runs again, ${own ? "beside its own" : "and no others"}`, {
+for (const [name, code] of [
+  ["and no others", 'require("./cart");'],
+  ["beside its own", 'require("./cart");\ntest("own", () => {});'],
+  ["through a helper", 'require("../again");\ntest("own", () => {});'],
+]) {
+  testEdits(`Tests that another file runs again, ${name}`, {
     files: {
       ...SHOP,
       "__tests__/cart.js":
         'describe("cart", () => {\n  test("size", () => expect(require("../store").size()).toBe(1));\n});\n',
-      "__tests__/disk.js": `process.env.STORE = "disk";\nrequire("./cart");\n${own}`,
+      "__tests__/disk.js": `process.env.STORE = "disk";\n${code}\n`,
+      "again.js": 'require("./__tests__/cart");\n',
     },
     bystander: "__tests__/disk.js::cart::size",
     command: jestOn("disk"),
@@ -46,3 +51,22 @@ for (const own of ["", 'test("own", () => {});\n']) {
     ],
   });
 }
+
+testEdits("Tests in the source", {
+  files: {
+    "package.json": json({ type: "module", scripts: { test: "vitest" } }),
+    "vitest.config.js": 'export default { test: { includeSource: ["tax.js"] } };\n',
+    "tax.js": `export const rate = () => 1;
+if (import.meta.vitest) {
+  const { beforeEach, test } = import.meta.vitest;
+  beforeEach(() => Math.min(2));
+  test("own", () => Math.max(3));
+}
+`,
+    "cart.test.js": 'import { test } from "vitest";\nimport { rate } from "./tax.js";\ntest("works", () => rate());\n',
+  },
+  bystander: "cart.test.js::works",
+  command: () => [process.execPath, "node_modules/vitest/vitest.mjs", "run", "cart"],
+  harmless: ["min(2)", "max(3)"].map((call) => ["tax.js", call, `${call}.a.b`]),
+  fatal: [["tax.js", "=> 1", "=> null.a"]],
+});

@@ -54,6 +54,19 @@ for (const [name, code, use, more = {}] of [
   });
 }
 
+testEdits("A class of tests under another name", {
+  files: {
+    "tax.py": `${RATE}def spare(): return 7\n`,
+    "test_cases.py":
+      "import tax\nclass TestRate:\n    def test_it(self): assert tax.rate() == 41\ndef test_spare(): tax.spare()\n",
+    "test_again.py": "import test_cases\nTestAgain = test_cases.TestRate\ndef test_own(): pass\n",
+  },
+  bystander: "test_again.py::TestAgain::test_it",
+  command: (context) => [...pytestCommand(context), "test_again.py"],
+  harmless: [["tax.py", "7", "8"]],
+  fatal: [["tax.py", "41", "42"]],
+});
+
 test.for([
   ["setup.py", 'setup(packages=["shop"], package_dir={"": "src", "shop": "core"})'],
   ["setup.py", 'setup(package_dir=dict(shop="core"))'],

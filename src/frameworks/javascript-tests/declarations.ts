@@ -8,7 +8,7 @@ import { entryOf } from "../../linking/value";
 import { type TestCall, testCallOf } from "./calls";
 import { linkDoubts } from "./doubts";
 import { linkFocus } from "./focus";
-import { testFilesLoadedBy, testsKey } from "./loaded-tests";
+import { declaresOnLoad, STORIES, testsKey } from "./loaded-tests";
 import { linkPlaces } from "./places";
 
 interface Group {
@@ -61,7 +61,8 @@ export function declareTests(file: JavaScriptFile): void {
       claim(index, { key, kind: "function", id: key, place: group.namesakes });
       out.edge(group.key, key, "runs", line, { confidence: 0.9 });
       // A helper may count as a test file by its place, and its hooks are then those of every file that loads it.
-      if (group.key === top.key) out.edge(loadKey(path), key, "adds", line, { timing: "escapes", confidence: 0.9 });
+      if (group.key === top.key && declaresOnLoad(file.project, path))
+        out.edge(loadKey(path), key, "adds", line, { timing: "escapes", confidence: 0.9 });
       if (entryOf(found.words.includes("configure") ? file.evaluate(call.args[0]) : null, "mode") === "serial")
         group.isClosed = true;
     } else if (found && hasBody) {
@@ -90,12 +91,8 @@ export function declareTests(file: JavaScriptFile): void {
   }
   linkPlaces(file, (unit) => groupOf[unit]!.key, repeated);
   for (const group of groups.slice(1)) if (group.mayHideTests || !group.hasTests) declareUnseen(file, group);
-  for (const other of testFilesLoadedBy(file)) {
-    declareUnseen(file, top);
-    out.edge(testNode(path, []).key, testsKey(other), "runs the tests of", 1);
-  }
   // Storybook makes a test of each export.
-  if (/\.stor(y|ies)\.\w+$/.test(path)) {
+  if (STORIES.test(path)) {
     declareUnseen(file, top);
     out.edge(top.key, exportsKey(path), "plays", 1);
   }

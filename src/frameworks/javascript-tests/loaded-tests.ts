@@ -6,23 +6,32 @@
  */
 import { unique } from "../../base/collections";
 import { traitsOf } from "../../graph/facts";
+import { loadKey } from "../../graph/keys";
+import type { Project } from "../../graph/project";
 import { suitesOwning } from "../../graph/suites";
 import type { JavaScriptFile } from "../../languages/javascript/link/file";
 import { MARKERS } from "../../languages/javascript/markers";
 import { resolveImport } from "../../languages/javascript/resolve/resolve";
 import { specifiersOf } from "../../languages/javascript/specifiers";
 
+export const STORIES = /\.stor(y|ies)\.\w+$/;
+
 /** Leads to the tests that a file declares. */
 export function testsKey(path: string): string {
   return `${path}#tests`;
 }
 
-export function testFilesLoadedBy({ project, path, facts: { imports, units } }: JavaScriptFile): string[] {
+/** Stories and in-source tests are tests only where the runner starts with their file. */
+export function declaresOnLoad(project: Project, path: string): boolean {
+  if (suitesOwning(project, path).length === 0 || STORIES.test(path)) return false;
+  return !traitsOf(project, path)?.tags?.includes(MARKERS.inSource);
+}
+
+/** In any file, since a helper may lie between the two. */
+export function linkLoadedTests({ project, path, facts: { imports, units }, out }: JavaScriptFile): void {
   const specifiers = specifiersOf({ imports: imports.filter(({ kind }) => kind !== "type"), units });
-  return unique(specifiers.flatMap((specifier) => resolveImport(project, path, specifier))).filter(
-    (other) =>
-      other !== path &&
-      suitesOwning(project, other).length > 0 &&
-      traitsOf(project, other)?.tags?.includes(MARKERS.tests),
-  );
+  for (const other of unique(specifiers.flatMap((specifier) => resolveImport(project, path, specifier)))) {
+    if (other !== path && declaresOnLoad(project, other))
+      out.edge(loadKey(path), testsKey(other), "runs the tests of", 1, { timing: "escapes" });
+  }
 }

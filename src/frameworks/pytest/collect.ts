@@ -12,7 +12,7 @@ import {
   definitionOf,
   memberOf,
 } from "../../languages/python/resolve/classes";
-import { namesOf, resolve } from "../../languages/python/resolve/names";
+import { namesOf, resolve, resolveAliased } from "../../languages/python/resolve/names";
 import { outlineOf } from "../../languages/python/resolve/outline";
 import { fnmatch } from "../../runners/pytest/collection";
 import type { PytestSettings } from "../../runners/pytest/settings";
@@ -44,6 +44,10 @@ export function collectTests(file: PythonFile, settings: PytestSettings): Collec
         return collectClass(file, settings, { name: [name], line, classes: [target], requests: [] });
       if (target.kind !== "function" && target.kind !== "variable") return [];
       const { madeBy, alias } = outlineOf(project, target.file).symbols.get(target.name) ?? {};
+      // `TestDisk = cases.TestStore`
+      const [named] = alias === undefined ? [] : resolveAliased(project, target.file, alias);
+      if (named?.target.kind === "class" && named.rest.length === 0)
+        return collectClass(file, settings, { name: [name], line, classes: [named.target], requests: [] });
       const isCallable = target.kind === "function" || isMadeCallable(file, target.file, madeBy, alias);
       if (
         !isCallable ||
