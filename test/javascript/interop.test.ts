@@ -30,6 +30,11 @@ test.for([
   ).toEqual(["tax.test.js"]);
 });
 
+test("a property of this is no missing export", () => {
+  const module = `export ${RATE}export function cached() { return this?.cache; }`;
+  expect(Repo.with(shop(module, 'require("./tax").cached()')).edit("tax.js", "1", "2").selected()).toEqual([]);
+});
+
 const SOURCE = 'fs.readFileSync(require.resolve("./tax"), "utf8")';
 for (const [name, use, fatal] of [
   ["run in a context", `const box = {}; vm.runInNewContext(${SOURCE}, box); equal(box.rate(), 1);`, ["1", "2"]],

@@ -127,9 +127,11 @@ function follow(project: Project, file: string, [specifier, ...names]: Chain, st
       target.kind === "module" ? step(target.file, name) : [{ ...target, rest: [...target.rest, name] }],
     );
   }
-  return targets.map((target) =>
-    target.kind === "module" && !isJavaScript(project, target.file) ? { ...target, kind: "data" } : target,
-  );
+  return targets.map((target) => {
+    // In a function, `this.cache` may be an export, and is more likely a property of some other object.
+    if (target.kind === "missing" && specifier === OWN_EXPORTS) return { kind: "unknown", rest: target.rest };
+    return target.kind === "module" && !isJavaScript(project, target.file) ? { ...target, kind: "data" } : target;
+  });
 }
 
 function moduleTarget(file: string): Target {

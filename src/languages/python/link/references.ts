@@ -22,7 +22,7 @@ import { constantOf } from "../resolve/constants";
 import { hidersOf } from "../resolve/hiding";
 import { findModule, isOwnPackage, type ModuleTarget } from "../resolve/modules";
 import { type MissingTarget, type Resolution, resolve, type SymbolTarget } from "../resolve/names";
-import { outlineOf } from "../resolve/outline";
+import { mayGainNames, outlineOf } from "../resolve/outline";
 import { BUILTINS } from "../resolve/standard";
 import { isInit, PYTHON } from "../sources";
 import { linkCompiled } from "./embedded";
@@ -217,8 +217,8 @@ function linkMissing({ file, from, line }: Place, { file: module, name }: Missin
   if (outline.opaque) out.edge(from, loadKey(module), "uses", line);
   else if (module === file.path) return;
   else if (outline.bindings.has("__getattr__")) linkLookupHook({ file, from, line }, module);
-  // It may have put an object in its own place, or have had names added by what it calls. A package lacks built modules.
-  else if (!isInit(module) && outline.stars.length === 0)
+  // What a package lacks is a module that is built, and a star import may be of a library.
+  else if (!isInit(module) && outline.stars.length === 0 && mayGainNames(project, module))
     for (const to of [exportsKey(module), attributeKey(name)]) out.edge(from, to, "may use", line, options);
 }
 

@@ -61,6 +61,14 @@ const outlineQuery = defineQuery("python outline", (project, path: string): Outl
   };
 });
 
+/** Whether a module's top level does more than define: it may put an object in its own place, or call what adds names to it. */
+export const mayGainNames = defineQuery("python gains names", (project, path: string): boolean =>
+  (pythonFacts(project, path)?.symbols ?? []).some(
+    ({ kind, steps = [] }) =>
+      kind === "statement" || (kind === "class" && steps.some(({ role }) => role === "decorator")),
+  ),
+);
+
 function outlineSymbol({
   name,
   kind,
