@@ -48,3 +48,18 @@ for (const [name, use, fatal] of [
     command: () => [process.execPath, "--test"],
   });
 }
+
+for (const code of ['"return rates.full()"', '["return rates.", "full()"].map((piece) => piece.trim()).join("")']) {
+  testEdits(`a method that is called by the code ${code}`, {
+    files: shop(
+      `class Rates { full() { return 1; } }
+exports.full = () => new Rates().full();
+exports.compile = () => new Function("rates", ${code})(new Rates());\n`,
+      'equal(require("./tax").compile(), 1);',
+    ),
+    bystander: "tax.test.js::works",
+    harmless: [["spare.js", "1", "2"]],
+    fatal: [["tax.js", "1", "2"]],
+    command: () => [process.execPath, "--test"],
+  });
+}

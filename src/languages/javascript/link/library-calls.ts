@@ -4,6 +4,7 @@ import { HEARSAY } from "../../../graph/model";
 import { suitesOwning } from "../../../graph/suites";
 import { linkData } from "../../../linking/data";
 import { linkSearch } from "../../../linking/listings";
+import { anyMemberKey, memberKey } from "../../../linking/members";
 import { linkProcess, wordsOf } from "../../../linking/processes";
 import { isWord, type Site, sourcesNamed } from "../../../linking/strings";
 import { either, entryOf, isKind, optionsOf, textsOf, type Value } from "../../../linking/value";
@@ -151,10 +152,13 @@ function startWorker(file: JavaScriptFile, site: Site, [script = null, options]:
   }
 }
 
-/** Code in a string reaches what it imports, from the file's folder or from the package's. */
+/** Code in a string reaches what it imports, from the file's folder or from the package's, and the members that it may call. */
 function runCode(file: JavaScriptFile, { from, line }: Site, texts: Value[]): void {
   const root = packageRoot(file.project, file.path);
   for (const code of texts.flatMap(textsOf)) {
+    if (code.includes(HOLE)) file.out.guess(from, anyMemberKey(SPACE), "evaluated_code", line, { timing: "escapes" });
+    for (const [, name] of code.matchAll(/\.([\w$]+)/g))
+      file.out.edge(from, memberKey(SPACE, name!), "uses", line, { timing: "escapes" });
     for (const [specifier] of specifiersIn(code)) {
       linkComputed(file, from, specifier, line);
       if (specifier.startsWith(".")) linkComputed(file, from, `${ROOT}/${joinPath(root, specifier)}`, line);
