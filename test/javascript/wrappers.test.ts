@@ -59,3 +59,25 @@ test.for([
   });
   expect(repo.edit("clock.js", "1", "2").selected()).toEqual(selected);
 });
+
+test("a hidden runner has the config's tests, though another script runs a few of them", () => {
+  const scripts = { test: "kcd-scripts test", "test:build": "jest built" };
+  const repo = Repo.with({
+    "package.json": json({ scripts }),
+    "jest.config.js": "module.exports = { verbose: true };",
+    "tax.js": "exports.rate = () => 1;",
+    "built/tax.test.js": 'test("loads", () => require("../tax").rate());',
+    "tax.test.js": 'test("works", () => require("./tax").rate());',
+  });
+  expect(testFiles(repo)).toEqual({
+    jest: ["built/tax.test.js", "tax.test.js"],
+    "jest:test:build": ["built/tax.test.js"],
+  });
+});
+
+test("a script that is commented out makes no suite", () => {
+  const scripts = { test: "jest", "// test:old": "jest -c flows.json" };
+  expect(testFiles(Repo.with({ "package.json": json({ scripts }), "a.test.js": SPEC, ...flows }))).toEqual({
+    jest: ["a.test.js"],
+  });
+});

@@ -43,13 +43,22 @@ export function detectSuites(project: Project, tool: Tool): Found[] {
   const kept = distinct(folders.flatMap((folder) => scripted(project, tool, folder)));
   const offer = (candidate: Candidate): void => {
     const taken = new Set(kept.flatMap(({ files }) => files));
-    if (candidate.files.some((path) => !taken.has(path))) kept.push(candidate);
+    if (candidate.files.every((path) => taken.has(path))) return;
+    // The first suite of a folder has the plain name, which is due to that of `test`.
+    const { root } = candidate.invocation;
+    const place = isHiddenIn(root) ? kept.findIndex(({ invocation }) => invocation.root === root) : -1;
+    kept.splice(place < 0 ? kept.length : place, 0, candidate);
   };
   const isRead = (config: string): boolean => kept.some(({ reading }) => reading.configs.includes(config));
+  const isHiddenIn = (root: string): boolean =>
+    unreadScript(project, tool, root) !== undefined &&
+    !kept.some(({ invocation, command }) => invocation.root === root && command?.script === "test");
   const configs = (tool.configNames ?? []).flatMap((name) => project.named(name));
   for (const config of configs.sort((one, other) => one.split("/").length - other.split("/").length)) {
     const root = folderOf(config);
-    if (project.realPath(config) !== config || isRead(config) || isDecoy(project, root)) continue;
+    if (project.realPath(config) !== config || isDecoy(project, root)) continue;
+    // Another script may run a part of what the config finds, where `test` hides that it runs all of it.
+    if (isRead(config) && !isHiddenIn(root)) continue;
     if (!kept.some((each) => each.invocation.root === root && !each.command)) offer(unscripted(project, tool, root));
   }
   const isFree = (root: string): boolean =>

@@ -25,7 +25,8 @@ const IN_WORKSPACES = /^(-ws|--workspaces?(=.*)?)$/;
 const BUILD_SCRIPT = /^(pre|test:)?(build|compile|bundle|generate|codegen)\b/;
 
 export const commandsAt = defineQuery("package commands", (project, folder: string): Command[] =>
-  commandsOf(project, new Map(scriptsAt(project, folder)), folder),
+  // JSON has no comments, so a script is set aside by its name: `"// test:old"`.
+  commandsOf(project, new Map(scriptsAt(project, folder).filter(([name]) => !name.startsWith("//"))), folder),
 );
 
 /** The commands of a line that is no script itself, but may call the scripts of the package around it. */
