@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { lstatSync, mkdirSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { expect, test } from "vitest";
+import { installedRepo } from "../javascript/projects";
 import { pytestRepo } from "../support/pytest";
 import { COMMAND, cleanEnv, Repo, scratchFolder } from "../support/repo";
 import { need, python } from "../support/tools";
@@ -169,6 +170,16 @@ test("lists what a recording saw and the graph does not", (context) => {
     compared: 4,
     missed: [{ symbol: "shop:unused", file: "shop.py", line: 4, tests }],
   });
+});
+
+test("does not list a config that the runner calls", () => {
+  const repo = installedRepo({
+    "package.json": JSON.stringify({ scripts: { test: "jest --no-cache" } }),
+    "babel.config.js": "module.exports = function (api) {\n  api.cache(true);\n  return {};\n};\n",
+    "a.test.js": 'test("works", () => {});\n',
+  });
+  expect(repo.whichtests(["run", "--all", "--record"]).status).toBe(0);
+  expect(repo.json([...AUDIT, "--faults", "0"]).recording).toEqual({ compared: 1, missed: [] });
 });
 
 test("runs Vitest on the copy of a workspace package", () => {

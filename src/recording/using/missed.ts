@@ -30,7 +30,9 @@ export function missedByGraph(analysis: Analysis): Miss[] {
     for (const { recording } of subject ? shelfOf(subject).recordings : []) {
       findMisses(analysis, recording, testsBySuite.get(suite.id)!, missed);
     }
-    return [...missed].map(([node, tests]) => ({
+    // A change to a config, such as Babel's, runs the suite whole.
+    const inCode = [...missed].filter(([node]) => !suite.configs.includes(graph.symbol(node)!.file));
+    return inCode.map(([node, tests]) => ({
       suite: suite.id,
       symbol: graph.symbol(node)!,
       tests: unique(tests).map((test) => graph.symbol(test)!),
