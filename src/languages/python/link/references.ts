@@ -217,8 +217,8 @@ function linkMissing({ file, from, line }: Place, { file: module, name }: Missin
   if (outline.opaque) out.edge(from, loadKey(module), "uses", line);
   else if (module === file.path) return;
   else if (outline.bindings.has("__getattr__")) linkLookupHook({ file, from, line }, module);
-  // A private name that a package lacks is a module that is built, such as `_version`.
-  else if (!(isInit(module) && name.startsWith("_")) && mayGainNames(project, module))
+  // What a package lacks is a module that is built, and a star import may be of a library.
+  else if (!isInit(module) && outline.stars.length === 0 && mayGainNames(project, module))
     for (const to of [exportsKey(module), attributeKey(name)]) out.edge(from, to, "may use", line, options);
 }
 
