@@ -60,6 +60,7 @@ describe("JavaScript", () => {
     "class JWTListener extends Listener {}\nexport function start(consumer) { consumer.apply(JWTListener); }",
     "class App { run() { this.server.addPlugin(new Listener()); } }\nexport const start = () => new App().run();",
     "class Own extends Listener { run() { watch({ on: this }); } }\nexport const start = () => new Own().run();",
+    "class Own extends Listener { run() { watch({ a: [{ b: { c: { on: this } } }] }); } }\nexport const start = () => new Own().run();",
     "const make = () => new Listener();\nexport function start() { watch(make()); }",
     "const options = { inner: { on: new Listener() } };\nexport function start() { watch({ ...options.inner }); }",
     "function make() { const made = new Listener(); made.size = 1; return { made }; }\nexport function start() { const { made } = make(); watch(made); }",

@@ -159,6 +159,8 @@ test.for([
   ["virtual:react-router/server-build", true],
   ["./routeTree.gen", true],
   ["virtual:registry", true],
+  ["virtual:lexicon", true],
+  ["virtual:uno.css", false],
   ["virtual:pwa-register", false],
   ["vue-router", false],
 ] as const)("whether %s leads to the pages: %s", ([specifier, leads]) => {

@@ -26,6 +26,29 @@ for (const [name, code, use, more = {}] of [
     `${TAXED}def total(one): return sum(each.rate(one) for each in type(one).__mro__[:-1])`,
     "tax.total(tax.Taxed())",
   ],
+  [
+    "the order that inspect gives",
+    `${TAXED}def first(one): return inspect.getmro(type(one))[1].rate(one)`,
+    "tax.first(tax.Taxed())",
+  ],
+  [
+    "a name that a call in an assignment adds",
+    'from shop.names import alias\ndef full(): return 41\nADDED = alias("usual", "full")',
+    "tax.usual()",
+    {
+      "shop/names.py":
+        "import sys\ndef alias(new, old):\n    names = sys._getframe(1).f_globals\n    names[new] = names[old]\n",
+    },
+  ],
+  [
+    "an enum's members as globals of a package",
+    "",
+    "zones.FULL",
+    {
+      "zones/__init__.py": "import enum\n@enum.global_enum\nclass Rate(enum.IntEnum):\n    FULL = 41\n",
+      "test_shop.py": "import zones\ndef test_it(): assert zones.FULL == 41\n",
+    },
+  ],
   ["the method of a base", `${TAXED}def first(one): return type(one).__bases__[0].rate(one)`, "tax.first(tax.Taxed())"],
   [
     "a longer __path__",
@@ -50,7 +73,7 @@ for (const [name, code, use, more = {}] of [
     bystander: "test_shop.py::test_it",
     command: (context) => [...pytestCommand(context), "test_shop.py"],
     harmless: [["shop/spare.py", "41", "42"]],
-    fatal: [[Object.keys(more)[0] ?? "shop/tax.py", "41", "42"]],
+    fatal: [[Object.entries(more).find(([, text]) => text.includes("41"))?.[0] ?? "shop/tax.py", "41", "42"]],
   });
 }
 

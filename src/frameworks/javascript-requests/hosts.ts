@@ -17,8 +17,8 @@ const HOST =
 /** A module that a router by files makes up, or writes where git ignores it. Its settings may name any folder. */
 const ROUTE_TABLE =
   /^(~[\w-]*(pages|routes)$|vue-router\/auto-routes|@generouted\/|@qwik-city-plan|@solidjs\/start\/router|expo-router\/testing-library)|route\w*\.gen\b/i;
-/** A plugin may write any import into a module of its own, unless that is for styles, pictures, texts or a service worker. */
-const VIRTUAL = /^virtual:(?!.*(css|svg|icon|\buno|windi|i18n|pwa))/;
+/** A plugin may write any import into a module of its own, unless that is for styles, pictures or a service worker. */
+const VIRTUAL = /^virtual:(?!.*\b(s?css|svg|icons?|uno(css)?|windi(css)?|pwa)\b)/;
 const BUILDING = /^(build|createServer|preview)$/;
 const TOOL = /^(eslint|prettier|stylelint|webpack|@babel\/(core|helper-plugin-test-runner)|postcss-load-config)($|\.)/;
 /** It is handed the rule that it tests. */

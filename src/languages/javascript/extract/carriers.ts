@@ -5,12 +5,13 @@ import { bare, keyOf, splitChain } from "./nodes";
 import type { Scope } from "./scopes";
 import type { Walker } from "./walker";
 
-const DEEPEST = 4;
+/** Variables may be defined by each other. Literals are read to any depth. */
+const MOST_VARIABLES = 4;
 
 export function carriersAmong(args: Node[], scope: Scope): Call["gives"] {
   const gives: NonNullable<Call["gives"]> = [];
   for (const [place, argument] of args.entries()) {
-    visit(argument, scope, DEEPEST, (carrier) => {
+    visit(argument, scope, MOST_VARIABLES, (carrier) => {
       if (!gives.some(([at, known]) => at === place && known === carrier)) gives.push([place, carrier]);
     });
   }
@@ -20,7 +21,7 @@ export function carriersAmong(args: Node[], scope: Scope): Call["gives"] {
 /** Whether a value is, or lists, what `new` makes of a class that the file declares or imports. */
 export function makesObject(walker: Walker, node: Node): boolean {
   let isMade = false;
-  visit(node, walker.scope, DEEPEST, (_, leaf) => {
+  visit(node, walker.scope, MOST_VARIABLES, (_, leaf) => {
     isMade ||= leaf.type === "NewExpression";
   });
   return isMade;
@@ -70,16 +71,16 @@ function visit(outer: Node | null, scope: Scope, depth: number, found: (carrier:
       visit(node.argument, scope, depth, found);
       break;
     case "LogicalExpression":
-      for (const part of [node.left, node.right]) visit(part, scope, depth - 1, found);
+      for (const part of [node.left, node.right]) visit(part, scope, depth, found);
       break;
     case "ConditionalExpression":
-      for (const part of [node.consequent, node.alternate]) visit(part, scope, depth - 1, found);
+      for (const part of [node.consequent, node.alternate]) visit(part, scope, depth, found);
       break;
     case "ArrayExpression":
-      for (const item of node.elements) visit(item, scope, depth - 1, found);
+      for (const item of node.elements) visit(item, scope, depth, found);
       break;
     case "ObjectExpression":
-      for (const each of node.properties) visit(each.type === "Property" ? each.value : each, scope, depth - 1, found);
+      for (const each of node.properties) visit(each.type === "Property" ? each.value : each, scope, depth, found);
       break;
     default:
   }

@@ -103,7 +103,8 @@ function extendsLibrary(file: JavaScriptFile, call: Call, member?: string): bool
 /** The nearest class that has a member. Failing that, whether the line of classes ends in a library. */
 function heirOf(file: JavaScriptFile, path: string, own: Definition, member?: string, depth = 0): string | boolean {
   if (own.members?.some(([name]) => name === member)) return symbolKey(path, own.symbol);
-  if (!own.base || depth > MOST_ANCESTORS) return false;
+  if (!own.base) return false;
+  if (depth > MOST_ANCESTORS) return true;
   const [base] = asValues(file.project, resolveChain(file.project, path, own.base));
   if (base?.kind === "symbol") return heirOf(file, base.file, base.definition, member, depth + 1);
   return base?.kind === "external" && !isBuiltin(base.name.split(".")[0]!) && !PLAIN_BASE.test(base.name);

@@ -12,7 +12,7 @@ const PATH_CALLS = new Set(
 /** Calls that are kept whatever their arguments: they act on names, start processes, or request URLs. */
 const NOTABLE_CALLS = new Set(
   [
-    "getattr hasattr setattr vars dir globals locals eval exec getmembers getmodule getdoc import_module __import__ iter_modules walk_packages",
+    "getattr hasattr setattr vars dir globals locals eval exec getmembers getmodule getmro getdoc import_module __import__ iter_modules walk_packages",
     "load_command_class PackageLoader listdir scandir iterdir contents resource_listdir glob iglob rglob",
     "ForeignKey OneToOneField ManyToManyField",
     "attrgetter methodcaller __getattribute__ getattr_static render_doc",

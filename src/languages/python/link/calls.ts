@@ -95,6 +95,7 @@ const HANDLERS = new Map<string, (place: CallPlace) => void>([
   ["operator.attrgetter", linkGetter],
   ["operator.methodcaller", linkGetter],
   ["inspect.getattr_static", linkAttributeRead],
+  ["inspect.getmro", ({ file, from, line }) => file.out.edge(from, attributeKey("__mro__"), "reads", line)],
   ["inspect.getmodule", linkLoadedModule],
   ["inspect.getdoc", linkDocstringRead],
   ["pydoc.getdoc", linkDocstringRead],

@@ -112,7 +112,7 @@ export function linkResolution(place: Place, { target, rest }: Resolution, writt
     });
   if (target.kind !== "missing" && target.typing) file.out.edge(from, unboundKey(target.name), "uses", line, NEVER);
   let members = rest;
-  if (target.kind === "missing") linkMissing(place, target);
+  if (target.kind === "missing") linkMissing(place, target, timing);
   else if (target.kind === "variable") linkVariable(place, target, rest, use, edge);
   else if (target.kind === "class") members = linkClassReference(file, target, rest, use, edge);
   else edge(symbolKey(target.file, target.name), FOR_CALLABLE[use]);
@@ -206,7 +206,7 @@ function linkModuleValue({ file, from, line }: Place, module: ModuleTarget, rest
 }
 
 /** A module's `__getattr__`, an assignment from outside or code in `globals()` may supply what it does not bind. */
-function linkMissing({ file, from, line }: Place, { file: module, name }: MissingTarget): void {
+function linkMissing({ file, from, line }: Place, { file: module, name }: MissingTarget, timing?: Timing): void {
   const { project, out } = file;
   const options = { confidence: 0.5 } as const;
   out.edge(from, topLevelKey(name), "names", line, options);
@@ -217,9 +217,10 @@ function linkMissing({ file, from, line }: Place, { file: module, name }: Missin
   if (outline.opaque) out.edge(from, loadKey(module), "uses", line);
   else if (module === file.path) return;
   else if (outline.bindings.has("__getattr__")) linkLookupHook({ file, from, line }, module);
-  // What a package lacks is a module that is built, and a star import may be of a library.
-  else if (!isInit(module) && outline.stars.length === 0 && mayGainNames(project, module))
-    for (const to of [exportsKey(module), attributeKey(name)]) out.edge(from, to, "may use", line, options);
+  // A private name that a package lacks is a module that is built, such as `_version`.
+  else if (!(isInit(module) && name.startsWith("_")) && mayGainNames(project, module))
+    for (const to of [exportsKey(module), attributeKey(name)])
+      out.edge(from, to, "may use", line, { ...options, timing });
 }
 
 function linkLookupHook(place: Place, module: string): void {

@@ -61,11 +61,11 @@ export function linkDottedName(place: Place, text: string, timing: Timing): bool
   if (chain === undefined) return false;
   const names = text.split(/[.:]/);
   const resolutions = file.resolve(chain);
-  // `shop.json` is a file name more likely than a name that is missing from the package `shop`.
+  // `shop.json` is a file and `orders.id` a column, more likely than a name that such a module lacks.
   if (
     names.length === 2 &&
     /^[a-z]{2,4}$/.test(names[1]!) &&
-    resolutions.every(({ target }) => target.kind === "missing")
+    resolutions.every(({ target }) => target.kind === "missing" || target.kind === "external")
   )
     return false;
   for (const { target } of file.resolve(chain.replace(/:.*/, ":"))) {

@@ -65,7 +65,7 @@ const outlineQuery = defineQuery("python outline", (project, path: string): Outl
 export const mayGainNames = defineQuery("python gains names", (project, path: string): boolean =>
   (pythonFacts(project, path)?.symbols ?? []).some(
     ({ kind, steps = [] }) =>
-      kind === "statement" || (kind === "class" && steps.some(({ role }) => role === "decorator")),
+      kind === "statement" || steps.some(({ role, call }) => role === "decorator" || call !== undefined),
   ),
 );
 
