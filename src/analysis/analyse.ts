@@ -1,4 +1,4 @@
-import { join, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { clock } from "../base/clock";
 import { messageOf, UserError } from "../base/user-error";
 import { loadConfig } from "../config/load";
@@ -122,7 +122,8 @@ async function indexBothSides(
 ): Promise<Analysis> {
   const { repository, config, comparison } = opened;
   const { commit, blobs } = comparison;
-  const settings = { suites: config.suites, rules: config.rules, "ignore-decorators": config["ignore-decorators"] };
+  const { suites, rules, "ignore-decorators": decorators } = config;
+  const settings = { suites, rules, "ignore-decorators": decorators, folder: basename(repository.root) };
   const context = { plugins, settings, extractor: new Extractor(folder), onProgress };
   const isCurrent = cached !== undefined && cached.commit === commit && cached.settings === JSON.stringify(settings);
   const before = isCurrent

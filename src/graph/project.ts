@@ -8,7 +8,10 @@ import { Memo, SEPARATOR, type StoredMemo } from "./memo";
 import type { Plugins } from "./plugins";
 
 /** The settings that linking may depend on. */
-export type LinkSettings = Pick<Config, "suites" | "rules" | "ignore-decorators">;
+export type LinkSettings = Pick<Config, "suites" | "rules" | "ignore-decorators"> & {
+  /** The name of the repository's folder, by which it may be imported. */
+  folder: string;
+};
 
 type Computation = (project: Project, ...args: string[]) => unknown;
 const computations = new Map<string, Computation>();

@@ -79,7 +79,7 @@ function folderAt(project: Project, path: string, glob: string): string[] {
   return folder.startsWith("..") ? [] : [folder];
 }
 
-const homeOf = defineQuery("suite root around", (project, folder: string): string => {
+export const homeOf = defineQuery("suite root around", (project, folder: string): string => {
   const roots = suitesOf(project).map(({ root }) => root);
   return (
     roots

@@ -32,6 +32,7 @@ testEdits("A hook in a helper that lies among the tests", {
 for (const [name, code] of [
   ["and no others", 'require("./cart");'],
   ["beside its own", 'require("./cart");\ntest("own", () => {});'],
+  ["by a computed name", 'for (const name of ["cart"]) require("./" + name);\ntest("own", () => {});'],
   ["through a helper", 'require("../again");\ntest("own", () => {});'],
 ]) {
   testEdits(`Tests that another file runs again, ${name}`, {
@@ -70,3 +71,21 @@ if (import.meta.vitest) {
   harmless: ["min(2)", "max(3)"].map((call) => ["tax.js", call, `${call}.a.b`]),
   fatal: [["tax.js", "=> 1", "=> null.a"]],
 });
+
+for (const given of ["__tests__/inner/cart.js", "__tests__/inner"]) {
+  testEdits(`A test that starts Jest on ${given}`, {
+    files: {
+      ...SHOP,
+      "__tests__/inner/cart.js": 'test("size", () => expect(require("../../store").size()).toBe(1));\n',
+      "__tests__/outer.js": `test("disk", () => {
+  const env = { ...process.env, STORE: "disk" };
+  require("child_process").execFileSync("node", ["node_modules/jest/bin/jest.js", "${given}"], { env });
+}, 100000);
+`,
+    },
+    bystander: "__tests__/outer.js::disk",
+    command: jestOn("outer"),
+    harmless: [SPARE],
+    fatal: [["store.js", "+ 0", "+ 1"]],
+  });
+}

@@ -1,8 +1,10 @@
 /** Modules, names and methods that are found in other ways than by their place. pytest runs each for real. */
+
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { testEdits } from "../support/edits";
 import { pytestCommand } from "../support/pytest";
-import { Repo } from "../support/repo";
+import { Repo, scratchFolder } from "../support/repo";
 
 const RATE = "def rate(): return 41\n";
 const RATES = "class Rates:\n    def rate(self): return 41\n";
@@ -49,6 +51,19 @@ for (const [name, code, use, more = {}] of [
       "test_shop.py": "import zones\ndef test_it(): assert zones.FULL == 41\n",
     },
   ],
+  ["the globals of a function", "FULL = 41\ndef own(): pass", 'tax.own.__globals__["FULL"]'],
+  [
+    "the globals of any function",
+    'FULL = 41\ndef own(): pass\ndef read(of): return of.__globals__["FULL"]',
+    "tax.read(tax.own)",
+  ],
+  ["a field in a format", "FULL = 41", 'int("{0.FULL}".format(tax))'],
+  [
+    "bases that are assigned",
+    `${RATES}class Old: pass\nclass Cart(Old): pass\nCart.__bases__ += (Rates,)`,
+    "tax.Cart().rate()",
+  ],
+  ["a submodule of a package that is held", RATE, '__import__("shop").tax.rate()'],
   ["the method of a base", `${TAXED}def first(one): return type(one).__bases__[0].rate(one)`, "tax.first(tax.Taxed())"],
   [
     "a longer __path__",
@@ -106,4 +121,16 @@ test.for([
     "tests/test_shop.py": "from shop.tax import rate\ndef test_it(): rate()\n",
   });
   expect(repo.edit("core/tax.py", "41", "42").selected()).toEqual(["tests/test_shop.py"]);
+});
+
+test("a repository that is itself a package has the name of its folder", () => {
+  const repo = new Repo(join(scratchFolder(), "shop")).write({
+    "__init__.py": "",
+    "tax.py": RATE,
+    "test_inner.py": "from . import tax\ndef test_inner(): pass\n",
+    "test_shop.py": "from shop import tax\ndef test_it(): tax.rate()\n",
+    "test_other.py": "from other import tax\ndef test_it(): tax.rate()\n",
+  });
+  repo.git("init", "-q", "-b", "main");
+  expect(repo.commit().edit("tax.py", "41", "42").selected()).toEqual(["test_shop.py"]);
 });

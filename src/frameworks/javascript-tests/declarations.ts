@@ -1,6 +1,7 @@
 import { groupBy } from "../../base/collections";
-import { exportsKey, loadKey, symbolKey } from "../../graph/keys";
+import { exportsKey, loadKey, symbolKey, testsKey } from "../../graph/keys";
 import type { Call } from "../../languages/javascript/facts";
+import { STORIES } from "../../languages/javascript/files";
 import type { Detached, JavaScriptFile } from "../../languages/javascript/link/file";
 import { topGroupKey } from "../../languages/javascript/link/keys";
 import { isTagged } from "../../linking/expression";
@@ -8,7 +9,7 @@ import { entryOf } from "../../linking/value";
 import { type TestCall, testCallOf } from "./calls";
 import { linkDoubts } from "./doubts";
 import { linkFocus } from "./focus";
-import { declaresOnLoad, STORIES, testsKey } from "./loaded-tests";
+import { declaresOnLoad } from "./loaded-tests";
 import { linkPlaces } from "./places";
 
 interface Group {

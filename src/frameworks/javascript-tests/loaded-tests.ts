@@ -6,20 +6,14 @@
  */
 import { unique } from "../../base/collections";
 import { traitsOf } from "../../graph/facts";
-import { loadKey } from "../../graph/keys";
+import { loadKey, testsKey } from "../../graph/keys";
 import type { Project } from "../../graph/project";
 import { suitesOwning } from "../../graph/suites";
+import { STORIES } from "../../languages/javascript/files";
 import type { JavaScriptFile } from "../../languages/javascript/link/file";
 import { MARKERS } from "../../languages/javascript/markers";
 import { resolveImport } from "../../languages/javascript/resolve/resolve";
 import { specifiersOf } from "../../languages/javascript/specifiers";
-
-export const STORIES = /\.stor(y|ies)\.\w+$/;
-
-/** Leads to the tests that a file declares. */
-export function testsKey(path: string): string {
-  return `${path}#tests`;
-}
 
 /** Stories and in-source tests are tests only where the runner starts with their file. */
 export function declaresOnLoad(project: Project, path: string): boolean {

@@ -5,3 +5,5 @@ import { hasSourceExtension, JAVASCRIPT } from "./sources";
 export function isJavaScript(project: Project, path: string): boolean {
   return hasSourceExtension(path) || languageOf(project, path)?.id === JAVASCRIPT;
 }
+
+export const STORIES = /\.stor(y|ies)\.\w+$/;

@@ -2,11 +2,13 @@ import { folderOf, joinPath } from "../../../base/paths";
 import { ANY_SOURCE, fileKey, HOLE, pathKey, ROOT, runKey, wordKey } from "../../../graph/keys";
 import { HEARSAY } from "../../../graph/model";
 import type { Expr } from "../../../linking/expression";
+import { linkTestsOf } from "../../../linking/started-tests";
 import { textsOf } from "../../../linking/value";
 import { IMPORT_META } from "../facts";
-import { isJavaScript } from "../files";
+import { isJavaScript, STORIES } from "../files";
 import { chainOf } from "./externals";
 import type { JavaScriptFile } from "./file";
+import { isTestCode } from "./listings";
 import { filesMatching, specifierOf } from "./patterns";
 import { modulesNamed } from "./targets";
 
@@ -52,7 +54,9 @@ export function linkComputed(file: JavaScriptFile, from: string, text: string, l
   const known = text.replace(/\?.*$/s, "").replace(/^file:\/*/, "");
   if (!known.includes(HOLE)) {
     for (const target of modulesNamed(project, path, specifierOf(path, known))) {
-      if ("file" in target) out.edge(from, wholeKey(file, target.file), "imports", line, { timing: "unwraps" });
+      if (!("file" in target)) continue;
+      out.edge(from, wholeKey(file, target.file), "imports", line, { timing: "unwraps" });
+      linkLoadedTests(file, from, [target.file], line);
     }
     return;
   }
@@ -62,6 +66,14 @@ export function linkComputed(file: JavaScriptFile, from: string, text: string, l
   for (const key of files ? files.map((match) => wholeKey(file, match)) : [ANY_SOURCE]) {
     out.guess(from, key, "computed_import", line, { timing: "unwraps" });
   }
+  linkLoadedTests(file, from, files ?? [], line);
+}
+
+/** Test code that loads a test file declares its tests again. Stories are only shown. */
+export function linkLoadedTests(file: JavaScriptFile, from: string, paths: string[], line: number): void {
+  if (!isTestCode(file)) return;
+  const others = paths.filter((path) => path !== file.path && !STORIES.test(path));
+  linkTestsOf({ project: file.project, out: file.out, from, line }, others);
 }
 
 /** Stands for loading a file and using whatever it offers. */

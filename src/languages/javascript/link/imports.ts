@@ -8,7 +8,7 @@ import type { Import, Mention } from "../facts";
 import { isJavaScript } from "../files";
 import { stringsIn } from "../resolve/json";
 import { jsonAt, packagesAround, splitSpecifier } from "../resolve/packages";
-import { isExternal, resolveImport } from "../resolve/resolve";
+import { isExternal, resolveAsWritten } from "../resolve/resolve";
 import { tsconfigsAround } from "../resolve/tsconfig";
 import { linkComputed, linkOverridden } from "./computed-imports";
 import { doubtAtLoad } from "./doubts";
@@ -68,7 +68,8 @@ function linkModule(file: JavaScriptFile, node: OwnNode, specifier: string, line
   const [holder] = splitSpecifier(specifier);
   if (holder !== specifier && /^@?\w/.test(holder) && targets.every((target) => !("file" in target)))
     node.edge(packageMockKey(holder), "imports", line, "unwraps");
-  if (targets.length === 0) node.print.text(`${specifier} ${isExternal(project, path, specifier)}`);
+  if (resolveAsWritten(project, path, specifier).length === 0)
+    node.print.text(`${specifier} ${isExternal(project, path, specifier)}`);
   for (const target of targets) {
     if (!("file" in target)) continue;
     node.print.text(target.file);
@@ -94,7 +95,7 @@ const isValidJson = defineQuery("js valid json", (project, path: string): boolea
 /** Whether a specifier is meant for a file of the repository, and leads to none. */
 export function isMissing({ project, path }: JavaScriptFile, specifier: string): boolean {
   if (specifier.includes(HOLE) || !/^[.@~#$]/.test(specifier) || isExternal(project, path, specifier)) return false;
-  return resolveImport(project, path, specifier).length === 0;
+  return resolveAsWritten(project, path, specifier).length === 0;
 }
 
 const isCompiledForPage = defineQuery("js compiled for a page", (project, folder: string): boolean => {

@@ -6,6 +6,7 @@ import { linkData } from "../../../linking/data";
 import { linkSearch } from "../../../linking/listings";
 import { anyMemberKey, memberKey } from "../../../linking/members";
 import { linkProcess, wordsOf } from "../../../linking/processes";
+import { linkStartedTests, linkTestsOf } from "../../../linking/started-tests";
 import { isWord, type Site, sourcesNamed } from "../../../linking/strings";
 import { either, entryOf, isKind, optionsOf, textsOf, type Value } from "../../../linking/value";
 import { componentName } from "../extract/components";
@@ -14,7 +15,7 @@ import type { Call } from "../facts";
 import { isJavaScript } from "../files";
 import { resolveImport } from "../resolve/resolve";
 import { JAVASCRIPT } from "../sources";
-import { linkComputed, wholeKey } from "./computed-imports";
+import { linkComputed, linkLoadedTests, wholeKey } from "./computed-imports";
 import { declareDoubt } from "./doubts";
 import type { JavaScriptFile } from "./file";
 import { linkHandedObjects } from "./handed-objects";
@@ -111,7 +112,10 @@ function startProcess(file: JavaScriptFile, site: Site, [first = null, second]: 
       const evaluates = words.findIndex((word) => /^(-e|-p|--eval|--print)$/.test(word));
       if (evaluates >= 0) runCode(file, site, [program, ...items].slice(items.length > 0 ? 1 : 0));
       linkProcess(site, words, scripts.length > 0 && evaluates < 0 && !hasUnknownProgram(file, words));
-      if (isTestCode(file)) linkSearch(site, { path: file.path, language: JAVASCRIPT }, words);
+      if (!isTestCode(file)) continue;
+      linkSearch(site, { path: file.path, language: JAVASCRIPT }, words);
+      linkStartedTests(site, file.path, words);
+      linkTestsOf(site, scripts);
     }
   }
 }
@@ -206,6 +210,7 @@ function importGlob(file: JavaScriptFile, site: Site, [patterns = null, options]
     const key = isRaw ? fileKey(match) : wholeKey(file, match);
     const timing = call.result === "kept" ? "stored" : "unwraps";
     out.edge(site.from, key, "imports", site.line, { timing });
+    if (!isRaw) linkLoadedTests(file, site.from, [match], site.line);
     const data = linkData(file, SPACE, `${ROOT}/${match}`, site.line);
     if (data) out.edge(site.from, data, "reads", site.line, { ...HEARSAY, timing });
     if (isEager && key === runKey(match))

@@ -8,11 +8,19 @@ import { type Alias, rewritten } from "./aliases";
 import { pathIn } from "./config-values";
 import { filesFrom, isInBuildFolder, isRunnable, moduleFiles, sourcesOfPackage } from "./files";
 import { localPackages, packageAt, packagesAround, splitSpecifier } from "./packages";
+import { filesSpeltLike } from "./spellings";
 import { substitute, targetsOf } from "./subpaths";
 import { tsconfigsAround } from "./tsconfig";
 
 /** The repository files that an import may mean; none if it is external or missing. */
 export function resolveImport(project: Project, fromPath: string, specifier: string): string[] {
+  const files = resolveAsWritten(project, fromPath, specifier);
+  if (files.length > 0 || !/^\.\.?[/\\]/.test(specifier)) return files;
+  return filesSpeltLike(project, folderOf(fromPath), withoutQuery(specifier));
+}
+
+/** The files that every system finds. */
+export function resolveAsWritten(project: Project, fromPath: string, specifier: string): string[] {
   return resolveIn(project, folderOf(fromPath), withoutQuery(specifier));
 }
 

@@ -7,7 +7,7 @@ import { toCall } from "./expr";
 import type { ExpressionReader } from "./expressions";
 import { operationsOf } from "./operations";
 import { requestByName } from "./requests";
-import { calledName, FILLERS, isComposedText, isWorthKeeping, splitLiteral } from "./shapes";
+import { calledName, FILLERS, formattedAttributes, isComposedText, isWorthKeeping, splitLiteral } from "./shapes";
 import { isPlainMarking } from "./tables";
 
 /** Calls whose first argument is an object and whose second is the name of one of its attributes. */
@@ -57,7 +57,7 @@ export function readCall(reader: ExpressionReader, node: Call, use: Use, argumen
   // `reload` hands its module on only where the result is kept or used.
   if (name === "len" || (name === "reload" && (use === "pass" || argumentUse === "given"))) passed = "probe";
   else if (MARKERS.has(name)) passed = "keep";
-  reader.readAll(rest, reader.composing ? "part" : passed);
+  reader.readAll(rest, reader.composing && !readsFields(node) ? "part" : passed);
   if (name === "len" && first) readCounted(reader, first);
   else if (name === "split") for (const word of splitLiteral(node)) reader.out.string(word, node.line);
   else if (TAKES_TYPES.has(name))
@@ -71,6 +71,13 @@ export function readCall(reader: ExpressionReader, node: Call, use: Use, argumen
     else reader.read(keyword.value, passed);
   }
   reader.composing = wasComposing;
+}
+
+/** `"{0.RATE}".format(tax)` looks into what it is given. */
+function readsFields({ callee }: Call): boolean {
+  return (
+    callee.kind === "attribute" && callee.object.kind === "text" && formattedAttributes(callee.object.value).length > 0
+  );
 }
 
 /** `TABLE.setdefault(key, default)` reads the table where its result is used, unless it is what registers an entry. */

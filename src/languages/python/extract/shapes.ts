@@ -16,6 +16,7 @@ const NOTABLE_CALLS = new Set(
     "load_command_class PackageLoader listdir scandir iterdir contents resource_listdir glob iglob rglob",
     "ForeignKey OneToOneField ManyToManyField",
     "attrgetter methodcaller __getattribute__ getattr_static render_doc",
+    "main discover loadTestsFromTestCase loadTestsFromModule loadTestsFromName loadTestsFromNames makeSuite findTestCases",
     "testmod testfile DocTestSuite DocFileSuite DocTestFinder run_docstring_examples",
     "entry_points iter_entry_points load_entry_point run_module run_path spec_from_file_location SourceFileLoader walk __subclasses__ getfixturevalue get_data getsource multiple",
     "run Popen call check_call check_output system popen getoutput getstatusoutput spawn execv execvp create_subprocess_exec create_subprocess_shell",

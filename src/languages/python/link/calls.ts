@@ -33,6 +33,7 @@ import { linkLookup, linkModuleLookup, linkUnknownName, ownClass } from "./looku
 import { linkPatch } from "./patches";
 import { linkResolution, type Place } from "./references";
 import { linkComputedImport, linkDottedName, linkSpeltSiblings } from "./strings";
+import { linkTestCommand, linkTestRun } from "./test-runs";
 
 export interface CallPlace extends Place {
   symbol: PythonSymbol;
@@ -56,6 +57,7 @@ export function linkDynamicCall(place: CallPlace): void {
   linkHandedObjects(place);
   linkListed(place, name, external);
   linkPatch(place, name);
+  linkTestRun(place, external);
   if (external === undefined) {
     if (isPathCall(name)) linkPassedModules(place);
     return;
@@ -330,6 +332,8 @@ function linkStart(place: CallPlace, external: string): void {
       (words[flag] === "-m" ? linkModuleRun(place, operand) && operand !== "pytest" : !operand.includes(HOLE));
     const site = { project: file.project, out: file.out, from, line };
     linkProcess(site, words, understood);
-    if (isTestCode(file)) linkSearch(site, { path: file.path, language: PYTHON }, words);
+    if (!isTestCode(file)) continue;
+    linkSearch(site, { path: file.path, language: PYTHON }, words);
+    if (symbol.kind !== "main") linkTestCommand(place, words);
   }
 }

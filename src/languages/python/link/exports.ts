@@ -1,4 +1,4 @@
-import { folderOf, nameOf, stemOf } from "../../../base/paths";
+import { folderOf, joinPath, nameOf, stemOf } from "../../../base/paths";
 import { traitsOf } from "../../../graph/facts";
 import { exportsKey, loadKey, moduleCommandKey, runKey, symbolKey, wordKey } from "../../../graph/keys";
 import { HEARSAY } from "../../../graph/model";
@@ -43,6 +43,7 @@ export function linkExports(file: PythonFile): void {
       if (target.kind === "function") out.edge(lookup, key, "exports", 1, { unless: key });
     }
   }
+  linkAsAttribute(file);
   const isTest = suitesOwning(project, path).length > 0 && /test/.test(path);
   const defined = facts.bindings.flatMap(([name, [first]]) => (first!.chain.startsWith("=") ? name : []));
   declareOrder(
@@ -66,6 +67,16 @@ export function linkExports(file: PythonFile): void {
   linkAsImportable(file);
   out.edge(ANY_UNIMPORTED, runKey(path), "runs", 1, { unless: loadKey(path) });
   out.edge(moduleCommandKey(file.module.replace(/\.__main__$/, "")), runKey(path), "runs", 1, HEARSAY);
+}
+
+/** Whoever imports a submodule makes it an attribute of its package, for all who hold that. */
+function linkAsAttribute({ project, path, out }: PythonFile): void {
+  const own = isInit(path) ? folderOf(path) : path;
+  const holder = joinPath(folderOf(own), "__init__.py");
+  if (holder === path || !project.exists(holder)) return;
+  const hub = `${path}#attribute`;
+  out.edge(exportsKey(holder), hub, "has", 1, { gate: attributeKey(stemOf(own)), confidence: 0.5 });
+  out.edge(hub, exportsKey(path), "is", 1, { gate: loadKey(path) });
 }
 
 /** An import of which nothing is known gets a module whose name the test spells, or one that nothing else imports. */

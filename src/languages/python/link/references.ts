@@ -116,6 +116,7 @@ export function linkResolution(place: Place, { target, rest }: Resolution, writt
   else if (target.kind === "variable") linkVariable(place, target, rest, use, edge);
   else if (target.kind === "class") members = linkClassReference(file, target, rest, use, edge);
   else edge(symbolKey(target.file, target.name), FOR_CALLABLE[use]);
+  if (rest.includes("__globals__")) linkModuleValue(place, { kind: "module", file: target.file }, [], "read");
   const isLate = timing === "stored" || (use === "keep" && target.kind === "function");
   for (const name of members) file.out.edge(from, attributeKey(name), "uses", line, isLate ? STORED : undefined);
 }

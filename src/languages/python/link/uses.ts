@@ -9,6 +9,7 @@ import type { PythonFile } from "../file";
 import { attributeKey } from "../keys";
 import { linkDynamicCall } from "./calls";
 import { linkPiece, linkWrittenImports } from "./generators";
+import { linkNamespaceUse, NAMESPACE_ATTRIBUTES } from "./namespaces";
 import { linkPublished } from "./published";
 import { linkImport, linkReference, type Place } from "./references";
 import { linkText } from "./strings";
@@ -42,6 +43,7 @@ export function linkUses(
   members?.forEach(({ 0: name, 1: line }) => {
     if (name[0] !== QUOTED) out.edge(from, attributeKey(name), "uses", line);
     else linkQuotedType({ file, from, line }, name.slice(QUOTED.length));
+    if (NAMESPACE_ATTRIBUTES.has(name)) linkNamespaceUse({ file, from, line }, name, uses);
   });
   if (imports) for (const use of imports) linkImport(file, from, use);
   strings?.forEach((row) => {

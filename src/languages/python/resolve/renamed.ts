@@ -1,6 +1,6 @@
-/** Packages that a manifest installs under another name than their folder's. */
+/** Packages that are imported by a name which their path in the repository does not show. */
 import { folderOf, joinPath, nameOf } from "../../../base/paths";
-import { defineQuery } from "../../../graph/project";
+import { defineQuery, type Project } from "../../../graph/project";
 
 export const MANIFESTS = ["pyproject.toml", "setup.py", "setup.cfg"];
 
@@ -14,9 +14,17 @@ const ENTRY = /([\w./-]+)["']?[ \t]*[=:][ \t]*(?:["']([^"'\n]*)["']|([\w./-]+))/
  *
  *     package_dir={"shop": "lib"}
  */
-export const renamedPackages = defineQuery("python renamed packages", (project): [name: string, folder: string][] =>
-  MANIFESTS.flatMap((name) => project.named(name)).flatMap((manifest) => renamedBy(project, manifest)),
-);
+export const renamedPackages = defineQuery("python renamed packages", (project): [name: string, folder: string][] => [
+  ...MANIFESTS.flatMap((name) => project.named(name)).flatMap((manifest) => renamedBy(project, manifest)),
+  ...rootPackage(project),
+]);
+
+/** A repository that is itself a package is imported by the name of its folder, unless it holds one of that name. */
+function rootPackage(project: Project): [name: string, folder: string][] {
+  if (!project.exists("__init__.py")) return [];
+  const { folder } = project.settings;
+  return ["", "src"].some((home) => project.exists(joinPath(home, folder, "__init__.py"))) ? [] : [[folder, ""]];
+}
 
 const renamedBy = defineQuery("python renamed by", (project, manifest: string): [name: string, folder: string][] => {
   const text = project.text(manifest)?.replaceAll("tool.uv.sources", "") ?? "";
