@@ -85,8 +85,10 @@ export function faultLine(fault: SeededFault, style: Style): string {
 
 function recordingLines(recording: RecordingAudit | null, options: TextOptions): string[] {
   const { style } = options;
-  if (!recording?.compared)
-    return [style.dim("No current recording to compare the graph with. `whichtests run --all --record` makes one.")];
+  if (!recording)
+    return [style.dim("No recording to compare the graph with. `whichtests run --all --record` makes one.")];
+  if (recording.compared === 0)
+    return [style.dim("Nothing to compare the graph with: the recording vouches for no test of an unchanged file.")];
   const { compared, missed } = recording;
   const example = (tests: AuditedTest[]): string =>
     testId(tests[0]!) + (tests.length > 1 ? ` and ${grouped(tests.length - 1)} more` : "");

@@ -182,6 +182,18 @@ test("does not list a config that the runner calls", () => {
   expect(repo.json([...AUDIT, "--faults", "0"]).recording).toEqual({ compared: 1, missed: [] });
 });
 
+test("tells a recording that is missing from one that has nothing to compare", () => {
+  const repo = installedRepo({
+    "package.json": JSON.stringify({ scripts: { test: "node --test" } }),
+    "a.test.js": 'require("node:test")("works", () => {});\n',
+  });
+  const audit = () => repo.whichtests(["audit", "--commits", "0", "--faults", "0"]).stdout;
+  expect(audit()).toContain("No recording");
+  expect(repo.whichtests(["run", "--all", "--record"]).status).toBe(0);
+  repo.edit("a.test.js", "works", "still works");
+  expect(audit()).toContain("the recording vouches for no test");
+});
+
 test("runs Vitest on the copy of a workspace package", () => {
   const repo = Repo.with({
     ".gitignore": "node_modules\n",
