@@ -218,6 +218,7 @@ describe("JavaScript", () => {
   test.for([
     ["require-directory", "load(module)", "tool/prices.js"],
     ["yargs", 'load().commandDir("commands")', "tool/commands/prices.js"],
+    ["yargs", 'load.commandDir("commands")', "tool/commands/prices.js"],
     ["commander", 'load.program.command("prices", "Shows them")', "tool/shop-prices.js"],
   ])("%s loads by itself", ([library, call, path]) => {
     const up = "../".repeat(path.split("/").length - 1);

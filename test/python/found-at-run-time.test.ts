@@ -66,6 +66,17 @@ for (const [name, code, use, more = {}] of [
   ["a submodule of a package that is held", RATE, '__import__("shop").tax.rate()'],
   ["the method of a base", `${TAXED}def first(one): return type(one).__bases__[0].rate(one)`, "tax.first(tax.Taxed())"],
   [
+    "a package's folder on the path",
+    'sys.path.insert(0, "shop")',
+    "rate()",
+    {
+      "shop/zones/__init__.py": "",
+      "shop/zones/north.py": RATE,
+      "test_zone.py": "import shop.zones.north\ndef test_zone(): pass\n",
+      "test_shop.py": "from shop import tax\nfrom zones.north import rate\ndef test_it(): assert rate() == 41\n",
+    },
+  ],
+  [
     "a longer __path__",
     'import shop\nshop.__path__.append("extras")',
     "rate()",
@@ -133,4 +144,34 @@ test("a repository that is itself a package has the name of its folder", () => {
   });
   repo.git("init", "-q", "-b", "main");
   expect(repo.commit().edit("tax.py", "41", "42").selected()).toEqual(["test_shop.py"]);
+});
+
+test.for([
+  ["requirements/dev.txt", "# Queues\nCelery[redis]\n", []],
+  ["pyproject.toml", '[project]\ndependencies = ["celery"]\n', []],
+  ["pyproject.toml", '[tool.poetry.dependencies]\ncelery = "^5"\n', []],
+  ["setup.py", 'NEEDS = ["celery >= 5"]\n', []],
+  ["pyproject.toml", '[tool.isort]\nknown_first_party = ["celery"]\n', ["test_shop.py"]],
+])("whether a package inside another may be what is imported, with %s: %j", ([manifest, text, selected]) => {
+  const repo = Repo.with({
+    [manifest]: text,
+    "shop/__init__.py": "",
+    "shop/celery/__init__.py": RATE,
+    "test_inner.py": "import shop.celery\ndef test_inner(): pass\n",
+    "test_shop.py": "from celery import rate\ndef test_it(): rate()\n",
+  });
+  expect(repo.edit("shop/celery/__init__.py", "41", "42").selected()).toEqual(selected);
+});
+
+test.for([
+  ['rows.query("total > @LIMIT")', "LIMIT = 41"],
+  ['rows.eval(f"total > @LIMIT + {len(rows)}")', "LIMIT = 41"],
+  ['rows.fit(formula="price ~ rate(size)")', RATE],
+])("%s reads a name of its module", ([call, definition]) => {
+  const repo = Repo.with({
+    "shop.py": `${definition}\ndef choose(rows): return ${call}\ndef spare(): pass\n`,
+    "test_spare.py": "import shop\ndef test_spare(): shop.spare()\n",
+    "test_shop.py": "import shop\ndef test_it(rows): shop.choose(rows)\n",
+  });
+  expect(repo.edit("shop.py", "41", "42").selected()).toEqual(["test_shop.py"]);
 });

@@ -7,6 +7,7 @@ import type { Project } from "../../../graph/project";
 import { suitesOf, suitesOwning } from "../../../graph/suites";
 import { isWord } from "../../../linking/strings";
 import { rooted, textsOf } from "../../../linking/value";
+import type { Facts } from "../facts";
 import { packagesAround } from "../resolve/packages";
 import { specifiersOf } from "../specifiers";
 import type { JavaScriptFile } from "./file";
@@ -56,8 +57,7 @@ export function linkNeighbours(file: JavaScriptFile): void {
     // `shop install` starts `shop-install.js`.
     if (loader === "commander")
       return sourcesUnder(project, folder).filter((each) => each.startsWith(joinPath(folder, `${stemOf(path)}-`)));
-    const readsFolders =
-      loader !== "yargs" || facts.units.some(({ members }) => members?.some(([, , name]) => name === "commandDir"));
+    const readsFolders = loader !== "yargs" || usesMember(facts, "commandDir");
     const isToldWhere = loader === "yargs" || texts.some((text) => /\w\/|\/\w/.test(text) && text !== rooted(folder));
     return (readsFolders ? (isToldWhere ? named : [folder, ...named]) : []).flatMap((each) =>
       sourcesUnder(project, each),
@@ -69,6 +69,13 @@ export function linkNeighbours(file: JavaScriptFile): void {
   const found = `${path}#neighbours`;
   if (modules.length > 0) out.edge(loadKey(path), found, "may load", 1, { timing: "escapes", confidence: 0.5 });
   for (const module of modules) out.edge(found, runKey(module), "loads", 1, HEARSAY);
+}
+
+function usesMember({ units }: Facts, member: string): boolean {
+  return units.some(
+    ({ members = [], references = [] }) =>
+      members.some(([, , name]) => name === member) || references.some(([, , chain]) => chain.includes(member)),
+  );
 }
 
 export function linkTools(project: Project, out: Fragment): void {

@@ -26,6 +26,7 @@ import { PYTHON } from "../sources";
 import { linkCheckHooks, linkSubclassCheck } from "./class-checks";
 import { linkDocstringRun, linkTextRun } from "./doctests";
 import { linkFileRun, linkPackageTemplates, linkUnknownCode, linkWalk } from "./files";
+import { linkFormula } from "./formulas";
 import { linkHandedObjects } from "./handed-objects";
 import { READS_ANY_MEMBER, STARTS_PROCESS } from "./known";
 import { linkListed } from "./listings";
@@ -58,6 +59,7 @@ export function linkDynamicCall(place: CallPlace): void {
   linkListed(place, name, external);
   linkPatch(place, name);
   linkTestRun(place, external);
+  linkFormula(place);
   if (external === undefined) {
     if (isPathCall(name)) linkPassedModules(place);
     return;

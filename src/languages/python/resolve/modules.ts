@@ -3,6 +3,7 @@ import { folderOf, foldersAbove, foldersFrom, isWithin, joinPath, nameOf } from 
 import { defineQuery, type Project } from "../../../graph/project";
 import { suitesOf } from "../../../graph/suites";
 import { MANIFESTS, renamedPackages } from "./renamed";
+import { isRequired } from "./required";
 import { STANDARD_MODULES } from "./standard";
 
 /** A module in the repository. A package has a folder, and a namespace package has no file. */
@@ -122,7 +123,9 @@ function findByPath(project: Project, folder: string, name: string): (ModuleTarg
   // A bare folder loses to an installed package of its name, and a far file needs someone to have extended the path.
   const free = candidates.filter(({ root }) => root === "" || root === folder || !isPackage(project, root));
   const stray = candidates.filter(({ module }) => module.folder === undefined && !relative.includes("/"));
-  return [...(free.length > 0 ? free : stray).map(({ module }) => module), external];
+  // A package's own folder may be on the path too, as Django's `apps/` often is, or it may hold a library's namesake.
+  const found = free.length > 0 ? free : isRequired(project, name.split(".")[0]!) ? stray : candidates;
+  return [...found.map(({ module }) => module), external];
 }
 
 export function isOwnPackage(project: Project, folder: string, name: string): boolean {
