@@ -19,10 +19,10 @@ const WHOLE_PROJECT = "python project";
 
 /** What has a library go through the project for its views, spiders or workflows. */
 const SCANNING =
-  /^(scrapy\.(crawler|spiderloader|cmdline)\..+|airflow\..*DagBag|kedro\.framework\.(session|project|startup)\..+|odoo\.tests\..+)$/;
+  /^(scrapy\.(crawler|spiderloader|cmdline)\..+|airflow\..*DagBag|kedro\.framework\.(session|project|startup)\..+|odoo\.tests\..+|homeassistant\.setup\..+|pytest_homeassistant_custom_component\..*MockConfigEntry|dash\.page_container)$/;
 const CHECKING =
   /^(sphinx\.(cmd|application|testing)\..+|pytest\.mark\.sphinx|(mkdocs\.commands|mypy\.api|behave\.(__main__|runner))\..+)$/;
-const SCANNERS = /^(scrapy|airflow|kedro|odoo|pyramid|venusian|morepath)$/;
+const SCANNERS = /^(scrapy|airflow|kedro|odoo|pyramid|venusian|morepath|(pytest_)?homeassistant\w*|dash)$/;
 /** A test that starts one of these has it read the project, and load the extensions that its config names. */
 const CHECKERS = /^(sphinx|mkdocs|mypy|behave)$/;
 /** They take their commands or their grammar from the module that calls them. */

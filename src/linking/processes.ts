@@ -1,4 +1,4 @@
-import { extensionOf, nameOf } from "../base/paths";
+import { extensionOf, nameOf, stemOf } from "../base/paths";
 import { ANY_CHANGE, ANY_SCRIPT, commandKey, HOLE, moduleCommandKey, runKey } from "../graph/keys";
 import { HEARSAY } from "../graph/model";
 import { defineQuery, type Project } from "../graph/project";
@@ -12,6 +12,9 @@ const INTERPRETERS =
 const TASK_RUNNERS =
   /^(sh|bash|zsh|pwsh|make|just|task|tox|nox|invoke|npm|pnpm|yarn|composer|docker|docker-compose)(\.exe)?$/;
 
+const SERVERS =
+  /(?:^|[\s/])(\w*corn|daphne|granian|uwsgi|waitress-serve|flask|quart|sanic|celery|dramatiq|faust|arq)\s/;
+const MODULE_WORD = /(?<=[\s="'])([A-Za-z_]\w*(?:\.\w+)*)(?::[A-Za-z_]\w*)?(?![\w./:=-])/g;
 const BUILDS_IMAGE = /^(docker|podman)(-compose)? (.* )?(--)?build\b/;
 const SHELL_SCRIPT = /\.(sh|bash|bat|cmd|ps1)$/;
 const TASK_FILES = new Map([
@@ -49,16 +52,40 @@ export function linkProcess(site: Site, words: string[], understood = false): vo
     if (!nameOf(word).includes(HOLE)) out.edge(from, commandKey(nameOf(word)), "starts", line, { timing: "escapes" });
     for (const path of sourcesNamed(project, word)) out.edge(from, runKey(path), "starts", line, { timing: "escapes" });
   }
+  linkMentioned(site, modulesServed(words.join(" ")));
   if (understood) return;
-  for (const key of [...modulesRun(words.join(" ")), ...words.flatMap((word) => keysInScripts(project, word))]) {
-    // What a text only mentions does not account for a file.
-    out.edge(from, `${key}#mentioned`, "may start", line, { timing: "escapes" });
-    out.edge(`${key}#mentioned`, key, "may start", line, HEARSAY);
-  }
+  linkMentioned(site, [...modulesRun(words.join(" ")), ...words.flatMap((word) => keysInScripts(project, word))]);
   // An image may hold any file of the repository.
   if (BUILDS_IMAGE.test(words.join(" ")))
     out.guess(from, ANY_CHANGE, "unreadable_command", line, { timing: "escapes" });
   if (!isReadable(site, words)) out.guess(from, ANY_SCRIPT, "unreadable_command", line, { timing: "escapes" });
+}
+
+/** What a text only mentions does not account for a file. */
+export function linkMentioned({ out, from, line }: Site, keys: string[]): void {
+  for (const key of keys) {
+    out.edge(from, `${key}#mentioned`, "may start", line, { timing: "escapes" });
+    out.edge(`${key}#mentioned`, key, "may start", line, HEARSAY);
+  }
+}
+
+/**
+ * Any program may be given a Python module by a dotted name, or with the name of an object in it. One that is known to
+ * load a module may be given a plain word, and Flask has defaults.
+ *
+ *     gunicorn --bind :80 shop.wsgi:application
+ *     celery -A tasks worker
+ */
+function modulesServed(text: string): string[] {
+  return text.split("\n").flatMap((command) => {
+    const program = SERVERS.exec(command)?.[1];
+    const names = Array.from(command.matchAll(MODULE_WORD))
+      .filter(([word]) => program !== undefined || /[.:]/.test(word))
+      .map(([, name]) => name!);
+    // In `celery -A shop.celery.app`, the last part is no module.
+    const holders = program === undefined ? [] : names.filter((name) => name.includes(".")).map(stemOf);
+    return [...names, ...holders, ...(program === "flask" ? ["app", "wsgi"] : [])].map(moduleCommandKey);
+  });
 }
 
 /** `python -m shop.cli` and `python -c "from shop import cli"`. */
@@ -81,7 +108,7 @@ const keysInScriptsNamed = defineQuery("mentioned in scripts", (project, name: s
   const keys = new Set<string>();
   for (const script of scripts) {
     const text = project.text(script) ?? "";
-    for (const key of modulesRun(text)) keys.add(key);
+    for (const key of [...modulesRun(text), ...modulesServed(text)]) keys.add(key);
     for (const [word] of text.matchAll(/(?<![\w./-])[\w./-]+/g)) {
       if (SHELL_SCRIPT.test(word)) for (const other of project.named(nameOf(word))) scripts.add(other);
       else if (extensionOf(word) !== "") for (const path of sourcesNamed(project, word)) keys.add(runKey(path));

@@ -31,11 +31,11 @@ export function hasLetter(text: string): boolean {
   return /[A-Za-z]/.test(text) || (BEYOND_ASCII.test(text) && /\p{L}/u.test(text));
 }
 
-/** Such as `shop.mail.send` or `shop.storage:Disk`. */
+/** Such as `shop.mail.send`, `shop.storage:Disk` or `shop.migrations.0002_tax`. */
 export function isDottedName(text: string): boolean {
   return BEYOND_ASCII.test(text)
     ? /^[\p{L}_][\p{L}\p{N}_]*([.:][\p{L}_][\p{L}\p{N}_]*)+$/u.test(text)
-    : /^[A-Za-z_]\w*([.:][A-Za-z_]\w*)+$/.test(text);
+    : /^[A-Za-z_]\w*([.:](\d+_|[A-Za-z_])\w*)+$/.test(text);
 }
 
 /**

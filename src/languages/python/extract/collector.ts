@@ -1,6 +1,9 @@
 import type { Expr } from "../../../linking/expression";
 import type { Call, Chain, ImportUse, Use, Uses } from "../facts";
 
+/** Starts a string that stands for two in a row: `"-m", "shop"`. */
+export const MODULE_OPTION = "-m ";
+
 const LONGEST_STRING = 260;
 /** A longer string is kept only if it looks like code that a child process or `exec` could be given. */
 const IMPORTS = /(^|[\n;])\s*(import|from) [\w.]/;
@@ -13,6 +16,7 @@ export class Collector {
   private seenRefs: Map<Chain, Use[]> | undefined;
   private seenMembers: Set<string> | undefined;
   private seenStrings: Set<string> | undefined;
+  private lastString = "";
 
   constructor(readonly uses: Uses) {}
 
@@ -35,6 +39,9 @@ export class Collector {
   }
 
   string(text: string, line: number): void {
+    const followsOption = this.lastString === "-m";
+    this.lastString = text;
+    if (followsOption && /^[A-Za-z_][\w.]*$/.test(text)) this.uses.strings!.push([MODULE_OPTION + text, line]);
     this.seenStrings ??= new Set();
     if (text.length > LONGEST_CODE || this.seenStrings.has(text)) return;
     this.seenStrings.add(text);

@@ -30,6 +30,9 @@ const NOTABLE_CALLS = new Set(
     .split(" "),
 );
 
+/** The names of functions that may import what a dotted name says. */
+export const LOADS_BY_NAME = /import|load|locate|resolve|include|by_name|dotted|symbol/i;
+
 /** The methods by which the builtin containers are filled. */
 export const FILLERS = new Set(["append", "appendleft", "add", "insert", "extend", "update", "setdefault"]);
 
@@ -116,6 +119,7 @@ function isConstantName(node: Expression): boolean {
 export function isWorthKeeping(node: Call, scope: Scope): boolean {
   if (NOTABLE_CALLS.has(calledName(node))) return true;
   const { args, keywords } = node;
+  if (args[0] && isText(args[0], scope) && LOADS_BY_NAME.test(calledName(node))) return true;
   for (let index = 0; index < args.length + keywords.length; index++) {
     const given = index < args.length ? args[index]! : keywords[index - args.length]!.value;
     if (isEvaluable(given, scope) || isClient(given)) return true;

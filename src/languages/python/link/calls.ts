@@ -1,13 +1,10 @@
-import { folderOf, joinPath } from "../../../base/paths";
-import { exportsKey, fileKey, HOLE, loadKey, runKey, symbolKey } from "../../../graph/keys";
+import { exportsKey, fileKey, HOLE, loadKey, symbolKey } from "../../../graph/keys";
 import type { EdgeOptions } from "../../../graph/model";
 import { type Expr, isTagged } from "../../../linking/expression";
-import { linkSearch } from "../../../linking/listings";
 import { allMembersKey, anyMemberKey, computedAccessKey } from "../../../linking/members";
-import { linkProcess, wordsOf } from "../../../linking/processes";
 import { isWord } from "../../../linking/strings";
 import { isKind, knownPath, textsOf, type Value } from "../../../linking/value";
-import { isPathCall } from "../extract/shapes";
+import { isPathCall, LOADS_BY_NAME } from "../extract/shapes";
 import { type Call, calleeName, chainOf, type PythonSymbol } from "../facts";
 import { argument } from "../file";
 import {
@@ -20,8 +17,7 @@ import {
   subclassesKey,
   topLevelKey,
 } from "../keys";
-import { findModule } from "../resolve/modules";
-import { callIn, isTestCode } from "../sites";
+import { callIn } from "../sites";
 import { PYTHON } from "../sources";
 import { linkCheckHooks, linkSubclassCheck } from "./class-checks";
 import { linkDocstringRun, linkTextRun } from "./doctests";
@@ -32,9 +28,10 @@ import { READS_ANY_MEMBER, STARTS_PROCESS } from "./known";
 import { linkListed } from "./listings";
 import { linkLookup, linkModuleLookup, linkUnknownName, ownClass } from "./lookups";
 import { linkPatch } from "./patches";
+import { linkModuleRun, linkStart } from "./processes";
 import { linkResolution, type Place } from "./references";
-import { linkComputedImport, linkDottedName, linkSpeltSiblings } from "./strings";
-import { linkTestCommand, linkTestRun } from "./test-runs";
+import { linkComputedImport, linkDottedName, linkRelativeName, linkSpeltSiblings } from "./strings";
+import { linkTestRun } from "./test-runs";
 
 export interface CallPlace extends Place {
   symbol: PythonSymbol;
@@ -60,6 +57,7 @@ export function linkDynamicCall(place: CallPlace): void {
   linkPatch(place, name);
   linkTestRun(place, external);
   linkFormula(place);
+  if (LOADS_BY_NAME.test(name) && !HANDLERS.has(external ?? "")) linkLoadedByName(place);
   if (external === undefined) {
     if (isPathCall(name)) linkPassedModules(place);
     return;
@@ -256,6 +254,22 @@ function linkImportCall(place: CallPlace): void {
   }
 }
 
+/**
+ * A whole dotted name is followed wherever it stands. One that is relative or has unknown parts may be any text, unless
+ * the function's name tells.
+ *
+ *     bot.load_extension(f"cogs.{name}")
+ *     config.include(".routes")
+ */
+function linkLoadedByName(place: CallPlace): void {
+  for (const text of textsOf(argumentValue(place, 0))) {
+    if (!/^\.*\w+([.:]\w+)*$/.test(text.replaceAll(HOLE, "_"))) continue;
+    if (text.includes(HOLE)) {
+      if (/\w\./.test(text.split(HOLE)[0]!)) linkComputedImport(place, text.replace(/:.*/, ""));
+    } else if (text.startsWith(".")) linkRelativeName(place, text, "runs");
+  }
+}
+
 /** Whether a text's last part is a variable or a field, which a test may overwrite: `f"backends.{BACKEND}"`. */
 function endsInSetting(place: CallPlace, expr: Expr | undefined, followsLocal = true): boolean {
   if (!Array.isArray(expr)) return false;
@@ -307,35 +321,4 @@ function linkSourceRead({ file, from, line, call }: CallPlace): void {
 function linkResource({ file, from, line, symbol, call }: CallPlace): void {
   const path = knownPath(file.evaluate(["call", call.callee, call.args], symbol));
   if (path !== undefined) file.out.edge(from, fileKey(path), "reads", line);
-}
-
-/** `python -m package` runs its `__main__`. Returns whether the module is known, in the repository or not. */
-function linkModuleRun({ file, from, line }: Place, name: string): boolean {
-  if (name.includes(HOLE)) return false;
-  for (const module of findModule(file.project, folderOf(file.path), name)) {
-    if (module.kind !== "module") continue;
-    const path = module.folder === undefined ? module.file : joinPath(module.folder, "__main__.py");
-    file.out.edge(from, runKey(path), "starts", line, { timing: "escapes" });
-  }
-  return true;
-}
-
-function linkStart(place: CallPlace, external: string): void {
-  const { file, from, line, symbol, call } = place;
-  const isSpread = /create_subprocess_exec|os\.(exec|spawn)/.test(external);
-  const command = isSpread ? file.evaluate(["list", call.args], symbol) : argumentValue(place, 0, "args");
-  for (const words of wordsOf(command)) {
-    const flag = words.findIndex((word) => word === "-m" || word === "-c");
-    const isPython = flag > 0 && /python|^py$|coverage/.test(words.slice(0, flag).join(" "));
-    const operand = words[flag + 1] ?? HOLE;
-    if (isPython && words[flag] === "-c") place.linkCode(operand.replaceAll(HOLE, "_"));
-    const understood =
-      isPython &&
-      (words[flag] === "-m" ? linkModuleRun(place, operand) && operand !== "pytest" : !operand.includes(HOLE));
-    const site = { project: file.project, out: file.out, from, line };
-    linkProcess(site, words, understood);
-    if (!isTestCode(file)) continue;
-    linkSearch(site, { path: file.path, language: PYTHON }, words);
-    if (symbol.kind !== "main") linkTestCommand(place, words);
-  }
 }

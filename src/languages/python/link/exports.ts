@@ -66,7 +66,12 @@ export function linkExports(file: PythonFile): void {
   if (isTest || nameOf(path) === "conftest.py") return;
   linkAsImportable(file);
   out.edge(ANY_UNIMPORTED, runKey(path), "runs", 1, { unless: loadKey(path) });
-  out.edge(moduleCommandKey(file.module.replace(/\.__main__$/, "")), runKey(path), "runs", 1, HEARSAY);
+  // A command may start in any folder.
+  const parts = file.module.replace(/\.__main__$/, "").split(".");
+  const isLoose = !project.exists(joinPath(folderOf(path), "__init__.py"));
+  for (let first = 0; first < (isLoose ? parts.length : 1); first++)
+    out.edge(moduleCommandKey(parts.slice(first).join(".")), runKey(path), "runs", 1, HEARSAY);
+  if (isInit(path)) out.edge(moduleCommandKey(file.module), exported, "runs", 1, { ...HEARSAY, timing: "escapes" });
 }
 
 /** Whoever imports a submodule makes it an attribute of its package, for all who hold that. */

@@ -20,6 +20,7 @@ export function linkText(place: Place, text: string): void {
   if (isDottedName(text) && !linkDottedName(place, text, "stored")) linkAttributePath(place, text);
   // A logging config names an object in this way.
   else if (text.startsWith("ext://")) linkDottedName(place, text.slice("ext://".length), "stored");
+  else if (/^\.+\w+([.:]\w+)+$/.test(text)) linkRelativeName(place, text, "stored");
   if (isMadeName(text)) file.out.edge(from, SOME_MADE_NAME, "builds", line);
   linkDocument(place, text);
   const data = linkData(file, PYTHON, text, line, (hub) => {
@@ -74,6 +75,18 @@ export function linkDottedName(place: Place, text: string, timing: Timing): bool
   }
   for (const resolution of resolutions) linkResolution(place, resolution, "pass", timing);
   return true;
+}
+
+/** `".views:cart"`, from the file's own package. What that does not have is more likely an ending, such as `.tar.gz`. */
+export function linkRelativeName(place: Place, text: string, timing: Timing): void {
+  const { file, from, line } = place;
+  const [, module = "", names = ""] = /^(\.+\w+)[.:]?(.*)/.exec(text) ?? [];
+  for (const resolution of file.resolve(`${module}:${names.replace(":", ".")}`)) {
+    const { target } = resolution;
+    if (target.kind === "missing" || target.kind === "external" || !target.file) continue;
+    file.out.edge(from, importKey(target.file), "names", line, { timing, confidence: 0.9 });
+    linkResolution(place, resolution, "pass", timing);
+  }
 }
 
 /** Splits a dotted name after the longest module of the repository that it starts with. */

@@ -2,7 +2,7 @@ import { HOLE, symbolKey } from "../../../graph/keys";
 import type { Timing } from "../../../graph/model";
 import type { Expr } from "../../../linking/expression";
 import { textsOf } from "../../../linking/value";
-import { looksLikeCode } from "../extract/collector";
+import { looksLikeCode, MODULE_OPTION } from "../extract/collector";
 import { usesOfCode } from "../extract/extract";
 import { type Call, type Chain, type PythonSymbol, QUOTED, type Step, type Use, type Uses } from "../facts";
 import type { PythonFile } from "../file";
@@ -10,6 +10,7 @@ import { attributeKey } from "../keys";
 import { linkDynamicCall } from "./calls";
 import { linkPiece, linkWrittenImports } from "./generators";
 import { linkNamespaceUse, NAMESPACE_ATTRIBUTES } from "./namespaces";
+import { linkModuleOption } from "./processes";
 import { linkPublished } from "./published";
 import { linkImport, linkReference, type Place } from "./references";
 import { linkText } from "./strings";
@@ -48,6 +49,7 @@ export function linkUses(
   if (imports) for (const use of imports) linkImport(file, from, use);
   strings?.forEach((row) => {
     if (detached.size > 0 && detached.has(row)) return;
+    if (row[0].startsWith(MODULE_OPTION)) linkModuleOption({ file, from, line: row[1] }, row[0]);
     if (looksLikeCode(row[0])) linkQuoted({ file, from, line: row[1] }, row[0], options);
     else linkText({ file, from, line: row[1] }, row[0]);
   });

@@ -84,8 +84,13 @@ export const findModule = defineQuery(
     const level = /^\.*/.exec(name)![0].length;
     const relative = name.slice(level).replaceAll(".", "/");
     if (level > 0) {
-      const module = moduleAt(project, joinPath(folder, "../".repeat(level - 1), relative));
-      return module ? [module] : [];
+      const home = joinPath(folder, "../".repeat(level - 1));
+      const module = moduleAt(project, joinPath(home, relative));
+      if (module || home === "" || relative === "") return module ? [module] : [];
+      // A namespace package has parts in other folders of its name.
+      return isPackage(project, home)
+        ? []
+        : modulesEndingIn(project, `${nameOf(home)}/${relative}`).map((each) => each.module);
     }
     const renamed = renamedPackages(project)
       .filter(([own]) => `${name}.`.startsWith(`${own}.`))
@@ -95,21 +100,45 @@ export const findModule = defineQuery(
   },
 );
 
-function findByPath(project: Project, folder: string, name: string): (ModuleTarget | ExternalTarget)[] {
-  const relative = name.replaceAll(".", "/");
-  const external: ExternalTarget = { kind: "external", name };
+/** The modules whose paths end like this, each with the folder that would have to be on the path. */
+function modulesEndingIn(project: Project, relative: string): { root: string; module: ModuleTarget }[] {
   const last = nameOf(relative);
   const stems = unique([
     ...project.named(`${last}.py`).map((path) => path.slice(0, -3)),
     ...foldersNamed(project, last),
   ]);
-  const candidates = stems
+  return stems
     .filter((stem) => `/${stem}`.endsWith(`/${relative}`))
     .map((stem) => ({
       root: stem.slice(0, Math.max(0, stem.length - relative.length - 1)),
       module: moduleAt(project, stem)!,
     }));
-  if (candidates.length === 0) return [external];
+}
+
+/** Hosts that import a repository's code under a name of their own. */
+const MOUNT = /^(?:odoo\.addons|ansible_collections\.\w+\.\w+|ansible(?=\.module_utils\.)|__app__)\.(.+)/;
+
+/**
+ * A build or a host may put the repository's folders below any prefix. An unknown one shows by two or more parts that fit.
+ *
+ *     from workspace.shop.tax import rate
+ */
+const mountedAs = defineQuery("python mounted as", (project, name: string): ModuleTarget[] => {
+  const [top = "", ...parts] = name.split(".");
+  const below = MOUNT.exec(name)?.[1];
+  if (STANDARD_MODULES.has(top) || top === "django") return [];
+  const tails = below ? [below.split(".")] : parts.slice(1).map((_, first) => parts.slice(first));
+  const found = tails
+    .flatMap((tail) => modulesEndingIn(project, tail.join("/")))
+    .filter(({ root }) => root === "" || !isPackage(project, root));
+  return found.length === 0 || (!below && isRequired(project, top)) ? [] : found.map(({ module }) => module);
+});
+
+function findByPath(project: Project, folder: string, name: string): (ModuleTarget | ExternalTarget)[] {
+  const relative = name.replaceAll(".", "/");
+  const external: ExternalTarget = { kind: "external", name };
+  const candidates = modulesEndingIn(project, relative);
+  if (candidates.length === 0) return [...mountedAs(project, name), external];
 
   const roots = nearRoots(project, folder);
   const isStandard = STANDARD_MODULES.has(name.split(".")[0]!);
@@ -124,7 +153,8 @@ function findByPath(project: Project, folder: string, name: string): (ModuleTarg
   const free = candidates.filter(({ root }) => root === "" || root === folder || !isPackage(project, root));
   const stray = candidates.filter(({ module }) => module.folder === undefined && !relative.includes("/"));
   // A package's own folder may be on the path too, as Django's `apps/` often is, or it may hold a library's namesake.
-  const found = free.length > 0 ? free : isRequired(project, name.split(".")[0]!) ? stray : candidates;
+  const isFree = free.length === candidates.length || free.some(({ module }) => module.file !== "");
+  const found = isFree ? free : isRequired(project, name.split(".")[0]!) ? unique([...free, ...stray]) : candidates;
   return [...found.map(({ module }) => module), external];
 }
 

@@ -6,11 +6,11 @@ export const MANIFESTS = ["pyproject.toml", "setup.py", "setup.cfg"];
 
 /** A dictionary, or the lines of a table or an option. */
 const TABLE =
-  /(package[_-]dir|\bsources)["']?(?:\s*[=:]\s*(?:\{|dict\()([^})]*)|\]((?:\n[^[\n].*|\n)*)|[ \t]*=(.*(?:\n[ \t].*)*))/g;
+  /(package[_-]dir|\bsources|force-include)["']?(?:\s*[=:]\s*(?:\{|dict\()([^})]*)|\]((?:\n[^[\n].*|\n)*)|[ \t]*=(.*(?:\n[ \t].*)*))/g;
 const ENTRY = /([\w./-]+)["']?[ \t]*[=:][ \t]*(?:["']([^"'\n]*)["']|([\w./-]+))/g;
 
 /**
- * The dotted names, each with its folder. Hatch's `sources` has them the other way round.
+ * The dotted names, each with its folder. Hatch's tables have them the other way round.
  *
  *     package_dir={"shop": "lib"}
  */
@@ -30,8 +30,9 @@ const renamedBy = defineQuery("python renamed by", (project, manifest: string): 
   const text = project.text(manifest)?.replaceAll("tool.uv.sources", "") ?? "";
   return [...text.matchAll(TABLE)].flatMap(([, option, ...bodies]) =>
     [...bodies.join("").matchAll(ENTRY)].flatMap(([, key, ...value]): [string, string][] => {
-      if (option === "sources" && !manifest.endsWith(".toml")) return [];
-      const [name, place] = option === "sources" ? [value.join(""), key!] : [key!, value.join("")];
+      const isHatch = !option!.startsWith("package");
+      if (isHatch && !manifest.endsWith(".toml")) return [];
+      const [name, place] = isHatch ? [value.join(""), key!] : [key!, value.join("")];
       const folder = joinPath(folderOf(manifest), place);
       const dotted = name.replaceAll("/", ".");
       return dotted === "" || nameOf(folder) === dotted ? [] : [[dotted, folder]];
