@@ -65,6 +65,18 @@ export function isPathLike(text: string): boolean {
   return hasLetter(text) && (/[/\\]/.test(text) || /.\.[A-Za-z][\w-]*$/.test(text) || text.endsWith(`.${HOLE}`));
 }
 
+const COMMAND = /^(--?[a-z][\w-]*[ =]|(node|npx|tsx|ts-node|bun|deno|python3?|php) )/;
+
+/**
+ * A command or an option may be handed to any library that starts it.
+ *
+ *     NODE_OPTIONS: "--require ./trace.js"
+ */
+export function scriptsInCommand(text: string): string[] {
+  if (text.length > LONGEST_PATH || !COMMAND.test(text)) return [];
+  return text.split(/[\s"'=]+/).filter((word) => /\w\.([cm]?[jt]sx?|py|php)$/.test(word));
+}
+
 /** The source files that a fully known path names: itself if it starts at the root, else those that end with it. */
 export function sourcesNamed(project: Project, text: string): string[] {
   const name = nameOf(text.replaceAll("\\", "/"));

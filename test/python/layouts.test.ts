@@ -50,6 +50,7 @@ test.for([
   ['subprocess.run(["celery", "-A", "tasks", "worker"], cwd=sys.argv[1])', "backend/tasks.py"],
   ['subprocess.run([sys.executable, "-m", "flask", "--app=site", "run"])', "site.py"],
   ['subprocess.run(["flask", "run"])', "app.py"],
+  ['lib.spawn("python cli.py --all")', "cli.py"],
   ['lib.Server(name="cli", command="python", args=["-m", "cli"])', "cli.py"],
 ])("%s reaches %s (%#)", ([code, module, start = ""]) => {
   expect(selected(module, code, { "shop/__init__.py": start })).toEqual(BOTH);

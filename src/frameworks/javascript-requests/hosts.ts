@@ -13,7 +13,7 @@ import { isAppCode, isTestCode } from "./app-code";
 import { linkPage } from "./html";
 
 const HOST =
-  /^(@nuxt\/test-utils(\/(e2e|playwright))?|nuxt|nitropack|astro|next|cloudflare:test|wrangler|miniflare|@oclif\/test|egg-mock(\/bootstrap)?|sails|@strapi\/strapi|@11ty\/eleventy|@vscode\/test-electron)$/;
+  /^(@nuxt\/test-utils(\/(e2e|playwright))?|nuxt|nitropack|astro|next|cloudflare:test|wrangler|miniflare|@oclif\/test|egg-mock(\/bootstrap)?|sails|@strapi\/strapi|@11ty\/eleventy|@vscode\/test-electron|yeoman-test|hardhat|@loopback\/testlab|electron-playwright-helpers|serverless)$/;
 /** A module that a router by files makes up, or writes where git ignores it. Its settings may name any folder. */
 const ROUTE_TABLE =
   /^(~[\w-]*(pages|routes)$|vue-router\/auto-routes|@generouted\/|@qwik-city-plan|@solidjs\/start\/router|expo-router\/testing-library)|route\w*\.gen\b/i;

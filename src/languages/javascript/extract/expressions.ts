@@ -1,7 +1,7 @@
 import type { AssignmentExpression, BinaryExpression, Node, ObjectExpression, TemplateLiteral } from "oxc-parser";
 import { HOLE } from "../../../graph/keys";
 import { MADE_NAME } from "../../../linking/members";
-import { isPathLike, isWord } from "../../../linking/strings";
+import { isPathLike, isWord, scriptsInCommand } from "../../../linking/strings";
 import {
   ANY_MEMBER,
   ANY_OWN_MEMBER,
@@ -201,6 +201,7 @@ export function readString(walker: Walker, text: string, fate: Fate, offset: num
   walker.token(`"${text}`);
   if (isWord(text) || isPathLike(fileInUrl(text)) || text.startsWith(JEST_ROOT))
     walker.note(walker.strings, text, fate, offset);
+  for (const script of scriptsInCommand(text)) walker.note(walker.strings, script, fate, offset);
   noteMarkup(walker, text, offset);
 }
 

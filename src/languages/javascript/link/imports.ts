@@ -1,12 +1,14 @@
 import { objectIn } from "../../../base/objects";
 import { extensionOf, folderOf } from "../../../base/paths";
-import { fileKey, HOLE, loadKey } from "../../../graph/keys";
+import { fileKey, HOLE, loadKey, runKey } from "../../../graph/keys";
+import { HEARSAY } from "../../../graph/model";
 import { defineQuery } from "../../../graph/project";
 import type { Expr } from "../../../linking/expression";
 import { textsOf } from "../../../linking/value";
 import type { Import, Mention } from "../facts";
 import { isJavaScript } from "../files";
 import { stringsIn } from "../resolve/json";
+import { namesakesOf } from "../resolve/namesakes";
 import { jsonAt, packagesAround, splitSpecifier } from "../resolve/packages";
 import { isExternal, resolveAsWritten } from "../resolve/resolve";
 import { tsconfigsAround } from "../resolve/tsconfig";
@@ -70,6 +72,8 @@ function linkModule(file: JavaScriptFile, node: OwnNode, specifier: string, line
     node.edge(packageMockKey(holder), "imports", line, "unwraps");
   if (resolveAsWritten(project, path, specifier).length === 0)
     node.print.text(`${specifier} ${isExternal(project, path, specifier)}`);
+  for (const other of targets.length === 0 ? namesakesOf(project, folderOf(path), specifier) : [])
+    if (other !== path) node.edge(runKey(other), "may import", line, "unwraps", HEARSAY);
   for (const target of targets) {
     if (!("file" in target)) continue;
     node.print.text(target.file);

@@ -12,9 +12,8 @@ import { either, entryOf, isKind, optionsOf, textsOf, type Value } from "../../.
 import { componentName } from "../extract/components";
 import { specifiersIn } from "../extract/opaque";
 import type { Call } from "../facts";
-import { isJavaScript } from "../files";
-import { resolveImport } from "../resolve/resolve";
 import { JAVASCRIPT } from "../sources";
+import { modulesStarted, scriptsNamed } from "./commands";
 import { linkComputed, linkLoadedTests, wholeKey } from "./computed-imports";
 import { declareDoubt } from "./doubts";
 import type { JavaScriptFile } from "./file";
@@ -23,7 +22,7 @@ import { canFailImport, isMissing } from "./imports";
 import { globalKey, SPACE } from "./keys";
 import { isTestCode, linkListed } from "./listings";
 import { linkNamedFolders } from "./orphans";
-import { filesGlobbed, filesMatching, packageRoot, specifierOf } from "./patterns";
+import { filesGlobbed, filesMatching, packageRoot } from "./patterns";
 
 type Rule = (file: JavaScriptFile, site: Site, args: Value[], call: Call) => void;
 
@@ -106,7 +105,7 @@ function startProcess(file: JavaScriptFile, site: Site, [first = null, second]: 
   for (const items of lists) {
     const rest = wordsOf({ kind: "list", items });
     for (const words of wordsOf(program).flatMap((start) => rest.map((end) => [...start, ...end]))) {
-      const scripts = words.flatMap((word) => scriptsNamed(file, word));
+      const scripts = modulesStarted(file.project, file.path, words);
       for (const script of scripts)
         site.out.edge(site.from, runKey(script), "starts", site.line, { timing: "escapes" });
       const evaluates = words.findIndex((word) => /^(-e|-p|--eval|--print)$/.test(word));
@@ -125,22 +124,9 @@ function hasUnknownProgram(file: JavaScriptFile, words: string[]): boolean {
   return words
     .slice(
       0,
-      words.findIndex((word) => scriptsNamed(file, word).length > 0),
+      words.findIndex((word) => scriptsNamed(file.project, file.path, word).length > 0),
     )
     .includes(HOLE);
-}
-
-/** A script may be named without its extension, or by the file that a build makes of it. */
-function scriptsNamed({ project, path }: JavaScriptFile, word: string): string[] {
-  const text = word.replace(/^--[\w-]+=/, "").replace(`${HOLE}/`, "");
-  if (text.includes(HOLE) || text.startsWith("-") || !/[./]/.test(text)) return [];
-  const manifest = joinPath(packageRoot(project, path), "package.json");
-  const specifiers: [from: string, specifier: string][] = text.startsWith(ROOT)
-    ? [[path, specifierOf(path, text)]]
-    : [manifest, path].map((from) => [from, `./${text}`]);
-  return specifiers
-    .flatMap(([from, specifier]) => resolveImport(project, from, specifier))
-    .filter((found) => isJavaScript(project, found));
 }
 
 function startWorker(file: JavaScriptFile, site: Site, [script = null, options]: Value[]): void {
@@ -150,7 +136,7 @@ function startWorker(file: JavaScriptFile, site: Site, [script = null, options]:
     return;
   }
   for (const text of textsOf(script)) {
-    const paths = [...scriptsNamed(file, text), ...sourcesNamed(project, text)];
+    const paths = [...scriptsNamed(project, file.path, text), ...sourcesNamed(project, text)];
     for (const path of paths) out.edge(from, runKey(path), "starts", line, { timing: "escapes" });
     if (paths.length === 0 && text.includes(HOLE)) linkComputed(file, from, text, line);
   }

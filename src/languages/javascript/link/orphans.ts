@@ -11,15 +11,13 @@ import { isTagged } from "../../../linking/expression";
 import { isWord } from "../../../linking/strings";
 import { type Call, WHOLE } from "../facts";
 import { valuesIn } from "../outline";
+import { UNDERSTOOD } from "../resolve/namesakes";
 import { isExternal } from "../resolve/resolve";
 import { specifiersOf } from "../specifiers";
 import type { JavaScriptFile } from "./file";
 import { packageMockKey } from "./keys";
 import { packageRoot, sourcesUnder } from "./patterns";
 
-/** Libraries that look for no modules, or whose ways of doing so are followed. */
-const UNDERSTOOD =
-  /^(react.*|preact|vue.*|svelte|solid-js|next|express|fastify|hono|koa|zod|lodash.*|pinia|redux|vite|vitest|jest|mocha|chai|@(angular|jest|nestjs|playwright|reduxjs|storybook|testing-library|types|vitest|vue))$/;
 const ASIDE =
   /(^|\/)_*(tests?|specs?|fixtures?|mocks|examples?|samples?|demos?|scripts?|bench\w*|tools)_*\/|\.(config|stories)\.\w+$|\.([jt]sx|vue|svelte)$/;
 const ENTRY = /(^|\/)(src\/index|main|server|app|cli)\.\w+$/;

@@ -11,11 +11,13 @@ import { moduleFiles } from "../resolve/files";
 import { resolveImport, resolveUnaliased } from "../resolve/resolve";
 import { hasSourceExtension } from "../sources";
 import { fileInUrl } from "../specifiers";
+import { scriptsNamed } from "./commands";
 import type { JavaScriptFile } from "./file";
 import { SPACE } from "./keys";
 import { type Sink, timingIn } from "./nodes";
 import { filesGlobbed, filesMatching, packageRoot, sourcesUnder, specifierOf } from "./patterns";
 
+const BUILT = /(^|\/)(?:dist|build)\/(?:src\/)?/;
 const SOURCE_GLOB = /[.{,][cm]?[jt]sx?[,}]?$/;
 /** These may be meant for other files: `*.[tj]s`, `*.@(ts|js)`, `*.entity.*`, or a whole folder. */
 const OPEN_GLOB = new RegExp(`(\\[[jt]+\\]sx?(\\?\\(x\\))?|[jt]sx?(\\?\\(x|[|.\\w]*)\\)|\\w\\.\\*|^${ROOT}.*\\*)$`);
@@ -73,7 +75,11 @@ function sourcesMeant(file: JavaScriptFile, text: string): string[] {
     if (!isVague) return (filesMatching(project, path, `${ROOT}/${place}`) ?? []).filter(hasSourceExtension);
     return sourcesNamed(project, text);
   }
-  if (place === undefined) return hasSourceExtension(extension) ? sourcesNamed(project, text) : [];
+  if (place === undefined) {
+    if (!hasSourceExtension(extension)) return [];
+    const named = sourcesNamed(project, text);
+    return named.length === 0 && /^\w.*\//.test(text) ? scriptsNamed(project, path, text) : named;
+  }
   if (isWithin(folderOf(path), place)) return [];
   const modules = resolveImport(project, path, specifierOf(path, text)).filter((found) => isJavaScript(project, found));
   return [...modules, ...(extension === "" ? sourcesUnder(project, place) : sourcesNamed(project, text))];
@@ -94,11 +100,17 @@ function placeOf(path: string, text: string): string | undefined {
   return /^\.\.?\//.test(text) ? joinPath(folderOf(path), text) : undefined;
 }
 
-function sourcesGlobbed({ project, path }: JavaScriptFile, glob: string): string[] {
+function sourcesGlobbed(file: JavaScriptFile, glob: string): string[] {
+  const { project, path } = file;
   if (glob.includes(HOLE) || !/^[^*{]*\w[^*{]*\//.test(glob)) return [];
   const place = placeOf(path, glob);
   const inPackage = glob.startsWith(ROOT) ? [] : filesGlobbed(project, packageRoot(project, path), glob);
-  return [...inPackage, ...(place === undefined ? [] : filesGlobbed(project, "", place))].filter(hasSourceExtension);
+  const inSource = BUILT.test(glob)
+    ? sourcesGlobbed(file, glob.replace(BUILT, "$1src/").replace(/\.[cm]?js$/, ".*"))
+    : [];
+  return [...inPackage, ...inSource, ...(place === undefined ? [] : filesGlobbed(project, "", place))].filter(
+    hasSourceExtension,
+  );
 }
 
 /** `pino({ transport: { target: "@shop/logs" } })`. A package's own name is more likely a title or a label. */

@@ -20,7 +20,7 @@ const BUILD_FOLDER = /^(dist|build|lib|out|output|es|esm|cjs|commonjs|umd|types|
 const BUNDLER_CONFIGS = ["tsup", "tsdown", "rollup", "rolldown", "vite"].flatMap((tool) =>
   ["ts", "mts", "js", "mjs"].map((extension) => `${tool}.config.${extension}`),
 );
-const SOURCE_FOLDERS = ["src", "source", "lib", ""];
+export const SOURCE_FOLDERS = ["src", "source", "lib", ""];
 
 /**
  * The files that a path means as a module: itself, with an extension, as a folder, or as the source of a build's output.

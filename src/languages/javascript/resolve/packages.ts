@@ -56,12 +56,13 @@ export function packagesAround(project: Project, folder: string): Package[] {
 /** The folders of the packages that a workspace in this folder lists, for npm, Yarn, Bun, pnpm, Lerna and Rush. */
 export const workspaceMembers = defineQuery("javascript workspace", (project, root: string): string[] => {
   const { workspaces } = manifestAt(project, root) ?? {};
+  const lerna = jsonAt(project, joinPath(root, "lerna.json"));
   const rushProjects = jsonAt(project, joinPath(root, "rush.json"))?.projects;
   const globs = [
     ...[rushProjects].flat().flatMap((each) => stringsIn(objectIn(each).projectFolder)),
     ...stringsIn(workspaces),
     ...stringsIn(objectIn(workspaces).packages),
-    ...stringsIn(jsonAt(project, joinPath(root, "lerna.json"))?.packages),
+    ...stringsIn(lerna && (lerna.packages ?? "packages/*")),
     ...pnpmPackages(project.text(joinPath(root, "pnpm-workspace.yaml"))),
   ];
   if (globs.length === 0) return [];

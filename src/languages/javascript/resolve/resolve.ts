@@ -7,6 +7,7 @@ import { aliasesFor } from "./alias-scopes";
 import { type Alias, rewritten } from "./aliases";
 import { pathIn } from "./config-values";
 import { filesFrom, isInBuildFolder, isRunnable, moduleFiles, sourcesOfPackage } from "./files";
+import { sourcesOfIgnored } from "./ignored-output";
 import { localPackages, packageAt, packagesAround, splitSpecifier } from "./packages";
 import { filesSpeltLike } from "./spellings";
 import { substitute, targetsOf } from "./subpaths";
@@ -16,10 +17,11 @@ import { tsconfigsAround } from "./tsconfig";
 export function resolveImport(project: Project, fromPath: string, specifier: string): string[] {
   const files = resolveAsWritten(project, fromPath, specifier);
   if (files.length > 0 || !/^\.\.?[/\\]/.test(specifier)) return files;
-  return filesSpeltLike(project, folderOf(fromPath), withoutQuery(specifier));
+  const [folder, bare] = [folderOf(fromPath), withoutQuery(specifier)];
+  return [...filesSpeltLike(project, folder, bare), ...sourcesOfIgnored(project, joinPath(folder, bare))];
 }
 
-/** The files that every system finds. */
+/** The files that every system finds, without a guess at what was meant. */
 export function resolveAsWritten(project: Project, fromPath: string, specifier: string): string[] {
   return resolveIn(project, folderOf(fromPath), withoutQuery(specifier));
 }
@@ -126,7 +128,14 @@ function packageFiles(project: Project, folder: string, specifier: string): stri
     );
   }
   const [name, subpath] = splitSpecifier(specifier);
-  return localPackages(project, folder, name).flatMap((root) => filesOfPackage(project, root, subpath));
+  const roots = localPackages(project, folder, name);
+  if (roots.length > 0) return roots.flatMap((root) => filesOfPackage(project, root, subpath));
+  // A folder that is linked needs no manifest.
+  return packagesAround(project, folder).flatMap(({ folder: home, links }) =>
+    links
+      .filter(([each]) => each === name)
+      .flatMap(([, link]) => filesFrom(project, joinPath(home, link.replace(/^\w+:/, "")), subpath)),
+  );
 }
 
 function filesOfPackage(project: Project, root: string, subpath: string): string[] {

@@ -1,4 +1,5 @@
 import type { Expr } from "../../../linking/expression";
+import { scriptsInCommand } from "../../../linking/strings";
 import type { Call, Chain, ImportUse, Use, Uses } from "../facts";
 
 /** Starts a string that stands for two in a row: `"-m", "shop"`. */
@@ -49,6 +50,7 @@ export class Collector {
       this.uses.strings ??= [];
       this.uses.strings.push([text, line]);
     }
+    for (const script of scriptsInCommand(text)) this.string(script, line);
     if (text.includes(".") && /\s/.test(text) && !looksLikeCode(text))
       for (const [, name] of text.matchAll(NAMED_VALUE)) this.string(name!, line);
   }
