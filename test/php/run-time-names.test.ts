@@ -237,3 +237,64 @@ testEdits("The methods that Mockery is told of", {
   harmless: [hiding("spare")],
   fatal: [...["send", "queue", "retry", "open"].map(hiding), [MAILER, "class Mailer", "final class Mailer"]],
 });
+
+const REPORT = "app/Report.php";
+const REPORTS = {
+  [REPORT]: php(`namespace App; class Report {
+    use \\Illuminate\\Support\\Traits\\ForwardsCalls;
+    function onBuild() { return 'build!'; }
+    function forward() { return $this->forwardCallTo($this, 'onBuild', []); }
+  }`),
+  "app/Steps.php": php(
+    "namespace App; class Steps extends \\Illuminate\\Pipeline\\Pipeline { protected $method = 'onBuild'; }",
+  ),
+};
+
+for (const body of [
+  "(fn ($given) => app()->call($given . '@onBuild'))(App\\Report::class)",
+  "(fn ($kind) => app()->call(\"App\\\\{$kind}@onBuild\"))('Report')",
+  "(fn ($step) => app()->call('App\\Report@on' . $step))('Build')",
+  "(fn ($given, $step) => app()->call(\"$given@$step\"))(App\\Report::class, 'onBuild')",
+  "(fn ($kind) => app(app()->getNamespace() . $kind))('Report')->onBuild()",
+  "(new App\\Report)->forward()",
+  "(new App\\Steps(app()))->through([App\\Report::class])->thenReturn()",
+  "fake()->addProvider(new App\\Report); @fake()->onBuild",
+]) {
+  testEdits(body, {
+    ...application(REPORTS, body, "(new App\\Report)->onBuild(), new App\\Steps"),
+    harmless: [],
+    fatal: [breaking(REPORT, "build")],
+  });
+}
+
+testEdits("Classes that Laravel is given by the names of models", {
+  ...application(
+    {
+      ...provider(`\\Gate::guessPolicyNamesUsing(fn ($model) => str_replace('App', 'App\\Rules', $model));
+      \\Illuminate\\Database\\Eloquent\\Factories\\Factory::guessFactoryNamesUsing(fn ($model) => $model . 'Maker');`),
+      [POST]: php(`namespace App; class Post extends \\Illuminate\\Database\\Eloquent\\Model {
+        function getTable() { return 'table!'; }
+      }`),
+      "app/PostText.php": php(`namespace App; class PostText extends \\Illuminate\\Database\\Eloquent\\Model {
+        use \\Illuminate\\Database\\Eloquent\\Factories\\HasFactory;
+        function owner() { return $this->belongsTo(substr(static::class, 0, -4)); }
+      }`),
+      "app/PostTextMaker.php":
+        php(`namespace App; class PostTextMaker extends \\Illuminate\\Database\\Eloquent\\Factories\\Factory {
+        protected $model = PostText::class;
+        function definition() { return ['title' => 'title!']; }
+      }`),
+      "app/Rules/PostText.php": php(
+        "namespace App\\Rules; class PostText { function see($user = null) { return 'see!'; } }",
+      ),
+    },
+    "$text = App\\PostText::factory()->make(); $text->owner(); Gate::allows('see', $text)",
+    "new App\\Post, new App\\PostTextMaker, (new App\\Rules\\PostText)->see()",
+  ),
+  harmless: [],
+  fatal: [
+    breaking(POST, "table"),
+    breaking("app/PostTextMaker.php", "title"),
+    breaking("app/Rules/PostText.php", "see"),
+  ],
+});

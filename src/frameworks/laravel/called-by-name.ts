@@ -2,11 +2,12 @@
 
 import { HOLE } from "../../graph/keys";
 import { CONVENTION } from "../../graph/model";
-import type { Lineage, Member } from "../../languages/php/classes";
+import { descendsFrom, type Lineage, lineageOf, type Member } from "../../languages/php/classes";
 import type { Code } from "../../languages/php/code";
 import { link } from "../../languages/php/file";
 import { methodKey } from "../../languages/php/keys";
 import { linkMethodRun } from "../../languages/php/link/targets";
+import type { Scope } from "../../languages/php/scope";
 import { stringsOf } from "../../languages/php/values";
 import type { Convention } from "./app";
 import { facadeOf, isCall } from "./names";
@@ -20,6 +21,9 @@ const NAMES_METHOD = new Map([
   ["via", 0],
   ["fireModelEvent", 0],
   ["call", 2],
+  ["callAction", 0],
+  ["forwardCallTo", 1],
+  ["forwardDecoratedCallTo", 1],
 ]);
 
 /** The method that is called on a class which is registered under a name: `Route::bind('code', Codes::class)`. */
@@ -37,6 +41,9 @@ export const calledByName: Convention = (file) => {
     isHook(member, lineage) && !member.modifiers.includes("private") ? "always" : undefined,
   );
   file.visitors.push((code, site) => {
+    // `protected $method = 'apply'` in a pipeline.
+    if (code.kind === "parameter" && code.name === "method" && isPipeline(site.scope))
+      for (const name of stringsOf(code.on, site.scope)) link(site, methodKey(name), "calls", CONVENTION);
     if (!isCall(code) || code.name === undefined) return;
     const namesIn = (argument: Code | undefined): string[] =>
       argument?.kind === "array" ? [] : stringsOf(argument, site.scope).filter((name) => !name.includes(HOLE));
@@ -47,6 +54,10 @@ export const calledByName: Convention = (file) => {
     if (method) for (const name of namesIn(code.parts![1])) linkMethodRun(site, name, method);
   });
 };
+
+function isPipeline({ project, self }: Scope): boolean {
+  return self !== undefined && descendsFrom(lineageOf(project, self), /^Illuminate\\.*Pipeline$/);
+}
 
 function isHook({ slot, takes = [] }: Member, { name }: Lineage): boolean {
   // A notification's channel: `send($notifiable, $notification)`.

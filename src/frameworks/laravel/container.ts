@@ -6,6 +6,7 @@ import { argumentOf, type Code, classNamedBy, isThis, textOf } from "../../langu
 import { findClass } from "../../languages/php/declared";
 import { link, type PhpFile } from "../../languages/php/file";
 import { kindKey } from "../../languages/php/keys";
+import { linkUsedAsClass } from "../../languages/php/link/made-classes";
 import type { Scope } from "../../languages/php/scope";
 import { soleString, stringsOf } from "../../languages/php/values";
 import type { App, Convention } from "./app";
@@ -32,6 +33,8 @@ export const container: Convention = (file, app) => {
   }
   file.visitors.push((code, site) => {
     if (isComputedKey(code, site.scope)) link(site, ANY_BINDING, "may resolve", { confidence: 0.5 });
+    if (code.kind === "call" && /^(app|resolve)$/.test(code.name ?? "")) linkUsedAsClass(site, code.parts![0]);
+    else if (code.kind === "offset" && code.on!.name === "app") linkUsedAsClass(site, code.key);
     // `$app->till` is `$app['till']`.
     if (code.kind === "property" && code.name && code.on!.name === "app") link(site, wordKey(code.name), "resolves");
   });

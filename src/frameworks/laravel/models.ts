@@ -10,11 +10,12 @@ import {
   type Member,
   membersOf,
 } from "../../languages/php/classes";
-import { type Code, chainOf, isThis, shortName } from "../../languages/php/code";
+import { type Code, chainOf, findAll, isThis, shortName } from "../../languages/php/code";
 import { declarationsOf, nearest } from "../../languages/php/declared";
 import { guess, link, type PhpClass, type PhpFile, type Site } from "../../languages/php/file";
 import { builtKey, classKey, ITSELF, kindKey, methodKey, overridesKey, propertyKey } from "../../languages/php/keys";
 import { makesName } from "../../languages/php/link/calls";
+import { linkUsedAsClass } from "../../languages/php/link/made-classes";
 import { linkClassValue } from "../../languages/php/link/targets";
 import { type Scope, writesTo } from "../../languages/php/scope";
 import { classOf } from "../../languages/php/types";
@@ -43,6 +44,8 @@ const MODEL_HOOK = new RegExp(
 );
 /** These work out a relation's name for themselves. */
 const GUESSES_RELATION = /^((or)?[wW]here(BelongsTo|AttachedTo)|chaperone|inverse|through[A-Z]\w*)$/;
+/** These take a model's class. */
+const RELATES = /^((has|morph)(One|Many)(Through)?|belongsTo(Many)?|morph(To|edBy)Many)$/;
 /** These take the name of a relation. */
 export const NAMES_MEMBER =
   /^((with|load)(Count|Sum|Exists|Missing)?|has|doesntHave|(or|with)?[wW]here(Has|DoesntHave|Relation))$/;
@@ -91,6 +94,9 @@ export const models: Convention = (file) => {
     if (kind !== "static" && kind !== "method") return;
     if (computesMember(code, site.scope))
       for (const any of [ANY_RELATION, ANY_SCOPE]) link(site, any, "may call", { confidence: 0.5 });
+    if (RELATES.test(name)) linkUsedAsClass(site, code.parts![0]);
+    else if (/^guess(Factory|Model)NamesUsing$/.test(name))
+      for (const { on } of findAll(code, (each) => each.kind === "return")) linkUsedAsClass(site, on);
     if (name === "factoryForModel") guess(site, ANY_FACTORY, "computed_factory");
     else if (name === "factory") linkFactoryCall(site, code);
     else if (FINDS_USER.test(name)) linkClassValue(site, DEFAULT_USER, "may find");

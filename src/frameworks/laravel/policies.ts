@@ -4,10 +4,12 @@ import { HOLE } from "../../graph/keys";
 import { CONVENTION } from "../../graph/model";
 import { membersOf } from "../../languages/php/classes";
 import { argumentOf, type Code, classNamedBy, findAll, shortName } from "../../languages/php/code";
-import { classesMatching, declarationsOf, findClass } from "../../languages/php/declared";
+import { declarationsOf, findClass } from "../../languages/php/declared";
 import type { PhpFile, Site } from "../../languages/php/file";
 import { builtKey, type ClassRef, kindKey } from "../../languages/php/keys";
+import { classesMadeBy } from "../../languages/php/link/made-classes";
 import { classesNamed, linkAllMembers } from "../../languages/php/link/targets";
+import { textOperationOf } from "../../languages/php/text-operations";
 import { soleString, stringsOf } from "../../languages/php/values";
 import type { Convention } from "./app";
 import { facadeOf, fileUnder, isCall, linkName, nameKey } from "./names";
@@ -79,9 +81,12 @@ export const policies: Convention = (file, app) => {
 
 /** Policies with names of the application's own making are not known to be policies, so all their methods count. */
 function linkGuessed(site: Site, call: Code): void {
-  for (const template of findAll(call, ({ kind }) => kind === "template")) {
-    for (const text of stringsOf(template, site.scope).filter((each) => /\w/.test(each) && !each.endsWith("Policy")))
-      for (const ref of classesMatching(site.file.project, text)) linkAllMembers(site, ref);
+  for (const code of findAll(call, (each) => textOperationOf(each) !== undefined)) {
+    const found = classesMadeBy(code, site.scope);
+    // A name that ends in `Policy` is known.
+    if (found.every(({ name }) => name.endsWith("Policy"))) continue;
+    if (findAll(call, (each) => textOperationOf(each)?.texts.includes(code) === true).length > 0) continue;
+    for (const ref of found) linkAllMembers(site, ref);
   }
 }
 

@@ -6,7 +6,7 @@ import type { Project } from "../../graph/project";
 import { descendsFrom } from "../../languages/php/classes";
 import { findClass } from "../../languages/php/declared";
 import { guess, isTestCode, type PhpClass, type PhpFile, siteOf } from "../../languages/php/file";
-import { builtKey, classKey, EVERY_CLASS } from "../../languages/php/keys";
+import { ANY_ANNOTATION, builtKey, classKey, EVERY_CLASS } from "../../languages/php/keys";
 import { isPhp } from "../../languages/php/sources";
 import { allMembersKey, classValueKey } from "../../linking/members";
 
@@ -41,6 +41,7 @@ export function linkAppParts(file: PhpFile, each: PhpClass): void {
 
 export function linkUnfollowedApp(project: Project, out: Fragment): void {
   out.edge(UNFOLLOWED_APP, EVERY_CLASS, "may use", 1);
+  out.edge(UNFOLLOWED_APP, ANY_ANNOTATION, "may read", 1, HEARSAY);
   const folders = project
     .named("composer.json")
     .flatMap((path) => DATA_FOLDERS.map((name) => joinPath(folderOf(path), name)));

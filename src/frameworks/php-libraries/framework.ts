@@ -4,16 +4,20 @@ import { descendsFrom } from "../../languages/php/classes";
 import { type Code, classNamedBy, textOf } from "../../languages/php/code";
 import { findClass } from "../../languages/php/declared";
 import { guess, link, type PhpFile, type Site } from "../../languages/php/file";
-import { classKey, EVERY_INCLUDE, methodKey } from "../../languages/php/keys";
+import { ANY_ANNOTATION, classKey, EVERY_INCLUDE, methodKey } from "../../languages/php/keys";
+import { linkUsedAsClass } from "../../languages/php/link/made-classes";
 import { classesNamed, linkAllMembers } from "../../languages/php/link/targets";
 import { writesTo } from "../../languages/php/scope";
 import { PHP } from "../../languages/php/sources";
+import { typeOf } from "../../languages/php/types";
 import { anyMemberKey, classValueKey, REGISTERING } from "../../linking/members";
 import { linkAppParts, linkUnfollowedApp, UNFOLLOWED_APP } from "./apps";
 import { EVERY_ENTITY, linkMapped, MAPPING } from "./mappers";
 
 const MAPPERS = String.raw`Symfony\\Component\\Serializer\\Serializer|JMS\\Serializer\\SerializerBuilder|CuyZ\\Valinor\\MapperBuilder|JsonMapper(\\\w+)?`;
 const DOCTRINE = String.raw`Doctrine\\(ORM\\(EntityManager|ORMSetup|Tools\\Setup)|ODM\\MongoDB\\DocumentManager)`;
+const ANNOTATED = String.raw`Doctrine\\Common\\Annotations\\\w+|Symfony\\Component\\Validator\\Validation|DI\\ContainerBuilder|OpenApi\\Generator`;
+const CONTAINER = /(container(interface)?|injector|\b(app|application|laravel|di))$/i;
 
 /** What code may reach once it sets a library up. */
 const SET_UP: [classes: RegExp, key: string, blindSpot: string][] = [
@@ -30,6 +34,7 @@ const SET_UP: [classes: RegExp, key: string, blindSpot: string][] = [
   ],
   [new RegExp(`^(${MAPPERS})$`), anyMemberKey(PHP), "reflection"],
   [new RegExp(`^(${MAPPERS}|${DOCTRINE}|DI\\\\Container(Builder)?)$`), MAPPING, "reflection"],
+  [new RegExp(`^(${MAPPERS}|${DOCTRINE}|${ANNOTATED})$`), ANY_ANNOTATION, "reflection"],
   [new RegExp(`^${DOCTRINE}$`), EVERY_ENTITY, "computed_class"],
   [/^(League\\Plates\\Engine|Slim\\Views\\PhpRenderer)$/, EVERY_INCLUDE, "computed_include"],
   [/^Symfony\\Component\\DependencyInjection\\Loader\\\w+FileLoader$/, UNFOLLOWED_APP, "unfollowed_app"],
@@ -39,7 +44,7 @@ const SET_UP: [classes: RegExp, key: string, blindSpot: string][] = [
 export const phpLibraries: Framework<PhpFile> = {
   id: "php libraries",
   link(file) {
-    file.visitors.push(linkSetUp, linkHanded, linkServiceMethod);
+    file.visitors.push(linkSetUp, linkHanded, linkServiceMethod, linkResolved);
     for (const each of file.classes) {
       const { facts, lineage } = each;
       linkAppParts(file, each);
@@ -70,13 +75,14 @@ function linkSetUp({ kind, on, name }: Code, site: Site): void {
  * A library calls the methods of what it is handed by names of its own.
  *
  *     $events = new EventManager(); $events->addEventListener('prePersist', new Stamps());
+ *     fake()->addProvider(new Songs());
  *     stream_wrapper_register('memory', Memory::class);
  */
 function linkHanded({ kind, name = "", on, parts = [] }: Code, site: Site): void {
   const isHanding =
     kind === "call"
       ? /^stream_(wrapper|filter)_register$/.test(name)
-      : kind === "method" && REGISTERING.test(name) && isLibrarys(on!, site);
+      : kind === "method" && (name === "addProvider" || (REGISTERING.test(name) && isLibrarys(on!, site)));
   if (!isHanding) return;
   const given = parts.flatMap((part) => classNamedBy(part) ?? (part.kind === "new" ? part.on?.name : undefined) ?? []);
   for (const ref of given.flatMap((each) => classesNamed(site.file, each))) linkAllMembers(site, ref);
@@ -87,6 +93,13 @@ function linkServiceMethod({ kind, name = "", parts = [] }: Code, site: Site): v
   if (kind !== "method" || !/^(get|post|put|patch|delete|options|any|map)$/.test(name) || parts.length < 2) return;
   const method = /^[\w.-]+:(\w+)$/.exec(textOf(parts.at(-1)) ?? "")?.[1];
   if (method) link(site, methodKey(method), "may call", CONVENTION);
+}
+
+/** `$container->get($class)` */
+function linkResolved({ kind, name = "", on, parts = [] }: Code, site: Site): void {
+  if ((kind !== "method" && kind !== "static") || !/^(get|make(With)?|build|resolve)$/.test(name)) return;
+  const receiver = [on!.name, on!.on?.name, typeOf(on!, site.scope)];
+  if (receiver.some((each) => CONTAINER.test(each ?? ""))) linkUsedAsClass(site, parts[0]);
 }
 
 function isLibrarys(receiver: Code, site: Site): boolean {

@@ -1,3 +1,5 @@
+import type { Fingerprint } from "../../graph/fingerprint";
+
 /**
  * PHP as facts keep it: one shape for every node, with names resolved against `namespace` and `use`. Whole bodies are
  * kept because Laravel and Pest register closures, which become symbols of their own only when a framework reads them.
@@ -50,6 +52,15 @@ export interface Code {
 /** As a modifier: the function is declared only if no other has its name. */
 export const GUARDED = "guarded";
 
+/** Class names are resolved, and may end in `::` and a member. */
+export interface Docblock {
+  print: Fingerprint;
+  /** The classes that its tags may name. */
+  types: string[];
+  /** Its tags in the style of `@Route("/cart")`: their classes, and those that they may name. */
+  annotations?: { print: Fingerprint; marks: string[]; names: string[] };
+}
+
 export interface MemberFacts {
   kind: "method" | "function" | "property" | "constant" | "case";
   /** A function's or a global constant's name includes its namespace. */
@@ -61,6 +72,7 @@ export interface MemberFacts {
   tags: string[];
   /** The types that docblocks give to a property, or to a constructor's parameters. */
   documented?: string | undefined;
+  docblock?: Docblock | undefined;
   attributes: Code[];
   /** A closure for a method or a function. For the rest, a parameter: the type, the value, and hooks as its parts. */
   code: Code;

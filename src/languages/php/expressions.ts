@@ -111,12 +111,13 @@ function placeOf({ path, name }: ClassRef, slot: string): string {
   return [path, name, slot].join(PLACE);
 }
 
-function readConstant(code: Code, { project, path, self }: Scope): Expr {
+function readConstant(code: Code, { project, path, self, body }: Scope): Expr {
   if (code.name === "__DIR__") return rooted(folderOf(path));
   if (code.name === "__FILE__") return rooted(path);
   if (code.name === "DIRECTORY_SEPARATOR") return "/";
   if (code.name === "PHP_BINARY") return "php";
   if (code.name === "__CLASS__") return self?.name ?? null;
+  if (code.name === "__FUNCTION__") return self && body.name !== "fn" ? (body.name ?? null) : null;
   if (code.name === "__NAMESPACE__") return code.space ?? null;
   const found = findGlobals(project, path, "constant", code);
   return found.length === 1 && found[0]!.name !== "" ? ["call", ["name", placeOf(found[0]!, "")], []] : null;

@@ -8,6 +8,7 @@ import { Names } from "./syntax/names";
 import { parse } from "./syntax/parse";
 import { misplacedHeader, refusalIn } from "./syntax/refusals";
 import { hasMark, isUtf16, sourceOf } from "./syntax/source";
+import { tagsIn } from "./tags";
 
 const INLINE_BLADE = /<\s*x[-:]\w|<livewire:|(?<![\w@])@(\w+ ?\(|end\w)|\{\{[^}]*[$(]|\{!!/;
 /** What a directive gives. */
@@ -26,7 +27,8 @@ export function extractPhp(path: string, bytes: Buffer): Extraction<PhpFacts> {
     if (hasFatalMark(bytes, text)) facts.code.parts!.push({ kind: "other", line: 1, name: "byte order mark" });
     if (isUtf16(bytes)) facts.code.parts!.push({ kind: "other", line: 1, name: "UTF-16" });
     if (INLINE_BLADE.test(text) || /["']<\?(php|=)/.test(text)) readInlineBlade(facts);
-    return { facts, script, ...(problem && { problem }) };
+    const tags = tagsIn(text);
+    return { facts, script, ...(tags.length > 0 && { tags }), ...(problem && { problem }) };
   } catch (error) {
     const line = (error as { lineNumber?: number }).lineNumber ?? 1;
     const message = messageOf(error).replace(/^Parse Error : | on line \d+$/g, "");

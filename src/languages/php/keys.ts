@@ -72,6 +72,16 @@ export function propertyKey(name: string): string {
 export const ANY_CASES = "php any cases";
 export const ANY_CONSTANTS = "php any constants";
 
+/** Leads to the ancestors of each class that the test has, and to the members of theirs that it overrides. */
+export const ANY_ANCESTOR = "php any ancestor";
+
+/** Leads to the classes in the types of the properties and results that the test reaches. */
+export const ANY_DECLARED_TYPE = "php any declared type";
+
+/** Lead to the annotations, or the whole docblocks, of the classes and functions that the test reaches. */
+export const ANY_ANNOTATION = "php any annotation";
+export const ANY_DOCBLOCK = "php any docblock";
+
 /** Leads to every class that is not a test's. */
 export const EVERY_CLASS = "php every class";
 

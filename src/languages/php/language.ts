@@ -9,6 +9,7 @@ import { phpFaultSites } from "./faults";
 import { isTestCode, PhpFile } from "./file";
 import { EVERY_CASE_FILE, EVERY_INCLUDE } from "./keys";
 import { linkPhpClass } from "./link/class";
+import { linkDocblocks } from "./link/docblocks";
 import { linkGuards, linkLoadOrder } from "./link/load-order";
 import { linkSymbol } from "./link/references";
 import { printOf } from "./print";
@@ -33,6 +34,7 @@ export const php: Language<PhpFacts, PhpFile> = {
         out.edge(wordKey(member.name), key, "names", symbol.line, CONVENTION);
       linkSymbol(file, symbol);
     }
+    linkDocblocks(file);
     linkLoadOrder(file);
     linkGuards(file);
     const isLoose = facts.classes.length + facts.globals.length === 0 && !file.isAccountedFor;

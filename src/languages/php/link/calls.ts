@@ -4,8 +4,8 @@ import { CONVENTION } from "../../../graph/model";
 import { COMPUTED_CALL, computedAccessKey, isMadeName, SOME_MADE_NAME } from "../../../linking/members";
 import { textsOf } from "../../../linking/value";
 import { findMember, methodsMatching } from "../classes";
-import { type Code, classNamedBy, isRelativeClass, isThis, textOf } from "../code";
-import { declarationsOf, functionsMatching } from "../declared";
+import { type Code, classNamedBy, findAll, isRelativeClass, isThis, textOf } from "../code";
+import { classesMatching, declarationsOf, functionsMatching } from "../declared";
 import { guess, link, type Site } from "../file";
 import { type ClassRef, methodKey, probeKey } from "../keys";
 import { writesTo } from "../scope";
@@ -25,7 +25,7 @@ const MAKES_NAME =
   /^((mb_)?str(to|_|tr|tok|r?str|rchr)\w*|(mb_)?substr\w*|[ul]c(first|words)|(ex|im)plode|join|[lr]?trim|v?sprintf|preg_\w+|parse_\w+|json_decode|\w*basename|str)$/i;
 
 const NO_NAME_OR_OBJECT = /^(number|array)$/;
-const STATIC_CALLABLE = new RegExp(`^\\\\?(\\w+|${HOLE})::(\\w+)$`);
+const CALLABLE_TEXT = new RegExp(`^\\\\?([\\w\\\\${HOLE}]+)(::|@)([\\w${HOLE}]+)$`);
 
 /** A declared type settles which method is meant. Otherwise it is any of that name whose class the test reaches. */
 export function linkMethodCall(site: Site, receiver: Code, name: string | undefined, computed: Code | undefined): void {
@@ -47,8 +47,20 @@ export function linkMethodCall(site: Site, receiver: Code, name: string | undefi
       const isForwarded = /^__call/i.test(site.symbol.member?.name ?? "");
       if (!isForwarded && (!ref || findMember(project, ref, "__call")))
         link(site, methodKey(COMPUTED_CALL), "may call");
+      if (isIdentifier(site, computed)) link(site, SOME_MADE_NAME, "builds");
     }
   }
+}
+
+/** Whether a name may be one that is written as code, so that no string holds it: a property's, a case's, an argument's. */
+function isIdentifier({ symbol, scope }: Site, computed: Code | undefined): boolean {
+  if (/^__(get|set|isset|unset)$/i.test(symbol.member?.name ?? "")) return true;
+  const isSource = ({ kind, name = "", flags }: Code): boolean =>
+    (kind === "call" && /^(debug_backtrace|get_(object|class|defined)_vars)$/.test(name)) ||
+    (kind === "parameter" && flags?.includes("...") === true && !/^__call/i.test(symbol.member?.name ?? ""));
+  const isName = ({ kind, name = "" }: Code): boolean =>
+    kind === "constant" ? name === "__METHOD__" : kind === "property" && name === "name";
+  return computed !== undefined && findAll(scope.body, (each) => isSource(each) || isName(each)).length > 0;
 }
 
 /** Notes code whose result could be the name of a method, or, like `"format_$type"`, that of a function. */
@@ -80,7 +92,8 @@ export function linkCallableArray(site: Site, { parts }: Code, isCalled: boolean
   const name = textOf(second!.on);
   const receiver = receiverIn(site, first!.on!);
   if (!receiver || (name !== undefined && !/^\w+$/.test(name))) return;
-  if (name !== undefined || isCalled || isThis(receiver)) linkMethodCall(site, receiver, name, second!.on);
+  if (name !== undefined || isCalled || isThis(receiver) || /^(camel(ize)?|lcfirst)$/.test(second!.on!.name ?? ""))
+    linkMethodCall(site, receiver, name, second!.on);
   else linkPossibleCall(site, receiver, second!.on!);
 }
 
@@ -106,12 +119,20 @@ function namesClass({ file }: Site, name: string): boolean {
   return /^[A-Z]\w*$/.test(name) && declarationsOf(file.project, "class", name).length > 0;
 }
 
-/** `'self::compare'`, `'Money::format'` or `static::class . '::compare'`. Names with a namespace are linked as classes. */
+/** `'self::compare'`, `static::class . '::compare'` or `"App\\Reports@$name"`. Whole names with a namespace are linked as classes. */
 export function linkCallableText(site: Site, text: string): void {
-  const [, owner, name] = STATIC_CALLABLE.exec(text) ?? [];
-  if (owner === HOLE) linkProbe(site, name!);
-  else if (owner && namesClass(site, owner))
-    linkMethodCall(site, { kind: "class", line: site.line, name: owner }, name, undefined);
+  const [, owner, mark, name] = CALLABLE_TEXT.exec(text) ?? [];
+  if (owner === undefined) return;
+  const named = (each: string): Code => ({ kind: "class", line: site.line, name: each });
+  if (!name!.includes(HOLE)) {
+    if (owner.includes(HOLE)) linkProbe(site, name!);
+    else if (mark === "::" && namesClass(site, owner)) linkMethodCall(site, named(owner), name, undefined);
+  } else if (owner === HOLE) {
+    if (name === HOLE) link(site, computedAccessKey(PHP), "may call", { confidence: 0.5 });
+    else for (const each of methodsMatching(site.file.project, name!)) linkProbe(site, each);
+  } else if (/[A-Z]/.test(owner)) {
+    for (const ref of classesMatching(site.file.project, owner)) linkAllMembers(site, ref);
+  }
 }
 
 /** What a call is sure to call, although it is a value: `$handler()`, `array_map([$object, $name], $rows)`. */
@@ -125,6 +146,10 @@ export function linkCalledValue(site: Site, call: Code): void {
     if (code.kind === "array") linkCallableArray({ ...site, scope }, code, true);
     for (const text of code.kind === "template" ? textsOf(evaluate(code, scope)) : [])
       if (text.includes(HOLE) && /\w/.test(text)) linkFunctionsMatching(site, text);
+    if (code.kind !== "call" || !makesName(code) || code.name === "sprintf") continue;
+    // `explode('#', $handler)` is a pair.
+    if (code.name === "explode") link(site, methodKey(COMPUTED_CALL), "may call");
+    else linkFunctionsMatching(site, HOLE);
   }
 }
 

@@ -5,6 +5,7 @@ import { isAbstract, lineageOf, type Member, membersOf } from "../classes";
 import { findClass } from "../declared";
 import { isTestCode, type PhpClass, type PhpFile } from "../file";
 import {
+  ANY_ANCESTOR,
   builtKey,
   type ClassRef,
   classKey,
@@ -69,6 +70,7 @@ export function linkPhpClass(file: PhpFile, { facts, lineage }: PhpClass): void 
   out.edge(allMembersKey(key), instanceKey(key), "is", line);
 
   ancestors.forEach((ancestor, place) => {
+    out.edge(ANY_ANCESTOR, classValueKey(classKey(ancestor)), "may be", line, { gate: self, confidence: 0.5 });
     out.edge(overridesKey(ancestor, ITSELF), value, "is", line, { gate: self });
     if (facts.traits.includes(ancestor.name))
       out.edge(overridesKey(ancestor, "self"), value, "is", line, { gate: self });
@@ -105,6 +107,7 @@ function linkShadowed(
     const { kind, slot, key, modifiers, owner } = member;
     if (kind === "property" && (modifiers.includes("private") || traits.some(({ name }) => name === owner.name)))
       file.edge(builtKey(lineage), key, "comes with", line, CONVENTION);
+    file.edge(ANY_ANCESTOR, key, "may use", line, { gate: selfKey(lineage), confidence: 0.5 });
     if (isAbstract(member)) continue;
     for (const trait of traits)
       file.edge(shadowedKey(trait, slot), key, "reaches", line, { ...CONVENTION, gate: selfKey(lineage) });
@@ -118,7 +121,7 @@ function declareClass(
   members: Member[],
   inherited: Map<string, Member>[],
 ): void {
-  const { members: _, attributes, line, endLine, ...head } = facts;
+  const { members: _, docblock: __, attributes, line, endLine, ...head } = facts;
   const contracts = members.flatMap((member) => {
     const replaced = replacedBy(member, inherited);
     const binds =

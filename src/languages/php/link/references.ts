@@ -1,13 +1,13 @@
 /** Links what a symbol's code refers to. */
 
-import { fileKey, HOLE, loadKey, symbolKey } from "../../../graph/keys";
+import { HOLE, loadKey, symbolKey } from "../../../graph/keys";
 import { HEARSAY } from "../../../graph/model";
 import { linkSearch } from "../../../linking/listings";
-import { COMPUTED_CALL, computedAccessKey } from "../../../linking/members";
+import { computedAccessKey } from "../../../linking/members";
 import { linkProcess, wordsOf } from "../../../linking/processes";
 import { textsOf } from "../../../linking/value";
 import { findMember, lineageOf } from "../classes";
-import { type Code, childrenOf, classNamedBy, findAll, isRelativeClass, isThis, textOf } from "../code";
+import { type Code, childrenOf, findAll, isRelativeClass, isThis, textOf } from "../code";
 import { constantsMatching, findGlobals } from "../declared";
 import { guess, isTestCode, link, type PhpFile, type PhpSymbol, plainSite, type Site } from "../file";
 import {
@@ -37,13 +37,16 @@ import {
   linkMethodCall,
   linkProbe,
 } from "./calls";
+import { linkDocblockReader } from "./docblocks";
 import { linkInclude } from "./includes";
 import { linkListed } from "./listings";
-import { linkComputedText, linkDerivedClass, linkText, linkUnparsed } from "./strings";
+import { linkMadeClass } from "./made-classes";
+import { linkReflectedTypes } from "./reflected-types";
+import { linkReflected, linkReflection } from "./reflection";
+import { linkComputedText, linkText, linkUnparsed } from "./strings";
 import { classesNamed, linkAllMembers, linkClassValue, linkMember } from "./targets";
 
 const STARTS_PROCESS = /^(exec|shell_exec|system|passthru|proc_open|popen|pcntl_exec)$/i;
-const REFLECTS = /^(Reflection(Class|Object|Method|Property|Enum|ClassConstant)|get_class_(methods|vars))$/i;
 const BUILDS_PATH = /^(base|config|database|lang|public|resource|storage)Path$/;
 const READS_CASES = /^(cases|from|tryFrom)$/i;
 
@@ -70,13 +73,16 @@ function linkCode(code: Code, parent: Code | undefined, site: Site): void {
   if ((code.kind === "method" || code.kind === "static") && BUILDS_PATH.test(code.name ?? ""))
     linkComputedText(site, code);
   linkMadeName(site, code);
+  linkMadeClass(site, code, parent);
+  linkReflected(site, code, parent);
+  linkReflectedTypes(site, code);
+  linkDocblockReader(site, code);
   switch (code.kind) {
     case "string":
       if (parent?.kind !== "template") linkText(site, code.name!);
       break;
     case "template":
       linkComputedText(site, code);
-      linkDerivedClass(site, code);
       break;
     case "class":
       linkClassName(site, code.name!, parent);
@@ -180,11 +186,10 @@ function linkFunctionCall(site: Site, code: Code): void {
   if (STARTS_PROCESS.test(name)) linkCommand(site, parts[0]);
   else if (name === "constant") linkNamedConstant(site, parts[0]);
   else if (name === "unserialize") linkStoredObjects(site);
-  else if (REFLECTS.test(name)) linkReflection(site, parts[0]);
-  else if (/^(str|preg)_i?replace$/.test(name)) linkDerivedClass(site, code);
   else if (name === "defined") linkConstantProbe(site, parts[0]);
   else if (name === "get_declared_classes") linkAnyClass(site);
   else if (name === "get_defined_functions") linkFunctionsMatching(site, HOLE);
+  else if (name === "get_defined_constants") linkConstantsMatching(site, HOLE);
   else if (name === "get_called_class") linkClassValue(site, "static");
   else if (name === "get_class" && parts.length === 0) linkClassValue(site, "self");
   else if (name === "method_exists" && textOf(parts[1])) linkProbe(site, textOf(parts[1])!);
@@ -192,9 +197,7 @@ function linkFunctionCall(site: Site, code: Code): void {
 }
 
 function linkConstruction(site: Site, { on, parts }: Code): void {
-  if (on!.kind !== "class") return;
-  if (REFLECTS.test(on!.name!)) linkReflection(site, parts![0]);
-  else if (on!.name === "Symfony\\Component\\Process\\Process") linkCommand(site, parts![0]);
+  if (on!.kind === "class" && on!.name === "Symfony\\Component\\Process\\Process") linkCommand(site, parts![0]);
 }
 
 function linkCommand(site: Site, command: Code | undefined): void {
@@ -206,35 +209,20 @@ function linkCommand(site: Site, command: Code | undefined): void {
   }
 }
 
-/** `new ReflectionMethod(Cart::class, 'round')` may use any member; of an unknown object, any that a string names. */
-function linkReflection(site: Site, subject: Code | undefined): void {
-  if (!subject) return;
-  const names = textsOf(evaluate(subject, site.scope)).map((text) => text.split("::")[0]!.replace(/^\\/, ""));
-  const named = names.flatMap((name) => classesNamed(site.file, classNameIn(name, site.scope) ?? name));
-  const typed = classOf(classNamedBy(subject) ? subject.on! : subject, site.scope);
-  const readsText =
-    isTestCode(site.file.path) &&
-    findAll(site.scope.body, ({ name }) => name === "getDocComment" || name === "getFileName").length > 0;
-  for (const ref of typed ? [typed] : named) {
-    linkAllMembers(site, ref);
-    if (readsText) link(site, fileKey(ref.path), "reads");
-  }
-  if (names.includes("static")) linkClassValue(site, "static");
-  if (typed || named.length > 0) return;
-  link(site, computedAccessKey(PHP), "reflects");
-  link(site, methodKey(COMPUTED_CALL), "may call", { gate: methodKey("invoke") });
-  for (const method of ["getConstants", "getReflectionConstants"])
-    link(site, ANY_CONSTANTS, "may list", { gate: methodKey(method) });
-}
-
 /** `constant("LEVEL_$name")` or `constant("static::$name")` */
 function linkNamedConstant(site: Site, subject: Code | undefined): void {
   linkReflection(site, subject);
   linkConstantProbe(site, subject);
   for (const text of textsOf(evaluate(subject, site.scope))) {
-    for (const { path, name } of constantsMatching(site.file.project, text.replace(/^\\/, "")))
-      link(site, name === "" ? loadKey(path) : symbolKey(path, name), "may read", { confidence: 0.5 });
+    if (text === HOLE || (text.includes("::") && text.split("::").every((half) => half.includes(HOLE))))
+      link(site, ANY_CONSTANTS, "may read", { confidence: 0.5 });
+    linkConstantsMatching(site, text);
   }
+}
+
+function linkConstantsMatching(site: Site, text: string): void {
+  for (const { path, name } of constantsMatching(site.file.project, text.replace(/^\\/, "")))
+    link(site, name === "" ? loadKey(path) : symbolKey(path, name), "may read", { confidence: 0.5 });
 }
 
 /** What a test reads from a file may hold an object of any class. */
@@ -301,6 +289,8 @@ function linkStaticMember(site: Site, { kind, on, name }: Code): void {
   const slot = (kind === "classConstant" ? "::" : "$") + name;
   if (name === undefined) for (const ref of refs) linkAllMembers(site, ref);
   else for (const ref of refs) linkMember(site, ref, slot, "reads", isNamed || on!.name === "parent");
+  if (name === undefined && !isNamed && !typed)
+    link(site, kind === "classConstant" ? ANY_CONSTANTS : computedAccessKey(PHP), "may read", { confidence: 0.5 });
   if (name === undefined && on!.name === "static") linkClassValue(site, "static");
   if (name !== undefined && !isNamed && !typed) link(site, methodKey(slot), "reads");
   if (name !== undefined) linkFromTrait(site, on!, slot);

@@ -8,7 +8,7 @@ import { classValueKey } from "../../../linking/members";
 import { BROWSER } from "../../../linking/routes";
 import { isPathLike, linkString, sourcesNamed } from "../../../linking/strings";
 import { joinPaths, textsOf } from "../../../linking/value";
-import { type Code, classNamedBy, textOf, walk } from "../code";
+import { type Code, walk } from "../code";
 import { classesMatching, declarationsOf } from "../declared";
 import { guess, link, plainSite, type Site } from "../file";
 import { classKey, methodKey, propertyKey } from "../keys";
@@ -27,7 +27,7 @@ const CODE = /<\?php|(->|::|\bnew )\w+(\(|\(.*;\s*|;)$/;
 export function linkText(site: Site, text: string): void {
   if (CODE.test(text)) linkUnparsed(site, text);
   if (text.includes("\\")) linkClassNames(site, text);
-  if (text.includes("::")) linkCallableText(site, text);
+  if (text.includes("::") || text.includes("@")) linkCallableText(site, text);
   // `/posts?include=author&sort=newest` may name a relation and a scope.
   for (const word of /\?[\w[\]]+=\S*/.exec(text)?.[0].match(/[A-Za-z_]\w*/g) ?? []) link(site, wordKey(word), "holds");
   // Columns may follow a relation in any form: `author:id,name as label`.
@@ -115,23 +115,6 @@ function linkClassNames(site: Site, text: string): void {
       if (found.length === 0 && !name.includes(HOLE)) linkClassValue(site, name, "names");
     }
   }
-}
-
-/**
- * A class may be named after another.
- *
- *     get_class($command) . 'Handler'
- *     str_replace('Command', 'Handler', $command::class)
- */
-export function linkDerivedClass(site: Site, { kind, parts = [] }: Code): void {
-  const isClassName = (code: Code | undefined): boolean =>
-    code?.kind === "call"
-      ? /^get_(called_)?class$/.test(code.name ?? "")
-      : code?.kind === "classConstant" && code.name === "class" && !classNamedBy(code)?.includes("\\");
-  const word = textOf(parts[1]) ?? "";
-  if (!isClassName(parts[kind === "template" ? 0 : 2]) || !/^[A-Z]\w+$/.test(word)) return;
-  for (const ref of classesMatching(site.file.project, HOLE + word + (kind === "template" ? "" : HOLE)))
-    guess(site, classValueKey(classKey(ref)), "computed_class");
 }
 
 /** Text that is PHP but was not parsed depends on everything that its words may name. */

@@ -1,11 +1,8 @@
 import { type ClassFacts, type Code, GUARDED, type MemberFacts, type PhpFacts } from "../code";
 import { type Conversion, convertAttributes, convertFunction, convertProperty, convertStatements } from "./convert";
+import { readDocblocks, tagsOf } from "./docblocks";
 import type { Names } from "./names";
 import { endLineOf, identifier, lineOf, type Syntax } from "./parse";
-
-/** Docblock tags for people and static analysers. Any other may be read at run time. */
-const PROSE_TAG =
-  /^@(param|returns?|var|throws|see|link|since|author|copyright|license|package|subpackage|category|version|todo|note|example|deprecated|internal|api|inheritdoc|property|method|mixin|template|extends|implements|use|uses|final|readonly|immutable|noinspection|codeCoverageIgnore\w*|SuppressWarnings|phpstan|psalm|phan|phpcs|mago)\b/i;
 
 const DOCUMENTED_TYPE = /(?<=@(?:var|param)\s+)(?:[^\s*]|(?<=[,:]) )+/g;
 
@@ -24,7 +21,8 @@ export function readProgram(program: Syntax, names: Names): PhpFacts {
       else {
         for (const member of readMembers(node, [], conversion)) {
           const modifiers = isGuarded ? [GUARDED] : member.modifiers;
-          globals.push({ ...member, modifiers, name: conversion.names.declared(member.name) });
+          const docblock = readDocblocks(docblocksBefore(node), names);
+          globals.push({ ...member, modifiers, docblock, name: conversion.names.declared(member.name) });
         }
       }
     },
@@ -38,14 +36,15 @@ function readClass(node: Syntax, docblocks: Syntax[], conversion: Conversion): C
   const resolve = (list: Syntax[] | null | undefined): string[] =>
     (list ?? []).map((name) => names.ofClass(name as never));
   names.noteClass(identifier(node.name), lineOf(node));
-  const own = [node, ...(node.attrGroups ?? [])].flatMap((each: Syntax) => each.leadingComments ?? []);
+  const own = docblocksBefore(node);
   const facts: ClassFacts = {
     kind: node.kind as ClassFacts["kind"],
     name: names.declared(identifier(node.name)),
     line: lineOf(node),
     endLine: endLineOf(node),
     modifiers: [...modifiersOf(node), ...(node.valueType ? [node.valueType.name] : [])],
-    tags: tagsOf(own.filter((comment: Syntax) => comment.value.startsWith("/**"))),
+    tags: tagsOf(own),
+    docblock: readDocblocks(own, names),
     attributes: convertAttributes(node, conversion),
     parent: node.kind === "class" && node.extends ? names.ofClass(node.extends) : undefined,
     interfaces: resolve(node.kind === "interface" ? node.extends : node.implements),
@@ -85,6 +84,7 @@ function readMembers(node: Syntax, docblocks: Syntax[], conversion: Conversion):
     endLine: endLineOf(each),
     modifiers: modifiersOf(node),
     tags,
+    docblock: readDocblocks(docblocks, conversion.names),
     ...(documented && { documented }),
     attributes: convertAttributes(node, conversion),
     code,
@@ -117,13 +117,8 @@ function modifiersOf(node: Syntax): string[] {
   return modifiers.filter(Boolean);
 }
 
-function tagsOf(docblocks: Syntax[]): string[] {
-  return docblocks.flatMap(({ value }) =>
-    (value as string)
-      .slice(3, -2)
-      .replace(/^\s*\*/gm, "")
-      .split(/(?<=^|\s)(?=@[A-Za-z\\])/)
-      .filter((tag) => tag.startsWith("@") && !PROSE_TAG.test(tag))
-      .map((tag) => tag.replace(/\s+/g, " ").trim()),
-  );
+function docblocksBefore(node: Syntax): Syntax[] {
+  return [node, ...(node.attrGroups ?? [])]
+    .flatMap((each: Syntax) => each.leadingComments ?? [])
+    .filter((comment: Syntax) => comment.value.startsWith("/**"));
 }

@@ -1,0 +1,51 @@
+/** What a program may read in docblocks. */
+import { unique } from "../../../base/collections";
+import { fingerprintOf } from "../../../graph/fingerprint";
+import type { Docblock } from "../code";
+import type { Names } from "./names";
+import type { Syntax } from "./parse";
+
+/** Docblock tags for people and static analysers. Any other may be read at run time. */
+const PROSE_TAG =
+  /^@(param|returns?|var|throws|see|link|since|author|copyright|license|package|subpackage|category|version|todo|note|example|deprecated|internal|api|inheritdoc|property|method|mixin|template|extends|implements|use|uses|final|readonly|immutable|noinspection|codeCoverageIgnore\w*|SuppressWarnings|phpstan|psalm|phan|phpcs|mago)\b/i;
+/** `@Template("cart")` and `@Api\Filter` are no prose. */
+const LIKE_CODE = /^@(?!SuppressWarnings)[A-Z]\w*[(\\]/;
+/** A tag starts after a space, but not within the quotes of an argument. */
+const TAG = /(?<=^|\s)@[A-Za-z\\](?:(?<=[(=,{:]\s*)"[^"\n]*"|(?!\s@[A-Za-z\\])[\s\S])*/g;
+const CLASS_WORD = /(?<![\w$\\])(\\?[A-Z]\w*(?:\\+\w+)*)(?:::(\w+))?/g;
+
+function textOf({ value }: Syntax): string {
+  return (value as string).slice(3, -2).replace(/^\s*\*/gm, "");
+}
+
+function allTagsOf(docblocks: Syntax[]): string[] {
+  return docblocks.flatMap((each) => textOf(each).match(TAG) ?? []).map((tag) => tag.replace(/\s+/g, " ").trim());
+}
+
+export function tagsOf(docblocks: Syntax[]): string[] {
+  return allTagsOf(docblocks).filter((tag) => LIKE_CODE.test(tag) || !PROSE_TAG.test(tag));
+}
+
+export function readDocblocks(docblocks: Syntax[], names: Names): Docblock | undefined {
+  if (docblocks.length === 0) return undefined;
+  const tags = allTagsOf(docblocks);
+  const annotations = tags.filter((tag) => /^@([A-Z\\]|\w+[(\\])/.test(tag));
+  const marks = annotations.flatMap((tag) => tag.match(/(?<=@)[\w\\]+/g)!).map((name) => names.ofClass({ name }));
+  return {
+    print: fingerprintOf(...docblocks.map(({ value }) => value)),
+    types: classesIn(tags, names),
+    ...(annotations.length > 0 && {
+      annotations: { print: fingerprintOf(...annotations), marks, names: classesIn(annotations, names) },
+    }),
+  };
+}
+
+/** A name in quotes is whole, or else relative like any other. */
+function classesIn(tags: string[], names: Names): string[] {
+  return unique(
+    [...tags.join(" ").matchAll(CLASS_WORD)].flatMap(([, written, member]) => {
+      const name = written!.replace(/\\+/g, "\\");
+      return [names.ofClass({ name }), name.replace(/^\\/, "")].map((each) => (member ? `${each}::${member}` : each));
+    }),
+  );
+}
