@@ -68,7 +68,9 @@ const naming = (code) =>
     {
       ...NAMESAKES,
       CartView: `use Illuminate\\Support\\Str;
-      class CartView { const END = 'Presenter'; function name($kind, $given) { ${code}; } }`,
+      class CartView { const END = 'Presenter';
+        function swap($text, $from, $to) { return str_replace($from, $to, $text); }
+        function name($kind, $given) { ${code}; } }`,
     },
     "(new ((new CartView)->name('presenter', CartView::class)))->rate()",
   );
@@ -85,16 +87,35 @@ for (const [code, made] of [
   ["return preg_replace('/(\\w+)$/', 'Shown\\\\\\\\$1', static::class)", "Shown/CartView"],
   ["return implode('\\\\', ['App', 'Shown', class_basename($this)])", "Shown/CartView"],
   ["return (new \\ReflectionClass($this))->getNamespaceName() . '\\Shown\\CartView'", "Shown/CartView"],
+  ["$text = Str::of($given); return $text->replaceLast('View', 'ViewPresenter')->value()", "CartViewPresenter"],
+  ["return $this->swap(static::class, 'View', 'ViewPresenter')", "CartViewPresenter"],
   ["return substr(static::class, 0, -4)", "Cart"],
   ["return Str::replaceLast('View', '', get_class($this))", "Cart"],
 ])
   testEdits(code, { ...naming(code), harmless: [breaking("Spare")], fatal: [breaking(made)] });
 
-testEdits("A name of which nothing is known but that it is made", {
-  ...library(NAMESAKES, "(fn ($path) => new (strtr($path, '.', chr(92))))('App.Cart')->rate()"),
-  harmless: [],
-  fatal: [breaking("Cart")],
-});
+for (const code of [
+  "return new (strtr($path, '.', chr(92)))",
+  "return new ($this->convert($path))",
+  "$this->made = strtr($path, '.', chr(92)); return new $this->made",
+  "return call_user_func([strtr($path, '.', chr(92)), 'rate'])",
+  "return (fn ($name) => new $name)(collect(explode('.', $path))->implode('\\\\'))",
+])
+  testEdits(`A name of which nothing is known but that it is made: ${code}`, {
+    ...library(
+      {
+        Cart: "class Cart { static function rate() { ['rate!']; return new self; } }",
+        Maker: `class Maker {
+          public $made;
+          function convert($path) { return strtr($path, '.', chr(92)); }
+          function make($path) { ${code}; }
+        }`,
+      },
+      "(new Maker)->make('App.Cart')->rate()",
+    ),
+    harmless: [],
+    fatal: [breaking("Cart")],
+  });
 
 testEdits("Labels that are made from a class's name", {
   ...library(
@@ -201,4 +222,32 @@ testEdits("Docblocks that the application reads", {
   ),
   harmless: [["src/Spare.php", "Is spare", "Is left"], breaking("Spare")],
   fatal: [PROSE, breaking("Tax"), ["src/Help.php", "sums", "adds"], [CART, "/** @var Tax */", ""]],
+});
+
+testEdits("The members that annotations and attributes name", {
+  ...library(
+    {
+      Base: "class Base { /** @Before */ function open() { return 'open!'; } }",
+      Cart: `#[Check('check')] class Cart extends Base {
+        const MOST = 5;
+        /** @Accessor(getter="rate", most=self::MOST) */
+        public $rate;
+        ${RATE}
+        function check() { return 'check!'; }
+        function spare() { return 'spare!'; }
+        function line() { return new class { /** @Size(3) */ public $size; }; }
+      }`,
+    },
+    `$cart = new Cart; $line = $cart->line(); fn ($reader) => $reader->getPropertyAnnotations($cart);
+    ${reading(`$cart->open(); $cart->rate(); $cart->check(); $this->assertSame(5, $cart::MOST);
+      $this->assertSame('/** @Size(3) */', (new ReflectionProperty($line, 'size'))->getDocComment());`)}`,
+  ),
+  harmless: [[CART, "'spare!'", "throw new \\Error"]],
+  fatal: [
+    ["src/Base.php", "'open!'", "throw new \\Error"],
+    breaking("Cart"),
+    [CART, "'check!'", "throw new \\Error"],
+    [CART, "MOST = 5", "MOST = 6"],
+    [CART, "Size(3)", "Size(4)"],
+  ],
 });

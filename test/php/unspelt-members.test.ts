@@ -30,6 +30,18 @@ for (const [members, body = "$proxy->run()"] of [
 ])
   testEdits(members, { ...withProxy(members, body), harmless: SPARE, fatal: [RATE] });
 
+testEdits("A callable text with a relative class", {
+  ...library(
+    {
+      ...CLASSES,
+      Cart: "class Cart { static function rate() { return 'rate!'; } static function run($key) { @call_user_func(\"static::$key\"); } }",
+    },
+    "Cart::run('rate')",
+  ),
+  harmless: SPARE,
+  fatal: [RATE],
+});
+
 testEdits("A reflection class of the project's own", {
   ...library(
     { ...CLASSES, Mirror: "class Mirror extends \\ReflectionClass {}" },

@@ -57,8 +57,8 @@ export interface Docblock {
   print: Fingerprint;
   /** The classes that its tags may name. */
   types: string[];
-  /** Its tags in the style of `@Route("/cart")`: their classes, and those that they may name. */
-  annotations?: { print: Fingerprint; marks: string[]; names: string[] };
+  /** Its tags in the style of `@Route("/cart")`: their classes, and the classes and members that they may name. */
+  annotations?: { print: Fingerprint; marks: string[]; names: string[]; members: string[] };
 }
 
 export interface MemberFacts {
@@ -96,6 +96,8 @@ export interface PhpFacts {
   classes: ClassFacts[];
   /** Functions and constants. */
   globals: MemberFacts[];
+  /** The docblocks within its code, such as those of closures and anonymous classes. */
+  docblock?: Docblock | undefined;
   /** The parents of its anonymous classes. */
   extended?: string[] | undefined;
 }

@@ -1,8 +1,9 @@
 /** What is known of a text that may be a class's name. Unlike a value, a shape tells how its unknown parts came about. */
 import { unique } from "../../base/collections";
-import { HOLE } from "../../graph/keys";
+import { HOLE, ROOT } from "../../graph/keys";
 import { textsOf } from "../../linking/value";
 import { type Code, textOf } from "./code";
+import { originsOf } from "./origins";
 import { type Scope, writesTo } from "./scope";
 import { type TextOperation, textOperationOf } from "./text-operations";
 import { evaluate } from "./values";
@@ -28,7 +29,8 @@ export function isFromClass(shape: string): boolean {
 
 /** An array has the shapes of its items. If the result `isClass` for sure, then so was whatever it is cut from. */
 export function shapesOf(root: Code, rootScope: Scope, isClass: boolean): string[] {
-  const variables = new Map<unknown, string[]>();
+  const variables = new Map<Code, Map<string, string[]>>();
+  const followed = new Set<Code>();
 
   const read = (code: Code | undefined, scope: Scope): string[] => {
     if (!code) return [""];
@@ -46,28 +48,40 @@ export function shapesOf(root: Code, rootScope: Scope, isClass: boolean): string
       return unique(parts.flatMap((part) => read(part, scope)));
     if (kind === "entry" || kind === "spread" || kind === "offset" || kind === "assign") return read(on, scope);
     if (name === "getNamespaceName") return [PIECE];
-    return textsOf(evaluate(code, scope)).map((text) => (text === HOLE && givesClass(code, scope) ? NAME : text));
+    if (kind === "call" && name === "dirname" && !isFolder(code, scope)) return [HOLE];
+    const texts = textsOf(evaluate(code, scope));
+    const shapes = texts.map((text) => (text === HOLE && givesClass(code, scope) ? NAME : text));
+    if (!isClass || !texts.includes(HOLE) || followed.has(code)) return shapes;
+    followed.add(code);
+    return unique([...shapes, ...originsOf(code, scope).flatMap((source) => read(source.code, source.scope))]);
   };
 
   const readVariable = (name: string, scope: Scope): string[] => {
     const writes = writesTo(name, scope);
     const unknown = CALLED_CLASS.test(name) ? NAME : HOLE;
-    const id = `${name} ${scope.body.line} ${writes.length}`;
-    const known = variables.get(id);
+    const id = writes[0]?.code;
+    if (!id) return [unknown];
+    const known = variables.get(id)?.get(name);
     if (known) return known;
-    variables.set(id, [unknown]);
-    const [given, appended]: [string[], string[]] = [writes.length === 0 ? [unknown] : [], []];
+    const note = (shapes: string[]): string[] => {
+      variables.set(id, (variables.get(id) ?? new Map()).set(name, shapes));
+      return shapes;
+    };
+    note([unknown]);
+    const [given, appended]: [string[], string[]] = [[], []];
     for (const { how, code, scope: where } of writes) {
       const shapes = how === "parameter" || how === "index" ? [HOLE] : read(code, where);
       (how === "appended" ? appended : given).push(...shapes.map((shape) => (shape === HOLE ? unknown : shape)));
       if (how === "unknown") given.push(unknown);
     }
-    const shapes = unique([...given, ...joined([given, [MADE], appended])]);
-    variables.set(id, shapes);
-    return shapes;
+    return note(unique([...given, ...joined([given, [MADE], appended])]));
   };
 
   return read(root, rootScope);
+}
+
+function isFolder(code: Code, scope: Scope): boolean {
+  return textsOf(evaluate(code, scope)).every((text) => text.startsWith(ROOT));
 }
 
 function givesClass({ kind, name = "", on }: Code, scope: Scope): boolean {

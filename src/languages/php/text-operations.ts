@@ -14,14 +14,18 @@ type Row = [name: RegExp, how: TextOperation["how"], text: number, other?: numbe
 
 /** Functions that cut, build or respell text. */
 const MAKES_TEXT =
-  /^((mb_)?str(to|_|tr|tok|rev|r?i?str|rchr)\w*|(mb_)?substr\w*|[ul]c(first|words)|(ex|im)plode|join|[lr]?trim|v?sprintf|preg_\w+|\w*basename|str)$/i;
+  /^((mb_)?str(to|_|tr|tok|rev|r?i?str|rchr)\w*|(mb_)?substr\w*|[ul]c(first|words)|(ex|im)plode|join|[lr]?trim|v?sprintf|preg_\w+|\w*basename)$/i;
+const WRAPS_TEXT = /(^str|\\String\\[ubs])$/;
 /** These give no text. */
 const ASKS =
   /^(str_|substr_|preg_)?(contains|(starts|ends)_?with|doesnt|is([A-Z]|$)|length|count|compare|position|test)/i;
 
+/** Methods that only a text is likely to have. */
+const OF_TEXT = /^(replace(First|Last|Start|End|Matches)?|studly|(before|after)Last|chop(Start|End))$/;
+
 /** With the places of their arguments. Any other respells its text in an unknown way. */
 const FUNCTIONS: Row[] = [
-  [/^(l?trim|rtrim|(mb_)?strto(lower|upper)|str)$/, "keeps", 0],
+  [/^([lr]?trim|(mb_)?strto(lower|upper))$/, "keeps", 0],
   [/^str_i?replace$/, "replaces", 2, 1],
   [/^preg_(replace|filter)$/, "rewrites", 2, 1],
   [/^preg_replace_callback$/, "replaces", 2],
@@ -47,13 +51,35 @@ const METHODS: Row[] = [
 ];
 
 export function textOperationOf(code: Code): TextOperation | undefined {
+  return knownOperationOf(code) ?? likelyReplacementOf(code);
+}
+
+/** Whatever is called as in `swap($command::class, 'Command', 'Handler')`. */
+function likelyReplacementOf({ kind, line, parts = [] }: Code): TextOperation | undefined {
+  if (parts.length < 3 || (kind !== "call" && kind !== "method" && kind !== "static")) return undefined;
+  const texts = parts.filter(({ name, on }) => (name === "class" ? !on?.name?.includes("\\") : name === "get_class"));
+  const words = parts.filter((part) => /^([A-Z\\][\w\\]*)?$/.test(textOf(part) ?? " "));
+  return texts.length > 0 && words.length > 1
+    ? { how: "replaces", texts, other: { kind: "array", line, parts: words } }
+    : undefined;
+}
+
+function knownOperationOf(code: Code): TextOperation | undefined {
   const { kind, name = "", on, key, parts = [] } = code;
   if (kind === "template") return { how: "joins", texts: parts };
+  if (kind === "call" && WRAPS_TEXT.test(name)) return { how: "keeps", texts: parts };
   if (kind === "assign") return name === ".=" ? { how: "appends", texts: [key!, on!] } : undefined;
   if (kind === "call")
     return MAKES_TEXT.test(name) && !ASKS.test(name) ? ofFunction(name.toLowerCase(), parts) : undefined;
-  if ((kind !== "static" && kind !== "method") || !isOnText(code) || ASKS.test(name)) return undefined;
-  if (kind === "method") return ofMethod(name, [on!, ...parts]);
+  if ((kind !== "static" && kind !== "method") || ASKS.test(name)) return undefined;
+  const all = kind === "method" ? [on!, ...parts] : parts;
+  if (/^(implode|join)$/.test(name) && all.length > 1 && textOf(all.at(-1)) === "\\")
+    return { how: "glues", texts: [all[0]!], other: all.at(-1) };
+  if (!isOnText(code) && !(kind === "method" && OF_TEXT.test(name))) return undefined;
+  // Nette's take the text first in any case.
+  if (kind === "static" && on!.name!.endsWith("Strings"))
+    return ofMethod(name === "replace" ? "replaceMatches" : name, parts);
+  if (kind === "method") return ofMethod(name, all);
   const place = name === "remove" || name === "swap" ? 1 : name.startsWith("replace") ? 2 : 0;
   return ofMethod(name, [...parts.slice(place, place + 1), ...parts.filter((_, each) => each !== place)]);
 }
@@ -62,8 +88,8 @@ export function textOperationOf(code: Code): TextOperation | undefined {
 function isOnText(code: Code): boolean {
   let first = code;
   while (first.kind === "method") first = first.on!;
-  if (first.kind === "call") return first.name === "str";
-  return first.kind === "static" && /(\bStr|Inflector)$/.test(first.on!.name ?? "");
+  if (first.kind === "call") return WRAPS_TEXT.test(first.name ?? "");
+  return first.kind === "static" && /(\bStr|\\Strings|Inflector)$/.test(first.on!.name ?? "");
 }
 
 function ofFunction(name: string, parts: Code[]): TextOperation {

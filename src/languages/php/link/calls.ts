@@ -12,6 +12,7 @@ import { writesTo } from "../scope";
 import { PHP } from "../sources";
 import { classOf } from "../types";
 import { evaluate } from "../values";
+import { linkUsedAsClass } from "./made-classes";
 import { linkAllMembers, linkClassValue, linkMember } from "./targets";
 
 /** The place of the callable among a function's arguments. */
@@ -130,6 +131,10 @@ export function linkCallableText(site: Site, text: string): void {
   } else if (owner === HOLE) {
     if (name === HOLE) link(site, computedAccessKey(PHP), "may call", { confidence: 0.5 });
     else for (const each of methodsMatching(site.file.project, name!)) linkProbe(site, each);
+  } else if (isRelativeClass(owner)) {
+    const ref = classOf(named(owner), site.scope);
+    if (ref) linkAllMembers(site, ref);
+    if (owner === "static") linkClassValue(site, owner);
   } else if (/[A-Z]/.test(owner)) {
     for (const ref of classesMatching(site.file.project, owner)) linkAllMembers(site, ref);
   }
@@ -143,7 +148,11 @@ export function linkCalledValue(site: Site, call: Code): void {
   const writes = callable.kind === "variable" && callable.name ? writesTo(callable.name, site.scope) : [];
   const assigned = writes.filter(({ how }) => how === "assigned");
   for (const { code, scope } of [{ code: callable, scope: site.scope }, ...assigned]) {
-    if (code.kind === "array") linkCallableArray({ ...site, scope }, code, true);
+    if (code.kind === "array") {
+      linkCallableArray({ ...site, scope }, code, true);
+      const receiver = code.parts![0]?.on;
+      if (receiver && !classOf(receiver, scope)) linkUsedAsClass({ ...site, scope }, receiver);
+    }
     for (const text of code.kind === "template" ? textsOf(evaluate(code, scope)) : [])
       if (text.includes(HOLE) && /\w/.test(text)) linkFunctionsMatching(site, text);
     if (code.kind !== "call" || !makesName(code) || code.name === "sprintf") continue;
@@ -156,6 +165,12 @@ export function linkCalledValue(site: Site, call: Code): void {
 export function linkFunctionsMatching(site: Site, pattern: string): void {
   for (const { path, name } of functionsMatching(site.file.project, pattern.replace(/^\\/, "")))
     link(site, symbolKey(path, name), "may call", { confidence: 0.5 });
+}
+
+/** An attribute may name a method for its reader to call: `#[Callback('check')]`. */
+export function linkAttribute(site: Site, { on, parts = [] }: Code): void {
+  if (on!.name!.startsWith("PHPUnit\\")) return;
+  for (const name of parts.map(textOf)) if (name && /^\w+$/.test(name)) linkProbe(site, name);
 }
 
 /** `method_exists($job, 'failed')` or a mock's `method('send')` depends on a method without running it. */

@@ -5,14 +5,14 @@
  */
 import { filesTagged } from "../../../graph/facts";
 import { fingerprintOf } from "../../../graph/fingerprint";
-import { symbolKey } from "../../../graph/keys";
+import { loadKey, symbolKey } from "../../../graph/keys";
 import { CONVENTION, HEARSAY } from "../../../graph/model";
 import { classValueKey } from "../../../linking/members";
 import { findMember, memberId, slotOf } from "../classes";
-import type { ClassFacts, Code, Docblock, MemberFacts } from "../code";
+import type { Code, Docblock, MemberFacts } from "../code";
 import { declarationsOf } from "../declared";
 import type { PhpFile, Site } from "../file";
-import { ANY_ANNOTATION, ANY_DOCBLOCK, builtKey, classKey } from "../keys";
+import { ANY_ANNOTATION, ANY_DOCBLOCK, classKey, kindKey, methodKey, probeKey } from "../keys";
 import { IS_ANNOTATION, READS_DOCBLOCKS } from "../tags";
 import { linkKind } from "./reflection";
 
@@ -34,12 +34,13 @@ export function linkDocblocks(file: PhpFile): void {
       // A library may call a method for its annotation.
       if (each.kind !== "method" || !each.docblock?.annotations) continue;
       const hub = `${key}#annotated`;
-      file.edge(ANY_ANNOTATION, hub, "may call", each.line, { gate: builtKey(lineage) });
+      file.edge(ANY_ANNOTATION, hub, "may call", each.line, { gate: kindKey(facts.name) });
       if (isRead(file, each.docblock)) file.edge(key, hub, "may call", each.line, HEARSAY);
       file.edge(hub, symbolKey(file.path, id), "has", each.line, CONVENTION);
     }
   }
   for (const each of file.facts.globals) linkDocblock(file, each, each.name, symbolKey(file.path, each.name));
+  linkDocblock(file, { docblock: file.facts.docblock, line: 1 }, file.path, file.top.key);
 }
 
 /** Nothing but a reader gives a meaning to these, so there is one even if no test is seen to reach it. */
@@ -51,7 +52,12 @@ function isRead({ project }: PhpFile, { annotations }: Docblock): boolean {
   );
 }
 
-function linkDocblock(file: PhpFile, { docblock, line }: ClassFacts | MemberFacts, id: string, owner: string): void {
+function linkDocblock(
+  file: PhpFile,
+  { docblock, line }: Pick<MemberFacts, "docblock" | "line">,
+  id: string,
+  owner: string,
+): void {
   if (!docblock) return;
   const declare = (aspect: string, reader: string, print: number, names: string[]): string => {
     const key = `${symbolKey(file.path, id)}#${aspect}`;
@@ -66,6 +72,10 @@ function linkDocblock(file: PhpFile, { docblock, line }: ClassFacts | MemberFact
   if (filesTagged(file.project, READS_DOCBLOCKS).length > 0) declare("docblock", ANY_DOCBLOCK, print, types);
   if (!annotations) return;
   const key = declare("annotations", ANY_ANNOTATION, annotations.print, [...annotations.marks, ...annotations.names]);
+  for (const name of annotations.members) {
+    file.edge(key, probeKey(name), "names", line, HEARSAY);
+    file.edge(probeKey(name), methodKey(name), "is", line);
+  }
   if (isRead(file, docblock)) file.edge(owner, key, "has", line, HEARSAY);
 }
 
@@ -73,8 +83,10 @@ function linkDocblock(file: PhpFile, { docblock, line }: ClassFacts | MemberFact
 function keysOf({ project }: PhpFile, written: string): string[] {
   const [name, member] = written.split("::");
   const slots = member ? (["constant", "method"] as const).map((kind) => slotOf({ kind, name: member })) : [];
-  return declarationsOf(project, "class", name!).flatMap((ref) => [
+  const classes = declarationsOf(project, "class", name!).flatMap((ref) => [
     classValueKey(classKey(ref)),
     ...slots.flatMap((slot) => findMember(project, ref, slot)?.key ?? []),
   ]);
+  const constants = declarationsOf(project, "constant", name!);
+  return [...classes, ...constants.map((ref) => (ref.name === "" ? loadKey(ref.path) : symbolKey(ref.path, ref.name)))];
 }

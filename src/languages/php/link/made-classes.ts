@@ -24,6 +24,7 @@ const UNKNOWNS = new RegExp(`[${UNKNOWN}]+`, "g");
 const CLASS_SHAPE = new RegExp(`^(?!.*\\\\\\\\)[\\w\\\\${UNKNOWN}]+$`);
 const WITH_CLASS = /^(new|static|staticProperty|classConstant)$/;
 const TAKES_CLASS = /^((class|interface|trait|enum)_exists|class_alias|is_subclass_of|Reflection(Class|Method|Enum))$/i;
+const MAKES_OBJECT = /^(mock|spy|partialMock|create\w*(Mock|Stub)|getMock(Builder|For\w+)|fetchObject|(map|pipe)Into)$/;
 const CAPITALISES = /^(uc(first|words)|studly|pascal|classify)$/i;
 
 export function linkMadeClass(site: Site, code: Code, parent: Code | undefined): void {
@@ -32,8 +33,9 @@ export function linkMadeClass(site: Site, code: Code, parent: Code | undefined):
     if (name !== "class" && !classOf(on!, site.scope)) linkUsedAsClass(site, on);
   } else if (kind === "call" || kind === "new") {
     if (TAKES_CLASS.test((kind === "new" ? on!.name : name) ?? "")) linkUsedAsClass(site, parts![0]);
-  }
-  if (textOperationOf(code) && !(parent && textOperationOf(parent)) && !isProse(code)) linkMadeText(site, code);
+  } else if ((kind === "method" || kind === "static") && MAKES_OBJECT.test(name ?? ""))
+    linkUsedAsClass(site, parts![0]);
+  if (textOperationOf(code) && !(parent && isOperand(code, parent)) && !isProse(code)) linkMadeText(site, code);
 }
 
 /** The code is sure to give a class, or an object of one. */
@@ -50,6 +52,11 @@ export function classesMadeBy(code: Code, scope: Scope): ClassRef[] {
   return namesIn(shapesOf(code, scope, true)).flatMap((shape) =>
     shape === HOLE || shape === NAME ? [] : classesOfShape(scope, shape, "used"),
   );
+}
+
+function isOperand(code: Code, parent: Code): boolean {
+  const operation = textOperationOf(parent);
+  return operation !== undefined && (operation.texts.includes(code) || operation.other === code);
 }
 
 function isProse({ kind, on, parts }: Code): boolean {

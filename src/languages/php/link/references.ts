@@ -30,6 +30,7 @@ import { evaluate } from "../values";
 import { linkAnonymous } from "./anonymous";
 import {
   isHidden,
+  linkAttribute,
   linkCallableArray,
   linkCalledValue,
   linkFunctionsMatching,
@@ -113,6 +114,9 @@ function linkCode(code: Code, parent: Code | undefined, site: Site): void {
     case "static":
       linkStaticCall(site, code);
       linkCalledValue(site, code);
+      break;
+    case "attribute":
+      linkAttribute(site, code);
       break;
     case "anonymous":
       linkAnonymous(site, code);

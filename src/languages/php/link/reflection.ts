@@ -4,7 +4,7 @@ import { HEARSAY } from "../../../graph/model";
 import { anyMemberKey, COMPUTED_CALL, computedAccessKey } from "../../../linking/members";
 import { textsOf } from "../../../linking/value";
 import { descendsFrom, lineageOf } from "../classes";
-import { type Code, classNamedBy, findAll } from "../code";
+import { type Code, classNamedBy, findAll, shortName } from "../code";
 import { isTestCode, link, type Site } from "../file";
 import { ANY_ANCESTOR, ANY_CONSTANTS, methodKey } from "../keys";
 import { PHP } from "../sources";
@@ -34,7 +34,7 @@ export function linkKind({ file, symbol, line }: Site, hub: string): void {
 function isReflector({ scope }: Site, on: Code): boolean {
   if (on.kind !== "class" || on.name === "parent") return false;
   const ref = classOf(on, scope);
-  return ref ? descendsFrom(lineageOf(scope.project, ref), REFLECTS) : REFLECTS.test(on.name!);
+  return ref ? descendsFrom(lineageOf(scope.project, ref), REFLECTS) : REFLECTS.test(shortName(on.name!));
 }
 
 /** `$method->class` is the class that declares it. */

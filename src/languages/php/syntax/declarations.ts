@@ -1,4 +1,4 @@
-import { type ClassFacts, type Code, GUARDED, type MemberFacts, type PhpFacts } from "../code";
+import { type ClassFacts, type Code, type Docblock, GUARDED, type MemberFacts, type PhpFacts } from "../code";
 import { type Conversion, convertAttributes, convertFunction, convertProperty, convertStatements } from "./convert";
 import { readDocblocks, tagsOf } from "./docblocks";
 import type { Names } from "./names";
@@ -6,14 +6,24 @@ import { endLineOf, identifier, lineOf, type Syntax } from "./parse";
 
 const DOCUMENTED_TYPE = /(?<=@(?:var|param)\s+)(?:[^\s*]|(?<=[,:]) )+/g;
 
+interface Reading extends Conversion {
+  /** Reads the docblocks of a declaration. */
+  document(comments: Syntax[]): Docblock | undefined;
+}
+
 /** Splits a file's tree into its declarations and the code that is left. */
 export function readProgram(program: Syntax, names: Names): PhpFacts {
   const classes: ClassFacts[] = [];
   const globals: MemberFacts[] = [];
   const docblocks: Syntax[] = (program.comments ?? []).filter((comment: Syntax) => comment.value.startsWith("/**"));
-  const conversion: Conversion = {
+  const declaring = new Set<number>();
+  const conversion: Reading = {
     names,
     extended: [],
+    document(comments) {
+      for (const { offset } of comments) declaring.add(offset);
+      return readDocblocks(comments, names);
+    },
     declare(node, isGuarded) {
       if (node.kind !== "function" && node.kind !== "constantstatement")
         classes.push(readClass(node, docblocks, conversion));
@@ -21,17 +31,21 @@ export function readProgram(program: Syntax, names: Names): PhpFacts {
       else {
         for (const member of readMembers(node, [], conversion)) {
           const modifiers = isGuarded ? [GUARDED] : member.modifiers;
-          const docblock = readDocblocks(docblocksBefore(node), names);
+          const docblock = conversion.document(docblocksBefore(node));
           globals.push({ ...member, modifiers, docblock, name: conversion.names.declared(member.name) });
         }
       }
     },
   };
   const code: Code = { kind: "block", line: 1, parts: convertStatements(program.children, conversion) };
-  return { code, classes, globals, extended: conversion.extended };
+  const docblock = readDocblocks(
+    docblocks.filter(({ offset }) => !declaring.has(offset)),
+    names,
+  );
+  return { code, classes, globals, docblock, extended: conversion.extended };
 }
 
-function readClass(node: Syntax, docblocks: Syntax[], conversion: Conversion): ClassFacts {
+function readClass(node: Syntax, docblocks: Syntax[], conversion: Reading): ClassFacts {
   const { names } = conversion;
   const resolve = (list: Syntax[] | null | undefined): string[] =>
     (list ?? []).map((name) => names.ofClass(name as never));
@@ -44,7 +58,7 @@ function readClass(node: Syntax, docblocks: Syntax[], conversion: Conversion): C
     endLine: endLineOf(node),
     modifiers: [...modifiersOf(node), ...(node.valueType ? [node.valueType.name] : [])],
     tags: tagsOf(own),
-    docblock: readDocblocks(own, names),
+    docblock: conversion.document(own),
     attributes: convertAttributes(node, conversion),
     parent: node.kind === "class" && node.extends ? names.ofClass(node.extends) : undefined,
     interfaces: resolve(node.kind === "interface" ? node.extends : node.implements),
@@ -73,7 +87,7 @@ function readClass(node: Syntax, docblocks: Syntax[], conversion: Conversion): C
   return facts;
 }
 
-function readMembers(node: Syntax, docblocks: Syntax[], conversion: Conversion): MemberFacts[] {
+function readMembers(node: Syntax, docblocks: Syntax[], conversion: Reading): MemberFacts[] {
   const tags = tagsOf(docblocks);
   const typed = node.properties || isConstructor(node) ? docblocks : [];
   const documented = typed.flatMap(({ value }) => value.match(DOCUMENTED_TYPE) ?? []).join(" ");
@@ -84,7 +98,7 @@ function readMembers(node: Syntax, docblocks: Syntax[], conversion: Conversion):
     endLine: endLineOf(each),
     modifiers: modifiersOf(node),
     tags,
-    docblock: readDocblocks(docblocks, conversion.names),
+    docblock: conversion.document(docblocks),
     ...(documented && { documented }),
     attributes: convertAttributes(node, conversion),
     code,

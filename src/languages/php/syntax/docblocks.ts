@@ -13,6 +13,8 @@ const LIKE_CODE = /^@(?!SuppressWarnings)[A-Z]\w*[(\\]/;
 /** A tag starts after a space, but not within the quotes of an argument. */
 const TAG = /(?<=^|\s)@[A-Za-z\\](?:(?<=[(=,{:]\s*)"[^"\n]*"|(?!\s@[A-Za-z\\])[\s\S])*/g;
 const CLASS_WORD = /(?<![\w$\\])(\\?[A-Z]\w*(?:\\+\w+)*)(?:::(\w+))?/g;
+/** `getter="total"`, `"this.total() > 0"` or `self::MOST` */
+const MEMBER_WORD = /(?<=")[a-z_]\w*(?=")|(?<=\b(?:this|value|object)\.)\w+|(?<=\b(?:self|static|parent))::\w+/gi;
 
 function textOf({ value }: Syntax): string {
   return (value as string).slice(3, -2).replace(/^\s*\*/gm, "");
@@ -29,15 +31,26 @@ export function tagsOf(docblocks: Syntax[]): string[] {
 export function readDocblocks(docblocks: Syntax[], names: Names): Docblock | undefined {
   if (docblocks.length === 0) return undefined;
   const tags = allTagsOf(docblocks);
-  const annotations = tags.filter((tag) => /^@([A-Z\\]|\w+[(\\])/.test(tag));
+  const annotations = tags.filter((tag) => isAnnotation(tag, names));
   const marks = annotations.flatMap((tag) => tag.match(/(?<=@)[\w\\]+/g)!).map((name) => names.ofClass({ name }));
   return {
     print: fingerprintOf(...docblocks.map(({ value }) => value)),
     types: classesIn(tags, names),
     ...(annotations.length > 0 && {
-      annotations: { print: fingerprintOf(...annotations), marks, names: classesIn(annotations, names) },
+      annotations: {
+        print: fingerprintOf(...annotations),
+        marks,
+        names: classesIn(annotations, names),
+        members: unique(annotations.flatMap((tag) => tag.match(MEMBER_WORD) ?? [])),
+      },
     }),
   };
+}
+
+function isAnnotation(tag: string, names: Names): boolean {
+  if (/^@([A-Z\\]|\w+[(\\])/.test(tag)) return true;
+  const name = /\w+/.exec(tag)![0];
+  return !PROSE_TAG.test(tag) && names.ofClass({ name }) !== names.declared(name);
 }
 
 /** A name in quotes is whole, or else relative like any other. */
