@@ -79,6 +79,7 @@ for (const [code, made] of [
   ['$own = get_class($this); return "{$own}Presenter"', "CartViewPresenter"],
   ["return sprintf('%sPresenter', static::class)", "CartViewPresenter"],
   ["$name = static::class; $name .= self::END; return $name", "CartViewPresenter"],
+  ["$name = $given; if ($kind) $name .= 'Presenter'; else $name .= ' is none'; return $name", "CartViewPresenter"],
   ["return $given . 'Presenter'", "CartViewPresenter"],
   ["return get_class($this) . ucfirst($kind)", "CartViewPresenter"],
   ["return Str::of($given)->append('Presenter')->value()", "CartViewPresenter"],
@@ -124,7 +125,7 @@ testEdits("Labels that are made from a class's name", {
       CartView: `use Illuminate\\Support\\Str;
       class CartView { ${RATE} function labels($id) { return [
         static::class . ':' . $id, 'No ' . get_class($this) . 'Presenter', Str::snake(class_basename($this)),
-        str_replace('\\\\', '/', static::class), substr(strrchr(static::class, '\\\\'), 1), $id . 'Are',
+        str_replace('\\\\', '/', static::class), substr(strrchr(static::class, '\\\\'), 1), $id . 'Are', $id . '\\\\',
       ]; } }`,
     },
     "$view = (fn ($given) => new $given)(CartView::class); $view->labels(1); $view->rate()",

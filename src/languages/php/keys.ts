@@ -82,6 +82,9 @@ export const ANY_DECLARED_TYPE = "php any declared type";
 export const ANY_ANNOTATION = "php any annotation";
 export const ANY_DOCBLOCK = "php any docblock";
 
+/** Leads to every class as a value, apart from the tests themselves. */
+export const ANY_CLASS_VALUE = "php any class value";
+
 /** Leads to every class that is not a test's. */
 export const EVERY_CLASS = "php every class";
 

@@ -74,7 +74,7 @@ export function shapesOf(root: Code, rootScope: Scope, isClass: boolean): string
       (how === "appended" ? appended : given).push(...shapes.map((shape) => (shape === HOLE ? unknown : shape)));
       if (how === "unknown") given.push(unknown);
     }
-    return note(unique([...given, ...joined([given, [MADE], appended])]));
+    return note(unique([...given, ...appended.flatMap((end) => joined([unique(given), [MADE], [end]]))]));
   };
 
   return read(root, rootScope);
@@ -102,7 +102,7 @@ function apply({ how, texts, other }: TextOperation, read: (code?: Code) => stri
     case "joins":
       return joined(all);
     case "appends":
-      return joined([all[0]!, [MADE], all[1]!]);
+      return texts[0]!.kind === "variable" && texts[0]!.name ? all[0]! : joined([all[0]!, [MADE], all[1]!]);
     case "formats":
       return read(other).flatMap((format) => formatted(format, all));
     case "glues":

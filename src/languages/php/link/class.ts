@@ -6,6 +6,7 @@ import { findClass } from "../declared";
 import { isTestCode, type PhpClass, type PhpFile } from "../file";
 import {
   ANY_ANCESTOR,
+  ANY_CLASS_VALUE,
   builtKey,
   type ClassRef,
   classKey,
@@ -42,6 +43,7 @@ export function linkPhpClass(file: PhpFile, { facts, lineage }: PhpClass): void 
   out.edge(overridesKey(lineage, ITSELF), value, "is", line, { gate: self });
   for (const type of [lineage, ...lineage.ancestors]) out.edge(built, kindKey(type.name), "is", line);
   if (!isTestCode(path)) for (const to of [value, allMembersKey(key)]) out.edge(EVERY_CLASS, to, "may be", line);
+  if (!name.endsWith("Test") || !isTestCode(path)) out.edge(ANY_CLASS_VALUE, value, "may be", line);
   if (!name.includes("\\")) out.edge(wordKey(name), value, "names", line, CONVENTION);
   if (file.facts.code.parts!.some(({ kind }) => kind === "unparsed")) out.edge(built, loadKey(path), "is in", line);
 

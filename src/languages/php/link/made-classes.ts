@@ -7,12 +7,12 @@
 import { HOLE } from "../../../graph/keys";
 import { type EdgeOptions, HEARSAY } from "../../../graph/model";
 import { classValueKey } from "../../../linking/members";
-import type { Code } from "../code";
+import { type Code, textOf } from "../code";
 import { classesMatching, declarationsOf, holePattern, nearest } from "../declared";
 import { isTestCode, link, type Site } from "../file";
-import { type ClassRef, classKey } from "../keys";
+import { ANY_CLASS_VALUE, type ClassRef, classKey } from "../keys";
 import { classesAroundOthers, classesWithinOthers } from "../namesakes";
-import type { Scope } from "../scope";
+import { type Scope, writesIn } from "../scope";
 import { isFromClass, MADE, NAME, PIECE, shapesOf, UNKNOWN } from "../shapes";
 import { textOperationOf } from "../text-operations";
 import { classOf } from "../types";
@@ -35,7 +35,8 @@ export function linkMadeClass(site: Site, code: Code, parent: Code | undefined):
     if (TAKES_CLASS.test((kind === "new" ? on!.name : name) ?? "")) linkUsedAsClass(site, parts![0]);
   } else if ((kind === "method" || kind === "static") && MAKES_OBJECT.test(name ?? ""))
     linkUsedAsClass(site, parts![0]);
-  if (textOperationOf(code) && !(parent && isOperand(code, parent)) && !isProse(code)) linkMadeText(site, code);
+  if (!textOperationOf(code) || (parent && isOperand(code, parent))) return;
+  if (!isProse(code) && !isAppendedLater(code, site.scope)) linkMadeText(site, code);
 }
 
 /** The code is sure to give a class, or an object of one. */
@@ -59,9 +60,19 @@ function isOperand(code: Code, parent: Code): boolean {
   return operation !== undefined && (operation.texts.includes(code) || operation.other === code);
 }
 
-function isProse({ kind, on, parts }: Code): boolean {
-  const pieces = kind === "template" ? parts! : kind === "assign" ? (on!.parts ?? [on!]) : [];
-  return pieces.some((piece) => piece.kind === "string" && /\s/.test(piece.name!));
+/** Spares working out a message, a path or markup. */
+function isProse({ kind, parts }: Code): boolean {
+  const text = kind === "template" ? parts!.map((part) => textOf(part) ?? "").join("") : "";
+  return /\s/.test(text) || (/[^\w\\]/.test(text) && !/[:@,|]/.test(text));
+}
+
+/** A variable has the shapes of all that is appended to it, so the last `.=` stands for the others. */
+function isAppendedLater({ kind, key, on }: Code, scope: Scope): boolean {
+  if (kind !== "assign" || key!.kind !== "variable" || !key!.name) return false;
+  const last = writesIn(scope.body)
+    .get(key!.name)
+    ?.findLast(({ how }) => how === "appended");
+  return last !== undefined && last.code !== on;
 }
 
 /** A method or arguments may come with a name: `Mailer@send`, `exists:Song,id`. */
@@ -93,8 +104,10 @@ function isWithoutNamespace({ file, scope }: Site): boolean {
 }
 
 function linkShape({ file, symbol, scope, line }: Site, shape: string, certainty: Certainty): void {
-  const found = classesOfShape(scope, shape, certainty);
-  if (found.length === 0) return;
+  const keys = isAnyClass(shape, certainty)
+    ? [ANY_CLASS_VALUE]
+    : classesOfShape(scope, shape, certainty).map((ref) => classValueKey(classKey(ref)));
+  if (keys.length === 0) return;
   const hub = `php classes ${certainty} ${shape}`;
   // Only a name that is partly known accounts for a class's file.
   const isSpelt = certainty !== "possible" && isFromClass(shape) && /[A-Z]/.test(shape);
@@ -104,7 +117,13 @@ function linkShape({ file, symbol, scope, line }: Site, shape: string, certainty
     // A gate opens for one side only, and the name may be made as a file loads.
     ...(gated && { timing: "escapes" }),
   });
-  for (const ref of found) file.edge(hub, classValueKey(classKey(ref)), "may be", line, gated);
+  for (const key of keys) file.edge(hub, key, "may be", line, gated);
+}
+
+/** Nothing is known of the name but that it may have a namespace, so one hub stands in for an edge to each class. */
+function isAnyClass(shape: string, certainty: Certainty): boolean {
+  if (/\w|\\$/.test(shape) || shape === PIECE) return false;
+  return shape.includes("\\") || (!shape.includes(NAME) && (certainty === "used" || isFromClass(shape)));
 }
 
 function classesOfShape({ project, path }: Scope, shape: string, certainty: Certainty): ClassRef[] {
@@ -113,7 +132,9 @@ function classesOfShape({ project, path }: Scope, shape: string, certainty: Cert
     return certainty === "used" || text.includes("\\") ? nearest(declarationsOf(project, "class", text), path) : [];
   if (shape === PIECE) return classesWithinOthers(project);
   if (text === HOLE && shape.includes(NAME)) return classesAroundOthers(project);
-  const found = classesMatching(project, text).filter(({ name }) => text.includes("Test") || !name.endsWith("Test"));
+  const found = classesMatching(project, text).filter(
+    (ref) => text.includes("Test") || !ref.name.endsWith("Test") || !isTestCode(ref.path),
+  );
   if (certainty === "used" || isFromClass(shape)) return found;
   if (text === HOLE) return found.filter(({ name }) => !name.includes("\\"));
   // Any text may be meant, and `{$key}Id` is not `Grid`.
