@@ -21,7 +21,7 @@ const UNPLACED = new RegExp(`^((${HOLE}|\\.{0,2})/)+`);
 export function pathPattern(written: string): PathPattern {
   const text = written
     .replaceAll("\\", "/")
-    .replace(/[@+?*!]\([\w.|]*\)|\*\*\/|(\[[^\]/]+\])*\*+|\?|\{[^{}]*\}|%[sd]/g, HOLE)
+    .replace(/[@+?*!]\([\w.|]*\)|\*\*\/|(\[[^\]/]+\])*\*+|\?|\{\{?[^{}]*\}\}?|%[sd]/g, HOLE)
     .replace(HOLES, HOLE)
     .replace(UNPLACED, "")
     .replace(/\/+$/, "");

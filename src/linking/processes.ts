@@ -1,5 +1,5 @@
 import { extensionOf, nameOf, stemOf } from "../base/paths";
-import { ANY_CHANGE, ANY_SCRIPT, commandKey, HOLE, moduleCommandKey, runKey } from "../graph/keys";
+import { ANY_CHANGE, ANY_SCRIPT, commandKey, HOLE, moduleCommandKey, pathKey, runKey } from "../graph/keys";
 import { HEARSAY } from "../graph/model";
 import { defineQuery, type Project } from "../graph/project";
 import { linkString, type Site, sourcesNamed } from "./strings";
@@ -17,11 +17,13 @@ const SERVERS =
 const MODULE_WORD = /(?<=[\s="'])([A-Za-z_]\w*(?:\.\w+)*)(?::[A-Za-z_]\w*)?(?![\w./:=-])/g;
 const BUILDS_IMAGE = /^(docker|podman)(-compose)? (.* )?(--)?build\b/;
 const SHELL_SCRIPT = /\.(sh|bash|bat|cmd|ps1)$/;
+const COMPOSE_FILES = ["compose.yaml", "compose.yml", "docker-compose.yaml", "docker-compose.yml"];
 const TASK_FILES = new Map([
   ["make", ["Makefile", "makefile", "GNUmakefile"]],
   ["just", ["justfile", "Justfile"]],
   ["task", ["Taskfile.yml", "Taskfile.yaml"]],
   ["tox", ["tox.ini"]],
+  ...["compose", "docker-compose"].map((name): [string, string[]] => [name, COMPOSE_FILES]),
   ["composer", ["composer.json"]],
   ...["npm", "pnpm", "yarn", "bun"].map((name): [string, string[]] => [name, ["package.json"]]),
   ["deno", ["deno.json", "deno.jsonc"]],
@@ -54,6 +56,10 @@ export function linkProcess(site: Site, words: string[], understood = false): vo
   }
   linkMentioned(site, modulesServed(words.join(" ")));
   if (understood) return;
+  const settings = words
+    .flatMap((word) => TASK_FILES.get(nameOf(word)) ?? [])
+    .filter((name) => !name.endsWith(".json"));
+  linkMentioned(site, settings.map(pathKey));
   linkMentioned(site, [...modulesRun(words.join(" ")), ...words.flatMap((word) => keysInScripts(project, word))]);
   // An image may hold any file of the repository.
   if (BUILDS_IMAGE.test(words.join(" ")))

@@ -1,7 +1,7 @@
 import { isWithin, nameOf } from "../base/paths";
 import { languageOf } from "../graph/facts";
 import { belowRoot, HOLE, pathKey, ROOT, runKey, wordKey } from "../graph/keys";
-import type { Fragment } from "../graph/model";
+import { type Fragment, HEARSAY } from "../graph/model";
 import { defineQuery, type Project } from "../graph/project";
 
 /** Where a string stands. */
@@ -47,8 +47,12 @@ export function isDottedName(text: string): boolean {
  */
 export function linkString(site: Site, text: string): void {
   // A word that a module spells as it loads may be kept anywhere, until a test looks something up by it.
-  if (isWord(text)) site.out.edge(site.from, wordKey(text), "holds", site.line, { timing: "escapes" });
-  else if (isPathLike(text)) {
+  if (isWord(text)) {
+    site.out.edge(site.from, wordKey(text), "holds", site.line, { timing: "escapes" });
+    return;
+  }
+  linkPathsWithin(site, text);
+  if (isPathLike(text)) {
     site.out.edge(site.from, pathKey(text), "names", site.line, { confidence: 0.9 });
     for (const path of sourcesNamed(site.project, text)) {
       site.out.edge(site.from, runKey(path), "may run", site.line, { timing: "stored", confidence: 0.9 });
@@ -65,16 +69,32 @@ export function isPathLike(text: string): boolean {
   return hasLetter(text) && (/[/\\]/.test(text) || /.\.[A-Za-z][\w-]*$/.test(text) || text.endsWith(`.${HOLE}`));
 }
 
-const COMMAND = /^(--?[a-z][\w-]*[ =]|(node|npx|tsx|ts-node|bun|deno|python3?|php) )/;
+/** A line with an option, or one that starts with an interpreter. Other texts with spaces are sentences. */
+const COMMAND = /(^| )--?[a-z][\w-]*([ =]|$)|^(node|npx|tsx|ts-node|bun|deno|python3?|php) /;
+const WORD_BREAK = /[\s"'=,;]|:\/*|^@/;
 
 /**
- * A command or an option may be handed to any library that starts it.
+ * The paths within a command, an option or an address, which any library may be handed.
  *
- *     NODE_OPTIONS: "--require ./trace.js"
+ *     "--require ./trace.js"
+ *     "sqlite:///data/shop.db"
  */
-export function scriptsInCommand(text: string): string[] {
-  if (text.length > LONGEST_PATH || !COMMAND.test(text)) return [];
-  return text.split(/[\s"'=]+/).filter((word) => /\w\.([cm]?[jt]sx?|py|php)$/.test(word));
+export function pathsWithin(text: string): string[] {
+  if (text.length > LONGEST_PATH || !/[ =:@]/.test(text) || /\bhttps?:|\n/.test(text)) return [];
+  if (text.includes(" ") && !COMMAND.test(text)) return [];
+  const isPath = (word: string): boolean =>
+    /\w\.[a-z]\w{0,6}$/.test(word) || (text.startsWith("--") && /\w\/\w/.test(word));
+  return text.split(WORD_BREAK).filter((word) => word !== text && isPath(word));
+}
+
+/** They may be only examples, so they account for no file. */
+function linkPathsWithin(site: Site, text: string): void {
+  const { project, out, from, line } = site;
+  for (const path of pathsWithin(text)) {
+    out.edge(from, pathKey(path), "may name", line, HEARSAY);
+    for (const source of COMMAND.test(text) ? sourcesNamed(project, path) : [])
+      out.edge(from, runKey(source), "may run", line, { ...HEARSAY, timing: "stored" });
+  }
 }
 
 /** The source files that a fully known path names: itself if it starts at the root, else those that end with it. */

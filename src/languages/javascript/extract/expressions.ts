@@ -1,7 +1,7 @@
 import type { AssignmentExpression, BinaryExpression, Node, ObjectExpression, TemplateLiteral } from "oxc-parser";
 import { HOLE } from "../../../graph/keys";
 import { MADE_NAME } from "../../../linking/members";
-import { isPathLike, isWord, scriptsInCommand } from "../../../linking/strings";
+import { isPathLike, isWord, pathsWithin } from "../../../linking/strings";
 import {
   ANY_MEMBER,
   ANY_OWN_MEMBER,
@@ -197,11 +197,13 @@ export function unwrap(walker: Walker, node: Node): Node {
   return inner;
 }
 
+function mayHoldPath(text: string): boolean {
+  return isPathLike(fileInUrl(text)) || pathsWithin(text).length > 0;
+}
+
 export function readString(walker: Walker, text: string, fate: Fate, offset: number): void {
   walker.token(`"${text}`);
-  if (isWord(text) || isPathLike(fileInUrl(text)) || text.startsWith(JEST_ROOT))
-    walker.note(walker.strings, text, fate, offset);
-  for (const script of scriptsInCommand(text)) walker.note(walker.strings, script, fate, offset);
+  if (isWord(text) || mayHoldPath(text) || text.startsWith(JEST_ROOT)) walker.note(walker.strings, text, fate, offset);
   noteMarkup(walker, text, offset);
 }
 
@@ -308,7 +310,7 @@ function readTemplate(walker: Walker, node: TemplateLiteral, fate: Fate): void {
   for (const part of node.expressions) readExpression(walker, part, converted(walker, part, fate));
   noteMadeName(walker, node);
   noteMarkup(walker, node.quasis.map(({ value }) => value.cooked).join(HOLE), node.start);
-  if (isPathLike(fileInUrl(node.quasis.map(({ value }) => value.raw).join("x")))) {
+  if (mayHoldPath(node.quasis.map(({ value }) => value.raw).join("x"))) {
     walker.note(walker.strings, walker.scoped(node), fate, node.start);
   }
 }
@@ -331,7 +333,7 @@ function readBinary(walker: Walker, node: BinaryExpression, fate: Fate): void {
   if (member !== undefined) walker.note(walker.members, member, fate, node.start);
   else if (node.operator === "in" && bare(left).type !== "PrivateIdentifier")
     walker.note(walker.members, isBuiltName(walker, node.left) ? ANY_MEMBER : SOME_MEMBER, fate, node.start);
-  if (node.operator === "+" && isPathLike(fileInUrl(terms.map((term) => textOf(term) ?? "x").join("")))) {
+  if (node.operator === "+" && mayHoldPath(terms.map((term) => textOf(term) ?? "x").join(""))) {
     walker.note(walker.strings, walker.scoped(node), fate, node.start);
   }
 }

@@ -1,5 +1,5 @@
 import type { Expr } from "../../../linking/expression";
-import { scriptsInCommand } from "../../../linking/strings";
+import { pathsWithin } from "../../../linking/strings";
 import type { Call, Chain, ImportUse, Use, Uses } from "../facts";
 
 /** Starts a string that stands for two in a row: `"-m", "shop"`. */
@@ -50,7 +50,6 @@ export class Collector {
       this.uses.strings ??= [];
       this.uses.strings.push([text, line]);
     }
-    for (const script of scriptsInCommand(text)) this.string(script, line);
     if (text.includes(".") && /\s/.test(text) && !looksLikeCode(text))
       for (const [, name] of text.matchAll(NAMED_VALUE)) this.string(name!, line);
   }
@@ -75,7 +74,8 @@ export class Collector {
 /** Sentences, which most strings are, name nothing. */
 function mayName(text: string): boolean {
   if (!text.includes(" ") && !text.includes("\n")) return text !== "" && text.length <= LONGEST_STRING;
-  return looksLikeCode(text) || (text.length <= LONGEST_STRING && /\/|\.\w+$/.test(text) && !text.includes("\n"));
+  if (looksLikeCode(text) || pathsWithin(text).length > 0) return true;
+  return text.length <= LONGEST_STRING && /\/|\.\w+$/.test(text) && !text.includes("\n");
 }
 
 export function looksLikeCode(text: string): boolean {
