@@ -10,6 +10,7 @@ import { isTestCode, PhpFile } from "./file";
 import { EVERY_CASE_FILE, EVERY_INCLUDE } from "./keys";
 import { linkPhpClass } from "./link/class";
 import { linkDocblocks } from "./link/docblocks";
+import { linkAsPart } from "./link/includes";
 import { linkGuards, linkLoadOrder } from "./link/load-order";
 import { linkSymbol } from "./link/references";
 import { printOf } from "./print";
@@ -38,8 +39,10 @@ export const php: Language<PhpFacts, PhpFile> = {
     linkLoadOrder(file);
     linkGuards(file);
     const isLoose = facts.classes.length + facts.globals.length === 0 && !file.isAccountedFor;
-    if (isLoose && !isTestCode(file.path)) out.edge(EVERY_INCLUDE, top.key, "may be", 1);
-    else if (isLoose && !/(Test|Pest|bootstrap)\.php$/.test(file.path))
+    if (isLoose && !isTestCode(file.path)) {
+      out.edge(EVERY_INCLUDE, top.key, "may be", 1);
+      linkAsPart(file);
+    } else if (isLoose && !/(Test|Pest|bootstrap)\.php$/.test(file.path))
       out.edge(EVERY_CASE_FILE, top.key, "may be", 1, HEARSAY);
   },
 };

@@ -1,10 +1,11 @@
 import { folderOf, joinPath } from "../../../base/paths";
-import { belowRoot, exportsKey, HOLE, loadKey, ROOT } from "../../../graph/keys";
+import { belowRoot, exportsKey, HOLE, loadKey, ROOT, wordKey } from "../../../graph/keys";
+import { HEARSAY } from "../../../graph/model";
 import { defineQuery } from "../../../graph/project";
 import { joinPaths, textsOf } from "../../../linking/value";
 import { type Code, walk } from "../code";
 import { holePattern, phpFiles } from "../declared";
-import { guess, isTestCode, link, type Site } from "../file";
+import { guess, isTestCode, link, type PhpFile, type Site } from "../file";
 import { EVERY_CASE_FILE, EVERY_INCLUDE } from "../keys";
 import type { Scope } from "../scope";
 import { isPhp } from "../sources";
@@ -24,14 +25,14 @@ const codeInData = defineQuery("php included data", (project, text: string): str
 
 /** The PHP files that a path may be. Absent when too little of it is known. */
 export function filesAt(text: string, { project, path }: Pick<Scope, "project" | "path">): string[] | undefined {
-  const tidy = joinPaths([text]) as string;
+  const tidy = joinPaths([text.replaceAll("\\", "/")]) as string;
   if (!/\w/.test(tidy.replace(/\.php$/, ""))) return undefined;
   if (tidy.includes(HOLE))
     return filesMatching(project, tidy.startsWith(ROOT) ? tidy : HOLE + tidy.replace(/^(\.\.?\/)+/, ""));
   const exact = tidy.startsWith(ROOT) ? belowRoot(tidy) : joinPath(folderOf(path), tidy);
   if (project.exists(exact)) return isPhp(exact) ? [exact] : [];
-  // A relative path is also tried from the working folder and the include path.
-  return tidy.startsWith(ROOT) ? [] : filesMatching(project, `${HOLE}/${tidy.replace(/^(\.\.?\/)+/, "")}`);
+  // Some systems take any letter case. A relative path is also tried from the working folder and the include path.
+  return filesMatching(project, tidy.startsWith(ROOT) ? tidy : `${HOLE}/${tidy.replace(/^(\.\.?\/)+/, "")}`);
 }
 
 /** Keeps a path that is loaded as code from also naming the file as text, which a comment would change. */
@@ -65,4 +66,17 @@ export function linkInclude(site: Site, target: Code): void {
       link(site, exportsKey(path), "includes");
     }
   }
+}
+
+/**
+ * A framework may include a plain script by the end of its path.
+ *
+ *     get_template_part('parts/card');
+ */
+export function linkAsPart({ path, out, top }: PhpFile): void {
+  const parts = path.replace(/\.\w+$/, "").split("/");
+  // A front controller leads to the whole application, and its name is a word for many other things.
+  const last = parts.at(-1) === "index" ? parts.length - 1 : parts.length;
+  for (let first = 0; first < last; first++)
+    out.edge(wordKey(parts.slice(first).join("/")), top.key, "may include", 1, HEARSAY);
 }
