@@ -71,6 +71,8 @@ export function isPathLike(text: string): boolean {
 
 /** A line with an option, or one that starts with an interpreter. Other texts with spaces are sentences. */
 const COMMAND = /(^| )--?[a-z][\w-]*([ =]|$)|^(node|npx|tsx|ts-node|bun|deno|python3?|php) /;
+/** A message may quote a command. */
+const SENTENCE = /^[A-Z][a-z]+:? |`|[a-z][,.] |[a-z][.!?]$/;
 const WORD_BREAK = /[\s"'=,;]|:\/*|^@/;
 
 /**
@@ -81,7 +83,7 @@ const WORD_BREAK = /[\s"'=,;]|:\/*|^@/;
  */
 export function pathsWithin(text: string): string[] {
   if (text.length > LONGEST_PATH || !/[ =:@]/.test(text) || /\bhttps?:|\n/.test(text)) return [];
-  if (text.includes(" ") && !COMMAND.test(text)) return [];
+  if (text.includes(" ") && (!COMMAND.test(text) || SENTENCE.test(text))) return [];
   const isPath = (word: string): boolean =>
     /\w\.[a-z]\w{0,6}$/.test(word) || (text.startsWith("--") && /\w\/\w/.test(word));
   return text.split(WORD_BREAK).filter((word) => word !== text && isPath(word));

@@ -28,6 +28,7 @@ for (const [language, project] of Object.entries(PROJECTS)) {
     ["shop:data/de.json", 2],
     ["data/{{language}}.json", 2],
     ["Could not read de.json in time", 1],
+    ["Run convert de.json -v first", 1],
     ["https://example.invalid/data/de.json", 1],
   ] as const)(`${language}: %s makes %i tests read the file`, ([text, count]) => {
     expect(edited(["Plain", "data/de.json"], ["Within", text]).selected()).toHaveLength(count);

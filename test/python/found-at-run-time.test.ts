@@ -63,7 +63,8 @@ for (const [name, code, use, more = {}] of [
     `${RATES}class Old: pass\nclass Cart(Old): pass\nCart.__bases__ += (Rates,)`,
     "tax.Cart().rate()",
   ],
-  ["a submodule of a package that is held", RATE, '__import__("shop").tax.rate()'],
+  ["a submodule of a package that is imported by name", RATE, '__import__("shop").tax.rate()'],
+  ["a submodule of a package that is held", `${RATE}import shop\ndef home(): return shop`, "tax.home().tax.rate()"],
   ["the method of a base", `${TAXED}def first(one): return type(one).__bases__[0].rate(one)`, "tax.first(tax.Taxed())"],
   [
     "a package's folder on the path",

@@ -33,6 +33,11 @@ export function lookupKey(path: string): string {
   return `${path}#lookup`;
 }
 
+/** The submodules that are attributes of a package, for code that holds it as a value. */
+export function submodulesKey(path: string): string {
+  return `${path}#submodules`;
+}
+
 /** What a module gains through `globals()`. */
 export function generatedKey(path: string): string {
   return `${path}#generated`;

@@ -29,7 +29,7 @@ import { linkListed } from "./listings";
 import { linkLookup, linkModuleLookup, linkUnknownName, ownClass } from "./lookups";
 import { linkPatch } from "./patches";
 import { linkModuleRun, linkStart } from "./processes";
-import { linkResolution, type Place } from "./references";
+import { linkResolution, linkSubmodules, type Place } from "./references";
 import { linkComputedImport, linkDottedName, linkRelativeName, linkSpeltSiblings } from "./strings";
 import { linkTestRun } from "./test-runs";
 
@@ -249,6 +249,10 @@ function linkImportCall(place: CallPlace): void {
     } else if (name.startsWith(".")) linkComputedImport(place, name + HOLE);
     else {
       for (const each of [name, ...submodulesListed(place, name)]) linkDottedName(place, each, "runs");
+      // `__import__("shop.tax")` gives `shop`.
+      const given = calleeName(place.call) === "__import__" ? name.split(".")[0]! : name;
+      for (const { target } of place.file.resolve(`${given}:`))
+        if (target.kind === "module") linkSubmodules(place, target);
       if (endsInSetting(place, argument(place.call, 0, "name"))) linkSpeltSiblings(place, name);
     }
   }

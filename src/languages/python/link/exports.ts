@@ -12,6 +12,7 @@ import {
   attributeKey,
   generatedKey,
   lookupKey,
+  submodulesKey,
   topLevelKey,
   valueKey,
 } from "../keys";
@@ -80,8 +81,9 @@ function linkAsAttribute({ project, path, out }: PythonFile): void {
   const holder = joinPath(folderOf(own), "__init__.py");
   if (holder === path || !project.exists(holder)) return;
   const hub = `${path}#attribute`;
-  out.edge(exportsKey(holder), hub, "has", 1, { gate: attributeKey(stemOf(own)), confidence: 0.5 });
-  out.edge(hub, exportsKey(path), "is", 1, { gate: loadKey(path) });
+  out.edge(submodulesKey(holder), hub, "has", 1, { gate: attributeKey(stemOf(own)), confidence: 0.5 });
+  for (const to of [exportsKey(path), ...(isInit(path) ? [submodulesKey(path)] : [])])
+    out.edge(hub, to, "is", 1, { gate: loadKey(path) });
 }
 
 /** An import of which nothing is known gets a module whose name the test spells, or one that nothing else imports. */

@@ -14,6 +14,7 @@ import {
   keyedKey,
   libraryKey,
   readKey,
+  submodulesKey,
   topLevelKey,
   unboundKey,
 } from "../keys";
@@ -70,16 +71,25 @@ const FOR_VARIABLE: Record<Use, Timing> = {
   write: "runs",
 };
 
+/** The uses by which code gets hold of a module itself. */
+const HOLDS = /^(pass|given|keep|read)$/;
+
 /** `timing` replaces the timing that the use implies. */
 export function linkReference(place: Place, chain: Chain, use: Use, timing?: Timing): void {
   const resolutions = place.file.resolve(chain);
   for (const resolution of resolutions) linkResolution(place, resolution, use, timing);
   // What follows a name that is not known may be a member of anything, or a name in any module.
   for (const { target, rest } of resolutions) {
-    if (target.kind === "missing")
+    if (target.kind === "module" && rest.length === 0 && HOLDS.test(use)) linkSubmodules(place, target);
+    else if (target.kind === "missing")
       for (const name of rest)
         place.file.out.edge(place.from, topLevelKey(name), "names", place.line, { confidence: 0.3 });
   }
+}
+
+/** For code that holds a package. A string that names one, as Django's list of apps does, is not enough. */
+export function linkSubmodules({ file, from, line }: Place, module: ModuleTarget): void {
+  if (isInit(module.file)) file.out.edge(from, submodulesKey(module.file), "holds", line, STORED);
 }
 
 export function linkResolution(place: Place, { target, rest }: Resolution, written: Use, timing?: Timing): void {
@@ -196,8 +206,7 @@ function isLookedInto(info: ClassInfo, use: Use): boolean {
  *     for name in formats.__all__:
  */
 function linkModuleValue({ file, from, line }: Place, module: ModuleTarget, rest: string[], use: Use): void {
-  const escapes =
-    rest.length === 0 ? use === "pass" || use === "given" || use === "keep" || use === "read" : rest[0] === "__dict__";
+  const escapes = rest.length === 0 ? HOLDS.test(use) : rest[0] === "__dict__";
   if (rest[0] === "__doc__") file.out.edge(from, symbolKey(module.file, "__doc__"), "reads", line);
   if (!escapes) return;
   if (module.file) linkImportedNames({ file, from, line }, module.file);
