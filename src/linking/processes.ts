@@ -2,7 +2,7 @@ import { extensionOf, nameOf, stemOf } from "../base/paths";
 import { ANY_CHANGE, ANY_SCRIPT, commandKey, HOLE, moduleCommandKey, pathKey, runKey } from "../graph/keys";
 import { HEARSAY } from "../graph/model";
 import { defineQuery, type Project } from "../graph/project";
-import { linkString, type Site, sourcesNamed } from "./strings";
+import { linkString, modulesRun, type Site, sourcesNamed } from "./strings";
 import { isKind, optionsOf, textsOf, type Value } from "./value";
 
 /** Programs that run whatever their arguments name. */
@@ -15,6 +15,8 @@ const TASK_RUNNERS =
 const SERVERS =
   /(?:^|[\s/])(\w*corn|daphne|granian|uwsgi|waitress-serve|flask|quart|sanic|celery|dramatiq|faust|arq)\s/;
 const MODULE_WORD = /(?<=[\s="'])([A-Za-z_]\w*(?:\.\w+)*)(?::[A-Za-z_]\w*)?(?![\w./:=-])/g;
+/** The first word of each command in a script. */
+const PROGRAM = /(?:^|[;&|(`]|\b(?:run|exec|then|do|npx|commands ?=))[ \t@]*([a-z][\w-]*)(?![\w./=:-])/gm;
 const BUILDS_IMAGE = /^(docker|podman)(-compose)? (.* )?(--)?build\b/;
 const SHELL_SCRIPT = /\.(sh|bash|bat|cmd|ps1)$/;
 const COMPOSE_FILES = ["compose.yaml", "compose.yml", "docker-compose.yaml", "docker-compose.yml"];
@@ -51,7 +53,8 @@ export function linkProcess(site: Site, words: string[], understood = false): vo
   for (const word of words) {
     if (word.startsWith("-") || word === HOLE) continue;
     linkString(site, word);
-    if (!nameOf(word).includes(HOLE)) out.edge(from, commandKey(nameOf(word)), "starts", line, { timing: "escapes" });
+    if (!nameOf(word).includes(HOLE))
+      out.edge(from, commandKey(nameOf(word).replace(/\.(exe|cmd)$/, "")), "starts", line, { timing: "escapes" });
     for (const path of sourcesNamed(project, word)) out.edge(from, runKey(path), "starts", line, { timing: "escapes" });
   }
   linkMentioned(site, modulesServed(words.join(" ")));
@@ -61,10 +64,13 @@ export function linkProcess(site: Site, words: string[], understood = false): vo
     .filter((name) => !name.endsWith(".json"));
   linkMentioned(site, settings.map(pathKey));
   linkMentioned(site, [...modulesRun(words.join(" ")), ...words.flatMap((word) => keysInScripts(project, word))]);
-  // An image may hold any file of the repository.
-  if (BUILDS_IMAGE.test(words.join(" ")))
-    out.guess(from, ANY_CHANGE, "unreadable_command", line, { timing: "escapes" });
+  if (BUILDS_IMAGE.test(words.join(" "))) linkBuild(site);
   if (!isReadable(site, words)) out.guess(from, ANY_SCRIPT, "unreadable_command", line, { timing: "escapes" });
+}
+
+/** An image or a package may hold any file of the repository. */
+export function linkBuild({ out, from, line }: Omit<Site, "project">): void {
+  out.guess(from, ANY_CHANGE, "unreadable_command", line, { timing: "escapes" });
 }
 
 /** What a text only mentions does not account for a file. */
@@ -94,14 +100,7 @@ function modulesServed(text: string): string[] {
   });
 }
 
-/** `python -m shop.cli` and `python -c "from shop import cli"`. */
-function modulesRun(text: string): string[] {
-  return Array.from(text.matchAll(/\s(?:-m|-c\s+["']?(?:from|import))\s+([\w.]+)/g), ([, name]) =>
-    moduleCommandKey(name!),
-  );
-}
-
-/** The sources and modules that a shell script or a task file mentions, and the scripts that it mentions in turn. */
+/** The sources, modules and programs that a shell script or a task file mentions, and the scripts that it mentions in turn. */
 function keysInScripts(project: Project, word: string): string[] {
   const name = nameOf(word);
   return (SHELL_SCRIPT.test(name) && !name.includes(HOLE) ? [name] : (TASK_FILES.get(name) ?? [])).flatMap((each) =>
@@ -115,6 +114,7 @@ const keysInScriptsNamed = defineQuery("mentioned in scripts", (project, name: s
   for (const script of scripts) {
     const text = project.text(script) ?? "";
     for (const key of [...modulesRun(text), ...modulesServed(text)]) keys.add(key);
+    for (const [, program] of text.matchAll(PROGRAM)) keys.add(commandKey(program!));
     for (const [word] of text.matchAll(/(?<![\w./-])[\w./-]+/g)) {
       if (SHELL_SCRIPT.test(word)) for (const other of project.named(nameOf(word))) scripts.add(other);
       else if (extensionOf(word) !== "") for (const path of sourcesNamed(project, word)) keys.add(runKey(path));

@@ -1,6 +1,6 @@
 import { isWithin, nameOf } from "../base/paths";
 import { languageOf } from "../graph/facts";
-import { belowRoot, HOLE, pathKey, ROOT, runKey, wordKey } from "../graph/keys";
+import { belowRoot, HOLE, moduleCommandKey, pathKey, ROOT, runKey, wordKey } from "../graph/keys";
 import { type Fragment, HEARSAY } from "../graph/model";
 import { defineQuery, type Project } from "../graph/project";
 
@@ -51,7 +51,7 @@ export function linkString(site: Site, text: string): void {
     site.out.edge(site.from, wordKey(text), "holds", site.line, { timing: "escapes" });
     return;
   }
-  linkPathsWithin(site, text);
+  if (holdsNames(text)) linkNamesWithin(site, text);
   if (isPathLike(text)) {
     site.out.edge(site.from, pathKey(text), "names", site.line, { confidence: 0.9 });
     for (const path of sourcesNamed(site.project, text)) {
@@ -75,23 +75,35 @@ const COMMAND = /(^| )--?[a-z][\w-]*([ =]|$)|^(node|npx|tsx|ts-node|bun|deno|pyt
 const SENTENCE = /^[A-Z][a-z]+:? |`|[a-z][,.] |[a-z][.!?]$/;
 const WORD_BREAK = /[\s"'=,;]|:\/*|^@/;
 
+/** Whether a text is a command, an option or an address that has a path or a module within it. */
+export function holdsNames(text: string): boolean {
+  if (text.length > LONGEST_PATH || !/[ =:@]/.test(text) || /\bhttps?:|\n/.test(text)) return false;
+  if (text.includes(" ") && (!COMMAND.test(text) || SENTENCE.test(text))) return false;
+  return pathsWithin(text).length + modulesRun(text).length > 0;
+}
+
+/** `python -m shop.cli`, `python -Im shop.cli` and `python -c "from shop import cli"`. */
+export function modulesRun(text: string): string[] {
+  const runs = text.matchAll(/\s(?:-[A-Za-z]?m\s*|-c\s+["']?(?:from|import)\s+)([\w.]+)(?: import (\w+))?/g);
+  return [...runs].flatMap(([, name, inner]) => (inner ? [name!, `${name}.${inner}`] : name!)).map(moduleCommandKey);
+}
+
 /**
- * The paths within a command, an option or an address, which any library may be handed.
+ * Any library may be handed these.
  *
  *     "--require ./trace.js"
  *     "sqlite:///data/shop.db"
  */
-export function pathsWithin(text: string): string[] {
-  if (text.length > LONGEST_PATH || !/[ =:@]/.test(text) || /\bhttps?:|\n/.test(text)) return [];
-  if (text.includes(" ") && (!COMMAND.test(text) || SENTENCE.test(text))) return [];
+function pathsWithin(text: string): string[] {
   const isPath = (word: string): boolean =>
     /\w\.[a-z]\w{0,6}$/.test(word) || (text.startsWith("--") && /\w\/\w/.test(word));
   return text.split(WORD_BREAK).filter((word) => word !== text && isPath(word));
 }
 
 /** They may be only examples, so they account for no file. */
-function linkPathsWithin(site: Site, text: string): void {
+function linkNamesWithin(site: Site, text: string): void {
   const { project, out, from, line } = site;
+  for (const key of modulesRun(text)) out.edge(from, key, "may start", line, { ...HEARSAY, timing: "stored" });
   for (const path of pathsWithin(text)) {
     out.edge(from, pathKey(path), "may name", line, HEARSAY);
     for (const source of COMMAND.test(text) ? sourcesNamed(project, path) : [])

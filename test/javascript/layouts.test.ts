@@ -49,6 +49,8 @@ test.for([
   ['execSync("yarn go")', "src/tax.js", { go: "npm run inner", inner: "node dist/tax.js" }],
   ['execSync("npm start")', "server.js"],
   ['execSync("node --no-warnings tax")', "tax.js"],
+  ['execSync("npm pack")', "src/tax.js"],
+  ['require("testcontainers").GenericContainer.fromDockerfile(".")', "src/tax.js"],
   ['fork("tax")', "tax/index.js"],
   ['lib({ env: { NODE_OPTIONS: "--import=./tax.js" } })', "tax.js"],
   ['lib("node src/tax.js --all")', "src/tax.js"],

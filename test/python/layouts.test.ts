@@ -51,6 +51,11 @@ test.for([
   ['subprocess.run([sys.executable, "-m", "flask", "--app=site", "run"])', "site.py"],
   ['subprocess.run(["flask", "run"])', "app.py"],
   ['lib.spawn("python cli.py --all")', "cli.py"],
+  ['lib.spawn(f"{sys.executable} -m cli --all")', "cli.py"],
+  ['subprocess.run([sys.executable, "-Im", "cli"])', "cli.py"],
+  ['subprocess.run([sys.executable, "shop"])', "shop/__main__.py"],
+  ['subprocess.run([sys.executable, "-m", "pip", "install", "."])', "shop/tax.py"],
+  ['from testcontainers.core.image import DockerImage; DockerImage(".")', "shop/tax.py"],
   ['lib.Server(name="cli", command="python", args=["-m", "cli"])', "cli.py"],
 ])("%s reaches %s (%#)", ([code, module, start = ""]) => {
   expect(selected(module, code, { "shop/__init__.py": start })).toEqual(BOTH);
@@ -62,4 +67,20 @@ test.for([
   'lib.load(".tax.gz")',
 ])("%s names no module", (code) => {
   expect(selected("shop/tax.py", code, SHOP)).toEqual(["test_unit.py"]);
+});
+
+test.for([
+  ['pass\ndef test_help(script_runner): script_runner.run(["shop-rate", "--help"])', true],
+  ['import invoke; invoke.run("shop-rate --help")', true],
+  ['import sh; sh.shop_rate("--help")', true],
+  ['subprocess.run(["shop-rate.exe"])', true],
+  ['subprocess.run(["bash", "check.sh"])', true],
+  ['import lib; lib.show("shop-rate")', false],
+] as const)("whether %s starts an installed command: %s", ([code, starts]) => {
+  const more = {
+    ...SHOP,
+    "pyproject.toml": '[project.scripts]\nshop-rate = "shop.tax:rate"\n',
+    "check.sh": "cd /tmp && shop-rate --all\n",
+  };
+  expect(selected("shop/tax.py", code, more).length).toBe(starts ? 2 : 1);
 });

@@ -123,7 +123,7 @@ function isDefined(walker: Walker, callee: Node): boolean {
 /** Whether the callee may come from a library, so that linking may know what it does with its arguments. */
 function isOnImport(walker: Walker, callee: Node): boolean {
   const { base, names } = splitChain(callee);
-  if (base.type === "CallExpression") return names.length < 2 && isRequire(base.callee);
+  if (base.type === "CallExpression") return isRequire(base.callee);
   if (base.type !== "Identifier") return base.type === "MetaProperty";
   if (ASSERTING.test(base.name)) return false;
   if (/^(eval|Function|(Shared)?Worker|Bun|Deno|require)$|^(exec|spawn|fork|glob)/.test(names[0] ?? base.name))

@@ -1,7 +1,7 @@
 import type { AssignmentExpression, BinaryExpression, Node, ObjectExpression, TemplateLiteral } from "oxc-parser";
 import { HOLE } from "../../../graph/keys";
 import { MADE_NAME } from "../../../linking/members";
-import { isPathLike, isWord, pathsWithin } from "../../../linking/strings";
+import { holdsNames, isPathLike, isWord } from "../../../linking/strings";
 import {
   ANY_MEMBER,
   ANY_OWN_MEMBER,
@@ -198,7 +198,7 @@ export function unwrap(walker: Walker, node: Node): Node {
 }
 
 function mayHoldPath(text: string): boolean {
-  return isPathLike(fileInUrl(text)) || pathsWithin(text).length > 0;
+  return isPathLike(fileInUrl(text)) || holdsNames(text);
 }
 
 export function readString(walker: Walker, text: string, fate: Fate, offset: number): void {

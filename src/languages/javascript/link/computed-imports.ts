@@ -2,7 +2,7 @@ import { folderOf, joinPath } from "../../../base/paths";
 import { ANY_SOURCE, fileKey, HOLE, pathKey, ROOT, runKey, wordKey } from "../../../graph/keys";
 import { HEARSAY } from "../../../graph/model";
 import type { Expr } from "../../../linking/expression";
-import { linkTestsOf } from "../../../linking/started-tests";
+import { linkTestsOf } from "../../../linking/test-commands";
 import { textsOf } from "../../../linking/value";
 import { IMPORT_META } from "../facts";
 import { isJavaScript, STORIES } from "../files";

@@ -3,11 +3,10 @@ import { ANY_SCRIPT, ANY_SOURCE, fileKey, HOLE, loadKey, pathKey, ROOT, runKey }
 import { HEARSAY } from "../../../graph/model";
 import { suitesOwning } from "../../../graph/suites";
 import { linkData } from "../../../linking/data";
-import { linkSearch } from "../../../linking/listings";
 import { anyMemberKey, memberKey } from "../../../linking/members";
-import { linkProcess, wordsOf } from "../../../linking/processes";
-import { linkStartedTests, linkTestsOf } from "../../../linking/started-tests";
+import { linkBuild, linkProcess, wordsOf } from "../../../linking/processes";
 import { isWord, type Site, sourcesNamed } from "../../../linking/strings";
+import { linkTestCommand, linkTestsOf } from "../../../linking/test-commands";
 import { either, entryOf, isKind, optionsOf, textsOf, type Value } from "../../../linking/value";
 import { componentName } from "../extract/components";
 import { specifiersIn } from "../extract/opaque";
@@ -34,6 +33,7 @@ const RULES: [callee: RegExp, rule: Rule][] = [
   ],
   [/^((worker_threads\.|Shared)?Worker|web-worker|jest-worker\.Worker)$/, startWorker],
   [/^(eval|Function|vm\.(run\w+|Script|compileFunction))$/, runCode],
+  [/^testcontainers\.(GenericContainer\.fromDockerfile|DockerComposeEnvironment)$/, (_, site) => linkBuild(site)],
   [/^#meta\.glob(Eager)?$/, importGlob],
   [/^((vue|#imports)\.)?resolve(Dynamic)?Component$/, findComponent],
   [/^require\.context$/, importFolder],
@@ -112,8 +112,7 @@ function startProcess(file: JavaScriptFile, site: Site, [first = null, second]: 
       if (evaluates >= 0) runCode(file, site, [program, ...items].slice(items.length > 0 ? 1 : 0));
       linkProcess(site, words, scripts.length > 0 && evaluates < 0 && !hasUnknownProgram(file, words));
       if (!isTestCode(file)) continue;
-      linkSearch(site, { path: file.path, language: JAVASCRIPT }, words);
-      linkStartedTests(site, file.path, words);
+      linkTestCommand(site, { path: file.path, language: JAVASCRIPT }, words);
       linkTestsOf(site, scripts);
     }
   }

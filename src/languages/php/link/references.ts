@@ -2,10 +2,9 @@
 
 import { HOLE, loadKey, symbolKey } from "../../../graph/keys";
 import { HEARSAY } from "../../../graph/model";
-import { linkSearch } from "../../../linking/listings";
 import { computedAccessKey } from "../../../linking/members";
 import { linkProcess, wordsOf } from "../../../linking/processes";
-import { linkStartedTests } from "../../../linking/started-tests";
+import { linkTestCommand } from "../../../linking/test-commands";
 import { textsOf } from "../../../linking/value";
 import { findMember, lineageOf } from "../classes";
 import { type Code, childrenOf, findAll, isRelativeClass, isThis, textOf } from "../code";
@@ -208,10 +207,7 @@ function linkConstruction(site: Site, { on, parts }: Code): void {
 function linkCommand(site: Site, command: Code | undefined): void {
   for (const words of wordsOf(evaluate(command, site.scope))) {
     linkProcess(plainSite(site), words);
-    if (isTestCode(site.file.path)) {
-      linkSearch(plainSite(site), { path: site.file.path, language: PHP }, words);
-      linkStartedTests(plainSite(site), site.file.path, words);
-    }
+    if (isTestCode(site.file.path)) linkTestCommand(plainSite(site), { path: site.file.path, language: PHP }, words);
     // `php -S localhost:8000 -t public` serves any script.
     if (words.includes("-S")) guess(site, EVERY_INCLUDE, "computed_include");
   }

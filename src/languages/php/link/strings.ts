@@ -6,7 +6,7 @@ import { defineQuery } from "../../../graph/project";
 import { linkData, qualifiedInData } from "../../../linking/data";
 import { classValueKey } from "../../../linking/members";
 import { BROWSER } from "../../../linking/routes";
-import { isPathLike, linkString, pathsWithin, sourcesNamed } from "../../../linking/strings";
+import { holdsNames, isPathLike, linkString, sourcesNamed } from "../../../linking/strings";
 import { joinPaths, textsOf } from "../../../linking/value";
 import { type Code, walk } from "../code";
 import { classesMatching, declarationsOf } from "../declared";
@@ -38,7 +38,7 @@ export function linkText(site: Site, text: string): void {
   if (/^[\w.:*-]+(, ?[\w.:*-]*)*( as \w+)?$/i.test(text.replaceAll(HOLE, "0")))
     for (const word of text.match(WHOLE_WORD) ?? []) link(site, wordKey(word), "holds");
   if (text !== ROOT && !text.includes("\\") && isPathLike(text)) linkPath(site, text);
-  else if (pathsWithin(text).length > 0) linkString(plainSite(site), text);
+  else if (holdsNames(text)) linkString(plainSite(site), text);
 }
 
 /**

@@ -1,5 +1,5 @@
 import type { Expr } from "../../../linking/expression";
-import { pathsWithin } from "../../../linking/strings";
+import { holdsNames } from "../../../linking/strings";
 import type { Call, Chain, ImportUse, Use, Uses } from "../facts";
 
 /** Starts a string that stands for two in a row: `"-m", "shop"`. */
@@ -74,7 +74,7 @@ export class Collector {
 /** Sentences, which most strings are, name nothing. */
 function mayName(text: string): boolean {
   if (!text.includes(" ") && !text.includes("\n")) return text !== "" && text.length <= LONGEST_STRING;
-  if (looksLikeCode(text) || pathsWithin(text).length > 0) return true;
+  if (looksLikeCode(text) || holdsNames(text)) return true;
   return text.length <= LONGEST_STRING && /\/|\.\w+$/.test(text) && !text.includes("\n");
 }
 

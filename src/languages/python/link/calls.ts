@@ -28,7 +28,7 @@ import { READS_ANY_MEMBER, STARTS_PROCESS } from "./known";
 import { linkListed } from "./listings";
 import { linkLookup, linkModuleLookup, linkUnknownName, ownClass } from "./lookups";
 import { linkPatch } from "./patches";
-import { linkModuleRun, linkStart } from "./processes";
+import { linkModuleRun, linkPossibleStart, linkStart } from "./processes";
 import { linkResolution, linkSubmodules, type Place } from "./references";
 import { linkComputedImport, linkDottedName, linkRelativeName, linkSpeltSiblings } from "./strings";
 import { linkTestRun } from "./test-runs";
@@ -57,6 +57,7 @@ export function linkDynamicCall(place: CallPlace): void {
   linkPatch(place, name);
   linkTestRun(place, external);
   linkFormula(place);
+  linkPossibleStart(place, external);
   if (LOADS_BY_NAME.test(name) && !HANDLERS.has(external ?? "")) linkLoadedByName(place);
   if (external === undefined) {
     if (isPathCall(name)) linkPassedModules(place);

@@ -2,13 +2,14 @@
 import { folderOf } from "../../../base/paths";
 import { HOLE, loadKey, testsKey } from "../../../graph/keys";
 import { wordsOf } from "../../../linking/processes";
-import { linkStartedTests, linkTestsOf, linkTestsUnder, testFilesUnder } from "../../../linking/started-tests";
 import type { Site } from "../../../linking/strings";
+import { linkTestCommand, linkTestsOf, linkTestsUnder, testFilesUnder } from "../../../linking/test-commands";
 import { isKind, optionsOf, textsOf } from "../../../linking/value";
 import { calleeName, chainOf } from "../facts";
 import { argument } from "../file";
 import { findModule } from "../resolve/modules";
 import { isTestCode } from "../sites";
+import { PYTHON } from "../sources";
 import type { CallPlace } from "./calls";
 import { chainOfDottedName } from "./strings";
 
@@ -30,12 +31,12 @@ export function linkTestRun(place: CallPlace, external: string | undefined): voi
   else if (name === "discover") linkDiscovered(place, external);
   else
     for (const words of wordsOf(file.evaluate(argument(call, 0, "args"), symbol)))
-      linkTestCommand(place, ["pytest", ...words]);
+      linkPythonCommand(place, ["pytest", ...words]);
 }
 
 /** unittest and Django are given dotted names, and so is pytest after `--pyargs`. */
-export function linkTestCommand(place: CallPlace, words: string[]): void {
-  linkStartedTests(siteOf(place), place.file.path, words);
+export function linkPythonCommand(place: CallPlace, words: string[]): void {
+  linkTestCommand(siteOf(place), { path: place.file.path, language: PYTHON }, words);
   const start = words.findIndex((word) => /^(unittest|test|--pyargs)$/.test(word));
   for (const word of start < 0 ? [] : words.slice(start + 1)) linkDotted(place, word);
 }
