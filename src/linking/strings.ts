@@ -77,7 +77,7 @@ const WORD_BREAK = /[\s"'=,;]|:\/*|^@/;
 
 /** Whether a text is a command, an option or an address that has a path or a module within it. */
 export function holdsNames(text: string): boolean {
-  if (text.length > LONGEST_PATH || !/[ =:@]/.test(text) || /\bhttps?:|\n/.test(text)) return false;
+  if (!/[ =:@]/.test(text) || text.includes("\n")) return false;
   if (text.includes(" ") && (!COMMAND.test(text) || SENTENCE.test(text))) return false;
   return pathsWithin(text).length + modulesRun(text).length > 0;
 }
@@ -97,11 +97,12 @@ export function modulesRun(text: string): string[] {
 function pathsWithin(text: string): string[] {
   const isPath = (word: string): boolean =>
     /\w\.[a-z]\w{0,6}$/.test(word) || (text.startsWith("--") && /\w\/\w/.test(word));
-  return text.split(WORD_BREAK).filter((word) => word !== text && isPath(word));
+  const words = text.replace(/\bhttps?:\S*/g, " ").split(WORD_BREAK);
+  return words.filter((word) => word !== text && word.length <= LONGEST_PATH && isPath(word));
 }
 
 /** They may be only examples, so they account for no file. */
-function linkNamesWithin(site: Site, text: string): void {
+export function linkNamesWithin(site: Site, text: string): void {
   const { project, out, from, line } = site;
   for (const key of modulesRun(text)) out.edge(from, key, "may start", line, { ...HEARSAY, timing: "stored" });
   for (const path of pathsWithin(text)) {

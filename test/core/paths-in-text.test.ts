@@ -24,13 +24,14 @@ for (const [language, project] of Object.entries(PROJECTS)) {
   test.for([
     ["--config=data/de.json", 2],
     ["convert de.json -v", 2],
+    [`fetch https://example.invalid/${"a".repeat(300)} -o de.json`, 2],
     ["sqlite:///data/de.json", 2],
     ["shop:data/de.json", 2],
     ["data/{{language}}.json", 2],
     ["Could not read de.json in time", 1],
     ["Run convert de.json -v first", 1],
     ["https://example.invalid/data/de.json", 1],
-  ] as const)(`${language}: %s makes %i tests read the file`, ([text, count]) => {
+  ] as const)(`${language}: text %# makes the right tests read the file`, ([text, count]) => {
     expect(edited(["Plain", "data/de.json"], ["Within", text]).selected()).toHaveLength(count);
   });
 

@@ -6,7 +6,7 @@ import { defineQuery } from "../../../graph/project";
 import { linkData, qualifiedInData } from "../../../linking/data";
 import { classValueKey } from "../../../linking/members";
 import { BROWSER } from "../../../linking/routes";
-import { holdsNames, isPathLike, linkString, sourcesNamed } from "../../../linking/strings";
+import { holdsNames, isPathLike, linkNamesWithin, linkString, sourcesNamed } from "../../../linking/strings";
 import { joinPaths, textsOf } from "../../../linking/value";
 import { type Code, walk } from "../code";
 import { classesMatching, declarationsOf } from "../declared";
@@ -32,13 +32,13 @@ export function linkText(site: Site, text: string): void {
   for (const word of /\?[\w[\]]+=\S*/.exec(text)?.[0].match(/[A-Za-z_]\w*/g) ?? []) link(site, wordKey(word), "holds");
   // Columns may follow a relation in any form: `author:id,name as label`.
   for (const word of /^[a-z][\w.]*(?=: ?[\w*])/.exec(text)?.[0].split(".") ?? []) link(site, wordKey(word), "holds");
+  if (holdsNames(text)) linkNamesWithin(plainSite(site), text);
   if (text.length > LONGEST_NAME && !text.startsWith(ROOT)) return;
   if (!text.includes(HOLE) && /^\S+$/.test(text)) link(site, wordKey(text.replace(/^\\(?=\w)/, "")), "holds");
   // `'author.books:id,title'` and `'books as total'` hold names too.
   if (/^[\w.:*-]+(, ?[\w.:*-]*)*( as \w+)?$/i.test(text.replaceAll(HOLE, "0")))
     for (const word of text.match(WHOLE_WORD) ?? []) link(site, wordKey(word), "holds");
   if (text !== ROOT && !text.includes("\\") && isPathLike(text)) linkPath(site, text);
-  else if (holdsNames(text)) linkString(plainSite(site), text);
 }
 
 /**
