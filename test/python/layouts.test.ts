@@ -56,6 +56,11 @@ test.for([
   ['subprocess.run([sys.executable, "shop"])', "shop/__main__.py"],
   ['subprocess.run([sys.executable, "-m", "pip", "install", "."])', "shop/tax.py"],
   ['from testcontainers.core.image import DockerImage; DockerImage(".")', "shop/tax.py"],
+  ['lib.main(["--plugin=shop.tax"])', "shop/tax.py"],
+  ['lib.serve("call:shop.tax:rate")', "shop/tax.py"],
+  ['lib.serve("main:rate()")', "main.py"],
+  ['bot.load_extension("tax")', "tax.py"],
+  ['import os; os.environ["FLASK_APP"] = "main"', "main.py"],
   ['lib.Server(name="cli", command="python", args=["-m", "cli"])', "cli.py"],
 ])("%s reaches %s (%#)", ([code, module, start = ""]) => {
   expect(selected(module, code, { "shop/__init__.py": start })).toEqual(BOTH);
@@ -65,6 +70,8 @@ test.for([
   'lib.getLogger(f"shop.{input()}")',
   'subprocess.run(["git", "commit", "-m", "first", "tax"])',
   'lib.load(".tax.gz")',
+  'lib.get("https://shop.tax")',
+  'lib.load("shop")',
 ])("%s names no module", (code) => {
   expect(selected("shop/tax.py", code, SHOP)).toEqual(["test_unit.py"]);
 });

@@ -69,6 +69,8 @@ export function linkDynamicCall(place: CallPlace): void {
   else HANDLERS.get(external)?.(place);
 }
 
+const LOADS_MODULE = /(^|_)import(_|$)|^(locate|find_spec)$|load_(extension|plugin|module|object)$/;
+
 const HANDLERS = new Map<string, (place: CallPlace) => void>([
   ["getattr", linkAttributeRead],
   ["hasattr", linkAttributeRead],
@@ -260,7 +262,7 @@ function linkImportCall(place: CallPlace): void {
 }
 
 /**
- * A whole dotted name is followed wherever it stands. One that is relative or has unknown parts may be any text, unless
+ * A whole dotted name is followed wherever it stands. One that is relative, partly unknown or a single word may be any text, unless
  * the function's name tells.
  *
  *     bot.load_extension(f"cogs.{name}")
@@ -272,6 +274,7 @@ function linkLoadedByName(place: CallPlace): void {
     if (text.includes(HOLE)) {
       if (/\w\./.test(text.split(HOLE)[0]!)) linkComputedImport(place, text.replace(/:.*/, ""));
     } else if (text.startsWith(".")) linkRelativeName(place, text, "runs");
+    else if (isWord(text) && LOADS_MODULE.test(calleeName(place.call))) linkDottedName(place, text, "runs");
   }
 }
 

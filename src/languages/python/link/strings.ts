@@ -4,8 +4,8 @@ import { HEARSAY, type Timing } from "../../../graph/model";
 import { defineQuery } from "../../../graph/project";
 import { filesEndingIn, linkData, qualifiedInData } from "../../../linking/data";
 import { computedAccessKey, isMadeName, SOME_MADE_NAME } from "../../../linking/members";
-import { isDottedName, linkString } from "../../../linking/strings";
-import { type Chain, parentOf } from "../facts";
+import { holdsNames, isDottedName, linkString } from "../../../linking/strings";
+import { type Chain, parentOf, type Uses } from "../facts";
 import type { PythonFile } from "../file";
 import { attributeKey } from "../keys";
 import { findModule } from "../resolve/modules";
@@ -17,16 +17,46 @@ export function linkText(place: Place, text: string): void {
   const { file, from, line } = place;
   // Django's `list.html#row` is a part of that template.
   linkString({ project: file.project, out: file.out, from, line }, text.replace(/(?<=^[\w/-]+\.html)#[\w-]+$/, ""));
-  if (isDottedName(text) && !linkDottedName(place, text, "stored")) linkAttributePath(place, text);
+  if (isDottedName(text)) {
+    if (!linkDottedName(place, text, "stored")) {
+      linkAttributePath(place, text);
+      linkDottedWithin(place, text);
+    }
+  }
   // A logging config names an object in this way.
   else if (text.startsWith("ext://")) linkDottedName(place, text.slice("ext://".length), "stored");
   else if (/^\.+\w+([.:]\w+)+$/.test(text)) linkRelativeName(place, text, "stored");
+  else linkDottedWithin(place, text);
   if (isMadeName(text)) file.out.edge(from, SOME_MADE_NAME, "builds", line);
   linkDocument(place, text);
   const data = linkData(file, PYTHON, text, line, (hub) => {
     for (const name of ownNamesInData(file.project, text)) linkNameInData({ file, from: hub, line }, name);
   });
   if (data) file.out.edge(from, data, "reads", line, HEARSAY);
+}
+
+/** A name that starts the text, or follows a scheme, an option or a comma. One in a path or a URL is a file's or a host's. */
+const DOTTED_WITHIN =
+  /(?<=^|[ =,"']|^(?!https?:)\w+:(?:\/\/)?)[A-Za-z_]\w*(?:(?:\.\w+)+(?::[\w.]+)?|:\w+(?=\())(?![\w./@-])/g;
+
+/**
+ * Any text may look like this, so it counts only if all of the name is found.
+ *
+ *     "--plugin=shop.tax"
+ *     "call:shop.tax:rate"
+ */
+function linkDottedWithin(place: Place, text: string): void {
+  if (!/[ =,:#(]/.test(text) || (text.includes(" ") && !holdsNames(text))) return;
+  for (const name of text.match(DOTTED_WITHIN) ?? []) {
+    const chain = name === text ? undefined : chainOfDottedName(place.file, name);
+    if (place.file.resolve(chain ?? "").some(({ target }) => target.kind !== "missing" && target.kind !== "external"))
+      linkDottedName(place, name, "stored");
+  }
+}
+
+/** `os.environ["FLASK_APP"] = "shop"`: beside the name of such a variable, a plain word may be a module. */
+export function linkModuleVariable(place: Place, { strings = [] }: Uses): void {
+  for (const [text] of strings) if (/^[a-z_]\w*$/.test(text)) linkDottedName(place, text, "escapes");
 }
 
 /** Most dotted names in data, such as those of hosts, start with no module's name. */

@@ -13,7 +13,9 @@ import { linkNamespaceUse, NAMESPACE_ATTRIBUTES } from "./namespaces";
 import { linkModuleOption } from "./processes";
 import { linkPublished } from "./published";
 import { linkImport, linkReference, type Place } from "./references";
-import { linkText } from "./strings";
+import { linkModuleVariable, linkText } from "./strings";
+
+const MODULE_VARIABLE = /^[A-Z_]+_(MODULE|APP)$/;
 
 export interface UsesOptions {
   /** The timing of a reference, where it differs from what its use implies; `null` leaves the reference out. */
@@ -50,6 +52,7 @@ export function linkUses(
   strings?.forEach((row) => {
     if (detached.size > 0 && detached.has(row)) return;
     if (row[0].startsWith(MODULE_OPTION)) linkModuleOption({ file, from, line: row[1] }, row[0]);
+    else if (MODULE_VARIABLE.test(row[0])) linkModuleVariable({ file, from, line: row[1] }, uses);
     if (looksLikeCode(row[0])) linkQuoted({ file, from, line: row[1] }, row[0], options);
     else linkText({ file, from, line: row[1] }, row[0]);
   });
