@@ -176,3 +176,14 @@ test.for([
   });
   expect(repo.edit("shop.py", "41", "42").selected()).toEqual(["test_shop.py"]);
 });
+
+test("a clone that is named after a library still uses that library", () => {
+  const repo = new Repo(join(scratchFolder(), "flask")).write({
+    "__init__.py": "",
+    "app.py": 'from flask import Flask\napp = Flask("shop")\n@app.get("/rate")\ndef rate(): return "41"\n',
+    "tests/test_rate.py": 'from app import app\ndef test_it(): app.test_client().get("/rate")\n',
+    "tests/test_name.py": "from app import app\ndef test_it(): app.name\n",
+  });
+  repo.git("init", "-q", "-b", "main");
+  expect(repo.commit().edit("app.py", "41", "42").selected()).toEqual(["tests/test_rate.py"]);
+});

@@ -5,7 +5,7 @@ import { defineQuery } from "../../graph/project";
 import type { JavaScriptFile } from "../../languages/javascript/link/file";
 import { packageRoot } from "../../languages/javascript/link/patterns";
 import { manifestAt } from "../../languages/javascript/resolve/packages";
-import { resolveImport } from "../../languages/javascript/resolve/resolve";
+import { resolveAsWritten, resolveImport } from "../../languages/javascript/resolve/resolve";
 import { specifiersOf } from "../../languages/javascript/specifiers";
 import { filesNamed } from "../../linking/data";
 import { textsOf } from "../../linking/value";
@@ -32,7 +32,7 @@ export function linkHosts(file: JavaScriptFile): void {
   const specifiers = specifiersOf({ imports, units: facts.units });
   if (
     specifiers.some(
-      (each) => (ROUTE_TABLE.test(each) || VIRTUAL.test(each)) && resolveImport(project, path, each).length === 0,
+      (each) => (ROUTE_TABLE.test(each) || VIRTUAL.test(each)) && resolveAsWritten(project, path, each).length === 0,
     )
   )
     linkApp(file);

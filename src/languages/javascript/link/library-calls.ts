@@ -110,7 +110,7 @@ function startProcess(file: JavaScriptFile, site: Site, [first = null, second]: 
         site.out.edge(site.from, runKey(script), "starts", site.line, { timing: "escapes" });
       const evaluates = words.findIndex((word) => /^(-e|-p|--eval|--print)$/.test(word));
       if (evaluates >= 0) runCode(file, site, [program, ...items].slice(items.length > 0 ? 1 : 0));
-      linkProcess(site, words, scripts.length > 0 && evaluates < 0 && !hasUnknownProgram(file, words));
+      linkProcess(site, words, evaluates < 0 && startsScript(file, words));
       if (!isTestCode(file)) continue;
       linkTestCommand(site, { path: file.path, language: JAVASCRIPT }, words);
       linkTestsOf(site, scripts);
@@ -118,14 +118,10 @@ function startProcess(file: JavaScriptFile, site: Site, [first = null, second]: 
   }
 }
 
-/** Whether something unknown comes before the first script, and so may be what runs. */
-function hasUnknownProgram(file: JavaScriptFile, words: string[]): boolean {
-  return words
-    .slice(
-      0,
-      words.findIndex((word) => scriptsNamed(file.project, file.path, word).length > 0),
-    )
-    .includes(HOLE);
+/** Whether a script is named by its path, with nothing unknown before it that may be what runs. */
+function startsScript({ project, path }: JavaScriptFile, words: string[]): boolean {
+  const first = words.findIndex((word) => scriptsNamed(project, path, word).length > 0);
+  return first >= 0 && !words.slice(0, first).includes(HOLE);
 }
 
 function startWorker(file: JavaScriptFile, site: Site, [script = null, options]: Value[]): void {

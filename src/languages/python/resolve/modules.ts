@@ -96,7 +96,9 @@ export const findModule = defineQuery(
       .filter(([own]) => `${name}.`.startsWith(`${own}.`))
       .flatMap(([own, home]) => moduleAt(project, joinPath(home, `.${relative.slice(own.length)}`)) ?? []);
     const byPath = findByPath(project, folder, name);
-    return renamed.length > 0 ? [...renamed, ...byPath.filter(({ kind }) => kind === "module")] : byPath;
+    // A clone may happen to be named after a library.
+    const mayBeLibrary = renamed.every((module) => module.folder === "");
+    return [...renamed, ...byPath.filter(({ kind }) => mayBeLibrary || kind === "module")];
   },
 );
 
