@@ -91,3 +91,7 @@ test.for([
   };
   expect(selected("shop/tax.py", code, more).length).toBe(starts ? 2 : 1);
 });
+
+test("asking whether a module is there does not use it", () => {
+  expect(selected("tax.py", 'import importlib.util; importlib.util.find_spec("tax")')).toEqual(["test_unit.py"]);
+});

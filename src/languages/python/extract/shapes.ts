@@ -31,7 +31,7 @@ const NOTABLE_CALLS = new Set(
 );
 
 /** The names of functions that may import what a dotted name says. */
-export const LOADS_BY_NAME = /import|load|locate|resolve|include|by_name|dotted|symbol|find_spec/i;
+export const LOADS_BY_NAME = /import|load|locate|resolve|include|by_name|dotted|symbol/i;
 
 /** The methods by which the builtin containers are filled. */
 export const FILLERS = new Set(["append", "appendleft", "add", "insert", "extend", "update", "setdefault"]);

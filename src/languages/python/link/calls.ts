@@ -69,7 +69,7 @@ export function linkDynamicCall(place: CallPlace): void {
   else HANDLERS.get(external)?.(place);
 }
 
-const LOADS_MODULE = /(^|_)import(_|$)|^(locate|find_spec)$|load_(extension|plugin|module|object)$/;
+const LOADS_MODULE = /(^|_)import(_|$)|^locate$|load_(extension|plugin|module|object)$/;
 
 const HANDLERS = new Map<string, (place: CallPlace) => void>([
   ["getattr", linkAttributeRead],
