@@ -2,6 +2,9 @@ import type { Sources } from "../../graph/plugins";
 
 export const JAVASCRIPT = "javascript";
 export const TESTS_TAG = "javascript:tests";
+/** In the order in which they are tried for an import. */
+export const SCRIPT_EXTENSIONS = [".ts", ".tsx", ".js", ".jsx", ".mjs", ".mts", ".cjs", ".cts"];
+export const COMPONENT_EXTENSIONS = [".vue", ".svelte", ".astro"];
 
 /** Dialects that compile to JavaScript and have no parser here. */
 export function isUnparsed(path: string): boolean {

@@ -2,6 +2,7 @@ import { unique } from "../../base/collections";
 import { folderOf, foldersFrom, isWithin, joinPath, nameOf } from "../../base/paths";
 import { defineQuery } from "../../graph/project";
 import { outlineOf } from "../../languages/python/resolve/outline";
+import { requirementsFiles } from "../../languages/python/resolve/required";
 import { configIn } from "../pytest/config-file";
 
 const NOT_A_PROJECT =
@@ -24,7 +25,7 @@ export const djangoOnlyRoots = defineQuery("django projects without pytest", (pr
     if (folders.some((folder) => configIn(project, folder))) return false;
     if (project.named("conftest.py").some((path) => isWithin(path, root) || folders.includes(folderOf(path))))
       return false;
-    const lists = project.under("").filter((path) => /(^|\/)requirements[^/]*(\/[^/]+)?\.(txt|in)$/.test(path));
+    const lists = requirementsFiles(project);
     const manifests = [...folders.flatMap((folder) => MANIFESTS.map((name) => joinPath(folder, name))), ...lists];
     if (manifests.some((path) => project.exists(path) && mentions(project, path, "pytest-django"))) return false;
     // Django would pass over `def test_total():` without a word.

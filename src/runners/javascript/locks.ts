@@ -21,8 +21,6 @@ const READERS: Record<string, (text: string) => Locked[]> = {
   "bun.lock": bunLock,
 };
 
-export const LOCK_NAMES = Object.keys(READERS);
-
 /**
  * A lock file without the versions of the repository's own packages and, given the dependencies that its manifests
  * declare, without the packages that only tooling needs.

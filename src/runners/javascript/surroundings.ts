@@ -10,11 +10,11 @@ import type { Facts } from "../../languages/javascript/facts";
 import { mockedPackageOf, packageMockKey } from "../../languages/javascript/link/keys";
 import { pathIn } from "../../languages/javascript/resolve/config-values";
 import { moduleFiles } from "../../languages/javascript/resolve/files";
-import { localPackages } from "../../languages/javascript/resolve/packages";
+import { LOCK_NAMES, localPackages } from "../../languages/javascript/resolve/packages";
 import { JAVASCRIPT } from "../../languages/javascript/sources";
 import { declareForSuite, linkRefusals } from "../refusals";
 import { isInGroup } from "./groups";
-import { dependentsIn, LOCK_NAMES } from "./locks";
+import { dependentsIn } from "./locks";
 import type { JavaScriptSettings } from "./settings";
 
 type OwnSuite = Suite<JavaScriptSettings>;

@@ -3,6 +3,7 @@ import { objectIn } from "../../base/objects";
 import { nameOf } from "../../base/paths";
 import { compareText } from "../../base/text";
 import { defineQuery, type Project } from "../../graph/project";
+import { REQUIREMENTS } from "../../languages/python/resolve/required";
 import { usesTooling } from "../tooling";
 import { CONFIG_NAMES, type Table } from "./config-file";
 import { parseIni } from "./ini";
@@ -20,7 +21,6 @@ import {
 
 const MANIFEST =
   /^(setup\.py|Pipfile(\.lock)?|(uv|poetry|pdm|pixi)\.lock|pylock(\..+)?\.toml|(uv|pixi)\.toml|\.python-version|environment.*\.ya?ml)$/;
-const REQUIREMENTS = /(^|\/)([^/]*(requirements|constraints)[^/]*|requirements\/.+)\.(txt|in|pip)$/;
 
 /** The configs count wherever they are too, since a new one changes which suites there are. */
 export function isManifest(path: string): boolean {

@@ -9,8 +9,6 @@ import type { Walker } from "./walker";
 /** `@use "../styles/colors"` leaves out the extension, and the underscore of a partial. */
 const SASS_IMPORT = /@(?:use|forward|import|require)\b[^;\n]*/g;
 
-export const COMPONENT_EXTENSIONS = [".vue", ".svelte", ".astro"];
-
 const SCRIPT = /<!--[\s\S]*?-->|(<script(?=[\s>])(?:"[^"]*"|'[^']*'|[^'">])*>)(?<!\/>)([\s\S]*?)<\/script\s*>/g;
 const FRONT_MATTER = /^(\s*---[ \t]*\n)([\s\S]*?)^---/my;
 

@@ -2,12 +2,13 @@ import { unique } from "../../../base/collections";
 import { extensionOf, folderOf, isWithin, joinPath, relativeTo } from "../../../base/paths";
 import { escapeRegExp } from "../../../base/text";
 import { defineQuery, type Project } from "../../../graph/project";
+import { COMPONENT_EXTENSIONS, SCRIPT_EXTENSIONS } from "../sources";
 import { packageAt, packagesAround } from "./packages";
 import { tsconfigsIn } from "./tsconfig";
 
-const EXTENSIONS = [".ts", ".tsx", ".js", ".jsx", ".mjs", ".mts", ".cjs", ".cts", ".json"];
+const EXTENSIONS = [...SCRIPT_EXTENSIONS, ".json"];
 /** What a config can add to the extensions that are tried. */
-const RARE_EXTENSIONS = [".d.ts", ".vue", ".svelte", ".astro", ".mdx", ".coffee", ".css", ".scss", ".node"];
+const RARE_EXTENSIONS = [".d.ts", ...COMPONENT_EXTENSIONS, ".mdx", ".coffee", ".css", ".scss", ".node"];
 const PLATFORMS = [".native", ".ios", ".android", ".web"];
 /** TypeScript files are imported by the name of what they compile to. */
 const SOURCE_EXTENSIONS: Record<string, string[]> = {

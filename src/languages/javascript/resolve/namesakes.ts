@@ -4,13 +4,12 @@ import { folderOf, foldersFrom, joinPath, nameOf } from "../../../base/paths";
 import { escapeRegExp } from "../../../base/text";
 import { defineQuery } from "../../../graph/project";
 import { suitesOwning } from "../../../graph/suites";
-import { packagesAround, splitSpecifier } from "./packages";
+import { COMPONENT_EXTENSIONS, SCRIPT_EXTENSIONS } from "../sources";
+import { LOCK_NAMES, packagesAround, splitSpecifier } from "./packages";
 
 /** Libraries whose ways are followed. They look for no modules but in those ways, and are libraries even if undeclared. */
 export const UNDERSTOOD =
   /^(react.*|preact|vue.*|svelte|solid-js|next|express|fastify|hono|koa|zod|lodash.*|pinia|redux|vite|vitest|jest|mocha|chai|@(angular|jest|nestjs|playwright|reduxjs|storybook|testing-library|types|vitest|vue))$/;
-const EXTENSIONS = [".ts", ".tsx", ".js", ".jsx", ".mjs", ".mts", ".cjs", ".cts", ".vue", ".svelte"];
-const LOCKS = ["package-lock.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock"];
 
 /**
  * The modules that have its last part for a name.
@@ -24,12 +23,14 @@ export const namesakesOf = defineQuery(
     if (/^\.|^[a-z]+:/.test(specifier) || isBuiltin(name) || UNDERSTOOD.test(name.split("/")[0]!)) return [];
     if (packagesAround(project, folder).some(({ dependencies }) => dependencies.includes(name))) return [];
     const stem = /[^/:]*$/.exec(specifier.replace(/\.[cm]?[jt]sx?$/, "").replace(/\/index$/, ""))![0];
-    const found = EXTENSIONS.flatMap((extension) => [
-      ...project.named(stem + extension),
-      ...project.named(`index${extension}`).filter((path) => nameOf(folderOf(path)) === stem),
-    ]).filter((path) => suitesOwning(project, path).length === 0);
+    const found = [...SCRIPT_EXTENSIONS, ...COMPONENT_EXTENSIONS]
+      .flatMap((extension) => [
+        ...project.named(stem + extension),
+        ...project.named(`index${extension}`).filter((path) => nameOf(folderOf(path)) === stem),
+      ])
+      .filter((path) => suitesOwning(project, path).length === 0);
     if (found.length === 0) return [];
-    const locks = foldersFrom(folder).flatMap((each) => LOCKS.map((lock) => joinPath(each, lock)));
+    const locks = foldersFrom(folder).flatMap((each) => LOCK_NAMES.map((lock) => joinPath(each, lock)));
     return locks.some((lock) => project.exists(lock) && isLocked(project, lock, name)) ? [] : found;
   },
 );

@@ -6,6 +6,7 @@ import { defineQuery, type Project } from "../../../graph/project";
 import { parseObject, stringEntriesIn, stringsIn } from "./json";
 
 export const DEPENDENCY_FIELDS = ["dependencies", "devDependencies", "peerDependencies", "optionalDependencies"];
+export const LOCK_NAMES = ["package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock"];
 
 const LINK = /^(file:|link:|portal:|\.\.?\/|workspace:(\.|.+@))/;
 
