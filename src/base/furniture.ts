@@ -11,6 +11,8 @@ const DOCS_FOLDER = /(^|\/)(docs?|documentation)\//;
 const INPUT_FOLDER =
   /(^|\/)_*(tests?|testing|specs?|fixtures?|test_?data|snapshots|templates?|content|prompts?|resources|views|pages)_*\//i;
 
+const SAMPLE_FOLDER = /(^|\/)_*(examples?|samples?|demos?|stubs|skeletons?)_*\//i;
+
 const FURNITURE_FOLDER =
   /^(docs?|documentation|changelog\.d|newsfragments|licenses|deploy|k8s|kubernetes|helm|charts|terraform)\/|(^|\/)\.(github|gitlab|circleci|buildkite|ci|azure-pipelines|vscode|idea|zed|devcontainer|husky|githooks|changeset|claude|cursor|whichtests|testgraph)\//i;
 
@@ -31,6 +33,11 @@ const FURNITURE_NAME = new RegExp(
     String.raw`(Docker|Container)file(\.[\w-]+)?|[\w.-]+\.[Dd]ockerfile|\.dockerignore|\.npmignore|MANIFEST\.in|Procfile|(fly|netlify)\.toml|vercel\.json|whichtests\.toml`,
   ].join("|")})$`,
 );
+
+/** Whether a file lies among what tests or readers are given, and not among what the project is made of. */
+export function isSample(path: string): boolean {
+  return INPUT_FOLDER.test(path) || SAMPLE_FOLDER.test(path);
+}
 
 /** Prose, and configuration for CI, editors, linters and deployment: files that tests do not read unless they name them. */
 export function isFurniture(path: string): boolean {

@@ -34,7 +34,7 @@ export async function findChanges(analysis: Analysis, given?: GivenChanges): Pro
   );
   const paths = stated?.paths ?? after.differences(before);
   const counted = paths.filter((path) => !matchesAny(path, config.ignore) && claimOn(graph, path) === undefined);
-  const holders = await mentionedBy(analysis, counted);
+  const mentions = await mentionedBy(analysis, counted);
   const names = new Names(analysis);
   const withSymbols = new Set(symbols.filter(({ symbol }) => !symbol.minor).map(({ symbol }) => symbol.file));
   const wholly = new Set(given?.files);
@@ -46,7 +46,7 @@ export async function findChanges(analysis: Analysis, given?: GivenChanges): Pro
       whole: given !== undefined,
       isMissing: wholly.has(path) && !before.entry(path) && !after.entry(path),
       hasSymbolChanges: withSymbols.has(path),
-      holders: holders.get(path) ?? [],
+      mentions: mentions.get(path),
     }),
   );
   return { files, symbols };

@@ -1,5 +1,5 @@
 import type { Analysis } from "../analysis/analyse";
-import { isFurniture } from "../base/furniture";
+import { isFurniture, isSample } from "../base/furniture";
 import { matchesAny } from "../base/globs";
 import { folderOf, isWithin, nameOf, relativeTo } from "../base/paths";
 import { idOf, MODES, modeOf } from "../git/listing";
@@ -8,6 +8,7 @@ import { testsKey } from "../graph/keys";
 import type { Suite } from "../graph/plugins";
 import { runnerNamed } from "../graph/suites";
 import { claimOn } from "./claims";
+import { companionsOf } from "./companions";
 import {
   essenceDiffers,
   suiteSettingsDiffer,
@@ -16,6 +17,7 @@ import {
   suitesListing,
   withEndToEnd,
 } from "./configs";
+import type { Mentions } from "./mentions";
 import type { Names } from "./names";
 import type { Reason } from "./reason";
 import type { ChangeKind } from "./symbols";
@@ -45,25 +47,31 @@ export interface FileInput {
   isMissing?: boolean;
   /** Whether any of its symbols changed. */
   hasSymbolChanges: boolean;
-  /** The data files that mention it. */
-  holders: string[];
+  mentions?: Mentions;
 }
 
 /** Runners, compilers and libraries load these without being told to, so a test that names one is not its only reader. */
 const AMBIENT = /^\.(?!.*\.(example|sample|template|dist)$)/;
+/** A build may put these into an extension or a program that any test uses. */
+const COMPILED = /\.(c|cc|cpp|cxx|cu|h|hh|hpp|mm|rs|go|zig|swift|f|f90|java|kt|cs)$/;
 
 type Row = Pick<FileChange, "effect"> & Partial<Pick<FileChange, "nodes" | "owners" | "reasons">>;
 
 /** Decides what a changed file means. Whatever row it takes, real edges to it count as well. */
 export function classifyFile(input: FileInput): FileChange {
-  const { analysis, path, whole } = input;
+  const { analysis, names, mentions, path, whole } = input;
   const [old, current] = [analysis.before.entry(path), analysis.after.entry(path)];
   const change = !current ? "deleted" : old ? "modified" : "added";
   const modeOnly = !whole && old !== undefined && current !== undefined && idOf(old) === idOf(current);
   const isIgnored = matchesAny(path, analysis.config.ignore);
   const usage = new Usage(analysis, path);
-  const namings = modeOnly ? [] : usage.namings(input.names, input.holders, isIgnored);
+  const namings = modeOnly ? [] : usage.namings(names, mentions?.holders ?? [], isIgnored);
   const nodes = namings.map((naming) => naming.node);
+  if (!modeOnly && !isIgnored && !isFurniture(path) && (!usage.isSource || isSample(path))) {
+    const isSpelt = namings.some(({ fit }) => fit === "exact");
+    nodes.push(...companionsOf(analysis, names, path, isSpelt));
+    for (const includer of mentions?.includers ?? []) nodes.push(...names.firmlyOf(includer));
+  }
   if (old && current && modeOf(old) !== modeOf(current)) nodes.push(...usage.executors());
   else if (!usage.isSource && !isIgnored && analysis.project.isExecutable(path)) nodes.push(...usage.executors());
   const isClaimed = usage.isReachedByTest(namings.filter(({ fit }) => fit !== "loose").map(({ node }) => node));
@@ -126,7 +134,8 @@ function chooseRow(input: FileInput, usage: Usage, isClaimed: boolean, isIgnored
     if (affected.length > 0)
       return { effect: "unmapped", reasons: reasonsFor(affected, path, "unmapped_file", message) };
   }
-  if (isClaimed && !isSubmodule && !isEnvironment) {
+  const isCompiled = isClaimed && COMPILED.test(path) && !isSample(path) && !isFurniture(path);
+  if (isClaimed && !isSubmodule && !isEnvironment && !isCompiled) {
     const readers = suitesAround(suites, path).filter(
       (suite) => runnerNamed(project, suite.runner).readsUnnamed?.(path) && !ignores(suite, path),
     );
@@ -139,7 +148,10 @@ function chooseRow(input: FileInput, usage: Usage, isClaimed: boolean, isIgnored
   const [user, remedy] = analysis.users
     ? ["journey", "if the app does not use it, list it in the config's `ignore`"]
     : ["test", "a rule or `ignore` in the config would settle it"];
-  const finding = isEnvironment ? `any ${user} may be given` : `nothing that a ${user} reaches imports or names`;
+  const finding =
+    (isEnvironment && `any ${user} may be given`) ||
+    (isCompiled && `any ${user} may use what is built from`) ||
+    `nothing that a ${user} reaches imports or names`;
   const message = isSubmodule ? `the submodule ${path} changed` : `${finding} ${path}; ${remedy}`;
   const affected = withEndToEnd(analysis, suitesAround(suites, path)).filter(
     (suite) => !ignores(suite, path) && !runnerNamed(project, suite.runner).leavesAlone?.(project, suite, path),

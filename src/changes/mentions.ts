@@ -14,15 +14,29 @@ const NO_PATH = /[\s"'`()<>{}=,:;*$]/;
 const UNPLACED = /^(.*\/)?(\.{0,2}|[@~])\//;
 const LOCK_FILE = /\.lock$|-lock\.(json|yaml)$/;
 const HIDDEN_SETTINGS = /(^|\/)\.([^/]+|.+\.(json|ya?ml|toml|xml))$/;
+/** What comes before the bare name in `include footer`, `{{> footer}}`, `%import .terms.NUMBER` or `\\input{intro}`. */
+const INCLUDE = String.raw`(\b(include|import|extend|require|input|load|use|source|partial|render|layout)\w*|\{[#~]?>)[^\n]{0,40}?`;
+
+export interface Mentions {
+  /** The data files that spell the file's name, directly or through one another. */
+  holders: string[];
+  /** Those that only seem to include it. They add tests, and do not account for it. */
+  includers: string[];
+}
+
+interface DataFile {
+  holder: string;
+  text: string;
+}
 
 /** Gives the data files that may contain any of some strings, with their texts. */
-type DataSearch = (strings: string[]) => Promise<{ holder: string; text: string }[]>;
+type DataSearch = (strings: string[]) => Promise<DataFile[]>;
 
 /**
  * For each of the changed files that is data, or is source and gone, the data files that mention it. Data is not indexed,
  * so git searches it.
  */
-export async function mentionedBy(analysis: Analysis, paths: string[]): Promise<Map<string, string[]>> {
+export async function mentionedBy(analysis: Analysis, paths: string[]): Promise<Map<string, Mentions>> {
   const data = paths.filter((path) => !languageOf(analysis.project, path));
   const gone = paths.filter((path) => languageOf(analysis.project, path) && !analysis.after.entry(path));
   if (data.length + gone.length === 0) return new Map();
@@ -49,12 +63,12 @@ async function holdersOfSource(
   { before, after }: Analysis,
   search: DataSearch,
   paths: string[],
-): Promise<[string, string[]][]> {
+): Promise<[string, Mentions][]> {
   const files = await search(paths.map(nameOf));
   return [...groupBy(paths, nameOf)].flatMap(([name, namesakes]) => {
     const mentions = files.map(({ holder, text }) => ({ holder, leads: unique(foldersBefore(name, text)) }));
     const isAmbiguous = after.named(name).some((other) => before.entry(other));
-    return namesakes.map((path): [string, string[]] => {
+    return namesakes.map((path): [string, Mentions] => {
       const holding = mentions.filter(({ holder, leads }) =>
         leads.some((lead) =>
           lead === ""
@@ -62,7 +76,7 @@ async function holdersOfSource(
             : path.endsWith(lead + name) || `/${lead}${name}`.endsWith(`/${path}`),
         ),
       );
-      return [path, holding.map(({ holder }) => holder)];
+      return [path, { holders: holding.map(({ holder }) => holder), includers: [] }];
     });
   });
 }
@@ -79,28 +93,37 @@ function foldersBefore(name: string, text: string): string[] {
 }
 
 /** Directly or through one another: a template that includes it, a manifest that lists it. */
-async function holdersOfData(search: DataSearch, paths: string[]): Promise<[string, string[]][]> {
-  const direct = new Map<string, string[]>();
+async function holdersOfData(search: DataSearch, paths: string[]): Promise<[string, Mentions][]> {
+  const direct = new Map<string, Mentions>();
+  const all = (path: string): string[] => [...direct.get(path)!.holders, ...direct.get(path)!.includers];
   for (let round = paths; round.length > 0; ) {
     const files = await search(round.flatMap(shortNamesOf));
-    for (const path of round) {
-      const byStem = new RegExp(`["'/](${shortNamesOf(path).map(escapeRegExp).join("|")})["']`);
-      const holding = files.filter(
-        ({ holder, text }) => spells(text, path) || (extensionOf(holder) === extensionOf(path) && byStem.test(text)),
-      );
-      direct.set(
-        path,
-        holding.map(({ holder }) => holder),
-      );
-    }
-    round = unique(round.flatMap((path) => direct.get(path)!)).filter((path) => !direct.has(path) && !isLastLink(path));
+    for (const path of round) direct.set(path, mentionsAmong(files, path));
+    round = unique(round.flatMap(all)).filter((path) => !direct.has(path) && !isLastLink(path));
   }
-  return paths.map((path) => {
+  const closureOf = (path: string, next: (member: string) => string[]): string[] => {
     const closure = new Set([path]);
     for (const member of closure)
-      if (member === path || !isLastLink(member)) for (const holder of direct.get(member)!) closure.add(holder);
-    return [path, [...closure].slice(1)];
+      if (member === path || !isLastLink(member)) for (const holder of next(member)) closure.add(holder);
+    return [...closure].slice(1);
+  };
+  return paths.map((path) => {
+    const holders = closureOf(path, (member) => direct.get(member)!.holders);
+    const sure = new Set(holders);
+    return [path, { holders, includers: closureOf(path, all).filter((each) => !sure.has(each)) }];
   });
+}
+
+function mentionsAmong(files: DataFile[], path: string): Mentions {
+  const names = `(${shortNamesOf(path).map(escapeRegExp).join("|")})`;
+  const [quoted, included] = [new RegExp(`["'/]${names}["']`), new RegExp(`${INCLUDE}(?<![\\w-])${names}(?![\\w-])`)];
+  const mentions: Mentions = { holders: [], includers: [] };
+  for (const { holder, text } of files) {
+    const isAlike = extensionOf(holder) === extensionOf(path);
+    if (spells(text, path) || (isAlike && quoted.test(text))) mentions.holders.push(holder);
+    else if (isAlike && !isFurniture(path) && included.test(text)) mentions.includers.push(holder);
+  }
+  return mentions;
 }
 
 /** A link to the changelog on some site does not read the repository's. */

@@ -1,8 +1,10 @@
 import type { Analysis } from "../analysis/analyse";
+import { isFurniture, isSample } from "../base/furniture";
 import { extensionOf, folderOf, foldersAbove, nameOf, stemOf } from "../base/paths";
 import type { Graph } from "../graph/graph";
 import { fileKey, PATH_PREFIX, pathKey, wordKey } from "../graph/keys";
 import { type Fit, fitOf, type PathPattern, pathPattern } from "../graph/path-pattern";
+import { suitesOwning } from "../graph/suites";
 
 export interface Naming {
   node: number;
@@ -23,7 +25,7 @@ function sectionsOf(path: string): string[] {
 /** Finds the strings in the graph that name a file. */
 export class Names {
   private patterns: (PathPattern & { node: number })[] | undefined;
-
+  private readonly codeFolders = new Map<string, boolean>();
   private readonly graph: Graph;
 
   constructor(private readonly analysis: Pick<Analysis, "graph" | "after" | "project">) {
@@ -48,9 +50,44 @@ export class Names {
       const fit = fitOf(pattern, path);
       if (fit === "folder" && sections.some((name) => this.graph.keyOf(node) === pathKey(`/${name}`))) continue;
       const typed = fit !== undefined && extensionOf(path) !== "" && text.endsWith(extensionOf(path));
-      if (fit) namings.push({ node, fit, typed, isBlank: /^\.*$/.test(longest) });
+      const isWeak = fit === "folder" && this.stopsShort(this.graph.keyOf(node), typed, path);
+      if (fit) namings.push({ node, fit: isWeak ? "loose" : fit, typed, isBlank: /^\.*$/.test(longest) });
     }
     return namings;
+  }
+
+  firmlyOf(path: string): number[] {
+    return this.of(path).flatMap(({ node, fit }) => (fit === "loose" ? [] : node));
+  }
+
+  /**
+   * Whether a path gets no further than a folder of code, while the data lies in a folder below it that no string spells.
+   * Libraries keep such folders, so they may read the file for any test.
+   *
+   *     tests/{name}   does not account for   tests/cassettes/login.yaml
+   */
+  private stopsShort(written: string, typed: boolean, path: string): boolean {
+    if (isFurniture(path) || this.isSource(path) || (typed && written.includes("*"))) return false;
+    const folders = foldersAbove(path);
+    const below = folders
+      .slice(
+        0,
+        Math.max(
+          0,
+          folders.findIndex((folder) => this.holdsCode(folder)),
+        ),
+      )
+      .map(nameOf);
+    return below.length > 0 && !below.some((name) => written.includes(name) || this.graph.find(wordKey(name)) >= 0);
+  }
+
+  /** Whether there are tests right in a folder, or source that is no sample. */
+  private holdsCode(folder: string): boolean {
+    const { after, project } = this.analysis;
+    const isCode = (path: string): boolean =>
+      folderOf(path) === folder && this.isSource(path) && (!isSample(path) || suitesOwning(project, path).length > 0);
+    if (!this.codeFolders.has(folder)) this.codeFolders.set(folder, after.under(folder).some(isCode));
+    return this.codeFolders.get(folder)!;
   }
 
   /** The name of a folder with source in it is a word for many other reasons, also where `shop/templates/shop` repeats it. */
@@ -62,7 +99,10 @@ export class Names {
   }
 
   private holdsDataOnly(folder: string): boolean {
-    const { after, project } = this.analysis;
-    return !after.under(folder).some((path) => project.plugins.languages.some((language) => language.owns(path)));
+    return !this.analysis.after.under(folder).some((path) => this.isSource(path));
+  }
+
+  private isSource(path: string): boolean {
+    return this.analysis.project.plugins.languages.some((language) => language.owns(path));
   }
 }

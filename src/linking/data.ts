@@ -9,11 +9,12 @@ import { defineQuery, type Project } from "../graph/project";
 import { anyMemberKey, computedAccessKey } from "./members";
 import { isDottedName, isWord } from "./strings";
 
-const DATA = /\.(json[5cl]?|ndjson|ya?ml|neon|toml|ini|cfg|conf)$/;
+const DATA = /\.(json[5cl]?|ndjson|ya?ml|neon|toml|ini|cfg|conf|xml)$/;
 /** What these name is read by other means, and most code only wants the version from them. */
-const MANIFEST = /(^|\/)((package|composer)(-lock)?\.json|[jt]sconfig[^/]*\.json|pyproject\.toml|setup\.cfg|tox\.ini)$/;
+const MANIFEST =
+  /(^|\/)((package|composer)(-lock)?\.json|[jt]sconfig[^/]*\.json|pyproject\.toml|setup\.cfg|tox\.ini|phpunit\.xml)$/;
 /** What stands around a key or a value in any of these formats. */
-const BETWEEN = /["'[\]{}(),=;#\r\n]|:\s|:\/\/|\.?\$\{|^[ \t]*-\s|&[\w-]+\s|!!python\/[\w/]+:/m;
+const BETWEEN = /["'[\]{}()<>,=;#\r\n]|:\s|:\/\/|\.?\$\{|^[ \t]*-\s|&[\w-]+\s|!!python\/[\w/]+:/m;
 const NAMESPACED = /^\\*\w+(\\+\w+)+((::|@)\w+)?$/;
 
 const MOST_FILES = 500;

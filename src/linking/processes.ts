@@ -1,7 +1,7 @@
-import { extensionOf, nameOf, stemOf } from "../base/paths";
-import { ANY_CHANGE, ANY_SCRIPT, commandKey, HOLE, moduleCommandKey, pathKey, runKey } from "../graph/keys";
+import { nameOf } from "../base/paths";
+import { ANY_CHANGE, ANY_SCRIPT, commandKey, HOLE, pathKey, runKey } from "../graph/keys";
 import { HEARSAY } from "../graph/model";
-import { defineQuery, type Project } from "../graph/project";
+import { keysInScripts, modulesServed, SHELL_SCRIPT, scriptsMeant, TASK_FILES } from "./may-start";
 import { linkString, modulesRun, type Site, sourcesNamed } from "./strings";
 import { isKind, optionsOf, textsOf, type Value } from "./value";
 
@@ -12,24 +12,7 @@ const INTERPRETERS =
 const TASK_RUNNERS =
   /^(sh|bash|zsh|pwsh|make|just|task|tox|nox|invoke|npm|pnpm|yarn|composer|docker|docker-compose)(\.exe)?$/;
 
-const SERVERS =
-  /(?:^|[\s/])(\w*corn|daphne|granian|uwsgi|waitress-serve|flask|quart|sanic|celery|dramatiq|faust|arq)\s/;
-const MODULE_WORD = /(?<=[\s="'])([A-Za-z_]\w*(?:\.\w+)*)(?::[A-Za-z_]\w*)?(?![\w./:=-])/g;
-/** The first word of each command in a script. */
-const PROGRAM = /(?:^|[;&|(`]|\b(?:run|exec|then|do|npx|commands ?=))[ \t@]*([a-z][\w-]*)(?![\w./=:-])/gm;
 const BUILDS_IMAGE = /^(docker|podman)(-compose)? (.* )?(--)?build\b/;
-const SHELL_SCRIPT = /\.(sh|bash|bat|cmd|ps1)$/;
-const COMPOSE_FILES = ["compose.yaml", "compose.yml", "docker-compose.yaml", "docker-compose.yml"];
-const TASK_FILES = new Map([
-  ["make", ["Makefile", "makefile", "GNUmakefile"]],
-  ["just", ["justfile", "Justfile"]],
-  ["task", ["Taskfile.yml", "Taskfile.yaml"]],
-  ["tox", ["tox.ini"]],
-  ...["compose", "docker-compose"].map((name): [string, string[]] => [name, COMPOSE_FILES]),
-  ["composer", ["composer.json"]],
-  ...["npm", "pnpm", "yarn", "bun"].map((name): [string, string[]] => [name, ["package.json"]]),
-  ["deno", ["deno.json", "deno.jsonc"]],
-]);
 
 /** The possible words of a command, given as a list or as one line for a shell. An unknown word is a hole. */
 export function wordsOf(command: Value): string[][] {
@@ -64,11 +47,12 @@ export function linkProcess(site: Site, words: string[], understood = false): vo
     .filter((name) => !name.endsWith(".json"));
   linkMentioned(site, settings.map(pathKey));
   linkMentioned(site, [...modulesRun(words.join(" ")), ...words.flatMap((word) => keysInScripts(project, word))]);
+  linkMentioned(site, scriptsMeant(project, words, programOf(words)).map(runKey));
   if (BUILDS_IMAGE.test(words.join(" "))) linkBuild(site);
   if (!isReadable(site, words)) out.guess(from, ANY_SCRIPT, "unreadable_command", line, { timing: "escapes" });
 }
 
-/** An image or a package may hold any file of the repository. */
+/** An image or a package may hold any file of the repository, and a tool that works on it may read any. */
 export function linkBuild({ out, from, line }: Omit<Site, "project">): void {
   out.guess(from, ANY_CHANGE, "unreadable_command", line, { timing: "escapes" });
 }
@@ -81,54 +65,20 @@ export function linkMentioned({ out, from, line }: Site, keys: string[]): void {
   }
 }
 
-/**
- * Any program may be given a Python module by a dotted name, or with the name of an object in it. One that is known to
- * load a module may be given a plain word, and Flask has defaults.
- *
- *     gunicorn --bind :80 shop.wsgi:application
- *     celery -A tasks worker
- */
-function modulesServed(text: string): string[] {
-  return text.split("\n").flatMap((command) => {
-    const program = SERVERS.exec(command)?.[1];
-    const names = Array.from(command.matchAll(MODULE_WORD))
-      .filter(([word]) => program !== undefined || /[.:]/.test(word))
-      .map(([, name]) => name!);
-    // In `celery -A shop.celery.app`, the last part is no module.
-    const holders = program === undefined ? [] : names.filter((name) => name.includes(".")).map(stemOf);
-    return [...names, ...holders, ...(program === "flask" ? ["app", "wsgi"] : [])].map(moduleCommandKey);
-  });
+/** The first word that is no interpreter, option or variable. */
+export function programOf(words: string[]): string | undefined {
+  return words.find((word) => !INTERPRETERS.test(nameOf(word)) && !/^-|^run$|^\w+=/.test(word));
 }
 
-/** The sources, modules and programs that a shell script or a task file mentions, and the scripts that it mentions in turn. */
-function keysInScripts(project: Project, word: string): string[] {
-  const name = nameOf(word);
-  return (SHELL_SCRIPT.test(name) && !name.includes(HOLE) ? [name] : (TASK_FILES.get(name) ?? [])).flatMap((each) =>
-    keysInScriptsNamed(project, each),
-  );
+export function isTaskRunner(name: string): boolean {
+  return TASK_RUNNERS.test(name);
 }
-
-const keysInScriptsNamed = defineQuery("mentioned in scripts", (project, name: string): string[] => {
-  const scripts = new Set(project.named(name));
-  const keys = new Set<string>();
-  for (const script of scripts) {
-    const text = project.text(script) ?? "";
-    for (const key of [...modulesRun(text), ...modulesServed(text)]) keys.add(key);
-    for (const [, program] of text.matchAll(PROGRAM)) keys.add(commandKey(program!));
-    for (const [word] of text.matchAll(/(?<![\w./-])[\w./-]+/g)) {
-      if (SHELL_SCRIPT.test(word)) for (const other of project.named(nameOf(word))) scripts.add(other);
-      else if (extensionOf(word) !== "") for (const path of sourcesNamed(project, word)) keys.add(runKey(path));
-    }
-  }
-  return [...keys].sort();
-});
 
 function isReadable({ project }: Site, words: string[]): boolean {
-  const isPassedOver = (word: string): boolean => INTERPRETERS.test(nameOf(word)) || /^-|^run$|^\w+=/.test(word);
-  const program = words.find((word) => !isPassedOver(word));
+  const program = programOf(words);
   if (program === undefined) return words.length > 0;
   const name = nameOf(program);
-  if (name.includes(HOLE) || TASK_RUNNERS.test(name)) return false;
+  if (name.includes(HOLE) || isTaskRunner(name)) return false;
   if (sourcesNamed(project, program).length > 0) return true;
   // A script in a language that we do not read may start anything.
   return !SHELL_SCRIPT.test(name) && project.named(name).length === 0;

@@ -65,7 +65,7 @@ export function isPathLike(text: string): boolean {
   if (text.length > LONGEST_PATH || /[\n\t<>"]|(?<![@+?*!]\([\w.|]*)\||:\/\/|\s[\s/]|^\s|\s$/.test(text)) return false;
   if (/[=;]|[,:.] /.test(text) && !UNUSUAL_PATH.test(text)) return false;
   if (text.startsWith(ROOT)) return true;
-  if (/^\.[\w-]{4,}$/.test(text)) return true;
+  if (/^\.([\w-]{4,}|[a-z]\w+)$/.test(text)) return true;
   return hasLetter(text) && (/[/\\]/.test(text) || /.\.[A-Za-z][\w-]*$/.test(text) || text.endsWith(`.${HOLE}`));
 }
 
@@ -73,7 +73,9 @@ export function isPathLike(text: string): boolean {
 const COMMAND = /(^| )--?[a-z][\w-]*([ =]|$)|^(node|npx|tsx|ts-node|bun|deno|python3?|php) /;
 /** A message may quote a command. */
 const SENTENCE = /^[A-Z][a-z]+:? |`|[a-z][,.] |[a-z][.!?]$/;
-const WORD_BREAK = /[\s"'=,;]|:\/*|^@/;
+/** All of an address, but for the path of one on this host. */
+const REMOTE = /\bhttps?:(\/\/(localhost|127\.0\.0\.1)\b[^\s/]*|\S*)/g;
+const WORD_BREAK = /[\s"'=,;?]|:\/*|^@/;
 
 /** Whether a text is a command, an option or an address that has a path or a module within it. */
 export function holdsNames(text: string): boolean {
@@ -97,17 +99,17 @@ export function modulesRun(text: string): string[] {
 function pathsWithin(text: string): string[] {
   const isPath = (word: string): boolean =>
     /\w\.[a-z]\w{0,6}$/.test(word) || (text.startsWith("--") && /\w\/\w/.test(word));
-  const words = text.replace(/\bhttps?:\S*/g, " ").split(WORD_BREAK);
+  const words = text.replace(REMOTE, " ").split(WORD_BREAK);
   return words.filter((word) => word !== text && word.length <= LONGEST_PATH && isPath(word));
 }
 
-/** They may be only examples, so they account for no file. */
+/** They may be only examples, so they account for no file. A server runs the PHP script that an address names. */
 export function linkNamesWithin(site: Site, text: string): void {
   const { project, out, from, line } = site;
   for (const key of modulesRun(text)) out.edge(from, key, "may start", line, { ...HEARSAY, timing: "stored" });
   for (const path of pathsWithin(text)) {
     out.edge(from, pathKey(path), "may name", line, HEARSAY);
-    for (const source of COMMAND.test(text) ? sourcesNamed(project, path) : [])
+    for (const source of COMMAND.test(text) || path.endsWith(".php") ? sourcesNamed(project, path) : [])
       out.edge(from, runKey(source), "may run", line, { ...HEARSAY, timing: "stored" });
   }
 }

@@ -26,6 +26,7 @@ for (const [language, project] of Object.entries(PROJECTS)) {
     ["convert de.json -v", 2],
     [`fetch https://example.invalid/${"a".repeat(300)} -o de.json`, 2],
     ["sqlite:///data/de.json", 2],
+    ["http://localhost:8000/data/de.json?v=1", 2],
     ["shop:data/de.json", 2],
     ["data/{{language}}.json", 2],
     ["Could not read de.json in time", 1],

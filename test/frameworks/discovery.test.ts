@@ -161,6 +161,10 @@ describe("JavaScript", () => {
     ['import { setup } from "@nuxt/test-utils/e2e";', "setup()"],
     ['import { SELF } from "cloudflare:test";', "SELF.scheduled()"],
     ['import { build } from "vite";', "build()"],
+    ...["yeoman-test", "hardhat", "@loopback/testlab", "electron-playwright-helpers", "serverless"].map((host) => [
+      `import host from "${host}";`,
+      "host.run()",
+    ]),
     ['import { JSDOM } from "jsdom";', 'JSDOM.fromFile("index.html", { runScripts: "dangerously" })'],
     ['import page from "./index.html";', "Bun.serve({ routes: { '/': page } })"],
   ])("%s", ([head, body]) => {

@@ -63,3 +63,20 @@ exports.compile = () => new Function("rates", ${code})(new Rates());\n`,
     command: () => [process.execPath, "--test"],
   });
 }
+
+const FAMILY = "class Base { rate() { return 1; } }\nexports.Tax = class Tax extends Base { rate() { return 0; } };\n";
+for (const [use, module] of [
+  ['Object.getPrototypeOf(require("./tax").Tax).prototype.rate()', FAMILY],
+  ['new (require("./tax").Tax)().__proto__.__proto__.rate()', FAMILY],
+  ['require("./tax").twice()', `exports.rate = ${RATE}exports.twice = require("./child").twice;\n`],
+])
+  testEdits(use, {
+    files: {
+      ...shop(module, `equal(${use}, 1);`),
+      "child.js": "exports.twice = () => module.parent.exports.rate();\n",
+    },
+    bystander: "tax.test.js::works",
+    command: () => [process.execPath, "--test", "tax.test.js"],
+    harmless: [],
+    fatal: [["tax.js", "1", "2"]],
+  });

@@ -1,7 +1,9 @@
 /** Classes that code gets from other classes: as their relatives, by their names, or from their docblocks. */
+import { expect, test } from "vitest";
 import { testEdits } from "../support/edits";
 import { php } from "../support/laravel";
 import { library } from "../support/php-library";
+import { Repo } from "../support/repo";
 
 const RATE = "function rate() { return 'rate!'; }";
 const breaking = (file) => [`src/${file}.php`, "'rate!'", "throw new \\Error"];
@@ -251,4 +253,27 @@ testEdits("The members that annotations and attributes name", {
     [CART, "MOST = 5", "MOST = 6"],
     [CART, "Size(3)", "Size(4)"],
   ],
+});
+
+const SERVICES = library(
+  FAMILY,
+  "(new ((string) simplexml_load_file(__DIR__ . '/services.xml')->service['class']))->rate()",
+);
+testEdits("A class that XML names", {
+  ...SERVICES,
+  files: { ...SERVICES.files, "tests/services.xml": '<services><service class="App\\Base"/></services>' },
+  harmless: [breaking("Spare")],
+  fatal: [breaking("Base")],
+});
+
+test("a class is declared after a short opening tag", () => {
+  const { files } = library(FAMILY, "(new Base)->rate()");
+  const repo = Repo.with({ ...files, "src/Base.php": files["src/Base.php"].replace("<?php", "<?") });
+  expect(repo.edit(...breaking("Base")).selected()).toContain("tests/ShopTest.php");
+});
+
+test.for(["/rates.php?year=2", "http://localhost:8000/rates.php"])("a request to %s runs that script", (address) => {
+  const { files } = library(FAMILY, `fetch('${address}')`);
+  const repo = Repo.with({ ...files, "public/rates.php": php("echo (new App\\Base)->rate();") });
+  expect(repo.edit(...breaking("Base")).selected()).toContain("tests/ShopTest.php");
 });

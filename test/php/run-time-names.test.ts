@@ -240,7 +240,7 @@ testEdits("The methods that Mockery is told of", {
 
 const REPORT = "app/Report.php";
 const REPORTS = {
-  [REPORT]: php(`namespace App; class Report {
+  [REPORT]: php(`namespace App; class Report extends \\Illuminate\\Routing\\Controller {
     use \\Illuminate\\Support\\Traits\\ForwardsCalls;
     function onBuild() { return 'build!'; }
     function forward() { return $this->forwardCallTo($this, 'onBuild', []); }
@@ -257,6 +257,7 @@ for (const body of [
   "(fn ($given, $step) => app()->call(\"$given@$step\"))(App\\Report::class, 'onBuild')",
   "(fn ($kind) => app(app()->getNamespace() . $kind))('Report')->onBuild()",
   "(new App\\Report)->forward()",
+  "(new App\\Report)->callAction('onBuild', [])",
   "(new App\\Steps(app()))->through([App\\Report::class])->thenReturn()",
   "fake()->addProvider(new App\\Report); @fake()->onBuild",
 ]) {

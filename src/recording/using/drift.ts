@@ -59,12 +59,12 @@ async function classify(
   old: Map<string, FileState>,
   current: Map<string, FileState>,
 ): Promise<FileChange[]> {
-  const holders = await mentionedBy(analysis, paths);
+  const mentions = await mentionedBy(analysis, paths);
   const common = { analysis: { ...analysis, before: analysis.after }, names: new Names(analysis), whole: true };
   return paths.map((path) => {
     const [before, now] = [old.get(path), current.get(path)];
     const hasSymbolChanges = now !== undefined && !isSameCode(before?.outline, now.outline);
-    const file = classifyFile({ ...common, path, hasSymbolChanges, holders: holders.get(path) ?? [] });
+    const file = classifyFile({ ...common, path, hasSymbolChanges, mentions: mentions.get(path) });
     const isHarmless = file.effect === "config" && before?.essence !== undefined && before.essence === now?.essence;
     return { ...file, change: !now ? "deleted" : before ? "modified" : "added", ...(isHarmless && { reasons: [] }) };
   });

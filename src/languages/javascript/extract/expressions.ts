@@ -107,6 +107,7 @@ function readCompound(walker: Walker, node: Node, fate: Fate): void {
         if (item) readExpression(walker, item, fate);
         else walker.token(",");
       }
+      noteModuleOption(walker, node, fate);
       break;
     case "SpreadElement":
       // Spreading a list throws if it is none, as reading its length would.
@@ -207,6 +208,13 @@ export function readString(walker: Walker, text: string, fate: Fate, offset: num
   noteMarkup(walker, text, offset);
 }
 
+/** A library may be handed the arguments of Python: `{ command: "python", args: ["-m", "shop"] }`. */
+function noteModuleOption(walker: Walker, { elements, start }: NodeOf<"ArrayExpression">, fate: Fate): void {
+  const option = elements.findIndex((item) => item?.type === "Literal" && item.value === "-m");
+  const name = option < 0 ? undefined : elements[option + 1];
+  if (name?.type === "Literal") walker.note(walker.strings, `python -m ${name.value}`, fate, start);
+}
+
 /** `a.b.c`, whatever `a` is. With a `fate` of `dropped`, a module is loaded and not used. */
 export function readChain(walker: Walker, node: Node, use: Use, fate?: Fate, implied?: string): void {
   const names: string[] = [];
@@ -227,6 +235,7 @@ export function readChain(walker: Walker, node: Node, use: Use, fate?: Fate, imp
   // `projection[event.constructor.name]`
   if (names.at(-1) === "name" && names.at(-2) === "constructor")
     walker.note(walker.members, MADE_NAME, "run", node.start);
+  if (names.includes("__proto__")) walker.note(walker.members, OVERRIDDEN + names.at(-1), memberFate, node.start);
   const specifier = moduleOf(walker, base);
   noteExportsSoFar(walker, specifier);
   if (base.type === "Identifier") {
@@ -247,8 +256,8 @@ export function readChain(walker: Walker, node: Node, use: Use, fate?: Fate, imp
     walker.note(walker.members, SUPER + (names[0] ?? "constructor"), memberFate, node.start);
   } else if (base.type === "MemberExpression") readComputedMember(walker, base);
   else readExpression(walker, base, "run");
-  if (names.length > 0 && base.type === "CallExpression" && lastName(base.callee) === "getPrototypeOf")
-    walker.note(walker.members, OVERRIDDEN + names[0], memberFate, node.start);
+  if (base.type === "CallExpression" && lastName(base.callee) === "getPrototypeOf")
+    for (const name of names) walker.note(walker.members, OVERRIDDEN + name, memberFate, node.start);
   for (const name of names) walker.note(walker.members, name, memberFate, node.start);
 }
 

@@ -94,11 +94,13 @@ function startNode(file: JavaScriptFile, site: Site, [script = null, rest]: Valu
  *     execFileSync(process.execPath, [script, "--help"])
  *     execSync(`node ${cli} build`)
  */
-function startProcess(file: JavaScriptFile, site: Site, [first = null, second]: Value[], call: Call): void {
+function startProcess(file: JavaScriptFile, site: Site, args: Value[], call: Call): void {
+  const [first = null, second] = args;
   // Options for a shell: `execa({ cwd })` starts nothing yet.
   if (isKind(first, "object") && !entryOf(first, "cmd")) return;
   const program = entryOf(first, "cmd") ?? first;
   const given = entryOf(second, "args") ?? second;
+  const folder = args.map((each) => entryOf(each, "cwd")).find((each) => each !== undefined);
   const isLine = /\.(exec(Sync)?|execaCommand\w*)$/.test(file.externalOf(call.callee)!);
   const hasNoList = given === undefined || isLine || isKind(given, "object") || isKind(given, "function");
   const lists = hasNoList ? [[]] : optionsOf(given).map((option) => (isKind(option, "list") ? option.items : [null]));
@@ -112,7 +114,7 @@ function startProcess(file: JavaScriptFile, site: Site, [first = null, second]: 
       if (evaluates >= 0) runCode(file, site, [program, ...items].slice(items.length > 0 ? 1 : 0));
       linkProcess(site, words, evaluates < 0 && startsScript(file, words));
       if (!isTestCode(file)) continue;
-      linkTestCommand(site, { path: file.path, language: JAVASCRIPT }, words);
+      linkTestCommand(site, { path: file.path, language: JAVASCRIPT }, words, folder);
       linkTestsOf(site, scripts);
     }
   }

@@ -1,5 +1,5 @@
 import { folderOf, stemOf } from "../../../base/paths";
-import { exportsKey, fileKey, ROOT, runKey, symbolKey } from "../../../graph/keys";
+import { ANY_SOURCE, exportsKey, fileKey, ROOT, runKey, symbolKey } from "../../../graph/keys";
 import { HEARSAY, type Timing } from "../../../graph/model";
 import { linkData } from "../../../linking/data";
 import { allMembersKey, memberKey } from "../../../linking/members";
@@ -22,6 +22,8 @@ import { annotationsKey, globalKey, SPACE } from "./keys";
 import { type OwnNode, type Sink, timingIn } from "./nodes";
 import { asValues, declaredIn, describeTarget, type Target, valueKeyOf } from "./targets";
 
+/** Which module these are depends on who loads this one first. */
+const OTHER_MODULE = /^(module\.parent|require\.main|process\.mainModule)$/;
 const TYPE_ASSERTION = /(^|\.)(expectTypeOf|assertType)$/;
 /** Nuxt's auto-imports can also be imported by name. */
 const AUTO_IMPORT = /^#(imports\.|components\.(Lazy(?=[A-Z]))?)/;
@@ -145,6 +147,8 @@ export function linkTarget(
   if (target.kind === "symbol" && target.definition.shape === "class" && target.rest[0] === "prototype") {
     node.edge(allMembersKey(symbolKey(target.file, target.definition.symbol)), "may read", line, timing);
   }
+  if (target.kind === "global" && target.rest[1] === "exports" && OTHER_MODULE.test(`${target.name}.${target.rest[0]}`))
+    file.out.guess(node.key, ANY_SOURCE, "computed_import", line, { timing: "unwraps" });
   if (target.kind === "data") {
     const data = linkData(file, SPACE, `${ROOT}/${target.file}`, line);
     if (data) node.edge(data, "reads", line, timing, HEARSAY);

@@ -15,6 +15,8 @@ export function parse(text: string): Syntax {
     engine = new library.Engine({ parser: { version: "8.5", extractDoc: true }, ast: { withPositions: true } });
     extendGrammar(engine.parser as unknown as Parser);
   }
+  // PHP takes `<?` for an opening tag unless its settings say otherwise, as they must where a template has `<?xml`.
+  (engine.lexer as unknown as { short_tags: boolean }).short_tags = /<\?\s/.test(text) && !text.includes("<?xml");
   try {
     return engine.parseCode(text, "") as Syntax;
   } catch (error) {

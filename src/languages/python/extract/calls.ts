@@ -66,10 +66,7 @@ export function readCall(reader: ExpressionReader, node: Call, use: Use, argumen
       ...keywords.map(({ value }) => value),
     ])
       reader.forwardReferences(type);
-  for (const keyword of keywords) {
-    if (keyword.name === "cwd") reader.composed(keyword.value, false);
-    else reader.read(keyword.value, passed);
-  }
+  for (const { value } of keywords) reader.read(value, passed);
   reader.composing = wasComposing;
 }
 

@@ -36,7 +36,10 @@ export function linkTestRun(place: CallPlace, external: string | undefined): voi
 
 /** unittest and Django are given dotted names, and so is pytest after `--pyargs`. */
 export function linkPythonCommand(place: CallPlace, words: string[]): void {
-  linkTestCommand(siteOf(place), { path: place.file.path, language: PYTHON }, words);
+  const { file, symbol, call } = place;
+  const folder = call.keywords?.find(([name]) => name === "cwd")?.[1];
+  const given = folder === undefined ? undefined : file.evaluate(folder, symbol);
+  linkTestCommand(siteOf(place), { path: file.path, language: PYTHON }, words, given);
   const start = words.findIndex((word) => /^(unittest|test|--pyargs)$/.test(word));
   for (const word of start < 0 ? [] : words.slice(start + 1)) linkDotted(place, word);
 }
