@@ -62,23 +62,17 @@ export class Names {
 
   /**
    * Whether a path gets no further than a folder of code, while the data lies in a folder below it that no string spells.
-   * Libraries keep such folders, so they may read the file for any test.
+   * Libraries keep such folders, so they may read the file for any test. `/api` beside a package `api` is a URL.
    *
    *     tests/{name}   does not account for   tests/cassettes/login.yaml
    */
   private stopsShort(written: string, typed: boolean, path: string): boolean {
     if (isFurniture(path) || this.isSource(path) || (typed && written.includes("*"))) return false;
     const folders = foldersAbove(path);
-    const below = folders
-      .slice(
-        0,
-        Math.max(
-          0,
-          folders.findIndex((folder) => this.holdsCode(folder)),
-        ),
-      )
-      .map(nameOf);
-    return below.length > 0 && !below.some((name) => written.includes(name) || this.graph.find(wordKey(name)) >= 0);
+    const depth = folders.findIndex((folder) => this.holdsCode(folder));
+    if (depth <= 0) return depth === 0 && written.startsWith(pathKey("/"));
+    const below = folders.slice(0, depth).map(nameOf);
+    return !below.some((name) => written.includes(name) || this.graph.find(wordKey(name)) >= 0);
   }
 
   /** Whether there are tests right in a folder, or source that is no sample. */

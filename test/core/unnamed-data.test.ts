@@ -72,6 +72,8 @@ test.for([
   ["tests/data/a.json", 'HERE.rglob("*.json")', ["tests/test_read.py"]],
   ["tests/samples/shop/assets/a.txt", 'HERE / "samples" / name', ["tests/test_read.py"]],
   ["src/shop/locale/de.po", 'HERE.parent / "src"', UNMAPPED],
+  ["src/shop/schema.graphql", '"/shop"', UNMAPPED],
+  ["src/shop/schema.graphql", 'f"{name}/shop"', ["tests/test_read.py"]],
   ["src/shop/fast.c", '"src/shop/fast.c"', UNMAPPED],
   ["tests/data/sample.c", '"data/sample.c"', ["tests/test_read.py"]],
 ] as const)("%s, where a test reads %s", ([path, code, expected]) => {
