@@ -209,6 +209,8 @@ describe("JavaScript", () => {
   test.for([
     ["config", "config/default.json"],
     ["@prisma/client", "prisma/schema.prisma"],
+    ["@prisma/client", "prisma/migrations/first/migration.sql"],
+    ["i18next-http-backend", "public/locales/en/common.json"],
   ])("%s reads %s", ([library, path]) => {
     const files = {
       ...common,
@@ -220,6 +222,7 @@ describe("JavaScript", () => {
   });
 
   test.for([
+    ["@graphql-tools/load-files", "load.loadFilesSync(__dirname)", "tool/prices.js"],
     ["require-directory", "load(module)", "tool/prices.js"],
     ["yargs", 'load().commandDir("commands")', "tool/commands/prices.js"],
     ["yargs", 'load.commandDir("commands")', "tool/commands/prices.js"],
@@ -233,6 +236,33 @@ describe("JavaScript", () => {
       "target.test.js": spec('import shop from "./tool/shop.js";', "shop.parse()"),
     };
     expect(selectedAfter(files, "src/rate.js")).toEqual(["target.test.js", "unit.test.js"]);
+  });
+
+  test.for([
+    ['{ dir: path.join(process.cwd(), "src/jobs") }', true],
+    ['{ jobs: "./src/jobs" }', true],
+    ['{ queue: { directory: "jobs" } }', true],
+    ['{ root: "./src" }', false],
+    ['{ url: base + "/src/jobs" }', false],
+  ] as const)("a library that is given %s loads a module with a test of its own: %s", ([options, loads]) => {
+    const files = {
+      "package.json": common["package.json"],
+      "src/jobs/daily.js": "export default () => 1;",
+      "src/app.js": `import path from "node:path";\nimport { serve } from "served";\nexport const start = (base) => serve(${options});`,
+      "unit.test.js": spec('import daily from "./src/jobs/daily.js";', "daily()"),
+      "target.test.js": spec('import { start } from "./src/app.js";', "start()"),
+    };
+    expect(selectedAfter(files, "src/jobs/daily.js").includes("target.test.js")).toBe(loads);
+  });
+
+  test("a seed is run for every test, though one imports it", () => {
+    const files = {
+      ...common,
+      "package.json": json({ scripts: { test: "vitest" }, dependencies: { knex: "3" } }),
+      "seeds/users.js": "export const users = () => [1];",
+      "unit.test.js": spec('import { users } from "./seeds/users.js";', "users()"),
+    };
+    expect(selectedAfter(files, "seeds/users.js")).toEqual(["other.test.js", "unit.test.js"]);
   });
 
   describe("a module that nothing imports", () => {

@@ -56,6 +56,14 @@ describe("JavaScript", () => {
 
   test.for([
     "export function start(consumer) { consumer.apply(Listener); }",
+    "export function start() { globalThis.WebSocket = Listener; }",
+    'export function start() { vi.stubGlobal("ResizeObserver", Listener); }',
+    'export function start() { Object.defineProperty(window, "localStorage", { value: new Listener() }); }',
+    'Object.defineProperty(window, "localStorage", { value: new Listener() });\nexport function start() {}',
+    "export function start() { watch(() => new Listener()); }",
+    "function make() { return new Listener(); }\nexport function start() { watch({ useFactory: make }); }",
+    "export function start() { const it = new Listener(); show(it, '<b>{{ it.changed() }}</b>'); }",
+    'export function start() { const it = new Listener(); show(it, `<b @click="it.changed"></b>`); }',
     "export function start(source) { const listener = new Listener(); source.pipe().subscribe(listener); }",
     "class JWTListener extends Listener {}\nexport function start(consumer) { consumer.apply(JWTListener); }",
     "class App { run() { this.server.addPlugin(new Listener()); } }\nexport const start = () => new App().run();",
@@ -114,4 +122,17 @@ describe("JavaScript", () => {
   ])("%j does not", (code) => {
     expect(selected(code)).toEqual(["unit.test.js"]);
   });
+});
+
+test.for([
+  ["vitest.setup.js", true],
+  ["publish.js", false],
+] as const)("a global of any name that %s sets stands in for the platform's: %s", ([file, reaches]) => {
+  const repo = Repo.with({
+    "package.json": json({ scripts: { test: "vitest" } }),
+    [file]: "export class Fake { observe() { return 1; } }\nwindow.ResizeObserver = Fake;\n",
+    "slider.test.js": `import "./${file}";\ntest("slides", () => {});\n`,
+    "unit.test.js": `import { Fake } from "./${file}";\ntest("observes", () => new Fake().observe());\n`,
+  });
+  expect(repo.edit(file, "1", "2").selected().includes("slider.test.js")).toBe(reaches);
 });

@@ -180,3 +180,38 @@ testEdits("What Next.js refuses", {
     ["app/books/[id]/route.js", "export const POST = () => 1;"],
   ],
 });
+
+testEdits("Addresses that are given to elements and libraries", {
+  files: site(
+    {
+      "app/page.js": page(
+        '[<Chat runtimeUrl="/api/chat" />, <User afterSignOut="/bye" />, <Menu model={[{ url: "/cart" }]} />, <b onClick={save} />]',
+        `import { Chat, Menu, User } from "widgets";
+function save({ target }) {
+  target.href = "/api/export";
+  target.setAttribute("href", "/receipt");
+  navigator.sendBeacon("/api/seen");
+}`,
+      ),
+      ...Object.fromEntries(["bye", "cart", "receipt"].map((name) => [`app/${name}/page.js`, page("1")])),
+      ...Object.fromEntries(
+        ["chat", "seen"].map((name) => [`app/api/${name}/route.js`, "export const POST = () => 1;\n"]),
+      ),
+      "app/api/export/route.js": "export const GET = () => 1;\n",
+    },
+    'await page.goto("/"); await page.click("b");',
+  ),
+  bystander,
+  harmless: [terms],
+  fatal: [
+    ...["bye", "cart", "receipt"].map((name) => [`app/${name}/page.js`, "1", "2"]),
+    ...["chat", "seen", "export"].map((name) => [`app/api/${name}/route.js`, "1", "2"]),
+  ],
+});
+
+testEdits("A page that a library is given, for a test that acts on nothing", {
+  files: site({ "app/page.js": page('<Menu model={[{ url: "/terms" }]} />') }, 'await page.goto("/");'),
+  bystander,
+  harmless: [terms],
+  fatal: [["app/page.js", "Menu", "List"]],
+});

@@ -101,6 +101,9 @@ function linkHubs(out: Fragment): void {
   link(MIDDLEWARE, LIBRARY_ROWS, ...ERROR_TEMPLATES.map((name) => pathKey(name)));
   link(LIBRARY_VIEW, RENDERING, pathKey(`${HOLE}.html`), pathKey(`${HOLE}.txt`));
   link(ADMIN, LIBRARY_VIEW);
+  // Libraries render these within the project's own views.
+  out.edge(RENDERING, pathKey(`django/forms/${HOLE}`), "may include", 0, HEARSAY);
+  out.edge(MIDDLEWARE, pathKey(`templates/rest_framework/${HOLE}`), "may render", 0, HEARSAY);
   link(ALL_ROWS, LIBRARY_ROWS);
   link(LIBRARY_ROWS, SOME_ROW);
   // Lookups, orderings and forms name a model's members in strings.

@@ -11,6 +11,8 @@ import { linkFollowed } from "../python-web/redirects";
 import { LIBRARY_VIEW, MIDDLEWARE } from "./keys";
 
 const NAMING_OPTION = /^(view_name|pattern_name|login_url|next_page|success_url)$/;
+/** A library's field may be given a route's name among other things: `Column(linkify=("book", [pk]))`. */
+const LINKING_OPTION = /link|url|view|route/;
 /** https://docs.djangoproject.com/en/stable/topics/auth/default/#using-the-views */
 const STOCK_NAMES = [
   "login",
@@ -28,7 +30,8 @@ const DEFAULT_PLACES = [
 ] as const;
 
 export function linkStockNames(project: Project, out: Fragment): void {
-  for (const name of STOCK_NAMES) linkRouteName({ out, from: MIDDLEWARE, line: 0 }, name);
+  for (const from of [MIDDLEWARE, LIBRARY_VIEW])
+    for (const name of STOCK_NAMES) linkRouteName({ out, from, line: 0 }, name);
   for (const [setting, from, url] of DEFAULT_PLACES) {
     const settings = filesTagged(project, URLCONF_TAG);
     if (!settings.some((path) => outlineOf(project, path).bindings.has(setting)))
@@ -59,8 +62,12 @@ export function linkGivenNames(file: PythonFile): void {
     const key = file.keyOf(symbol);
     for (const [option, name] of symbol.fields ?? [])
       if (NAMING_OPTION.test(option)) link(key, symbol.line, name, option !== "view_name");
-    for (const { strings = [] } of symbol.steps ?? []) {
-      if (strings.some(([text]) => text === "view_name")) for (const [name, line] of strings) link(key, line, name);
+    for (const { strings = [], call } of symbol.steps ?? []) {
+      if (
+        strings.some(([text]) => text === "view_name") ||
+        call?.keywords?.some(([option]) => LINKING_OPTION.test(option))
+      )
+        for (const [name, line] of strings) link(key, line, name);
     }
     const listsUrl = file
       .symbol(`${symbol.name}.Meta`)

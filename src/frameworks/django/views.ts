@@ -21,6 +21,8 @@ import { reviewQuerySets } from "./query-sets";
 const ADMIN_CLASS = /^django\.contrib\.admin\.|Admin$|Inline$/;
 const ENDS_IN_ERROR =
   /^django\..*(Http404|_or_404|PermissionDenied|BadRequest|Suspicious\w+|permission_required|(Required|PassesTest)Mixin)$/;
+/** Django's own code that renders templates and reverses names, when the project's code calls it. */
+const ACTS_AS_VIEW = /^django\.(contrib\..*\.(as_view|PasswordResetForm|redirect_to_login)|views\.i18n\.set_language)$/;
 
 export function linkViews(file: PythonFile): void {
   for (const site of sitesOf(file)) {
@@ -49,6 +51,8 @@ function linkHandling(file: PythonFile, symbol: PythonSymbol): void {
     const from = file.keyOf(symbol);
     if (ENDS_IN_ERROR.test(external))
       file.out.edge(from, ERROR_PAGE, "may end in", line, { timing: "stored", ...CONVENTION });
+    else if (symbol.kind !== "variable" && symbol.kind !== "statement" && ACTS_AS_VIEW.test(external))
+      for (const hub of [LIBRARY_VIEW, MIDDLEWARE]) file.out.edge(from, hub, "may use", line, CONVENTION);
     else if (/^django\.core\.\w+\.get_[aw]sgi_application$/.test(external))
       file.out.edge(symbol.kind === "variable" ? loadKey(file.path) : from, MIDDLEWARE, "makes", line, {
         timing: "escapes",
@@ -76,7 +80,7 @@ function linkViewClass(file: PythonFile, symbol: PythonSymbol): void {
   ) {
     out.edge(value, RENDERING, "renders", line, { timing: "stored", ...CONVENTION });
   }
-  if (has(/^(?!rest_framework).*\wView$/) && !memberOf(info, "template_name"))
+  if (has(/^(?!rest_framework).*\wView$|\.PasswordResetForm$/) && !memberOf(info, "template_name"))
     out.edge(value, LIBRARY_VIEW, "may render", line, { timing: "stored", ...CONVENTION });
   for (const [name, given] of has(/View$/) ? fields : []) {
     const model = name === "model" ? tailOf(chainOf(given) ?? "").toLowerCase() : "";

@@ -1,11 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
 import { filesTagged } from "../../graph/facts";
-import { HOLE, symbolKey } from "../../graph/keys";
+import { HOLE, pathKey, symbolKey } from "../../graph/keys";
 import type { Framework } from "../../graph/plugins";
 import { defineQuery } from "../../graph/project";
 import { importTag, MOUNTS_TAG } from "../../languages/python/extract/extract";
 import { chainOf, type PythonSymbol, parentOf, tailOf } from "../../languages/python/facts";
 import { argument, type PythonFile } from "../../languages/python/file";
+import { ALL_ROUTES } from "../../languages/python/keys";
 import { declarationsOf, detach, keyword, partsOf, type Site, sitesOf } from "../../languages/python/sites";
 import { claimList, type ListSyntax, listRouter, readList } from "../python-web/lists";
 import {
@@ -51,10 +52,12 @@ export const fastapi: Framework<PythonFile> = {
   },
 };
 
-/** `docs_url="/docs"` does not name the folder of that name. */
+/** `docs_url="/docs"` does not name the folder of that name. Whoever spells the `openapi_url` may fetch the schema. */
 function claimOwnUrls(file: PythonFile, { symbol, step, call }: Site): void {
   const uses = step ?? symbol;
-  for (const url of ["docs_url", "redoc_url"].map((name) => keyword(call, name))) {
+  const schema = keyword(call, "openapi_url");
+  if (typeof schema === "string") file.out.edge(pathKey(schema), ALL_ROUTES, "lists", call.line);
+  for (const url of ["docs_url", "redoc_url", "openapi_url"].map((name) => keyword(call, name))) {
     const paths = partsOf(url).texts.filter((text) => text.startsWith("/"));
     detach(file, uses, paths);
     for (const row of uses.texts ?? []) if (isDeepStrictEqual(row[0], url)) file.detached.add(row);

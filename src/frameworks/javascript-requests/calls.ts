@@ -6,6 +6,7 @@ import { RENDERING } from "../../languages/javascript/extract/addresses";
 import {
   BASE_URL,
   type Call,
+  GIVEN,
   LINK,
   NEW_PATH,
   POSSIBLE,
@@ -53,11 +54,12 @@ export function requestOf(file: JavaScriptFile, call: Call, isTest: boolean): Ma
   const origin = file.externalOf(call.callee) ?? "";
   if (NO_CLIENT.test(origin) || MAKES_CLIENT.test(origin) || NO_REQUEST.has(name)) return undefined;
   const { url, method } = targetOf(file, call.args);
-  if (name.startsWith(POSSIBLE)) {
+  if (name.startsWith(POSSIBLE) || name === GIVEN) {
     const addresses = textsOf(url).filter((text) => ADDRESS.test(text));
-    const transport = name.endsWith(LINK) ? "click" : "network";
-    return addresses.length > 0 ? { url: either(addresses), transport } : undefined;
+    if (addresses.length === 0 || (isTest && name.endsWith(GIVEN))) return undefined;
+    return { url: either(addresses), transport: transportOf(name, addresses) };
   }
+  if (origin.endsWith("navigator.sendBeacon")) return { url, method: "POST", transport: "network" };
   if (name === "open" && VERB.test(String(call.args[0])))
     return { url: file.evaluate(call.args[1]), method: String(call.args[0]), transport: "network" };
   if (name === LINK) return { url, transport: "click" };
@@ -95,6 +97,12 @@ export function requestOf(file: JavaScriptFile, call: Call, isTest: boolean): Ma
   return clientRequest(file, { name, receiver, origin, url: whole, method: verb ?? method }, isTest);
 }
 
+/** A library calls an API by itself, and leads to a page on a click. */
+function transportOf(name: string, addresses: string[]): Made["transport"] {
+  if (name.endsWith(GIVEN)) return addresses.some((text) => /\bapi\b|\.\w+$/.test(text)) ? "link" : "click";
+  return name.endsWith(LINK) ? "click" : "network";
+}
+
 /**
  * A client that is made for a URL puts the path of that in front. A base without a known path adds nothing.
  *
@@ -117,10 +125,7 @@ export function opensPage(call: Call): boolean {
 }
 
 function isFetch(name: string, receiver: Expr | undefined, origin: string): boolean {
-  if (
-    /^((window|globalThis|self)\.)?(fetch|EventSource|WebSocket|ws(\.WebSocket)?|navigator\.sendBeacon)$/.test(origin)
-  )
-    return true;
+  if (/^((window|globalThis|self)\.)?(fetch|EventSource|WebSocket|ws(\.WebSocket)?)$/.test(origin)) return true;
   return name === "fetch" && receiver === undefined ? true : /^(hono|@hono).*\.(request|fetch)$/.test(origin);
 }
 

@@ -20,6 +20,7 @@ import { namesIn } from "../pytest/requests";
 import { withAttributes } from "./attributes";
 import { basePathKey, basePaths, basePathsAt } from "./base-urls";
 import { FOLLOWS_REDIRECTS, linkFollowed, linkLocation, linkRedirect, linkRedirectingRoute } from "./redirects";
+import { linkSurveys } from "./surveys";
 import { linkTemplateUrls } from "./templates";
 import { HAS_CLIENT, linkWaysToApp, NETWORK_CLIENT, WAY_TO_APP } from "./ways-to-app";
 
@@ -33,7 +34,7 @@ const CLIENT_NAME = /client|^\$?(api|http|c|ac|testapp|browser|driver)$/i;
 const RESPONSE_MEMBERS = /^(status_code|status|is_success|raise_for_status|assertContains)$/;
 const URL_START = new RegExp(`^(/|(https?|wss?)://|${HOLE}/|${HOLE}?${NAME_MARK})`);
 const LISTS_ROUTES =
-  /(^|\.)(openapi|openapi_schema|get_openapi|routes(_command)?|router\.registry|urlpatterns|get_resolver|resolve|(full_)?dispatch_request)$|(^|\.)(url_map($|\.(iter_rules|bind|_rules))|(url_patterns|view_functions)(\.|$))/;
+  /(^|[.:])(openapi|openapi_schema|openapi_url|get_openapi|routes(_command)?|router\.registry|urlpatterns|get_resolver|resolve|(full_)?dispatch_request)$|(^|\.)(url_map($|\.(iter_rules|bind|_rules))|(url_patterns|view_functions)(\.|$))/;
 
 /** Test clients, HTTP libraries, browsers and redirects, as requests: https://www.starlette.io/testclient/ */
 export const pythonClients: Framework<PythonFile> = {
@@ -42,6 +43,7 @@ export const pythonClients: Framework<PythonFile> = {
     if (!mayHaveRoutes(file.project)) return;
     for (const site of sitesOf(file)) (site.isDecorator ? linkRedirectingRoute : linkSite)(file, site);
     for (const symbol of file.facts.symbols) linkClientKinds(file, symbol);
+    for (const symbol of file.facts.symbols) linkSurveys(file, symbol);
     for (const symbol of file.facts.symbols) linkUnseenRequests(file, symbol);
     linkWaysToApp(file);
   },
@@ -197,9 +199,6 @@ function linkUnseenRequests(file: PythonFile, symbol: PythonSymbol): void {
 /** Clients that leave the process, and tests that go through an app's whole table of routes. */
 function linkClientKinds(file: PythonFile, symbol: PythonSymbol): void {
   const from = file.keyOf(symbol);
-  // A site map.
-  if (symbol.refs?.some(([chain]) => chain.endsWith(".iter_rules")))
-    linkRouteName({ out: file.out, from, line: symbol.line }, HOLE);
   if (!isTestCode(file)) return;
   for (const uses of [symbol, ...(symbol.steps ?? [])]) {
     for (const [chain, , line] of uses.refs ?? []) {

@@ -1,3 +1,4 @@
+import { nameOf } from "../../base/paths";
 import { HOLE, pathKey } from "../../graph/keys";
 import { type Fragment, HEARSAY } from "../../graph/model";
 import { defineQuery, type Project } from "../../graph/project";
@@ -18,6 +19,7 @@ const LINK = /\b(?:href|action|src|hx-\w+)\s*=\s*["'](\/[^"']*|\{\{(?!\s*(?:url_
 
 /** `{% include "cards/"|add:kind %}` and `{% include "cards/" ~ kind %}`. */
 const BUILT_INCLUDE = /\{%-?\s*(?:include|extends)\s+["']([^"']+)["']\s*(?:\|\s*add|~|\+)/g;
+const BASE_IN_FOLDER = /\{%-?\s*extends\s+["']([^"'/]+\/[^"']+)["']/g;
 
 const templatesOf = defineQuery("python templates", (project) =>
   project.under("").filter((path) => TEMPLATE.test(path) || PAGE.test(path)),
@@ -29,6 +31,7 @@ const urlsIn = defineQuery("python template urls", (project, path: string) => {
   return {
     names: [...text.matchAll(NAMED)].map(([, name]) => name?.replace(/^\./, `${HOLE}.`) ?? HOLE),
     starts: Array.from(text.matchAll(BUILT_INCLUDE), ([, start]) => start!),
+    bases: Array.from(text.matchAll(BASE_IN_FOLDER), ([, base]) => base!),
     links: [...Array.from(text.matchAll(LINK), ([, url]) => url!), ...scriptUrls(text)].map((url) =>
       url.replace(/\{\{.*?(\}\}|$)|\{%.*?(%\}|$)|\$\{.*?\}/g, HOLE),
     ),
@@ -51,8 +54,17 @@ export function linkTemplateUrls(project: Project, out: Fragment): void {
   const place = { out, from: RENDERING, line: 0 };
   for (const start of new Set(found.flatMap((each) => each.starts)))
     out.edge(RENDERING, pathKey(start + HOLE), "may include", 0, HEARSAY);
+  for (const [index, path] of paths.entries())
+    for (const base of found[index]!.bases) linkLibraryBase(project, out, path, base);
   const names = new Set(found.flatMap((each) => each.names));
   for (const name of names) linkRouteName(place, name);
   const urls = new Set([...[...names].map(namedUrl), ...found.flatMap((each) => each.links)]);
   for (const url of urls) linkRequest(place, { url, transport: "link" });
+}
+
+/** A library's template may extend or include the others of its folder, which the project may have replaced. */
+function linkLibraryBase(project: Project, out: Fragment, path: string, base: string): void {
+  if (project.named(nameOf(base)).some((other) => other !== path && other.endsWith(`/${base}`))) return;
+  const name = path.replace(/^(.*\/)?(templates|jinja2)\//, "");
+  out.edge(pathKey(name), pathKey(`${base.split("/")[0]}/${HOLE}.html`), "may include", 0, HEARSAY);
 }

@@ -39,7 +39,9 @@ export const KEEP = "#keep";
 /** An address that a page leads to on a click, and one that it loads by itself. */
 export const LINK = "#link";
 export const RESOURCE = "#resource";
-/** Before `LINK` or `redirect`: the argument counts only as far as it is known to be an address. */
+/** An address that is given to an element or a library, which may do either. */
+export const GIVEN = "#given";
+/** Before `LINK`, `GIVEN` or `redirect`: the argument counts only as far as it is known to be an address. */
 export const POSSIBLE = "#possible ";
 /** A rule that sends requests for one path on to another. */
 export const REWRITE = "#rewrite";

@@ -24,6 +24,11 @@ export function isStandardGlobal(name: string): boolean {
   return PLATFORM.has(name) || COMMON_JS.has(name) || BROWSER.has(name) || TESTS.has(name);
 }
 
+/** Whether any code can get at what is put into it. */
+export function isGlobalObject(name: string): boolean {
+  return /^(window|global|globalThis|self|navigator|document)$/.test(name);
+}
+
 export function isCommonJsGlobal(name: string): boolean {
   return COMMON_JS.has(name);
 }

@@ -1,6 +1,6 @@
 import type { CallExpression, JSXAttribute, NewExpression, Node, ObjectExpression } from "oxc-parser";
 import { HOLE } from "../../../graph/keys";
-import { LINK, NEW_PATH, POSSIBLE, RESOURCE, REWRITE } from "../facts";
+import { GIVEN, LINK, NEW_PATH, POSSIBLE, RESOURCE, REWRITE } from "../facts";
 import { bare, isCallable, keyOf, lastName, textOf } from "./nodes";
 import type { Walker } from "./walker";
 
@@ -12,6 +12,10 @@ const NAVIGATING =
 /** Options and headers that say where to go next. */
 const ONWARD =
   /^(destination|[lL]ocation|signIn|verifyRequest|newUser|returnTo|(\w+R|r)edirect(To|U[rR][lLiI])?|(callback|success|handleUpload)U[rR][lL])$/;
+/** Any library may take an address under such a name, and then request it or lead to it. */
+const ADDRESSED = /(url|uri|endpoint|link|server|^api)$/i;
+/** The properties and attributes through which an element leads somewhere. */
+const LEADING = /^(href|src|action)$/;
 export const RENDERING = /^(r|rs|re[sp]\w*|c|ctx)(#\d+)?\.(render|view|sendFile)$/;
 
 /** The addresses in HTML. A browser fetches one that `isLoaded` by itself, and any other on a click. */
@@ -48,6 +52,7 @@ export function noteAttribute(walker: Walker, tag: string, { name, value, start 
   else if (isLink) walker.noteCall(LINK, [address], start);
   else if (/^(to|action|formAction)$/.test(name.name)) notePossible(walker, LINK, address);
   else if (ONWARD.test(name.name)) notePossible(walker, "redirect", address);
+  else if (ADDRESSED.test(name.name) || startsLikeAddress(address)) notePossible(walker, GIVEN, address);
 }
 
 /**
@@ -61,6 +66,7 @@ export function noteNavigation(walker: Walker, target: Node, value: Node): void 
   if (/^location\.(href|pathname)$|^(window|document)\.location$/.test(place))
     walker.noteCall("navigate", [value], target.start);
   else if (/^_?(r|q|rq|req|request|raw)\.(url|method)$/.test(place)) walker.noteCall(NEW_PATH, [value], target.start);
+  else if (LEADING.test(lastName(inner) ?? "")) notePossible(walker, GIVEN, value);
 }
 
 /**
@@ -70,7 +76,10 @@ export function noteNavigation(walker: Walker, target: Node, value: Node): void 
 export function noteOnward(walker: Walker, key: string, value: Node, { properties }: ObjectExpression): void {
   // `<Link {...item} />`
   if (key === "href") notePossible(walker, LINK, value);
-  if (!ONWARD.test(key)) return;
+  if (!ONWARD.test(key)) {
+    if (ADDRESSED.test(key) && startsLikeAddress(value)) notePossible(walker, GIVEN, value);
+    return;
+  }
   const sibling = (name: RegExp): Node | undefined =>
     properties.flatMap((each) =>
       each.type === "Property" && name.test(keyOf(each.key, each.computed) ?? "") ? each.value : [],
@@ -124,7 +133,10 @@ export function mayChooseVerb(callee: Node): boolean {
   );
 }
 
-/** `response.setHeader("Location", next)` */
+/**
+ *     response.setHeader("Location", next);
+ *     link.setAttribute("href", "/export");
+ */
 export function noteLocation(
   walker: Walker,
   name: string,
@@ -132,6 +144,7 @@ export function noteLocation(
 ): void {
   if (value && /^(set(Header)?|header|append)$/.test(name) && /^location$/i.test(textOf(header) ?? ""))
     walker.noteCall("redirect", [value], start);
+  else if (value && name === "setAttribute" && LEADING.test(textOf(header) ?? "")) notePossible(walker, GIVEN, value);
 }
 
 function startsLikeAddress(outer: Node): boolean {

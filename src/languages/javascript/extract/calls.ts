@@ -10,6 +10,7 @@ import { isRespelled, noteComputedCall, noteMadeName } from "./member-names";
 import { bare, handlerIn, isCallable, isNamed, lastName, mayHoldObject, namesOf, splitChain, textOf } from "./nodes";
 import { isPlainData } from "./plain-data";
 import { noteReflection, noteTraps } from "./reflection";
+import { noteDefined } from "./stores";
 import { readType } from "./types";
 import type { Fate, NotedCall, Walker } from "./walker";
 
@@ -150,6 +151,7 @@ function handsOnObject(receiver: Node | undefined, name: string, args: Node[]): 
 
 function noteEffects(walker: Walker, node: CallNode, name: string, receiver: Node | undefined): void {
   const args = node.arguments;
+  if (name === "defineProperty") noteDefined(walker, args);
   if (!receiver) {
     if (name === "Proxy") noteTraps(walker, node);
     if (name !== "eval") return;

@@ -1,7 +1,7 @@
 /** An object may get to a library by way of parameters and fields. Each step is noted where it stands, and linking joins them. */
 import type { Node } from "oxc-parser";
 import { type Call, type Carrier, KEEP, OBJECT, THIS } from "../facts";
-import { bare, keyOf, splitChain } from "./nodes";
+import { bare, keyOf, memberNode, splitChain } from "./nodes";
 import type { Scope } from "./scopes";
 import type { Walker } from "./walker";
 
@@ -31,12 +31,12 @@ export function makesObject(walker: Walker, node: Node): boolean {
 export function noteKept(walker: Walker, holder: Node | string | undefined, values: Node[]): void {
   if (carriersAmong(values, walker.scope) === undefined) return;
   const span = { start: values[0]!.start, end: values[0]!.start };
-  const object: Node = { type: "ThisExpression", ...span };
-  const field = (name: string): Node => {
-    const property = { type: "Identifier", name, ...span } as const;
-    return { type: "MemberExpression", object, property, computed: false, optional: false, ...span };
-  };
-  walker.noteCall(KEEP, [typeof holder === "string" ? field(holder) : (holder ?? object), ...values], span.start);
+  const object = { type: "ThisExpression", ...span } as const;
+  walker.noteCall(
+    KEEP,
+    [typeof holder === "string" ? memberNode(object, holder) : (holder ?? object), ...values],
+    span.start,
+  );
 }
 
 function visit(outer: Node | null, scope: Scope, depth: number, found: (carrier: Carrier, leaf: Node) => void): void {

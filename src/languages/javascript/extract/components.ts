@@ -1,3 +1,4 @@
+import { unique } from "../../../base/collections";
 import { extensionOf } from "../../../base/paths";
 import { HOLE } from "../../../graph/keys";
 import { isPathLike } from "../../../linking/strings";
@@ -8,6 +9,14 @@ import type { Walker } from "./walker";
 
 /** `@use "../styles/colors"` leaves out the extension, and the underscore of a partial. */
 const SASS_IMPORT = /@(?:use|forward|import|require)\b[^;\n]*/g;
+
+/** Vue renders these itself, even beside a component of that name. One that is left out only costs precision. */
+const ELEMENTS = new Set(
+  `a address article aside audio b body br button canvas caption circle code col component details dialog div em fieldset
+  figure footer form g head header hr html i iframe image img input label legend li line link main map menu meta nav ol option
+  p path picture pre progress rect script search section select slot small source span strong style summary svg switch table
+  tbody td template text textarea tfoot th thead time title tr transition ul video h1 h2 h3 h4 h5 h6`.split(/\s+/),
+);
 
 const SCRIPT = /<!--[\s\S]*?-->|(<script(?=[\s>])(?:"[^"]*"|'[^']*'|[^'">])*>)(?<!\/>)([\s\S]*?)<\/script\s*>/g;
 const FRONT_MATTER = /^(\s*---[ \t]*\n)([\s\S]*?)^---/my;
@@ -55,9 +64,7 @@ export function readMarkup(walker: Walker, markup: string, length: number): void
     walker.note(walker.members, ANY_MEMBER, "kept", 0);
     const code = markup.match(/\{[^{}]*\}?|\}[^{}<]*\}|\s(?:[:@#]|v-)[^\s=>]*=(?:"[^"]*"|'[^']*')/g)?.join(" ") ?? "";
     for (const name of new Set(code.match(/(?<![.\w$-])[A-Za-z_$][\w$]*/g))) walker.refer([null, name], "kept", 0);
-    for (const tag of new Set(markup.match(/(?<=<)(?:[A-Z]\w*|\w+-[\w-]+)/g))) {
-      walker.refer([null, componentName(tag)], "kept", 0);
-    }
+    for (const tag of tagsIn(markup)) walker.refer([null, componentName(tag)], "kept", 0);
     for (const directive of new Set(
       markup.match(/(?<=\sv)-(?!(if|else|for|on|bind|model|show|slot|html|text)\b)[\w-]+/g),
     ))
@@ -82,6 +89,27 @@ export function readMarkup(walker: Walker, markup: string, length: number): void
       walker.refer([specifier], "kept", 0);
     }
   });
+}
+
+/** The tags that may be components. Pug has its own at the start of a line. */
+function tagsIn(markup: string): string[] {
+  const pug = /<template\s[^>]*lang=["']?(?:pug|jade)[^>]*>([\s\S]*)<\/template/.exec(markup)?.[1] ?? "";
+  const tags = [
+    ...(markup.match(/(?<=<)[A-Za-z][\w-]*/g) ?? []),
+    ...(pug.match(/(?<=^[ \t]*|: )[A-Za-z][\w-]*/gm) ?? []),
+  ];
+  return unique(tags).filter((tag) => !ELEMENTS.has(tag));
+}
+
+/**
+ * A template in a string uses the members that its expressions name.
+ *
+ *     mount({ template: "<b>{{ cart.total() }}</b>" })
+ */
+export function noteTemplate(walker: Walker, text: string, offset: number): void {
+  if (!text.includes("{{") && !text.includes("<")) return;
+  for (const code of text.match(/\{\{.*?\}\}|\s[:@*([v][^\s=>]*=(?:"[^"]*"|'[^']*')/gs) ?? [])
+    for (const [, name] of code.matchAll(/\.([A-Za-z_$][\w$]*)/g)) walker.note(walker.members, name!, "run", offset);
 }
 
 /** `PriceCard` for `price-card`, and for Nuxt's `LazyPriceCard`. */

@@ -11,6 +11,7 @@ import { bare, type Callable, isCallable, keyOf, lastName, namesOf, splitChain, 
 import { declarePattern } from "./patterns";
 import type { Variable } from "./scopes";
 import { readEnum, readNamespace, readStatement } from "./statements";
+import { noteDefined } from "./stores";
 import { isTypeOnly, qualifiedNames, readType } from "./types";
 import type { Walker } from "./walker";
 
@@ -216,6 +217,7 @@ function readRegistration(walker: Walker, node: Node, always: boolean): boolean 
   } else if (node.type === "CallExpression") {
     const name = lastName(node.callee)!;
     walker.note(walker.members, name, "kept", node.start);
+    if (name === "defineProperty") noteDefined(walker, node.arguments);
     if (name === "assign") noteWrite(walker, found.target, found.values, "merge");
     else if (name.startsWith("define")) noteDefinedGetter(walker, names[0]!, found.values);
     else if (appends(walker, found.target, name)) noteWrite(walker, found.target, found.values, "append");

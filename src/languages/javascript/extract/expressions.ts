@@ -19,6 +19,7 @@ import { noteMarkup, noteNavigation, noteOnward } from "./addresses";
 import { readCall } from "./calls";
 import { noteKept } from "./carriers";
 import { readInlineClass } from "./classes";
+import { noteTemplate } from "./components";
 import { converted } from "./conversions";
 import { readClosure } from "./functions";
 import { noteDeepRead } from "./hazards";
@@ -206,6 +207,7 @@ export function readString(walker: Walker, text: string, fate: Fate, offset: num
   walker.token(`"${text}`);
   if (isWord(text) || mayHoldPath(text) || text.startsWith(JEST_ROOT)) walker.note(walker.strings, text, fate, offset);
   noteMarkup(walker, text, offset);
+  noteTemplate(walker, text, offset);
 }
 
 /** A library may be handed the arguments of Python: `{ command: "python", args: ["-m", "shop"] }`. */
@@ -318,7 +320,9 @@ function readTemplate(walker: Walker, node: TemplateLiteral, fate: Fate): void {
   for (const { value } of node.quasis) walker.token(value.raw);
   for (const part of node.expressions) readExpression(walker, part, converted(walker, part, fate));
   noteMadeName(walker, node);
-  noteMarkup(walker, node.quasis.map(({ value }) => value.cooked).join(HOLE), node.start);
+  const text = node.quasis.map(({ value }) => value.cooked).join(HOLE);
+  noteMarkup(walker, text, node.start);
+  noteTemplate(walker, text, node.start);
   if (mayHoldPath(node.quasis.map(({ value }) => value.raw).join("x"))) {
     walker.note(walker.strings, walker.scoped(node), fate, node.start);
   }

@@ -1,4 +1,4 @@
-import type { ArrowFunctionExpression, Function as FunctionNode, Node } from "oxc-parser";
+import type { ArrowFunctionExpression, Expression, Function as FunctionNode, Node } from "oxc-parser";
 
 export type Callable = FunctionNode | ArrowFunctionExpression;
 export type NodeOf<Type> = Node & { type: Type };
@@ -32,6 +32,13 @@ export function isCallable(node: Node): node is Callable {
 /** Whether an argument may be, or list, an instance of a class. */
 export function mayHoldObject(node: Node): boolean {
   return /^(Identifier|(New|This|Call|Await|Member|Object|Array)Expression)$/.test(bare(node).type);
+}
+
+/** `object.name`, for a place that the code means without writing it so. */
+export function memberNode(object: Expression, name: string): Node {
+  const span = { start: object.start, end: object.end };
+  const property = { type: "Identifier", name, ...span } as const;
+  return { type: "MemberExpression", object, property, computed: false, optional: false, ...span };
 }
 
 export function isNamed(node: Node, name: string): boolean {

@@ -1,7 +1,8 @@
 import type { Node } from "oxc-parser";
 import { STORE } from "../facts";
+import { isGlobalObject } from "../globals";
 import { isRequire } from "./loads";
-import { mayHoldObject, splitChain } from "./nodes";
+import { mayHoldObject, memberNode, splitChain, textOf } from "./nodes";
 import type { Write } from "./scopes";
 import type { Walker } from "./walker";
 
@@ -17,10 +18,23 @@ export function noteStore(walker: Walker, target: Node, { name, keys, values, ho
   walker.noteCall(STORE, [target, ...values], target.start);
 }
 
-/** Whether a variable may hold an import, or what one has made. Linking knows if that is a library. */
+/** `Object.defineProperty(window, "localStorage", { value: new FakeStorage() })` */
+export function noteDefined(walker: Walker, [object, key, descriptor]: Node[]): void {
+  const name = textOf(key);
+  if (object?.type !== "Identifier" || name === undefined || !descriptor || !mayBeImported(walker, object.name)) return;
+  const span = { start: object.start, end: object.end };
+  walker.noteCall(
+    STORE,
+    [memberNode({ type: "Identifier", name: object.name, ...span }, name), descriptor],
+    span.start,
+  );
+}
+
+/** Whether a variable is shared with libraries: it holds an import, what one has made, or the globals. */
 function mayBeImported({ scope }: Walker, name: string): boolean {
   const variable = scope.find(name);
-  if (!variable?.source || variable.alias) return variable?.alias !== undefined || variable?.startsEmpty === true;
+  if (!variable) return isGlobalObject(name);
+  if (!variable.source || variable.alias) return variable.alias !== undefined || variable.startsEmpty === true;
   const root = rootOf(variable.source.node);
   if (root.type !== "Identifier") return root.type === "CallExpression";
   const maker = scope.find(root.name);

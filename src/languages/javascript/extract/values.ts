@@ -150,6 +150,9 @@ export class Converter {
 
   private function(node: Callable, budget: Budget): Expr {
     const scope = this.scopes.get(node);
+    // A library may be handed `() => new Storage()`.
+    if (scope && budget.functions === 0 && node.body?.type === "NewExpression")
+      return ["function", [], this.results(node.body, scope, budget)[0] ?? null];
     if (!scope || !node.body || node.generator || budget.functions === 0) return ["function", [], null];
     const names = node.params.map((parameter) => (parameter.type === "Identifier" ? parameter.name : ""));
     const parameters = names.map((name) => (scope.own(name) ? this.nameOf(scope.own(name)!) : ""));

@@ -50,11 +50,13 @@ class Tracer {
     else if (expr[0] === "spread") this.follow(path, expr[1], steps);
     else if (expr[0] === "member") this.follow(path, expr[1], [typeof expr[2] === "string" ? expr[2] : null, ...steps]);
     else if (expr[0] === "call") this.followCall(path, expr[1], expr[2], steps);
+    else if (first === undefined && isTagged(expr, "function")) this.follow(path, expr[2], []);
     else if (first === CALL) this.follow(path, isTagged(expr, "function") ? expr[2] : null, later);
     else if (expr[0] === "list") for (const each of expr[1]) this.follow(path, each, later);
     else if (expr[0] === "object") {
       for (const [key, value] of expr[1]) {
         if (isTagged(value, "spread")) this.follow(path, value, steps);
+        else if (first === undefined && /factory$/i.test(String(key))) this.follow(path, value, [CALL]);
         else if (typeof key !== "string" || typeof first !== "string" || key === first) this.follow(path, value, later);
       }
     }

@@ -124,6 +124,7 @@ function linkGlobals(file: JavaScriptFile): void {
 function defaultNames(path: string): string[] {
   const name = pascalCase(moduleNameOf(path).replace(/\.(client|server|global)$/, ""));
   if (!COMPONENT_EXTENSIONS.includes(extensionOf(path))) return [name, name.charAt(0).toLowerCase() + name.slice(1)];
-  const folders = /(?:^|\/)components\/(.*)\/[^/]*$/.exec(path)?.[1];
-  return folders === undefined ? [name] : [name, pascalCase(folders.replaceAll("/", "-")) + name];
+  const folders = /(?:^|\/)components\/(.*)\/[^/]*$/.exec(path)?.[1]?.split("/") ?? [];
+  // Folders that the name repeats are left out.
+  return [name, ...folders.map((_, last) => pascalCase(folders.slice(0, last + 1).join("-")) + name)];
 }

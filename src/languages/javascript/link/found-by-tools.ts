@@ -19,21 +19,21 @@ const MIGRATION = /(^|\/)(migrations?|seeds|seeders)\//;
 const MIGRATOR = /migrat|knex|sequelize|typeorm|umzug|kysely|mikro-orm|lucid/;
 const SAMPLE = /(^|\/)_*(tests?|specs?|fixtures?|examples?)_*\//;
 const LOADER =
-  /^(require-(dir|directory|all)|requireindex|include-all|import-modules|consign|express-load|yargs|commander)$/;
+  /^(require-(dir|directory|all)|requireindex|include-all|import-modules|consign|express-load|@graphql-tools\/load-files|yargs|commander)$/;
 const READ_BY = [
   ["config", `config/${HOLE}`],
   ["@prisma/client", `${HOLE}.prisma`],
+  ["@prisma/client", "prisma/migrations"],
+  ["i18next-http-backend", `locales/${HOLE}.json`],
 ] as const;
 
-/** An installed tool runs the migrations and seeds that nothing imports, before the tests or within them. */
+/** An installed tool runs the migrations and seeds, before the tests or within them. */
 export function linkMigration({ project, path, out }: JavaScriptFile): void {
   if (/(^|\/)prisma\/seed\.\w+$/.test(path)) out.edge(commandKey("prisma"), runKey(path), "may run", 1, HEARSAY);
   if (!MIGRATION.test(path) || SAMPLE.test(path)) return;
   const installed = packagesAround(project, folderOf(path)).flatMap(({ dependencies }) => dependencies);
   if (!installed.some((name) => MIGRATOR.test(name))) return;
-  const found = `${path}#found`;
-  out.edge(MIGRATIONS, found, "may run", 1, { unless: loadKey(path), confidence: 0.5 });
-  out.edge(found, runKey(path), "runs", 1, HEARSAY);
+  out.edge(MIGRATIONS, runKey(path), "may run", 1, HEARSAY);
 }
 
 /**

@@ -1,12 +1,13 @@
 import { isTagged } from "../../../linking/expression";
 import { linkHandedClass, REGISTERING } from "../../../linking/members";
 import { type Call, HAND, KEEP, STORE } from "../facts";
-import { isStandardGlobal } from "../globals";
+import { isGlobalObject, isStandardGlobal } from "../globals";
 import { holdersIn, linkKept, linkPassed } from "./carriers";
 import { classesIn } from "./classes-in";
 import { chainOf } from "./externals";
 import type { JavaScriptFile } from "./file";
 import { SPACE } from "./keys";
+import { isTestCode } from "./listings";
 import type { Target } from "./targets";
 
 /** These only compare, print or replace what they are given. */
@@ -14,6 +15,7 @@ const ONLY_LOOKS =
   /^(vitest|@jest|jest|vi|expect(TypeOf)?|chai|assert|sinon|mocha|[fx]?(it|test|describe)|bun:test|@playwright|@testing-library|util)\b/;
 /** Where these libraries keep values for their users, and do not look themselves: a ref, and Express's `locals`. */
 const LEFT_ALONE = /^(p?react|vue|express)\b.*\.(current|value|locals)\b/;
+const STANDS_IN = /setup|polyfill|shim|mock|stub|fake|test/i;
 
 /**
  * A library calls the methods of what it is handed by names of its own.
@@ -27,7 +29,7 @@ export function linkHandedObjects(file: JavaScriptFile, call: Call, name: string
   if (name === KEEP) {
     if (linkKept(file, call)) linkHanded(file, call, first);
   } else if (callee !== undefined) {
-    if (!onlyLooks(callee) && !(name === STORE && LEFT_ALONE.test(callee))) linkHanded(file, call, first);
+    if (name === STORE ? isLookedAt(file, callee) : !onlyLooks(callee)) linkHanded(file, call, first);
   } else if (call.gives && name !== STORE && linkPassed(file, call, first)) linkHanded(file, call, first);
   else {
     const method = registeringMethodOf(file, call);
@@ -46,8 +48,19 @@ function linkHanded(file: JavaScriptFile, call: Call, first: number, method?: st
   });
 }
 
+/**
+ * Libraries use the globals that stand in for the platform's. What an app publishes there is for its own code.
+ *
+ *     window.ResizeObserver = FakeObserver;
+ */
+function isLookedAt(file: JavaScriptFile, place: string): boolean {
+  const [object = "", name = ""] = place.split(".");
+  if (!isGlobalObject(object)) return !onlyLooks(place) && !LEFT_ALONE.test(place);
+  return isStandardGlobal(name) || isTestCode(file) || STANDS_IN.test(file.path);
+}
+
 function onlyLooks(callee: string): boolean {
-  if (callee.endsWith(".addSnapshotSerializer")) return false;
+  if (/\.(addSnapshotSerializer|stubGlobal)$/.test(callee)) return false;
   return callee.startsWith("#") || ONLY_LOOKS.test(callee) || isStandardGlobal(/^\w*/.exec(callee)![0]);
 }
 

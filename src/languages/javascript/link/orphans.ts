@@ -7,7 +7,7 @@ import { folderOf, joinPath } from "../../../base/paths";
 import { loadKey, runKey } from "../../../graph/keys";
 import { type Fragment, HEARSAY } from "../../../graph/model";
 import { suitesOwning } from "../../../graph/suites";
-import { isTagged } from "../../../linking/expression";
+import { type Expr, isTagged } from "../../../linking/expression";
 import { isWord } from "../../../linking/strings";
 import { type Call, WHOLE } from "../facts";
 import { valuesIn } from "../outline";
@@ -16,6 +16,7 @@ import { isExternal } from "../resolve/resolve";
 import { specifiersOf } from "../specifiers";
 import type { JavaScriptFile } from "./file";
 import { packageMockKey } from "./keys";
+import { sourcesIn } from "./paths";
 import { packageRoot, sourcesUnder } from "./patterns";
 
 const ASIDE =
@@ -71,18 +72,26 @@ function foundationsOf(file: JavaScriptFile): string[] {
 export function linkNamedFolders(file: JavaScriptFile, call: Call, callee: string): void {
   const { project, path } = file;
   const words = call.args
-    .flatMap((argument) => (isTagged(argument, "object") ? argument[1] : []))
+    .flatMap(optionsIn)
     .flatMap(([key, value]) => (typeof value === "string" && FOLDER_OPTION.test(String(key)) ? value : []))
     .filter(isWord);
   if (words.length === 0 || familyOf(callee) === undefined) return;
-  const modules = words
-    .flatMap((word) => [folderOf(path), packageRoot(project, path)].map((each) => joinPath(each, word)))
+  const folders = words.flatMap((word) =>
+    [folderOf(path), packageRoot(project, path)].map((each) => joinPath(each, word)),
+  );
+  const modules = folders
     .flatMap((folder) => sourcesUnder(project, folder))
     .filter((module) => suitesOwning(project, module).length === 0);
   if (modules.length === 0) return;
   const named = `${path}#folder ${words}`;
   for (const module of unique(modules)) linkOrphan(file.out, named, module);
+  for (const module of folders.flatMap((folder) => sourcesIn(file, folder)))
+    file.out.edge(named, runKey(module), "may load", 1, { ...HEARSAY, timing: "escapes" });
   file.atCall(call, ({ out, from, line }) => out.edge(from, named, "names", line));
+}
+
+function optionsIn(expr: Expr): [Expr, Expr][] {
+  return isTagged(expr, "object") ? expr[1].flatMap((entry) => [entry, ...optionsIn(entry[1])]) : [];
 }
 
 function linkOrphan(out: Fragment, from: string, module: string): void {

@@ -1,13 +1,14 @@
-import { extensionOf, folderOf, isWithin, joinPath } from "../../../base/paths";
+import { extensionOf, folderOf, isWithin, joinPath, nameOf } from "../../../base/paths";
 import { belowRoot, HOLE, ROOT, runKey } from "../../../graph/keys";
 import { HEARSAY } from "../../../graph/model";
+import { suitesOwning } from "../../../graph/suites";
 import { linkData } from "../../../linking/data";
 import { type Expr, isTagged } from "../../../linking/expression";
 import { isWord, linkString, sourcesNamed } from "../../../linking/strings";
 import { textsOf } from "../../../linking/value";
 import { JEST_ROOT, type Mention } from "../facts";
 import { isJavaScript } from "../files";
-import { moduleFiles } from "../resolve/files";
+import { moduleFiles, SOURCE_FOLDERS } from "../resolve/files";
 import { resolveImport, resolveUnaliased } from "../resolve/resolve";
 import { hasSourceExtension } from "../sources";
 import { fileInUrl } from "../specifiers";
@@ -17,6 +18,7 @@ import { SPACE } from "./keys";
 import { type Sink, timingIn } from "./nodes";
 import { filesGlobbed, filesMatching, packageRoot, sourcesUnder, specifierOf } from "./patterns";
 
+const RELATIVE_FOLDER = /^(\.|\w[\w-]*)(\/\w[\w-]*)+\/?$/;
 const BUILT = /(^|\/)(?:dist|build)\/(?:src\/)?/;
 const SOURCE_GLOB = /[.{,][cm]?[jt]sx?[,}]?$/;
 /** These may be meant for other files: `*.[tj]s`, `*.@(ts|js)`, `*.entity.*`, or a whole folder. */
@@ -28,12 +30,7 @@ export function linkText(file: JavaScriptFile, sinks: Sink[], [use, line, expr]:
     if (namesOwnFolder(file.path, text)) continue;
     const sources = isWord(text) ? [] : sourcesMeant(file, text);
     const data = linkData(file, SPACE, text, line);
-    const isOpenGlob = text.includes("*") && OPEN_GLOB.test(text);
-    const possible = isOpenGlob
-      ? sourcesGlobbed(file, text)
-      : text.startsWith("@")
-        ? otherPackageFiles(file, text)
-        : [];
+    const possible = sources.length > 0 && !text.includes("*") ? [] : sourcesPossible(file, text, expr);
     for (const sink of sinks) {
       const timing = timingIn(sink, use === "kept" ? "stored" : "unwraps");
       if (!timing) continue;
@@ -43,6 +40,26 @@ export function linkText(file: JavaScriptFile, sinks: Sink[], [use, line, expr]:
       for (const source of possible) sink.node.edge(runKey(source), "may load", line, timing, HEARSAY);
     }
   }
+}
+
+function sourcesPossible(file: JavaScriptFile, text: string, expr: Expr): string[] {
+  if (text.includes("*")) return OPEN_GLOB.test(text) ? sourcesGlobbed(file, text) : [];
+  if (text.startsWith("@")) return otherPackageFiles(file, text);
+  const relative = isTagged(expr, "call") ? text.replace(`${HOLE}/`, "./") : text;
+  return RELATIVE_FOLDER.test(relative)
+    ? sourcesIn(file, joinPath(packageRoot(file.project, file.path), relative))
+    : [];
+}
+
+/**
+ * The modules of a folder that a library may be told to load. One that holds all source, or this file, is named for other
+ * reasons.
+ *
+ *     knex({ migrations: { directory: "./src/db/migrations" } })
+ */
+export function sourcesIn({ project, path }: JavaScriptFile, folder: string): string[] {
+  if (isWithin(path, folder) || SOURCE_FOLDERS.includes(nameOf(folder))) return [];
+  return sourcesUnder(project, folder).filter((module) => suitesOwning(project, module).length === 0);
 }
 
 /** A `join` or `resolve` that turns out not to be Node's still has strings for arguments. */
