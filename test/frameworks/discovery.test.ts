@@ -419,3 +419,37 @@ test.for([
   };
   expect(selectedAfter(files, path)).toEqual(selected);
 });
+
+test("a scenario of pytest-bdd gets the fixtures of its steps", () => {
+  const files = {
+    "rate.py": "def rate(): return 1\n",
+    "test_unit.py": "from rate import rate\ndef test_unit(): rate()\n",
+    "conftest.py": "import pytest\nfrom rate import rate\n@pytest.fixture\ndef tax(): return rate()\n",
+    "test_steps.py": `from pytest_bdd import given, scenario
+@scenario("cart.feature", "Pays")
+def test_pays(): pass
+@given("a cart")
+def cart(tax): pass
+`,
+  };
+  expect(selectedAfter(files, "rate.py")).toEqual(["test_steps.py", "test_unit.py"]);
+});
+
+test("a communicator of Channels requests its path", () => {
+  const files = {
+    "consumers.py":
+      "from channels.generic import websocket\nclass Chat(websocket.AsyncWebsocketConsumer):\n    async def connect(self): return 1\n",
+    "settings.py": 'ROOT_URLCONF = "urls"\n',
+    "asgi.py": `from channels.routing import URLRouter
+from django.urls import path
+from consumers import Chat
+application = URLRouter([path("ws/chat/", Chat.as_asgi())])
+`,
+    "test_unit.py": "from consumers import Chat\ndef test_unit(): Chat().connect()\n",
+    "test_chat.py": `from channels.testing import WebsocketCommunicator
+from asgi import application
+def test_chat(): WebsocketCommunicator(application, "/ws/chat/")
+`,
+  };
+  expect(selectedAfter(files, "consumers.py")).toEqual(["test_chat.py", "test_unit.py"]);
+});

@@ -121,3 +121,22 @@ testEdits("A route's name among a column's options", {
   harmless: [["urls.py", '"door/"', '"gate/"']],
   fatal: [["urls.py", 'name="terms"', 'name="rules"']],
 });
+
+testEdits("A Flask template in a string", {
+  ...checked(
+    ["flask"],
+    {
+      "pytest.ini": "[pytest]\npythonpath = .\n",
+      "shop.py": `from flask import Flask, render_template_string
+app = Flask(__name__)
+@app.get("/")
+def home(): return render_template_string("<a href={{ url_for('terms') }}>")
+@app.get("/terms")
+def terms(): return "Terms"
+`,
+    },
+    'from shop import app\ndef test_it(): assert "/terms" in app.test_client().get("/").text\n',
+  ),
+  harmless: [["shop.py", '"Terms"', '"Rules"']],
+  fatal: [["shop.py", '"/terms"', '"/rules"']],
+});

@@ -98,3 +98,21 @@ for (const declaration of [
   };
   testEdits(declaration, { files, bystander: "tests/ShopTest.php::it adds", ...EDITS });
 }
+
+for (const declaration of ["itShows('/till');", "require __DIR__ . '/shared.php';"])
+  testEdits(declaration, {
+    files: {
+      ...SHARED,
+      "composer.json": JSON.stringify({
+        ...JSON.parse(EMPTY_APP["composer.json"]),
+        "require-dev": { "pestphp/pest": "^3" },
+      }),
+      "routes/web.php": php("Route::get('/till', fn () => App\\Till::total());"),
+      "tests/Pest.php": php(`uses(Illuminate\\Foundation\\Testing\\TestCase::class)->in('ShopTest.php');
+function itShows($path) { it('shows', fn () => $this->get($path)->assertContent('1')); }`),
+      "tests/shared.php": php("itShows('/till');"),
+      "tests/ShopTest.php": php(declaration),
+    },
+    bystander: "tests/ShopTest.php",
+    ...EDITS,
+  });

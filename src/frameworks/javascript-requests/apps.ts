@@ -1,6 +1,6 @@
 import { isFurniture } from "../../base/furniture";
 import { folderOf, joinPath, nameOf, relativeTo } from "../../base/paths";
-import { commandKey, fileKey, runKey, suiteKey } from "../../graph/keys";
+import { commandKey, fileKey, runKey, suiteKey, wordKey } from "../../graph/keys";
 import { type Fragment, HEARSAY } from "../../graph/model";
 import type { Project } from "../../graph/project";
 import { importsOf } from "../../languages/javascript/resolve/configs";
@@ -30,6 +30,12 @@ export function linkApps(project: Project, out: Fragment): void {
       out.edge(suiteKey(id), runKey(path), "starts", 1, { confidence: 0.9 });
     for (const { words } of own.filter((command) => command.words.some((word) => /^(seed|reset)$/.test(word))))
       out.edge(suiteKey(id), commandKey(words[0]!), "starts", 1, HEARSAY);
+    for (const { words } of own) {
+      const manager = words.findIndex((word) => /(^|\/)(manage\.py|artisan)$/.test(word));
+      const name = manager < 0 ? undefined : words[manager + 1];
+      for (const key of name === undefined ? [] : [wordKey(name), commandKey(name)])
+        out.edge(suiteKey(id), key, "starts", 1, { timing: "escapes", confidence: 0.9 });
+    }
     return own;
   });
   if (browserSuites(project).length === 0) return;

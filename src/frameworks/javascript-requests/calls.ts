@@ -40,7 +40,7 @@ const NO_CLIENT =
 /** Calls that only compare, cut up or name a string that looks like a path. */
 const INERT =
   /^(to[A-Z]\w*|(starts|ends)With|includes|(last)?[iI]ndexOf|split|join|resolve|match|test|has|set|add|equal\w*|strictEqual|concat|replaceAll|waitFor\w+|route|unroute|describe|it|expect|URL|Request|revalidatePath|create\w*Route|use|basePath|Error)$/;
-const ADDRESS = new RegExp(`^(${HOLE}?/(?![*/\\s])|https?://)`);
+const ADDRESS = new RegExp(`^(${HOLE}?/(?![*/\\s])|(http|ws)s?://)`);
 const ORIGIN = /^[^/]*(\/\/[^/]*|\/?$)/;
 const ADDRESS_KEYS = ["url", "path", "pathname", "to", "href", "uri", "api"];
 const NAVIGATOR = /^(router|history|location|window|navigation|navigate|\$router)(#\d+)?$/i;
@@ -87,8 +87,11 @@ export function requestOf(file: JavaScriptFile, call: Call, isTest: boolean): Ma
   // A link puts each procedure's name after its URL.
   if (/^@[to]rpc\/\w+.*Link$/.test(origin))
     return { url: combineTexts([url], ([text]) => `${text}/${HOLE}`), transport: "network" };
-  if (opensPage(call))
-    return { url: combineTexts([url], ([text]) => belowBase(file, text!)), method: "GET", transport: "network" };
+  if (opensPage(call)) {
+    const page = combineTexts([url], ([text]) => belowBase(file, text!));
+    // Inertia's `visit` takes a method.
+    return { url: page, method: name === "visit" ? method : "GET", transport: "network" };
+  }
   if (name === "inject" && receiver !== undefined) return { url, method, transport: "process" };
   if (isFetch(name, receiver, origin) || (isTest && /^(fetch|request)$/.test(name)))
     return { url, method, transport: "network" };
@@ -99,7 +102,7 @@ export function requestOf(file: JavaScriptFile, call: Call, isTest: boolean): Ma
 
 /** A library calls an API by itself, and leads to a page on a click. */
 function transportOf(name: string, addresses: string[]): Made["transport"] {
-  if (name.endsWith(GIVEN)) return addresses.some((text) => /\bapi\b|\.\w+$/.test(text)) ? "link" : "click";
+  if (name.endsWith(GIVEN)) return addresses.some((text) => /^ws|\bapi\b|\.\w+$/.test(text)) ? "link" : "click";
   return name.endsWith(LINK) ? "click" : "network";
 }
 

@@ -36,6 +36,8 @@ export function linkHosts(file: JavaScriptFile): void {
     )
   )
     linkApp(file);
+  // A component names its template.
+  if (specifiers.includes("@angular/core")) linkPages(file);
   const builds = imports.some(
     ({ specifier, names }) => specifier === "vite" && names.some((name) => BUILDING.test(name)),
   );

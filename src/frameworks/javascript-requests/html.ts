@@ -17,21 +17,21 @@ const HANDLER = /\s(?:on[a-z]+|x-[\w:.-]+|@[\w.-]+)=(["'])(.*?)\1/gs;
 const outlineOfPage = defineQuery("html page", (project, path: string) => {
   const text = project.text(path) ?? "";
   const code = [...text.matchAll(INLINE_SCRIPT)].map(([, script]) => script).join("\n");
+  const allCode = [code, ...Array.from(text.matchAll(HANDLER), ([, , body]) => body!)].join(" ");
   return {
     addresses: addressesIn(text),
     imports: specifiersIn(code).map(([specifier]) => specifier),
     /** Inline scripts and handlers are not parsed. */
-    names: unique(
-      [code, ...Array.from(text.matchAll(HANDLER), ([, , body]) => body!)].join(" ").match(/[A-Za-z_$][\w$]*/g) ?? [],
-    ),
-    requests: /\b(fetch|XMLHttpRequest|axios|ajax|location)\b/.test(code),
+    names: unique(allCode.match(/[A-Za-z_$][\w$]*/g) ?? []),
+    hasBoundLinks: /\s(:|\[(attr\.)?)(href|action)\]?=/.test(text),
+    requests: /\b(fetch|XMLHttpRequest|axios|ajax|location)\b/.test(allCode),
   };
 });
 
 /** Links an HTML file to the scripts that it loads and the addresses that it names, and returns the key for showing it. */
 export function linkPage(project: Project, out: Fragment, path: string): string {
   const site = { out, from: `${path}#page`, line: 1 };
-  const { addresses, imports, names, requests } = outlineOfPage(project, path);
+  const { addresses, imports, names, requests, hasBoundLinks } = outlineOfPage(project, path);
   const loaded = addresses.filter(({ isLoaded }) => isLoaded).map(({ url }) => url);
   const fromFolder = loaded.map((url) => `./${joinPath(url)}`);
   for (const script of [...imports, ...loaded, ...fromFolder].flatMap((specifier) =>
@@ -48,6 +48,7 @@ export function linkPage(project: Project, out: Fragment, path: string): string 
     if (isLoaded) linkRequest(site, { method: "GET", url, transport: "link" });
     else linkClickable(site, url);
   }
+  if (hasBoundLinks) linkClickable(site, HOLE);
   if (requests) linkRequest(site, { url: HOLE, transport: "link" });
   return site.from;
 }

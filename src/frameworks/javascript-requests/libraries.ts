@@ -13,7 +13,7 @@ const DEFAULT_PATHS: [specifier: RegExp, url: string][] = [
   [/^@clerk\//, `${HOLE}/sign-in/${HOLE}`],
   [/^@clerk\//, `${HOLE}/sign-up/${HOLE}`],
   [/^inngest$/, `${HOLE}/inngest`],
-  [/^(hono\/client|@elysiajs\/eden|@reduxjs\/toolkit\/query(\/react)?)$/, HOLE],
+  [/^(hono\/client|react-admin|@refinedev\/core|@elysiajs\/eden|@reduxjs\/toolkit\/query(\/react)?)$/, HOLE],
   [/^@apollo\/client(\/core)?$/, "/graphql"],
 ];
 

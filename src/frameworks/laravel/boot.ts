@@ -1,7 +1,7 @@
 /** What every test that starts the application runs: providers, start-up scripts and migrations. */
 
 import { joinPath, relativeTo } from "../../base/paths";
-import { fileKey, HOLE, loadKey, wordKey } from "../../graph/keys";
+import { commandKey, fileKey, HOLE, loadKey, wordKey } from "../../graph/keys";
 import { CONVENTION, type Fragment, HEARSAY } from "../../graph/model";
 import type { Project } from "../../graph/project";
 import { descendsFrom } from "../../languages/php/classes";
@@ -40,7 +40,7 @@ export const boot: Convention = (file, app) => {
     file.isAccountedFor = true;
     file.edge(app.boot, top.key, "loads", 1, CONVENTION);
   }
-  const isTestMigration = /\/migrations\//i.test(place) && isTestCode(place);
+  const isTestMigration = /\/(migrations\/|\d{4}_[^/]*$)/i.test(place) && isTestCode(place);
   if (isTestMigration) file.edge(TEST_MIGRATIONS, top.key, "loads", 1, HEARSAY);
   if (place === "bootstrap/app.php") file.edge(top.key, app.boot, "starts", 1);
 
@@ -112,6 +112,8 @@ function mayBeDiscovered({ lineage }: PhpClass): boolean {
 export function linkApps(project: Project, out: Fragment): void {
   declareMiddleware(out, { app: PACKAGES_BOOT, uses: [PACKAGES_BOOT, PACKAGES_HTTP], line: 1 });
   out.edge(PACKAGES_HTTP, errorsKey({ http: PACKAGES_HTTP }), "may fail with", 1);
+  for (const name of ["db:seed", "migrate:fresh", "migrate:refresh"])
+    out.edge(commandKey(name), SEEDING, "may seed with", 1);
   for (const root of appRoots(project)) {
     const app = appAt(root);
     out.edge(app.boot, PACKAGES_BOOT, "loads", 1);

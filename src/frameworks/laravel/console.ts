@@ -1,6 +1,6 @@
 /** Artisan commands and the schedule, which are entry points: https://laravel.com/docs/artisan */
 
-import { HOLE, wordKey } from "../../graph/keys";
+import { commandKey, HOLE, wordKey } from "../../graph/keys";
 import { CONVENTION, type Fragment } from "../../graph/model";
 import { descendsFrom, isAbstract, lineageOf, membersOf } from "../../languages/php/classes";
 import { argumentOf, type Code, classNamedBy, findAll, isThis, shortName, textOf } from "../../languages/php/code";
@@ -176,6 +176,7 @@ function nameIn(signature: string): string {
 function fileCommand(file: PhpFile, app: App, name: string, key: string, line: number): void {
   fileUnder(file, "command", name, key, line);
   if (name.includes(":")) file.edge(wordKey(name), key, "names", line, { ...CONVENTION, gate: app.boot });
+  file.edge(commandKey(name), key, "starts", line, { ...CONVENTION, gate: app.boot });
   // It replaces a command that Laravel runs by itself.
   if (/^(migrate|db:(seed|wipe))\b/.test(name)) file.edge(ARTISAN, key, "may run", line, CONVENTION);
 }

@@ -6,6 +6,7 @@ import type { JavaScriptFile } from "../../languages/javascript/link/file";
 import type { Expr } from "../../linking/expression";
 import { BROWSER, linkRequest, linkRouteName, namedUrl } from "../../linking/routes";
 import { textsOf } from "../../linking/value";
+import { shownBy } from "../javascript-requests/links";
 import { appAt, appRoots, requires } from "./app";
 import { actionKey } from "./names";
 
@@ -72,7 +73,8 @@ function linkWayfinder(file: JavaScriptFile, { specifier, names, line }: Import,
   const [, folder, rest = ""] =
     /^(?:[@~#]|\.\.?(?:\/\.\.)*)\/(actions|routes)(?:\/(.*?))?(?:\/index)?(?:\.[jt]s)?$/.exec(specifier) ?? [];
   if (!folder) return;
-  const site = file.site(loadKey(file.path), line);
+  const loading = file.site(loadKey(file.path), line);
+  const site = isSpec ? loading : { ...loading, from: shownBy(loading) };
   // A reserved word gets a suffix: `deleteMethod`.
   for (const name of (names.length > 0 ? names : ["default"]).map((each) => each.replace(/Method$/, ""))) {
     if (folder === "actions") {

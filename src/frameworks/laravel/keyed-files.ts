@@ -104,7 +104,10 @@ function declareConfig(file: PhpFile, app: App, group: string): void {
     ...name.split(/[/-]/),
     name.split("/")[1],
   ]);
-  const isPackages = words.some((word) => word === group || (group.length > 3 && word?.startsWith(group)));
+  const joined = group.replace(/[-_]/g, "");
+  const isPackages = words.some(
+    (word) => word === group || (group.length > 3 && word?.replaceAll("-", "").startsWith(joined)),
+  );
   file.edge(app.boot, file.top.key, "loads", 1, CONVENTION);
   declareKeys(file, app, "config", group, READ_BY_LARAVEL.config.test(group) || isPackages, true);
 }

@@ -84,7 +84,7 @@ export const middleware: Convention = (file, app) => {
       linkArguments(site, code.parts!.slice(0, 1));
     else if (isCall(code) && /^get(Global)?Middleware(Groups|Aliases)?$/.test(name) && isTestCode(file.path))
       for (const listed of [nameKey("middleware", HOLE), app.http]) link(site, listed, "lists", CONVENTION);
-    else if (isCall(code) && /^(auth)?[mM]iddleware$/.test(name)) linkArguments(site, code.parts!);
+    else if (isCall(code) && /^(auth|Laravel\\Folio\\)?[mM]iddleware$/.test(name)) linkArguments(site, code.parts!);
   });
 };
 

@@ -153,7 +153,8 @@ function linkModel(file: PhpFile, { facts: { line }, lineage }: PhpClass): void 
     if (kind !== "method") continue;
     const scope = scopeNameOf(member);
     if (scope) {
-      for (const from of [methodKey(scope), wordKey(scope), propertyKey(scope), ANY_SCOPE])
+      const words = [scope, kebab(scope).replaceAll("-", "_")].map(wordKey);
+      for (const from of [methodKey(scope), ...words, propertyKey(scope), ANY_SCOPE])
         file.edge(from, key, "is", line, gated);
       if (scope === name && member.owner.name === lineage.name)
         file.edge(key, overridesKey(lineage, ITSELF), "queries", line);
@@ -171,6 +172,9 @@ function linkModel(file: PhpFile, { facts: { line }, lineage }: PhpClass): void 
       ]);
       for (const each of spellings)
         for (const from of [propertyKey(each), wordKey(each)]) file.edge(from, key, "is", line, gated);
+      // A query builder may be allowed to include `booksCount`.
+      for (const end of isDeclaredRelation(member) ? ["Count", "Exists"] : [])
+        file.edge(wordKey(name + end), key, "is", line, gated);
       if (member.type === undefined || /Relation/.test(member.type))
         file.edge(ANY_RELATION, key, "may be", line, gated);
     }

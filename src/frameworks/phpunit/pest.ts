@@ -49,13 +49,17 @@ export const pestConventions: Framework<PhpFile> = {
   id: "pest",
   link(file) {
     const { path, top, facts } = file;
-    if (!facts.code.parts!.some((each) => findAll(each, ({ kind }) => kind === "call").length > 0)) return;
+    const mayDeclare = ({ kind }: Code): boolean => kind === "call" || kind === "include";
+    if (!facts.code.parts!.some((each) => findAll(each, mayDeclare).length > 0)) return;
     const isTestFile = suitesOwning(file.project, path).some(({ runner }) => runner !== "phpunit");
     if (!isTestFile && !isTestCode(path)) return;
     const group = { names: [], key: `${path}#group`, scope: top.pieces[0]!.scope };
     for (const place of foldersFrom(path)) file.edge(group.key, setUpKey(place), "runs with", 1);
     readGroup(file, facts.code.parts!, group, isTestFile);
     if (isTestFile) linkFocus(file);
+    // A helper or an included file may declare all of the tests.
+    if (isTestFile && ![...file.symbols.values()].some(({ kind }) => kind === "test"))
+      file.edge(top.key, group.key, "runs in", 1);
     file.visitors.push(linkSharedRule, (code, site) => {
       if (code.kind !== "method" || code.name !== "with" || !isPestChain(code)) return;
       for (const part of code.parts!) {

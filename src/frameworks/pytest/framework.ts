@@ -129,6 +129,7 @@ function declareTest(
   for (const each of surroundings.link(key, line, requests, scopes)) doubts.doubt(`parameter ${each}`);
   if (file.symbol(name.join("."))?.yields) doubts.doubt(`yield in ${name}`);
   doubts.link({ symbol: { name: name.join(".") }, call: { line } });
-  // What a test without a function of its own asks for is not known.
-  if (name.length === 0) out.edge(key, ANY_FIXTURE, "may ask for", line, { confidence: 0.3 });
+  // What a test without a function of its own asks for is not known, nor what the steps of a scenario do.
+  const isScenario = file.symbol(name.join("."))?.steps?.some(({ callee }) => /\bscenario$/.test(callee ?? ""));
+  if (name.length === 0 || isScenario) out.edge(key, ANY_FIXTURE, "may ask for", line, { confidence: 0.3 });
 }

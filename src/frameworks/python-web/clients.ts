@@ -100,6 +100,9 @@ function linkSite(file: PythonFile, site: Site): void {
     // Flask matches the URL, and keeps the route and its arguments on the request.
     const given = argument(call, 0, "path");
     if (given !== undefined) linkRequest(place, { method: null, url: value(given), transport: "process" });
+  } else if (/^(Websocket|Http)Communicator$/.test(name)) {
+    const url = value(argument(call, name.startsWith("Http") ? 2 : 1, "path"));
+    linkRequest(place, { url, transport: "network" });
   } else if (name === "goto" || name === "visit") {
     if (!isTestCode(file) && !/page|browser/i.test(site.receiver)) return;
     file.out.edge(place.from, BROWSER, "drives", call.line);

@@ -5,6 +5,8 @@ import type { PythonFile } from "../../languages/python/file";
 import { ALL_ROUTES } from "../../languages/python/keys";
 import { linkRouteName } from "../../linking/routes";
 
+/** A template that is not read here may call `url_for`. */
+const NAMES_ANY = /\.iter_rules$|\b(render_template_string|get_template_attribute)$/;
 const RESOLVING = /\b(resolve|is_valid_path|translate_url)$/;
 
 /**
@@ -21,7 +23,7 @@ export function linkSurveys(file: PythonFile, symbol: PythonSymbol): void {
   // The route of the request's own path is reached anyway.
   const isAnyPath = resolves && !mentions(/request\.path(_info)?$/);
   const isOfRequest = symbol.parameters?.includes("request") && members.some(([name]) => name === "routes");
-  if (isAnyPath || isOfRequest || refs.some(([chain]) => chain.endsWith(".iter_rules"))) linkRouteName(site, HOLE);
+  if (isAnyPath || isOfRequest || refs.some(([chain]) => NAMES_ANY.test(chain))) linkRouteName(site, HOLE);
   const makesSchema = refs.some(([chain, use]) => /\bget_openapi$|\.openapi$/.test(chain) && /call|chained/.test(use));
   // A function that keeps the schema stands in for the app's own, and runs only when that is asked for.
   if (makesSchema && !mentions(/\bopenapi_schema\b/)) file.out.edge(site.from, ALL_ROUTES, "lists", line);

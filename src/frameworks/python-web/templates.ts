@@ -1,14 +1,16 @@
 import { nameOf } from "../../base/paths";
-import { HOLE, pathKey } from "../../graph/keys";
+import { HOLE, pathKey, runKey } from "../../graph/keys";
 import { type Fragment, HEARSAY } from "../../graph/model";
 import { defineQuery, type Project } from "../../graph/project";
 import { PYTHON } from "../../languages/python/sources";
 import { INLINE_SCRIPT } from "../../linking/markup";
 import { anyMemberKey } from "../../linking/members";
-import { linkRequest, linkRouteName, namedUrl } from "../../linking/routes";
+import { BROWSER, linkRequest, linkRouteName, namedUrl } from "../../linking/routes";
+import { sourcesNamed } from "../../linking/strings";
 
 /** Code that renders a template may read any member, so that hub stands for rendering too. */
 export const RENDERING = anyMemberKey(PYTHON);
+const SCRIPTS = "the scripts of templates";
 
 const TEMPLATE = /(^|\/)(templates|jinja2)\/.*\.(html?|txt|xml|j2|jinja2?)$/;
 /** An app may keep its templates in a folder of any name, so these are templates if they have a tag. */
@@ -19,6 +21,8 @@ const LINK = /\b(?:href|action|src|hx-\w+)\s*=\s*["'](\/[^"']*|\{\{(?!\s*(?:url_
 
 /** `{% include "cards/"|add:kind %}` and `{% include "cards/" ~ kind %}`. */
 const BUILT_INCLUDE = /\{%-?\s*(?:include|extends)\s+["']([^"']+)["']\s*(?:\|\s*add|~|\+)/g;
+/** `<script src="{% static 'shop/cart.js' %}">`, or the entry that a bundler's tag is given. */
+const SCRIPT = /["'}]\/?([\w@./-]+\.m?[jt]sx?)["'?]/g;
 const BASE_IN_FOLDER = /\{%-?\s*extends\s+["']([^"'/]+\/[^"']+)["']/g;
 
 const templatesOf = defineQuery("python templates", (project) =>
@@ -31,6 +35,7 @@ const urlsIn = defineQuery("python template urls", (project, path: string) => {
   return {
     names: [...text.matchAll(NAMED)].map(([, name]) => name?.replace(/^\./, `${HOLE}.`) ?? HOLE),
     starts: Array.from(text.matchAll(BUILT_INCLUDE), ([, start]) => start!),
+    scripts: Array.from(text.matchAll(SCRIPT), ([, name]) => name!),
     bases: Array.from(text.matchAll(BASE_IN_FOLDER), ([, base]) => base!),
     links: [...Array.from(text.matchAll(LINK), ([, url]) => url!), ...scriptUrls(text)].map((url) =>
       url.replace(/\{\{.*?(\}\}|$)|\{%.*?(%\}|$)|\$\{.*?\}/g, HOLE),
@@ -56,6 +61,9 @@ export function linkTemplateUrls(project: Project, out: Fragment): void {
     out.edge(RENDERING, pathKey(start + HOLE), "may include", 0, HEARSAY);
   for (const [index, path] of paths.entries())
     for (const base of found[index]!.bases) linkLibraryBase(project, out, path, base);
+  out.edge(RENDERING, SCRIPTS, "may show", 0, { gate: BROWSER, confidence: 0.9 });
+  for (const name of new Set(found.flatMap((each) => each.scripts)))
+    for (const path of sourcesNamed(project, name)) out.edge(SCRIPTS, runKey(path), "loads", 0, HEARSAY);
   const names = new Set(found.flatMap((each) => each.names));
   for (const name of names) linkRouteName(place, name);
   const urls = new Set([...[...names].map(namedUrl), ...found.flatMap((each) => each.links)]);

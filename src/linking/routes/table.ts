@@ -91,12 +91,14 @@ export class RouteTable {
     return isFoundIn([...this.trie.matching(widened(path))], segmentsOf(path));
   }
 
-  /** A base URL may add a prefix, and a proxy may strip one. */
+  /** A base URL may add a prefix, and a proxy may strip one or swap it for another. */
   private rewritten(segments: string[]): Match[] {
     const stripped = [1, 2, 3].flatMap((count) =>
       [...this.trie.matching(segments.slice(count))].filter((target) => sharesWord(target, segments)),
     );
-    return unique([...this.endingWith(segments), ...stripped]).map((target) => ({ target, isLoose: true }));
+    const found = unique([...this.endingWith(segments), ...stripped]);
+    const targets = found.length > 0 || segments.length < 2 ? found : this.endingWith(segments.slice(1));
+    return targets.map((target) => ({ target, isLoose: true }));
   }
 
   private endingWith(segments: string[]): Target[] {

@@ -1,7 +1,7 @@
 import type { CallExpression, JSXAttribute, NewExpression, Node, ObjectExpression } from "oxc-parser";
 import { HOLE } from "../../../graph/keys";
 import { GIVEN, LINK, NEW_PATH, POSSIBLE, RESOURCE, REWRITE } from "../facts";
-import { bare, isCallable, keyOf, lastName, textOf } from "./nodes";
+import { bare, isCallable, keyOf, lastName, textNode, textOf } from "./nodes";
 import type { Walker } from "./walker";
 
 const ATTRIBUTE =
@@ -14,8 +14,11 @@ const ONWARD =
   /^(destination|[lL]ocation|signIn|verifyRequest|newUser|returnTo|(\w+R|r)edirect(To|U[rR][lLiI])?|(callback|success|handleUpload)U[rR][lL])$/;
 /** Any library may take an address under such a name, and then request it or lead to it. */
 const ADDRESSED = /(url|uri|endpoint|link|server|^api)$/i;
+/** These say where something is served. */
+const SERVED = /^(path|route|source|matcher|href)$|prefix|^base/i;
 /** The properties and attributes through which an element leads somewhere. */
 const LEADING = /^(href|src|action)$/;
+const ADDRESS_START = /^(\/|(http|ws)s?:\/\/)/;
 export const RENDERING = /^(r|rs|re[sp]\w*|c|ctx)(#\d+)?\.(render|view|sendFile)$/;
 
 /** The addresses in HTML. A browser fetches one that `isLoaded` by itself, and any other on a click. */
@@ -33,8 +36,7 @@ export function noteMarkup(walker: Walker, text: string, offset: number): void {
   if (!text.includes("<") && !text.includes("](/")) return;
   const inMarkdown = Array.from(text.matchAll(/\]\((\/[^\s)]*)/g), ([, url]) => ({ url: url!, isLoaded: false }));
   for (const { url, isLoaded } of [...addressesIn(text), ...inMarkdown]) {
-    const address: Node = { type: "Literal", value: url, raw: null, start: offset, end: offset };
-    walker.noteCall(isLoaded ? RESOURCE : LINK, [address], offset);
+    walker.noteCall(isLoaded ? RESOURCE : LINK, [textNode(url, offset)], offset);
   }
 }
 
@@ -76,14 +78,16 @@ export function noteNavigation(walker: Walker, target: Node, value: Node): void 
 export function noteOnward(walker: Walker, key: string, value: Node, { properties }: ObjectExpression): void {
   // `<Link {...item} />`
   if (key === "href") notePossible(walker, LINK, value);
-  if (!ONWARD.test(key)) {
-    if (ADDRESSED.test(key) && startsLikeAddress(value)) notePossible(walker, GIVEN, value);
-    return;
-  }
+  if (!ONWARD.test(key) && !startsLikeAddress(value)) return;
   const sibling = (name: RegExp): Node | undefined =>
     properties.flatMap((each) =>
       each.type === "Property" && name.test(keyOf(each.key, each.computed) ?? "") ? each.value : [],
     )[0];
+  if (!ONWARD.test(key)) {
+    const isGiven = ADDRESSED.test(key) || (!SERVED.test(key) && textOf(value)?.startsWith("/api/"));
+    if (isGiven && !sibling(/^(handler|schema)$/)) notePossible(walker, GIVEN, value);
+    return;
+  }
   const source = key === "destination" ? sibling(/^source$/) : undefined;
   const isSure = key === "Location" || (key === "destination" && sibling(/^(permanent|statusCode)$/) !== undefined);
   if (source) walker.noteCall(REWRITE, [source, value], value.start);
@@ -150,7 +154,7 @@ export function noteLocation(
 function startsLikeAddress(outer: Node): boolean {
   const node = bare(outer);
   if (node.type === "BinaryExpression") return [node.left, node.right].some((side) => textOf(side)?.startsWith("/"));
-  if (node.type !== "TemplateLiteral") return /^(\/|https?:\/\/)/.test(textOf(node) ?? "");
+  if (node.type !== "TemplateLiteral") return ADDRESS_START.test(textOf(node) ?? "");
   const [first, second] = node.quasis;
-  return /^(\/|https?:\/\/)/.test(first!.value.raw || (second?.value.raw ?? ""));
+  return ADDRESS_START.test(first!.value.raw || (second?.value.raw ?? ""));
 }

@@ -3,6 +3,7 @@ import { extensionOf } from "../../../base/paths";
 import { HOLE } from "../../../graph/keys";
 import { isPathLike } from "../../../linking/strings";
 import { ANY_MEMBER, EVERY_BINDING } from "../facts";
+import { noteMarkupAddresses } from "./markup-addresses";
 import { specifiersIn } from "./opaque";
 import type { Syntax } from "./parse";
 import type { Walker } from "./walker";
@@ -64,6 +65,7 @@ export function readMarkup(walker: Walker, markup: string, length: number): void
     walker.note(walker.members, ANY_MEMBER, "kept", 0);
     const code = markup.match(/\{[^{}]*\}?|\}[^{}<]*\}|\s(?:[:@#]|v-)[^\s=>]*=(?:"[^"]*"|'[^']*')/g)?.join(" ") ?? "";
     for (const name of new Set(code.match(/(?<![.\w$-])[A-Za-z_$][\w$]*/g))) walker.refer([null, name], "kept", 0);
+    noteMarkupAddresses(walker, markup);
     for (const tag of tagsIn(markup)) walker.refer([null, componentName(tag)], "kept", 0);
     for (const directive of new Set(
       markup.match(/(?<=\sv)-(?!(if|else|for|on|bind|model|show|slot|html|text)\b)[\w-]+/g),

@@ -1,5 +1,6 @@
 import type { Node, VariableDeclaration } from "oxc-parser";
 import { type Definition, EXPORTED, type Shape, SOME_MEMBER, STORING } from "../facts";
+import { noteNavigation } from "./addresses";
 import { appends, labelOf, readCall } from "./calls";
 import { readDefinedClass } from "./classes";
 import { exportedByAssignment, readCommonExport } from "./commonjs";
@@ -213,6 +214,7 @@ function readRegistration(walker: Walker, node: Node, always: boolean): boolean 
   walker.token(`${names} ${found.label} ${unit.name}`);
   if (node.type === "AssignmentExpression") {
     noteWrite(walker, node.left, [node.right], always ? "replace" : "assign");
+    noteNavigation(walker, node.left, node.right);
     walker.note(walker.members, lastName(node.left) ?? SOME_MEMBER, "kept", node.start);
   } else if (node.type === "CallExpression") {
     const name = lastName(node.callee)!;

@@ -41,6 +41,11 @@ export function memberNode(object: Expression, name: string): Node {
   return { type: "MemberExpression", object, property, computed: false, optional: false, ...span };
 }
 
+/** A string that the code holds within another text. */
+export function textNode(value: string, offset: number): Node {
+  return { type: "Literal", value, raw: null, start: offset, end: offset };
+}
+
 export function isNamed(node: Node, name: string): boolean {
   return node.type === "Identifier" && node.name === name;
 }
