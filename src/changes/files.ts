@@ -53,7 +53,7 @@ export interface FileInput {
 /** Runners, compilers and libraries load these without being told to, so a test that names one is not its only reader. */
 const AMBIENT = /^\.(?!.*\.(example|sample|template|dist)$)/;
 /** A build may put these into an extension or a program that any test uses. */
-const COMPILED = /\.(c|cc|cpp|cxx|cu|h|hh|hpp|mm|rs|go|zig|swift|f|f90|java|kt|cs)$/;
+const COMPILED = /\.(c|cc|cpp|cxx|cu|h|hh|hpp|mm|rs|go|zig|swift|f|f90|java|kt)$/;
 
 type Row = Pick<FileChange, "effect"> & Partial<Pick<FileChange, "nodes" | "owners" | "reasons">>;
 

@@ -14,7 +14,7 @@ const NO_PATH = /[\s"'`()<>{}=,:;*$]/;
 const UNPLACED = /^(.*\/)?(\.{0,2}|[@~])\//;
 const LOCK_FILE = /\.lock$|-lock\.(json|yaml)$/;
 const HIDDEN_SETTINGS = /(^|\/)\.([^/]+|.+\.(json|ya?ml|toml|xml))$/;
-/** What comes before the bare name in `include footer`, `{{> footer}}`, `%import .terms.NUMBER` or `\\input{intro}`. */
+/** What comes before the bare name in `include footer`, `{{> footer}}`, `%import .terms.NUMBER` or `\input{intro}`. */
 const INCLUDE = String.raw`(\b(include|import|extend|require|input|load|use|source|partial|render|layout)\w*|\{[#~]?>)[^\n]{0,40}?`;
 
 export interface Mentions {

@@ -110,7 +110,7 @@ function tagsIn(markup: string): string[] {
  */
 export function noteTemplate(walker: Walker, text: string, offset: number): void {
   if (!text.includes("{{") && !text.includes("<")) return;
-  for (const code of text.match(/\{\{.*?\}\}|\s[:@*([v][^\s=>]*=(?:"[^"]*"|'[^']*')/gs) ?? [])
+  for (const code of text.match(/\{\{.{0,1000}?\}\}|\s[:@*([v][^\s=>]*=(?:"[^"]*"|'[^']*')/gs) ?? [])
     for (const [, name] of code.matchAll(/\.([A-Za-z_$][\w$]*)/g)) walker.note(walker.members, name!, "run", offset);
 }
 

@@ -8,7 +8,7 @@ import type { Walker } from "./walker";
 /** `:href="next"`, `action={next}` and `{href}`. */
 const BOUND = /\s(?:v-bind)?:(?:href|action)=(?:"([^"]*)"|'([^']*)')|\s(?:href|action)=\{([^}]*)|\s\{href\}/g;
 /** A quoted path, with the function that it is given to and the start of what is added to it. */
-const QUOTED = /(?:([\w$]+)\(\s*)?(["'`])((?:\$\{[^}]*\})?\/[\w$][^"'`\s]*)\2(\s*\+)?/g;
+const QUOTED = /(?:(?<![\w$])([\w$]+)\(\s*)?(["'`])((?:\$\{[^}]*\})?\/[\w$][^"'`\s]*)\2(\s*\+)?/g;
 /** Ziggy's function. */
 const NAMED = /(?<![\w.])route\(\s*["'`]([^"'`]+)/g;
 const FILLED_IN = /\$?\{[^}]*\}/g;

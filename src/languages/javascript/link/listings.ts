@@ -33,6 +33,10 @@ export function linkListed(file: JavaScriptFile, call: Call, callee: string): vo
   );
 }
 
+export function listsFolders(file: JavaScriptFile): boolean {
+  return file.calls.some(({ callee }) => LISTS.test(file.externalOf(callee) ?? ""));
+}
+
 export function isTestCode({ project, path }: JavaScriptFile): boolean {
   return suitesOwning(project, path).length > 0 || /(^|\/)_*tests?_*\//.test(path);
 }

@@ -15,6 +15,7 @@ import { fileInUrl } from "../specifiers";
 import { scriptsNamed } from "./commands";
 import type { JavaScriptFile } from "./file";
 import { SPACE } from "./keys";
+import { listsFolders } from "./listings";
 import { type Sink, timingIn } from "./nodes";
 import { filesGlobbed, filesMatching, packageRoot, sourcesUnder, specifierOf } from "./patterns";
 
@@ -46,9 +47,10 @@ function sourcesPossible(file: JavaScriptFile, text: string, expr: Expr): string
   if (text.includes("*")) return OPEN_GLOB.test(text) ? sourcesGlobbed(file, text) : [];
   if (text.startsWith("@")) return otherPackageFiles(file, text);
   const relative = isTagged(expr, "call") ? text.replace(`${HOLE}/`, "./") : text;
-  return RELATIVE_FOLDER.test(relative)
-    ? sourcesIn(file, joinPath(packageRoot(file.project, file.path), relative))
-    : [];
+  if (!RELATIVE_FOLDER.test(relative)) return [];
+  const modules = sourcesIn(file, joinPath(packageRoot(file.project, file.path), relative));
+  // Code that lists a folder itself also shows what it loads from there.
+  return modules.length > 0 && listsFolders(file) ? [] : modules;
 }
 
 /**
