@@ -1,11 +1,9 @@
 import type { AssignmentExpression, BinaryExpression, Node, ObjectExpression, TemplateLiteral } from "oxc-parser";
-import { HOLE } from "../../../graph/keys";
 import { MADE_NAME } from "../../../linking/members";
-import { holdsNames, isPathLike, isWord } from "../../../linking/strings";
+import { isWord } from "../../../linking/strings";
 import {
   ANY_MEMBER,
   ANY_OWN_MEMBER,
-  JEST_ROOT,
   OVERRIDDEN,
   OWN_CLASS,
   OWN_EXPORTS,
@@ -14,12 +12,10 @@ import {
   SUPER,
   type Use,
 } from "../facts";
-import { fileInUrl } from "../specifiers";
-import { noteMarkup, noteNavigation, noteOnward } from "./addresses";
+import { noteNavigation, noteOnward } from "./addresses";
 import { readCall } from "./calls";
 import { noteKept } from "./carriers";
 import { readInlineClass } from "./classes";
-import { noteTemplate } from "./components";
 import { converted } from "./conversions";
 import { readClosure } from "./functions";
 import { noteDeepRead } from "./hazards";
@@ -40,6 +36,7 @@ import {
 import { readPattern } from "./patterns";
 import type { Write } from "./scopes";
 import { noteStore } from "./stores";
+import { mayHoldPath, noteModuleOption, noteTemplateText, readString } from "./strings";
 import { readModifiers, readType } from "./types";
 import type { Fate, Walker } from "./walker";
 
@@ -199,24 +196,6 @@ export function unwrap(walker: Walker, node: Node): Node {
   return inner;
 }
 
-function mayHoldPath(text: string): boolean {
-  return isPathLike(fileInUrl(text)) || holdsNames(text);
-}
-
-export function readString(walker: Walker, text: string, fate: Fate, offset: number): void {
-  walker.token(`"${text}`);
-  if (isWord(text) || mayHoldPath(text) || text.startsWith(JEST_ROOT)) walker.note(walker.strings, text, fate, offset);
-  noteMarkup(walker, text, offset);
-  noteTemplate(walker, text, offset);
-}
-
-/** A library may be handed the arguments of Python: `{ command: "python", args: ["-m", "shop"] }`. */
-function noteModuleOption(walker: Walker, { elements, start }: NodeOf<"ArrayExpression">, fate: Fate): void {
-  const option = elements.findIndex((item) => item?.type === "Literal" && item.value === "-m");
-  const name = option < 0 ? undefined : elements[option + 1];
-  if (name?.type === "Literal") walker.note(walker.strings, `python -m ${name.value}`, fate, start);
-}
-
 /** `a.b.c`, whatever `a` is. With a `fate` of `dropped`, a module is loaded and not used. */
 export function readChain(walker: Walker, node: Node, use: Use, fate?: Fate, implied?: string): void {
   const names: string[] = [];
@@ -320,12 +299,7 @@ function readTemplate(walker: Walker, node: TemplateLiteral, fate: Fate): void {
   for (const { value } of node.quasis) walker.token(value.raw);
   for (const part of node.expressions) readExpression(walker, part, converted(walker, part, fate));
   noteMadeName(walker, node);
-  const text = node.quasis.map(({ value }) => value.cooked).join(HOLE);
-  noteMarkup(walker, text, node.start);
-  noteTemplate(walker, text, node.start);
-  if (mayHoldPath(node.quasis.map(({ value }) => value.raw).join("x"))) {
-    walker.note(walker.strings, walker.scoped(node), fate, node.start);
-  }
+  noteTemplateText(walker, node, fate);
 }
 
 /** Sums nest to the left, and generated code has thousands of terms, so this is a loop. */

@@ -1,8 +1,9 @@
 import type { JSXElement, JSXFragment, Node } from "oxc-parser";
 import { HAND, JSX } from "../facts";
 import { noteAttribute } from "./addresses";
-import { readExpression, readString } from "./expressions";
+import { readExpression } from "./expressions";
 import { mayHoldObject } from "./nodes";
+import { readString } from "./strings";
 import { readType } from "./types";
 import type { Fate, Walker } from "./walker";
 

@@ -31,7 +31,7 @@ export function linkText(file: JavaScriptFile, sinks: Sink[], [use, line, expr]:
     if (namesOwnFolder(file.path, text)) continue;
     const sources = isWord(text) ? [] : sourcesMeant(file, text);
     const data = linkData(file, SPACE, text, line);
-    const possible = sources.length > 0 && !text.includes("*") ? [] : sourcesPossible(file, text, expr);
+    const possible = sourcesPossible(file, text, expr);
     for (const sink of sinks) {
       const timing = timingIn(sink, use === "kept" ? "stored" : "unwraps");
       if (!timing) continue;
