@@ -7,13 +7,13 @@ import { type Exit, type ProcessOptions, startRunner } from "./process";
 /** Hands over the request for a suite's work. Its scratch folder lasts until `use` is done. */
 export async function withRequest<Result>(
   root: string,
-  { suite, files, testFiles, takesRest }: SuiteRun,
+  { suite, files, testFiles, takesRest, earlier }: SuiteRun,
   extra: string[],
   use: (request: RunRequest) => Result | Promise<Result>,
 ): Promise<Result> {
   const scratch = scratchFolder();
   try {
-    return await use({ suite, root, files, testFiles, takesRest, extra, scratch });
+    return await use({ suite, root, files, testFiles, takesRest, earlier, extra, scratch });
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }

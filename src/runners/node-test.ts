@@ -1,11 +1,18 @@
+import { groupBy } from "../base/collections";
 import { joinPath } from "../base/paths";
-import type { Project } from "../graph/project";
+import { factsOf } from "../graph/facts";
+import { defineQuery, type Project } from "../graph/project";
+import type { Facts } from "../languages/javascript/facts";
 import { MARKERS } from "../languages/javascript/markers";
 import { packagesAround } from "../languages/javascript/resolve/packages";
+import { JAVASCRIPT } from "../languages/javascript/sources";
+import { specifiersOf } from "../languages/javascript/specifiers";
 import { globIn, NEVER_TESTS, targetGlobs } from "./javascript/groups";
 import { modulesNamed } from "./javascript/modules";
 import { type Naming, titlePattern } from "./javascript/narrowing";
 import { javascriptRunner } from "./javascript/runner";
+import type { Command } from "./javascript/scripts";
+import { isRunner, type Step } from "./javascript/steps";
 import { type Invocation, preloadsOf, type Reading, splitAt, tsNodeChecksTypes } from "./javascript/tool";
 import { absentPaths } from "./refusals";
 
@@ -19,6 +26,9 @@ const TEST_NAMES = [
 
 const TAKING_VALUE =
   /^(-r|-C|--(require|import|loader|experimental-loader|conditions|env-file.*|experimental-config-file|test-(global-setup|\w+-pattern|rerun-failures|reporter.*|coverage-\w+clude)))$/;
+
+const ASSERTIONS = /^((node:)?assert|tape|uvu|chai|should|expect)($|\/)/;
+const RUNNERS = /^(node:test|mocha|jest|vitest)($|\/)/;
 
 /** The names that Node tries a pattern on for one test: its own and its groups', alone and joined. */
 function namesTried(name: string[]): string[] {
@@ -71,6 +81,7 @@ export const nodeTest = javascriptRunner({
       word.startsWith("-") ? !word.endsWith("-permission") : TAKING_VALUE.test(flags[place - 1] ?? "");
     return program === "node" && args.some(isTest) && flags.every(isKnown) ? flags : undefined;
   },
+  adopt: asPlainTests,
   flags: {
     takingValue: TAKING_VALUE,
     dropped: /^--(watch.*|inspect.*|test-update-snapshots|test-shard|experimental-test-coverage|test-coverage-.*)$/,
@@ -88,6 +99,37 @@ export const nodeTest = javascriptRunner({
       ...(files ?? []),
     ];
   },
+});
+
+/**
+ * A script that asserts is a test that passes by ending well, which is how `node --test` judges a file too.
+ *
+ *     "test": "node test/one.js && node test/two.js"
+ */
+function asPlainTests(project: Project, commands: Command[]): Command[] {
+  const own = commands.filter(({ script }) => script === "test");
+  const plain = own.slice(own.findLastIndex(({ words }) => isRunner(words)) + 1).filter(({ words, folder }) => {
+    const [program, ...args] = words;
+    const isAlone = args.slice(0, -1).every((word) => word.startsWith("--") && !word.endsWith("-permission"));
+    return program === "node" && isAlone && isPlainTest(project, joinPath(folder, args.at(-1) ?? ""));
+  });
+  const ways = groupBy(plain, ({ words, folder, env }) => JSON.stringify([words.slice(0, -1), folder, env]));
+  return [...ways.values()].map((alike) => {
+    const { words, steps, ...first } = alike[0]!;
+    const files = alike.map((each) => each.words.at(-1)!);
+    const isTest = (step: Step): boolean => plain.some((each) => each.words.join() === step.words.join());
+    return {
+      ...first,
+      words: [...words.slice(0, -1), "--test", "--test-concurrency=1", ...files],
+      steps: steps.filter((step) => !isTest(step)),
+    };
+  });
+}
+
+const isPlainTest = defineQuery("is a plain test", (project, path: string): boolean => {
+  const facts = /(^|[/._-])(tests?|spec)[/._-]/.test(path) ? factsOf<Facts>(project, JAVASCRIPT, path) : undefined;
+  const imported = facts ? specifiersOf(facts) : [];
+  return imported.some((name) => ASSERTIONS.test(name)) && !imported.some((name) => RUNNERS.test(name));
 });
 
 function read(project: Project, invocation: Invocation): Reading {

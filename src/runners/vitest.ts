@@ -90,8 +90,10 @@ export const vitest = javascriptRunner({
   naming: FULL_NAMES,
   arguments({ settings, files, extra, pattern, mayFindNone }) {
     // The flag also lets a file or a group without tests pass, which a full run does not.
-    const isSet = settings.start.flags.some((flag) => flag.startsWith("--passWithNoTests"));
-    const once = mayFindNone && !isSet ? ["--run", "--passWithNoTests=true"] : ["--run"];
+    const wanted = mayFindNone ? ["--run", "--passWithNoTests=true"] : ["--run"];
+    // Vitest refuses a flag that is given twice.
+    const given = [...settings.start.flags, ...extra].map((word) => word.split("=")[0]);
+    const once = wanted.filter((flag) => !given.includes(flag.split("=")[0]));
     if (files === null) return [...once, ...settings.start.targets, ...extra];
     const filter = pattern === undefined ? [] : [`--testNamePattern=${pattern}`];
     const coverage = withoutCoverage(settings, extra, "--coverage.enabled=false");

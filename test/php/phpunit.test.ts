@@ -161,3 +161,24 @@ test("a shadow does not vouch for a run that a test ended", (context) => {
   const { stderr } = phpShop(context).edit("src/Price.php", "return 1", "exit(0)").whichtests(["run", "--shadow"]);
   expect(stderr).toContain("the runner gave no results, so the selection cannot be judged");
 });
+
+test("a test file that is selected alone still has the helpers of the others", (context) => {
+  const repo = phpShop(context, {
+    "tests/AaTest.php": `${testCase("Aa", "AaTest", "function test_none() {}")}\nfunction cart() { return 1; }\n`,
+    "tests/CartTest.php": testCase("Aa", "CartTest", "function test_cart() { cart(); }"),
+  }).edit("tests/CartTest.php", "cart();", "cart(); cart();");
+  expect(run(repo)).toEqual({ status: 0, ran: ["Aa\\CartTest::test_cart"] });
+});
+
+test("a package whose tests the monorepo runs makes no suite, unless it is installed apart", () => {
+  const files = {
+    "phpunit.xml": CONFIG.replace(">tests<", ">packages/*/tests<"),
+    "packages/cart/phpunit.xml": CONFIG,
+    "packages/cart/composer.json": "{}",
+    "packages/cart/tests/CartTest.php": testCase("Cart", "CartTest", "function test_cart() {}"),
+  };
+  const suitesOf = (repo) => repo.select().suites.map(({ id }) => id);
+  expect(suitesOf(Repo.with(files))).toEqual(["phpunit"]);
+  const locked = Repo.with({ ...files, "packages/cart/composer.lock": "{}" });
+  expect(suitesOf(locked)).toEqual(["phpunit", "phpunit:packages/cart"]);
+});

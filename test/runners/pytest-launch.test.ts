@@ -198,3 +198,28 @@ test("a project that has not chosen pytest has its load_tests run by unittest", 
   expect(repo.edit("shop.py", "return 1", "return 0 + 1").whichtests(["run"], { env }).status).toBe(0);
   expect(repo.edit("shop.py", "0 + 1", "2").whichtests(["run"], { env }).status).toBe(1);
 });
+
+describe("a config inside another's tests", () => {
+  const FILES = {
+    "pytest.ini": "[pytest]\ntestpaths = packages\npythonpath = lib\n",
+    "lib/rates.py": "def rate():\n    return 1\n",
+    "conftest.py": "import pytest\n@pytest.fixture(autouse=True)\ndef ready():\n    assert True\n",
+    "packages/cart/pytest.ini": "[pytest]\ntestpaths = tests\n",
+    "packages/cart/tests/test_cart.py": TEST,
+    "packages/cart/live/test_rate.py": "from rates import rate\ndef test_rate():\n    assert rate()\n",
+  };
+  const run = (context, repo, ...args) => {
+    const PATH = dirname(python(context, ["pytest"])) + delimiter + process.env.PATH;
+    return repo.whichtests(["run", ...args], { env: { PATH, PYTEST_DISABLE_PLUGIN_AUTOLOAD: "1" } });
+  };
+
+  test("keeps the outer conftest.py", (context) => {
+    const repo = Repo.with(FILES).edit("conftest.py", "assert True", "assert False");
+    expect(run(context, repo, "--suite", "pytest:packages/cart").stdout).toContain("1 error");
+  });
+
+  test("does not replace the outer one for the tests that it leaves out", (context) => {
+    const repo = Repo.with(FILES).edit("lib/rates.py", "1", "2");
+    expect(run(context, repo).stdout).toContain("1 passed");
+  });
+});

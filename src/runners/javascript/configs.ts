@@ -14,7 +14,6 @@ import {
   textsIn,
 } from "../../languages/javascript/resolve/config-values";
 import { configAt, firstIn, importsOf, namesOf } from "../../languages/javascript/resolve/configs";
-import { localPackages, packageAt } from "../../languages/javascript/resolve/packages";
 import { tsconfigsIn } from "../../languages/javascript/resolve/tsconfig";
 import { JAVASCRIPT } from "../../languages/javascript/sources";
 import { specifiersOf } from "../../languages/javascript/specifiers";
@@ -22,6 +21,7 @@ import { entryOf } from "../../linking/value";
 import { COMPILER_CONFIGS, pluginsIn } from "./compilers";
 import { MANIFEST_NAMES } from "./manifests";
 import { inputsOf } from "./modules";
+import { localDependencies } from "./packages";
 
 /** Every folder that a setting may name, which is the config's own where it is unset or cannot be read. */
 export function foldersIn(folder: string, setting: Setting): string[] {
@@ -109,7 +109,3 @@ function servingFolders(project: Project, starts: string[]): string[] {
   for (const folder of folders) for (const local of localDependencies(project, folder)) folders.add(local);
   return [...folders];
 }
-
-const localDependencies = defineQuery("local dependencies", (project, folder: string): string[] =>
-  (packageAt(project, folder)?.dependencies ?? []).flatMap((name) => localPackages(project, folder, name)),
-);

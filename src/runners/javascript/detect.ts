@@ -5,34 +5,24 @@ import { filesTagged, traitsOf } from "../../graph/facts";
 import type { FoundSuite } from "../../graph/plugins";
 import type { Project } from "../../graph/project";
 import { sectionAt } from "../../languages/javascript/resolve/configs";
-import { packageAt } from "../../languages/javascript/resolve/packages";
+import { packageAt, workspaceMembers } from "../../languages/javascript/resolve/packages";
 import { aliasesAround } from "./aliases";
 import { compilationsIn } from "./compiled";
 import { withSupport } from "./configs";
 import { type Flag, splitFlags } from "./flags";
 import { excluding, isInGroup } from "./groups";
 import { commandsOfStep, inputsOf, modulesNamed, programOf } from "./modules";
+import { type Candidate, distinct, SIDE_SCRIPT, sharedOut } from "./overlaps";
 import { FIXTURE_FOLDER, FIXTURES, isDecoy, packageFolders } from "./packages";
-import { type Command, commandsAt, variablesAround, withoutLauncher } from "./scripts";
+import { type Command, commandsAt, withoutLauncher } from "./scripts";
 import type { JavaScriptSettings, Start } from "./settings";
 import { isRunner, type Step } from "./steps";
 import { type Invocation, preloadsOf, type Reading, type Tool } from "./tool";
 import { borrowedFromScript, setupFilesIn, unreadScript, wrappedWords } from "./unread-scripts";
 import { allExpanded } from "./variables";
+import { asInWorkspace, stepsAround } from "./workspace";
 
 type Found = FoundSuite<JavaScriptSettings>;
-
-interface Candidate {
-  invocation: Invocation;
-  reading: Reading;
-  command?: Command | undefined;
-  files: string[];
-  repeats?: Candidate[];
-  hiddenBy?: string | undefined;
-}
-
-/** Scripts that run tests for a purpose other than checking them. */
-const SIDE_SCRIPT = /watch|debug|inspect|cov|update|snap|bench|\bui\b|headed|dev\b|tdd/;
 
 /** A package whose scripts start one of these has no use for another that it merely depends on. */
 const UNIT_RUNNER = /(^|[ /])(vitest|jest|mocha|ava|tap|--test|(bun|deno) test)( |$)/;
@@ -40,7 +30,10 @@ const UNIT_RUNNER = /(^|[ /])(vitest|jest|mocha|ava|tap|--test|(bun|deno) test)(
 /** The suites of one runner: from scripts first, then from configs, dependencies and test files that those leave over. */
 export function detectSuites(project: Project, tool: Tool): Found[] {
   const folders = packageFolders(project);
-  const kept = distinct(folders.flatMap((folder) => scripted(project, tool, folder)));
+  const kept = sharedOut(
+    project,
+    folders.flatMap((folder) => scripted(project, tool, folder)),
+  );
   const offer = (candidate: Candidate): void => {
     const taken = new Set(kept.flatMap(({ files }) => files));
     if (candidate.files.every((path) => taken.has(path))) return;
@@ -61,9 +54,10 @@ export function detectSuites(project: Project, tool: Tool): Found[] {
     if (isRead(config) && !isHiddenIn(root)) continue;
     if (!kept.some((each) => each.invocation.root === root && !each.command)) offer(unscripted(project, tool, root));
   }
+  const hasRunner = (root: string): boolean =>
+    commandsAt(project, root).some(({ words }) => UNIT_RUNNER.test(words.join(" ")));
   const isFree = (root: string): boolean =>
-    !kept.some(({ invocation }) => invocation.root === root) &&
-    !commandsAt(project, root).some(({ words }) => UNIT_RUNNER.test(words.join(" ")));
+    !kept.some(({ invocation }) => invocation.root === root) && !hasRunner(root);
   for (const root of folders.toReversed()) {
     const { dependency } = tool;
     if (dependency === undefined || !isFree(root)) continue;
@@ -71,7 +65,10 @@ export function detectSuites(project: Project, tool: Tool): Found[] {
       packageAt(project, root)?.dependencies.includes(dependency) ||
       sectionAt(project, root, dependency) ||
       brokenManifest(project, root)?.includes(`"${dependency}`);
-    if (isWanted && !isServedFromAbove(kept, root)) offer(unscripted(project, tool, root));
+    if (!isWanted || isServedFromAbove(kept, root)) continue;
+    const candidate = unscripted(project, tool, root);
+    const served = workspaceMembers(project, root).filter(hasRunner);
+    if (candidate.files.some((path) => !served.some((member) => isWithin(path, member)))) offer(candidate);
   }
   for (const root of taggedRoots(project, tool, kept)) offer(tagged(project, tool, root, folders));
   return kept.map((candidate) => toSuite(project, tool, candidate, kept));
@@ -113,10 +110,13 @@ export function configureSuite(project: Project, tool: Tool, root: string): Foun
 }
 
 function scripted(project: Project, tool: Tool, folder: string): Candidate[] {
-  const candidates = commandsAt(project, folder).flatMap((own) => {
+  const commands = commandsAt(project, folder);
+  const candidates = [...commands, ...(tool.adopt?.(project, commands) ?? [])].flatMap((written) => {
+    if (!tool.recognise(written.words) && written.script !== "test") return [];
+    const own = asInWorkspace(project, folder, written);
     const words = tool.recognise(own.words) ? own.words : wrappedWords(project, tool, own);
     if (!words) return [];
-    const command = { ...own, words, env: { ...variablesAround(project, folder), ...own.env } };
+    const command = { ...own, words };
     const hiddenBy = words === own.words ? undefined : own.words.join(" ");
     return [{ ...candidateOf(project, tool, invocationOf(project, tool, command)!, command), hiddenBy }];
   });
@@ -149,7 +149,8 @@ function invocationOf(
   if (!program || !args) return undefined;
   const namesPath = (word: string): boolean =>
     word.includes("*") || project.exists(joinPath(root, word)) || project.under(joinPath(root, word)).length > 0;
-  const { flags, targets } = splitFlags(args, tool.flags, namesPath);
+  const { flags, targets } = splitFlags(args.map(tool.flags.respell ?? String), tool.flags, namesPath);
+  targets.push(...flags.flatMap(({ name, values }) => (tool.flags.targeting?.test(name) ? values : [])));
   const wanted = flags.filter(({ name }) => !tool.flags.dropped.test(name) && !tool.flags.naming.test(name));
   const filters = flags.filter(({ name }) => tool.flags.naming.test(name));
   return {
@@ -225,36 +226,6 @@ function filesOf(project: Project, { groups }: Reading): string[] {
   return project.under("").filter((path) => groups.some((group) => isInGroup(project, group, path)));
 }
 
-/** Leaves out a script whose files others run with the same configs: `test:unit` next to `test`, a project of a workspace. */
-function distinct(candidates: Candidate[]): Candidate[] {
-  const rank = ({ command }: Candidate): number => (command?.script === "test" ? 0 : 1);
-  const ranked = candidates.toSorted((one, other) => other.files.length - one.files.length || rank(one) - rank(other));
-  const kept: Candidate[] = [];
-  for (const candidate of ranked) {
-    const alike = kept.filter(({ reading }) =>
-      candidate.reading.configs.every((path) => reading.configs.includes(path)),
-    );
-    const taken = new Set(alike.flatMap(({ files }) => files));
-    if (candidate.files.some((path) => !taken.has(path))) kept.push({ ...candidate, repeats: [] });
-    else alike.find((first) => isRepeat(candidate, first))?.repeats?.push(candidate);
-  }
-  return kept.sort((one, other) => rank(one) - rank(other));
-}
-
-/** `ZONE=utc jest && ZONE=cet jest` */
-function isRepeat(candidate: Candidate, first: Candidate): boolean {
-  const wayOf = ({ invocation: { program, flags, env } }: Candidate): string => JSON.stringify([program, flags, env]);
-  const stepsOf = ({ command }: Candidate): string =>
-    unique(command!.steps.map((step, place) => (step.builds ? JSON.stringify(step) : place))).join();
-  return (
-    candidate.command!.script === first.command!.script &&
-    candidate.invocation.root === first.invocation.root &&
-    candidate.files.join() === first.files.join() &&
-    stepsOf(candidate) === stepsOf(first) &&
-    [first, ...first.repeats!].every((other) => wayOf(other) !== wayOf(candidate))
-  );
-}
-
 function startOf({ invocation: { program, flags, filters = [], targets, env: borrowed }, command }: Candidate): Start {
   const { env = borrowed, steps = [] } = command ?? {};
   const wordsOf = (given: Flag[]): string[] => given.flatMap(({ words }) => words);
@@ -266,6 +237,8 @@ function toSuite(project: Project, tool: Tool, candidate: Candidate, all: Candid
   const { root } = invocation;
   const { configs, appConfigs = [], inputs = [], ...read } = candidate.reading;
   const repeats = (candidate.repeats ?? []).map(startOf);
+  const start = startOf(candidate);
+  if (command) start.steps = [...stepsAround(project, root, command.script), ...start.steps];
   const problem = problemIn(project, root, configs);
   const hiddenBy = command?.script === "test" ? candidate.hiddenBy : unreadScript(project, tool, root);
   const unseen = hiddenBy !== undefined && !command ? setupFilesIn(project, root) : [];
@@ -274,15 +247,19 @@ function toSuite(project: Project, tool: Tool, candidate: Candidate, all: Candid
   return {
     ...(!isFirst && command && { id: [tool.id, root, command.script].filter(Boolean).join(":") }),
     root,
-    ...withSupport(project, root, [...configs, ...appConfigs], [...inputs, ...filesOfScript(project, candidate)]),
-    settings: { aliases: [], checksTypes: false, typecheck: [], ...read, start: startOf(candidate), repeats, hiddenBy },
+    ...withSupport(
+      project,
+      root,
+      [...configs, ...appConfigs],
+      [...inputs, ...filesOfScript(project, candidate, start)],
+    ),
+    settings: { aliases: [], checksTypes: false, typecheck: [], ...read, start, repeats, hiddenBy },
     ...(problem && { problem }),
   };
 }
 
 /** What the script's commands are given, and the project's own programs that build for the tests or hide their runner. */
-function filesOfScript(project: Project, { command, invocation, files }: Candidate): string[] {
-  const { steps = [] } = command ?? {};
+function filesOfScript(project: Project, { command, invocation, files }: Candidate, { steps }: Start): string[] {
   const commandsOf = (given: Step[]): Pick<Command, "words" | "folder">[] =>
     given.flatMap((step) => commandsOfStep(project, step));
   const programs = command

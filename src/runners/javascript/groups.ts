@@ -17,6 +17,7 @@ export const NEVER_TESTS = ["**/node_modules/**", "**/.git/**"];
 export function isInGroup(project: Project, group: TestGroup, path: string): boolean {
   const seen = outputOf(group.compiled, path);
   if (!group.include.every((patterns) => matches(patterns, seen)) || matches(group.exclude, seen)) return false;
+  if (group.unless?.some((other) => isInGroup(project, other, path))) return false;
   return group.tag === undefined || hasMarker(project, path, group.tag);
 }
 

@@ -1,11 +1,11 @@
 import { matchesGlob } from "../../base/globs";
 import { relativeTo } from "../../base/paths";
-import type { Launch, RunRequest } from "../../graph/plugins";
+import type { Launch, RunRequest, Suite } from "../../graph/plugins";
 import { batches, pathArgument } from "../command-line";
 import { outputOf } from "./compiled";
 import { type Narrowed, narrow } from "./narrowing";
 import { installed, isShellPattern, withoutShell } from "./programs";
-import type { JavaScriptSettings, Start } from "./settings";
+import { isJavaScriptSuite, type JavaScriptSettings, type Start } from "./settings";
 import { describeStep, launchStep, splitSteps } from "./steps";
 import type { Tool } from "./tool";
 import { allExpanded } from "./variables";
@@ -18,11 +18,21 @@ export function launch(tool: Tool, request: Request): Launch[] {
   const { settings, fullCommand, command } = suite;
   if (files === null && fullCommand) return [{ argv: [...fullCommand, ...extra] }];
   if (command) return launchRunner(tool, mayRunOthers(command, request) ? { ...request, files: null } : request);
-  const steps = splitSteps(settings.start.steps)[0].map((step) => launchStep(root, step, suite.env ?? {}));
+  const done = new Set((request.earlier ?? []).flatMap(sharedStepsOf));
+  const steps = splitSteps(settings.start.steps)[0]
+    .filter((step) => !done.has(JSON.stringify(step)))
+    .map((step) => launchStep(root, step, suite.env ?? {}));
   const starts = [settings.start, ...(settings.repeats ?? [])];
   const startedAs = (start: Start): Request => ({ ...request, suite: { ...suite, settings: { ...settings, start } } });
   const runs = starts.flatMap((start) => launchRunner(tool, startedAs(start)));
   return [...steps, ...runs].map((each) => withoutShell({ root, folder: each.folder ?? suite.root }, each, suite.env));
+}
+
+function sharedStepsOf(suite: Suite): string[] {
+  if (!isJavaScriptSuite(suite) || suite.command || suite.fullCommand) return [];
+  return splitSteps(suite.settings.start.steps)[0]
+    .filter(({ isShared }) => isShared)
+    .map((step) => JSON.stringify(step));
 }
 
 /** npm leaves `app/[id]/page.test.js` to a shell, which makes `app/i/page.test.js` of it if that is there. */

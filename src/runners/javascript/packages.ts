@@ -2,7 +2,12 @@
 import { unique } from "../../base/collections";
 import { folderOf } from "../../base/paths";
 import { defineQuery, type Project } from "../../graph/project";
-import { packagesAround, workspaceMembers } from "../../languages/javascript/resolve/packages";
+import {
+  localPackages,
+  packageAt,
+  packagesAround,
+  workspaceMembers,
+} from "../../languages/javascript/resolve/packages";
 
 /** Folders whose manifests, configs and tests are the input of other tests. */
 export const FIXTURES = "**/{*fixture*,*Fixture*,testdata,test-data,test_data,__mocks__,node_modules,vendor}";
@@ -25,3 +30,8 @@ export const packageFolders = defineQuery("javascript packages", (project): stri
   project.prefetch(real);
   return unique(real.map(folderOf)).sort();
 });
+
+/** The folders of the repository's own packages that a package depends on. */
+export const localDependencies = defineQuery("local dependencies", (project, folder: string): string[] =>
+  (packageAt(project, folder)?.dependencies ?? []).flatMap((name) => localPackages(project, folder, name)),
+);

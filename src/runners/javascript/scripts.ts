@@ -1,11 +1,12 @@
 import { objectIn } from "../../base/objects";
-import { foldersAbove, joinPath } from "../../base/paths";
+import { joinPath } from "../../base/paths";
 import { defineQuery, type Project } from "../../graph/project";
 import { stringEntriesIn } from "../../languages/javascript/resolve/json";
-import { jsonAt, manifestAt, packagesAround, workspaceMembers } from "../../languages/javascript/resolve/packages";
-import { linesIn } from "./shell-lines";
-import { isBuild, isCheck, isCheckScript, isRunner, type Step, startsScripts } from "./steps";
-import { expanded, referenceTo, type Variables, withKnown } from "./variables";
+import { jsonAt, manifestAt, packagesAround } from "../../languages/javascript/resolve/packages";
+import { scriptsListed } from "./run-all";
+import { type Line, linesIn } from "./shell-lines";
+import { BUILD_SCRIPT, isBuild, isCheck, isCheckScript, isRunner, type Step, startsScripts } from "./steps";
+import { expanded, type Variables, withKnown } from "./variables";
 
 /** One command of a package script or a Deno task, with the scripts that it calls written out. */
 export interface Command {
@@ -22,7 +23,6 @@ export interface Command {
 
 const MANAGERS = /^(npm|pnpm|yarn|bun|deno|node)$/;
 const IN_WORKSPACES = /^(-ws|--workspaces?(=.*)?)$/;
-const BUILD_SCRIPT = /^(pre|test:)?(build|compile|bundle|generate|codegen)\b/;
 
 export const commandsAt = defineQuery("package commands", (project, folder: string): Command[] =>
   // JSON has no comments, so a script is set aside by its name: `"// test:old"`.
@@ -36,23 +36,6 @@ export const commandsOfLine = defineQuery("line commands", (project, folder: str
     commandsOf(project, new Map([...scriptsAt(project, each), [" ", line]]), each),
   );
   return commands.filter(({ script }) => script === " ");
-});
-
-/** What a package's scripts are given: by `.npmrc`, and by the workspace's own script, as in `TZ=UTC npm test --workspaces`. */
-export function variablesAround(project: Project, folder: string): Variables {
-  const roots = foldersAbove(folder).filter((root) => workspaceMembers(project, root).includes(folder));
-  const fansOut = ({ script, words }: Command): boolean =>
-    script === "test" && words.includes("test") && !isRunner(words);
-  const [NODE_OPTIONS] = [folder, ...roots].flatMap((each) => nodeOptionsAt(project, each) ?? []);
-  const inherited = roots.flatMap((root) => commandsAt(project, root)).find(fansOut)?.env;
-  return { ...inherited, ...(NODE_OPTIONS && { NODE_OPTIONS }) };
-}
-
-/** https://docs.npmjs.com/cli/using-npm/config#node-options */
-const nodeOptionsAt = defineQuery("npm node options", (project, folder: string): string | undefined => {
-  const [, , value] =
-    /^[ \t]*node-options[ \t]*=[ \t]*(["']?)(.*?)\1[ \t]*$/m.exec(project.text(joinPath(folder, ".npmrc")) ?? "") ?? [];
-  return value?.replace(/\$\{(\w+)\??\}/g, (_, name: string) => referenceTo(name));
 });
 
 function scriptsAt(project: Project, folder: string): [name: string, line: string][] {
@@ -110,7 +93,7 @@ class ScriptReader {
       const step = { words, folder, env, isUnsafe: !line.isLiteral || !line.isChained };
       if (words[0] === "export") exported = assigned(line.words, exported, text);
       else if (line.words.every((word) => /^\w+=/.test(word))) this.steps.push({ ...step, isUnsafe: true });
-      else if (words[0] !== "cd") this.command(step, line.isLiteral);
+      else if (words[0] !== "cd") this.command(step, line);
       else {
         folder = joinPath(folder, words[1] ?? "");
         if (step.isUnsafe || /^[/-]|^$/.test(words[1] ?? "")) this.steps.push({ ...step, isUnsafe: true });
@@ -122,22 +105,31 @@ class ScriptReader {
     this.open.delete(name);
   }
 
-  private command(step: Step, isLiteral: boolean): void {
+  private command(step: Step, { isLiteral, writesFile }: Line): void {
     const { words, folder, env } = step;
     const isInOtherPackage = folder !== this.home && manifestAt(this.project, folder) !== undefined;
     const [script, ...args] = isInOtherPackage ? [] : scriptCalled(words, this.scripts);
     const bare = withoutLauncher(words);
-    if (script !== undefined) {
-      const called = { ...step, script, words: args.length > 0 ? words : [] };
-      if (BUILD_SCRIPT.test(script)) this.steps.push({ ...called, builds: true });
-      else this.call(called, args);
-    } else if (isBuild(words) || isBuild(bare)) this.steps.push({ ...step, builds: true });
+    const listed = isInOtherPackage ? [] : scriptsListed(bare, [...this.scripts.keys()]);
+    if (script !== undefined) this.start({ ...step, script, words: args.length > 0 ? words : [] }, args);
+    else if (listed.length > 0)
+      for (const { name, args, isParallel } of listed)
+        this.start(
+          { ...step, script: name, words: [], isUnsafe: step.isUnsafe || isParallel || args.length > 0 },
+          args,
+        );
+    else if (!writesFile && (isBuild(words) || isBuild(bare))) this.steps.push({ ...step, builds: true });
     else {
       const isStep = !isCheck(bare, isLiteral);
       this.hasAftermath ||= (isStep || startsScripts(words)) && this.hasTests(0);
       this.commands.push({ script: this.script, folder, env, words: bare, steps: [...this.steps] });
       if (isStep) this.steps.push(step);
     }
+  }
+
+  private start(step: Step & { script: string }, args: string[]): void {
+    if (BUILD_SCRIPT.test(step.script)) this.steps.push({ ...step, builds: true });
+    else this.call(step, args);
   }
 
   /** A script that only prepares is left to the package manager. */
@@ -178,7 +170,9 @@ function scriptCalled([program, ...given]: string[], scripts: Map<string, string
   if (!MANAGERS.test(program ?? "")) return [];
   const isExplicit = /^(run|run-script|task|--run)$/.test(args[0] ?? "");
   if (!isExplicit && (program === "node" || program === "deno" || (program === "bun" && args[0] === "test"))) return [];
-  if (args.some((word) => IN_WORKSPACES.test(word))) return [];
+  const own = args.slice(0, args.includes("--") ? args.indexOf("--") : undefined);
+  if (own.some((word) => IN_WORKSPACES.test(word) || (program === "npm" && /^(-w|--prefix)(=|$)/.test(word))))
+    return [];
   const words = args.slice(isExplicit ? 1 : 0).filter((word) => word !== "--");
   return scripts.has(words[0] ?? "") ? words : [];
 }

@@ -19,6 +19,8 @@ export interface TestGroup {
   tag?: string | undefined;
   /** If set, the patterns are for the compiler's output. */
   compiled?: Compilation | undefined;
+  /** The groups of other suites, which have the first claim to a file. */
+  unless?: TestGroup[];
   /** Modules that run before or around every test. */
   setup: string[];
   /** Playwright: the places in `groups` of the projects whose tests run before and after this one's. */

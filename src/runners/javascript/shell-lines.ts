@@ -10,6 +10,8 @@ export interface Line {
   isLiteral: boolean;
   /** Whether nothing but `&&` joins it to the commands before it and to the next. */
   isChained: boolean;
+  /** Whether its output goes to a file that tests may load. */
+  writesFile?: boolean;
 }
 
 const BUILT_IN = /^([.[{!]|source|if|for|while|case|test|set|unset|eval|exec|trap|wait|pushd|popd|umask|ulimit)$/;
@@ -27,6 +29,7 @@ export function linesIn(text: string): Line[] {
     if (typeof token === "string" || "pattern" in token) {
       const word = typeof token === "string" ? token : token.pattern;
       if (!isRedirected) line.words.push(word);
+      else if (/\.([cm]?js|json|css)$/.test(word)) line.writesFile = true;
       line.isLiteral &&= word === token && (/^\w+=/.test(word) || (word === expanded(word) && !/^~|\{.*,/.test(word)));
     } else if ("op" in token && /[<>]/.test(token.op)) {
       if (line.words.at(-1) === "2") line.words.pop();

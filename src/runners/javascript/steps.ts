@@ -17,8 +17,11 @@ export interface Step {
   innerBuilds?: Step[];
   /** It needs a shell, or may do harm apart from the rest of its script. */
   isUnsafe?: boolean;
+  /** It is the workspace's. A build then serves all suites of a run, and what would undo another step is not known. */
+  isShared?: boolean;
 }
 
+export const BUILD_SCRIPT = /^(pre|test:)?(build|compile|bundle|generate|codegen)\b/;
 const BUILD_PROGRAM = /^(tsc|tsup|tsdown|tshy|unbuild|rollup|babel|esbuild|swc)$/;
 const ORCHESTRATOR = /^(npm|pnpm|yarn|turbo|lerna|nx|vite|next|bun|deno|run-[sp]|npm-run-all|concurrently)$/;
 const RUNNER =
@@ -57,9 +60,11 @@ export function isCheckScript(name: string): boolean {
 
 /** One step may rely on another, as when one chooses the database that the next empties. So it is all of them, or just the builds. */
 export function splitSteps(steps: Step[]): [taken: Step[], leftOut: Step[]] {
-  const others = steps.filter((step) => !step.builds);
-  if (!others.some(({ isUnsafe }) => isUnsafe)) return [steps, []];
-  return [steps.flatMap((step) => (step.builds ? step : (step.innerBuilds ?? []))), others];
+  const isUnsafe = steps.some((step) => step.isUnsafe && !step.builds && !step.isShared);
+  const leftOut = steps.filter((step) => !step.builds && (isUnsafe || step.isShared));
+  const buildsOf = ({ innerBuilds = [], isShared }: Step): Step[] =>
+    innerBuilds.map((each) => (isShared ? { ...each, isShared } : each));
+  return [steps.flatMap((step) => (leftOut.includes(step) ? buildsOf(step) : step)), leftOut];
 }
 
 export function describeStep({ script, words }: Step): string {

@@ -2,6 +2,7 @@ import type { Project } from "../../graph/project";
 import type { Compilation } from "./compiled";
 import { type Flag, type FlagSyntax, splitFlags } from "./flags";
 import type { Naming } from "./narrowing";
+import type { Command } from "./scripts";
 import type { JavaScriptSettings } from "./settings";
 
 /** One way in which a project starts a runner. */
@@ -58,11 +59,17 @@ export interface Tool {
   tag?: string;
   /** For such a suite: its flags within a command that starts the tests without the runner, if this is one. */
   flagsWithin?(words: string[], isTest: (word: string) => boolean): string[] | undefined;
+  /** Commands of a package that start tests without any runner, as commands of this one. */
+  adopt?(project: Project, commands: Command[]): Command[];
   flags: FlagSyntax & {
     /** Those of a script that are for a person at a terminal, or that filter in a way that is not followed. */
     dropped: RegExp;
     /** Those that filter by name. */
     naming: RegExp;
+    /** Those among the dropped whose values mean what targets do. */
+    targeting?: RegExp;
+    /** An argument in the one spelling that the patterns here know. */
+    respell?(word: string): string;
     /** The environment variable that holds further flags. */
     variable?: string;
   };

@@ -56,7 +56,10 @@ export const jest = javascriptRunner({
       /^--(roots|(select|ignore)?[pP]rojects|setupFiles\w*|test(Match|Regex)|\w+Patterns|module(Directories|FileExtensions|Paths)|(coverageR|r)eporters|snapshotSerializers)$/,
     dropped:
       /^(-u|-o|--(watch\w*|updateSnapshot|coverage\w*|collectCoverage\w*|onlyChanged|changedSince|lastCommit|findRelatedTests|(select|ignore)Projects|shard|testPathPatterns?|passWithNoTests))$/,
-    naming: /^(-t|--testNamePattern)$/,
+    naming: /^(-t|--testNamePattern|--test-name-pattern)$/,
+    targeting: /^--testPathPatterns?$/,
+    respell: (word) =>
+      word.replace(/^--(?!no-)[a-z-]+/, (name) => name.replace(/\b-([a-z])/g, (_, letter) => letter.toUpperCase())),
   },
   read,
   naming: FULL_NAMES,

@@ -1,11 +1,15 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join, relative } from "node:path";
+import { textOf } from "../../base/files";
 import { relativeTo } from "../../base/paths";
 import { decodeText } from "../../base/text";
 import type { Launch, RunRequest } from "../../graph/plugins";
 import { pathArgument } from "../command-line";
 import type { PhpSettings } from "./config";
-import { filtersFor } from "./filter";
+import { type FilteredFile, filtersFor } from "./filter";
+
+const DECLARED =
+  /^(?:<\?php )?(?:(?:abstract|final|readonly) )*(?:function|class|trait|interface|enum|const) (\w+)|\b(?:function_exists|define)\(['"](\w+)/gm;
 
 export function launch(request: RunRequest<PhpSettings>): Launch[] {
   const env = withoutCachedConfig(request);
@@ -38,7 +42,8 @@ function commandsFor(request: RunRequest<PhpSettings>): string[][] {
     ({ path, text }) => suite.include || !path.endsWith(".php") || !(isPest || /\bextends\b/i.test(text)),
   );
   const together = read.filter((file) => !alone.includes(file));
-  const place = together.length === 1 ? [pathArgument(together[0]!.path)] : folder;
+  const isApart = together.length === 1 && standsAlone(request, together[0]!);
+  const place = isApart ? [pathArgument(together[0]!.path)] : folder;
   return [
     ...filtersFor(together, isPest).map((filter) => [`--filter=${filter}`, ...place]),
     ...alone.map((file) => [
@@ -46,6 +51,19 @@ function commandsFor(request: RunRequest<PhpSettings>): string[][] {
       pathArgument(file.path),
     ]),
   ].map((args) => [...command, ...extra, ...args]);
+}
+
+/** Given a path, the runner loads no other test file, so their helpers are missing. It also ignores `--testsuite`. */
+function standsAlone(
+  { suite, root, testFiles = [], extra }: RunRequest<PhpSettings>,
+  { path, text }: FilteredFile,
+): boolean {
+  if (extra.some((word) => /^--(exclude-)?testsuite/.test(word))) return false;
+  const words = new Set(text.toLowerCase().split(/\W+/));
+  return !testFiles
+    .filter((file) => relativeTo(suite.root, file) !== path)
+    .flatMap((file) => [...(textOf(join(root, file)) ?? "").matchAll(DECLARED)])
+    .some(([, declared, guarded]) => words.has((declared ?? guarded)!.toLowerCase()));
 }
 
 /** PHPUnit itself has no `--parallel`: that takes `artisan test`, or else ParaTest. */

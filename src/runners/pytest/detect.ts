@@ -1,7 +1,7 @@
 import { unique } from "../../base/collections";
 import { isFurniture } from "../../base/furniture";
 import { matchesGlob } from "../../base/globs";
-import { folderOf, foldersFrom, isWithin, joinPath, relativeTo } from "../../base/paths";
+import { folderOf, foldersAbove, foldersFrom, isWithin, joinPath, relativeTo } from "../../base/paths";
 import { compareText } from "../../base/text";
 import type { FoundSuite } from "../../graph/plugins";
 import type { Project } from "../../graph/project";
@@ -36,6 +36,8 @@ export function detectSuites(project: Project): Found[] {
     const outer = suites.filter(({ root }) => isWithin(folder, root));
     const suite = suiteAt(project, folder);
     if (!standsAlone(project, suite, outer.at(-1)!)) continue;
+    const lender = outer.find((each) => lendsConftest(project, each, suite));
+    if (lender) suite.settings.conftestsFrom = lender.root;
     for (const { settings } of outer)
       settings.nested.push({ root: folder, settings: { ...suite.settings, nested: [] } });
     suites.push(suite);
@@ -67,6 +69,15 @@ function standsAlone(project: Project, suite: Found, outer: Found): boolean {
   // The members of a workspace with one pytest config are tested together.
   const isShared = outer.settings.configured || has(outer.root, ["conftest.py"]);
   return files.some(ofSuite) && !(isShared && files.some(ofOuter));
+}
+
+function lendsConftest(project: Project, outer: Found, { root }: Found): boolean {
+  const between = foldersAbove(root).filter((folder) => isWithin(folder, outer.root));
+  return (
+    outer.settings.testpaths.length > 0 &&
+    between.some((folder) => project.exists(joinPath(folder, "conftest.py"))) &&
+    project.under(root).some((path) => isTestFile(project, outer, path))
+  );
 }
 
 function filesAround(project: Project, { root, settings }: Found): readonly string[] {

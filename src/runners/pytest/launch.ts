@@ -36,7 +36,7 @@ export function launchPytest(request: RunRequest<PytestSettings>): Launch[] {
   const command = (request.files === null && suite.fullCommand) || suite.command;
   const program: Program = command
     ? { argv: command, kind: "pytest" }
-    : withPatterns(findProgram(suite, request.root), suite.settings);
+    : withSettings(findProgram(suite, request.root), suite);
   const whole = (request.testFiles ?? []).map((file): FileRun => ({ file, selected: null, skipped: [] }));
   const files = request.files ?? whole;
   if (program.kind === "unittest") {
@@ -64,7 +64,9 @@ export function launchPytest(request: RunRequest<PytestSettings>): Launch[] {
   const mayTakeValue = /^--[^=]+$/.test(program.argv.at(-1)!);
   const fits =
     batches(paths).length === 1 && !paths.some((path) => UNNAMEABLE.test(path) || nameOf(path) === "conftest.py");
-  const named = fits && !mayTakeValue ? paths : [];
+  // pytest takes the config that is nearest to its arguments.
+  const isUnderOther = suite.settings.nested.some(({ root }) => files.some(({ file }) => isWithin(file, root)));
+  const named = fits && !mayTakeValue && !isUnderOther ? paths : [];
   const starts = suite.include
     ? nodeIds(
         suite,
@@ -121,8 +123,11 @@ export function launchLoadTests(request: RunRequest<PytestSettings>): Launch[] {
   return [{ argv: [...argv.slice(0, -1), "unittest", "whichtests_unittest"], env }];
 }
 
-/** Without a config, pytest must be told of the files that only unittest finds. */
-function withPatterns({ argv, kind }: Program, { configured, pythonFiles }: PytestSettings): Program {
+/** Without a config, pytest must be told of the files that only unittest finds. With one, of any `conftest.py` above it. */
+function withSettings({ argv, kind }: Program, { root, settings }: Suite<PytestSettings>): Program {
+  const { configured, pythonFiles, conftestsFrom } = settings;
+  if (conftestsFrom !== undefined && kind === "pytest")
+    return { argv: [...argv, `--confcutdir=${relativeTo(root, conftestsFrom)}`], kind };
   const isUsual = configured || kind === "unittest" || pythonFiles.every((pattern) => PYTHON_FILES.includes(pattern));
   return { argv: isUsual ? argv : [...argv, `--override-ini=python_files=${pythonFiles.join(" ")}`], kind };
 }

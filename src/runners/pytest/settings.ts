@@ -42,6 +42,8 @@ export interface PytestSettings {
   ignoredGlobs: string[];
   /** The suites inside this one. The files that they collect are theirs. */
   nested: Scope[];
+  /** The root of an outer suite whose `testpaths` have these tests too, so that they may rely on its `conftest.py`. */
+  conftestsFrom?: string;
   /** Whether pytest has a config here. Without one, the project may well use unittest alone. */
   configured: boolean;
 }
