@@ -7,7 +7,7 @@ import { PLUGINS } from "../../src/plugins";
 import { missedByGraph } from "../../src/recording/using/missed";
 import { pytestRepo, runPytest } from "../support/pytest";
 import { Repo, scratchFolder } from "../support/repo";
-import { lacks } from "../support/tools";
+import { lacks, python } from "../support/tools";
 
 /** Every test reaches both helpers in the code, and executes one or neither. */
 const SHOP = {
@@ -137,6 +137,12 @@ def test_passing():\n    price(0)\n`;
     expect(chosen(breakSmall(repo))).toEqual(["test_failing", "test_partly", "test_new", "test_free", "test_small"]);
   });
 
+  test("does not vouch for a test that gave up with `pytest.xfail()`", (context) => {
+    const tests = `${SHOP["test_shop.py"]}\ndef test_later():\n    import pytest\n    pytest.xfail("slow")\n    assert price(1) == 2\n`;
+    const repo = recorded(context, { ...SHOP, "test_shop.py": tests });
+    expect(chosen(breakSmall(repo))).toEqual(["test_small", "test_later"]);
+  });
+
   test("runs the last failures first", (context) => {
     const failing = "from shop import price\n\ndef test_failing():\n    assert price(1) == 0\n";
     const repo = recorded(context, { ...SHOP, "test_z.py": failing });
@@ -248,6 +254,20 @@ describe("work that is done once for many tests", () => {
       "import functools\n\nkeep = functools.lru_cache(None)\n\n@keep\ndef get():\n    return build()\n",
     "a function that a schema asks once":
       "import functools\n\ndef examples():\n    return build()\n\ndef field(json_schema_extra):\n    return functools.cache(json_schema_extra)\n\nget = field(json_schema_extra=examples)\n",
+    "a table that a new object is given":
+      "TABLE = {}\n\nclass Box:\n    def __init__(self, table):\n        self.table = table\n    def fetch(self):\n        if 0 not in self.table:\n            self.table[0] = build()\n        return self.table[0]\n\ndef get():\n    return Box(TABLE).fetch()\n",
+    "a singleton whose constructor runs again":
+      "class Box:\n    one = None\n    def __new__(cls):\n        cls.one = cls.one or super().__new__(cls)\n        return cls.one\n    def __init__(self):\n        if not hasattr(self, 'it'):\n            self.it = build()\n\ndef get():\n    return Box().it\n",
+    "an entry that is looked up and then filled":
+      "class Box:\n    it = None\n\nBOXES = [Box()]\n\ndef get():\n    for box in BOXES:\n        if box.it is None:\n            box.it = build()\n    return box.it\n",
+    "a list that is added to":
+      "FOUND = []\n\ndef get():\n    global FOUND\n    if not FOUND:\n        FOUND += [build()]\n    return FOUND[0]\n",
+    "a memoiser that is imported under another name":
+      "from functools import lru_cache as keep\n\n@keep(None)\ndef get():\n    return build()\n",
+    "a decorator that is made of a memoiser":
+      "import functools\n\ndef keep(f):\n    return functools.lru_cache(64)(f)\n\n@keep\ndef get():\n    return build()\n",
+    "a listener that sets a connection up":
+      "import sqlalchemy\n\nENGINE = sqlalchemy.create_engine('sqlite://')\n\ndef prepare(connection, record):\n    connection.execute(f'pragma user_version = {build()}')\n\ndef get():\n    if not sqlalchemy.event.contains(ENGINE, 'connect', prepare):\n        sqlalchemy.event.listen(ENGINE, 'connect', prepare)\n    with ENGINE.connect() as connection:\n        return connection.exec_driver_sql('pragma user_version').scalar()\n",
     "code that runs at load": "IT = build()\n\ndef get():\n    return IT\n",
   };
   const lib = (shape) =>
@@ -257,6 +277,7 @@ describe("work that is done once for many tests", () => {
     // The first test calls the helper itself too, before the cache does. A namesake keeps it from being found by name.
     const namesake = /thread/.test(name) ? "\ndef build():\n    pass\n\nbuild()\n" : "";
     const tests = TESTS.replace("assert lib.get() == 1", "assert lib.one() == lib.get()") + namesake;
+    if (shape.includes("sqlalchemy")) python(context, ["sqlalchemy"]);
     const repo = recorded(context, { "lib.py": lib(shape), "test_lib.py": tests });
     const names = chosen(repo.edit("lib.py", "return 1", "return 2"));
     expect(names).toEqual(expect.arrayContaining(["test_first", "test_second"]));

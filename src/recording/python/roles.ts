@@ -1,9 +1,6 @@
 import { addTo, groupBy } from "../../base/collections";
-import type { Call, ClassDef, Expression, FunctionDef, Module, Statement } from "../../languages/python/syntax/tree";
-import { isGenerator, lastName, type Node, nodesOf } from "./nodes";
-import { functionsOf } from "./outline";
-import { type Place, type Scope, scopeOf, staysInside } from "./places";
-import { type StateUse, stateUseOf } from "./state";
+import { type FunctionFacts, MEMOISER } from "./functions";
+import type { Place } from "./places";
 
 /** What the tracer must know about a function whose work may be done for one test and used by the next. */
 export interface Role {
@@ -17,103 +14,11 @@ export interface Role {
   unseen?: true;
 }
 
-export interface FunctionFacts {
-  name: string;
-  line: number;
-  /** The name of its first parameter. */
-  receiver: string;
-  /** The last names of its decorators, and of the calls in its file that are given it. */
-  wrappers: string[];
-  use: StateUse;
-  /** Whether an object of its module, or a library, holds on to its work. */
-  isKept: boolean;
-}
-
-const MEMOISER =
-  /(cached?|memo|once|lazy|reify|singleton)$|memoi[sz]|^(cached?|lazy)_?(property|method|attr|on_|page|region)|lazy_?(object|proxy)$/i;
 const COMPILER = /jit$|vectorize$|^(cfunc|ccall|stencil|overload_\w+|script|compile|kernel|remote|function|udf)$/;
 const CONSTRUCTOR = /^__(init|post_init|attrs_post_init)__$/;
 /** Python calls these only while an attribute or a key is absent, so what they store is never asked for again. */
 const FALLBACK = /^__(getattr|missing|get)__$/;
-/** SQLAlchemy keeps what these give for a type. */
-const TYPE_HOOK = /^((bind|column)_expression|(bind|result|literal)_processor|load_dialect_impl)$/;
-/** The options of a relationship or a schema whose function is called once. */
-const ASKED_ONCE = /^(order_by|(primary|secondary)join|secondary|foreign_keys|json_schema_extra)$/;
 const CALL_DEPTH = 3;
-
-export function functionFactsOf(module: Module): FunctionFacts[] {
-  const callees = new Map<string, string[]>();
-  const kept = new Set<string>();
-  /** What wraps a class wraps its constructors. */
-  const classes = new Map<FunctionDef, ClassDef>();
-  const read = (body: Statement[]): Node[] => {
-    const nodes = nodesOf(body);
-    for (const node of nodes) {
-      if (node.kind === "class") {
-        for (const inner of read(node.body))
-          if (inner.kind === "function" && /^__(new|init|post_init)__$/.test(inner.name)) classes.set(inner, node);
-      }
-      const argument = node.kind === "call" ? node.args[0] : undefined;
-      if (node.kind === "call" && (argument?.kind === "name" || argument?.kind === "attribute"))
-        addTo(callees, lastName(argument), lastName(node));
-      for (const { name, value } of node.kind === "call" ? node.keywords : [])
-        if (ASKED_ONCE.test(name ?? "")) kept.add(lastName(value));
-      // `SimpleLazyObject(lambda: connect())` is given `connect` in all but name.
-      if (node.kind === "call" && argument?.kind === "lambda")
-        for (const inner of callsIn(argument)) addTo(callees, lastName(inner), lastName(node));
-    }
-    return nodes;
-  };
-  // A module's `defaultdict` keeps what its factory makes, and a module's generator keeps its place.
-  for (const node of read(module.body)) {
-    const factory = node.kind === "call" && lastName(node) === "defaultdict" ? node.args[0] : undefined;
-    if (factory) for (const each of factory.kind === "lambda" ? callsIn(factory) : [factory]) kept.add(lastName(each));
-  }
-  const made = module.body.flatMap((node) =>
-    node.kind === "assign" && node.value?.kind === "call"
-      ? [[lastName(node.targets[0]!), lastName(node.value)] as const]
-      : [],
-  );
-  const called = new Set(made.map(([, maker]) => maker));
-  // `remember = lru_cache(maxsize=None)`
-  const makers = new Map(made);
-  const wrappersOf = (node: FunctionDef | ClassDef | undefined): string[] =>
-    node
-      ? [...node.decorators.map(lastName), ...(callees.get(node.name) ?? [])].flatMap((name) => [
-          name,
-          makers.get(name) ?? name,
-        ])
-      : [];
-  const functions = functionsOf(module);
-  const parents = new Map<FunctionDef, [FunctionDef, Scope]>();
-  const uses = functions.map(({ node }) => {
-    const nodes = read(node.body);
-    const scope = scopeOf(node, nodes);
-    for (const inner of nodes) if (inner.kind === "function") parents.set(inner, [node, scope]);
-    const use = stateUseOf(node, nodes, scope);
-    const [parent, around] = parents.get(node) ?? [];
-    const isHelper = parent && use.writes.some((place) => place.shared) && staysInside(node, parent);
-    return isHelper ? stateUseOf(node, nodes, scopeOf(node, nodes, around)) : use;
-  });
-  return functions.map(({ line, node }, index) => ({
-    name: node.name,
-    line,
-    receiver: node.parameters[0]?.name ?? "",
-    wrappers: [...wrappersOf(node), ...wrappersOf(classes.get(node)).filter((name) => MEMOISER.test(name))],
-    use: uses[index]!,
-    isKept: kept.has(node.name) || (called.has(node.name) && isGenerator(node)) || isKeptByLibrary(node),
-  }));
-}
-
-/** An app makes its middleware at the first request, and Django compiles a template's tags once. */
-function isKeptByLibrary({ name, parameters }: FunctionDef): boolean {
-  if (name === "__init__") return parameters[1]?.name === "app";
-  return TYPE_HOOK.test(name) || parameters.map((each) => each.name).join() === "parser,token";
-}
-
-function callsIn(node: Expression): Call[] {
-  return nodesOf([node]).filter((inner) => inner.kind === "call");
-}
 
 /** Calls are followed by name alone, which errs toward giving a function a role. */
 export function rolesOf(functions: FunctionFacts[]): Map<FunctionFacts, Role> {
@@ -122,16 +27,24 @@ export function rolesOf(functions: FunctionFacts[]): Map<FunctionFacts, Role> {
     ({ name }) => name,
   );
   const writers = writersByState(functions);
+  const borrowed = new Set(functions.flatMap(({ name, use }) => (CONSTRUCTOR.test(name) ? use.borrowed : [])));
+  // A step further down the path has the tracer ask whose the table is, and not just whose its holder.
+  const withHeld = (place: Place, { use }: FunctionFacts): Place =>
+    place.path.length > 1 && borrowed.has(stateOf(place)) && !use.rebound.includes(stateOf(place))
+      ? { ...place, path: [...place.path, "__dict__"] }
+      : place;
   const roles = new Map<FunctionFacts, Role>();
   for (const each of functions) {
     const filled = filledPlaces(each, byName, writers);
     const isNew = ({ path }: Place): boolean => CONSTRUCTOR.test(each.name) && path[0] === each.receiver;
-    const receivers = filled.filter((place) => !place.shared && !isNew(place));
+    const receivers = filled.filter((place) => !place.shared && !isNew(place)).map((place) => withHeld(place, each));
     const sharesWork =
       each.isKept ||
       each.use.ensures ||
       // What a constructor fills without having made it belongs to the class.
       filled.some((place) => isNew(place) && !each.use.rebound.includes(place.path[1] ?? "")) ||
+      // A singleton's is run again on the same object.
+      (each.name === "__init__" && filled.some((place) => isNew(place) && each.use.awaited.includes(stateOf(place)))) ||
       filled.some((place) => place.shared) ||
       each.use.writes.some((place) => place.shared) ||
       (FALLBACK.test(each.name) && stores(each, byName));

@@ -14,6 +14,10 @@ export interface StateUse {
   changed: string[];
   /** The attributes that it gives a new value, by their last names. */
   rebound: string[];
+  /** Those of them that it asks about first, and so may find there. */
+  awaited: string[];
+  /** Those whose value comes from elsewhere, so that other objects may hold it too. */
+  borrowed: string[];
   /** Whether it sets up a long-lived object through a method, if that is not yet done. */
   ensures: boolean;
   /** The last name of each callee, with the parameter that it is a method of, if any. */
@@ -21,10 +25,22 @@ export interface StateUse {
 }
 
 const MUTATORS = /^(set|update|append|appendleft|add|put|insert|extend|store|__setitem__)$/;
+/** These give a new object. */
+const MAKER = /^(_?[A-Z].*|(default)?dict|list|set|deque|sorted|(deep)?copy)$/;
 
 /** `nodes` are those of the definition's body. */
 export function stateUseOf(definition: FunctionDef, nodes: Node[], scope: Scope): StateUse {
-  const use: StateUse = { probes: [], writes: [], answers: [], changed: [], rebound: [], ensures: false, calls: [] };
+  const use: StateUse = {
+    probes: [],
+    writes: [],
+    answers: [],
+    changed: [],
+    rebound: [],
+    awaited: [],
+    borrowed: [],
+    ensures: fillsLocal(nodes, scope),
+    calls: [],
+  };
   const note = (places: Place[], node: Expression, ...more: string[]): void => {
     const place = placeOf(node, scope);
     if (place && !place.shared && places === use.writes) use.changed.push(place.path[0]!);
@@ -33,7 +49,10 @@ export function stateUseOf(definition: FunctionDef, nodes: Node[], scope: Scope)
     }
   };
   const write = (target: Expression): void => {
-    if (target.kind === "attribute") use.rebound.push(target.name);
+    if (target.kind === "attribute" && !use.rebound.includes(target.name)) {
+      if (use.probes.some(({ path }) => path.at(-1) === target.name)) use.awaited.push(target.name);
+      use.rebound.push(target.name);
+    }
     if (target.kind === "tuple" || target.kind === "list") target.items.forEach(write);
     else if (target.kind !== "name" || scope.outer.has(target.id)) note(use.writes, target);
   };
@@ -73,8 +92,10 @@ export function stateUseOf(definition: FunctionDef, nodes: Node[], scope: Scope)
   const isLasting = (name: string): boolean =>
     fetchedIn(nodes).includes(name) || (!scope.locals.has(name) && !scope.parameters.has(name));
   for (const node of nodes) {
-    if (node.kind === "assign" && (node.operator === "=" || node.operator === "|=")) node.targets.forEach(write);
-    else if (node.kind === "call") call(node);
+    if (node.kind === "assign" && (/^\|?=$/.test(node.operator) || node.value?.kind === "list")) {
+      node.targets.forEach(write);
+      if (isBorrowed(node.value)) use.borrowed.push(...node.targets.map(lastName));
+    } else if (node.kind === "call") call(node);
     else if (node.kind === "walrus") write({ kind: "name", line: node.line, id: node.name });
     else if (node.kind === "expression") node.values.forEach(mutate);
     else if (node.kind === "operation" && node.operator === "if") probe(node.operands[1]!);
@@ -105,8 +126,7 @@ function tablesOf({ parameters }: FunctionDef, nodes: Node[]): Place[] {
   const [asked, filled] = [new Set<string>(), new Set<string>()];
   const add = (names: Set<string>, node: Expression | undefined): unknown =>
     node?.kind === "name" && names.add(node.id);
-  const isWork = (value: Expression | null | undefined): boolean =>
-    value?.kind === "name" || nodesOf([value ?? null]).some(({ kind }) => kind === "call");
+  const isWork = (value: Expression | null | undefined): boolean => value?.kind === "name" || hasCall(value);
   for (const node of nodes) {
     if (node.kind === "operation" && /^(not )?in$/.test(node.operator)) add(asked, node.operands[1]);
     else if (node.kind === "call" && node.callee.kind === "attribute" && node.callee.name === "get")
@@ -124,6 +144,48 @@ function tablesOf({ parameters }: FunctionDef, nodes: Node[]): Place[] {
     ...parameters.filter(({ form }) => !form.endsWith("star")).map(({ name }) => ({ path: [name], shared: false })),
     ...fetchedIn(nodes).map((name) => ({ path: [name], shared: true })),
   ].filter(({ path: [name] }) => asked.has(name!) && filled.has(name!));
+}
+
+/** `cache`, `caches["default"]`, `cache or {}`, `get_cache()` */
+function isBorrowed(value: Expression | null): boolean {
+  if (value?.kind === "operation") return /^(or|if)$/.test(value.operator) && value.operands.some(isBorrowed);
+  return value?.kind === "call" ? !MAKER.test(lastName(value)) : /^(name|attribute|subscript)$/.test(value?.kind ?? "");
+}
+
+/**
+ * Whether it fills an attribute of an object that it has looked up, and that may be older than the test.
+ *
+ *     entry = self.entries[name]
+ *     if entry.value is None:
+ *         entry.value = entry.load()
+ */
+function fillsLocal(nodes: Node[], scope: Scope): boolean {
+  const assignments = nodes.filter((node) => node.kind === "assign");
+  const isMade = (id: string): boolean =>
+    assignments.some(({ targets, value }) => targets.some((each) => lastName(each) === id) && !isBorrowed(value));
+  const spell = (node: Expression): string[] => {
+    if (node.kind === "subscript") return spell(node.object);
+    if (node.kind !== "attribute" || node.object.kind !== "name" || placeOf(node, scope)) return [];
+    return isMade(node.object.id) ? [] : [`${node.object.id}.${node.name}`];
+  };
+  const askedBy = (condition: Expression): string[] => {
+    if (condition.kind === "call") {
+      const [holder, key] = lastName(condition).endsWith("attr") ? condition.args : [];
+      const { line } = condition;
+      return holder && key?.kind === "text" ? spell({ kind: "attribute", line, object: holder, name: key.value }) : [];
+    }
+    if (condition.kind !== "operation") return spell(condition);
+    return /^(not|and|or|is|is not|not in)$/.test(condition.operator) ? condition.operands.flatMap(askedBy) : [];
+  };
+  const filled = assignments.flatMap(({ targets, value }) => (hasCall(value) ? targets.flatMap(spell) : []));
+  const clauses = filled.length > 0 ? nodes.flatMap((node) => (node.kind === "compound" ? node.clauses : [])) : [];
+  return clauses.some(
+    ({ keyword, values }) => /^(el)?if$/.test(keyword) && askedBy(values[0]!).some((name) => filled.includes(name)),
+  );
+}
+
+function hasCall(value: Expression | null | undefined): boolean {
+  return nodesOf([value ?? null]).some(({ kind }) => kind === "call");
 }
 
 /** The locals whose value may be the same object each time. */

@@ -42,7 +42,9 @@ def pytest_collectreport(report):
 
 def pytest_runtest_logreport(report):
     # An expected failure is reported as skipped, though it ran and did what was expected.
-    outcome = "passed" if report.skipped and hasattr(report, "wasxfail") and report.when == "call" else report.outcome
+    # One that calls `pytest.xfail()` has no mark, and ends there.
+    has_run = report.skipped and hasattr(report, "wasxfail") and report.when == "call" and "xfail" in report.keywords
+    outcome = "passed" if has_run else report.outcome
     log["reports"].append((report.nodeid, report.when, outcome, getattr(report, "duration", 0)))
 
 
