@@ -19,7 +19,7 @@ const FURNITURE_FOLDER =
 const FURNITURE_NAME = new RegExp(
   `^(${[
     // Git and editors
-    String.raw`\.git(ignore|attributes|keep|-blame-ignore-revs|_archival\.txt)|\.mailmap|CODEOWNERS|\.editorconfig|\.cursorrules`,
+    String.raw`\.git(ignore|attributes|keep|-blame-ignore-revs|_archival\.txt)|\.mailmap|CODEOWNERS|\.editorconfig|\.vsconfig|\.cursorrules`,
     String.raw`\..+\.sw[op]|\.#.+|\.DS_Store|Thumbs\.db|\.gitpod\.yml|\.mcp\.json`,
     // CI and bots
     String.raw`\.(gitlab-ci|travis|appveyor|drone|cirrus|readthedocs|codecov|pre-commit-config|pre-commit-hooks|mergify|styleci)\.ya?ml`,

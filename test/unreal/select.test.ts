@@ -210,3 +210,53 @@ test.for([
   change(repo);
   expect(repo.select().modules).toEqual(["BarnTests", "MarketTests"]);
 });
+
+const BARN_TEST = "Source/BarnTests/Private/Main.cpp";
+
+test.for([
+  ["UWorld::CreateWorld(EWorldType::Game, false);", "class URain : public UTickableWorldSubsystem {};"],
+  ["Features.GetModularFeature<IRake>(Name);", "Features.RegisterModularFeature(Name, &Rake);"],
+  ["IOnlineSubsystem::Get();", "Online.RegisterPlatformService(Name, Factory);"],
+  ['FGameplayTag::RequestGameplayTag(TEXT("Tool.Rake"));', 'UE_DEFINE_GAMEPLAY_TAG(TAG_Rake, "Tool.Rake");'],
+])("a test with %s depends on the modules that give it, and on no other", ([used, given]) => {
+  expect(selectedAfter({ [BARN_TEST]: used, "Source/Tools/Public/Rake.h": given }, TOOLS)).toEqual([BARN_TEST]);
+  expect(selectedAfter({ [BARN_TEST]: used }, TOOLS)).toEqual([]);
+});
+
+test.for([
+  { [BARN_TEST]: 'FTopLevelAssetPath(TEXT("/Script/Tools"), TEXT("Rake"));' },
+  { [BARN_TEST]: 'FString Name = TEXT("Tools"); Modules.LoadModule(*Name);' },
+  {
+    [BARN_TEST]: '#include "Names.h"\nModules.LoadModule(Name);',
+    "Source/Barn/Public/Names.h": 'FName Name("Tools");',
+  },
+  { [BARN_TEST]: "GEditor->RequestPlaySession(Settings);" },
+  { [BARN_TEST]: "Settings->Rake.LoadSynchronous();" },
+  { "Source/Barn/Private/Door.cpp": 'Modules.LoadModule("Tools");\nIMPLEMENT_SIMPLE_AUTOMATION_TEST(FDoor)' },
+  { "Source/Barn/Private/HitTest.cpp": 'Modules.LoadModule("Tools");' },
+  {
+    [BARN_TEST]: '#include "Yard.h"',
+    "Source/Barn/Tests/Yard.h": "void Open();",
+    "Source/Barn/Tests/Maps.cpp": '#include "Yard.h"\nvoid Open() { AutomationOpenMap(Name); }',
+  },
+])("a test needs another module by %j", (files) => {
+  expect(selectedAfter(files, TOOLS)).toContain(BARN_TEST);
+});
+
+test("a platform's extension selects the tests inside the module that it extends", () => {
+  const folder = "Platforms/Console/Source/Crops";
+  const files = {
+    [`${folder}/Crops_Console.Build.cs`]: rules("Crops_Console", "", "Crops"),
+    [`${folder}/Rain.cpp`]: "",
+  };
+  expect(selectedAfter(files, `${folder}/Rain.cpp`)).toContain("Source/Crops/Tests/GrowthTest.cpp");
+});
+
+test("a test reads the data that it names, wherever that lies", () => {
+  const files = { [BARN_TEST]: 'LoadFileToString(Text, *(Root / TEXT("Docs/credits.txt")));', "Docs/credits.txt": "a" };
+  expect(
+    Repo.with({ ...FARM, ...files })
+      .edit("Docs/credits.txt", "a", "b")
+      .selected(),
+  ).toEqual([BARN_TEST]);
+});

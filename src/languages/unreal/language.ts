@@ -1,15 +1,15 @@
 import { folderOf, nameOf } from "../../base/paths";
 import { decodeText } from "../../base/text";
 import { fingerprintOf } from "../../graph/fingerprint";
-import { fileKey, folderKey, loadKey, symbolKey, testsKey } from "../../graph/keys";
-import type { Fragment } from "../../graph/model";
+import { fileKey, folderKey, loadKey, pathKey, symbolKey, testsKey } from "../../graph/keys";
+import { type Fragment, HEARSAY } from "../../graph/model";
 import type { Language } from "../../graph/plugins";
 import type { Project } from "../../graph/project";
 import { isRulesFile, moduleNameOf } from "./layout";
 import { mentionedByModule } from "./mentions";
 import type { Module } from "./module";
 import { moduleAt, moduleOfTest, modulesAround, nestedRules } from "./modules";
-import { addedByTarget, namedByTest, neededByPlugin } from "./named";
+import { addedByTarget, namedByTest, neededByPlugin, pathsIn } from "./named";
 import { type RulesFile, readRules } from "./rules/classes";
 import { UNREAL } from "./sources";
 
@@ -25,6 +25,10 @@ const ANY_MODULE = "any unreal module";
 /** The build tool finds a module in any letter case. */
 function moduleKey(name: string): string {
   return `unreal module ${name.toLowerCase()}`;
+}
+
+function extensionKey(name: string): string {
+  return `unreal extension of ${name.toLowerCase()}`;
 }
 
 /** An include path names a module's folder, which is mostly called like the module. */
@@ -79,8 +83,14 @@ function linkModule({ project, path, rules, out }: OpenRules, module: Module): v
     for (const holder of modulesAround(project, outside.path))
       out.edge(key, loadKey(holder.path), "reads from", outside.line, { confidence: 0.9 });
   }
-  for (const each of mentionedByModule(project, path))
-    if (each !== name) out.edge(key, moduleKey(each), "names", line, { confidence: 0.9 });
+  const { names, gives } = mentionedByModule(project, path);
+  for (const each of names) if (each !== name) out.edge(key, moduleKey(each), "names", line, { confidence: 0.9 });
+  for (const each of gives)
+    for (const hub of [moduleKey(each), includeKey(each)]) out.edge(hub, key, "is given by", line, { confidence: 0.5 });
+  if (module.extends !== undefined) {
+    out.edge(extensionKey(module.extends), key, "is extended by", line);
+    out.edge(key, moduleKey(module.extends), "extends", line);
+  }
   if (module.unreadAt !== undefined) out.guess(key, ANY_MODULE, "unread_dependencies", module.unreadAt);
 }
 
@@ -93,6 +103,8 @@ export function linkTestFile(project: Project, path: string, out: Fragment): voi
   const module = { name: role.name, testsOnly: role.isTestModule };
   out.declare(key, { kind: "test", id: path, line: 1, print: 0, name: [], module });
   for (const each of roles) out.edge(key, loadKey(each.path), "is compiled into", 1);
+  out.edge(key, extensionKey(role.name), "is compiled with", 1);
+  for (const text of pathsIn(project, path)) out.edge(key, pathKey(text), "may read", 1, HEARSAY);
   const named = namedByTest(project, path);
   if (typeof named === "string") out.guess(key, ANY_MODULE, named, 1);
   else for (const name of named) out.edge(key, includeKey(name), "names", 1, { confidence: 0.9 });

@@ -11,6 +11,7 @@ import {
   isDescriptor,
   isHeader,
   isInfrastructure,
+  isInTestsFolder,
   isRulesFile,
   isTestSource,
 } from "./layout";
@@ -76,7 +77,7 @@ export const nestedRules = defineQuery("unreal nested", (project, folder: string
 /** The macros of automation tests, specs, CQTest and Catch2, and a studio's own that are named like them. */
 const TEST_MACRO = /^[ \t]*(\w*(AUTOMATION_TEST|DEFINE_SPEC|TEST_C(ASE|LASS))\w*|(\w+_)?TEST|SCENARIO)\s*\(/m;
 
-const declaresTests = defineQuery("unreal test macros", (project, path: string) =>
+export const declaresTests = defineQuery("unreal test macros", (project, path: string) =>
   TEST_MACRO.test(project.text(path) ?? ""),
 );
 
@@ -105,4 +106,12 @@ export function moduleOfTest(project: Project, path: string): Role | undefined {
     roles.find((role) => isTestSource(role.path, path)) ??
     roles.find((role) => (isHinted(role) || readsSources(project)) && declaresTests(project, path))
   );
+}
+
+/** A test may also stand at the end of the code that it tests, and `HitTest.cpp` may hold none. */
+export function holdsOnlyTests(project: Project, path: string): boolean {
+  const role = moduleOfTest(project, path);
+  if (!role) return false;
+  const own = relativeTo(folderOf(role.path), path);
+  return role.isTestModule || isInTestsFolder(own) || (hintsAtTests(own) && declaresTests(project, path));
 }

@@ -3,18 +3,20 @@ import { derived, groupBy, unique } from "../../base/collections";
 import { folderOf, foldersAbove, nameOf, stemOf } from "../../base/paths";
 import { defineQuery } from "../../graph/project";
 import { extraModulesOf, listedIn } from "./descriptor";
-import { isHeader, isRulesFile, moduleNameOf } from "./layout";
+import { isCompiled, isHeader, isRulesFile, moduleNameOf } from "./layout";
 import { isCpp, mentionsIn, modulesMentionedBy } from "./mentions";
-import { buildFiles, moduleAt, readsSources } from "./modules";
+import { buildFiles, declaresTests, moduleAt, readsSources } from "./modules";
 
 /** `#include "Combat/Public/Sword.h"` */
 const INCLUDED_FOLDER = /^(?:\.\.\/)*(?:Source\/)?(\w+)\//;
 /** A map or an asset may hold the classes of any module, and any module may declare a console command or variable. */
 const BLIND_SPOTS = Object.entries({
   opens_map:
-    /\b(AutomationOpenMap|FLoadGameMapCommand|FEditorLoadMap|FStartPIECommand|FMapTestSpawner|LoadMap|OpenLevel)\b/,
-  loads_asset: /["']\/Game[/"]|\b(Get(All)?Assets(By\w+)?|(Get|Load)PrimaryAsset\w*)\s*\(/,
-  uses_console: /\b(FindT?Console\w+|\w*ConsoleCommand|FExec\w*LatentCommand|GE(ngine|ditor)->Exec)\s*\(/,
+    /\b(AutomationOpenMap|FLoadGameMapCommand|FEditorLoadMap|FStartPIE\w*Command|FMapTestSpawner|FPIENetworkComponent|RequestPlaySession|(Server|Client)Travel|LoadMap|OpenLevel\w*)\b/,
+  loads_asset:
+    /["']\/Game[/"]|\b(Get(All)?Assets(By\w+)?|(Get|Load)PrimaryAsset\w*|TryLoad\w*|LoadSynchronous)\s*[(<]|\bCQTestAssetHelper::/,
+  uses_console:
+    /\b(FindT?Console\w+|\w*Console(Command|Input|Exec|Variable\w*)|FExec\w*LatentCommand|GE(ngine|ditor)->Exec)\s*\(/,
   computed_class:
     /\bTObject(Iterator|Range)<\s*U(Class|(Script)?Struct|Enum|Function)\b|\b(GetDerivedClasses|FindFirstObject\w*|TryFindTypeSlow\w*|ANY_PACKAGE)\b/,
 });
@@ -44,7 +46,14 @@ export const namedByTest = defineQuery("unreal named modules", (project, path: s
   return unique(names).sort();
 });
 
-/** `Tests/Worlds.h` or `TestKit/Private/Worlds.cpp`. A header comes with the source file of its name. */
+/** The data that a test's strings may name. */
+export const pathsIn = defineQuery("unreal paths", (project, path: string): string[] => {
+  const text = readsSources(project) ? (project.text(path) ?? "") : "";
+  const paths = Array.from(text.matchAll(/"\/?([\w./ -]{1,200}\.[a-z]\w{1,5})"/g), ([, each]) => each!);
+  return unique(paths.filter((each) => !isCpp(each)));
+});
+
+/** `Tests/Worlds.h` or `TestKit/Private/Worlds.cpp`. A header comes with the source files that may define it. */
 const helpers = defineQuery("unreal test helpers", (project) =>
   project
     .under("")
@@ -55,8 +64,19 @@ const byStem = derived((paths: string[]) => groupBy(paths, stemOf));
 
 const helpersNamed = defineQuery("unreal test helper", (project, stem: string): string[] => {
   const paths = byStem(helpers(project)).get(stem) ?? [];
-  return paths.some(isHeader) ? paths : [];
+  return paths.some(isHeader)
+    ? unique([...paths, ...(includers(helperSources(project)).get(stem) ?? []).map(([, path]) => path)])
+    : [];
 });
+
+/** The helpers that are source files without tests, with the stem of each header that they include. */
+const helperSources = defineQuery("unreal helper sources", (project): [stem: string, path: string][] =>
+  helpers(project)
+    .filter((path) => isCompiled(path) && !declaresTests(project, path))
+    .flatMap((path) => mentionsIn(project, path).includes.map((each): [string, string] => [stemOf(each), path])),
+);
+
+const includers = derived((pairs: [string, string][]) => groupBy(pairs, ([stem]) => stem));
 
 /** A low-level test has a target of its own beside its rules, which may link further modules in. */
 export const addedByTarget = defineQuery("unreal target modules", (project, folder: string): string[] =>
