@@ -173,6 +173,8 @@ export interface Runner<Settings = unknown> {
   record?: Recorder<Settings>;
   /** How to learn each test's result without a recorder. */
   junit?: JUnitDialect<Settings>;
+  /** The flags that make it read another config or look for other tests, matched as `--flag=value`. */
+  redirecting?: RegExp | undefined;
   /** The arguments that make it run every test, whatever fails and whatever its config says. */
   keepGoing?: string[];
 }

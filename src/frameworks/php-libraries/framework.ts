@@ -1,20 +1,21 @@
-import { CONVENTION } from "../../graph/model";
+import { CONVENTION, HEARSAY } from "../../graph/model";
 import type { Framework } from "../../graph/plugins";
 import { descendsFrom } from "../../languages/php/classes";
 import { type Code, classNamedBy, textOf } from "../../languages/php/code";
 import { findClass } from "../../languages/php/declared";
-import { guess, link, type PhpFile, type Site } from "../../languages/php/file";
+import { guess, link, type PhpClass, type PhpFile, type Site } from "../../languages/php/file";
 import { ANY_ANNOTATION, classKey, EVERY_INCLUDE, methodKey } from "../../languages/php/keys";
 import { linkUsedAsClass } from "../../languages/php/link/made-classes";
 import { classesNamed, linkAllMembers } from "../../languages/php/link/targets";
 import { writesTo } from "../../languages/php/scope";
 import { PHP } from "../../languages/php/sources";
-import { typeOf } from "../../languages/php/types";
+import { classNameIn, typeOf } from "../../languages/php/types";
+import { stringsOf } from "../../languages/php/values";
 import { anyMemberKey, classValueKey, REGISTERING } from "../../linking/members";
-import { linkAppParts, linkUnfollowedApp, UNFOLLOWED_APP } from "./apps";
+import { KERNEL, linkAppParts, linkUnfollowedApp, TWIG, UNFOLLOWED_APP } from "./apps";
 import { EVERY_ENTITY, linkMapped, MAPPING } from "./mappers";
 
-const MAPPERS = String.raw`Symfony\\Component\\Serializer\\Serializer|JMS\\Serializer\\SerializerBuilder|CuyZ\\Valinor\\MapperBuilder|JsonMapper(\\\w+)?`;
+const MAPPERS = String.raw`Symfony\\Component\\Serializer\\(Serializer|Normalizer\\(Object|GetSetMethod|Property)Normalizer)|JMS\\Serializer\\SerializerBuilder|CuyZ\\Valinor\\MapperBuilder|JsonMapper(\\\w+)?`;
 const DOCTRINE = String.raw`Doctrine\\(ORM\\(EntityManager|ORMSetup|Tools\\Setup)|ODM\\MongoDB\\DocumentManager)`;
 const ANNOTATED = String.raw`Doctrine\\Common\\Annotations\\\w+|Symfony\\Component\\Validator\\Validation|DI\\ContainerBuilder|OpenApi\\Generator`;
 const CONTAINER = /(container(interface)?|injector|\b(app|application|laravel|di))$/i;
@@ -28,16 +29,28 @@ const SET_UP: [classes: RegExp, key: string, blindSpot: string][] = [
     "reflection",
   ],
   [
-    /^Symfony\\Component\\(PropertyAccess\\PropertyAccess(or)?|ExpressionLanguage\\ExpressionLanguage)$/,
+    /^Symfony\\Component\\(PropertyAccess\\PropertyAccess(or)?|ExpressionLanguage\\ExpressionLanguage|Validator\\Validation|Form\\Forms|Workflow\\(Workflow|StateMachine))$|^Doctrine\\Common\\Collections\\Criteria$/,
     anyMemberKey(PHP),
     "reflection",
   ],
-  [new RegExp(`^(${MAPPERS})$`), anyMemberKey(PHP), "reflection"],
+  [/^(Twig[\\_]Environment|Slim\\Views\\Twig)$/, TWIG, "reflection"],
+  [new RegExp(`^(${MAPPERS}|${DOCTRINE})$`), anyMemberKey(PHP), "reflection"],
   [new RegExp(`^(${MAPPERS}|${DOCTRINE}|DI\\\\Container(Builder)?)$`), MAPPING, "reflection"],
   [new RegExp(`^(${MAPPERS}|${DOCTRINE}|${ANNOTATED})$`), ANY_ANNOTATION, "reflection"],
   [new RegExp(`^${DOCTRINE}$`), EVERY_ENTITY, "computed_class"],
   [/^(League\\Plates\\Engine|Slim\\Views\\PhpRenderer)$/, EVERY_INCLUDE, "computed_include"],
   [/^Symfony\\Component\\DependencyInjection\\Loader\\\w+FileLoader$/, UNFOLLOWED_APP, "unfollowed_app"],
+  [KERNEL, UNFOLLOWED_APP, "unfollowed_app"],
+];
+
+/** The class that Symfony finds by the name of another. */
+const PARTNERS: [base: RegExp, nameFor: (name: string) => string][] = [
+  [/^Symfony\\Component\\Validator\\Constraint$/, (name) => `${name}Validator`],
+  [/^Symfony\\Component\\.*DependencyInjection\\.*Extension$/, (name) => name.replace(/\w+$/, "Configuration")],
+  [
+    /^Symfony\\Component\\HttpKernel\\Bundle\\\w*Bundle$/,
+    (name) => name.replace(/(\w+)Bundle$/, "DependencyInjection\\$1Extension"),
+  ],
 ];
 
 /** Libraries that get at code by themselves: through its types, its attributes or a convention for names. */
@@ -46,28 +59,28 @@ export const phpLibraries: Framework<PhpFile> = {
   link(file) {
     file.visitors.push(linkSetUp, linkHanded, linkServiceMethod, linkResolved);
     for (const each of file.classes) {
-      const { facts, lineage } = each;
       linkAppParts(file, each);
       linkMapped(file, each);
-      const isConstraint = descendsFrom(lineage, /^Symfony\\Component\\Validator\\Constraint$/);
-      const validator = isConstraint && findClass(file.project, file.path, `${facts.name}Validator`);
-      if (validator)
-        file.edge(
-          classValueKey(classKey(lineage)),
-          classValueKey(classKey(validator)),
-          "is checked by",
-          facts.line,
-          CONVENTION,
-        );
+      linkByAncestors(file, each);
     }
   },
   linkProject: linkUnfollowedApp,
 };
 
+function linkByAncestors(file: PhpFile, { facts: { name, line }, lineage }: PhpClass): void {
+  const own = classValueKey(classKey(lineage));
+  for (const [base, nameFor] of PARTNERS) {
+    const partner = descendsFrom(lineage, base) && findClass(file.project, file.path, nameFor(name));
+    if (partner) file.edge(own, classValueKey(classKey(partner)), "comes with", line, CONVENTION);
+  }
+  for (const [classes, key] of SET_UP)
+    if (descendsFrom(lineage, classes)) file.edge(own, key, "may use", line, HEARSAY);
+}
+
 function linkSetUp({ kind, on, name }: Code, site: Site): void {
   // A hydrator of the project's own.
   if (kind === "method" && name === "isBuiltin") guess(site, MAPPING, "reflection");
-  if ((kind !== "new" && kind !== "static") || on?.kind !== "class") return;
+  if ((kind !== "new" && kind !== "static" && kind !== "anonymous") || on?.kind !== "class") return;
   for (const [classes, key, blindSpot] of SET_UP) if (classes.test(on.name!)) guess(site, key, blindSpot);
 }
 
@@ -84,7 +97,9 @@ function linkHanded({ kind, name = "", on, parts = [] }: Code, site: Site): void
       ? /^stream_(wrapper|filter)_register$/.test(name)
       : kind === "method" && (name === "addProvider" || (REGISTERING.test(name) && isLibrarys(on!, site)));
   if (!isHanding) return;
-  const given = parts.flatMap((part) => classNamedBy(part) ?? (part.kind === "new" ? part.on?.name : undefined) ?? []);
+  const named = parts.flatMap((part) => classNamedBy(part) ?? (part.kind === "new" ? part.on?.name : undefined) ?? []);
+  const spelt = kind === "call" ? stringsOf(parts[1], site.scope) : [];
+  const given = [...named, ...spelt].map((each) => classNameIn(each.replace(/^\\/, ""), site.scope) ?? each);
   for (const ref of given.flatMap((each) => classesNamed(site.file, each))) linkAllMembers(site, ref);
 }
 

@@ -27,10 +27,12 @@ export interface PhpSettings {
   isListed: boolean;
   /** What every test loads first: the bootstrap script and Composer's `files`. */
   preloaded: string[];
-  /** The classes of extensions and listeners. */
+  /** The classes of extensions and listeners, and the constants that may name one. */
   extensions: string[];
   /** The variables of the config whose values may be classes. */
   variables: [name: string, value: string][];
+  /** Those whose values are files, as repository paths. */
+  dataFiles: [name: string, path: string][];
   binFolder: string;
   /** From Composer's `test` script. */
   flags: string[];
@@ -88,6 +90,7 @@ export function configureSuite(project: Project, root: string): FoundSuite<PhpSe
     sources: every((suite) => suite.settings.sources),
     preloaded: every((suite) => suite.settings.preloaded),
     extensions: every((suite) => suite.settings.extensions),
+    dataFiles: every((suite) => suite.settings.dataFiles),
     variables: every((suite) => suite.settings.variables),
   };
   return { ...first, configs: every((suite) => suite.configs), settings };
@@ -137,8 +140,12 @@ const suiteIn = defineQuery(
           : [{ path: joinPath(root, "tests"), prefix: "", suffix: "Test.php", excluded: [] }],
       isListed: sources.length > 0,
       preloaded: [...bootstraps, ...(manifest?.files ?? [])],
-      extensions: elements.flatMap(
-        ({ attributes }) => (attributes.class ?? attributes.printerClass)?.replace(/^\\/, "") ?? [],
+      extensions: elements.flatMap(({ name, attributes }) => {
+        const named = name === "const" ? attributes.value : (attributes.class ?? attributes.printerClass);
+        return named?.replace(/^\\/, "") ?? [];
+      }),
+      dataFiles: elements.flatMap(({ attributes: { name, value } }): [string, string][] =>
+        name && value && /\.[a-z]\w*$/.test(value) ? [[name, joinPath(root, value)]] : [],
       ),
       variables: elements.flatMap(({ attributes: { name, value } }) => qualifiedVariablesIn(`${name}=${value}`)),
       flags,

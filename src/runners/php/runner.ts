@@ -1,5 +1,5 @@
 import { folderOf, joinPath, nameOf } from "../../base/paths";
-import { loadKey, suiteKey, wordKey } from "../../graph/keys";
+import { fileKey, loadKey, suiteKey, wordKey } from "../../graph/keys";
 import { HEARSAY } from "../../graph/model";
 import type { Runner } from "../../graph/plugins";
 import { manifestIn } from "../../languages/php/composer";
@@ -27,6 +27,7 @@ function runner(id: "phpunit" | "pest"): Runner<PhpSettings> {
     essence,
     launch,
     junit,
+    redirecting: /^(-c|--((no-)?configuration|bootstrap|test-suffix))=/,
     snapshotOwners(project, suite, path) {
       const pestOwner = /^(.*)\.pest\/snapshots\/(.*)\/[^/]+\.snap$/.exec(path);
       const folder = folderOf(path);
@@ -47,6 +48,8 @@ function runner(id: "phpunit" | "pest"): Runner<PhpSettings> {
         out.edge(suiteKey(name), classValueKey(classKey(ref)), "uses", 1);
         out.edge(suiteKey(name), allMembersKey(classKey(ref)), "uses", 1);
       }
+      for (const [variable, path] of settings.dataFiles)
+        out.edge(wordKey(variable), fileKey(path), "names", 1, HEARSAY);
       for (const [variable, value] of [...settings.variables, ...variablesOf(project, suite)]) {
         const ref = value.includes("\\") ? findClass(project, `${root}/`, value) : undefined;
         if (ref) out.edge(wordKey(variable), classValueKey(classKey(ref)), "names", 1, HEARSAY);

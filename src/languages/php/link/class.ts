@@ -1,3 +1,4 @@
+import { fingerprintOf } from "../../../graph/fingerprint";
 import { loadKey, wordKey } from "../../../graph/keys";
 import { CONVENTION, HEARSAY } from "../../../graph/model";
 import { allMembersKey, classValueKey, computedAccessKey, instanceKey, linkClass } from "../../../linking/members";
@@ -20,7 +21,7 @@ import {
 } from "../keys";
 import { PHP } from "../sources";
 import { faultsOf } from "./class-faults";
-import { implicitnessOf, isRequired, mayClashWithLibrary } from "./implicit";
+import { hasUnknownAncestor, implicitnessOf, isRequired, mayClashWithLibrary } from "./implicit";
 import { linkLists } from "./lists";
 
 /** Declares a class's symbol, and links the steps by which it is reached (see `keys.ts`). */
@@ -34,6 +35,7 @@ export function linkPhpClass(file: PhpFile, { facts, lineage }: PhpClass): void 
   const inherited = ancestors.map((ancestor) => new Map(membersOf(project, ancestor).map((each) => [each.slot, each])));
   declareClass(file, { facts, lineage }, members, inherited);
   linkLists(file, { facts, lineage }, members);
+  linkSignatures(file, { facts, lineage }, members);
   linkNarrowedTypes(file, { facts, lineage }, members, inherited);
   linkShadowed(file, { facts, lineage }, ancestors, shadowedBy(members, inherited));
 
@@ -137,6 +139,16 @@ function declareClass(
   const pieces = attributes.map((code) => ({ code, scope }));
   const extra = JSON.stringify([head, contracts.sort(), faultsOf(file.project, file.path, facts.name)]);
   file.add({ key: classKey(lineage), id: facts.name, kind: "class", line, endLine, pieces, extra });
+}
+
+/** An unknown library's ancestor may ask for any method, and a class that does not fit it fails for static uses too. */
+function linkSignatures(file: PhpFile, { facts, lineage }: Omit<PhpClass, "symbols">, members: Member[]): void {
+  if (isTestCode(file.path) || !hasUnknownAncestor(file, lineage)) return;
+  const key = `${classKey(lineage)}#signatures`;
+  const headers = members.flatMap(({ kind, slot, header }) => (kind === "method" ? `${slot} ${header}` : []));
+  const print = fingerprintOf(...headers.sort());
+  file.out.declare(key, { kind: "variable", id: facts.name, line: facts.line, print, minor: true, quiet: true });
+  file.edge(selfKey(lineage), key, "is loaded with", facts.line, HEARSAY);
 }
 
 /** An override may return a narrower type or take a wider one, so the class loads only while one descends from the other. */

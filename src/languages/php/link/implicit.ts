@@ -50,6 +50,10 @@ export function isRequired({ kind, slot }: Member, { ancestors }: Lineage): bool
   return kind === "method" && ancestors.some(({ name, path }) => path === undefined && asks(name));
 }
 
+export function hasUnknownAncestor(file: PhpFile, lineage: Lineage): boolean {
+  return protocolsOf(file, lineage).some((protocols) => protocols.length === 0);
+}
+
 /** What is known of each ancestor that is not in the repository. */
 function protocolsOf(file: PhpFile, { ancestors }: Lineage): Protocol[][] {
   return ancestors

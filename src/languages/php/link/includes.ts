@@ -1,5 +1,5 @@
 import { folderOf, joinPath } from "../../../base/paths";
-import { belowRoot, exportsKey, HOLE, loadKey, ROOT, wordKey } from "../../../graph/keys";
+import { belowRoot, exportsKey, HOLE, loadKey, ROOT, runKey, wordKey } from "../../../graph/keys";
 import { HEARSAY } from "../../../graph/model";
 import { defineQuery } from "../../../graph/project";
 import { joinPaths, textsOf } from "../../../linking/value";
@@ -10,6 +10,7 @@ import { EVERY_CASE_FILE, EVERY_INCLUDE } from "../keys";
 import type { Scope } from "../scope";
 import { isPhp } from "../sources";
 import { evaluate } from "../values";
+import { textsIn } from "./listings";
 import { linkText, linkUnparsed } from "./strings";
 
 const filesMatching = defineQuery("php files matching", (project, text: string): string[] => {
@@ -19,8 +20,11 @@ const filesMatching = defineQuery("php files matching", (project, text: string):
 
 /** The text of a file that is included although its name is not that of PHP: `create_orders.php.stub`. */
 const codeInData = defineQuery("php included data", (project, text: string): string => {
-  const isData = text.startsWith(ROOT) && !text.includes(HOLE) && !isPhp(text);
-  return (isData && project.text(belowRoot(text))) || "";
+  if (!text.startsWith(ROOT) || isPhp(text)) return "";
+  if (!text.includes(HOLE)) return project.text(belowRoot(text)) ?? "";
+  const pattern = holePattern(text);
+  const paths = /\.\w+$/.test(text) ? project.under("").filter((path) => pattern.test(`${ROOT}/${path}`)) : [];
+  return paths.map((path) => project.text(path)).join("\n");
 });
 
 /** The PHP files that a path may be. Absent when too little of it is known. */
@@ -66,6 +70,19 @@ export function linkInclude(site: Site, target: Code): void {
       link(site, exportsKey(path), "includes");
     }
   }
+}
+
+/**
+ * A test that starts a command which is partly unknown may run any script that a pattern in its file fits.
+ *
+ *     foreach (glob(__DIR__.'/../examples/*.php') as $example) yield [$example];
+ */
+export function linkScriptsMatching(site: Site): void {
+  const patterns = textsIn(site.file)
+    .map((text) => text.replace(/^.* /, "").replaceAll("*", HOLE))
+    .filter((text) => text.includes(HOLE) && isPhp(text));
+  for (const path of patterns.flatMap((text) => filesAt(text, site.scope) ?? []))
+    link(site, runKey(path), "may run", HEARSAY);
 }
 
 /**

@@ -26,23 +26,24 @@ export function linkListed(site: Site, code: Code): void {
   const globs = stringsOf(code.parts![0], scope)
     .map((text) => text + ending)
     .filter((glob) => /(\*|\.php)$/.test(glob));
-  const texts = (): string[] =>
-    [...file.symbols.values()].flatMap(({ pieces }) =>
-      pieces.flatMap((piece) =>
-        findAll(piece.code, ({ kind }) => kind === "string" || kind === "template").flatMap((each) =>
-          stringsOf(each, piece.scope),
-        ),
-      ),
-    );
   linkListing(plainSite(site), {
     path: file.path,
     language: PHP,
     globs,
     searchesProject: isTest,
     readsText: isTest && hasCall(file, READS),
-    strings: texts,
+    strings: () => textsIn(file),
     makesScratch: () => hasCall(file, /^(sys_get_temp_dir|tempnam)$/) || TIDIES.test(site.symbol.id),
   });
+}
+
+/** Every string of a file, with holes for what is not known. */
+export function textsIn({ symbols }: PhpFile): string[] {
+  return [...symbols.values()].flatMap(({ pieces }) =>
+    pieces.flatMap(({ code, scope }) =>
+      findAll(code, ({ kind }) => kind === "string" || kind === "template").flatMap((each) => stringsOf(each, scope)),
+    ),
+  );
 }
 
 function endingOf({ kind, name, on, parts }: Code, { file }: Site): string | undefined {

@@ -39,7 +39,7 @@ import {
   linkProbe,
 } from "./calls";
 import { linkDocblockReader } from "./docblocks";
-import { linkInclude } from "./includes";
+import { linkInclude, linkScriptsMatching } from "./includes";
 import { linkListed } from "./listings";
 import { linkMadeClass } from "./made-classes";
 import { linkReflectedTypes } from "./reflected-types";
@@ -98,6 +98,8 @@ function linkCode(code: Code, parent: Code | undefined, site: Site): void {
       break;
     case "constant":
       if (code.name === "__CLASS__") linkClassValue(site, "self");
+      else if (code.name === "__FUNCTION__" && /^(method|static|call|array)$/.test(parent?.kind ?? ""))
+        linkComputedText(site, code);
       else linkGlobal(site, "constant", code);
       break;
     case "call":
@@ -208,6 +210,7 @@ function linkCommand(site: Site, command: Code | undefined): void {
   for (const words of wordsOf(evaluate(command, site.scope))) {
     linkProcess(plainSite(site), words);
     if (isTestCode(site.file.path)) linkTestCommand(plainSite(site), { path: site.file.path, language: PHP }, words);
+    if (isTestCode(site.file.path) && words.some((word) => word.includes(HOLE))) linkScriptsMatching(site);
     // `php -S localhost:8000 -t public` serves any script.
     if (words.includes("-S")) guess(site, EVERY_INCLUDE, "computed_include");
   }

@@ -17,6 +17,8 @@ import { evaluate } from "../values";
 import { linkCallableText } from "./calls";
 import { linkAllMembers, linkClassValue, linkMethodRun } from "./targets";
 
+/** As Symfony's settings spell it. */
+const PROJECT_FOLDER = "%kernel.project_dir%/";
 const LONGEST_NAME = 120;
 /** `App\Jobs\Export`, with holes, a method, or a final backslash. */
 const CLASS_NAME = new RegExp(`([A-Za-z_${HOLE}][\\w${HOLE}]*(?:\\\\+[\\w${HOLE}]*)+)(?:(?:@|::?)(\\w+))?`, "g");
@@ -32,6 +34,7 @@ export function linkText(site: Site, text: string): void {
   for (const word of /\?[\w[\]]+=\S*/.exec(text)?.[0].match(/[A-Za-z_]\w*/g) ?? []) link(site, wordKey(word), "holds");
   // Columns may follow a relation in any form: `author:id,name as label`.
   for (const word of /^[a-z][\w.]*(?=: ?[\w*])/.exec(text)?.[0].split(".") ?? []) link(site, wordKey(word), "holds");
+  if (text.startsWith(PROJECT_FOLDER)) link(site, pathKey(text.slice(PROJECT_FOLDER.length)), "may name", HEARSAY);
   if (holdsNames(text)) linkNamesWithin(plainSite(site), text);
   if (text.length > LONGEST_NAME && !text.startsWith(ROOT)) return;
   if (!text.includes(HOLE) && /^\S+$/.test(text)) link(site, wordKey(text.replace(/^\\(?=\w)/, "")), "holds");
