@@ -3,6 +3,7 @@
 import glob
 import json
 import os
+import re
 
 import pytest
 
@@ -11,6 +12,20 @@ PREFIX = "tg_"
 
 with open(os.path.join(HERE, "journeys.json"), encoding="utf-8") as stream:
     PLAN = json.load(stream)
+
+
+# The tests that any filter has left out. One that has a tag might have failed.
+filtered = []
+
+
+def marks_for(journey):
+    """An id such as `check-out` is no attribute, so `tg_check_out` does too."""
+    return {PREFIX + journey, PREFIX + re.sub(r"\W", "_", journey)}
+
+
+def journeys_of(item):
+    marks = {mark.name for mark in item.iter_markers()}
+    return [journey for journey in PLAN["selected"] if marks & marks_for(journey)]
 
 
 def collected():
@@ -45,7 +60,8 @@ class Notes:
 
 def pytest_configure(config):
     for journey in PLAN["registered"]:
-        config.addinivalue_line("markers", "%s%s: a test of this journey" % (PREFIX, journey))
+        for mark in marks_for(journey):
+            config.addinivalue_line("markers", mark + ": a test of this journey")
     # Under xdist, the workers' reports reach the controller.
     if not hasattr(config, "workerinput"):
         config.pluginmanager.register(Notes())
@@ -55,17 +71,20 @@ def pytest_configure(config):
 def pytest_collection_modifyitems(config, items):
     kept, dropped = [], []
     for item in items:
-        marks = {mark.name for mark in item.iter_markers()}
-        journeys = [journey for journey in PLAN["selected"] if PREFIX + journey in marks]
+        journeys = journeys_of(item)
         item.user_properties.append(("journeys", journeys))
         (kept if journeys else dropped).append(item)
     items[:] = kept
     config.hook.pytest_deselected(items=dropped)
 
 
+def pytest_deselected(items):
+    filtered.extend(item for item in items if hasattr(item, "iter_markers"))
+
+
 def pytest_collection_finish(session):
     # Through a file, since under xdist only the workers collect. One may be stopped while it writes.
-    tests = {item.nodeid: dict(item.user_properties).get("journeys", ()) for item in session.items}
+    tests = {item.nodeid: journeys_of(item) for item in session.items + filtered}
     draft = os.path.join(HERE, str(os.getpid()))
     with open(draft, "w", encoding="utf-8") as stream:
         json.dump(tests, stream)

@@ -23,6 +23,7 @@ export const deno = javascriptRunner({
   tag: MARKERS.deno,
   flags: {
     takingValue: /^(-c|--(config|import-map|preload|require|junit-path|cert|lock|filter|conditions))$/,
+    redirecting: /^(-c|--(config|doc))=/,
     dropped: /^--(watch.*|coverage.*|inspect.*)$/,
     naming: /^--filter$/,
   },

@@ -54,6 +54,7 @@ export const playwright = javascriptRunner({
   flags: {
     takingValue: /^(-[cgG]|--(config|output|tsconfig|(add-)?reporter|browser|grep(-invert)?|test-list(-invert)?))$/,
     takingList: /^--project$/,
+    redirecting: /^(-c|--config)=/,
     dropped: /^(-u|--(ui.*|debug|headed|update-snapshots|project|shard|only-changed|last-failed|pass-with-no-tests))$/,
     naming: /^(-g|--grep)$/,
   },

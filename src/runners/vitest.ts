@@ -83,6 +83,7 @@ export const vitest = javascriptRunner({
   dependency: "vitest",
   flags: {
     takingValue: TAKING_VALUE,
+    redirecting: /^(-[cr]|--(config|root|dir|workspace|typecheck(\.(enabled|only))?))=/,
     dropped: /^(-w|-u|--(run|watch|update|ui|open|coverage.*|project|changed|shard|inspect.*))$/,
     naming: /^(-t|--testNamePattern|--test-name-pattern)$/,
   },

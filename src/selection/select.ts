@@ -5,6 +5,7 @@ import { claimants } from "../changes/claims";
 import type { Reason } from "../changes/reason";
 import type { Graph } from "../graph/graph";
 import { ANY_CHANGE } from "../graph/keys";
+import type { Suite } from "../graph/plugins";
 import { type Hop, hopsOfAll } from "../graph/reach/chains";
 import { reach, reachedByAny } from "../graph/reach/reach";
 import { consult } from "../recording/using/consult";
@@ -12,7 +13,7 @@ import { DEFAULT_BUDGET_MS, trippedLimits } from "./limits";
 import type { Limits, Selection, SuiteSelection } from "./model";
 import { selectWithRecording } from "./recorded";
 import { declaredTests } from "./rules";
-import { allTests, chooseSuites, runsWhole, testsOfSuites } from "./suites";
+import { allTests, chooseSuites, redirectionAmong, runsWhole, testsOfSuites } from "./suites";
 
 export interface SelectOptions extends Limits {
   given?: GivenChanges | undefined;
@@ -45,6 +46,7 @@ export async function selectTests(analysis: Analysis, options: SelectOptions = {
 
   const reasons = [
     ...generalReasons(analysis, options),
+    ...chosen.flatMap((suite) => argumentReasons(analysis, suite)),
     ...changes.files.flatMap((file) => file.reasons),
     ...declared.reasons,
     ...trippedLimits(graph, walk, limits),
@@ -105,6 +107,13 @@ function generalReasons({ comparison, failure, suites }: Analysis, options: Sele
     reasons.push({ code: "parse_error", message: `${file}:${line} cannot be read: ${message}`, suite: id, file, line });
   }
   return reasons;
+}
+
+function argumentReasons(analysis: Analysis, suite: Suite): Reason[] {
+  const flag = redirectionAmong(analysis, suite, analysis.runnerArguments);
+  if (flag === undefined) return [];
+  const message = `${flag} may change which tests there are. To select among them, give it in a suite's "command"`;
+  return [{ code: "forced", message, suite: suite.id }];
 }
 
 /** Most changed nodes lie on a chain already, which spares walking forward from the selected tests. */

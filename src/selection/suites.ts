@@ -1,5 +1,6 @@
 import type { Analysis } from "../analysis/analyse";
 import { groupBy } from "../base/collections";
+import { joinPath } from "../base/paths";
 import { nearest } from "../base/text";
 import { UserError } from "../base/user-error";
 import type { Reason } from "../changes/reason";
@@ -58,6 +59,15 @@ export function chooseSuites(suites: Suite[], id: string | undefined): Suite[] {
   throw new UserError(
     `there is no suite "${id}". ${meant ? `Did you mean "${meant}"?` : `The suites are ${ids.join(", ")}.`}`,
   );
+}
+
+/** The first of a user's arguments that has a runner read another config or look for other tests than the suite's. */
+export function redirectionAmong({ project }: Analysis, suite: Suite, args: string[]): string | undefined {
+  return args.find((word, place) => {
+    const flag = word.includes("=") ? word : `${word}=${args[place + 1] ?? ""}`;
+    const isUsual = suite.configs.includes(joinPath(suite.root, flag.slice(flag.indexOf("=") + 1)));
+    return runnerNamed(project, suite.runner).redirecting?.test(flag) && !isUsual;
+  });
 }
 
 export interface Causes {

@@ -315,3 +315,13 @@ test("knows a Django project's own runner", () => {
     allowed: ["python manage.py test cart", "python manage.py migrate"],
   });
 });
+
+test("a run that is told to look for other tests is let through, and `run` widens for it", () => {
+  const repo = pythonRepo({ "live.ini": "[pytest]\npython_files = live_*.py\n" });
+  expectVerdicts(repo, {
+    denied: ["pytest -c pytest.ini", "pytest -o log_cli=true"],
+    allowed: ["pytest -c live.ini", "pytest --doctest-modules", "pytest -o python_files=live_*.py"],
+  });
+  const { stderr } = repo.whichtests(["run", "--dry-run", "--", "--config-file=live.ini"]);
+  expect(stderr).toContain("forced: --config-file=live.ini may change which tests there are");
+});

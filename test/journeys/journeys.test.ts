@@ -290,6 +290,10 @@ test("verify gives no pass to a journey whose tests were filtered", (context) =>
     .commit()
     .whichtests(["journeys", "verify", "--base", "HEAD~1", "--", "-k", "browse"]);
   expect([status, stdout]).toEqual([3, expect.stringContaining("J2: unfinished (1 result)")]);
+  const byVariable = repo.whichtests(["journeys", "verify", "--base", "HEAD~1"], {
+    env: { PYTEST_ADDOPTS: "-k browse" },
+  });
+  expect(byVariable.stdout).toContain("J2: unfinished (1 result)");
   expect(summary(repo)).toMatchObject({ outcomes: 0 });
 });
 

@@ -90,7 +90,7 @@ function statusOf({ journeys, broken_suites: broken }: Verification): "passed" |
 function renderVerification({ journeys, broken_suites: broken }: Verification): string {
   const lines = journeys.map(({ id, outcome, tests }) =>
     outcome === "no_test"
-      ? `${id}: no test ran. Mark one tg_${id} in pytest, or tag one @tg:${id} in Playwright.`
+      ? `${id}: no test ran. Mark one tg_${id.replace(/\W/g, "_")} in pytest, or tag one @tg:${id} in Playwright.`
       : `${id}: ${outcome} (${count(tests, "result")})`,
   );
   lines.push(...broken.map((id) => `The suite ${id} failed outside its tagged tests; see its output above.`));

@@ -6,6 +6,7 @@ import { repositoryName, tryAppendToLedger } from "../../journeys/ledger";
 import { PLUGINS } from "../../plugins";
 import { printable } from "../../report/style";
 import type { Selection, SuiteSelection } from "../../selection/model";
+import { redirectionAmong } from "../../selection/suites";
 import { ownCommand } from "../own-command";
 import { quoteWord } from "../quote";
 import type { Program } from "./programs";
@@ -58,7 +59,8 @@ function objection(selection: Selection, program: Program, call: ToolCall): stri
   const filesOf = (tests: Iterable<number>): string[] => unique([...tests].map((test) => graph.fileOf(test)));
   const whole = selection.suites.flatMap((each) => {
     const scope = scopeIn(each.suite, program);
-    return scope && coversSuite(repository, each.suite, filesOf(each.tests), program, scope) ? { ...each, scope } : [];
+    if (!scope || redirectionAmong(selection.analysis, each.suite, scope.flags)) return [];
+    return coversSuite(repository, each.suite, filesOf(each.tests), program, scope) ? { ...each, scope } : [];
   });
   if (whole.length === 0 || whole.some(({ verdict }) => verdict === "run_all")) return undefined;
 

@@ -26,6 +26,7 @@ export const djangoRunner: Runner<PytestSettings> = {
   leavesAlone: isIdleStub,
   plain: labels,
   caveat: caveatOf,
+  redirecting: /^(-p|--pattern)=/,
   launch({ suite, root, files, testFiles = [], extra }) {
     const command = (files === null && suite.fullCommand) ||
       suite.command || [...pythonFor(suite, root), "manage.py", "test"];

@@ -1,7 +1,13 @@
 /** Which script a test file belongs to, where several would run it. */
 import { unique } from "../../base/collections";
 import { defineQuery, type Project } from "../../graph/project";
-import { certainItems, entriesOf, itemsOf, type Setting } from "../../languages/javascript/resolve/config-values";
+import {
+  certainTexts,
+  entriesOf,
+  itemsOf,
+  type Setting,
+  textsIn,
+} from "../../languages/javascript/resolve/config-values";
 import { configAt } from "../../languages/javascript/resolve/configs";
 import { valuesOf } from "./flags";
 import type { Command } from "./scripts";
@@ -139,7 +145,7 @@ const mayChooseBy = defineQuery("config chooses tests by", (project, path: strin
   const varies = (setting: Setting): boolean =>
     itemsOf(setting).length > 1 ||
     entriesOf(setting).some(([key, value]) =>
-      PATTERN_SETTING.test(key) ? certainItems(value).length < itemsOf(value).length : key === "test" && varies(value),
+      PATTERN_SETTING.test(key) ? certainTexts(value).length < textsIn(value).length : key === "test" && varies(value),
     );
   return (project.text(path) ?? "").split(/\W+/).includes(name) && varies(configAt(project, path));
 });

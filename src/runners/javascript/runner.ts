@@ -28,6 +28,7 @@ export function javascriptRunner(tool: Tool): Runner<JavaScriptSettings> {
     plain: (suite, files) => files.map(({ file }) => (tool.plainArgument ?? String)(fileArgument(tool, suite, file))),
     launch: (request) => launch(tool, request),
     caveat: caveatOf,
+    redirecting: tool.flags.redirecting,
     record: javascriptRecorder(tool),
   };
 }

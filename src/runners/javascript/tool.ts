@@ -1,3 +1,4 @@
+import type { Runner } from "../../graph/plugins";
 import type { Project } from "../../graph/project";
 import type { Compilation } from "./compiled";
 import { type Flag, type FlagSyntax, splitFlags } from "./flags";
@@ -66,6 +67,7 @@ export interface Tool {
     dropped: RegExp;
     /** Those that filter by name. */
     naming: RegExp;
+    redirecting?: Runner["redirecting"];
     /** Those among the dropped whose values mean what targets do. */
     targeting?: RegExp;
     /** An argument in the one spelling that the patterns here know. */

@@ -54,6 +54,7 @@ export const jest = javascriptRunner({
       /^(-[ct]|--(config|rootDir|env|preset|filter|resolver|runner|global(Setup|Teardown)|test(Environment|NamePattern|ResultsProcessor|Runner|Sequencer|PathPattern)|\w+Directory|outputFile|collectCoverageFrom))$/,
     takingList:
       /^--(roots|(select|ignore)?[pP]rojects|setupFiles\w*|test(Match|Regex)|\w+Patterns|module(Directories|FileExtensions|Paths)|(coverageR|r)eporters|snapshotSerializers)$/,
+    redirecting: /^(-c|--(config|root-?dir|roots|projects|preset|test-?(match|regex)))=/i,
     dropped:
       /^(-u|-o|--(watch\w*|updateSnapshot|coverage\w*|collectCoverage\w*|onlyChanged|changedSince|lastCommit|findRelatedTests|(select|ignore)Projects|shard|testPathPatterns?|passWithNoTests))$/,
     naming: /^(-t|--testNamePattern|--test-name-pattern)$/,

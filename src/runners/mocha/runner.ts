@@ -47,6 +47,7 @@ export const mocha = javascriptRunner({
   dependency: "mocha",
   flags: {
     takingValue: TAKING_VALUE,
+    redirecting: /^--(config|package|spec|extension|file)=/,
     dropped: /^(-w|--(watch.*|inspect.*))$/,
     naming: FILTERING,
     variable: "MOCHA_OPTIONS",

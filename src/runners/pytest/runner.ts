@@ -33,6 +33,8 @@ export const pytest: Runner<PytestSettings> = {
   },
   linkFile: linkDoctestFile,
   plain: nodeIds,
+  redirecting:
+    /^(-c|--(config-file|rootdir|pyargs|doctest-(modules|glob|plus|rst)|nbval.*|nbmake))=|^(-o|--override-ini)=(python_|testpaths|norecursedirs|addopts)/,
   keepGoing: ["--continue-on-collection-errors", "--maxfail=0", "--tb=no"],
   launch: (request) => [...launchPytest(request), ...launchLoadTests(request)],
   caveat: caveatOf,
