@@ -88,3 +88,10 @@ testEdits("a class name that `Str` makes", {
   harmless: EDITS.fatal,
   fatal: [["src/OrderTotal.php", "1;", "throw new \\Exception;"]],
 });
+
+const COPY = php(`namespace App;\n${PRICE.Price}`);
+
+testEdits("a class of which the repository has copies", {
+  ...withFiles(library(PRICE, "(new Price)->net()"), { "backup/Price.php": COPY, "src/Price old.php": COPY }),
+  ...EDITS,
+});

@@ -222,7 +222,7 @@ function linkFactoryCall(site: Site, { on }: Code): void {
 function linkFactory(file: PhpFile, { facts, lineage }: PhpClass): void {
   file.edge(ANY_FACTORY, classValueKey(classKey(lineage)), "may be", facts.line);
   const named = declarationsOf(file.project, "short", shortName(facts.name).replace(/Factory$/, ""));
-  for (const model of nearest(named, file.path)) {
+  for (const model of nearest(file.project, named, file.path)) {
     file.edge(builtKey(lineage), classValueKey(classKey(model)), "makes", facts.line, CONVENTION);
     file.edge(RELATED_FACTORY, classValueKey(classKey(lineage)), "may be", facts.line, { gate: kindKey(model.name) });
   }

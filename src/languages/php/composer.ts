@@ -8,6 +8,8 @@ export interface Manifest {
   files: string[];
   /** The repository paths that Composer scans for classes, and refuses to do without. */
   scanned: string[];
+  /** PSR-4's prefixes, each with a folder of the repository. */
+  namespaces: [prefix: string, folder: string][];
   /** Relative to the manifest's folder. */
   binFolder: string;
 }
@@ -24,9 +26,14 @@ export const manifestIn = defineQuery("composer manifest", (project, folder: str
       packages: Object.keys({ ...json.require, ...json["require-dev"] }),
       files: listed("files"),
       scanned: listed("classmap"),
+      namespaces: [json.autoload, json["autoload-dev"]]
+        .flatMap((section) => Object.entries(section?.["psr-4"] ?? {}))
+        .flatMap(([prefix, paths]) =>
+          [paths].flat().map((path): [string, string] => [prefix, joinPath(folder, `${path}`)]),
+        ),
       binFolder: joinPath(json.config?.["bin-dir"] ?? `${json.config?.["vendor-dir"] ?? "vendor"}/bin`),
     };
   } catch {
-    return { packages: [], files: [], scanned: [], binFolder: "vendor/bin" };
+    return { packages: [], files: [], scanned: [], namespaces: [], binFolder: "vendor/bin" };
   }
 });

@@ -1,12 +1,13 @@
 /** Where the repository declares a class, a function or a constant. */
 
 import { addTo, derived } from "../../base/collections";
-import { folderOf, foldersAbove, isWithin, stemOf } from "../../base/paths";
+import { folderOf, foldersAbove, isWithin, joinPath, stemOf } from "../../base/paths";
 import { escapeRegExp } from "../../base/text";
 import { factsOf } from "../../graph/facts";
 import { HOLE } from "../../graph/keys";
 import { defineQuery, type Project } from "../../graph/project";
 import { type Code, classNamedBy, findAll, type PhpFacts, shortName, textOf } from "./code";
+import { manifestIn } from "./composer";
 import type { ClassRef } from "./keys";
 import { isPhp, PHP } from "./sources";
 
@@ -63,18 +64,26 @@ export const declarationsOf = defineQuery("php declared", (project, kind: NameKi
 });
 
 /** Where several files declare a name, as two applications in one repository do, those nearest to the user count. */
-export function nearest(candidates: ClassRef[], from: string): ClassRef[] {
+export function nearest(project: Project, candidates: ClassRef[], from: string): ClassRef[] {
   if (candidates.length < 2) return candidates;
   const own = candidates.filter(({ path }) => path === from);
   if (own.length > 0) return own.slice(0, 1);
   const folder = foldersAbove(from).find((each) => candidates.some(({ path }) => isWithin(path, each)))!;
-  const isAutoloadable = ({ path, name }: ClassRef): number =>
-    Number(`\\${name}`.endsWith(`\\${stemOf(folderOf(path))}\\${stemOf(path)}`));
-  return candidates.filter(({ path }) => isWithin(path, folder)).sort((a, b) => isAutoloadable(b) - isAutoloadable(a));
+  const mapped = foldersAbove(from).flatMap((each) => manifestIn(project, each)?.namespaces ?? []);
+  // Among those, the one that Composer would load comes before a copy of it.
+  const fitOf = ({ path, name }: ClassRef): number => {
+    const asPath = name.replaceAll("\\", "/");
+    const isMapped = mapped.some(
+      ([prefix, place]) => name.startsWith(prefix) && path === joinPath(place, `${asPath.slice(prefix.length)}.php`),
+    );
+    const endings = [`/${stemOf(path)}`, `/${stemOf(folderOf(path))}/${stemOf(path)}`];
+    return isMapped ? 3 : endings.filter((ending) => `/${asPath}`.endsWith(ending)).length;
+  };
+  return candidates.filter(({ path }) => isWithin(path, folder)).sort((one, other) => fitOf(other) - fitOf(one));
 }
 
 export function findClass(project: Project, from: string, name: string): ClassRef | undefined {
-  return nearest(declarationsOf(project, "class", name), from)[0];
+  return nearest(project, declarationsOf(project, "class", name), from)[0];
 }
 
 /** A function or a constant, in the namespace of its user or else the global one. */
@@ -87,7 +96,7 @@ export function findGlobals(
   // Most calls are of PHP's own functions, and this spares a query for each of them in each namespace.
   if (!globalNames(project).includes(shortName(name!).toLowerCase())) return [];
   const local = space ? declarationsOf(project, kind, `${space}\\${name}`) : [];
-  return nearest(local.length > 0 ? local : declarationsOf(project, kind, name!), from);
+  return nearest(project, local.length > 0 ? local : declarationsOf(project, kind, name!), from);
 }
 
 const globalNames = defineQuery("php global names", (project) =>

@@ -129,7 +129,9 @@ function isAnyClass(shape: string, certainty: Certainty): boolean {
 function classesOfShape({ project, path }: Scope, shape: string, certainty: Certainty): ClassRef[] {
   const text = shape.replace(UNKNOWNS, HOLE);
   if (!text.includes(HOLE))
-    return certainty === "used" || text.includes("\\") ? nearest(declarationsOf(project, "class", text), path) : [];
+    return certainty === "used" || text.includes("\\")
+      ? nearest(project, declarationsOf(project, "class", text), path)
+      : [];
   if (shape === PIECE) return classesWithinOthers(project);
   if (text === HOLE && shape.includes(NAME)) return classesAroundOthers(project);
   const found = classesMatching(project, text).filter(

@@ -8,10 +8,10 @@ import { builtKey, type ClassRef, classKey, ITSELF, kindKey, methodKey, override
 
 /** The classes that a name may mean. One that nothing declares may be an alias of any class with that short name. */
 export function classesNamed({ project, path }: PhpFile, name: string): ClassRef[] {
-  const found = nearest(declarationsOf(project, "class", name), path);
+  const found = nearest(project, declarationsOf(project, "class", name), path);
   if (found.length > 0) return found;
   if (name.startsWith("Facades\\")) return declarationsOf(project, "class", name.slice("Facades\\".length));
-  return name.includes("\\") ? [] : nearest(declarationsOf(project, "short", name), path);
+  return name.includes("\\") ? [] : nearest(project, declarationsOf(project, "short", name), path);
 }
 
 /** The class escapes as a value, so anyone may make an object of it. */
