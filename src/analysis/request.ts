@@ -47,7 +47,7 @@ export async function replayBase(
 }
 
 function givenFiles({ repository, before, after }: Analysis, files: string[]): GivenChanges {
-  const paths = files.flatMap((given) => {
+  const pathsOf = (given: string): string[] => {
     const own = repositoryPath(repository, given);
     if (own.startsWith("../"))
       throw new UserError(`${given} is outside the repository. Give a path inside ${repository.root}.`);
@@ -56,9 +56,12 @@ function givenFiles({ repository, before, after }: Analysis, files: string[]): G
       if (after.entry(path) || before.entry(path)) return [path];
       if (after.under(path).length > 0) return after.under(path);
     }
-    return [own];
-  });
-  return { files: paths };
+    // `--files "$(git diff --name-only)"` gives a whole list, which might pass for the name of a document.
+    const items = given.split(given.includes("\n") ? /[\r\n]+/ : /[\s,]+/).filter(Boolean);
+    const listed = items.length > 1 ? items.flatMap(pathsOf) : [];
+    return listed.some((path) => after.entry(path) || before.entry(path)) ? listed : [own];
+  };
+  return { files: files.flatMap(pathsOf) };
 }
 
 /** A path as the user wrote it, absolute or relative to the folder they are in, as a repository path. */

@@ -17,29 +17,47 @@ export async function resolveBase(
 ): Promise<Base> {
   const chosen = given.flag ?? given.config;
   if (!head) return noBase(chosen, "The repository has no commit yet. Commit once to get a base.");
-  if (chosen !== undefined) return chosenBase(repository, head, chosen, given.flag === undefined);
-
+  if (given.flag !== undefined) return chosenBase(repository, head, given.flag, false);
   const announced = basesFromCi(env);
+  // A pull request may lead from the configured base to another branch.
+  const source = env.GITHUB_HEAD_REF || env.CI_MERGE_REQUEST_SOURCE_BRANCH_NAME;
+  const isSource = announced.length > 0 && given.config?.replace(/^origin\//, "") === source;
+  if (given.config !== undefined && !isSource) return chosenBase(repository, head, given.config, true);
   const found = await firstExisting(repository, announced.length > 0 ? announced : USUAL_BASES);
   if (found === undefined) {
     return announced.length > 0
-      ? noBase(announced[0], `The pull request's base, ${announced[0]}, is not in this clone. ${FETCH_HISTORY}.`)
+      ? noBase(
+          announced[0],
+          `The pull request's base, ${announced[0]}, is not in this clone. ${fetchAdvice(announced[0]!)}.`,
+        )
       : noBase(undefined, `None of ${USUAL_BASES.join(", ")} exists. Pass --base REF, or set \`base\` in the config.`);
   }
   const { name, commit } = found;
   const mergeBase = await mergeBaseOf(repository, commit, head);
   if (!mergeBase) return unrelated(repository, name);
-  if (mergeBase === head && announced.length === 0 && isCi(env)) {
-    return noBase(name, `${name} already holds this commit, so CI has nothing to compare. Pass --base REF.`);
-  }
-  return { name, mergeBase };
+  return mergeBase === head && announced.length === 0 ? unlessInCi({ name, mergeBase }, env) : { name, mergeBase };
+}
+
+/** For a base that holds the commit itself. A job that tested nothing would pass. */
+export function unlessInCi(base: Base, env: NodeJS.ProcessEnv): Base {
+  const problem = `${base.name} already holds this commit, so CI has nothing to compare. Pass --base REF.`;
+  return isCi(env) ? noBase(base.name ?? undefined, problem) : base;
+}
+
+/** A clone of one branch does not get another by deepening. */
+function fetchAdvice(name: string): string {
+  const branch = /^origin\/(.+)/.exec(name)?.[1];
+  return branch
+    ? `${FETCH_HISTORY}, and the branch (\`git fetch origin ${branch}:refs/remotes/${name}\`)`
+    : FETCH_HISTORY;
 }
 
 async function chosenBase(repository: Repository, head: string, name: string, fromConfig: boolean): Promise<Base> {
   const mergeBase = await mergeBaseOf(repository, name, head);
   if (mergeBase) return { name, mergeBase };
   if (await resolveCommit(repository, name)) return unrelated(repository, name);
-  if (fromConfig && repository.shallow) return noBase(name, `${name} is not in this shallow clone. ${FETCH_HISTORY}.`);
+  if (fromConfig && repository.shallow)
+    return noBase(name, `${name} is not in this shallow clone. ${fetchAdvice(name)}.`);
   const start = /^(.+?)\.\./.exec(name)?.[1];
   if (start && !fromConfig)
     throw new UserError(
@@ -77,7 +95,8 @@ function noBase(name: string | undefined, problem: string): Base {
 }
 
 function isCi(env: NodeJS.ProcessEnv): boolean {
-  return [env.CI, env.GITHUB_ACTIONS, env.GITLAB_CI].some((value) => value && !/^(0|false)$/i.test(value));
+  const signs = [env.CI, env.GITHUB_ACTIONS, env.GITLAB_CI, env.TF_BUILD, env.TEAMCITY_VERSION, env.CODEBUILD_BUILD_ID];
+  return [...signs, env.JENKINS_URL && env.BUILD_NUMBER].some((value) => value && !/^(0|false)$/i.test(value));
 }
 
 /** The base of the pull request or merge queue that a CI job is for, best first. */

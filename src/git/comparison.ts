@@ -1,5 +1,5 @@
 import { UserError } from "../base/user-error";
-import { type Base, resolveBase } from "./base";
+import { type Base, resolveBase, unlessInCi } from "./base";
 import { Blobs } from "./blobs";
 import { type Edits, editsBetween } from "./listing";
 import { type Repository, resolveCommit } from "./repository";
@@ -48,5 +48,13 @@ export async function compare(
     const read = options.staged ? stagedEdits : workingTreeEdits;
     for (const [path, entry] of read(repository.root, await status, blobs)) edits.set(path, entry);
   }
-  return { base, commit, head, staged: options.staged ?? false, edits, blobs };
+  const isEmpty = options.base === undefined && base.mergeBase === tip && edits.size === 0 && !options.staged;
+  return {
+    base: isEmpty ? unlessInCi(base, process.env) : base,
+    commit,
+    head,
+    staged: options.staged ?? false,
+    edits,
+    blobs,
+  };
 }

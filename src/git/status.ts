@@ -1,5 +1,6 @@
 import { type BigIntStats, fstatSync, lstatSync, readFileSync, readlinkSync, type Stats } from "node:fs";
 import { join } from "node:path";
+import { textOf } from "../base/files";
 import { folderOf, foldersAbove, nameOf } from "../base/paths";
 import { type Blobs, LARGEST_READ } from "./blobs";
 import { git, splitFields } from "./command";
@@ -16,6 +17,8 @@ export interface StatusRow {
   mode?: string;
   /** Whether the working tree differs from the index. */
   dirty: boolean;
+  /** Git lists an untracked repository as one folder. */
+  isFolder?: boolean;
 }
 
 const ABSENT = "000000";
@@ -24,7 +27,8 @@ export async function readStatus(folder: string): Promise<StatusRow[]> {
   const rows: StatusRow[] = [];
   for (const line of splitFields(await git(folder, STATUS))) {
     const fields = line.split(" ");
-    if (fields[0] === "?") rows.push({ path: line.slice(2).replace(/\/$/, ""), dirty: true });
+    if (fields[0] === "?")
+      rows.push({ path: line.slice(2).replace(/\/$/, ""), dirty: true, isFolder: line.endsWith("/") });
     else if (fields[0] === "u") rows.push({ path: fields.slice(10).join(" "), mode: fields[6], dirty: true });
     else if (fields[0] === "1") {
       const staged = { mode: fields[4]!, id: fields[7]! };
@@ -59,14 +63,22 @@ export function stagedEdits(root: string, rows: StatusRow[], blobs: Blobs): Edit
 /** How the working tree differs from HEAD. */
 export function workingTreeEdits(root: string, rows: StatusRow[], blobs: Blobs): Edits {
   const edits: Edits = new Map();
-  for (const { path, staged, mode, dirty } of rows) {
+  for (const { path, staged, mode, dirty, isFolder } of rows) {
     if (mode === undefined && isOwnOutput(join(root, path))) continue;
+    if (isFolder && isWorktree(join(root, path))) continue;
     if (dirty || !staged) edits.set(path, entryOnDisk(join(root, path), mode, blobs));
     else edits.set(path, staged.mode === ABSENT ? null : `${staged.mode} ${staged.id}`);
   }
   const modified = rows.filter(({ staged, dirty }) => staged && dirty).map(({ path }) => path);
   convertLineEnds(root, modified, edits, blobs);
   return edits;
+}
+
+/** `git worktree add .worktrees/fix` holds another branch, which is no part of this one. */
+function isWorktree(folder: string): boolean {
+  const link = join(folder, ".git");
+  const isLinked = lstatSync(link, { throwIfNoEntry: false })?.isFile() === true;
+  return isLinked && /^gitdir: .*\/worktrees\/[^/]+\s*$/.test(textOf(link));
 }
 
 /** In `whichtests > selection.txt`, the shell has made that file before we look. */

@@ -7,8 +7,12 @@ import type { Selection } from "../selection/model";
 const NAMED = 3;
 
 export function warningsOf({ analysis, suites, shard }: Selection): string[] {
-  const empty = suites.filter(({ suite, tests }) => suite.include && tests.length === 0 && !shard);
+  const lost = suites.filter(({ suite }) => suite.root !== "" && analysis.project.under(suite.root).length === 0);
+  const empty = suites.filter(
+    (each) => each.suite.include && each.tests.length === 0 && !shard && !lost.includes(each),
+  );
   return [
+    ...lost.map(({ suite }) => `the suite "${suite.id}" has no files in ${suite.root}. Correct its "root".`),
     ...empty.map(
       ({ suite }) => `the suite "${suite.id}" has no tests. Check its \`include\`, which starts at its root.`,
     ),

@@ -80,6 +80,36 @@ test("CI compares with the pull request's base, and never a commit with itself",
   expect(clone.json(["select"], { env: { CI: "true" } }).reasons).toMatchObject([{ code: "no_base" }]);
 });
 
+test("CI does not pass for want of a difference from the config's base", () => {
+  const repo = demoShop();
+  repo.git("switch", "-q", "-c", "develop");
+  repo.write({ "whichtests.toml": 'base = "develop"\n' }).commit();
+  editNet(repo).commit();
+  const answer = (env) => repo.json(["select"], { env });
+  expect(answer({})).toMatchObject({ verdict: "selected", tests: [] });
+  for (const env of [{ CI: "true" }, { TF_BUILD: "True" }])
+    expect(answer(env).reasons).toMatchObject([{ code: "no_base" }]);
+  expect(idsOf(answer({ CI: "true", GITHUB_BASE_REF: "main", GITHUB_HEAD_REF: "develop" }))).toEqual(NET_TESTS);
+});
+
+test("a worktree inside the repository is no change, and another repository is one", () => {
+  const repo = demoShop();
+  repo.git("worktree", "add", "-q", ".worktrees/fix");
+  expect(repo.select()).toMatchObject({ verdict: "selected", tests: [] });
+  repo.git("init", "-q", "plugin");
+  expect(repo.select().reasons).toMatchObject([{ code: "unmapped_file", file: "plugin" }]);
+});
+
+test.for([" ", ",", "\n"])("--files takes a list that is joined by %j", (glue) => {
+  const repo = demoShop();
+  expect(repo.selected("--files", `shop/price.py${glue}README.md`)).toEqual(repo.selected("--files", "shop/price.py"));
+});
+
+test("a suite whose root is misspelt is named", () => {
+  const repo = demoShop().write({ "whichtests.toml": '[[suites]]\nrunner = "pytest"\nroot = "backend"\n' });
+  expect(repo.select().warnings).toEqual([expect.stringContaining("has no files in backend")]);
+});
+
 test("a changed submodule is unmapped", () => {
   const library = Repo.with({ "data.txt": "1" });
   const repo = demoShop();

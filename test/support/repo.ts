@@ -8,7 +8,8 @@ export const COMMAND = resolve(import.meta.dirname, "../../dist/whichtests.cjs")
 
 /** The machine's environment without what would steer git or whichtests, such as a hook's or a CI job's variables. */
 export function cleanEnv(extra = {}) {
-  const steering = /^(GIT_|GITHUB_|GITLAB_|WHICHTESTS_|VITEST|CI$|CI_|FORCE_COLOR$|NODE_EXTRA_CA_CERTS$|VIRTUAL_ENV$)/;
+  const steering =
+    /^(GIT_|GITHUB_|GITLAB_|WHICHTESTS_|VITEST|CI$|CI_|TF_BUILD$|TEAMCITY_|CODEBUILD_|JENKINS_|FORCE_COLOR$|NODE_EXTRA_CA_CERTS$|VIRTUAL_ENV$)/;
   const kept = Object.entries(process.env).filter(([name]) => !steering.test(name));
   return {
     ...Object.fromEntries(kept),
