@@ -1,5 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { expect, test } from "vitest";
+import { LIBRARY_NAMES } from "../../src/languages/python/resolve/library-names";
 import { SURE_NAMES } from "../../src/languages/python/resolve/sure-names";
 import { testEdits } from "../support/edits";
 import { pytestCommand } from "../support/pytest";
@@ -296,12 +297,56 @@ def one(): pass
   ],
 });
 
-test("Python has every name that is taken to be there", (context) => {
+test.for([
+  ["Python has", SURE_NAMES, []],
+  ["the libraries have", LIBRARY_NAMES, ["click", "django", "fastapi", "flask", "pydantic", "sqlalchemy"]],
+])("%s every name that is taken to be there", ([, names, modules], context) => {
   const script = "import pkgutil, sys\nfor name in sys.argv[1:]: pkgutil.resolve_name(name)";
-  expect(spawnSync(python(context), ["-c", script, ...SURE_NAMES], { encoding: "utf8" })).toMatchObject({
+  expect(spawnSync(python(context, modules), ["-c", script, ...names], { encoding: "utf8" })).toMatchObject({
     status: 0,
     stderr: "",
   });
+});
+
+testEdits("What a module's top level asks of libraries", {
+  files: {
+    "pytest.ini": "[pytest]\npythonpath = .\n",
+    "shop.py": `from datetime import timedelta
+from decimal import Decimal
+from django.shortcuts import render
+from django.views.decorators.http import require_POST
+RATE = Decimal("0.19")
+LIFETIME = timedelta(minutes=5)
+MOST = timedelta(days=2)
+SHARE = Decimal("2")
+PART = 1 / SHARE
+SIZE = tuple([4, 3])
+WIDTH, HEIGHT = SIZE
+assert LIFETIME < timedelta(hours=1)
+def pay(request): pass
+def one(): pass
+`,
+    "test_shop.py": "from shop import one\ndef test_one(): one()\n",
+  },
+  bystander: "test_shop.py::test_one",
+  command: (context) => pytestCommand(context, ["pytest", "django"]),
+  harmless: [
+    ["shop.py", "import render", "import redirect, render"],
+    ["shop.py", "from django.shortcuts import render", "from django.http import JsonResponse"],
+    ["shop.py", '"0.19"', '"0.07"'],
+    ["shop.py", "days=2", "weeks=3"],
+    ["shop.py", "def pay", "@require_POST\ndef pay"],
+  ],
+  fatal: [
+    ["shop.py", "import render", "import render_to_response"],
+    ["shop.py", "django.shortcuts", "django.shortcut"],
+    ["shop.py", '"0.19"', '"0,19"'],
+    ["shop.py", '"2"', '"0"'],
+    ["shop.py", "days=2", "months=2"],
+    ["shop.py", "minutes=5", "minutes=500"],
+    ["shop.py", 'LEAST = Decimal("1")("2")'],
+    ["shop.py", "tuple([4, 3])", "tuple([4])"],
+  ],
 });
 
 testEdits("What a module's top level asks of its own code", {

@@ -4,6 +4,7 @@ import { type Fingerprint, fingerprintOf } from "../../../graph/fingerprint";
 import type { Chain, ImportUse, PythonFacts, PythonSymbol, Step, Use } from "../facts";
 import type { PythonFile } from "../file";
 import { classInfo, memberOf } from "../resolve/classes";
+import { isLibraryStaple, LIBRARY_NAMES } from "../resolve/library-names";
 import { findModule } from "../resolve/modules";
 import { externalName, type Resolution, resolveAliased } from "../resolve/names";
 import { outlineOf } from "../resolve/outline";
@@ -69,7 +70,7 @@ function describeImport(file: PythonFile, use: ImportUse): string[] {
   const isOurs = findModule(file.project, folderOf(file.path), module).some(({ kind }) => kind === "module");
   if (!isOurs) {
     // Most standard modules are always there. Any other may not be, nor may a name in it.
-    const unsure = names.map((name) => `${module}.${name}`).filter((name) => !SURE_NAMES.has(name));
+    const unsure = names.map((name) => `${module}.${name}`).filter((name) => !isSureName(name));
     // After `import unittest`, code may count on this import for `unittest.mock`.
     const [root] = module.split(".");
     const isSubmodule = root !== module || names.includes("mock");
@@ -78,7 +79,8 @@ function describeImport(file: PythonFile, use: ImportUse): string[] {
       root !== "os" &&
       bindingsOf(file.facts).has(root!) &&
       spells(file.facts, root === module ? `${root}.mock` : module);
-    return isSureModule(module) && !isCountedOn ? unsure : [...loaded, module, ...unsure];
+    if (isCountedOn) return [...loaded, module, ...unsure];
+    return isSureModule(module) ? unsure : [...loaded, isLibraryStaple(module) ? root! : module, ...unsure];
   }
   const missing = missingNames(file, use).map((name) => `missing ${module}:${name}`);
   return [...loaded, ...missing, ...importedEarly(file, use), ...definedAbove(file, loaded, use[2])];
@@ -132,9 +134,13 @@ function brokenNames(file: PythonFile, symbol: PythonSymbol, step: Step): string
   });
 }
 
+function isSureName(name: string): boolean {
+  return SURE_NAMES.has(name) || LIBRARY_NAMES.has(name);
+}
+
 function unsureNames(resolutions: Resolution[]): string[] {
   const name = resolutions.every(({ target }) => target.kind === "external") ? externalName(resolutions) : undefined;
-  return name === undefined || SURE_NAMES.has(name) || /^pytest\.|\.status\.HTTP_/.test(name) ? [] : [name];
+  return name === undefined || isSureName(name) || /^pytest\.|\.status\.HTTP_/.test(name) ? [] : [name];
 }
 
 /** An attribute of a variable or a function, with what is known of its holder's type. */

@@ -7,6 +7,7 @@ import { type Resolution, resolve } from "../resolve/names";
 import { outlineOf, pythonFacts, symbolsByName } from "../resolve/outline";
 
 const MOST_HOPS = 8;
+const MAKES_VALUE = /\b(Decimal|timedelta|tuple|list|(frozen)?set)$/;
 
 /** The types that do not meet a demand. `exact` is decided by values. */
 const REFUSED: Record<Exclude<Demand, "exact" | "pairs">, Sort[]> = {
@@ -48,7 +49,9 @@ export function doubtfulOperations(file: PythonFile, symbol: PythonSymbol, { ope
     const types = new Types(project, symbol);
     if (operator === "exact" || operator === "pairs") {
       const sorts = operands.map((operand) => types.sortOf(operand, path, 0));
-      return operator === "pairs" && sorts[0] === "dictionary" ? [] : types.describe(types.literals);
+      return operator === "pairs" && sorts[0] === "dictionary"
+        ? []
+        : types.describe([...types.literals, ...types.made]);
     }
     if (operator === "bits" || operator === "contains") {
       const sorts = operands.flatMap((operand) => types.sortOf(operand, path, 0) ?? []);
@@ -87,6 +90,8 @@ class Types {
   /** The names whose type is known, and the others. */
   readonly literals: Met[] = [];
   readonly unknowns: Met[] = [];
+  /** Those of the others that a call has made without counting for the load. */
+  readonly made: Met[] = [];
   private readonly named = new Map<string, Sort | undefined>();
 
   constructor(
@@ -126,7 +131,8 @@ class Types {
         continue;
       }
       const isPlain = target.kind === "variable" && rest.length === 0 && resolutions.length === 1;
-      const operand = isPlain ? outlineOf(project, target.file).symbols.get(target.name)?.operand : undefined;
+      const { operand, madeBy = "" } = (isPlain && outlineOf(project, target.file).symbols.get(target.name)) || {};
+      if (MAKES_VALUE.test(madeBy)) this.made.push([chain, target]);
       if (operand && hops < MOST_HOPS) {
         this.literals.push([chain, target]);
         return this.sortOf(operand, target.file, hops + 1);

@@ -16,6 +16,7 @@ import { type Handling, handlingOf, isSharedPlace, plainStore, registriesAt } fr
 import type { Alteration } from "./order";
 import { isComposedPath } from "./references";
 import { type Registry, tableAt } from "./registries";
+import { cannotFail } from "./sure-calls";
 import { linkUses } from "./uses";
 
 /** What a step means for its symbol, beyond the edges that it has been given. */
@@ -44,7 +45,7 @@ export function linkStep(file: PythonFile, symbol: PythonSymbol, step: Step, run
   const acts =
     step.role === "control" ||
     claim === "registration" ||
-    (hasCall && (handling.acts || handling.invokes || handling.scatters)) ||
+    (hasCall && (handling.acts || handling.invokes || handling.scatters) && !cannotFail(file, symbol, step)) ||
     patchesOthers(file, step);
   if (acts || step.runs !== undefined || hasCall) linkAsRunner(file, symbol, step, runner, handling, acts);
   linkGetters(file, step, runner);
