@@ -76,3 +76,12 @@ test.for([
   const repo = layBase(scenario).write({ "build/__init__.py": "", "build/tests.py": HELPED }).commit();
   expect(repo.edit("build/tests.py", text, `${text}0`).selected("--base", "HEAD")).toEqual(selected);
 });
+
+test("a class that its module deletes is given no label", () => {
+  const text = `${HELPED}\nclass Kept(Helped):\n    pass\n\ndel Helped\n`;
+  const repo = layBase(scenario).write({ "build/__init__.py": "", "build/tests.py": text }).commit();
+  const { stdout } = repo
+    .edit("build/tests.py", "return 2", "return 3")
+    .whichtests(["run", "--dry-run", "--base", "HEAD"]);
+  expect(stdout).toMatch(/manage\.py test build\.tests$/m);
+});

@@ -17,3 +17,11 @@ test("a copied library without its tests makes no suite", () => {
   const repo = Repo.with({ "composer.json": manifest, "tests/ATest.php": "<?php", "lib/opml/composer.json": manifest });
   expect(repo.select().suites.map(({ id }) => id)).toEqual(["phpunit"]);
 });
+
+test("without a config, the tests may lie in `test`", () => {
+  const repo = Repo.with({
+    "composer.json": JSON.stringify({ "require-dev": { "phpunit/phpunit": "^9" } }),
+    "test/CartTest.php": "<?php class CartTest extends PHPUnit\\Framework\\TestCase { function test_it() {} }",
+  });
+  expect(repo.select().suites).toMatchObject([{ id: "phpunit", total: 1 }]);
+});

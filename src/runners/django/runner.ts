@@ -1,3 +1,5 @@
+import { join } from "node:path";
+import { textOf } from "../../base/files";
 import { isWithin, joinPath, relativeTo } from "../../base/paths";
 import type { FileRun, FoundSuite, Runner, Suite } from "../../graph/plugins";
 import { defineQuery, type Project } from "../../graph/project";
@@ -35,7 +37,9 @@ export const djangoRunner: Runner<PytestSettings> = {
     const isHidden =
       !suite.fullCommand && !hasLabels && testFiles.some((file) => importRootOf(suite, file) !== suite.root);
     const whole = isHidden ? testFiles.map((file): FileRun => ({ file, selected: null, skipped: [] })) : [];
-    return batches(labels(suite, files ?? whole)).map((batch) => ({ argv: [...command, ...batch, ...extra] }));
+    return batches(labels(suite, files?.map((run) => asLoadable(root, run)) ?? whole)).map((batch) => ({
+      argv: [...command, ...batch, ...extra],
+    }));
   },
 };
 
@@ -71,6 +75,13 @@ function owns(project: Project, suite: Scope, path: string): boolean {
     return false;
   const isChosen = project.settings.suites.some(({ runner, root }) => runner === "django" && root === suite.root);
   return isChosen || !pytestSuites(project).some((other) => isTestFile(project, other, path));
+}
+
+/** Django fails on a label that names nothing, so a file runs whole if a class may be gone by then: `del SharedTests`. */
+function asLoadable(root: string, run: FileRun): FileRun {
+  const text = run.selected ? textOf(join(root, run.file)) : "";
+  const unsure = text.match(/^(del .*|[ \t]+class \w+)/gm)?.flatMap((line) => line.split(/\W+/));
+  return run.selected?.some(([name]) => unsure?.includes(name!)) ? { ...run, selected: null } : run;
 }
 
 /** `shop.tests.CartTests.test_total` */

@@ -47,7 +47,7 @@ export function suitesIn(project: Project, runner: "phpunit" | "pest"): FoundSui
     .filter((root) =>
       manifestIn(project, root)?.packages.some((name) => /^(phpunit\/phpunit|pestphp\/pest)$/.test(name)),
     )
-    .filter((root) => root === "" || project.under(joinPath(root, "tests")).length > 0);
+    .filter((root) => root === "" || project.under(testsFolderOf(project, root)).length > 0);
   const suites = unique([...configured, ...bare])
     .filter((root) => !/(^|\/)(vendor|node_modules|_?files|_*fixtures?_*|stubs)(\/|$)/i.test(root))
     .filter((root) => usesPest(project, root) === (runner === "pest"))
@@ -65,6 +65,12 @@ function isSplitFrom(
   if (root === outer.root || !isWithin(root, outer.root) || !has("composer.json") || has("composer.lock")) return false;
   const files = project.under(root).filter((path) => isTestFile(settings, path));
   return files.length > 0 && files.every((path) => isTestFile(outer.settings, path));
+}
+
+/** Where no config lists the tests. */
+function testsFolderOf(project: Project, root: string): string {
+  const folders = ["tests", "test", "Tests"].map((name) => joinPath(root, name));
+  return folders.find((folder) => project.under(folder).length > 0) ?? folders[0]!;
 }
 
 function usesPest(project: Project, root: string): boolean {
@@ -137,7 +143,7 @@ const suiteIn = defineQuery(
       sources:
         sources.length > 0
           ? sources
-          : [{ path: joinPath(root, "tests"), prefix: "", suffix: "Test.php", excluded: [] }],
+          : [{ path: testsFolderOf(project, root), prefix: "", suffix: "Test.php", excluded: [] }],
       isListed: sources.length > 0,
       preloaded: [...bootstraps, ...(manifest?.files ?? [])],
       extensions: elements.flatMap(({ name, attributes }) => {
