@@ -1,6 +1,6 @@
 import { groupBy } from "../base/collections";
-import { joinPath } from "../base/paths";
-import { factsOf } from "../graph/facts";
+import { isWithin, joinPath } from "../base/paths";
+import { factsOf, filesTagged } from "../graph/facts";
 import { defineQuery, type Project } from "../graph/project";
 import type { Facts } from "../languages/javascript/facts";
 import { MARKERS } from "../languages/javascript/markers";
@@ -113,6 +113,9 @@ function asPlainTests(project: Project, commands: Command[]): Command[] {
     const isAlone = args.slice(0, -1).every((word) => word.startsWith("--") && !word.endsWith("-permission"));
     return program === "node" && isAlone && isPlainTest(project, joinPath(folder, args.at(-1) ?? ""));
   });
+  // A package with tests of node:test has a suite of those already.
+  if (plain.length === 0 || filesTagged(project, MARKERS.nodeTest).some((path) => isWithin(path, plain[0]!.folder)))
+    return [];
   const ways = groupBy(plain, ({ words, folder, env }) => JSON.stringify([words.slice(0, -1), folder, env]));
   return [...ways.values()].map((alike) => {
     const { words, steps, ...first } = alike[0]!;

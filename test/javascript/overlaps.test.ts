@@ -21,10 +21,12 @@ test.for([
   const repo = repoWith(scripts);
   for (const file of Object.keys(FILES)) repo.edit(file, "() => {", "() => { 1;");
   expect(ran(repo)).toMatchObject({ status: 0, tests });
+  expect(ran(repo, "--all")).toMatchObject({ status: 0, tests });
 });
 
 test.for([
   { test: "mocha test/unit", "test:all": "mocha --recursive" },
+  { test: "ZONE=utc mocha test/unit", "test:all": "mocha --recursive" },
   { test: "mocha --recursive", "test:ui": "mocha --recursive", "test:live": "ZONE=utc mocha test/live" },
 ])("%j is one suite", (scripts) => {
   expect(testFiles(repoWith(scripts))).toEqual({ mocha: Object.keys(FILES).sort() });
@@ -77,4 +79,21 @@ test("a script that only asserts is a test, and one that tidies up is none", () 
 test("Vitest is not given a flag twice", () => {
   const repo = repoWith({ test: "vitest --globals" }, { "vitest.config.mjs": "export default {};\n" });
   expect(ran(repo, "--all", "--", "--run", "--passWithNoTests").status).toBe(0);
+});
+
+test.for([
+  [{ test: "run-s unit live", unit: "jest unit", live: "jest live" }, ["jest", "jest:live"]],
+  [{ ci: "run-s unit live", unit: "jest unit", live: "jest live" }, ["jest", "jest:live"]],
+  [{ unit: "vitest unit", live: "vitest live", ui: "vitest --ui" }, ["vitest", "vitest:live"]],
+])("the suites of %j are named for the scripts that start the runner", ([scripts, ids]) => {
+  expect(Object.keys(testFiles(repoWith(scripts)))).toEqual(ids);
+});
+
+test("a script that only asserts leaves node:test its files", () => {
+  const repo = installedRepo({
+    "package.json": json({ scripts: { test: "node test/smoke.js && node test/api.test.js" } }),
+    "test/smoke.js": 'require("node:assert").ok(1);\n',
+    "test/api.test.js": 'require("node:test")("runs", () => {});\n',
+  });
+  expect(testFiles(repo)["node-test"]).toContain("test/api.test.js");
 });

@@ -68,3 +68,23 @@ test("a script that runs beside the tests is not waited for", () => {
   expect(stdout).not.toContain("serve");
   expect(stderr).toContain('runs without "serve"');
 });
+
+test("a build that watches is not waited for", () => {
+  const scripts = { "build:all": "tsc --watch", unit: "mocha", test: "run-p build:all unit" };
+  expect(planned(edited({}, { "shop/package.json": json({ name: "shop", scripts }) })).stdout).not.toContain("build");
+});
+
+test.for(["dotenv -- turbo run test", "npm test -w till -- --bail && npm test -w shop"])(
+  "`%s` gives a package no arguments",
+  (line) => {
+    expect(planned(edited({ scripts: { test: line } })).stdout).toMatch(
+      /^cd shop && npx --no -- mocha (?!.*(turbo|bail))/m,
+    );
+  },
+);
+
+test("a workspace's tool that is not installed is left out with a warning", () => {
+  const config = { "turbo.json": json({ tasks: { test: { dependsOn: ["^build"] } } }) };
+  const { status, stderr } = planned(edited({ devDependencies: { turbo: "*" } }, config));
+  expect([status, stderr]).toEqual([0, expect.stringContaining('runs without "turbo run build')]);
+});

@@ -12,10 +12,10 @@ import { withSupport } from "./configs";
 import { type Flag, splitFlags } from "./flags";
 import { excluding, isInGroup } from "./groups";
 import { commandsOfStep, inputsOf, modulesNamed, programOf } from "./modules";
-import { type Candidate, distinct, SIDE_SCRIPT, sharedOut } from "./overlaps";
+import { type Candidate, distinct, isSideScript, sharedOut } from "./overlaps";
 import { FIXTURE_FOLDER, FIXTURES, isDecoy, packageFolders } from "./packages";
 import { type Command, commandsAt, withoutLauncher } from "./scripts";
-import type { JavaScriptSettings, Start } from "./settings";
+import type { JavaScriptSettings, Start, Starts } from "./settings";
 import { isRunner, type Step } from "./steps";
 import { type Invocation, preloadsOf, type Reading, type Tool } from "./tool";
 import { borrowedFromScript, setupFilesIn, unreadScript, wrappedWords } from "./unread-scripts";
@@ -54,10 +54,10 @@ export function detectSuites(project: Project, tool: Tool): Found[] {
     if (isRead(config) && !isHiddenIn(root)) continue;
     if (!kept.some((each) => each.invocation.root === root && !each.command)) offer(unscripted(project, tool, root));
   }
-  const hasRunner = (root: string): boolean =>
-    commandsAt(project, root).some(({ words }) => UNIT_RUNNER.test(words.join(" ")));
+  const unitScripts = (root: string): string[] =>
+    commandsAt(project, root).flatMap(({ script, words }) => (UNIT_RUNNER.test(words.join(" ")) ? script : []));
   const isFree = (root: string): boolean =>
-    !kept.some(({ invocation }) => invocation.root === root) && !hasRunner(root);
+    !kept.some(({ invocation }) => invocation.root === root) && unitScripts(root).length === 0;
   for (const root of folders.toReversed()) {
     const { dependency } = tool;
     if (dependency === undefined || !isFree(root)) continue;
@@ -67,7 +67,8 @@ export function detectSuites(project: Project, tool: Tool): Found[] {
       brokenManifest(project, root)?.includes(`"${dependency}`);
     if (!isWanted || isServedFromAbove(kept, root)) continue;
     const candidate = unscripted(project, tool, root);
-    const served = workspaceMembers(project, root).filter(hasRunner);
+    const members = sectionAt(project, root, dependency) ? [] : workspaceMembers(project, root);
+    const served = members.filter((member) => unitScripts(member).includes("test"));
     if (candidate.files.some((path) => !served.some((member) => isWithin(path, member)))) offer(candidate);
   }
   for (const root of taggedRoots(project, tool, kept)) offer(tagged(project, tool, root, folders));
@@ -120,7 +121,7 @@ function scripted(project: Project, tool: Tool, folder: string): Candidate[] {
     const hiddenBy = words === own.words ? undefined : own.words.join(" ");
     return [{ ...candidateOf(project, tool, invocationOf(project, tool, command)!, command), hiddenBy }];
   });
-  const main = candidates.filter(({ command }) => !SIDE_SCRIPT.test(command!.script));
+  const main = candidates.filter(({ command }) => !isSideScript(command!));
   const isKept = keepsTestsOut(candidates);
   return (main.length > 0 ? main : candidates).map((candidate) => {
     const { invocation, reading } = candidate;
@@ -226,6 +227,13 @@ function filesOf(project: Project, { groups }: Reading): string[] {
   return project.under("").filter((path) => groups.some((group) => isInGroup(project, group, path)));
 }
 
+function startsOf(project: Project, candidate: Candidate): Starts {
+  const { command, invocation, repeats = [] } = candidate;
+  const start = startOf(candidate);
+  const shared = command ? stepsAround(project, invocation.root, command.script) : [];
+  return { start: { ...start, steps: [...shared, ...start.steps] }, repeats: repeats.map(startOf) };
+}
+
 function startOf({ invocation: { program, flags, filters = [], targets, env: borrowed }, command }: Candidate): Start {
   const { env = borrowed, steps = [] } = command ?? {};
   const wordsOf = (given: Flag[]): string[] => given.flatMap(({ words }) => words);
@@ -236,30 +244,28 @@ function toSuite(project: Project, tool: Tool, candidate: Candidate, all: Candid
   const { invocation, command } = candidate;
   const { root } = invocation;
   const { configs, appConfigs = [], inputs = [], ...read } = candidate.reading;
-  const repeats = (candidate.repeats ?? []).map(startOf);
-  const start = startOf(candidate);
-  if (command) start.steps = [...stepsAround(project, root, command.script), ...start.steps];
+  const { start, repeats } = startsOf(project, candidate);
+  const parts = (candidate.parts ?? []).map((part) => ({ ...startsOf(project, part), groups: part.reading.groups }));
+  read.groups = [...read.groups, ...parts.flatMap(({ groups }) => groups)];
+  const given = [candidate, ...(candidate.parts ?? [])].flatMap((each) => filesOfScript(project, each));
   const problem = problemIn(project, root, configs);
   const hiddenBy = command?.script === "test" ? candidate.hiddenBy : unreadScript(project, tool, root);
   const unseen = hiddenBy !== undefined && !command ? setupFilesIn(project, root) : [];
   read.groups = read.groups.map((group) => ({ ...group, setup: unique([...group.setup, ...unseen]) }));
   const isFirst = (all.find((other) => other.invocation.root === root) ?? candidate) === candidate;
   return {
-    ...(!isFirst && command && { id: [tool.id, root, command.script].filter(Boolean).join(":") }),
+    ...(!isFirst && command && { id: [tool.id, root, command.listedAs ?? command.script].filter(Boolean).join(":") }),
     root,
-    ...withSupport(
-      project,
-      root,
-      [...configs, ...appConfigs],
-      [...inputs, ...filesOfScript(project, candidate, start)],
-    ),
-    settings: { aliases: [], checksTypes: false, typecheck: [], ...read, start, repeats, hiddenBy },
+    ...withSupport(project, root, [...configs, ...appConfigs], [...inputs, ...given]),
+    settings: { aliases: [], checksTypes: false, typecheck: [], ...read, start, repeats, parts, hiddenBy },
     ...(problem && { problem }),
   };
 }
 
 /** What the script's commands are given, and the project's own programs that build for the tests or hide their runner. */
-function filesOfScript(project: Project, { command, invocation, files }: Candidate, { steps }: Start): string[] {
+function filesOfScript(project: Project, candidate: Candidate): string[] {
+  const { command, invocation, files } = candidate;
+  const { steps } = startsOf(project, candidate).start;
   const commandsOf = (given: Step[]): Pick<Command, "words" | "folder">[] =>
     given.flatMap((step) => commandsOfStep(project, step));
   const programs = command

@@ -15,10 +15,13 @@ export const USUAL_TESTS = `**/*.{test,spec}.${SOURCE}`;
 export const NEVER_TESTS = ["**/node_modules/**", "**/.git/**"];
 
 export function isInGroup(project: Project, group: TestGroup, path: string): boolean {
-  const seen = outputOf(group.compiled, path);
-  if (!group.include.every((patterns) => matches(patterns, seen)) || matches(group.exclude, seen)) return false;
-  if (group.unless?.some((other) => isInGroup(project, other, path))) return false;
+  if (!fitsPatterns(group, path) || group.unless?.some((other) => isInGroup(project, other, path))) return false;
   return group.tag === undefined || hasMarker(project, path, group.tag);
+}
+
+export function fitsPatterns({ compiled, include, exclude }: TestGroup, path: string): boolean {
+  const seen = outputOf(compiled, path);
+  return include.every((patterns) => matches(patterns, seen)) && !matches(exclude, seen);
 }
 
 const regexesOf = derived((patterns: Patterns) =>

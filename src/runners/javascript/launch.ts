@@ -1,12 +1,13 @@
 import { matchesGlob } from "../../base/globs";
 import { relativeTo } from "../../base/paths";
-import type { Launch, RunRequest, Suite } from "../../graph/plugins";
+import type { FileRun, Launch, RunRequest, Suite } from "../../graph/plugins";
 import { batches, pathArgument } from "../command-line";
 import { outputOf } from "./compiled";
+import { fitsPatterns } from "./groups";
 import { type Narrowed, narrow } from "./narrowing";
 import { installed, isShellPattern, withoutShell } from "./programs";
-import { isJavaScriptSuite, type JavaScriptSettings, type Start } from "./settings";
-import { describeStep, launchStep, splitSteps } from "./steps";
+import { isJavaScriptSuite, type JavaScriptSettings, type Starts } from "./settings";
+import { canStart, describeStep, launchStep, splitSteps } from "./steps";
 import type { Tool } from "./tool";
 import { allExpanded } from "./variables";
 
@@ -15,17 +16,41 @@ type Request = RunRequest<JavaScriptSettings>;
 /** A command from the config replaces what the project's script says: its steps, program, flags and environment. */
 export function launch(tool: Tool, request: Request): Launch[] {
   const { suite, root, files, extra } = request;
-  const { settings, fullCommand, command } = suite;
+  const { fullCommand, command } = suite;
   if (files === null && fullCommand) return [{ argv: [...fullCommand, ...extra] }];
   if (command) return launchRunner(tool, mayRunOthers(command, request) ? { ...request, files: null } : request);
   const done = new Set((request.earlier ?? []).flatMap(sharedStepsOf));
-  const steps = splitSteps(settings.start.steps)[0]
-    .filter((step) => !done.has(JSON.stringify(step)))
-    .map((step) => launchStep(root, step, suite.env ?? {}));
-  const starts = [settings.start, ...(settings.repeats ?? [])];
-  const startedAs = (start: Start): Request => ({ ...request, suite: { ...suite, settings: { ...settings, start } } });
-  const runs = starts.flatMap((start) => launchRunner(tool, startedAs(start)));
-  return [...steps, ...runs].map((each) => withoutShell({ root, folder: each.folder ?? suite.root }, each, suite.env));
+  const launches = splitByParts(request).flatMap((part) => {
+    const { start, repeats = [] } = part.suite.settings;
+    const steps = splitSteps(start.steps)[0].filter((step) => !done.has(JSON.stringify(step)) && canStart(root, step));
+    for (const step of steps) if (step.isShared) done.add(JSON.stringify(step));
+    return [
+      ...steps.map((step) => launchStep(root, step, suite.env ?? {})),
+      ...[start, ...repeats].flatMap((each) => launchRunner(tool, startedAs(part, { start: each }))),
+    ];
+  });
+  return launches.map((each) => withoutShell({ root, folder: each.folder ?? suite.root }, each, suite.env));
+}
+
+function startedAs(request: Request, starts: Starts): Request {
+  return { ...request, suite: { ...request.suite, settings: { ...request.suite.settings, ...starts } } };
+}
+
+/** Each part of a suite gets its own files, and the suite's script the rest. */
+function splitByParts(request: Request): Request[] {
+  const { parts = [] } = request.suite.settings;
+  const { files, testFiles = [] } = request;
+  if (parts.length === 0 || testFiles.length === 0) return [request];
+  const partOf = (file: string): number =>
+    parts.findIndex(({ groups }) => groups.some((each) => fitsPatterns(each, file)));
+  const runs = files ?? testFiles.map((file): FileRun => ({ file, selected: null, skipped: [] }));
+  const shareOf = (place: number): Request => ({
+    ...request,
+    files: files === null && place >= 0 ? null : runs.filter(({ file }) => partOf(file) === place),
+    testFiles: testFiles.filter((file) => partOf(file) === place),
+  });
+  const shares = parts.map(({ start, repeats = [] }, place) => startedAs(shareOf(place), { start, repeats }));
+  return [...shares, shareOf(-1)].filter((share) => share.files?.length !== 0);
 }
 
 function sharedStepsOf(suite: Suite): string[] {
@@ -42,8 +67,12 @@ function mayRunOthers([program]: string[], { files, testFiles = [] }: Request): 
 }
 
 /** What `run` says of the steps that it leaves out. */
-export function caveatOf({ id, command, settings }: Request["suite"]): string | undefined {
-  const steps = command ? [] : splitSteps(settings.start.steps)[1].map((step) => `"${describeStep(step)}"`);
+export function caveatOf({ id, command, settings }: Request["suite"], root: string): string | undefined {
+  const leftOut = (command ? [] : [settings, ...(settings.parts ?? [])]).flatMap(({ start }) => {
+    const [taken, unsafe] = splitSteps(start.steps);
+    return [...taken.filter((step) => !canStart(root, step)), ...unsafe];
+  });
+  const steps = leftOut.map((step) => `"${describeStep(step)}"`);
   if (steps.length === 0 && !command && settings.hiddenBy !== undefined)
     return `${id} does not run as "${settings.hiddenBy}", which whichtests cannot read. If the tests need that, set "command".`;
   if (steps.length === 0) return undefined;

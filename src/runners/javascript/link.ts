@@ -9,7 +9,7 @@ import { hasSourceExtension } from "../../languages/javascript/sources";
 import { declareForSuite } from "../refusals";
 import { isInGroup } from "./groups";
 import { commandsOfStep } from "./modules";
-import type { JavaScriptSettings } from "./settings";
+import { type JavaScriptSettings, stepsOf } from "./settings";
 import { linkSurroundings } from "./surroundings";
 
 /** Every test reaches the setup files of its own project, and the tests of the projects that run before it. */
@@ -34,7 +34,7 @@ export function linkSuite(project: Project, suite: Suite<JavaScriptSettings>, ou
 
 /** What a step makes is not known, so its scripts count for every test. A build's output is traced to its source instead. */
 function linkSteps(project: Project, { id, settings }: Suite<JavaScriptSettings>, out: Fragment): void {
-  for (const step of settings.start.steps) {
+  for (const step of stepsOf(settings)) {
     if (step.builds && !/generate|codegen/.test(step.script ?? "")) continue;
     const paths = commandsOfStep(project, step).flatMap((each) =>
       each.words.filter(hasSourceExtension).map((word) => joinPath(each.folder, word)),

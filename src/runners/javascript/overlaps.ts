@@ -21,16 +21,23 @@ export interface Candidate {
   command?: Command | undefined;
   files: string[];
   repeats?: Candidate[];
+  /** The scripts that start some of its files in ways of their own. */
+  parts?: Candidate[];
   hiddenBy?: string | undefined;
 }
 
 /** Scripts that run tests for a purpose other than checking them. */
-export const SIDE_SCRIPT = /watch|debug|inspect|(?<![a-z])cov|(code|test|l)cov|update|bench|headed|dev\b|tdd/;
+const SIDE_SCRIPT = /watch|debug|inspect|(?<![a-z])cov|(code|test|l)cov|update|bench|headed|dev\b|tdd/;
 /** These may be such scripts, or have tests of their own. */
 const DOUBTFUL_SCRIPT = /snap|\bui\b/;
 const SIDE = 2;
 
 const PATTERN_SETTING = /^((in|ex)clude|dir|roots|projects|spec|test(Match|Regex|Dir|Ignore|PathIgnorePatterns))$/;
+
+export function isSideScript({ script, words }: Command): boolean {
+  const isForPeople = words.some((word) => /^(-u$|--ui\b|--headed|--.*update)/.test(word));
+  return SIDE_SCRIPT.test(script) || (DOUBTFUL_SCRIPT.test(script) && isForPeople);
+}
 
 function rankOf({ command }: Candidate): number {
   const script = command?.script ?? "";
@@ -50,22 +57,28 @@ export function distinct(candidates: Candidate[]): Candidate[] {
 }
 
 /**
- * As `distinct`, but a script that starts its files in a way of its own stays. It takes them from a script of a lower rank,
- * as `TZ=UTC jest unit` in `test` does from `jest` in `test:all`.
+ * As `distinct`, but a script that starts its files in a way of its own keeps that way. `TZ=UTC jest unit` in `test` becomes
+ * a part of `jest` in `test:all`, and a package's script takes its files from a lesser one of the workspace.
  */
 export function sharedOut(project: Project, candidates: Candidate[]): Candidate[] {
   const kept = distinct(candidates);
   const placed = new Set(kept.flatMap((each) => [each, ...each.repeats!]).map(({ command }) => command));
-  for (const candidate of largestFirst(candidates).filter(({ command }) => !placed.has(command))) {
-    const hosts = hostsOf(candidate, kept);
+  for (const dropped of largestFirst(candidates).filter(({ command }) => !placed.has(command))) {
+    const candidate = { ...dropped, repeats: [] };
+    const hosts = hostsOf(candidate, [...kept, ...kept.flatMap(({ parts = [] }) => parts)]);
     const first = hosts.find((host) => isRepeat(candidate, host));
     first?.repeats?.push(candidate);
     if (first || hosts.length === 0 || hosts.some((host) => standsFor(host, candidate))) continue;
-    const varies = hosts.every((host) => findsOtherTests(project, candidate, host));
-    if (!varies && hosts.every((host) => rankOf(candidate) < rankOf(host)))
-      for (const host of hosts) giveUp(host, candidate);
-    else if (!varies && !hosts.every((host) => repeatsPartOf(candidate, host))) continue;
-    kept.push({ ...candidate, repeats: [] });
+    const [host, other] = hosts as [Candidate, ...Candidate[]];
+    if (hosts.every((each) => findsOtherTests(project, candidate, each) || repeatsPartOf(candidate, each)))
+      kept.push(candidate);
+    else if (hosts.some((each) => rankOf(each) <= rankOf(candidate))) continue;
+    else if (!other && host.invocation.root === candidate.invocation.root)
+      host.parts = [...(host.parts ?? []), candidate];
+    else {
+      for (const each of hosts) giveUp(each, candidate);
+      kept.push(candidate);
+    }
   }
   return kept.filter(({ files }) => files.length > 0).sort((one, other) => rankOf(one) - rankOf(other));
 }

@@ -3,7 +3,7 @@ import { joinPath } from "../../base/paths";
 import { defineQuery, type Project } from "../../graph/project";
 import { stringEntriesIn } from "../../languages/javascript/resolve/json";
 import { jsonAt, manifestAt, packagesAround } from "../../languages/javascript/resolve/packages";
-import { scriptsListed } from "./run-all";
+import { type Listed, scriptsListed } from "./run-all";
 import { type Line, linesIn } from "./shell-lines";
 import { BUILD_SCRIPT, isBuild, isCheck, isCheckScript, isRunner, type Step, startsScripts } from "./steps";
 import { expanded, type Variables, withKnown } from "./variables";
@@ -12,6 +12,8 @@ import { expanded, type Variables, withKnown } from "./variables";
 export interface Command {
   /** The script that leads to it. */
   script: string;
+  /** The name under which `run-s` or its like starts it. */
+  listedAs?: string;
   /** The folder that it runs in. */
   folder: string;
   /** Its values may refer to inherited variables. */
@@ -110,14 +112,9 @@ class ScriptReader {
     const isInOtherPackage = folder !== this.home && manifestAt(this.project, folder) !== undefined;
     const [script, ...args] = isInOtherPackage ? [] : scriptCalled(words, this.scripts);
     const bare = withoutLauncher(words);
-    const listed = isInOtherPackage ? [] : scriptsListed(bare, [...this.scripts.keys()]);
+    const listed = isInOtherPackage || this.script !== "test" ? [] : scriptsListed(bare, this.scripts);
     if (script !== undefined) this.start({ ...step, script, words: args.length > 0 ? words : [] }, args);
-    else if (listed.length > 0)
-      for (const { name, args, isParallel } of listed)
-        this.start(
-          { ...step, script: name, words: [], isUnsafe: step.isUnsafe || isParallel || args.length > 0 },
-          args,
-        );
+    else if (listed.length > 0) for (const each of listed) this.startListed(step, each);
     else if (!writesFile && (isBuild(words) || isBuild(bare))) this.steps.push({ ...step, builds: true });
     else {
       const isStep = !isCheck(bare, isLiteral);
@@ -130,6 +127,14 @@ class ScriptReader {
   private start(step: Step & { script: string }, args: string[]): void {
     if (BUILD_SCRIPT.test(step.script)) this.steps.push({ ...step, builds: true });
     else this.call(step, args);
+  }
+
+  private startListed(step: Step, { name, args, isParallel, mayNotEnd }: Listed): void {
+    const called = { ...step, script: name, words: [], isUnsafe: step.isUnsafe || isParallel || args.length > 0 };
+    const first = this.commands.length;
+    if (mayNotEnd && BUILD_SCRIPT.test(name)) this.steps.push(called);
+    else this.start(called, args);
+    for (const command of this.commands.slice(first)) command.listedAs ??= name;
   }
 
   /** A script that only prepares is left to the package manager. */

@@ -41,12 +41,17 @@ export interface Start {
   steps: Step[];
 }
 
-/** What every JavaScript runner reads from its configs. */
-export interface JavaScriptSettings extends CompilerSettings {
-  groups: TestGroup[];
+export interface Starts {
   start: Start;
   /** How the same script starts the same tests again, in another environment or mode. */
   repeats?: Start[];
+}
+
+/** What every JavaScript runner reads from its configs. */
+export interface JavaScriptSettings extends CompilerSettings, Starts {
+  groups: TestGroup[];
+  /** The files that another script starts in a way of its own. */
+  parts?: (Starts & { groups: TestGroup[] })[];
   /** The command of the `test` script, if that is not seen to start a runner, and so is passed over. */
   hiddenBy?: string | undefined;
   /** The paths for which the runner may refuse to start, such as one that its config names and that is not there. */
@@ -69,6 +74,10 @@ export interface JavaScriptSettings extends CompilerSettings {
   loader?: string;
   /** Playwright: the commands that start the servers under test. */
   servers?: { folder: string; commands: string[] }[];
+}
+
+export function stepsOf({ start, parts = [] }: JavaScriptSettings): Step[] {
+  return [...parts.flatMap((part) => part.start.steps), ...start.steps];
 }
 
 export function isJavaScriptSuite(suite: Suite): suite is Suite<JavaScriptSettings> {

@@ -67,6 +67,16 @@ export function splitSteps(steps: Step[]): [taken: Step[], leftOut: Step[]] {
   return [steps.flatMap((step) => (leftOut.includes(step) ? buildsOf(step) : step)), leftOut];
 }
 
+/** An install for one package may lack the workspace's own tools. */
+export function canStart(root: string, { isShared, words: [program], folder }: Step): boolean {
+  if (!isShared || program === undefined || program.includes("/")) return true;
+  try {
+    return installed({ root, folder }, [program]).length > 0;
+  } catch {
+    return false;
+  }
+}
+
 export function describeStep({ script, words }: Step): string {
   return words.length > 0 ? words.join(" ") : script!;
 }

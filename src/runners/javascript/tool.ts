@@ -23,7 +23,7 @@ export interface Invocation {
 /** What a runner makes of an invocation. */
 export interface Reading
   extends Pick<JavaScriptSettings, "groups">,
-    Partial<Omit<JavaScriptSettings, "start" | "repeats" | "groups">> {
+    Partial<Omit<JavaScriptSettings, "start" | "repeats" | "parts" | "groups">> {
   /** The runner's own config files. What they import, manifests and compiler configs are added for every runner. */
   configs: string[];
   /** The configs of the code under test, such as an app that the tests drive. */

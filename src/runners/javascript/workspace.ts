@@ -19,7 +19,7 @@ export function asInWorkspace(project: Project, folder: string, command: Command
   const own = fanOutOf(project, roots, command.script);
   const [NODE_OPTIONS] = [folder, ...roots].flatMap((each) => nodeOptionsAt(project, each) ?? []);
   const isLast = commandsAt(project, folder).findLast(({ script }) => script === command.script) === command;
-  const args = isLast && own?.words.includes("--") ? own.words.slice(own.words.indexOf("--") + 1) : [];
+  const args = isLast && own ? argumentsForAll(own.words) : [];
   const inherited = (own ?? fanOutOf(project, roots, "test"))?.env;
   return {
     ...command,
@@ -39,6 +39,13 @@ export function stepsAround(project: Project, folder: string, script: string): S
       ),
     ),
   ].map((step) => ({ ...step, isShared: true }));
+}
+
+/** After another program's `--`, as in `dotenv -- turbo test`, comes a command. */
+function argumentsForAll(words: string[]): string[] {
+  const end = words.indexOf("--");
+  const isForAll = words[0] === "npm" && words.slice(0, end).some((word) => /^(-ws|--workspaces)$/.test(word));
+  return end > 0 && isForAll ? words.slice(end + 1) : [];
 }
 
 function workspacesOf(project: Project, folder: string): string[] {
@@ -82,7 +89,7 @@ function turboBuilds(project: Project, root: string, folder: string, script: str
 
 /** https://nx.dev/reference/project-configuration#dependson */
 function nxBuilds(project: Project, root: string, folder: string, script: string): string[][] {
-  if (!packageAt(project, root)?.dependencies.some((name) => name === "nx" || name === "lerna")) return [];
+  if (!packageAt(project, root)?.dependencies.includes("nx")) return [];
   const settingsIn = (home: string): Record<string, unknown> =>
     jsonAt(project, joinPath(home, "project.json")) ?? objectIn(jsonAt(project, joinPath(home, "package.json"))?.nx);
   const defaults = objectIn(jsonAt(project, joinPath(root, "nx.json"))?.targetDefaults);
