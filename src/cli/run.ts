@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { type Shadow, settleShadow, shadowOf, withEveryTest } from "../audit/shadow";
-import type { Suite } from "../graph/plugins";
 import { quoteWord } from "../integrations/quote";
 import { type Draft, draftRecording, recordSuite } from "../recording/making/record";
 import { toReport } from "../report/report";
@@ -86,7 +85,7 @@ async function runAll(
   const style = styleFor(process.stderr);
   const results: string[] = [];
   const reported = new Map<string, ReportedRun>();
-  const earlier: Suite[] = [];
+  const earlier: SuiteRun[] = [];
   let code = 0;
   let isIncomplete = false;
   for (const each of runs) {
@@ -100,7 +99,7 @@ async function runAll(
     if (files?.length === 0) continue;
     const ran = await runOrRecord(args, root, { ...each, files, earlier });
     const { exit } = ran;
-    if (exit.code === 0) earlier.push(each.suite);
+    if (exit.code === 0) earlier.push(each);
     reported.set(each.suite.id, ran);
     code ||= exit.code;
     if (exit.interrupted) return code;
@@ -133,8 +132,7 @@ async function runOrRecord(args: Arguments, root: string, work: Work): Promise<R
 async function dryRun(args: Arguments, root: string, runs: SuiteRun[], format: "text" | "json"): Promise<number> {
   const commands = [];
   for (const [place, each] of runs.entries()) {
-    const earlier = runs.slice(0, place).map(({ suite }) => suite);
-    const launches = await withLaunches(root, { ...each, earlier }, args.rest, (found) => found);
+    const launches = await withLaunches(root, { ...each, earlier: runs.slice(0, place) }, args.rest, (found) => found);
     commands.push(
       ...launches.map(({ argv, folder = each.suite.root }) => ({ suite: each.suite.id, cwd: folder || ".", argv })),
     );

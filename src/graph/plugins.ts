@@ -110,8 +110,8 @@ export interface RunRequest<Settings = unknown> {
   testFiles?: string[] | undefined;
   /** Set for one shard of a full run. A runner that can should also run the tests that it finds outside `testFiles`. */
   takesRest?: boolean | undefined;
-  /** The suites that have just run on the same files, whose shared preparations need no repeating. */
-  earlier?: Suite[] | undefined;
+  /** The runs that have just passed, whose work needs no repeating. */
+  earlier?: Pick<RunRequest, "suite" | "files">[] | undefined;
   /** What the user put after `--`. */
   extra: string[];
   /** A folder for argument files and the like, removed after the run. */

@@ -13,7 +13,7 @@ export interface SuiteRun {
   files: FileRun[] | null;
   testFiles?: string[];
   takesRest?: boolean;
-  earlier?: Suite[];
+  earlier?: SuiteRun[];
 }
 
 /** A suite with nothing selected is left out, since a runner without arguments would run everything. */

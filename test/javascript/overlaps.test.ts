@@ -10,6 +10,8 @@ const repoWith = (scripts, files = {}) => installedRepo({ ...FILES, "package.jso
 
 test.for([
   [{ test: "ZONE=utc mocha test/unit", "test:all": "mocha --recursive" }, ["live home", "unit utc"]],
+  [{ test: "jest --testPathPatterns=unit" }, ["live home", "unit home"]],
+  [{ test: "jest --testPathPatterns=unit && ZONE=utc jest --testPathPatterns=live" }, ["live utc", "unit home"]],
   [{ test: "mocha --recursive && ZONE=utc mocha test/live" }, ["live home", "live utc", "unit home"]],
   [{ test: "mocha test/unit", "test:snapshot": "ZONE=utc mocha test/live" }, ["live utc", "unit home"]],
   [{ test: "mocha test/unit", "test:recovery": "mocha test/live" }, ["live home", "unit home"]],

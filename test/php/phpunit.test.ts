@@ -170,15 +170,17 @@ test("a test file that is selected alone still has the helpers of the others", (
   expect(run(repo)).toEqual({ status: 0, ran: ["Aa\\CartTest::test_cart"] });
 });
 
-test("a package whose tests the monorepo runs makes no suite, unless it is installed apart", () => {
-  const files = {
+test("a package whose tests the monorepo runs is started only if it is installed apart", () => {
+  const repo = Repo.with({
+    ".gitignore": "vendor\n",
     "phpunit.xml": CONFIG.replace(">tests<", ">packages/*/tests<"),
     "packages/cart/phpunit.xml": CONFIG,
     "packages/cart/composer.json": "{}",
-    "packages/cart/tests/CartTest.php": testCase("Cart", "CartTest", "function test_cart() {}"),
-  };
-  const suitesOf = (repo) => repo.select().suites.map(({ id }) => id);
-  expect(suitesOf(Repo.with(files))).toEqual(["phpunit"]);
-  const locked = Repo.with({ ...files, "packages/cart/composer.lock": "{}" });
-  expect(suitesOf(locked)).toEqual(["phpunit", "phpunit:packages/cart"]);
+    "packages/cart/tests/CartTest.php": testCase("Cart", "CartTest", "function test_cart() { 1; }"),
+  }).edit("packages/cart/tests/CartTest.php", "1;", "2;");
+  const started = (...args) => repo.json(["run", "--dry-run", ...args]).commands.map(({ suite }) => suite);
+  expect([started(), started("--all")]).toEqual([["phpunit"], ["phpunit"]]);
+  expect(started("--suite", "phpunit:packages/cart")).toEqual(["phpunit:packages/cart"]);
+  repo.write({ "packages/cart/vendor/bin/phpunit": "" });
+  expect(started()).toEqual(["phpunit", "phpunit:packages/cart"]);
 });

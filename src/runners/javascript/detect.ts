@@ -1,4 +1,4 @@
-import { unique } from "../../base/collections";
+import { unique, uniqueBy } from "../../base/collections";
 import { folderOf, isWithin, joinPath } from "../../base/paths";
 import { faultyJsonLine } from "../../base/syntax-fault";
 import { filesTagged, traitsOf } from "../../graph/facts";
@@ -123,12 +123,25 @@ function scripted(project: Project, tool: Tool, folder: string): Candidate[] {
   });
   const main = candidates.filter(({ command }) => !isSideScript(command!));
   const isKept = keepsTestsOut(candidates);
-  return (main.length > 0 ? main : candidates).map((candidate) => {
+  return withRest(project, tool, main.length > 0 ? main : candidates).map((candidate) => {
     const { invocation, reading } = candidate;
     if (!invocation.filters?.length) return candidate;
     const filters = isKept ? invocation.filters : [];
     return { ...candidate, invocation: { ...invocation, filters }, reading: { ...reading, scriptFilters: true } };
   });
+}
+
+/** The files that a flag such as `--testPathPatterns` leaves out are still tests of the suite. */
+function withRest(project: Project, tool: Tool, candidates: Candidate[]): Candidate[] {
+  const targeted = candidates.filter(({ invocation }) => invocation.plainTargets);
+  const rests = uniqueBy(targeted, ({ reading }) => reading.configs.join()).map(
+    ({ invocation, command, hiddenBy }) => ({
+      ...candidateOf(project, tool, { ...invocation, targets: invocation.plainTargets! }, { ...command! }),
+      hiddenBy,
+      isRest: true,
+    }),
+  );
+  return [...candidates, ...rests];
 }
 
 /** Whether `test` and every other script leave the same tests out by name, as with `--grep @live --invert`. */
@@ -151,7 +164,7 @@ function invocationOf(
   const namesPath = (word: string): boolean =>
     word.includes("*") || project.exists(joinPath(root, word)) || project.under(joinPath(root, word)).length > 0;
   const { flags, targets } = splitFlags(args.map(tool.flags.respell ?? String), tool.flags, namesPath);
-  targets.push(...flags.flatMap(({ name, values }) => (tool.flags.targeting?.test(name) ? values : [])));
+  const patterns = flags.flatMap(({ name, values }) => (tool.flags.targeting?.test(name) ? values : []));
   const wanted = flags.filter(({ name }) => !tool.flags.dropped.test(name) && !tool.flags.naming.test(name));
   const filters = flags.filter(({ name }) => tool.flags.naming.test(name));
   return {
@@ -159,7 +172,8 @@ function invocationOf(
     program: program.filter((word) => !/^--inspect(-brk|-wait)?(=|$)/.test(word)),
     flags: wanted,
     filters,
-    targets,
+    targets: [...targets, ...patterns],
+    ...(patterns.length > 0 && { plainTargets: targets }),
     env: allExpanded(env),
     isScripted: true,
   };

@@ -19,7 +19,7 @@ export function launch(tool: Tool, request: Request): Launch[] {
   const { fullCommand, command } = suite;
   if (files === null && fullCommand) return [{ argv: [...fullCommand, ...extra] }];
   if (command) return launchRunner(tool, mayRunOthers(command, request) ? { ...request, files: null } : request);
-  const done = new Set((request.earlier ?? []).flatMap(sharedStepsOf));
+  const done = new Set((request.earlier ?? []).flatMap((run) => sharedStepsOf(run.suite)));
   const launches = splitByParts(request).flatMap((part) => {
     const { start, repeats = [] } = part.suite.settings;
     const steps = splitSteps(start.steps)[0].filter((step) => !done.has(JSON.stringify(step)) && canStart(root, step));

@@ -23,6 +23,8 @@ export interface Candidate {
   repeats?: Candidate[];
   /** The scripts that start some of its files in ways of their own. */
   parts?: Candidate[];
+  /** It is there for the files that the scripts leave over. */
+  isRest?: boolean;
   hiddenBy?: string | undefined;
 }
 
@@ -39,7 +41,8 @@ export function isSideScript({ script, words }: Command): boolean {
   return SIDE_SCRIPT.test(script) || (DOUBTFUL_SCRIPT.test(script) && isForPeople);
 }
 
-function rankOf({ command }: Candidate): number {
+function rankOf({ command, isRest }: Candidate): number {
+  if (isRest) return SIDE;
   const script = command?.script ?? "";
   return script === "test" ? 0 : SIDE_SCRIPT.test(script) || DOUBTFUL_SCRIPT.test(script) ? SIDE : 1;
 }
@@ -53,7 +56,11 @@ export function distinct(candidates: Candidate[]): Candidate[] {
     if (candidate.files.some((path) => !taken.has(path))) kept.push({ ...candidate, repeats: [] });
     else hosts.find((first) => isRepeat(candidate, first))?.repeats?.push(candidate);
   }
-  return kept.sort((one, other) => rankOf(one) - rankOf(other));
+  return kept.sort(testFirst);
+}
+
+function testFirst(one: Candidate, other: Candidate): number {
+  return Number(other.command?.script === "test") - Number(one.command?.script === "test");
 }
 
 /**
@@ -80,7 +87,7 @@ export function sharedOut(project: Project, candidates: Candidate[]): Candidate[
       kept.push(candidate);
     }
   }
-  return kept.filter(({ files }) => files.length > 0).sort((one, other) => rankOf(one) - rankOf(other));
+  return kept.filter(({ files }) => files.length > 0).sort(testFirst);
 }
 
 function largestFirst(candidates: Candidate[]): Candidate[] {

@@ -13,6 +13,8 @@ export interface Invocation {
   program: string[];
   flags: Flag[];
   targets: string[];
+  /** Where flags give some of the targets, the others. */
+  plainTargets?: string[];
   env: Record<string, string>;
   isScripted: boolean;
   /** The script's filters by name, which are not among `flags`. */

@@ -48,23 +48,10 @@ export function suitesIn(project: Project, runner: "phpunit" | "pest"): FoundSui
       manifestIn(project, root)?.packages.some((name) => /^(phpunit\/phpunit|pestphp\/pest)$/.test(name)),
     )
     .filter((root) => root === "" || project.under(testsFolderOf(project, root)).length > 0);
-  const suites = unique([...configured, ...bare])
+  return unique([...configured, ...bare])
     .filter((root) => !/(^|\/)(vendor|node_modules|_?files|_*fixtures?_*|stubs)(\/|$)/i.test(root))
     .filter((root) => usesPest(project, root) === (runner === "pest"))
     .map((root) => suiteIn(project, root, "", ""));
-  return suites.filter((suite) => !suites.some((outer) => isSplitFrom(project, outer, suite)));
-}
-
-/** A package of a monorepo has a config for when it is published alone. Here nothing is installed for it. */
-function isSplitFrom(
-  project: Project,
-  outer: FoundSuite<PhpSettings>,
-  { root, settings }: FoundSuite<PhpSettings>,
-): boolean {
-  const has = (name: string): boolean => project.exists(joinPath(root, name));
-  if (root === outer.root || !isWithin(root, outer.root) || !has("composer.json") || has("composer.lock")) return false;
-  const files = project.under(root).filter((path) => isTestFile(settings, path));
-  return files.length > 0 && files.every((path) => isTestFile(outer.settings, path));
 }
 
 /** Where no config lists the tests. */

@@ -3,17 +3,30 @@ import { join, relative } from "node:path";
 import { textOf } from "../../base/files";
 import { relativeTo } from "../../base/paths";
 import { decodeText } from "../../base/text";
-import type { Launch, RunRequest } from "../../graph/plugins";
+import type { FileRun, Launch, RunRequest } from "../../graph/plugins";
 import { pathArgument } from "../command-line";
-import type { PhpSettings } from "./config";
+import { isTestFile, type PhpSettings } from "./config";
 import { type FilteredFile, filtersFor } from "./filter";
 
 const DECLARED =
   /^(?:<\?php )?(?:(?:abstract|final|readonly) )*(?:function|class|trait|interface|enum|const) (\w+)|\b(?:function_exists|define)\(['"](\w+)/gm;
 
 export function launch(request: RunRequest<PhpSettings>): Launch[] {
+  if (hasRunAbove(request)) return [];
   const env = withoutCachedConfig(request);
   return commandsFor(request).map((argv) => ({ argv, ...(env && { env }) }));
+}
+
+/** A package of a monorepo has a config for when it is published alone. Here only the monorepo's own can run its tests. */
+function hasRunAbove({ suite, root, files, testFiles = [], earlier = [] }: RunRequest<PhpSettings>): boolean {
+  if (suite.command || suite.fullCommand || existsSync(join(root, suite.settings.binFolder))) return false;
+  const wanted = files ?? testFiles.map((file) => ({ file, selected: null }));
+  const workOf = ({ file, selected }: Pick<FileRun, "file" | "selected">): string => JSON.stringify([file, selected]);
+  return earlier.some(({ suite: outer, files: ran }) => {
+    if (outer.runner !== suite.runner || wanted.length === 0) return false;
+    const done = new Set(ran?.map(workOf));
+    return wanted.every((run) => (ran ? done.has(workOf(run)) : isTestFile(outer.settings as PhpSettings, run.file)));
+  });
 }
 
 /** A cached config overrides `phpunit.xml`, so Laravel's tests would empty the development database. */
