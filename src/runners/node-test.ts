@@ -1,4 +1,5 @@
 import { groupBy } from "../base/collections";
+import { isSample } from "../base/furniture";
 import { isWithin, joinPath } from "../base/paths";
 import { factsOf, filesTagged } from "../graph/facts";
 import { defineQuery, type Project } from "../graph/project";
@@ -107,7 +108,7 @@ export const nodeTest = javascriptRunner({
  *     "test": "node test/one.js && node test/two.js"
  */
 function asPlainTests(project: Project, commands: Command[]): Command[] {
-  const own = commands.filter(({ script }) => script === "test");
+  const own = commands.filter(({ script, folder }) => script === "test" && !isSample(`${folder}/`));
   const plain = own.slice(own.findLastIndex(({ words }) => isRunner(words)) + 1).filter(({ words, folder }) => {
     const [program, ...args] = words;
     const isAlone = args.slice(0, -1).every((word) => word.startsWith("--") && !word.endsWith("-permission"));
