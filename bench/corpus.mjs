@@ -40,5 +40,12 @@ export function makeRunnable({ source }, root) {
     return {};
   }
   const programs = join(condaEnvironment("corpus-python", PYTHON_PACKAGES.split(" ")), "bin");
-  return { PATH: programs + delimiter + process.env.PATH, VIRTUAL_ENV: undefined, CONDA_PREFIX: undefined };
+  // A suite's cache in the home folder would point at the copy of an earlier run.
+  const XDG_CACHE_HOME = join(root, ".git", "user-cache");
+  return {
+    XDG_CACHE_HOME,
+    PATH: programs + delimiter + process.env.PATH,
+    VIRTUAL_ENV: undefined,
+    CONDA_PREFIX: undefined,
+  };
 }
