@@ -294,6 +294,15 @@ describe("work that is done once for many tests", () => {
     expect(chosen(repo.edit("lib.py", "return 1", "return 2"))).toEqual(["test_empty"]);
   });
 
+  test("a table that an object makes for itself counts for that test alone, though another class borrows one", (context) => {
+    const box =
+      "class View:\n    def __init__(self, table):\n        self.table = table\n\nclass Box:\n    def __init__(self):\n        self.table = {0: 1}\n    def fetch(self, key):\n        if key not in self.table:\n            self.table[key] = build()\n";
+    const tests =
+      "from lib import Box\n\ndef test_empty():\n    Box().fetch(1)\n\ndef test_full():\n    Box().fetch(0)\n";
+    const repo = recorded(context, { "lib.py": lib(box), "test_lib.py": tests });
+    expect(chosen(repo.edit("lib.py", "return 1", "return 2"))).toEqual(["test_empty"]);
+  });
+
   test("a closure that ends with its call is not shared", (context) => {
     const walk =
       "def walk(depth):\n    seen, total = [], 0\n    def step(n):\n        nonlocal total\n        if n:\n            total = build()\n            seen.append(n)\n            step(n - 1)\n    step(depth)\n";

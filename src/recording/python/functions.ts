@@ -11,6 +11,8 @@ export interface FunctionFacts {
   line: number;
   /** The name of its first parameter. */
   receiver: string;
+  /** For a method: the name of its class, and then the last names of that one's bases. */
+  classes: string[];
   /** The last names of its decorators, and of the calls in its file that are given it. */
   wrappers: string[];
   use: StateUse;
@@ -86,6 +88,7 @@ export function functionFactsOf(module: Module): FunctionFacts[] {
     name: node.name,
     line,
     receiver: node.parameters[0]?.name ?? "",
+    classes: [classes.get(node) ?? []].flat().flatMap(({ name, bases }) => [name, ...bases.map(lastName)]),
     wrappers: [...wrappersOf(node), ...inheritedBy(node).filter((name) => MEMOISER.test(name))],
     use: uses[index]!,
     isKept:

@@ -27,12 +27,10 @@ export function rolesOf(functions: FunctionFacts[]): Map<FunctionFacts, Role> {
     ({ name }) => name,
   );
   const writers = writersByState(functions);
-  const borrowed = new Set(functions.flatMap(({ name, use }) => (CONSTRUCTOR.test(name) ? use.borrowed : [])));
+  const mayBorrow = borrowersAmong(functions);
   // A step further down the path has the tracer ask whose the table is, and not just whose its holder.
-  const withHeld = (place: Place, { use }: FunctionFacts): Place =>
-    place.path.length > 1 && borrowed.has(stateOf(place)) && !use.rebound.includes(stateOf(place))
-      ? { ...place, path: [...place.path, "__dict__"] }
-      : place;
+  const withHeld = (place: Place, user: FunctionFacts): Place =>
+    mayBorrow(place, user) ? { ...place, path: [...place.path, "__dict__"] } : place;
   const roles = new Map<FunctionFacts, Role>();
   for (const each of functions) {
     const filled = filledPlaces(each, byName, writers);
@@ -64,6 +62,25 @@ export function rolesOf(functions: FunctionFacts[]): Map<FunctionFacts, Role> {
     }
   }
   return roles;
+}
+
+/** Returns whether a function fills a table that its holder's constructor may have taken from elsewhere. */
+function borrowersAmong(functions: FunctionFacts[]): (place: Place, user: FunctionFacts) => boolean {
+  const makers = functions.filter(({ name }) => CONSTRUCTOR.test(name));
+  const bases = new Map(functions.map(({ classes: [own, ...rest] }) => [own, rest]));
+  const descends = ({ classes }: FunctionFacts, from: FunctionFacts): boolean => {
+    const lineage = new Set(classes);
+    for (const name of lineage) for (const base of bases.get(name) ?? []) lineage.add(base);
+    return lineage.has(from.classes[0]!);
+  };
+  return (place, user) => {
+    if (place.path.length < 2 || user.use.rebound.includes(stateOf(place))) return false;
+    const isOwn = place.path.length === 2 && place.path[0] === user.receiver && user.classes.length > 0;
+    return makers.some(
+      (maker) =>
+        maker.use.borrowed.includes(stateOf(place)) && (!isOwn || descends(user, maker) || descends(maker, user)),
+    );
+  };
 }
 
 /** Whether a method stores anything on its arguments, itself or through other methods of its object. */

@@ -26,7 +26,8 @@ export interface StateUse {
 
 const MUTATORS = /^(set|update|append|appendleft|add|put|insert|extend|store|__setitem__)$/;
 /** These give a new object. */
-const MAKER = /^(_?[A-Z].*|(default)?dict|list|set|deque|sorted|(deep)?copy)$/;
+const MAKER =
+  /^(_?[A-Z].*|(default)?dict|list|set|deque|sorted|(deep)?copy|\w*_factory|_?(make|create|new|build)_\w+)$/;
 
 /** `nodes` are those of the definition's body. */
 export function stateUseOf(definition: FunctionDef, nodes: Node[], scope: Scope): StateUse {
@@ -162,6 +163,7 @@ function isBorrowed(value: Expression | null): boolean {
 function fillsLocal(nodes: Node[], scope: Scope): boolean {
   const assignments = nodes.filter((node) => node.kind === "assign");
   const isMade = (id: string): boolean =>
+    nodes.some((node) => (node.kind === "function" || node.kind === "class") && node.name === id) ||
     assignments.some(({ targets, value }) => targets.some((each) => lastName(each) === id) && !isBorrowed(value));
   const spell = (node: Expression): string[] => {
     if (node.kind === "subscript") return spell(node.object);
