@@ -111,7 +111,7 @@ export interface RunRequest<Settings = unknown> {
   /** Set for one shard of a full run. A runner that can should also run the tests that it finds outside `testFiles`. */
   takesRest?: boolean | undefined;
   /** The runs that have just passed, whose work needs no repeating. */
-  earlier?: Pick<RunRequest, "suite" | "files">[] | undefined;
+  earlier?: Pick<RunRequest, "suite" | "files" | "testFiles">[] | undefined;
   /** What the user put after `--`. */
   extra: string[];
   /** A folder for argument files and the like, removed after the run. */

@@ -45,6 +45,11 @@ test.for([
   ],
   ["turbo", { pipeline: { "till#test": { dependsOn: ["core#build"] } } }, ["run 'core#build'"]],
   ["turbo", { tasks: { test: {} } }, []],
+  [
+    "nx",
+    { targetDefaults: { test: { dependsOn: [{ target: "build", dependencies: true }] } } },
+    ["run-many --target=build --projects=core"],
+  ],
   ["nx", { targetDefaults: { test: { dependsOn: ["^build"] } } }, ["run-many --target=build --projects=core"]],
 ])("%s builds what %j asks for", ([tool, config, commands]) => {
   const repo = edited({ devDependencies: { [tool]: "*" } }, { [`${tool}.json`]: json(config) });
@@ -87,4 +92,24 @@ test("a workspace's tool that is not installed is left out with a warning", () =
   const config = { "turbo.json": json({ tasks: { test: { dependsOn: ["^build"] } } }) };
   const { status, stderr } = planned(edited({ devDependencies: { turbo: "*" } }, config));
   expect([status, stderr]).toEqual([0, expect.stringContaining('runs without "turbo run build')]);
+});
+
+test("a task that is no known build is named, unless it only checks or orders", () => {
+  const files = {
+    "turbo.json": json({ tasks: { test: { dependsOn: ["^db:push", "^lint", "transit"] } } }),
+    "core/package.json": json({ name: "core", main: "dist/index.js", scripts: { "db:push": "x", lint: "y" } }),
+  };
+  expect(planned(edited({ devDependencies: { turbo: "*" } }, files)).stderr).toContain(
+    'mocha:shop runs without "turbo run db:push --filter=shop^...", which',
+  );
+});
+
+test("a build is not taken for done by a script that had no tests to run", () => {
+  const scripts = { all: "npm run build -w core && npm run all -ws" };
+  const files = {
+    "shop/package.json": json({ name: "shop", scripts: { test: "ZONE=utc mocha test/a.js", all: "mocha" } }),
+    "shop/test/b.js": 'it("other", () => {});\n',
+    "till/package.json": json({ name: "till", scripts: { all: "mocha" } }),
+  };
+  expect(planned(edited({ scripts }, files)).stdout).toMatch(/^npm run build -w core\ncd till /m);
 });

@@ -1,6 +1,6 @@
 import { matchesGlob } from "../../base/globs";
 import { relativeTo } from "../../base/paths";
-import type { FileRun, Launch, RunRequest, Suite } from "../../graph/plugins";
+import type { FileRun, Launch, RunRequest } from "../../graph/plugins";
 import { batches, pathArgument } from "../command-line";
 import { outputOf } from "./compiled";
 import { fitsPatterns } from "./groups";
@@ -19,7 +19,7 @@ export function launch(tool: Tool, request: Request): Launch[] {
   const { fullCommand, command } = suite;
   if (files === null && fullCommand) return [{ argv: [...fullCommand, ...extra] }];
   if (command) return launchRunner(tool, mayRunOthers(command, request) ? { ...request, files: null } : request);
-  const done = new Set((request.earlier ?? []).flatMap((run) => sharedStepsOf(run.suite)));
+  const done = new Set((request.earlier ?? []).flatMap((run) => sharedStepsOf({ ...request, ...run })));
   const launches = splitByParts(request).flatMap((part) => {
     const { start, repeats = [] } = part.suite.settings;
     const steps = splitSteps(start.steps)[0].filter((step) => !done.has(JSON.stringify(step)) && canStart(root, step));
@@ -53,11 +53,13 @@ function splitByParts(request: Request): Request[] {
   return [...shares, shareOf(-1)].filter((share) => share.files?.length !== 0);
 }
 
-function sharedStepsOf(suite: Suite): string[] {
+/** Only the parts that had work have taken their steps. */
+function sharedStepsOf(request: RunRequest): string[] {
+  const { suite } = request;
   if (!isJavaScriptSuite(suite) || suite.command || suite.fullCommand) return [];
-  return splitSteps(suite.settings.start.steps)[0]
-    .filter(({ isShared }) => isShared)
-    .map((step) => JSON.stringify(step));
+  return splitByParts({ ...request, suite })
+    .flatMap((part) => splitSteps(part.suite.settings.start.steps)[0])
+    .flatMap((step) => (step.isShared ? JSON.stringify(step) : []));
 }
 
 /** npm leaves `app/[id]/page.test.js` to a shell, which makes `app/i/page.test.js` of it if that is there. */

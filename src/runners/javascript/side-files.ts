@@ -6,7 +6,7 @@ import { defineQuery, type Project } from "../../graph/project";
 import { isTooling } from "../../languages/javascript/markers";
 import { packagesAround } from "../../languages/javascript/resolve/packages";
 import { usesTooling } from "../tooling";
-import type { JavaScriptSettings } from "./settings";
+import { type JavaScriptSettings, stepsOf } from "./settings";
 import { TOOLING } from "./tooling";
 
 /** What stands between the name and the extension, by kind. */
@@ -27,9 +27,9 @@ const CHORES = new RegExp(
 /** Nothing may be compiled or checked as a whole, since an error in any file would then stop the tests. */
 export function isSideFile(project: Project, { settings }: Suite<JavaScriptSettings>, path: string): boolean {
   const kind = KINDS.find((each) => new RegExp(nameFor(each)).test(path));
-  const { typecheck, start, groups, hasUnreadPatterns, hiddenBy } = settings;
+  const { typecheck, groups, hasUnreadPatterns, hiddenBy } = settings;
   if (hiddenBy !== undefined || (hasUnreadPatterns && path.includes("-d."))) return false;
-  if (kind === undefined || typecheck.length + start.steps.length > 0 || groups.some(({ compiled }) => compiled))
+  if (kind === undefined || typecheck.length + stepsOf(settings).length > 0 || groups.some(({ compiled }) => compiled))
     return false;
   const installed = packagesAround(project, folderOf(path)).flatMap(({ dependencies }) => dependencies);
   return !installed.some((name) => MAKES_TESTS.test(name)) && !isLookedFor(project, kind);

@@ -3,10 +3,10 @@ import { objectIn } from "../../base/objects";
 import { foldersAbove, joinPath } from "../../base/paths";
 import { defineQuery, type Project } from "../../graph/project";
 import { stringsIn } from "../../languages/javascript/resolve/json";
-import { jsonAt, packageAt, workspaceMembers } from "../../languages/javascript/resolve/packages";
+import { jsonAt, manifestAt, packageAt, workspaceMembers } from "../../languages/javascript/resolve/packages";
 import { localDependencies } from "./packages";
 import { type Command, commandsAt } from "./scripts";
-import { BUILD_SCRIPT, isRunner, type Step } from "./steps";
+import { BUILD_SCRIPT, isCheckScript, isRunner, type Step } from "./steps";
 import { referenceTo } from "./variables";
 
 /**
@@ -34,11 +34,16 @@ export function stepsAround(project: Project, folder: string, script: string): S
   return [
     ...(fanOutOf(project, roots, script)?.steps ?? []),
     ...roots.flatMap((root) =>
-      [...turboBuilds(project, root, folder, script), ...nxBuilds(project, root, folder, script)].map(
-        (words): Step => ({ words, folder: root, env: {}, builds: true }),
-      ),
+      [...turboTasks(project, root, folder, script), ...nxTasks(project, root, folder, script)]
+        .filter(({ task }) => BUILD_SCRIPT.test(task) || (!isCheckScript(task) && isScriptIn(project, root, task)))
+        .map(({ task, words }): Step => ({ words, folder: root, env: {}, builds: BUILD_SCRIPT.test(task) })),
     ),
   ].map((step) => ({ ...step, isShared: true }));
+}
+
+/** A task that no package has only puts others in order. */
+function isScriptIn(project: Project, root: string, task: string): boolean {
+  return workspaceMembers(project, root).some((each) => task in objectIn(manifestAt(project, each)?.scripts));
 }
 
 /** After another program's `--`, as in `dotenv -- turbo test`, comes a command. */
@@ -67,8 +72,14 @@ const nodeOptionsAt = defineQuery("npm node options", (project, folder: string):
   return value?.replace(/\$\{(\w+)\??\}/g, (_, name: string) => referenceTo(name));
 });
 
+/** What a task runner is told to do before the tests, and the command for just that. */
+interface Task {
+  task: string;
+  words: string[];
+}
+
 /** https://turborepo.com/docs/reference/configuration#dependson */
-function turboBuilds(project: Project, root: string, folder: string, script: string): string[][] {
+function turboTasks(project: Project, root: string, folder: string, script: string): Task[] {
   const name = packageAt(project, folder)?.name;
   if (!name || !packageAt(project, root)?.dependencies.includes("turbo")) return [];
   const tasksIn = (home: string): Record<string, unknown> => {
@@ -80,18 +91,18 @@ function turboBuilds(project: Project, root: string, folder: string, script: str
   const needs = own === undefined || own.includes("$TURBO_EXTENDS$") ? [...(shared ?? []), ...(own ?? [])] : own;
   return needs.flatMap((need) => {
     const task = need.replace(/^\^|^.*#/, "");
-    if (!BUILD_SCRIPT.test(task) || (need.startsWith("^") && localDependencies(project, folder).length === 0))
+    if (!/^\^?[\w@/]/.test(need) || (need.startsWith("^") && localDependencies(project, folder).length === 0))
       return [];
-    if (need.includes("#")) return /^[\w@/]/.test(need) ? [["turbo", "run", need]] : [];
-    return [["turbo", "run", task, `--filter=${name}${need.startsWith("^") ? "^..." : ""}`]];
+    const args = need.includes("#") ? [need] : [task, `--filter=${name}${need.startsWith("^") ? "^..." : ""}`];
+    return { task, words: ["turbo", "run", ...args] };
   });
 }
 
 /** https://nx.dev/reference/project-configuration#dependson */
-function nxBuilds(project: Project, root: string, folder: string, script: string): string[][] {
+function nxTasks(project: Project, root: string, folder: string, script: string): Task[] {
   if (!packageAt(project, root)?.dependencies.includes("nx")) return [];
   const settingsIn = (home: string): Record<string, unknown> =>
-    jsonAt(project, joinPath(home, "project.json")) ?? objectIn(jsonAt(project, joinPath(home, "package.json"))?.nx);
+    jsonAt(project, joinPath(home, "project.json")) ?? objectIn(manifestAt(project, home)?.nx);
   const defaults = objectIn(jsonAt(project, joinPath(root, "nx.json"))?.targetDefaults);
   const needs = needsOf(objectIn(settingsIn(folder).targets)[script]) ?? needsOf(defaults[script]) ?? [];
   return needs.flatMap((need) => {
@@ -99,13 +110,18 @@ function nxBuilds(project: Project, root: string, folder: string, script: string
     const names = (need === task ? [folder] : localDependencies(project, folder)).flatMap((each) =>
       stringsIn(settingsIn(each).name ?? packageAt(project, each)?.name),
     );
-    return BUILD_SCRIPT.test(task) && names.length > 0
-      ? [["nx", "run-many", `--target=${task}`, `--projects=${names.join()}`]]
+    return names.length > 0
+      ? { task, words: ["nx", "run-many", `--target=${task}`, `--projects=${names.join()}`] }
       : [];
   });
 }
 
+/** Nx also spells `^build` as `{ "target": "build", "dependencies": true }`. */
 function needsOf(task: unknown): string[] | undefined {
   const { dependsOn } = objectIn(task);
-  return dependsOn === undefined ? undefined : stringsIn(dependsOn);
+  if (dependsOn === undefined) return undefined;
+  return [dependsOn].flat().flatMap((need) => {
+    const { target = need, dependencies, projects = "self" } = objectIn(need);
+    return stringsIn(target).map((name) => (dependencies || projects !== "self" ? `^${name}` : name));
+  });
 }

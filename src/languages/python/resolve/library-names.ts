@@ -1,5 +1,5 @@
 /** What much-used libraries have had in every release since Python 3.8, in modules that load without any set-up. */
-import { words } from "../../../base/text";
+import { dottedNames } from "./sure-names";
 
 const COMMON_NAMES = {
   click:
@@ -53,6 +53,4 @@ export function isLibraryStaple(module: string): boolean {
   return Object.hasOwn(COMMON_NAMES, module);
 }
 
-export const LIBRARY_NAMES = new Set(
-  Object.entries(COMMON_NAMES).flatMap(([module, names]) => [...words(names)].map((name) => `${module}.${name}`)),
-);
+export const LIBRARY_NAMES = dottedNames(COMMON_NAMES);

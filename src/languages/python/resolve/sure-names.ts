@@ -148,6 +148,10 @@ export function isSureModule(name: string): boolean {
 }
 
 /** Much-used names that every Python since 3.8 has. Taking any other from a library may fail. */
-export const SURE_NAMES = new Set(
-  Object.entries(COMMON_NAMES).flatMap(([module, names]) => [...words(names)].map((name) => `${module}.${name}`)),
-);
+export const SURE_NAMES = dottedNames(COMMON_NAMES);
+
+export function dottedNames(byModule: Record<string, string>): Set<string> {
+  return new Set(
+    Object.entries(byModule).flatMap(([module, names]) => [...words(names)].map((name) => `${module}.${name}`)),
+  );
+}
